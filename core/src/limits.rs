@@ -1,0 +1,38 @@
+//! Every bound on input. They are the same in every front end, and apply while reading.
+
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+
+/// The most bytes that the files of one skill may hold together.
+pub const SKILL_BYTES: u64 = 32 * MIB;
+/// The most files in one skill.
+pub const SKILL_FILES: usize = 4096;
+/// The largest `SKILL.md`.
+pub const SKILL_MD_BYTES: u64 = 4 * MIB;
+/// The largest frontmatter.
+pub const FRONTMATTER_BYTES: usize = 64 * KIB as usize;
+/// How deeply YAML collections may nest, aliases included.
+pub const YAML_DEPTH: usize = 32;
+/// The most that YAML aliases may expand to, counting one for each value and each byte of text.
+pub const YAML_EXPANSION: usize = 256 * KIB as usize;
+/// The longest path inside a skill, in UTF-8 bytes.
+pub const PATH_BYTES: usize = 512;
+
+/// The largest upload of one skill: [`SKILL_BYTES`], and room for an archive's headers.
+pub const UPLOAD_BYTES: u64 = 40 * MIB;
+/// The largest archive, packed or unpacked. It may hold a whole repository of skills.
+pub const ARCHIVE_BYTES: u64 = 256 * MIB;
+/// The most entries in an archive.
+pub const ARCHIVE_ENTRIES: usize = 100_000;
+/// The most bytes that the names of an archive's entries may hold together.
+pub const ARCHIVE_NAME_BYTES: usize = 16 * MIB as usize;
+
+/// The most findings that one rule lists for one skill. The last one says how many more there are.
+pub const FINDINGS_PER_RULE: usize = 100;
+
+/// The longest `name` that the specification allows, in code points.
+pub const NAME_CHARS: usize = 64;
+/// The longest `description` that the specification allows, in code points.
+pub const DESCRIPTION_CHARS: usize = 1024;
+/// The longest `compatibility` that the specification allows, in code points.
+pub const COMPATIBILITY_CHARS: usize = 500;
