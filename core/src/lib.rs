@@ -1,0 +1,45 @@
+//! Reads, packs, hashes and checks Agent Skills.
+//!
+//! The crate is pure: it has no I/O, clock, network or JavaScript, so every front end gets the
+//! same digest and the same report. Input becomes a [`Skill`] through [`read_files`], [`Upload`] or
+//! [`find_skills`]; a skill gives its [`Package`] and its [`SkillReport`].
+//!
+//! ```
+//! use skillpin_core::{Origin, read_files};
+//!
+//! let files = [
+//!     ("demo/SKILL.md", "---\nname: demo\ndescription: Demo.\n---\nBody.\n"),
+//!     ("demo/references/a.md", "Ref.\n"),
+//! ];
+//! let skills = read_files(&Origin::default(), &files);
+//! assert!(skills[0].package().unwrap().digest().to_string().starts_with("sha256:6515a978"));
+//! ```
+
+#![warn(missing_docs)]
+
+mod digest;
+mod hosts;
+mod input;
+pub mod limits;
+mod name;
+mod package;
+mod path;
+mod refusal;
+mod report;
+mod skill;
+mod source;
+mod text;
+mod tokens;
+
+pub use digest::{Digest, InvalidDigest};
+pub use hosts::{HostId, UnknownHost};
+pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};
+pub use name::{InvalidName, SkillName};
+pub use package::{Package, PackedFile};
+pub use path::{InvalidPath, SKILL_MD, SkillPath, is_litter, is_skill_md};
+pub use report::{
+    Evidence, FileInfo, Finding, HostReport, Place, Reason, Report, Severity, SkillReport,
+    TokenEstimate, Verdict,
+};
+pub use skill::Skill;
+pub use text::{byte_size, visible};

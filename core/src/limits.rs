@@ -26,6 +26,8 @@ pub const ARCHIVE_BYTES: u64 = 256 * MIB;
 pub const ARCHIVE_ENTRIES: usize = 100_000;
 /// The most bytes that the names of an archive's entries may hold together.
 pub const ARCHIVE_NAME_BYTES: usize = 16 * MIB as usize;
+/// The most that a tar archive may put between two files, or after the last.
+pub const ARCHIVE_HEADER_BYTES: u64 = 2 * MIB;
 
 /// The most findings that one rule lists for one skill. The last one says how many more there are.
 pub const FINDINGS_PER_RULE: usize = 100;

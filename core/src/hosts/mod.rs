@@ -1,0 +1,5 @@
+//! The agent hosts.
+
+mod id;
+
+pub use id::{HostId, UnknownHost};

@@ -1,0 +1,110 @@
+//! ZIP archives.
+
+use std::io::{self, Read};
+
+use flate2::bufread::DeflateDecoder;
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive};
+
+use super::entry::{ArchiveListing, Kind};
+use super::{Entry, Found};
+use crate::Skill;
+use crate::refusal::{Refusal, Unreadable};
+
+const STORE: u16 = 0;
+const DEFLATE: u16 = 8;
+
+pub(super) fn is_zip(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..])
+}
+
+pub(super) struct Archive<'a> {
+    zip: ZipSliceArchive<&'a [u8]>,
+    /// One for each entry of the listing.
+    stored: Vec<Stored>,
+}
+
+struct Stored {
+    at: ZipArchiveEntryWayfinder,
+    method: u16,
+    encrypted: bool,
+}
+
+impl<'a> Archive<'a> {
+    pub fn list(bytes: &'a [u8]) -> Result<(Self, Vec<Entry>), Refusal> {
+        let zip = ZipArchive::from_slice(bytes).map_err(|_| Refusal::damaged())?;
+        let mut listing = ArchiveListing::default();
+        let mut stored = Vec::new();
+        for record in zip.entries() {
+            let record = record.map_err(|_| Refusal::damaged())?;
+            listing.push(name(&record), kind(&record))?;
+            stored.push(Stored {
+                at: record.wayfinder(),
+                method: record.compression_method().as_u16(),
+                encrypted: record.flags().is_encrypted(),
+            });
+        }
+        // Without ZIP64, the count has 16 bits and wraps.
+        if stored.len() as u16 != zip.entries_hint() as u16 {
+            return Err(Refusal::damaged());
+        }
+        Ok((Self { zip, stored }, listing.entries))
+    }
+
+    pub fn read(&self, found: Found) -> Skill {
+        let mut draft = found.draft();
+        for (slot, file) in found.files_to_read().iter().enumerate() {
+            if let Err(cause) = self.unpack(&self.stored[file.entry], draft.content(slot)) {
+                let path = Some(file.path.to_string());
+                return found.fail(Refusal::Unreadable { path, cause });
+            }
+        }
+        found.finish(draft)
+    }
+
+    fn unpack(&self, stored: &Stored, into: &mut [u8]) -> Result<(), Unreadable> {
+        if stored.encrypted {
+            return Err(Unreadable::Encrypted);
+        }
+        let entry = self.zip.get_entry(stored.at).map_err(|_| Unreadable::Damaged)?;
+        let result = match stored.method {
+            STORE => read_whole(entry.verifying_reader(entry.data()), into),
+            DEFLATE => read_whole(entry.verifying_reader(DeflateDecoder::new(entry.data())), into),
+            method => return Err(Unreadable::Method(method)),
+        };
+        result.map_err(|_| Unreadable::Damaged)
+    }
+}
+
+/// Reads exactly the declared size, so an entry that lies about it is never inflated further.
+fn read_whole(mut reader: impl Read, into: &mut [u8]) -> io::Result<()> {
+    reader.read_exact(into)?;
+    match reader.read(&mut [0])? {
+        0 => Ok(()),
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
+/// Windows archivers write a name in the local code page, and again in UTF-8 in an extra field.
+/// That field starts with its version and the checksum of the name that it stands for.
+fn name<'r>(record: &'r ZipFileHeaderRecord<'_>) -> &'r [u8] {
+    let raw = record.file_path().as_bytes();
+    record
+        .extra_fields()
+        .filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)
+        .find_map(|(_, field)| {
+            field.strip_prefix(&[1])?.strip_prefix(&crc32fast::hash(raw).to_le_bytes())
+        })
+        .filter(|name| !name.is_empty())
+        .unwrap_or(raw)
+}
+
+fn kind(record: &ZipFileHeaderRecord<'_>) -> Kind {
+    let size = record.uncompressed_size_hint();
+    match record.mode().value() & 0o170_000 {
+        0 | 0o100_000 => Kind::File { size },
+        0o040_000 => Kind::Folder,
+        0o120_000 => Kind::Link,
+        _ => Kind::Special,
+    }
+}
