@@ -1,1 +1,53 @@
-fn main() {}
+//! `cargo xtask`: builds, serves and tests Skillpin, and installs what that takes.
+
+mod build;
+mod check;
+mod serve;
+mod setup;
+mod shell;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Builds, serves and tests Skillpin. Each command installs what it is missing.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the registry into target/site, and the command into target/debug
+    Build {
+        /// What to build [default: everything]
+        parts: Vec<build::Part>,
+    },
+    /// Build, and run a registry on 127.0.0.1
+    Serve(serve::Options),
+    /// Build, and run every test
+    Test {
+        /// Run only the end-to-end tests, with these arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        playwright: Vec<String>,
+    },
+    /// Check formatting, lints and types, in Rust and in JavaScript
+    Lint,
+}
+
+fn run(task: Task) -> Result<()> {
+    match task {
+        Task::Build { parts } if parts.is_empty() => build::all(),
+        Task::Build { parts } => build::parts(&parts),
+        Task::Serve(options) => serve::run(&options),
+        Task::Test { playwright } => check::test(&playwright),
+        Task::Lint => check::lint(),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

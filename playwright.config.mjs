@@ -1,0 +1,26 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./xtask/js/chromium.mjs";
+
+export default defineConfig({
+  // Playwright empties this folder first, so runs that overlap each need their own.
+  outputDir: `test-results/${(process.env.SKILLPIN_TEST_RUN ??= String(process.pid))}`,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  projects: [
+    { name: "api", testDir: "tests/api", testMatch: "*.spec.mjs" },
+    {
+      name: "browser",
+      testDir: "tests/browser",
+      testMatch: "*.spec.mjs",
+      use: {
+        screenshot: "only-on-failure",
+        launchOptions: {
+          executablePath: findChromium(),
+          args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
+        },
+      },
+    },
+  ],
+});

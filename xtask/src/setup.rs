@@ -1,0 +1,87 @@
+//! Installs what a fresh machine lacks. Each step does nothing when its tool is there.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{Run, command, lock, path};
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+
+const OLDEST_NODE: u32 = 20;
+const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub const PLAYWRIGHT: &str = "node node_modules/@playwright/test/cli.js";
+
+pub fn wasm_target() -> Result<()> {
+    let _lock = lock("rustup")?;
+    let libraries = command("rustc --print target-libdir --target").arg(WASM).answer();
+    if libraries.is_some_and(|folder| Path::new(&folder).is_dir()) {
+        return Ok(());
+    }
+    command("rustup target add").arg(WASM).run().context("Rust's WebAssembly target is missing")
+}
+
+pub fn rust_linters() -> Result<()> {
+    let _lock = lock("rustup")?;
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if command("cargo").args([subcommand, "--version"]).answer().is_none() {
+            command("rustup component add").arg(component).run()?;
+        }
+    }
+    Ok(())
+}
+
+pub fn npm_packages() -> Result<()> {
+    let version = command("node --print process.versions.node").answer();
+    let version = version.with_context(|| format!("install Node.js {OLDEST_NODE} or later"))?;
+    let major = version.split('.').next().and_then(|major| major.parse().ok());
+    ensure!(major >= Some(OLDEST_NODE), "Node.js is {version}: install {OLDEST_NODE} or later");
+
+    let _lock = lock("npm")?;
+    let wanted = fs::read(path("package-lock.json")).context("cannot read package-lock.json")?;
+    let stamp = path("node_modules/.installed-lock.json");
+    if fs::read(&stamp).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    eprintln!("Installing npm packages");
+    // Unlike `npm ci`, this does not empty node_modules under a registry that is running from it.
+    command(NPM)
+        .args(["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"])
+        .run()?;
+    Ok(fs::write(stamp, wanted)?)
+}
+
+pub fn python() -> Result<()> {
+    let found = command("python3 --version").answer().is_some();
+    ensure!(
+        found || apt_install("python3"),
+        "the tests compare Skillpin with tests/oracles/package.py: put Python 3.10 or later on \
+         PATH as `python3`"
+    );
+    Ok(())
+}
+
+pub fn chromium() -> Result<()> {
+    let script =
+        "import('./xtask/js/chromium.mjs').then((m) => console.log(m.findChromium() ?? ''))";
+    let found = || command("node --eval").arg(script).answer().is_some_and(|path| !path.is_empty());
+    if found() || (apt_install("chromium") && found()) {
+        return Ok(());
+    }
+    command(PLAYWRIGHT)
+        .args(["install", "--no-shell", "chromium"])
+        .run()
+        .context("Chromium is missing: put it on PATH, or name it in SKILLPIN_CHROMIUM")
+}
+
+/// Whether a Debian package could be installed, which takes apt and root.
+fn apt_install(package: &str) -> bool {
+    command("id -u").answer().is_some_and(|user| user == "0")
+        && command("apt-get update --quiet").run().is_ok()
+        && command("apt-get install --quiet --yes --no-install-recommends")
+            .arg(package)
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()
+            .is_ok()
+}
