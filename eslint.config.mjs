@@ -8,7 +8,10 @@ export default defineConfig(
   js.configs.recommended,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // These hand functions to the page.
-  { files: ["tests/browser/**", "tests/support/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/browser/**", "tests/support/**"],
+    languageOptions: { globals: globals.browser },
+  },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

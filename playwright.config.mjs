@@ -18,7 +18,12 @@ export default defineConfig({
         screenshot: "only-on-failure",
         launchOptions: {
           executablePath: findChromium(),
-          args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
+          args: [
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+            "--no-first-run",
+          ],
         },
       },
     },

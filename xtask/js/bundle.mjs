@@ -15,7 +15,11 @@ const BROWSERS = { target: ["chrome111", "firefox121", "safari16.4"], minify: tr
  * @returns {Promise<Output[]>}
  */
 async function bundle(options) {
-  const common = { bundle: true, format: /** @type {const} */ ("esm"), logLevel: /** @type {const} */ ("warning") };
+  const common = {
+    bundle: true,
+    format: /** @type {const} */ ("esm"),
+    logLevel: /** @type {const} */ ("warning"),
+  };
   const { outputFiles } = await esbuild.build({ ...common, ...options, write: false });
   return outputFiles;
 }
@@ -37,7 +41,9 @@ async function copy(from, to) {
 async function copyFolder(from, to) {
   if (!existsSync(from)) return [];
   const entries = await readdir(from, { recursive: true, withFileTypes: true });
-  const files = entries.filter((entry) => entry.isFile()).map((entry) => path.join(entry.parentPath, entry.name));
+  const files = entries
+    .filter((entry) => entry.isFile())
+    .map((entry) => path.join(entry.parentPath, entry.name));
   return Promise.all(files.map((file) => copy(file, path.join(to, path.relative(from, file)))));
 }
 
@@ -82,10 +88,15 @@ const PARTS = {
       entryPoints: { worker: "embed/js/worker/main.ts" },
       entryNames: "[name]-[hash]",
       outdir,
-      alias: { "#bindings": "./target/bindings/embed/skillpin.js", "#wasm": "./target/bindings/embed/skillpin_bg.wasm" },
+      alias: {
+        "#bindings": "./target/bindings/embed/skillpin.js",
+        "#wasm": "./target/bindings/embed/skillpin_bg.wasm",
+      },
       loader: { ".wasm": "file" },
     });
-    const script = worker.map((file) => path.basename(file.path)).find((name) => name.endsWith(".js"));
+    const script = worker
+      .map((file) => path.basename(file.path))
+      .find((name) => name.endsWith(".js"));
     const element = await bundle({
       ...BROWSERS,
       entryPoints: ["embed/js/skill-validator.ts"],
@@ -106,7 +117,10 @@ const cssAsText = {
   name: "css-as-text",
   setup(build) {
     build.onLoad({ filter: /\.css$/ }, async (file) => {
-      const { code } = await esbuild.transform(await readFile(file.path), { ...BROWSERS, loader: "css" });
+      const { code } = await esbuild.transform(await readFile(file.path), {
+        ...BROWSERS,
+        loader: "css",
+      });
       return { contents: code, loader: "text" };
     });
   },
