@@ -5,19 +5,23 @@
 //! [`find_skills`]; a skill gives its [`Package`] and its [`SkillReport`].
 //!
 //! ```
-//! use skillpin_core::{Origin, read_files};
+//! use skillpin_core::{Options, Origin, read_files};
 //!
 //! let files = [
 //!     ("demo/SKILL.md", "---\nname: demo\ndescription: Demo.\n---\nBody.\n"),
 //!     ("demo/references/a.md", "Ref.\n"),
 //! ];
 //! let skills = read_files(&Origin::default(), &files);
-//! assert!(skills[0].package().unwrap().digest().to_string().starts_with("sha256:6515a978"));
+//! let report = skills[0].check(&Options::default());
+//! assert!(report.valid);
+//! assert!(report.digest.unwrap().to_string().starts_with("sha256:6515a978"));
 //! ```
 
 #![warn(missing_docs)]
 
+mod check;
 mod digest;
+mod document;
 mod hosts;
 mod input;
 pub mod limits;
@@ -26,11 +30,14 @@ mod package;
 mod path;
 mod refusal;
 mod report;
+mod rules;
 mod skill;
 mod source;
 mod text;
 mod tokens;
+mod yaml;
 
+pub use check::Options;
 pub use digest::{Digest, InvalidDigest};
 pub use hosts::{HostId, UnknownHost};
 pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};

@@ -69,6 +69,10 @@ impl Package {
         })
     }
 
+    pub(crate) fn sizes(&self) -> impl Iterator<Item = (&SkillPath, u64)> {
+        self.slots.iter().map(|slot| (&slot.path, slot.content.len() as u64))
+    }
+
     /// The content of the file at exactly this path.
     pub fn file(&self, path: &str) -> Option<&[u8]> {
         let index = self.slots.binary_search_by(|slot| slot.path.as_str().cmp(path)).ok()?;

@@ -3,6 +3,7 @@
 //! Every input is listed before it is read. The listing alone decides where the skills are and
 //! whether they are within the limits; then each file is read straight into its place in the package.
 
+mod edit;
 mod entry;
 mod find;
 mod found;
@@ -17,6 +18,7 @@ pub use entry::{Entry, Origin};
 pub use find::find_skills;
 pub use found::Found;
 pub use upload::Upload;
+pub(crate) use upload::has_archive_ending;
 
 use crate::Skill;
 

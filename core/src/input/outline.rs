@@ -58,7 +58,7 @@ fn litter(path: &[u8]) -> Option<&[u8]> {
     None
 }
 
-fn passed_limits(outline: &Outline) -> Vec<Refusal> {
+pub(super) fn passed_limits(outline: &Outline) -> Vec<Refusal> {
     let files = &outline.files;
     let total = files.iter().fold(0, |total: u64, file| total.saturating_add(file.size));
     let largest = files.iter().max_by_key(|file| file.size);

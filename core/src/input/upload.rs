@@ -78,7 +78,7 @@ impl<'a> Upload<'a> {
     }
 }
 
-pub(super) fn has_archive_ending(name: &str) -> bool {
+pub(crate) fn has_archive_ending(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     ARCHIVE_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }

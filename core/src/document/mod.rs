@@ -1,0 +1,84 @@
+//! `SKILL.md` as its author meant it.
+//!
+//! This reading is as forgiving as it can be, so that one fault does not hide the next. The rules
+//! say where the file departs from the specification, and the host models compare what each host
+//! reads with what is found here.
+
+mod fences;
+mod frontmatter;
+
+use std::ops::Range;
+
+pub(crate) use fences::Fences;
+pub(crate) use frontmatter::{Field, Frontmatter};
+
+use crate::source::Source;
+use crate::text::lines;
+use crate::yaml::Style;
+
+/// The keys that the specification defines.
+pub(crate) const SPEC_KEYS: [&str; 6] =
+    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+
+pub(crate) struct Document<'a> {
+    pub source: Source<'a>,
+    /// The offset of the first byte that is not UTF-8.
+    pub not_utf8_at: Option<usize>,
+    /// `None` if the file does not start with `---`.
+    pub fences: Option<Fences>,
+    /// Empty without fences.
+    pub frontmatter: Frontmatter,
+    /// What follows the closing fence, or the whole file if there is no opening one.
+    pub body: Range<usize>,
+}
+
+impl<'a> Document<'a> {
+    pub fn read(path: &'a str, bytes: &'a [u8]) -> Self {
+        let (source, not_utf8_at) = match str::from_utf8(bytes) {
+            Ok(text) => (Source::new(path, text), None),
+            Err(error) => {
+                (Source::new(path, String::from_utf8_lossy(bytes)), Some(error.valid_up_to()))
+            }
+        };
+        let text = &*source.text;
+        let fences = Fences::find(text);
+        let frontmatter =
+            fences.as_ref().map(|fences| Frontmatter::read(text, fences.inside.clone()));
+        let body = fences.as_ref().map_or(0, |fences| fences.body_start)..text.len();
+        Self { source, not_utf8_at, fences, frontmatter: frontmatter.unwrap_or_default(), body }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    pub fn body_text(&self) -> &str {
+        &self.text()[self.body.clone()]
+    }
+
+    /// Whether the file is in an encoding that makes all of it unreadable, as UTF-16 does.
+    pub fn is_garbled(&self) -> bool {
+        self.fences.is_none() && self.text().contains('\0')
+    }
+
+    /// The field of this name: the last one, if it is given twice.
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.frontmatter.fields.iter().rfind(|field| field.key == key)
+    }
+
+    /// The comment that ends the last line of a value without quotes.
+    pub fn comment_after(&self, field: &Field) -> Option<Range<usize>> {
+        let node = field.node().filter(|node| node.style == Style::Plain && !node.is_alias)?;
+        let rest =
+            lines(&self.text()[node.span.end..]).next().filter(|_| node.scalar().is_some())?;
+        // The span of an absent value is at the end of its key.
+        let comment = rest.text.trim_start_matches([' ', '\t', ':']);
+        let end = node.span.end + rest.text.len();
+        comment.starts_with('#').then_some(end - comment.len()..end)
+    }
+
+    /// A field's text, trimmed, unless that leaves nothing.
+    pub fn field_text(&self, key: &str) -> Option<&str> {
+        self.field(key)?.text().map(str::trim).filter(|text| !text.is_empty())
+    }
+}

@@ -1,0 +1,40 @@
+//! Skills that are made from a package or from another skill.
+
+use super::Found;
+use super::outline::passed_limits;
+use crate::skill::{ListedFile, Outline};
+use crate::{Package, Skill, is_skill_md};
+
+impl Skill {
+    /// This skill with another `SKILL.md`, under the same limits. A refused skill stays refused.
+    pub fn with_skill_md(&self, bytes: &[u8]) -> Self {
+        let mut outline = self.outline.clone();
+        if let Some(main) = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str())) {
+            main.size = bytes.len() as u64;
+        }
+        if outline.refusals.is_empty() {
+            outline.refusals = passed_limits(&outline);
+        }
+        let found = Found { outline };
+        let mut draft = found.draft();
+        for (slot, file) in found.files_to_read().iter().enumerate() {
+            let path = file.path.as_str();
+            let content = if is_skill_md(path) { Some(bytes) } else { self.content(path) };
+            if let Some(content) = content.filter(|content| content.len() as u64 == file.size) {
+                draft.content(slot).copy_from_slice(content);
+            }
+        }
+        found.finish(draft)
+    }
+}
+
+/// The skill that whoever installs the package gets: it has no folder name and no litter.
+impl From<Package> for Skill {
+    fn from(package: Package) -> Self {
+        let files = package.sizes().enumerate();
+        let files =
+            files.map(|(entry, (path, size))| ListedFile { path: path.clone(), size, entry });
+        let outline = Outline { path: ".".into(), files: files.collect(), ..Outline::default() };
+        Self { outline, contents: package }
+    }
+}

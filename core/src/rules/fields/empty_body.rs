@@ -1,0 +1,20 @@
+use crate::document::Document;
+use crate::rules::engine::{Check, Findings};
+
+rule! {
+    /// No instructions follow the frontmatter.
+    ///
+    /// An agent that chooses the skill gets nothing to follow.
+    "empty-body", Warning, Check::Document(check)
+}
+
+fn check(document: &Document<'_>, findings: &mut Findings) {
+    let close = document.fences.as_ref().and_then(|fences| fences.close.clone());
+    if let Some(close) = close.filter(|_| document.body_text().trim().is_empty()) {
+        findings.add(
+            document.at(close),
+            "the body is empty",
+            "write the instructions after this line",
+        );
+    }
+}

@@ -1,0 +1,27 @@
+use crate::refusal::Refusal;
+use crate::rules::engine::{At, Check, Findings};
+use crate::text::quoted;
+
+rule! {
+    /// Two paths cannot both exist on every file system.
+    ///
+    /// Windows and macOS take names that differ only in letter case, or in how an accent is encoded,
+    /// for one name. One of the files would be lost.
+    "path-collision", Error, Check::Refusal(check)
+}
+
+fn check(refusal: &Refusal, findings: &mut Findings) {
+    let (path, message) = match refusal {
+        Refusal::SamePath { path, other } if path == other => {
+            (path, format!("{} is there twice", quoted(path)))
+        }
+        Refusal::SamePath { path, other } => {
+            (other, format!("{} and {} differ only in letter case", quoted(path), quoted(other)))
+        }
+        Refusal::FileAndFolder { path, other } => {
+            (path, format!("{} is a file, and {} makes it a folder", quoted(path), quoted(other)))
+        }
+        _ => return,
+    };
+    findings.add(At::File(path), message, "rename or remove one of them");
+}

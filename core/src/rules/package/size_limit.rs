@@ -1,0 +1,71 @@
+use crate::refusal::{Limit, Refusal};
+use crate::rules::engine::{At, Check, Findings};
+use crate::text::quoted;
+use crate::{InvalidPath, byte_size, limits};
+
+rule! {
+    /// The skill or its archive is past a limit.
+    ///
+    /// The limits are the same in the browser, on the command line and at a registry, so a skill that
+    /// passes in one passes in all.
+    "size-limit", Error, Check::Refusal(check)
+}
+
+fn check(refusal: &Refusal, findings: &mut Findings) {
+    let (path, limit) = match refusal {
+        Refusal::Limit { path, limit } => (path.as_deref(), limit),
+        Refusal::Path { path, fault: fault @ InvalidPath::TooLong } => {
+            return findings.add(
+                At::File(path),
+                format!("the path {} {fault}", quoted(path)),
+                "shorten it",
+            );
+        }
+        _ => return,
+    };
+    let file = quoted(path.unwrap_or_default());
+    let unpack = "pack the skill's folder alone, or unpack the archive and check the folder";
+    let (message, help) = match *limit {
+        Limit::SkillBytes(size) => (
+            format!(
+                "the skill is {}, past the limit of {}; its largest file is {file}",
+                byte_size(size),
+                byte_size(limits::SKILL_BYTES)
+            ),
+            "leave large files out, and say in the instructions where to get them",
+        ),
+        Limit::SkillFiles(count) => (
+            format!(
+                "the skill has {count} files, and passes the limit of {} at {file}",
+                limits::SKILL_FILES
+            ),
+            "leave out build output and installed dependencies",
+        ),
+        Limit::SkillMdBytes(size) => (
+            format!(
+                "{file} is {}, past the limit of {}",
+                byte_size(size),
+                byte_size(limits::SKILL_MD_BYTES)
+            ),
+            "move details to files in `references/`",
+        ),
+        Limit::ArchiveBytes => {
+            let at = path.map(|_| format!(" at {file}")).unwrap_or_default();
+            (
+                format!("the archive passes the limit of {}{at}", byte_size(limits::ARCHIVE_BYTES)),
+                unpack,
+            )
+        }
+        Limit::ArchiveEntries => {
+            (format!("the archive passes the limit of {} entries", limits::ARCHIVE_ENTRIES), unpack)
+        }
+        Limit::ArchiveNames => (
+            format!(
+                "the names in the archive pass the limit of {}",
+                byte_size(limits::ARCHIVE_NAME_BYTES as u64)
+            ),
+            unpack,
+        ),
+    };
+    findings.add(path.map_or(At::Input, At::File), message, help);
+}

@@ -1,0 +1,27 @@
+use crate::InvalidPath;
+use crate::refusal::Refusal;
+use crate::rules::engine::{At, Check, Findings};
+use crate::text::quoted;
+
+rule! {
+    /// A path is absolute, leads out of the skill, holds a control character, or is not UTF-8.
+    ///
+    /// Installing such a path could write outside the skill's folder, or give the file another name
+    /// on another system.
+    "unsafe-path", Error, Check::Refusal(check)
+}
+
+fn check(refusal: &Refusal, findings: &mut Findings) {
+    let Refusal::Path { path, fault } = refusal else { return };
+    let help = match fault {
+        InvalidPath::TooLong => return,
+        InvalidPath::NotUtf8 => {
+            "rename it in ASCII, or pack it with a tool that writes UTF-8 names"
+        }
+        InvalidPath::Absolute | InvalidPath::Escapes => {
+            "pack the skill again, from inside its folder"
+        }
+        _ => "rename it",
+    };
+    findings.add(At::File(path), format!("the path {} {fault}", quoted(path)), help);
+}

@@ -1,0 +1,14 @@
+//! YAML as a tree that knows where each value stands.
+//!
+//! One parse serves the rules and every host model. It reads YAML 1.2, and also the few departures
+//! from it that some parsers let pass; those are recorded as [`Slip`]s for each reader to judge.
+
+mod node;
+mod parse;
+mod schema;
+mod slip;
+
+pub(crate) use node::{Node, Style, Value};
+pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
+pub(crate) use schema::Type;
+pub(crate) use slip::{Slip, SlipKind};

@@ -1,0 +1,92 @@
+//! The tree.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// The value as typed, with its quotes or its block indicator. Empty if nothing was typed.
+    pub span: Range<usize>,
+    pub value: Value,
+    pub style: Style,
+    /// `!name`, or `!!str` and the like for YAML's own tags.
+    pub tag: Option<Rc<str>>,
+    pub has_anchor: bool,
+    /// An alias shares its anchor's value, and has a span of its own.
+    pub is_alias: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Scalar(Rc<str>),
+    List(Rc<[Node]>),
+    Map(Rc<[(Node, Node)]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    /// A scalar without quotes, or a list or map that is laid out by indentation.
+    Plain,
+    SingleQuoted,
+    DoubleQuoted,
+    /// A scalar after `|` or `>`.
+    Block,
+    /// A list or map in brackets.
+    Flow,
+}
+
+impl Node {
+    /// A scalar's characters, whatever type a schema would give them.
+    pub fn scalar(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn list(&self) -> Option<&[Node]> {
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn map(&self) -> Option<&[(Node, Node)]> {
+        match &self.value {
+            Value::Map(pairs) => Some(pairs),
+            _ => None,
+        }
+    }
+
+    /// The value of `key` in a map: the last one, if it is given twice.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let (_, value) = self.map()?.iter().rfind(|(name, _)| name.scalar() == Some(key))?;
+        Some(value)
+    }
+
+    /// This node and every key and value inside it, in the order typed. Aliases are not entered.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            match &node.value {
+                Value::List(items) if !node.is_alias => waiting.extend(items.iter().rev()),
+                Value::Map(pairs) if !node.is_alias => {
+                    waiting.extend(pairs.iter().rev().flat_map(|(key, value)| [value, key]));
+                }
+                _ => {}
+            }
+            Some(node)
+        })
+    }
+
+    /// The keys that an earlier key of the same map already had, at any depth.
+    pub fn repeated_keys(&self) -> impl Iterator<Item = &Node> {
+        let maps = self.descendants().filter(|node| !node.is_alias).filter_map(Node::map);
+        maps.flat_map(|pairs| {
+            let mut seen = std::collections::BTreeSet::new();
+            let keys = pairs.iter().map(|(key, _)| key);
+            keys.filter(move |key| key.scalar().is_some_and(|name| !seen.insert(name)))
+        })
+    }
+}
