@@ -1,11 +1,37 @@
 //! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
 
+mod account;
+mod audit;
+mod contents;
+mod diff;
+mod form;
+mod grant;
 mod listing;
+mod page;
 mod problem;
 mod publish;
+mod publisher;
+mod query;
+mod registry;
 mod session;
+mod token;
 
+pub use account::{Account, Invitation, InvitationLink, Join, Joined, NewInvitation};
+pub use audit::AuditEvent;
+pub use contents::{Contents, FileGroup, PackageFile};
+pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
+pub use grant::{
+    AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, RequestQuery,
+    RequestStatus,
+};
 pub use listing::{Access, Listing, ListingDetail, ListingPage, Version};
+pub use page::{Page, PageQuery};
 pub use problem::Problem;
-pub use publish::Published;
-pub use session::Viewer;
+pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
+pub use publisher::{
+    Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherUpdate, Role, Storage,
+};
+pub use query::{ListingQuery, Shelf, Sort};
+pub use registry::RegistryInfo;
+pub use session::{SignIn, Viewer};
+pub use token::{IssuedToken, NewToken, Scope, Token};

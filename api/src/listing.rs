@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
 
+use crate::Role;
+
 /// Who may see a skill's listing, and who may have its package.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Access {
     /// Anyone sees the listing; the package needs a right.
@@ -18,14 +21,27 @@ pub enum Access {
     Open,
 }
 
+impl Access {
+    /// Its name in JSON and in forms.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Listed => "listed",
+            Self::Private => "private",
+            Self::Open => "open",
+        }
+    }
+}
+
 /// A skill as the store shows it.
 ///
 /// Pages, search and the public API are built from this type alone. It has no field for a body, a
 /// file name or other frontmatter, and must never get one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Listing {
     pub publisher: String,
     pub name: SkillName,
+    /// The store description if there is one, and otherwise the skill's own.
     pub description: String,
     pub license: Option<String>,
     pub access: Access,
@@ -36,6 +52,7 @@ pub struct Listing {
 
 /// The facts that the registry computed about one version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Version {
     #[serde(rename = "version")]
     pub number: u32,
@@ -47,19 +64,33 @@ pub struct Version {
     pub tokens: TokenEstimate,
     pub instructions_only: bool,
     pub hosts: BTreeMap<HostId, Verdict>,
+    /// Why the publisher withdrew it. A yanked version is never the latest, but pins still fetch it.
+    #[serde(default)]
+    pub yanked: Option<String>,
 }
 
 /// A listing with all of its versions.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ListingDetail {
     #[serde(flatten)]
     pub listing: Listing,
-    /// Newest first.
+    /// Newest first, without deleted ones.
     pub versions: Vec<Version>,
+    /// Whether `description` is a store description.
+    #[serde(default)]
+    pub has_store_description: bool,
+    /// Whether the caller may have the package of the version that the listing describes.
+    #[serde(default)]
+    pub readable: bool,
+    /// The caller's role in the publisher. The operator is an owner of all.
+    #[serde(default)]
+    pub role: Option<Role>,
 }
 
 /// One page of a catalog or a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ListingPage {
     pub skills: Vec<Listing>,
     /// Pass it as `cursor` for the next page. `None` on the last one.

@@ -5,6 +5,7 @@ use skillpin_core::Report;
 
 /// An `application/problem+json` reply.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
     /// Stable, for programs: `name_taken`, `invalid_skill`, `unauthorized` and so on.
     pub code: String,

@@ -1,18 +1,73 @@
-//! Publishing.
+//! Publishing, and what a publisher may change afterwards.
+
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, SkillName};
 
-use crate::Access;
+use crate::{Access, Listing, form};
+
+/// The query of an upload.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct PublishOptions {
+    /// Make a new version if the name is taken.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub replace: bool,
+    /// Without it, a new skill is `listed` and an existing one stays as it is.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub access: Option<Access>,
+    /// Shown in the store in place of the skill's own description.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub store_description: Option<String>,
+    /// Answer as an upload would be answered, but with 200 for 201, and store nothing.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub dry_run: bool,
+}
 
 /// The reply to an upload: 201 for a new version, 200 when it equals the latest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Published {
     pub publisher: String,
     pub name: SkillName,
     pub version: u32,
     pub digest: Digest,
     pub access: Access,
-    /// Whether this upload made the version.
+    /// Whether this upload made the version or, in a dry run, would.
     pub created: bool,
+    /// In a dry run: exactly what the store would show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Listing>,
+}
+
+/// What a publisher has chosen for a skill.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct SkillSettings {
+    pub access: Access,
+    pub store_description: Option<String>,
+    /// The latest version's own description.
+    pub description: String,
+}
+
+/// Changes to a skill's settings. What is left out stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct SkillUpdate {
+    #[serde(deserialize_with = "form::optional")]
+    pub access: Option<Access>,
+    /// Empty text removes it.
+    pub store_description: Option<String>,
+}
+
+/// Takes a version out of "latest" and of new installs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Yank {
+    /// Shown to whoever can see the listing.
+    pub reason: String,
 }

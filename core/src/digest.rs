@@ -8,6 +8,7 @@ use sha2::{Digest as _, Sha256};
 
 /// A SHA-256, written `sha256:` and 64 lower-case hex digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest([u8; 32]);
 

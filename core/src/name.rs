@@ -9,6 +9,7 @@ use crate::limits::NAME_CHARS;
 
 /// A valid name: ASCII kebab-case, of at most 64 characters.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct SkillName(String);
 

@@ -8,6 +8,7 @@ use crate::{Digest, HostId};
 
 /// What a check found: one entry for each skill in the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
     /// In path order. An input that cannot be read at all is one entry with an error.
@@ -22,6 +23,7 @@ impl FromIterator<SkillReport> for Report {
 
 /// What a check found in one skill.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SkillReport {
     /// Where the skill is: the input's own name, then the folders down to the skill.
@@ -52,6 +54,7 @@ pub struct SkillReport {
 
 /// One file of a skill.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FileInfo {
     /// Relative to the skill, with `/`.
@@ -62,6 +65,7 @@ pub struct FileInfo {
 
 /// Estimated tokens for the three stages in which an agent loads a skill.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TokenEstimate {
     /// The name and description, which are in every prompt.
@@ -74,6 +78,7 @@ pub struct TokenEstimate {
 
 /// One thing that a rule has to say.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// The rule's stable name.
@@ -91,6 +96,7 @@ pub struct Finding {
 
 /// A file, or a stretch of one. Lines and columns count from 1, and columns count code points.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
     /// Relative to the skill. `None` when the whole input is meant.
@@ -105,6 +111,7 @@ pub struct Place {
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// It breaks the specification's required fields or the package.
@@ -117,6 +124,7 @@ pub enum Severity {
 
 /// What one agent host does with a skill.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct HostReport {
     /// The worst of the reasons.
@@ -129,6 +137,7 @@ pub struct HostReport {
 
 /// One cause of a host's verdict.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reason {
     /// What this cause alone leads to.
@@ -142,6 +151,7 @@ pub struct Reason {
 
 /// What a host does with a skill, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// It loads as written.
@@ -156,6 +166,7 @@ pub enum Verdict {
 
 /// How a host's rules are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
     /// The model is tested against the real host.

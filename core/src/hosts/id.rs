@@ -9,6 +9,7 @@ macro_rules! hosts {
     ($($variant:ident $id:literal $label:literal,)*) => {
         /// A program that loads skills.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub enum HostId {
             $(#[doc = $label] #[serde(rename = $id)] $variant,)*

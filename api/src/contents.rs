@@ -1,0 +1,56 @@
+//! The inside of a package, for those who may read it.
+
+use serde::{Deserialize, Serialize};
+use skillpin_core::{Digest, SkillReport};
+
+/// What the viewer shows of one version.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Contents {
+    pub version: u32,
+    pub digest: Digest,
+    /// The YAML between the fences of `SKILL.md`, as written.
+    pub frontmatter: String,
+    /// The Markdown after them, as written.
+    pub body: String,
+    /// In package order.
+    pub files: Vec<PackageFile>,
+    /// The findings, and each host's reasons.
+    pub report: SkillReport,
+}
+
+/// One file of a package.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct PackageFile {
+    pub path: String,
+    /// In bytes.
+    pub size: u64,
+    /// Of this file alone.
+    pub digest: Digest,
+    /// Whether it is UTF-8 without a NUL.
+    pub text: bool,
+    pub group: FileGroup,
+}
+
+/// The part of a skill that a file belongs to, told by its top folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum FileGroup {
+    References,
+    Assets,
+    Scripts,
+    Other,
+}
+
+impl FileGroup {
+    pub fn of(path: &str) -> Self {
+        match path.split_once('/') {
+            Some(("references", _)) => Self::References,
+            Some(("assets", _)) => Self::Assets,
+            Some(("scripts", _)) => Self::Scripts,
+            _ => Self::Other,
+        }
+    }
+}

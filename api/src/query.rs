@@ -1,0 +1,63 @@
+//! Browsing and searching the catalog.
+
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+use skillpin_core::HostId;
+
+use crate::form;
+
+/// Which listings to give, and in what order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct ListingQuery {
+    /// Words that must all be in the name, publisher or description, whole or as a word's start.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub q: Option<String>,
+    /// Only this publisher's skills.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
+    /// Only skills that this host loads undamaged.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub host: Option<HostId>,
+    /// Only skills that hold nothing but `SKILL.md` and `references/*.md`.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub instructions_only: bool,
+    /// Only the caller's own skills, or those shared with them.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub shelf: Option<Shelf>,
+    /// By default relevance if there is a `q`, and otherwise newest.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub sort: Option<Sort>,
+    /// The `next_cursor` of the page before.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<String>,
+    /// How many listings a page holds: 24 by default, and 100 at most.
+    #[serde(deserialize_with = "form::scalar", skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u32>,
+}
+
+/// The order of listings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    /// Matches in the name first, and whole words before their starts.
+    Relevance,
+    /// By the date of the latest version.
+    Newest,
+    /// By the skill's name.
+    Name,
+}
+
+/// A signed-in caller's part of the catalog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Shelf {
+    /// The skills of the publishers that the caller belongs to.
+    Mine,
+    /// The skills that the caller has a grant for.
+    Shared,
+}

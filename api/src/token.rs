@@ -1,0 +1,69 @@
+//! Tokens.
+
+use serde::{Deserialize, Serialize};
+
+use crate::form;
+
+/// What a token may be used for. It never allows more than its account may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    /// See private listings, fetch packages, and ask for access.
+    Read,
+    /// Publish and yank versions, and change a skill's settings.
+    Publish,
+    /// Delete, grant, invite, manage members and tokens, and read the audit log.
+    Manage,
+}
+
+impl Scope {
+    pub const ALL: &[Self] = &[Self::Read, Self::Publish, Self::Manage];
+
+    /// Its name in JSON and in forms.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Publish => "publish",
+            Self::Manage => "manage",
+        }
+    }
+}
+
+/// A token, without its secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Token {
+    pub id: u64,
+    pub name: String,
+    pub scopes: Vec<Scope>,
+    pub created_at: String,
+    /// `null` if it never expires.
+    pub expires_at: Option<String>,
+    /// Right to within a minute. `null` if it has never been used.
+    pub last_used_at: Option<String>,
+}
+
+/// A token to make.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct NewToken {
+    /// What it is for.
+    pub name: String,
+    /// At least one, and none that the caller's own credential lacks.
+    pub scopes: Vec<Scope>,
+    /// Seconds until it expires. Without this it lasts until it is revoked.
+    #[serde(default, deserialize_with = "form::scalar")]
+    pub expires_in: Option<u32>,
+}
+
+/// A token that has just been made. It holds a secret, so it cannot be printed.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct IssuedToken {
+    #[serde(flatten)]
+    pub details: Token,
+    /// The secret. The registry keeps only its hash, and never shows it again.
+    pub token: String,
+}
