@@ -1,1 +1,20 @@
-fn main() {}
+//! The `skillpin` command.
+
+mod commands;
+mod disk;
+mod input;
+mod outcome;
+mod registry;
+mod report;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Cli;
+use crate::outcome::Outcome;
+
+fn main() -> ExitCode {
+    Cli::parse().run().unwrap_or_else(|error| Outcome::report(&error)).into()
+}

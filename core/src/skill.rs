@@ -1,7 +1,7 @@
 //! A skill that has been read.
 
 use crate::refusal::Refusal;
-use crate::{Package, SkillPath, is_skill_md};
+use crate::{Package, PackedFile, SkillPath, is_skill_md};
 
 /// One skill of an input: its files, or the reasons why it has no package.
 #[derive(Clone, Debug)]
@@ -66,6 +66,11 @@ impl Skill {
     /// As [`Self::package`], without a copy.
     pub fn into_package(self) -> Option<Package> {
         self.outline.refusals.is_empty().then_some(self.contents)
+    }
+
+    /// Its `SKILL.md`, in whatever letter case, if that could be read.
+    pub fn main_file(&self) -> Option<PackedFile<'_>> {
+        self.contents.files().find(|file| is_skill_md(file.path))
     }
 
     /// A file's content. Of a refused skill, only `SKILL.md` is read.

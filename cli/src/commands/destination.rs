@@ -1,0 +1,101 @@
+//! Where `pack` and `export` put the file that they make of each skill.
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use skillpin_core::Digest;
+
+use crate::disk::{self, label, resolve};
+use crate::input::{Home, is_standard_stream};
+use crate::outcome::fault;
+
+#[derive(clap::Args)]
+pub struct Destination {
+    /// A file, a folder for several, or `-` for standard output [default: this folder]
+    #[arg(long, short, value_name = "PATH", alias = "out")]
+    output: Option<PathBuf>,
+}
+
+/// A file that was made of a skill.
+pub struct Artifact {
+    pub home: Home,
+    /// Its name, unless the user gives one.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Writes artifacts, and keeps one from replacing another.
+pub struct Writer<'a> {
+    output: Option<&'a Path>,
+    several: bool,
+    written: HashMap<PathBuf, Digest>,
+}
+
+impl Destination {
+    pub fn is_stdout(&self) -> bool {
+        self.output.as_deref().is_some_and(is_standard_stream)
+    }
+
+    pub fn writer(&self) -> Writer<'_> {
+        Writer { output: self.output.as_deref(), several: false, written: HashMap::new() }
+    }
+}
+
+impl Writer<'_> {
+    /// Tells the writer of a batch, before any of it is written.
+    pub fn expect(&mut self, artifacts: usize) -> Result<()> {
+        self.several |= artifacts + self.written.len() > 1;
+        if let Some(output) = self.output.filter(|_| self.several) {
+            let file = is_standard_stream(output) || names_a_file(output, true);
+            ensure!(!file, "there are several skills, so --output must be a folder");
+        }
+        Ok(())
+    }
+
+    /// Returns where the artifact went.
+    pub fn write(&mut self, artifact: &Artifact) -> Result<PathBuf> {
+        let path = match self.output {
+            Some(output) if is_standard_stream(output) => {
+                let mut stdout = io::stdout();
+                ensure!(!stdout.is_terminal(), "redirect standard output, or name a file");
+                stdout.write_all(&artifact.bytes)?;
+                stdout.flush()?;
+                return Ok(output.into());
+            }
+            Some(file) if names_a_file(file, self.several) => file.into(),
+            Some(folder) => folder.join(&artifact.name),
+            None => beside(artifact)?,
+        };
+        let (Home::Folder(input) | Home::Lone(input) | Home::Packed(input)) = &artifact.home;
+        if resolve(&path)?.starts_with(resolve(input)?) {
+            bail!("writing {} would change the input; choose another --output", label(&path));
+        }
+        let digest = Digest::of(&artifact.bytes);
+        if *self.written.entry(path.clone()).or_insert(digest) != digest {
+            return Err(fault!("two different skills would both be written to {}", label(&path)));
+        }
+        disk::write(&path, &artifact.bytes)?;
+        Ok(path)
+    }
+}
+
+/// A path that is not there yet is a file, unless it ends in `/`, or has no ending and must hold several.
+fn names_a_file(path: &Path, several: bool) -> bool {
+    match path.metadata() {
+        Ok(existing) => !existing.is_dir(),
+        Err(_) => !label(path).ends_with('/') && (!several || path.extension().is_some()),
+    }
+}
+
+/// In this folder, or next to the skill if this folder is a part of it.
+fn beside(artifact: &Artifact) -> Result<PathBuf> {
+    if let Home::Folder(folder) = &artifact.home {
+        let folder = resolve(folder)?;
+        if resolve(Path::new("."))?.starts_with(&folder) {
+            return Ok(folder.with_file_name(&artifact.name));
+        }
+    }
+    Ok(artifact.name.as_str().into())
+}

@@ -1,0 +1,109 @@
+//! The subcommands. Each has a file, with its arguments, its examples and its `run`.
+
+mod destination;
+
+use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use skillpin_api::Access;
+use skillpin_core::HostId;
+
+use crate::outcome::Outcome;
+
+/// Check, publish, pin and install Agent Skills
+#[derive(Parser)]
+#[command(name = "skillpin", version, after_help = AFTER_HELP, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  skillpin check skills/                     Check every skill in a folder
+  skillpin hash skills/draft-notes           Print a skill's digest
+  skillpin login https://skills.example.com  Save a token for a registry
+  skillpin publish skills/draft-notes        Publish a skill there
+
+Exit status: 0 is fine, 1 is a fault in a skill or a pin, 2 is a wrong call or an I/O failure.
+SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login.";
+
+macro_rules! commands {
+    ($($variant:ident $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $(#[command(after_help = format!("Examples:\n{}", $module::EXAMPLES))]
+            $variant($module::Args),)*
+        }
+
+        impl Cli {
+            pub fn run(self) -> Result<Outcome> {
+                match self.command {
+                    $(Command::$variant(args) => $module::run(args),)*
+                }
+            }
+        }
+    };
+}
+
+mod check;
+mod completions;
+mod hash;
+mod login;
+mod logout;
+mod pack;
+mod publish;
+mod whoami;
+
+// In the order of `--help`.
+commands! {
+    Check check,
+    Hash hash,
+    Pack pack,
+    Login login,
+    Logout logout,
+    Whoami whoami,
+    Publish publish,
+    Completions completions,
+}
+
+/// Reads `--host`, and lists the hosts in `--help` and in completions.
+fn host_ids() -> impl TypedValueParser<Value = HostId> {
+    PossibleValuesParser::new(HostId::ALL.iter().map(|host| host.id())).try_map(|id| id.parse())
+}
+
+/// Reads `--access`.
+fn access_levels() -> impl TypedValueParser<Value = Access> {
+    PossibleValuesParser::new([
+        PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
+        PossibleValue::new("private").help("Both need a grant"),
+        PossibleValue::new("open").help("Anyone has both"),
+    ])
+    .try_map(|level| serde_json::from_value(level.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// The examples in `--help` are the first thing that people copy.
+    #[test]
+    fn every_example_is_a_right_call() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands().chain([&cli]) {
+            let help = command.get_after_help().unwrap().to_string();
+            let calls: Vec<_> =
+                help.lines().filter(|line| line.starts_with("  skillpin")).collect();
+            assert!(!calls.is_empty(), "{command} has no example");
+            for line in calls {
+                let call = line.trim().split("  ").next().unwrap();
+                let words = call.split(' ').take_while(|word| !matches!(*word, "<" | ">" | "|"));
+                if let Err(error) = Cli::try_parse_from(words) {
+                    panic!("{call}: {error}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! One file, replaced in one step.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{At, if_present, parent, resolve};
+
+/// Makes or replaces a file. A file that was there keeps its permissions, and a link stays a link.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let old = if_present(fs::metadata(path)).at("write", path)?;
+    // A device or a pipe, such as /dev/null, is written to and never replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, bytes).at("write", path);
+    }
+    replace(&resolve(path)?, bytes, 0o666, old.map(|old| old.permissions())).at("write", path)
+}
+
+/// As [`write`], for a file that only this user may read, at any moment.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(&resolve(path)?, bytes, 0o600, None).at("write", path)
+}
+
+fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) -> io::Result<()> {
+    fs::create_dir_all(parent(path))?;
+    // `._` marks litter, so a draft that a crash leaves inside a skill does not change its digest.
+    let mut draft = tempfile::Builder::new()
+        .prefix("._skillpin")
+        .make_in(parent(path), |at| create(at, mode))?;
+    draft.write_all(bytes)?;
+    if let Some(permissions) = keep {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// A new file. `mode` is narrowed by the umask, and means nothing on Windows.
+pub(super) fn create(path: &Path, mode: u32) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    #[cfg(not(unix))]
+    let _ = mode;
+    options.write(true).create_new(true).open(path)
+}

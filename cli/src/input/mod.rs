@@ -1,0 +1,142 @@
+//! From the paths on the command line to skills.
+
+mod folder;
+mod located;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+pub use folder::Folder;
+pub use located::{Home, Input};
+use rayon::prelude::*;
+use skillpin_core::limits::ARCHIVE_BYTES;
+use skillpin_core::{Options, Skill, Upload, is_skill_md};
+
+use crate::disk::{self, At, label};
+use crate::outcome::Outcome;
+
+/// How many skills are worked on before their results are handed over.
+const BATCH: usize = 128;
+
+/// The path that stands for standard input or standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The skills that some paths hold, found but not yet read.
+pub struct Inputs(Vec<Source>);
+
+enum Source {
+    Folder(Folder),
+    File(PathBuf),
+}
+
+impl Inputs {
+    pub fn find(paths: &[PathBuf]) -> Result<Self> {
+        Self::find_except(paths, |_| false)
+    }
+
+    /// As [`Self::find`], but a folder below a path is not searched if `skip` says so.
+    pub fn find_except(paths: &[PathBuf], skip: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
+        let sources = |path: &PathBuf| {
+            if is_standard_stream(path) || !path.metadata().at("read", path)?.is_dir() {
+                return Ok(vec![Source::File(path.clone())]);
+            }
+            // Without a `/` or `/.` at its end.
+            let path = path.components().as_path();
+            let mut skills = Folder::open(path)?.into_skills(&skip)?;
+            if skills.is_empty() {
+                skills.push(Folder::open(path)?);
+            }
+            Ok(skills.into_iter().map(Source::Folder).collect())
+        };
+        let found: Vec<Result<Vec<_>>> = paths.par_iter().map(sources).collect();
+        Ok(Self(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
+    }
+
+    /// Reads the skills and does `work` on them in parallel, and gives `take` the results in order,
+    /// a batch at a time.
+    ///
+    /// A skill is dropped as soon as its work is done. One that fails is reported and passed over.
+    pub fn each<T: Send>(
+        self,
+        work: impl Fn(Input) -> Result<T> + Sync,
+        mut take: impl FnMut(Vec<T>) -> Result<()>,
+    ) -> Result<Outcome> {
+        let mut outcome = Outcome::Fine;
+        for batch in self.0.chunks(BATCH) {
+            let run = |source: &Source| source.each(&work).unwrap_or_else(|error| vec![Err(error)]);
+            let mut done = Vec::new();
+            for result in batch.par_iter().flat_map_iter(run).collect::<Vec<_>>() {
+                match result {
+                    Ok(result) => done.push(result),
+                    Err(error) => outcome.worsen(Outcome::report(&error)),
+                }
+            }
+            take(done)?;
+        }
+        Ok(outcome)
+    }
+
+    /// As [`Self::each`], for results that are wanted all together.
+    pub fn collect<T: Send>(
+        self,
+        work: impl Fn(Input) -> Result<T> + Sync,
+    ) -> Result<(Vec<T>, Outcome)> {
+        let mut results = Vec::new();
+        let outcome = self.each(work, |batch| {
+            results.extend(batch);
+            Ok(())
+        })?;
+        Ok((results, outcome))
+    }
+}
+
+impl Source {
+    fn each<T>(&self, work: impl Fn(Input) -> Result<T>) -> Result<Vec<Result<T>>> {
+        let read = |folder: &Folder| {
+            work(Input { skill: folder.read()?, home: Home::Folder(folder.path.clone()) })
+        };
+        let path = match self {
+            Self::Folder(folder) => return Ok(vec![read(folder)]),
+            Self::File(path) => path,
+        };
+        let bytes = read_bounded(path).at("read", path)?;
+        let one = |skill: Skill| {
+            let lone = skill.main_file().is_some_and(|main| main.bytes == bytes) && path.is_file();
+            if lone && stands_for_its_folder(path, &skill)? {
+                return read(&Folder::open(disk::parent(path))?);
+            }
+            let home = if lone { Home::Lone(path.clone()) } else { Home::Packed(path.clone()) };
+            work(Input { skill, home })
+        };
+        Ok(Upload::open(Some(&label(path)), &bytes).into_skills().map(one).collect())
+    }
+}
+
+/// Whether `path` is a `SKILL.md` inside a folder of the skill's name.
+fn stands_for_its_folder(path: &Path, skill: &Skill) -> Result<bool> {
+    let named_so = path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes()));
+    Ok(named_so
+        && skill.check(&Options::default()).name == Some(folder::name_of(disk::parent(path))?))
+}
+
+/// A file or a stream, as far as one byte past the limit.
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if is_standard_stream(path) {
+        io::stdin().take(ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+        return Ok(bytes);
+    }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > ARCHIVE_BYTES {
+        // It is refused for its length alone, and zeroes that nobody reads take no memory.
+        return Ok(vec![0; ARCHIVE_BYTES as usize + 1]);
+    }
+    bytes.reserve_exact(size as usize);
+    file.take(ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

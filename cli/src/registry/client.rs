@@ -1,0 +1,199 @@
+//! HTTP to one registry.
+
+use std::io::Read;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use std::{error, fmt, thread};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
+use skillpin_api::Problem;
+use skillpin_core::limits::UPLOAD_BYTES;
+use ureq::http::{Method, Request, Response, header};
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Proxy};
+
+use super::{Address, Token, retry};
+use crate::terminal::{self, visible};
+
+const CONNECT: Duration = Duration::from_secs(15);
+/// How long a registry may be silent. There is no limit on a whole transfer, which may be slow.
+const SILENCE: Duration = Duration::from_secs(60);
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+pub struct Client {
+    pub address: Address,
+    token: Option<Token>,
+    agent: Agent,
+}
+
+/// One request.
+pub struct Call<'a> {
+    method: Method,
+    target: String,
+    body: Option<(&'static str, &'a [u8])>,
+    /// Whether doing it twice does no more than doing it once.
+    repeatable: bool,
+}
+
+impl<'a> Call<'a> {
+    /// A call to the path that is made of `parts`.
+    pub fn new(method: Method, parts: &[&str]) -> Self {
+        let target = parts.iter().map(|part| format!("/{}", encoded(part))).collect();
+        Self { repeatable: method == Method::GET, method, target, body: None }
+    }
+
+    pub fn api(method: Method, parts: &[&str]) -> Self {
+        Self::new(method, &[&["api", "v1"], parts].concat())
+    }
+
+    /// Adds a query parameter, if it has a value.
+    pub fn query(mut self, name: &str, value: Option<impl fmt::Display>) -> Self {
+        if let Some(value) = value {
+            let joint = if self.target.contains('?') { '&' } else { '?' };
+            self.target += &format!("{joint}{name}={}", encoded(&value.to_string()));
+        }
+        self
+    }
+
+    pub fn body(self, kind: &'static str, bytes: &'a [u8]) -> Self {
+        Self { body: Some((kind, bytes)), ..self }
+    }
+
+    pub fn repeatable(self) -> Self {
+        Self { repeatable: true, ..self }
+    }
+}
+
+fn encoded(text: &str) -> String {
+    // A dot is plain, but `.` and `..` as whole parts would change the path.
+    let encoded = utf8_percent_encode(text, RESERVED).to_string();
+    if text.trim_matches('.').is_empty() { encoded } else { encoded.replace("%2E", ".") }
+}
+
+/// A registry's refusal.
+#[derive(Debug)]
+pub struct Refused {
+    pub status: u16,
+    pub problem: Option<Problem>,
+    message: String,
+}
+
+impl Refused {
+    pub fn blames_the_skill(&self) -> bool {
+        matches!(self.status, 409 | 410 | 413 | 422)
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl error::Error for Refused {}
+
+impl Client {
+    pub fn new(address: Address, token: Option<Token>) -> Self {
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        let config = Agent::config_builder()
+            .user_agent(concat!("skillpin/", env!("CARGO_PKG_VERSION")))
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
+            .http_status_as_error(false)
+            // No request and no token goes anywhere but to this address.
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECT))
+            .timeout_per_read(Some(SILENCE))
+            .timeout_per_write(Some(SILENCE));
+        Self { address, token, agent: config.build().into() }
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, call: &Call) -> Result<T> {
+        serde_json::from_slice(&self.bytes(call)?)
+            .with_context(|| format!("{} does not answer as a Skillpin registry", self.address))
+    }
+
+    /// The body of a successful reply. A failure that may pass is tried again, a few times.
+    pub fn bytes(&self, call: &Call) -> Result<Vec<u8>> {
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (error, passing, asked) = match self.exchange(call) {
+                Ok(reply) if reply.status().is_success() => return Ok(reply.into_body()),
+                Ok(reply) => {
+                    let status = reply.status().as_u16();
+                    let asked = text_of(&reply, header::RETRY_AFTER)
+                        .and_then(|header| retry::asked(header, SystemTime::now()));
+                    let passing =
+                        status == 429 || (call.repeatable && matches!(status, 500 | 502..=504));
+                    (self.refusal(&reply, asked).into(), passing, asked)
+                }
+                Err(error) => {
+                    let error = error.context(format!("no whole answer from {}", self.address));
+                    (error, call.repeatable, None)
+                }
+            };
+            let Some(pause) = retry::pause(tries, asked).filter(|_| passing) else {
+                return Err(error);
+            };
+            if asked.is_some() {
+                terminal::warn(format_args!("{} asks to wait {} s", self.address, pause.as_secs()));
+            }
+            thread::sleep(pause);
+        }
+    }
+
+    fn exchange(&self, call: &Call) -> Result<Response<Vec<u8>>> {
+        let url = format!("{}{}", self.address, call.target);
+        let mut request = Request::builder().method(&call.method).uri(url);
+        if let Some(token) = &self.token {
+            request = request.header(header::AUTHORIZATION, token.bearer());
+        }
+        let reply = match call.body {
+            Some((kind, body)) => {
+                self.agent.run(request.header(header::CONTENT_TYPE, kind).body(body)?)
+            }
+            None => self.agent.run(request.body(())?),
+        };
+        let (head, body) = reply.map_err(|error| anyhow!(error.into_io()))?.into_parts();
+        let mut bytes = Vec::new();
+        body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= UPLOAD_BYTES, "it is longer than any package");
+        Ok(Response::from_parts(head, bytes))
+    }
+
+    fn refusal(&self, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
+        let address = &self.address;
+        let status = reply.status();
+        let problem: Option<Problem> = serde_json::from_slice(reply.body()).ok();
+        let mut message = match (status.as_u16(), &problem, text_of(reply, header::LOCATION)) {
+            (401, ..) if self.has_token() => {
+                format!("{address} does not accept the token; it may have expired or been revoked")
+            }
+            (401, ..) => format!(
+                "{address} needs a token: run `skillpin login {address}`, \
+                 or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
+            ),
+            (_, Some(problem), _) => visible(&problem.detail).into_owned(),
+            (300..=399, _, Some(to)) => {
+                format!("{address} redirects to {}; use the registry's own address", visible(to))
+            }
+            _ => format!("{address} answered {status}"),
+        };
+        if let Some(wait) = asked {
+            message += &format!(" (try again in {} s)", wait.as_secs());
+        }
+        Refused { status: status.as_u16(), problem, message }
+    }
+}
+
+fn text_of<T>(reply: &Response<T>, name: header::HeaderName) -> Option<&str> {
+    reply.headers().get(name)?.to_str().ok()
+}

@@ -1,0 +1,110 @@
+//! Which registry to use, and which token it may be sent.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Client};
+use crate::disk::{self, At, if_present};
+
+/// A secret. It has no `Debug` or `Display`, so no message can hold it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Token(String);
+
+impl Token {
+    pub fn new(typed: &str) -> Result<Self> {
+        let token = typed.trim();
+        ensure!(!token.is_empty(), "no token was given");
+        ensure!(token.bytes().all(|b| b.is_ascii_graphic()), "a token is one word of ASCII");
+        Ok(Self(token.into()))
+    }
+
+    pub(super) fn bearer(&self) -> String {
+        format!("Bearer {}", self.0)
+    }
+}
+
+/// The saved logins.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Logins {
+    /// The registry of the latest login.
+    pub default: Option<Address>,
+    #[serde(default)]
+    pub registries: BTreeMap<Address, Login>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Login {
+    pub token: Token,
+}
+
+impl Logins {
+    pub fn path() -> Result<PathBuf> {
+        Ok(etcetera::choose_base_strategy()?.config_dir().join("skillpin").join("logins.json"))
+    }
+
+    pub fn load() -> Result<Self> {
+        let path = Self::path()?;
+        let Some(bytes) = if_present(fs::read(&path)).at("read", &path)? else {
+            return Ok(Self::default());
+        };
+        // The parser's own message might quote a token.
+        serde_json::from_slice(&bytes).ok().with_context(|| {
+            format!("{} is damaged; delete it and run `skillpin login`", path.display())
+        })
+    }
+
+    pub fn save(&self) -> Result<()> {
+        disk::write_private(&Self::path()?, &serde_json::to_vec_pretty(self)?)
+    }
+}
+
+/// The `--registry` of every command that talks to one.
+#[derive(clap::Args)]
+pub struct Choice {
+    /// The registry [default: $SKILLPIN_REGISTRY, or the saved login's]
+    #[arg(long, value_name = "URL")]
+    registry: Option<Address>,
+}
+
+impl Choice {
+    /// The registry that the user chose, if any.
+    pub fn chosen(&self) -> Result<Option<Address>> {
+        match (&self.registry, variable("SKILLPIN_REGISTRY")) {
+            (Some(address), _) => Ok(Some(address.clone())),
+            (None, Some(text)) => text.parse().map(Some).context("SKILLPIN_REGISTRY is wrong"),
+            (None, None) => Ok(Logins::load()?.default),
+        }
+    }
+
+    pub fn address(&self) -> Result<Address> {
+        self.chosen()?.context(
+            "no registry is chosen: run `skillpin login URL`, set SKILLPIN_REGISTRY or pass --registry",
+        )
+    }
+
+    pub fn client(&self) -> Result<Client> {
+        self.client_for(&self.address()?)
+    }
+
+    /// `SKILLPIN_TOKEN` goes to the chosen registry alone, and a saved token to its own. So a
+    /// registry that only a lock file names gets no token that was meant for another.
+    pub fn client_for(&self, address: &Address) -> Result<Client> {
+        let token = match variable("SKILLPIN_TOKEN") {
+            Some(token) if self.chosen()?.as_ref() == Some(address) => {
+                Some(Token::new(&token).context("SKILLPIN_TOKEN is wrong")?)
+            }
+            _ => Logins::load()?.registries.remove(address).map(|login| login.token),
+        };
+        Ok(Client::new(address.clone(), token))
+    }
+}
+
+/// CI systems set a variable to nothing when its secret is missing.
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.trim().is_empty())
+}

@@ -1,0 +1,87 @@
+//! What a skill is held to, and what is worth saying about it.
+
+use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdict};
+
+/// What a skill must meet, beyond being valid, and how much is said.
+#[derive(Default)]
+pub struct Standard {
+    /// Hosts that must neither reject nor damage it.
+    pub hosts: Vec<HostId>,
+    /// Whether a warning fails it.
+    pub strict: bool,
+    /// Whether only what fails it is shown.
+    pub quiet: bool,
+    /// Whether the reasons of every host are shown.
+    pub verbose: bool,
+}
+
+/// A finding, or a host's reason in the same shape.
+pub struct Diagnostic<'a> {
+    /// A rule's name or a host's.
+    pub id: &'a str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: Option<&'a str>,
+    pub place: &'a Place,
+}
+
+impl<'a> From<&'a Finding> for Diagnostic<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        Self {
+            id: &finding.rule,
+            severity: finding.severity,
+            message: finding.message.clone(),
+            help: Some(&finding.help),
+            place: &finding.place,
+        }
+    }
+}
+
+impl Standard {
+    pub fn passes(&self, report: &SkillReport) -> bool {
+        let mut required = report.hosts.iter().filter(|(host, _)| self.hosts.contains(host));
+        !report.findings.iter().any(|finding| self.fails_on(finding.severity))
+            && required.all(|(_, said)| !self.fails_on(severity_of(said.verdict)))
+    }
+
+    fn fails_on(&self, severity: Severity) -> bool {
+        severity == Severity::Error || (self.strict && severity == Severity::Warning)
+    }
+
+    /// The findings, and then the reasons of the hosts that were asked about.
+    pub fn diagnostics<'a>(&self, report: &'a SkillReport) -> Vec<Diagnostic<'a>> {
+        let mut all: Vec<_> = report.findings.iter().map(Diagnostic::from).collect();
+        for (host, said) in &report.hosts {
+            let required = self.hosts.contains(host);
+            if required || self.verbose {
+                all.extend(said.reasons.iter().map(|reason| of_host(*host, reason, required)));
+            }
+        }
+        all.retain(|diagnostic| !self.quiet || self.fails_on(diagnostic.severity));
+        all
+    }
+}
+
+fn severity_of(verdict: Verdict) -> Severity {
+    match verdict {
+        Verdict::Rejects | Verdict::Damaged => Severity::Error,
+        Verdict::Warns => Severity::Warning,
+        Verdict::Loads => Severity::Note,
+    }
+}
+
+fn of_host(host: HostId, reason: &Reason, required: bool) -> Diagnostic<'_> {
+    let does = match reason.verdict {
+        Verdict::Rejects => "rejects",
+        Verdict::Damaged => "damages",
+        Verdict::Warns => "warns about",
+        Verdict::Loads => "loads",
+    };
+    Diagnostic {
+        id: host.id(),
+        severity: if required { severity_of(reason.verdict) } else { Severity::Note },
+        message: format!("{} {does} the skill: {}", host.label(), reason.message),
+        help: None,
+        place: &reason.place,
+    }
+}

@@ -1,0 +1,152 @@
+//! What reaches the terminal. Results go to stdout, and everything else to stderr.
+//!
+//! Text that came from a skill, a lock or a registry passes through [`visible`] or [`visible_lines`].
+
+use std::collections::BTreeMap;
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+pub use skillpin_core::visible;
+
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+/// The `--format` of a command whose result is for people or for programs.
+#[derive(clap::Args)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Output {
+    pub fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// Prints `result` as JSON, or what `text` makes of it.
+    pub fn print<T: Serialize>(&self, result: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
+        print(&if self.is_json() { json(result)? + "\n" } else { text(result) })
+    }
+
+    /// Prints `{"skills": [...]}`, or what `text` makes of each of them.
+    pub fn print_skills<T: Serialize>(&self, all: &[T], text: impl Fn(&T) -> String) -> Result<()> {
+        self.print(&BTreeMap::from([("skills", all)]), |_| all.iter().map(text).collect())
+    }
+}
+
+/// Writes to stdout. Colours are dropped unless it is a terminal.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout();
+    if !text.contains('\x1b') {
+        stdout.write_all(text.as_bytes())?;
+    } else if AutoStream::choice(&stdout) == ColorChoice::Never {
+        // The stream would write each stretch between two colours by itself.
+        stdout.write_all(strip_str(text).to_string().as_bytes())?;
+    } else {
+        anstream::stdout().write_all(text.as_bytes())?;
+    }
+    Ok(stdout.flush()?)
+}
+
+/// Writes to stderr. If that fails there is nowhere left to say so.
+pub fn tell(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn error(message: impl Display) {
+    tell(&format!("{BAD}error{BAD:#}: {}\n", visible_lines(&message.to_string())));
+}
+
+pub fn warn(message: impl Display) {
+    tell(&format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}\n", visible_lines(&message.to_string())));
+}
+
+/// As [`visible`], but tabs and line ends stay.
+pub fn visible_lines(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for piece in text.split_inclusive(['\n', '\t']) {
+        let words = piece.strip_suffix("\r\n").or(piece.strip_suffix(['\n', '\t']));
+        let (words, end) = piece.split_at(words.unwrap_or(piece).len());
+        shown.push_str(&visible(words));
+        shown.push_str(end);
+    }
+    shown
+}
+
+/// Whether `c` could steer a terminal.
+pub fn steers(c: char) -> bool {
+    visible(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8()
+}
+
+/// JSON on one line, with escapes also for the control characters that JSON lets stand.
+pub fn json(value: &impl Serialize) -> Result<String> {
+    let text = serde_json::to_string(value)?;
+    if text.is_ascii() && !text.contains('\x7f') {
+        return Ok(text);
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c > '~' && steers(c) {
+            write!(escaped, "\\u{:04x}", c as u32)?;
+        } else {
+            escaped.push(c);
+        }
+    }
+    Ok(escaped)
+}
+
+/// `1 skill`, `2 skills`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn in_words(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// A bar on stderr, drawn only if that is a terminal.
+pub fn progress(doing: &'static str, jobs: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix} {bar:24} {pos}/{len} {wide_msg}");
+    ProgressBar::new(jobs as u64)
+        .with_style(style.expect("the template is valid"))
+        .with_prefix(doing)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_keep_their_layout_and_lose_their_controls() {
+        assert_eq!(visible_lines("a\tb\r\nc\rd\x1b[2J\n"), "a\tb\r\nc\\rd\\u{1b}[2J\n");
+    }
+
+    #[test]
+    fn json_holds_no_raw_control_and_means_the_same() {
+        let text = "é\x7f\u{9b}\u{202e}\x1b";
+        let written = json(&text).unwrap();
+        assert_eq!(written, r#""é\u007f\u009b\u202e\u001b""#);
+        assert_eq!(serde_json::from_str::<String>(&written).unwrap(), text);
+    }
+}
