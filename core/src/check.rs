@@ -1,27 +1,24 @@
 //! From a skill to its report.
 
 use crate::document::Document;
-use crate::rules::{self, Subject};
-use crate::{FileInfo, Severity, Skill, SkillReport, TokenEstimate, is_skill_md, tokens};
-
-/// How to check a skill. The default is what a registry uses.
-#[derive(Clone, Debug, Default, serde::Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Options {}
+use crate::{
+    FileInfo, Finding, Options, PackedFile, Severity, Skill, SkillReport, TokenEstimate, fix,
+    is_skill_md, mask_credentials, rules, tokens,
+};
 
 impl Skill {
-    /// Runs every rule, and gives every finding at once.
-    pub fn check(&self, _options: &Options) -> SkillReport {
+    /// Runs every rule that `options` leave on, and gives every finding at once.
+    pub fn check(&self, options: &Options) -> SkillReport {
         let document = self.document();
-        let findings = rules::run(&Subject { skill: self, document: document.as_ref() });
-        let field = |key| document.as_ref()?.field_text(key).map(str::to_owned);
+        let findings = self.findings(document.as_ref(), options);
+        let field = |key| document.as_ref()?.field_text(key);
+        let masked = |key| field(key).map(|text| mask_credentials(text).into_owned());
         let files = self.outline.files.iter();
         SkillReport {
             path: self.path().into(),
-            name: field("name"),
-            description: field("description"),
-            license: field("license"),
+            name: field("name").map(str::to_owned),
+            description: masked("description"),
+            license: masked("license"),
             valid: findings.iter().all(|finding| finding.severity != Severity::Error),
             digest: self.package().map(|package| package.digest()),
             files: files
@@ -41,13 +38,33 @@ impl Skill {
         Some(Document::read(path, self.content(path)?))
     }
 
+    /// Every file but `SKILL.md`. Of a refused skill, there is none.
+    pub(crate) fn resources(&self) -> impl Iterator<Item = PackedFile<'_>> {
+        self.contents.files().filter(|file| !is_skill_md(file.path))
+    }
+
+    /// Errors first, and then in file order.
+    fn findings(&self, document: Option<&Document<'_>>, options: &Options) -> Vec<Finding> {
+        let outcome = rules::run(self, document, options, |_| true);
+        let mut findings = outcome.findings;
+        if let Some((document, main)) = document.zip(self.main_file()) {
+            let accepted = fix::accept(self, document, main.bytes, &outcome.proposals);
+            for index in accepted.proposals.iter().filter_map(|proposal| proposal.finding) {
+                findings[index].fixable = true;
+            }
+        }
+        let is_minor = |finding: &Finding| finding.severity != Severity::Error;
+        findings.sort_by(|a, b| (is_minor(a), &a.place).cmp(&(is_minor(b), &b.place)));
+        findings
+    }
+
     fn tokens(&self, document: &Document<'_>) -> TokenEstimate {
         let field = |key| document.field_text(key).map_or(0, tokens::estimate);
-        let resources = self.contents.files().filter(|file| !is_skill_md(file.path));
         TokenEstimate {
             description: field("name") + field("description"),
             body: tokens::estimate(document.body_text().trim()),
-            resources: resources
+            resources: self
+                .resources()
                 .filter_map(|file| str::from_utf8(file.bytes).ok())
                 .map(tokens::estimate)
                 .sum(),

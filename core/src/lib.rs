@@ -22,31 +22,38 @@
 mod check;
 mod digest;
 mod document;
+mod fix;
 mod hosts;
 mod input;
 pub mod limits;
 mod name;
+mod options;
 mod package;
 mod path;
 mod refusal;
 mod report;
+mod review;
 mod rules;
 mod skill;
 mod source;
+mod spelling;
 mod text;
 mod tokens;
 mod yaml;
 
-pub use check::Options;
 pub use digest::{Digest, InvalidDigest};
+pub use fix::{Fix, FixedFile};
 pub use hosts::{HostId, UnknownHost};
 pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};
 pub use name::{InvalidName, SkillName};
+pub use options::{InvalidSetting, Level, Options, RuleLevels};
 pub use package::{Package, PackedFile};
 pub use path::{InvalidPath, SKILL_MD, SkillPath, is_litter, is_skill_md};
 pub use report::{
     Evidence, FileInfo, Finding, HostReport, Place, Reason, Report, Severity, SkillReport,
     TokenEstimate, Verdict,
 };
+pub use review::{hidden_text, mask_credentials};
+pub use rules::{Rule, RuleSet, UnknownRule};
 pub use skill::Skill;
 pub use text::{byte_size, visible};

@@ -31,6 +31,12 @@ pub const ARCHIVE_HEADER_BYTES: u64 = 2 * MIB;
 
 /// The most findings that one rule lists for one skill. The last one says how many more there are.
 pub const FINDINGS_PER_RULE: usize = 100;
+/// The largest file that is searched as text although it is not UTF-8.
+pub const LOSSY_TEXT_BYTES: usize = MIB as usize;
+/// The most rounds of repairs in one fix. A repair can bring a fault to light for the next round.
+pub const FIX_ROUNDS: usize = 16;
+/// The most times that one round of repairs is tried on the host models.
+pub const FIX_TRIALS: usize = 24;
 
 /// The longest `name` that the specification allows, in code points.
 pub const NAME_CHARS: usize = 64;

@@ -109,3 +109,9 @@ pub(crate) fn leaves_root(path: &[u8]) -> Option<InvalidPath> {
 pub(crate) fn nfc(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
+
+/// Whether `path` ends in a dot and one of the words of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &str, extensions: &str) -> bool {
+    let Some((_, ending)) = path.rsplit_once('.') else { return false };
+    extensions.split(' ').any(|extension| ending.eq_ignore_ascii_case(extension))
+}

@@ -89,6 +89,9 @@ pub struct Finding {
     pub message: String,
     /// What to do about it.
     pub help: String,
+    /// Whether a fix repairs it.
+    #[serde(default)]
+    pub fixable: bool,
     /// Where it is.
     #[serde(flatten)]
     pub place: Place,
@@ -120,6 +123,17 @@ pub enum Severity {
     Warning,
     /// It is worth knowing.
     Note,
+}
+
+impl Severity {
+    /// Its name in reports.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
 }
 
 /// What one agent host does with a skill.

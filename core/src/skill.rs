@@ -26,6 +26,8 @@ pub(crate) struct Outline {
 pub(crate) struct ListedFile {
     pub path: SkillPath,
     pub size: u64,
+    /// Whether the input marks it as a program.
+    pub executable: bool,
     /// Its index among the input's entries.
     pub entry: usize,
 }

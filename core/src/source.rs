@@ -1,10 +1,11 @@
 //! A text file, and places in it.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::ops::Range;
 
-use crate::Place;
+use crate::limits::LOSSY_TEXT_BYTES;
+use crate::{PackedFile, Place};
 
 pub(crate) const BOM: &str = "\u{feff}";
 
@@ -12,32 +13,49 @@ pub(crate) struct Source<'a> {
     pub path: &'a str,
     /// Bytes that are not UTF-8 stand as U+FFFD.
     pub text: Cow<'a, str>,
-    line_starts: OnceCell<Vec<u32>>,
+    /// The offset that was last asked for, and the lines before it. Places mostly come in order,
+    /// so counting from here is linear, and needs no table that is larger than the file.
+    counted: Cell<(usize, usize)>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(path: &'a str, text: impl Into<Cow<'a, str>>) -> Self {
-        Self { path, text: text.into(), line_starts: OnceCell::new() }
+        Self { path, text: text.into(), counted: Cell::default() }
+    }
+
+    /// A file as text, unless it is binary. A stray byte does not make a script binary.
+    pub fn of_file(file: PackedFile<'a>) -> Option<Self> {
+        let text = match str::from_utf8(file.bytes) {
+            Ok(text) => text.into(),
+            Err(_) if file.bytes.len() > LOSSY_TEXT_BYTES || file.bytes.contains(&0) => {
+                return None;
+            }
+            Err(_) => String::from_utf8_lossy(file.bytes),
+        };
+        Some(Self::new(file.path, text))
     }
 
     /// The place of a range of bytes, as far as the end of its first line.
     pub fn place(&self, span: Range<usize>) -> Place {
         let text = &*self.text;
         let start = text.floor_char_boundary(span.start);
-        let starts = self.line_starts.get_or_init(|| {
-            let ends = memchr::memchr_iter(b'\n', text.as_bytes());
-            std::iter::once(0).chain(ends.map(|end| end as u32 + 1)).collect()
-        });
-        let line = starts.partition_point(|&line_start| line_start as usize <= start);
-        let before = &text[starts[line - 1] as usize..start];
-        // Editors give a BOM no column.
-        let before = before.strip_prefix(BOM).filter(|_| line == 1).unwrap_or(before);
+        let ends_in = |range: Range<usize>| memchr::memchr_iter(b'\n', &text.as_bytes()[range]);
+        let lines_before = match self.counted.get() {
+            (at, lines) if at <= start => lines + ends_in(at..start).count(),
+            (at, lines) => lines - ends_in(start..at).count(),
+        };
+        self.counted.set((start, lines_before));
+        let before = match ends_in(0..start).next_back() {
+            Some(end) => &text[end + 1..start],
+            // Editors give a BOM no column.
+            None => text[..start].strip_prefix(BOM).unwrap_or(&text[..start]),
+        };
         let column = before.chars().count() as u32 + 1;
         let marked = &text[start..text.floor_char_boundary(span.end).max(start)];
         let width = marked.chars().take_while(|c| !matches!(c, '\r' | '\n')).count() as u32;
         Place {
             file: Some(self.path.into()),
-            line: Some(line as u32),
+            line: Some(lines_before as u32 + 1),
             column: Some(column),
             end_column: Some(column + width.max(1)),
         }

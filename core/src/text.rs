@@ -5,6 +5,8 @@ use std::fmt::Write;
 
 /// The most code points of a skill's own text that one message repeats.
 const QUOTED_CHARS: usize = 120;
+/// Enough of a text to recognise a credential that starts in the part which is repeated.
+const MASKED_BYTES: usize = 2048;
 
 /// `text` with each character that could steer a terminal or reorder a line written as an escape.
 pub fn visible(text: &str) -> Cow<'_, str> {
@@ -24,8 +26,9 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-/// `text` in backticks: visible, and cut if it is long.
+/// `text` in backticks: visible, with credentials masked, and cut if it is long.
 pub(crate) fn quoted(text: &str) -> String {
+    let text = &*crate::mask_credentials(&text[..text.floor_char_boundary(MASKED_BYTES)]);
     match text.char_indices().nth(QUOTED_CHARS) {
         Some((cut, _)) => format!("`{}…`", visible(&text[..cut])),
         None => format!("`{}`", visible(text)),

@@ -3,14 +3,22 @@
 use super::Found;
 use super::outline::passed_limits;
 use crate::skill::{ListedFile, Outline};
-use crate::{Package, Skill, is_skill_md};
+use crate::{Package, SKILL_MD, Skill, is_skill_md};
 
 impl Skill {
     /// This skill with another `SKILL.md`, under the same limits. A refused skill stays refused.
     pub fn with_skill_md(&self, bytes: &[u8]) -> Self {
+        let main = self.outline.main_file().map_or(SKILL_MD, |main| main.path.as_str());
+        self.with_main_file(main, bytes)
+    }
+
+    /// As [`Self::with_skill_md`], and with `name` for that file's letter case.
+    pub(crate) fn with_main_file(&self, name: &str, bytes: &[u8]) -> Self {
         let mut outline = self.outline.clone();
-        if let Some(main) = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str())) {
-            main.size = bytes.len() as u64;
+        let main = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str()));
+        if let Some((main, path)) = main.zip(name.parse().ok()) {
+            (main.path, main.size) = (path, bytes.len() as u64);
+            outline.files.sort_by(|a, b| a.path.cmp(&b.path));
         }
         if outline.refusals.is_empty() {
             outline.refusals = passed_limits(&outline);
@@ -32,8 +40,12 @@ impl Skill {
 impl From<Package> for Skill {
     fn from(package: Package) -> Self {
         let files = package.sizes().enumerate();
-        let files =
-            files.map(|(entry, (path, size))| ListedFile { path: path.clone(), size, entry });
+        let files = files.map(|(entry, (path, size))| ListedFile {
+            path: path.clone(),
+            size,
+            executable: false,
+            entry,
+        });
         let outline = Outline { path: ".".into(), files: files.collect(), ..Outline::default() };
         Self { outline, contents: package }
     }

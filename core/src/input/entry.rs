@@ -12,7 +12,7 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    File { size: u64 },
+    File { size: u64, executable: bool },
     Folder,
     Link,
     Special,
@@ -21,7 +21,16 @@ pub(super) enum Kind {
 impl Entry {
     /// A regular file.
     pub fn file(path: impl Into<Vec<u8>>, size: u64) -> Self {
-        Self { path: path.into(), kind: Kind::File { size } }
+        Self { path: path.into(), kind: Kind::File { size, executable: false } }
+    }
+
+    /// Says whether a file's mode lets its owner run it. That never changes the package; a check
+    /// uses it to tell when the package will not have that mode.
+    pub fn executable(mut self, is_executable: bool) -> Self {
+        if let Kind::File { executable, .. } = &mut self.kind {
+            *executable = is_executable;
+        }
+        self
     }
 
     /// A folder. Only litter needs to be listed so, since a package holds no folders.

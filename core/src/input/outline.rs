@@ -30,8 +30,8 @@ pub(super) fn outline(members: &[Member], root: usize) -> Outline {
             (Kind::Link, _) => outline.refusals.push(Refusal::Link { path: shown(raw) }),
             (Kind::Special, _) => outline.refusals.push(Refusal::Special { path: shown(raw) }),
             (_, Err(fault)) => outline.refusals.push(Refusal::Path { path: shown(raw), fault }),
-            (Kind::File { size }, Ok(path)) => {
-                outline.files.push(ListedFile { path, size, entry: member.entry });
+            (Kind::File { size, executable }, Ok(path)) => {
+                outline.files.push(ListedFile { path, size, executable, entry: member.entry });
             }
         }
     }

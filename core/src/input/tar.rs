@@ -70,9 +70,10 @@ fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
         open_to.set(end + ARCHIVE_HEADER_BYTES);
         let kind = match entry.header().entry_type() {
             EntryType::XGlobalHeader => continue,
-            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                Kind::File { size }
-            }
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => Kind::File {
+                size,
+                executable: entry.header().mode().is_ok_and(|mode| mode & 0o100 != 0),
+            },
             EntryType::Directory => Kind::Folder,
             EntryType::Symlink | EntryType::Link => Kind::Link,
             _ => Kind::Special,

@@ -101,8 +101,9 @@ fn name<'r>(record: &'r ZipFileHeaderRecord<'_>) -> &'r [u8] {
 
 fn kind(record: &ZipFileHeaderRecord<'_>) -> Kind {
     let size = record.uncompressed_size_hint();
-    match record.mode().value() & 0o170_000 {
-        0 | 0o100_000 => Kind::File { size },
+    let mode = record.mode().value();
+    match mode & 0o170_000 {
+        0 | 0o100_000 => Kind::File { size, executable: mode & 0o100 != 0 },
         0o040_000 => Kind::Folder,
         0o120_000 => Kind::Link,
         _ => Kind::Special,

@@ -1,30 +1,41 @@
 //! The rules. Each is one file, named for the problem, and one line in the list below.
 
+mod catalog;
 mod engine;
+mod findings;
+mod page;
 
-pub(crate) use engine::{Subject, run};
+pub use catalog::{Rule, RuleSet, UnknownRule};
+pub(crate) use engine::run;
+use engine::{Check, Subject};
+pub(crate) use findings::Proposal;
+use findings::{At, Findings};
 
-/// Declares a file's rule. Its doc comment is the rule's page in the manual.
+/// Declares a file's rule. Its doc comment is the rule's page in the manual, as [`page`] describes.
+/// A rule that calls [`Findings::fix`] says so with a last word, `fixes`.
 macro_rules! rule {
-    ($(#[doc = $doc:literal])+ $id:literal, $severity:ident, $check:expr) => {
-        $(#[doc = $doc])+
-        pub const RULE: $crate::rules::engine::Rule = $crate::rules::engine::Rule {
-            id: $id,
-            severity: $crate::Severity::$severity,
-            check: $check,
-        };
+    ($(#[doc = $doc:literal])+ $id:literal, $severity:ident, $check:expr $(, $fixes:ident)?) => {
+        pub const DOC_COMMENT: &str = concat!($($doc, "\n"),+);
+
+        pub const fn rule(set: $crate::RuleSet) -> $crate::Rule {
+            let (severity, has_fix) = ($crate::Severity::$severity, rule!(@has_fix $($fixes)?));
+            $crate::Rule { id: $id, severity, set, has_fix, check: $check }
+        }
     };
+    (@has_fix fixes) => { true };
+    (@has_fix) => { false };
 }
 
 macro_rules! rules {
-    ($($folder:ident { $($file:ident,)* })*) => {
+    ($($set:ident in $folder:ident { $($file:ident,)* })*) => {
         $(mod $folder { $(pub mod $file;)* })*
-        const RULES: &[engine::Rule] = &[$($($folder::$file::RULE,)*)*];
+        static RULES: &[Rule] = &[$($($folder::$file::rule(RuleSet::$set),)*)*];
+        static DOC_COMMENTS: &[&str] = &[$($($folder::$file::DOC_COMMENT,)*)*];
     };
 }
 
 rules! {
-    package {
+    Package in package {
         no_skill,
         unreadable_input,
         unsafe_path,
@@ -33,7 +44,7 @@ rules! {
         size_limit,
         file_name_case,
     }
-    frontmatter {
+    Frontmatter in frontmatter {
         not_utf8,
         bom,
         line_endings,
@@ -44,7 +55,7 @@ rules! {
         invalid_yaml,
         duplicate_key,
     }
-    fields {
+    Fields in fields {
         missing_field,
         field_type,
         number_as_text,
@@ -54,5 +65,12 @@ rules! {
         cut_by_comment,
         unknown_field,
         empty_body,
+    }
+    Files in files {
+        lost_executable_bit,
+    }
+    Review in review {
+        hidden_text,
+        credential,
     }
 }

@@ -1,6 +1,6 @@
 use crate::Severity;
 use crate::document::Document;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::quoted;
 use crate::yaml::{Style, Type};
 
@@ -40,11 +40,12 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     };
     let Some(pairs) = metadata.map() else {
         let message = format!("`metadata` is {}, not a map", metadata.type_of().phrase());
-        return findings.add(
+        findings.add(
             document.at(metadata.span.clone()),
             message,
             "write `key: value` lines under it, indented",
         );
+        return;
     };
     for (key, value) in pairs.iter().filter(|(_, value)| value.scalar().is_none()) {
         let name = quoted(key.scalar().unwrap_or_default());

@@ -1,5 +1,5 @@
 use crate::Severity;
-use crate::rules::engine::{Check, Findings, Subject};
+use crate::rules::{Check, Findings, Subject};
 use crate::skill::Folder;
 use crate::text::quoted;
 
@@ -12,7 +12,7 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let Some(document) = subject.document else { return };
+    let document = subject.document;
     let Some((field, name)) = document.field("name").zip(document.field_text("name")) else {
         return;
     };

@@ -1,7 +1,7 @@
 use crate::SkillName;
 use crate::document::Document;
 use crate::name::is_kebab;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::quoted;
 
 rule! {

@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::yaml::Type;
 
 rule! {

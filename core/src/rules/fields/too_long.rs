@@ -1,7 +1,7 @@
 use crate::Severity;
 use crate::document::Document;
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 
 rule! {
     /// A field is longer than the specification allows.

@@ -1,5 +1,5 @@
 use crate::document::{Document, SPEC_KEYS};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::quoted;
 
 rule! {

@@ -1,6 +1,6 @@
 use crate::Severity;
 use crate::document::Document;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::source::BOM;
 use crate::text::BLANK;
 

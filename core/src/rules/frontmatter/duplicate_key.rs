@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::document::{Document, Field};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::quoted;
 use crate::yaml::Node;
 

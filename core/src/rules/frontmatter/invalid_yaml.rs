@@ -1,6 +1,6 @@
 use super::unquoted_colon::is_unquoted_colon;
 use crate::document::{Document, Field};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::{lines, quoted};
 use crate::yaml::{Error, ErrorKind, SlipKind};
 

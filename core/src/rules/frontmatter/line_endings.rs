@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 
 rule! {
     /// The lines of `SKILL.md` end in a carriage return alone.

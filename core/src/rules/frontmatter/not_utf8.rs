@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 
 rule! {
     /// `SKILL.md` is not UTF-8.

@@ -1,5 +1,5 @@
 use crate::document::{Document, Field};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::text::quoted;
 use crate::yaml::Error;
 

@@ -1,7 +1,7 @@
 use crate::byte_size;
 use crate::document::Document;
 use crate::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
-use crate::rules::engine::{Check, Findings};
+use crate::rules::{Check, Findings};
 use crate::yaml::ErrorKind;
 
 rule! {

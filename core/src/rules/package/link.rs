@@ -1,5 +1,5 @@
 use crate::refusal::Refusal;
-use crate::rules::engine::{At, Check, Findings};
+use crate::rules::{At, Check, Findings};
 use crate::text::quoted;
 
 rule! {

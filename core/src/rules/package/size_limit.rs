@@ -1,5 +1,5 @@
 use crate::refusal::{Limit, Refusal};
-use crate::rules::engine::{At, Check, Findings};
+use crate::rules::{At, Check, Findings};
 use crate::text::quoted;
 use crate::{InvalidPath, byte_size, limits};
 
@@ -15,11 +15,12 @@ fn check(refusal: &Refusal, findings: &mut Findings) {
     let (path, limit) = match refusal {
         Refusal::Limit { path, limit } => (path.as_deref(), limit),
         Refusal::Path { path, fault: fault @ InvalidPath::TooLong } => {
-            return findings.add(
+            findings.add(
                 At::File(path),
                 format!("the path {} {fault}", quoted(path)),
                 "shorten it",
             );
+            return;
         }
         _ => return,
     };

@@ -1,6 +1,6 @@
 use crate::InvalidPath;
 use crate::refusal::Refusal;
-use crate::rules::engine::{At, Check, Findings};
+use crate::rules::{At, Check, Findings};
 use crate::text::quoted;
 
 rule! {

@@ -1,0 +1,82 @@
+//! Which of the proposed repairs are made.
+
+use std::ops::Range;
+
+use super::Repair;
+use crate::Skill;
+use crate::document::Document;
+use crate::limits::{FIX_TRIALS, SKILL_MD_BYTES};
+use crate::rules::Proposal;
+
+/// The repairs of one round.
+pub(crate) struct Accepted<'p> {
+    pub proposals: Vec<&'p Proposal>,
+    /// `SKILL.md` with them, if any changes its content.
+    pub bytes: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Copy)]
+struct Edit<'p> {
+    span: &'p Range<usize>,
+    with: &'p str,
+}
+
+/// Takes the proposals that make nothing worse. `document` is what `bytes` read as.
+///
+/// They are tried together, and a group that fails is halved, so the usual cost is one trial.
+pub(crate) fn accept<'p>(
+    _skill: &Skill,
+    document: &Document<'_>,
+    bytes: &[u8],
+    proposals: &'p [Proposal],
+) -> Accepted<'p> {
+    let edits = separate_edits(document, proposals);
+    let (mut taken, mut repaired) = (Vec::new(), None);
+    let mut waiting = vec![&edits[..]];
+    for _ in 0..FIX_TRIALS {
+        let Some(group) = waiting.pop().filter(|group| !group.is_empty()) else { break };
+        let candidate = apply(bytes, taken.iter().chain(group));
+        if candidate.len() as u64 <= SKILL_MD_BYTES {
+            taken.extend_from_slice(group);
+            repaired = Some(candidate);
+        } else if group.len() > 1 {
+            let (first, second) = group.split_at(group.len() / 2);
+            waiting.extend([second, first]);
+        }
+    }
+    // Two findings may share one repair.
+    let is_taken = |proposal: &&Proposal| match &proposal.repair {
+        Repair::Rename => true,
+        Repair::Replace { span, with } => taken
+            .binary_search_by_key(&span.start, |edit: &Edit<'_>| edit.span.start)
+            .is_ok_and(|index| taken[index].span == span && taken[index].with == with),
+    };
+    Accepted { proposals: proposals.iter().filter(is_taken).collect(), bytes: repaired }
+}
+
+/// The edits in file order. One that overlaps an earlier one waits for the next round.
+fn separate_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec<Edit<'p>> {
+    // Past a byte that is not UTF-8, offsets in the text are no longer those of the file.
+    let readable = document.not_utf8_at.unwrap_or(usize::MAX);
+    let mut edits: Vec<_> = proposals
+        .iter()
+        .filter_map(|proposal| match &proposal.repair {
+            Repair::Replace { span, with } if span.end <= readable => Some(Edit { span, with }),
+            _ => None,
+        })
+        .collect();
+    edits.sort_by_key(|edit| edit.span.start);
+    edits.dedup_by(|next, kept| next.span.start < kept.span.end.max(kept.span.start + 1));
+    edits
+}
+
+fn apply<'a>(bytes: &[u8], edits: impl Iterator<Item = &'a Edit<'a>>) -> Vec<u8> {
+    let (mut changed, mut copied) = (Vec::with_capacity(bytes.len()), 0);
+    for edit in edits {
+        changed.extend_from_slice(&bytes[copied..edit.span.start]);
+        changed.extend_from_slice(edit.with.as_bytes());
+        copied = edit.span.end;
+    }
+    changed.extend_from_slice(&bytes[copied..]);
+    changed
+}

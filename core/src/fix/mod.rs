@@ -1,0 +1,71 @@
+//! Repairs of what has one right answer.
+//!
+//! A rule proposes a repair beside its finding. Repairs are made in rounds, since one can bring the
+//! next fault to light, until a round finds none that every host can bear.
+
+mod guard;
+mod repair;
+
+pub(crate) use guard::accept;
+pub(crate) use repair::Repair;
+
+use crate::document::Document;
+use crate::limits::FIX_ROUNDS;
+use crate::{Finding, Options, Rule, SKILL_MD, Skill, rules};
+
+/// What [`Skill::fix`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The skill with its repairs, to check again or to pack.
+    pub skill: Skill,
+    /// The files that changed.
+    pub files: Vec<FixedFile>,
+    /// The findings that were repaired. Each has the place that it had just before its repair.
+    pub fixed: Vec<Finding>,
+}
+
+/// A file that has a new content, a new name, or both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FixedFile {
+    /// Relative to the skill.
+    pub path: String,
+    /// The path that it had, if that was another. It may differ in letter case alone.
+    pub renamed_from: Option<String>,
+    /// Its whole content.
+    pub bytes: Vec<u8>,
+}
+
+impl Skill {
+    /// Repairs what has one right answer and leaves every other byte alone, or gives `None` if
+    /// there is nothing to repair. No host's verdict gets worse, and a second call finds nothing.
+    pub fn fix(&self, options: &Options) -> Option<Fix> {
+        let path = self.outline.main_file()?.path.as_str();
+        let mut bytes = self.content(path)?.to_vec();
+        let (mut fixed, mut renaming) = (Vec::new(), None);
+        for _ in 0..FIX_ROUNDS {
+            let document = Document::read(path, &bytes);
+            let outcome = rules::run(self, Some(&document), options, Rule::has_fix);
+            let accepted = accept(self, &document, &bytes, &outcome.proposals);
+            for proposal in accepted.proposals {
+                let finding = proposal.finding.map(|index| &outcome.findings[index]);
+                let finding = finding.map(|finding| Finding { fixable: true, ..finding.clone() });
+                match proposal.repair {
+                    Repair::Rename => renaming = finding,
+                    Repair::Replace { .. } => fixed.extend(finding),
+                }
+            }
+            let Some(repaired) = accepted.bytes else { break };
+            bytes = repaired;
+        }
+        let renamed_from = renaming.is_some().then(|| path.to_owned());
+        let path = if renaming.is_some() { SKILL_MD } else { path };
+        fixed.extend(renaming);
+        (!fixed.is_empty()).then(|| Fix {
+            skill: self.with_main_file(path, &bytes),
+            files: vec![FixedFile { path: path.into(), renamed_from, bytes }],
+            fixed,
+        })
+    }
+}

@@ -1,0 +1,193 @@
+//! Finding credentials in text, and masking them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+
+use super::token_shapes::{is_random, issued};
+
+/// No token is shorter, so the search for one can step over most of a text.
+const SHORTEST_TOKEN: usize = 20;
+/// A longer run is encoded data, such as an image.
+const LONGEST_TOKEN: usize = 512;
+/// How far before a secret the words that announce it may stand.
+const LOOK_BACK: usize = 128;
+/// How far after its first line a private key has shown that it is one. Headers may come first.
+const KEY_HEADERS: usize = 200;
+/// How the names of settings that hold a secret end, once case and separators are dropped.
+const SECRET_NAMES: [&str; 11] = [
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "secret",
+    "password",
+    "accesstoken",
+    "apitoken",
+    "authtoken",
+    "bottoken",
+    "bearer",
+];
+const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+
+pub(crate) struct Credential {
+    /// What it is, with its article.
+    pub kind: &'static str,
+    /// What a finding points at: the token, or the first line of a private key.
+    pub mark: Range<usize>,
+    /// What must not be shown.
+    pub secret: Range<usize>,
+}
+
+/// `text` with `*` for each character of a private key, an access token or a password.
+///
+/// Lines, columns and byte offsets stay as they were, so a finding's place fits the result.
+pub fn mask_credentials(text: &str) -> Cow<'_, str> {
+    let mut masked: Option<Vec<u8>> = None;
+    for Credential { secret, .. } in credentials(text) {
+        let bytes = &mut masked.get_or_insert_with(|| text.into())[secret];
+        bytes.iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
+    }
+    masked.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
+}
+
+/// The part of a credential that may be shown, and a few stars for the rest.
+pub(crate) fn mask_token(text: &str, credential: &Credential) -> String {
+    let Credential { mark, secret, .. } = credential;
+    format!("{}********", &text[mark.start..secret.start.min(mark.end)])
+}
+
+/// Private keys, then tokens, then passwords in URLs. None is found twice.
+pub(crate) fn credentials(text: &str) -> impl Iterator<Item = Credential> {
+    let tokens = long_words(text).filter_map(|span| token(text, span));
+    private_keys(text).chain(tokens).chain(url_passwords(text))
+}
+
+fn is_token_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+}
+
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// Each run of a token's characters that is as long as a token.
+fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut start) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let window = bytes.get(start..start + SHORTEST_TOKEN)?;
+            if let Some(gap) = window.iter().rposition(|byte| !is_token_byte(byte)) {
+                start += gap + 1;
+                continue;
+            }
+            let length = bytes[start..].iter().take_while(|byte| is_token_byte(byte)).count();
+            start += length;
+            if length <= LONGEST_TOKEN {
+                return Some(start - length..start);
+            }
+        }
+    })
+}
+
+fn token(text: &str, span: Range<usize>) -> Option<Credential> {
+    let (word, before) = (&text[span.clone()], before(text, span.start));
+    // In Base64, a slash or a plus can happen to stand before an issuer's prefix.
+    let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
+    if let Some((kind, prefix)) = issued(word).filter(|_| !is_data) {
+        return Some(Credential { kind, secret: span.start + prefix..span.end, mark: span });
+    }
+    if is_data || !word.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let lead = before.rsplit(|c: char| c.is_whitespace() || "\"'`(".contains(c)).next()?;
+    let (kind, secret) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
+        ("a webhook's secret", span)
+    } else {
+        ("a secret", assigned_secret(text, span)?)
+    };
+    let is_secret = is_random(&text[secret.clone()]);
+    is_secret.then(|| Credential { kind, mark: secret.clone(), secret })
+}
+
+/// The whole value around `word`, if it is given to a name such as `API_KEY`.
+fn assigned_secret(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    let in_value = |c: char| c.is_ascii_alphanumeric() || "_-+/.".contains(c);
+    let before = before(text, word.start);
+    let lead = before.trim_end_matches(in_value);
+    let start = word.start - (before.len() - lead.len());
+    // Only the first long word of a value stands for it.
+    if long_words(&text[start..word.start]).next().is_some() {
+        return None;
+    }
+    let name = lead.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
+    let is_given = lead[name.len()..].contains([':', '=']);
+    let name =
+        crate::spelling::bare(&name[name.floor_char_boundary(name.len().saturating_sub(16))..]);
+    let ending = SECRET_NAMES.into_iter().find(|ending| name.ends_with(ending))?;
+    let rest = text[word.end..].chars().take(LONGEST_TOKEN).take_while(|&c| in_value(c)).count();
+    (is_given || ending == "bearer").then_some(start..word.end + rest)
+}
+
+/// The end of the text before `at`, on the same line.
+fn before(text: &str, at: usize) -> &str {
+    let near = &text[text.floor_char_boundary(at.saturating_sub(LOOK_BACK))..at];
+    &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
+}
+
+/// PEM, OpenSSH and PGP keys, also when they stand in a string with `\n` escapes.
+fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
+    memmem::find_iter(text.as_bytes(), "-----BEGIN ").filter_map(|start| {
+        let label_start = start + "-----BEGIN ".len();
+        let (label, rest) = text[label_start..].split_once("-----")?;
+        if label.len() > 32 || !label.contains("PRIVATE KEY") {
+            return None;
+        }
+        let inside = rest.split("-----").next()?;
+        let mut lines =
+            inside.as_bytes()[..inside.len().min(KEY_HEADERS)].split(|byte| !is_base64(byte));
+        let first = lines.find(|line| line.len() >= 40)?;
+        let (from, until_end) =
+            (text.len() - rest.len(), rest[inside.len()..].starts_with("-----END"));
+        // Without an end line, the key ends with its last full line.
+        let length = if until_end { inside.len() } else { encoded_length(inside) };
+        let is_key = first.iter().any(|byte| !byte.eq_ignore_ascii_case(&first[0]));
+        is_key.then_some(Credential {
+            kind: "a private key",
+            mark: start..from,
+            secret: from..from + length,
+        })
+    })
+}
+
+/// How far the first stretch of long Base64 lines in `text` reaches.
+fn encoded_length(text: &str) -> usize {
+    let (mut at, mut end) = (0, 0);
+    for line in text.as_bytes().split(|byte| !is_base64(byte)) {
+        match line.len() {
+            40.. => end = at + line.len(),
+            2.. if end > 0 => break,
+            _ => {}
+        }
+        at += line.len() + 1;
+    }
+    end
+}
+
+/// The password of `scheme://user:password@host`, unless it is a token that is found as one.
+fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
+    memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|end| {
+        let ends_user = |c: char| !c.is_ascii_graphic() || "/@".contains(c);
+        let before = before(text, end);
+        let lead = before.trim_end_matches(|c| !ends_user(c));
+        let (_, password) =
+            before[lead.len()..].split_once(':').filter(|_| lead.ends_with("://"))?;
+        let is_literal = !password.contains(['$', '{', '<', '[', '*']);
+        let is_new = || issued(password).is_none();
+        (password.len() >= 10 && is_literal && is_random(password) && is_new()).then(|| {
+            let secret = end - password.len()..end;
+            Credential { kind: "a password in a URL", mark: secret.clone(), secret }
+        })
+    })
+}

@@ -1,0 +1,69 @@
+//! What access tokens look like, and how to tell one from a placeholder.
+
+/// Each issuer's tokens: what they are, how they start, and the fewest characters that follow.
+const ISSUED: &[(&str, &[&str], usize)] = &[
+    ("an AWS access key", &["AKIA", "ASIA"], 16),
+    ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], 30),
+    ("a GitLab token", &["glpat-"], 20),
+    ("a Slack token", &["xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-"], 24),
+    ("an Anthropic API key", &["sk-ant-"], 32),
+    ("an OpenAI API key", &["sk-proj-", "sk-svcacct-", "sk-admin-"], 32),
+    ("an API key", &["sk-or-v1-", "sk-", "gsk_", "xai-", "pplx-", "tvly-"], 32),
+    ("a Stripe key", &["sk_live_", "rk_live_", "whsec_"], 24),
+    ("a Google API key", &["AIza"], 35),
+    ("a Google client secret", &["GOCSPX-"], 24),
+    ("a Hugging Face token", &["hf_"], 34),
+    ("an npm token", &["npm_"], 36),
+    ("a PyPI token", &["pypi-AgE"], 50),
+    ("a Shopify token", &["shpat_", "shpss_"], 32),
+    ("a DigitalOcean token", &["dop_v1_"], 64),
+];
+
+/// Text that people type where a credential would go.
+const STAND_INS: [&str; 12] = [
+    "example",
+    "sample",
+    "your",
+    "placeholder",
+    "redacted",
+    "dummy",
+    "changeme",
+    "password",
+    "secret",
+    "xxxxx",
+    "12345678",
+    "abcdefgh",
+];
+
+/// What kind of token `word` is, if a known issuer's, and the length of the prefix that says so.
+pub(super) fn issued(word: &str) -> Option<(&'static str, usize)> {
+    ISSUED.iter().find_map(|&(kind, prefixes, fewest)| {
+        let rest = prefixes.iter().find_map(|prefix| word.strip_prefix(prefix))?;
+        let is_token = rest.len() >= fewest && !is_stand_in(rest) && !is_words(rest);
+        is_token.then_some((kind, word.len() - rest.len()))
+    })
+}
+
+/// Whether `text` looks drawn at random. Without a known prefix, nothing else marks a secret.
+pub(super) fn is_random(text: &str) -> bool {
+    let class = |b: u8| (b.is_ascii_digit(), b.is_ascii_uppercase());
+    let kept: Vec<_> = text.bytes().filter(u8::is_ascii_alphanumeric).collect();
+    let changes = kept.array_windows().filter(|&&[a, b]| class(a) != class(b)).count();
+    let has_digit = kept.iter().any(u8::is_ascii_digit);
+    has_digit && changes * 3 >= kept.len() && !is_stand_in(text) && !is_words(text)
+}
+
+fn is_stand_in(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let distinct = text.bytes().fold(0_u128, |seen, byte| seen | 1 << (byte & 0x7f)).count_ones();
+    distinct < 7 || STAND_INS.iter().any(|stand_in| text.contains(stand_in))
+}
+
+/// Whether `text` is words and numbers with separators between them, as an identifier is.
+fn is_words(text: &str) -> bool {
+    let is_word = |word: &str| {
+        let kinds = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
+        word.len() <= 3 || kinds.iter().any(|is_kind| word.as_bytes()[1..].iter().all(is_kind))
+    };
+    text.contains(['-', '_']) && text.split(['-', '_']).all(|word| word.len() < 16 && is_word(word))
+}
