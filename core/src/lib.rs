@@ -23,6 +23,7 @@ mod check;
 mod digest;
 mod document;
 mod fix;
+pub mod foreign_hash;
 mod hosts;
 mod input;
 pub mod limits;
@@ -43,7 +44,7 @@ mod yaml;
 
 pub use digest::{Digest, InvalidDigest};
 pub use fix::{Fix, FixedFile};
-pub use hosts::{HostId, UnknownHost};
+pub use hosts::{Folders, HostId, Namesakes, SHARED_FOLDER, UnknownHost};
 pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};
 pub use name::{InvalidName, SkillName};
 pub use options::{InvalidSetting, Level, Options, RuleLevels};

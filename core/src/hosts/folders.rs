@@ -1,0 +1,162 @@
+//! Where each host looks for skills.
+
+use super::HostId;
+
+/// The folder that most hosts read, in a project and in the home folder.
+pub const SHARED_FOLDER: &str = ".agents/skills";
+
+const CLAUDE: &str = ".claude/skills";
+/// Stands for "any depth", so that a scan which follows links comes to an end.
+const RECURSIVE: usize = 16;
+
+/// Where a host looks for skills, and how.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Folders {
+    /// Relative to the working folder. Skills are installed in the first.
+    pub project: &'static [&'static str],
+    /// Those of `project` that it also reads in each ancestor, up to the repository's root.
+    pub ancestors: &'static [&'static str],
+    /// Relative to the home folder. Skills are installed in the first.
+    pub user: &'static [&'static str],
+    /// Folders in the home folder that look as if it read them, though it does not.
+    pub unread: &'static [&'static str],
+    /// Files and folders, in a project or the home folder, which show that the host is in use.
+    pub signs: &'static [&'static str],
+    /// How many levels below one of its folders a skill may be.
+    pub depth: usize,
+    /// Whether it enters folders whose names start with a dot.
+    pub dot_folders: bool,
+    /// Whether a `SKILL.md` inside a skill is another skill.
+    pub nested: bool,
+    /// Whether a Markdown file directly in one of its folders is a skill.
+    pub loose_files: bool,
+    /// Files of gitignore patterns that it obeys inside its folders.
+    pub ignore_files: &'static [&'static str],
+    /// What it does with two skills of one name.
+    pub namesakes: Namesakes,
+}
+
+/// What a host does with two skills of one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Namesakes {
+    /// The project's wins, and then the one in the folder that is listed first.
+    ProjectWins,
+    /// The user's wins.
+    UserWins,
+    /// It loads both.
+    BothLoad,
+    /// Which one it uses is not known.
+    Unknown,
+}
+
+const USUAL: Folders = Folders {
+    project: &[SHARED_FOLDER],
+    ancestors: &[],
+    user: &[SHARED_FOLDER],
+    unread: &[],
+    signs: &[],
+    depth: 1,
+    dot_folders: false,
+    nested: false,
+    loose_files: false,
+    ignore_files: &[],
+    namesakes: Namesakes::Unknown,
+};
+
+const PI: Folders = Folders {
+    project: &[SHARED_FOLDER, ".pi/skills"],
+    ancestors: &[SHARED_FOLDER],
+    user: &[SHARED_FOLDER, ".pi/agent/skills"],
+    signs: &[".pi"],
+    depth: RECURSIVE,
+    loose_files: true,
+    ignore_files: &[".gitignore", ".ignore", ".fdignore"],
+    ..USUAL
+};
+
+impl HostId {
+    /// `None` for a host that is handed its skills, or whose folders are not known.
+    pub fn folders(self) -> Option<Folders> {
+        Some(match self {
+            Self::SkillsCli => USUAL,
+            Self::Pi => PI,
+            Self::Soma => Folders {
+                project: &[".soma/skills"],
+                ancestors: &[],
+                user: &[SHARED_FOLDER, ".soma/agent/skills"],
+                unread: &[".soma/skills"],
+                signs: &[".soma"],
+                ..PI
+            },
+            Self::ClaudeCode => Folders {
+                project: &[CLAUDE],
+                ancestors: &[CLAUDE],
+                user: &[CLAUDE],
+                signs: &[".claude", "CLAUDE.md"],
+                dot_folders: true,
+                namesakes: Namesakes::UserWins,
+                ..USUAL
+            },
+            Self::Codex => Folders {
+                project: &[SHARED_FOLDER, ".codex/skills"],
+                ancestors: &[SHARED_FOLDER],
+                user: &[SHARED_FOLDER, ".codex/skills"],
+                signs: &[".codex", ".agents", "AGENTS.md"],
+                depth: 6,
+                nested: true,
+                namesakes: Namesakes::BothLoad,
+                ..USUAL
+            },
+            Self::Gemini => Folders {
+                project: &[SHARED_FOLDER, ".gemini/skills"],
+                user: &[SHARED_FOLDER, ".gemini/skills"],
+                signs: &[".gemini", "GEMINI.md"],
+                namesakes: Namesakes::ProjectWins,
+                ..USUAL
+            },
+            Self::Copilot => Folders {
+                project: &[SHARED_FOLDER, ".github/skills", CLAUDE],
+                user: &[SHARED_FOLDER, ".copilot/skills"],
+                signs: &[".copilot", ".github/skills", ".github/copilot-instructions.md"],
+                depth: RECURSIVE,
+                ..USUAL
+            },
+            Self::Opencode => Folders {
+                project: &[SHARED_FOLDER, ".opencode/skills", ".opencode/skill", CLAUDE],
+                user: &[
+                    SHARED_FOLDER,
+                    ".config/opencode/skills",
+                    ".opencode/skills",
+                    ".opencode/skill",
+                    CLAUDE,
+                ],
+                signs: &[".opencode", ".config/opencode", "opencode.json", "opencode.jsonc"],
+                depth: RECURSIVE,
+                nested: true,
+                ..USUAL
+            },
+            Self::Cursor => Folders {
+                project: &[SHARED_FOLDER, ".cursor/skills", CLAUDE, ".codex/skills"],
+                user: &[SHARED_FOLDER, ".cursor/skills", CLAUDE, ".codex/skills"],
+                signs: &[".cursor", ".cursorrules"],
+                depth: RECURSIVE,
+                ..USUAL
+            },
+            Self::Kiro => Folders {
+                project: &[".kiro/skills"],
+                user: &[".kiro/skills"],
+                signs: &[".kiro"],
+                namesakes: Namesakes::ProjectWins,
+                ..USUAL
+            },
+            Self::SkillsRef
+            | Self::Ziggs
+            | Self::Magec
+            | Self::Maia
+            | Self::MultiAgentSpec
+            | Self::ClaudeAi => return None,
+        })
+    }
+}
