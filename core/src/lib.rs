@@ -31,6 +31,7 @@ mod name;
 mod options;
 mod package;
 mod path;
+mod prompt;
 mod refusal;
 mod report;
 mod review;
@@ -50,6 +51,9 @@ pub use name::{InvalidName, SkillName};
 pub use options::{InvalidSetting, Level, Options, RuleLevels};
 pub use package::{Package, PackedFile};
 pub use path::{InvalidPath, SKILL_MD, SkillPath, is_litter, is_skill_md};
+pub use prompt::{
+    CatalogEntry, Demands, Instructions, NotAdmitted, References, catalog_prompt, resource_path,
+};
 pub use report::{
     Evidence, FileInfo, Finding, HostReport, Place, Reason, Report, Severity, SkillReport,
     TokenEstimate, Verdict,

@@ -5,6 +5,7 @@ use crate::limits::ARCHIVE_BYTES;
 use crate::refusal::{Limit, Refusal, Unreadable};
 use crate::{SKILL_MD, Skill, is_skill_md};
 
+const TOO_LARGE: Refusal = Refusal::Limit { path: None, limit: Limit::ArchiveBytes };
 const ARCHIVE_ENDINGS: [&str; 5] = [".zip", ".skill", ".tar.gz", ".tgz", ".tar"];
 const OTHER_FORMATS: [(&[u8], &str); 5] = [
     (b"7z\xbc\xaf\x27\x1c", "7z"),
@@ -31,17 +32,23 @@ impl<'a> Upload<'a> {
     ///
     /// This cannot fail: a file that cannot be read gives one skill whose report says why.
     pub fn open(name: Option<&str>, bytes: &'a [u8]) -> Self {
-        let origin = Origin { label: name.unwrap_or("").into(), folder: None, archive: true };
-        Self::list(&origin, bytes).unwrap_or_else(|refusal| Self {
-            found: vec![Found::refused(origin.path_of(""), vec![refusal])],
-            container: Container::Lone(&[]),
-        })
+        let origin = origin(name);
+        Self::list(&origin, bytes).unwrap_or_else(|refusal| Self::refused(&origin, refusal))
+    }
+
+    /// What [`Self::open`] gives for a file of more than [`ARCHIVE_BYTES`], without its bytes.
+    pub fn too_large(name: Option<&str>) -> Self {
+        Self::refused(&origin(name), TOO_LARGE)
+    }
+
+    fn refused(origin: &Origin, refusal: Refusal) -> Self {
+        let found = vec![Found::refused(origin.path_of(""), vec![refusal])];
+        Self { found, container: Container::Lone(&[]) }
     }
 
     fn list(origin: &Origin, bytes: &'a [u8]) -> Result<Self, Refusal> {
-        let too_large = Refusal::Limit { path: None, limit: Limit::ArchiveBytes };
         let (container, entries) = if bytes.len() as u64 > ARCHIVE_BYTES {
-            return Err(too_large);
+            return Err(TOO_LARGE);
         } else if zip::is_zip(bytes) {
             let (archive, entries) = zip::Archive::list(bytes)?;
             (Container::Zip(archive), entries)
@@ -52,7 +59,7 @@ impl<'a> Upload<'a> {
         };
         let found = find_skills(origin, &entries);
         let unpacked: u64 = found.iter().flat_map(Found::files_to_read).map(|file| file.size).sum();
-        if unpacked > ARCHIVE_BYTES { Err(too_large) } else { Ok(Self { found, container }) }
+        if unpacked > ARCHIVE_BYTES { Err(TOO_LARGE) } else { Ok(Self { found, container }) }
     }
 
     /// Where each skill is. This is known before any of them is unpacked.
@@ -76,6 +83,10 @@ impl<'a> Upload<'a> {
         };
         skills
     }
+}
+
+fn origin(name: Option<&str>) -> Origin {
+    Origin { label: name.unwrap_or("").into(), folder: None, archive: true }
 }
 
 pub(crate) fn has_archive_ending(name: &str) -> bool {
