@@ -4,16 +4,16 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["target/", "dist/", "test-results/", ".skillpin/"]),
+  globalIgnores(["target/", "dist/", "test-results/", ".skillpin/", "**/transpiled/"]),
   js.configs.recommended,
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // These hand functions to the page.
   {
-    files: ["tests/browser/**", "tests/support/**"],
+    files: ["tests/browser/**", "tests/embed/**", "tests/support/**"],
     languageOptions: { globals: globals.browser },
   },
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

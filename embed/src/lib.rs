@@ -1,1 +1,43 @@
+//! The core, as `embed/js` calls it. Users see only what `embed/js/library` exports.
+//!
+//! Structured values cross as JSON, written by the same code as the command's, so the two cannot
+//! differ; their TypeScript types are made from `src/bin/report-schema.rs`.
 
+mod input;
+mod json;
+mod load;
+mod skill;
+
+use skillpin_core::HostId;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen(js_name = isLitter)]
+pub fn is_litter(name: &str) -> bool {
+    skillpin_core::is_litter(name)
+}
+
+#[wasm_bindgen(js_name = isSkillMd)]
+pub fn is_skill_md(name: &str) -> bool {
+    skillpin_core::is_skill_md(name)
+}
+
+#[wasm_bindgen]
+pub fn visible(text: &str) -> String {
+    skillpin_core::visible(text).into_owned()
+}
+
+#[wasm_bindgen(js_name = byteSize)]
+pub fn byte_size(bytes: f64) -> String {
+    skillpin_core::byte_size(bytes as u64)
+}
+
+/// Every host's `id` and `label`, as JSON.
+#[wasm_bindgen]
+pub fn hosts() -> String {
+    #[derive(serde::Serialize)]
+    struct Host {
+        id: HostId,
+        label: &'static str,
+    }
+    json::write(&HostId::ALL.iter().map(|&id| Host { id, label: id.label() }).collect::<Vec<_>>())
+}

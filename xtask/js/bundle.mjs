@@ -1,37 +1,14 @@
 // Bundles one part of the site from its sources and target/bindings. xtask runs it at the root.
 import { existsSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import path from "node:path";
-import * as esbuild from "esbuild";
+import { element } from "./element.mjs";
+import { BROWSERS, bundle, copy } from "./esbuild.mjs";
 import { replaceOutput } from "./output.mjs";
 
 /** @typedef {import("./output.mjs").Output} Output */
 
 const ASSETS = "target/site/assets";
-const BROWSERS = { target: ["chrome111", "firefox121", "safari16.4"], minify: true };
-
-/**
- * @param {esbuild.BuildOptions} options
- * @returns {Promise<Output[]>}
- */
-async function bundle(options) {
-  const common = {
-    bundle: true,
-    format: /** @type {const} */ ("esm"),
-    logLevel: /** @type {const} */ ("warning"),
-  };
-  const { outputFiles } = await esbuild.build({ ...common, ...options, write: false });
-  return outputFiles;
-}
-
-/**
- * @param {string} from
- * @param {string} to
- * @returns {Promise<Output>}
- */
-async function copy(from, to) {
-  return { path: path.resolve(to), contents: await readFile(from) };
-}
 
 /**
  * @param {string} from
@@ -80,49 +57,8 @@ const PARTS = {
     ];
   },
 
-  // Every name but the element's holds a hash, so a cache cannot mix the files of two releases.
   async embed() {
-    const outdir = `${ASSETS}/embed/v1`;
-    const worker = await bundle({
-      ...BROWSERS,
-      entryPoints: { worker: "embed/js/worker/main.ts" },
-      entryNames: "[name]-[hash]",
-      outdir,
-      alias: {
-        "#bindings": "./target/bindings/embed/skillpin.js",
-        "#wasm": "./target/bindings/embed/skillpin_bg.wasm",
-      },
-      loader: { ".wasm": "file" },
-    });
-    const script = worker
-      .map((file) => path.basename(file.path))
-      .find((name) => name.endsWith(".js"));
-    const element = await bundle({
-      ...BROWSERS,
-      entryPoints: ["embed/js/skill-validator.ts"],
-      outdir,
-      splitting: true,
-      define: { WORKER_SCRIPT: JSON.stringify(script) },
-      plugins: [cssAsText],
-    });
-    return [...worker, ...element.reverse()];
-  },
-};
-
-/**
- * Imports a style sheet as minified text, for a shadow root to adopt.
- * @type {esbuild.Plugin}
- */
-const cssAsText = {
-  name: "css-as-text",
-  setup(build) {
-    build.onLoad({ filter: /\.css$/ }, async (file) => {
-      const { code } = await esbuild.transform(await readFile(file.path), {
-        ...BROWSERS,
-        loader: "css",
-      });
-      return { contents: code, loader: "text" };
-    });
+    return (await element(`${ASSETS}/embed/v1`)).outputs;
   },
 };
 

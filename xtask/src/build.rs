@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -80,14 +81,17 @@ pub fn parts(parts: &[Part]) -> Result<()> {
     })
 }
 
+/// A crate that is also an rlib is linked without LTO, so the crate type is given only here.
+pub fn cdylib(package: &str, profile: &str) -> Command {
+    let mut cargo = command("cargo rustc --lib --crate-type cdylib");
+    cargo.args(["--package", package, "--target", WASM, "--profile", profile]);
+    cargo
+}
+
 impl Module {
     fn build(&self) -> Result<()> {
         let _lock = lock(self.name)?;
-        // A crate that is also an rlib is linked without LTO, so the crate type is given only here.
-        command("cargo rustc --lib --crate-type cdylib")
-            .args(["--package", self.package, "--features", self.features])
-            .args(["--target", WASM, "--profile", self.profile])
-            .run()?;
+        cdylib(self.package, self.profile).args(["--features", self.features]).run()?;
         self.bind().with_context(|| format!("cannot generate the bindings of {}", self.package))?;
         command("node xtask/js/bundle.mjs").arg(self.name).run()
     }
@@ -112,7 +116,8 @@ impl Module {
             }
             Host::Browser => bindgen
                 .web(true)?
-                .omit_default_module_path(false)
+                // The library says where its wasm is, and a bundler must not look for another.
+                .omit_default_module_path(self.name == EMBED.name)
                 .remove_name_section(true)
                 .remove_producers_section(true),
         };

@@ -1,21 +1,26 @@
 //! The tests and the linters.
 
+use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::build::{self, MODULES};
+use crate::dist::{self, COMPONENT};
 use crate::setup::{self, PLAYWRIGHT, WASM};
-use crate::shell::{Run, command};
+use crate::shell::{Run, command, path};
 
 /// Each has its own globals and its own `#bindings`.
-const TYPESCRIPT_PROJECTS: [&str; 5] = [".", "worker/js", "web/js", "embed/js", "embed/js/worker"];
+const TYPESCRIPT_PROJECTS: [&str; 5] =
+    [".", "worker/js", "web/js", "embed/js", "embed/js/platform/node"];
 
 pub fn test(playwright_arguments: &[String]) -> Result<()> {
     setup::python()?;
     setup::npm_packages()?;
     setup::chromium()?;
+    setup::component_hosts()?;
     build::all()?;
+    dist::all()?;
     let mut end_to_end = command(PLAYWRIGHT);
     end_to_end.arg("test").args(playwright_arguments);
     if playwright_arguments.is_empty() {
@@ -29,16 +34,21 @@ pub fn lint() -> Result<()> {
     setup::rust_linters()?;
     // TypeScript needs the declarations that come with the bindings.
     build::all()?;
+    dist::report_types()?;
     let mut steps = vec![
         command("cargo fmt --all --check"),
-        command("cargo clippy --workspace --all-targets -- -D warnings"),
+        rustfmt_of_rules()?,
+        command(
+            "cargo clippy --workspace --all-targets --features skillpin-embed/schema -- -D warnings",
+        ),
         command("node node_modules/prettier/bin/prettier.cjs --check ."),
         command("node node_modules/eslint/bin/eslint.js --max-warnings 0 ."),
     ];
     // One by one, since the worker and the islands turn on opposite features of the same crate.
-    steps.extend(MODULES.iter().map(|module| {
+    let modules = MODULES.iter().map(|module| (module.package, module.features));
+    steps.extend(modules.chain([(COMPONENT, "")]).map(|(package, features)| {
         let mut clippy = command("cargo clippy");
-        clippy.args(["--package", module.package, "--features", module.features]);
+        clippy.args(["--package", package, "--features", features]);
         clippy.args(["--target", WASM, "--", "-D", "warnings"]);
         clippy
     }));
@@ -47,6 +57,22 @@ pub fn lint() -> Result<()> {
             .map(|folder| command(&format!("node node_modules/typescript/bin/tsc -p {folder}"))),
     );
     run_all(steps)
+}
+
+/// A macro declares the rules' modules, so `cargo fmt` does not find them.
+fn rustfmt_of_rules() -> Result<Command> {
+    let mut rustfmt = command("rustfmt --check --edition 2024");
+    for set in fs::read_dir(path("core/src/rules"))? {
+        let set = set?.path();
+        if set.is_dir() {
+            for rule in fs::read_dir(set)? {
+                rustfmt.args(
+                    Some(rule?.path()).filter(|file| file.extension() == Some("rs".as_ref())),
+                );
+            }
+        }
+    }
+    Ok(rustfmt)
 }
 
 /// Goes on after a failure, so that one run shows everything that is wrong.

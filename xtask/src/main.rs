@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod dist;
 mod serve;
 mod setup;
 mod shell;
@@ -30,6 +31,11 @@ enum Task {
     },
     /// Check formatting, lints and types, in Rust and in JavaScript
     Lint,
+    /// Write the npm package and the WebAssembly component into dist
+    Dist {
+        /// What to write [default: both]
+        products: Vec<dist::Product>,
+    },
 }
 
 fn run(task: Task) -> Result<()> {
@@ -39,6 +45,8 @@ fn run(task: Task) -> Result<()> {
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
         Task::Lint => check::lint(),
+        Task::Dist { products } if products.is_empty() => dist::all(),
+        Task::Dist { products } => dist::products(&products),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::shell::{Run, command, lock, path};
 pub const WASM: &str = "wasm32-unknown-unknown";
 
 const OLDEST_NODE: u32 = 20;
-const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 pub const PLAYWRIGHT: &str = "node node_modules/@playwright/test/cli.js";
 
 pub fn wasm_target() -> Result<()> {
@@ -37,10 +37,34 @@ pub fn npm_packages() -> Result<()> {
     let version = version.with_context(|| format!("install Node.js {OLDEST_NODE} or later"))?;
     let major = version.split('.').next().and_then(|major| major.parse().ok());
     ensure!(major >= Some(OLDEST_NODE), "Node.js is {version}: install {OLDEST_NODE} or later");
+    npm_install(&path(""))
+}
 
+/// What the component's examples are run with. Serving needs neither.
+pub fn component_hosts() -> Result<()> {
+    npm_install(&path("wit/examples/javascript"))?;
+
+    let _lock = lock("pip")?;
+    let requirements = path("wit/examples/python/requirements.txt");
+    let (wanted, stamp) = (fs::read(&requirements)?, path("target/python/.installed"));
+    if fs::read(&stamp).is_ok_and(|installed| installed == wanted) {
+        return Ok(());
+    }
+    let has_pip = command("python3 -m pip --version").answer().is_some();
+    ensure!(has_pip || apt_install("python3-pip"), "the tests need Python's pip: install it");
+    command("python3 -m pip install --quiet --disable-pip-version-check --upgrade")
+        .args(["--target", "target/python", "--requirement"])
+        .arg(requirements)
+        .env("PIP_ROOT_USER_ACTION", "ignore")
+        .run()?;
+    Ok(fs::write(stamp, wanted)?)
+}
+
+fn npm_install(project: &Path) -> Result<()> {
     let _lock = lock("npm")?;
-    let wanted = fs::read(path("package-lock.json")).context("cannot read package-lock.json")?;
-    let stamp = path("node_modules/.installed-lock.json");
+    let wanted =
+        fs::read(project.join("package-lock.json")).context("cannot read package-lock.json")?;
+    let stamp = project.join("node_modules/.installed-lock.json");
     if fs::read(&stamp).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
@@ -48,6 +72,7 @@ pub fn npm_packages() -> Result<()> {
     // Unlike `npm ci`, this does not empty node_modules under a registry that is running from it.
     command(NPM)
         .args(["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"])
+        .current_dir(project)
         .run()?;
     Ok(fs::write(stamp, wanted)?)
 }

@@ -1,0 +1,38 @@
+import { type Remote, wrap } from "comlink";
+import type { Checker, Host } from "../worker/checker.ts";
+
+export interface Connection {
+  checker: Remote<Checker>;
+  /** Settles when the wasm is ready, or cannot be. */
+  started: Promise<Host[]>;
+  close(): void;
+}
+
+/** Starts a worker. */
+export function connect(): Connection {
+  // Bundlers know this form, and copy the files that it names.
+  const script = new URL(WORKER_FILE, import.meta.url);
+  const wasm = new URL(WASM_FILE, import.meta.url);
+  // A worker's own script must be of the page's origin. What that script imports need not be.
+  const address =
+    script.origin === self.origin
+      ? script.href
+      : URL.createObjectURL(
+          new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" }),
+        );
+  const worker = new Worker(address, { type: "module", name: "skill-validator" });
+  const checker = wrap<Checker>(worker);
+  const started = new Promise<Host[]>((resolve, reject) => {
+    const fail = (cause: unknown): void => {
+      const advice = "Check your connection, and the page's Content-Security-Policy.";
+      reject(new Error(`The validator could not start. ${advice}`, { cause }));
+    };
+    worker.addEventListener("error", fail);
+    checker.start(wasm.href).then(resolve, fail);
+  });
+  const close = (): void => {
+    worker.terminate();
+    URL.revokeObjectURL(address);
+  };
+  return { checker, started, close };
+}

@@ -1,0 +1,107 @@
+// CodeMirror, set up so that it changes no byte that was not typed. It is loaded when it is opened.
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import {
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import type { Finding, Place, Severity } from "#report";
+import { markedRange } from "./columns.ts";
+
+const SEVERITIES: Record<Severity, Diagnostic["severity"]> = {
+  error: "error",
+  warning: "warning",
+  note: "info",
+};
+
+const theme = EditorView.theme({
+  "&": { height: "min(34em, 70vh)", fontSize: "0.85em" },
+  "&.cm-focused": { outline: "2px solid var(--accent)" },
+  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
+  ".cm-content": { caretColor: "var(--text)" },
+  ".cm-placeholder": { color: "var(--muted)" },
+  ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
+  ".cm-tooltip": { background: "var(--surface)", border: "1px solid var(--border)" },
+  // CodeMirror draws these with data: images, which a Content-Security-Policy may forbid.
+  ".cm-lintRange": {
+    backgroundImage: "none !important",
+    textDecoration: "underline wavy var(--tone)",
+    textDecorationSkipInk: "none",
+  },
+  ".cm-lint-marker": {
+    content: "normal !important",
+    background: "var(--tone)",
+    borderRadius: "50%",
+    scale: "0.7",
+  },
+  ".cm-lintRange-error, .cm-lint-marker-error": { "--tone": "var(--error)" },
+  ".cm-lintRange-warning, .cm-lint-marker-warning": { "--tone": "var(--warning)" },
+  ".cm-lintRange-info, .cm-lint-marker-info": { "--tone": "var(--muted)" },
+});
+
+export class Editor {
+  readonly #view: EditorView;
+
+  constructor(parent: HTMLElement, doc: string, changed: (text: () => string) => void) {
+    // In a file of mixed endings, each CR stays in its line as a visible character.
+    const ending = doc.includes("\r\n") && !/(?<!\r)\n/.test(doc) ? "\r\n" : "\n";
+    this.#view = new EditorView({
+      parent,
+      doc,
+      extensions: [
+        EditorState.lineSeparator.of(ending),
+        EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r?\n/g, ending)),
+        EditorView.contentAttributes.of({ "aria-label": "SKILL.md", tabindex: "0" }),
+        EditorView.lineWrapping,
+        EditorView.updateListener.of((update) => update.docChanged && changed(() => this.text())),
+        highlightSpecialChars({ addSpecialChars: /[\u{e0000}-\u{e007f}]/u }),
+        history(),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        lineNumbers(),
+        lintGutter(),
+        placeholder("Paste or write a SKILL.md here."),
+        theme,
+      ],
+    });
+  }
+
+  text(): string {
+    return this.#view.state.sliceDoc();
+  }
+
+  /** Underlines the findings about `text`, unless it has been typed over since. */
+  mark(text: string, findings: Finding[]): void {
+    if (text !== this.text()) return;
+    const diagnostics = findings
+      .filter((finding) => finding.line !== null)
+      .map((finding) => ({
+        ...this.#range(finding),
+        severity: SEVERITIES[finding.severity],
+        source: finding.rule,
+        message: finding.message,
+      }));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  focus(place: Place | null): void {
+    this.#view.focus();
+    if (place) {
+      this.#view.dispatch({ selection: { anchor: this.#range(place).from }, scrollIntoView: true });
+    }
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #range(place: Place): { from: number; to: number } {
+    const { doc } = this.#view.state;
+    const line = doc.line(Math.min(place.line ?? 1, doc.lines));
+    const { from, to } = markedRange(line.text, place);
+    return { from: line.from + from, to: line.from + to };
+  }
+}

@@ -1,0 +1,218 @@
+import type { Report, SkillReport } from "#report";
+import { element, styleSheet } from "./dom.ts";
+import css from "./element.css";
+import type { Outcome, Session } from "./session.ts";
+import { type Choice, dropZone, takeDrops } from "./zone.ts";
+
+/** Both events bubble, and cross shadow roots. */
+export interface SkillValidatorEvents {
+  /** After every check, edits and fixes included. */
+  "skill-report": CustomEvent<Report>;
+  /** Whenever the skill on screen changes. `null` when there is none. */
+  "skill-select": CustomEvent<SkillReport | null>;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "skill-validator": SkillValidatorElement;
+  }
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- it merges the events in
+  interface GlobalEventHandlersEventMap extends SkillValidatorEvents {}
+}
+
+const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null };
+const sheet = styleSheet(css);
+
+/**
+ * `<skill-validator>`: checks a dropped skill in the browser, and submits its package with a form.
+ * Everything but the drop zone is loaded on first use.
+ */
+export class SkillValidatorElement extends HTMLElement {
+  static readonly formAssociated = true;
+  static readonly observedAttributes = ["hosts", "required"];
+
+  readonly #internals = this.attachInternals();
+  readonly #zone = dropZone((choice) => void this.#check(choice));
+  readonly #alert = element("p", { role: "alert", part: "error" });
+  readonly #results = element("div", {});
+  readonly #frame = element("fieldset", { "aria-label": "Skill validator" });
+  #choice: Choice | null = null;
+  #session: Session | null = null;
+  #outcome = NOTHING;
+
+  constructor() {
+    super();
+    this.#frame.append(this.#zone, this.#alert, this.#results);
+    takeDrops(this.#frame, (choice) => void this.#check(choice));
+    const root = this.attachShadow({ mode: "open" });
+    root.adoptedStyleSheets = [sheet];
+    root.append(this.#frame);
+  }
+
+  /** The last complete report. */
+  get report(): Report | null {
+    return this.#outcome.report;
+  }
+
+  /** The report of the skill on screen. */
+  get selected(): SkillReport | null {
+    return this.#outcome.selected;
+  }
+
+  /** The ids of the hosts that must load the skill, between spaces or commas. */
+  get hosts(): string {
+    return this.getAttribute("hosts") ?? "";
+  }
+  set hosts(ids: string) {
+    this.setAttribute("hosts", ids);
+  }
+
+  /** The form field that gets the package. */
+  get name(): string {
+    return this.getAttribute("name") ?? "";
+  }
+  set name(name: string) {
+    this.setAttribute("name", name);
+  }
+
+  get required(): boolean {
+    return this.hasAttribute("required");
+  }
+  set required(required: boolean) {
+    this.toggleAttribute("required", required);
+  }
+
+  get disabled(): boolean {
+    return this.hasAttribute("disabled");
+  }
+  set disabled(disabled: boolean) {
+    this.toggleAttribute("disabled", disabled);
+  }
+
+  get form(): HTMLFormElement | null {
+    return this.#internals.form;
+  }
+
+  get validity(): ValidityState {
+    return this.#internals.validity;
+  }
+
+  get validationMessage(): string {
+    return this.#internals.validationMessage;
+  }
+
+  checkValidity(): boolean {
+    return this.#internals.checkValidity();
+  }
+
+  reportValidity(): boolean {
+    return this.#internals.reportValidity();
+  }
+
+  /** The canonical ZIP of the skill on screen, with every edit so far. Rejects if there is none. */
+  async package(): Promise<File> {
+    await this.#session?.settled();
+    const { file, obstacle } = this.#outcome;
+    if (!file) throw new Error(obstacle ?? "No skill has been chosen.");
+    return file;
+  }
+
+  /** Checks files as if they had been dropped. */
+  async check(files: Iterable<File>): Promise<Report | null> {
+    await this.#check({ items: [...files] });
+    return this.report;
+  }
+
+  /** Forgets the skill, and stops any check of it. */
+  clear(): void {
+    this.#session?.end();
+    this.#choice = this.#session = null;
+    this.#alert.textContent = "";
+    this.#frame.classList.remove("in-use");
+    this.#take(NOTHING);
+  }
+
+  disconnectedCallback(): void {
+    // An element that is only being moved is connected again by then.
+    queueMicrotask(() => this.isConnected || this.clear());
+  }
+
+  attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    if (name === "hosts" && before !== now) this.#session?.requireHosts(this.#hostIds());
+    this.#tellForm();
+  }
+
+  formResetCallback(): void {
+    this.clear();
+  }
+
+  formDisabledCallback(disabled: boolean): void {
+    this.#frame.disabled = this.#results.inert = disabled;
+  }
+
+  async #check(choice: Choice): Promise<void> {
+    this.clear();
+    this.#choice = choice;
+    this.#take({ ...NOTHING, obstacle: "The skill is still being checked." });
+    const screen = await import("./session.ts").catch(() => null);
+    if (this.#choice !== choice) return;
+    if (!screen) return this.#fail("The validator could not be loaded. Reload the page.");
+
+    this.#frame.classList.add("in-use");
+    this.#session = new screen.Session(choice, this.#hostIds(), {
+      container: this.#results,
+      take: (outcome) => this.#take(outcome),
+      fail: (message) => this.#fail(message),
+      clear: () => {
+        this.clear();
+        this.#firstButton()?.focus();
+      },
+    });
+    await this.#session.settled();
+  }
+
+  #fail(message: string): void {
+    this.clear();
+    this.#alert.textContent = message;
+    this.#take({ ...NOTHING, obstacle: message });
+  }
+
+  #take(outcome: Outcome): void {
+    const before = this.#outcome;
+    this.#outcome = outcome;
+    this.#tellForm();
+    if (outcome.report && outcome.report !== before.report) {
+      this.#emit("skill-report", outcome.report);
+    }
+    // A listener of that event may have cleared the element, and this one has been sent then.
+    if (this.#outcome === outcome && outcome.selected !== before.selected) {
+      this.#emit("skill-select", outcome.selected);
+    }
+  }
+
+  #tellForm(): void {
+    const { file, obstacle } = this.#outcome;
+    const missing = this.required && !file && !obstacle;
+    this.#internals.setFormValue(obstacle ? null : file);
+    this.#internals.setValidity(
+      { customError: Boolean(obstacle), valueMissing: missing },
+      obstacle ?? "Choose a skill.",
+      this.#firstButton(),
+    );
+  }
+
+  #emit<Type extends keyof SkillValidatorEvents>(
+    type: Type,
+    detail: SkillValidatorEvents[Type]["detail"],
+  ): void {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+  }
+
+  #firstButton(): HTMLElement | undefined {
+    return this.#zone.querySelector("button") ?? undefined;
+  }
+
+  #hostIds(): string[] {
+    return this.hosts.match(/[^\s,]+/g) ?? [];
+  }
+}

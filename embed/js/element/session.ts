@@ -1,0 +1,208 @@
+import { h, render } from "preact";
+import type { HostId, Report, SkillReport } from "#report";
+import { messageOf } from "../library/error.ts";
+import { loneFile, walk } from "../library/walk.ts";
+import type { Host } from "../worker/checker.ts";
+import { connect } from "./connect.ts";
+import { styleSheet } from "./dom.ts";
+import { chooseHosts, obstacle } from "./verdict.ts";
+import css from "./view/screen.css";
+import { Screen } from "./view/screen.tsx";
+import type { Actions, State } from "./view/state.ts";
+import type { Choice } from "./zone.ts";
+
+/** What the element tells its page and its form. */
+export interface Outcome {
+  report: Report | null;
+  selected: SkillReport | null;
+  file: File | null;
+  /** Why a form may not be submitted. */
+  obstacle: string | null;
+}
+
+/** The element, as a session sees it. */
+export interface Owner {
+  container: HTMLElement;
+  take(outcome: Outcome): void;
+  fail(message: string): void;
+  clear(): void;
+}
+
+/** How long typing must pause before it is checked, in milliseconds. */
+const TYPING_PAUSE = 150;
+const sheet = styleSheet(css);
+
+/** One drop, from its listing to its last edit. It runs one step at a time in its own worker. */
+export class Session implements Actions {
+  readonly #owner: Owner;
+  readonly #connection = connect();
+  readonly #checker = this.#connection.checker;
+  #allHosts: Host[] = [];
+  #state: State;
+  #report: Report | null = null;
+  #queue = Promise.resolve();
+  #waiting = 0;
+  #typed: (() => string) | null = null;
+  #ended = false;
+  #interrupt = (): void => {};
+
+  constructor(choice: Choice, hostIds: string[], owner: Owner) {
+    this.#owner = owner;
+    this.#state = {
+      hosts: chooseHosts([], []),
+      progress: { listed: 0 },
+      skills: [],
+      shown: null,
+      editing: choice.editing ?? false,
+      revision: 0,
+    };
+    const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
+    if (!sheets.includes(sheet)) sheets.push(sheet);
+    this.#run(async () => {
+      this.#allHosts = await this.#connection.started;
+      await this.#configure(hostIds);
+      await this.#checkAll(await this.#open(choice));
+    });
+  }
+
+  /** Resolves when every step so far is done, or the session has ended. */
+  async settled(): Promise<void> {
+    while (this.#waiting && !this.#ended) await this.#queue;
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#connection.close();
+    this.#interrupt();
+    render(null, this.#owner.container);
+  }
+
+  requireHosts(ids: string[]): void {
+    this.#run(async () => {
+      await this.#configure(ids);
+      await this.#checkAll(this.#state.skills.length);
+    });
+  }
+
+  select(index: number | null): void {
+    this.#run(async () => {
+      this.#state = { ...this.#state, editing: false, shown: null };
+      if (index !== null) await this.#show(index);
+    });
+  }
+
+  setEditing(editing: boolean): void {
+    // As a step, so that an editor never opens on text that lacks the last edit.
+    this.#run(() => this.#update({ editing }));
+  }
+
+  edit(text: () => string): void {
+    const queued = this.#typed !== null;
+    this.#typed = text;
+    if (queued) return;
+    this.#change(async (index) => {
+      await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
+      const latest = this.#typed ?? text;
+      this.#typed = null;
+      await this.#checker.edit(index, latest());
+    });
+  }
+
+  fix(): void {
+    this.#change((index) => this.#checker.fix(index), { rewrites: true });
+  }
+
+  revert(): void {
+    this.#change((index) => this.#checker.revert(index), { rewrites: true });
+  }
+
+  clear(): void {
+    this.#owner.clear();
+  }
+
+  async #configure(hostIds: string[]): Promise<void> {
+    const hosts = hostIds as HostId[];
+    await this.#checker.configure({ hosts });
+    this.#update({ hosts: chooseHosts(this.#allHosts, hosts) });
+  }
+
+  async #open({ items }: Choice): Promise<number> {
+    const file = loneFile(items);
+    if (file) return this.#checker.open(file);
+    let listed = 0;
+    await walk(items, {
+      isLitter: (name) => this.#checker.isLitter(name),
+      take: async (entries) => {
+        await this.#checker.add(entries);
+        this.#update({ progress: { listed: (listed += entries.length) } });
+      },
+    });
+    return this.#checker.open();
+  }
+
+  async #checkAll(total: number): Promise<void> {
+    if (total === 1) return this.#show(0, { changed: true });
+    let skills: SkillReport[] = [];
+    while (skills.length < total) {
+      this.#update({ skills, progress: { total } });
+      skills = [...skills, ...(await this.#checker.checkFrom(skills.length))];
+    }
+    this.#report = { skills };
+    this.#state = { ...this.#state, skills, progress: null };
+    if (this.#state.shown) await this.#show(this.#state.shown.index);
+  }
+
+  #change(apply: (index: number) => Promise<void>, { rewrites = false } = {}): void {
+    const index = this.#state.shown?.index;
+    if (index === undefined) return;
+    this.#run(async () => {
+      await apply(index);
+      await this.#show(index, { changed: true });
+      if (rewrites) this.#state.revision++;
+    });
+  }
+
+  async #show(index: number, { changed = false } = {}): Promise<void> {
+    const detail = await this.#checker.show(index);
+    const skills = this.#state.skills.toSpliced(index, 1, detail.report);
+    if (changed) this.#report = { skills };
+    this.#state = { ...this.#state, skills, progress: null, shown: { ...detail, index } };
+  }
+
+  /** Queues a step. A form cannot be submitted until it is done. */
+  #run(step: () => void | Promise<void>): void {
+    const attempt = (): Promise<void> =>
+      new Promise((resolve, reject) => {
+        // An ended worker never answers.
+        this.#interrupt = resolve;
+        Promise.resolve(this.#ended ? undefined : step()).then(resolve, reject);
+      });
+    const finish = (): void => {
+      this.#waiting--;
+      this.#publish();
+    };
+    this.#waiting++;
+    this.#queue = this.#queue.then(attempt).then(finish, (thrown) => {
+      if (!this.#ended) this.#owner.fail(messageOf(thrown));
+    });
+    this.#publish();
+  }
+
+  #update(change: Partial<State>): void {
+    this.#state = { ...this.#state, ...change };
+    if (!this.#ended) render(h(Screen, { ...this.#state, actions: this }), this.#owner.container);
+  }
+
+  #publish(): void {
+    if (this.#ended) return;
+    this.#update({});
+    const { shown, hosts } = this.#state;
+    const problem = shown ? obstacle(shown.report, hosts) : "Choose one of the skills.";
+    this.#owner.take({
+      report: this.#report,
+      selected: shown?.report ?? null,
+      file: shown?.file ?? null,
+      obstacle: this.#waiting ? "The skill is still being checked." : problem,
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import { Button, count, number, standing, tally, title } from "./parts.tsx";
+import { SkillView } from "./skill.tsx";
+import type { Actions, State } from "./state.ts";
+import { SkillTable } from "./table.tsx";
+
+/** Everything under the drop zone. */
+export function Screen({ actions, ...state }: State & { actions: Actions }): VNode {
+  const { progress, skills, shown } = state;
+  const several = skills.length > 1 || (progress !== null && "total" in progress);
+  return (
+    <div class="screen">
+      <p role="status" class="unseen">
+        {announcement(state)}
+      </p>
+      {progress && <Progress progress={progress} checked={skills.length} actions={actions} />}
+      {several && <SkillTable {...state} actions={actions} />}
+      {shown && (
+        <SkillView key={shown.index} {...state} shown={shown} several={several} actions={actions} />
+      )}
+    </div>
+  );
+}
+
+function announcement({ progress, skills, shown, hosts }: State): string {
+  if (progress) return "Checking";
+  if (!shown) return `Checked ${count(skills.length, "skill")}`;
+  const { report } = shown;
+  return `${title(report)}: ${standing(report, hosts).text}, ${tally(report) || "no findings"}`;
+}
+
+function Progress(props: {
+  progress: NonNullable<State["progress"]>;
+  checked: number;
+  actions: Actions;
+}): VNode {
+  const { progress, checked, actions } = props;
+  return (
+    <div class="card progress" part="progress">
+      {"total" in progress ? (
+        <label key="checking">
+          Checked {number(checked)} of {count(progress.total, "skill")}
+          <progress value={checked} max={progress.total} />
+        </label>
+      ) : (
+        <label key="listing">
+          Reading{progress.listed > 0 && ` ${count(progress.listed, "file")}`}…
+          <progress />
+        </label>
+      )}
+      <Button press={() => actions.clear()}>Cancel</Button>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Place } from "#report";
+import type { Detail } from "../../worker/checker.ts";
+import { EditorCard } from "./editor.tsx";
+import { Files } from "./files.tsx";
+import { Findings } from "./findings.tsx";
+import { Hosts } from "./hosts.tsx";
+import type { Actions, State } from "./state.ts";
+import { Summary } from "./summary.tsx";
+
+export type SkillProps = State & { shown: Detail; several: boolean; actions: Actions };
+
+/** One skill: its summary, findings, hosts and files, and the editor when it is open. */
+export function SkillView(props: SkillProps): VNode {
+  const { shown, hosts, revision, actions } = props;
+  const { skillMd, report } = shown;
+  const [target, setTarget] = useState<Place | null>(null);
+  const editing = props.editing && skillMd !== null;
+
+  const opener = (place: Place): (() => void) | null => {
+    if (place.file !== skillMd?.path || place.line === null) return null;
+    return () => {
+      setTarget({ ...place });
+      actions.setEditing(true);
+    };
+  };
+
+  return (
+    <>
+      <Summary {...props} editing={editing} />
+      <div class={editing ? "work editing" : "work"}>
+        {editing && (
+          <EditorCard
+            key={revision}
+            {...skillMd}
+            findings={report.findings}
+            target={target}
+            actions={actions}
+          />
+        )}
+        <Findings shown={shown} opener={opener} actions={actions} />
+      </div>
+      <Hosts skill={report} hosts={hosts} opener={opener} />
+      <Files shown={shown} />
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import type { SkillReport } from "#report";
+import type { Detail } from "../../worker/checker.ts";
+import type { HostChoice } from "../verdict.ts";
+
+export interface State {
+  hosts: HostChoice;
+  /** Entries listed so far, and then how many skills there are to check. */
+  progress: { listed: number } | { total: number } | null;
+  skills: SkillReport[];
+  shown: (Detail & { index: number }) | null;
+  editing: boolean;
+  /** Grows when something other than typing rewrites `SKILL.md`. */
+  revision: number;
+}
+
+export interface Actions {
+  select(index: number | null): void;
+  setEditing(editing: boolean): void;
+  /** `text` is called once typing pauses. */
+  edit(text: () => string): void;
+  fix(): void;
+  revert(): void;
+  clear(): void;
+}

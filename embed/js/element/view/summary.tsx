@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Detail } from "../../worker/checker.ts";
+import { Badge, Button, count, download, number, title } from "./parts.tsx";
+import type { SkillProps } from "./skill.tsx";
+
+export function Summary({ shown, hosts, editing, several, actions }: SkillProps): VNode {
+  const { report, file, skillMd, edited } = shown;
+  const heading = useRef<HTMLHeadingElement>(null);
+  // The row that had the focus is hidden now.
+  useLayoutEffect(() => {
+    if (several) heading.current?.focus();
+  }, [several]);
+
+  return (
+    <section class="card summary" part="summary" aria-labelledby="skill">
+      {several && (
+        <button type="button" class="link" onClick={() => actions.select(null)}>
+          <span aria-hidden="true">← </span>All skills
+        </button>
+      )}
+      <header>
+        <h2 id="skill" class="clamped" tabIndex={-1} ref={heading}>
+          {title(report)}
+        </h2>
+        <Badge skill={report} hosts={hosts} />
+      </header>
+      {report.description && <p class="clamped">{report.description}</p>}
+      {report.files.length > 0 && <Facts shown={shown} />}
+      {report.digest ? (
+        <Digest key={report.digest} digest={report.digest} />
+      ) : (
+        <p class="muted">No package can be made of this, so it has no digest.</p>
+      )}
+      <div class="buttons">
+        {file && (
+          <Button primary={report.valid} press={() => download(file)}>
+            Download package
+          </Button>
+        )}
+        {skillMd && (
+          <Button press={() => actions.setEditing(!editing)}>
+            {editing ? "Close the editor" : "Edit SKILL.md"}
+          </Button>
+        )}
+        <Button press={() => actions.clear()}>Clear</Button>
+      </div>
+      {edited && (
+        <p class="muted">
+          The package and its digest include your changes. The files on your disk do not.{" "}
+          <button type="button" class="link" onClick={() => actions.revert()}>
+            Undo all changes
+          </button>
+        </p>
+      )}
+      <slot name="actions" />
+    </section>
+  );
+}
+
+function Facts({ shown: { report, size } }: { shown: Detail }): VNode {
+  const { description, body } = report.tokens;
+  return (
+    <ul class="facts muted">
+      <li>
+        {count(report.files.length, "file")}, {size}
+      </li>
+      <li>
+        About {count(description, "token")} to list, {number(body)} to load
+      </li>
+      {report.instructions_only && <li>Instructions only</li>}
+    </ul>
+  );
+}
+
+function Digest({ digest }: { digest: string }): VNode {
+  const [label, setLabel] = useState("Copy");
+  const copy = (): void => {
+    navigator.clipboard.writeText(digest).then(
+      () => setLabel("Copied"),
+      () => setLabel("Not allowed"),
+    );
+  };
+  return (
+    <div class="digest">
+      <code part="digest">{digest}</code>
+      {isSecureContext && (
+        <Button press={copy}>
+          {label}
+          <span class="unseen"> the digest</span>
+        </Button>
+      )}
+    </div>
+  );
+}

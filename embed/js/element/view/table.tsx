@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { SkillReport } from "#report";
+import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
+import { Badge, count, number, standing, tally, title, usePage } from "./parts.tsx";
+import type { Actions, State } from "./state.ts";
+
+/** The skills of a repository. It stays, hidden, while one is shown, and so keeps its place. */
+export function SkillTable({ skills, hosts, shown, actions }: State & { actions: Actions }): VNode {
+  const [onlyFailing, setOnlyFailing] = useState(false);
+  const all = skills.map((skill, index) => ({ skill, index }));
+  const failing = all.filter(({ skill }) => !standing(skill, hosts).ok);
+  const [rows, more] = usePage(onlyFailing ? failing : all, 50);
+
+  const opened = useRef<HTMLElement | null>(null);
+  const hidden = shown !== null;
+  useLayoutEffect(() => {
+    if (!hidden) opened.current?.focus();
+  }, [hidden]);
+
+  return (
+    <section class="card" part="skills" hidden={hidden} aria-labelledby="skills">
+      <header>
+        <h2 id="skills">{count(skills.length, "skill")}</h2>
+        {failing.length > 0 || onlyFailing ? (
+          <label class="muted">
+            <input
+              type="checkbox"
+              checked={onlyFailing}
+              onChange={(event) => setOnlyFailing(event.currentTarget.checked)}
+            />{" "}
+            Only the {number(failing.length)} that must be fixed
+          </label>
+        ) : (
+          <span class="muted">None has an error</span>
+        )}
+      </header>
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Skill</th>
+            <th scope="col">Result</th>
+            <th scope="col" class="wide">
+              Findings
+            </th>
+            <th scope="col" class="wide">
+              Loads in
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ skill, index }) => (
+            <Row
+              key={index}
+              skill={skill}
+              hosts={hosts}
+              open={(button) => {
+                opened.current = button;
+                actions.select(index);
+              }}
+            />
+          ))}
+        </tbody>
+      </table>
+      {more}
+    </section>
+  );
+}
+
+function Row(props: {
+  skill: SkillReport;
+  hosts: HostChoice;
+  open: (button: HTMLElement) => void;
+}): VNode {
+  const { skill, hosts, open } = props;
+  const verdicts = judged(skill, hosts);
+  return (
+    <tr>
+      <th scope="row">
+        <button type="button" class="link clamped" onClick={(event) => open(event.currentTarget)}>
+          {title(skill)}
+        </button>
+        <p class="muted">{skill.path}</p>
+      </th>
+      <td>
+        <Badge skill={skill} hosts={hosts} />
+      </td>
+      <td class="wide">{tally(skill) || "None"}</td>
+      <td class="wide">
+        {verdicts.length > 0 &&
+          `${verdicts.filter(loadsIntact).length} of ${count(verdicts.length, "host")}`}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,67 @@
+import { type Dropped, droppedItems } from "../library/dropped.ts";
+import { element } from "./dom.ts";
+
+/** What someone gave the element. `editing` opens it in the editor. */
+export interface Choice {
+  items: Dropped;
+  editing?: boolean;
+}
+
+/** The invitation to drop a skill, with buttons that do the same without a pointer. */
+export function dropZone(choose: (choice: Choice) => void): HTMLElement {
+  const button = (label: string, press: () => void): HTMLElement => {
+    const node = element("button", { type: "button", part: "button" }, label);
+    node.addEventListener("click", press);
+    return node;
+  };
+  const picker = (label: string, attributes: Record<string, string>): HTMLElement[] => {
+    const input = element("input", { type: "file", hidden: "", ...attributes });
+    input.addEventListener("change", () => {
+      const items = [...(input.files ?? [])];
+      // So that the same folder can be chosen again after a change to it.
+      input.value = "";
+      choose({ items });
+    });
+    return [button(label, () => input.click()), input];
+  };
+
+  return element(
+    "div",
+    { class: "zone", part: "drop-zone" },
+    element(
+      "div",
+      {},
+      element("p", { class: "invitation" }, "Drop a skill here"),
+      element(
+        "p",
+        { class: "muted" },
+        "A folder, a repository, an archive or a SKILL.md. It is checked in your browser, and not uploaded.",
+      ),
+    ),
+    element(
+      "div",
+      { class: "buttons" },
+      ...picker("Choose a folder", { webkitdirectory: "" }),
+      ...picker("Choose a file", {}),
+      button("Paste a SKILL.md", () =>
+        choose({ items: [new File([], "SKILL.md")], editing: true }),
+      ),
+    ),
+  );
+}
+
+/** Makes all of `area` take drops, so that a near miss does not navigate away from the page. */
+export function takeDrops(area: HTMLFieldSetElement, choose: (choice: Choice) => void): void {
+  const follow = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    const open = !area.disabled;
+    event.dataTransfer.dropEffect = open ? "copy" : "none";
+    area.classList.toggle("dragging", open && ["dragenter", "dragover"].includes(event.type));
+    if (open && event.type === "drop") choose({ items: droppedItems(event.dataTransfer) });
+  };
+  // While capturing, so that the editor does not insert a dropped file as text.
+  for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
+    area.addEventListener(type, follow, { capture: true });
+  }
+}

@@ -1,0 +1,64 @@
+import type { Digest, Report, SkillReport } from "#report";
+import { SkillpinError } from "./error.ts";
+import { freeing } from "./input.ts";
+import { eachSkill, onlySkill, ready } from "./open.ts";
+import { type CheckOptions, reportOf, settings } from "./options.ts";
+import type { Bytes, Source } from "./source.ts";
+
+/**
+ * Checks every skill in `source`. A fault in a skill is a finding, and never an exception.
+ *
+ * @example
+ * const { skills } = await check([{ path: "draft-notes/SKILL.md", bytes }]);
+ */
+export function check(source: Source, options: CheckOptions = {}): Promise<Report> {
+  return checkNamed(source, options);
+}
+
+export interface ArchiveOptions extends CheckOptions {
+  /** The file's name, which starts each `path` in the report. A `File` brings its own. */
+  name?: string;
+}
+
+/** Checks a `.zip`, `.skill`, `.tar.gz`, `.tgz` or lone `SKILL.md`, told apart by its content. */
+export function checkArchive(bytes: Bytes, options: ArchiveOptions = {}): Promise<Report> {
+  const { name, ...rest } = options;
+  return checkNamed(bytes, rest, name);
+}
+
+async function checkNamed(source: Source, options: CheckOptions, name?: string): Promise<Report> {
+  await ready();
+  return freeing(settings(options), async (settings) => ({
+    skills: await eachSkill(source, (skill) => reportOf(skill, settings), name),
+  }));
+}
+
+export interface Packed {
+  /** The canonical ZIP. */
+  bytes: Uint8Array<ArrayBuffer>;
+  /** The SHA-256 of `bytes`. */
+  digest: Digest;
+  /** A skill with an error may still have a package, so look at `valid`. */
+  report: SkillReport;
+}
+
+/**
+ * Makes the package of the one skill in `source`.
+ *
+ * @throws {SkillpinError} `several-skills`, or `no-package` with the path that refuses it.
+ */
+export async function pack(source: Source, options: CheckOptions = {}): Promise<Packed> {
+  await ready();
+  return freeing(settings(options), (settings) =>
+    onlySkill(source, (skill) => {
+      const report = reportOf(skill, settings);
+      const bytes = skill.package();
+      if (bytes && report.digest) return { bytes, digest: report.digest, report };
+      const errors = report.findings.filter((finding) => finding.severity === "error");
+      // A fault on a line of SKILL.md is never what refuses a package.
+      const cause = errors.find((finding) => finding.line === null);
+      const message = `no package can be made: ${cause?.message}`;
+      throw new SkillpinError("no-package", message, { path: cause?.file, report });
+    }),
+  );
+}

@@ -1,0 +1,121 @@
+import * as core from "#bindings";
+import type { Digest, FileInfo, HostId, SkillReport, TokenEstimate } from "#report";
+import { type ErrorCode, messageOf, SkillpinError } from "./error.ts";
+import { onlySkill, ready } from "./open.ts";
+import type { Source } from "./source.ts";
+
+export interface LoadOptions {
+  /** The pin: `sha256:` and the 64 digits that the skill's package must hash to. */
+  digest?: string;
+  /** A host that must neither reject nor damage the skill. */
+  host?: HostId;
+}
+
+/** What may be shown of a skill without giving its instructions away. */
+export interface Listing {
+  name: string;
+  description: string;
+  license: string | null;
+  digest: Digest;
+  tokens: TokenEstimate;
+  instructions_only: boolean;
+  /** `false` if it has `disable-model-invocation`, so that only a person may ask for it. */
+  model_invocable: boolean;
+}
+
+export interface PromptOptions {
+  /** Whether text under `references/` is only named (the default), or given whole. */
+  references?: "list" | "append";
+}
+
+/** A skill held in memory, exactly as it was checked. Its source is never read again. */
+export interface LoadedSkill {
+  readonly listing: Listing;
+  readonly report: SkillReport;
+  readonly files: FileInfo[];
+  /** The instructions without the frontmatter, and then the skill's other files. */
+  prompt(options?: PromptOptions): string;
+  /** @throws {SkillpinError} `invalid-path` for a path out of the skill, or `no-such-file`. */
+  readResource(path: string): Uint8Array<ArrayBuffer>;
+  readResource(path: string, encoding: "utf8"): string;
+}
+
+/** `Loading` in embed/src/load.rs. */
+type Loading = { report: SkillReport & { digest: Digest } } & (
+  | { refusal: { code: ErrorCode; message: string; path: string | null }; loaded: null }
+  | { refusal: null; loaded: Loaded }
+);
+
+interface Loaded {
+  entry: Pick<Listing, "name" | "description" | "model_invocable">;
+  list: string;
+  append: string;
+  offsets: number[];
+}
+
+/**
+ * Loads the one skill in `source` whole, or not at all.
+ *
+ * @throws {SkillpinError} `digest-mismatch`, `invalid-skill`, `host-refuses`, `several-skills` or
+ * `unreadable`, with the offending `path` if there is one.
+ */
+export async function loadSkill(source: Source, options: LoadOptions = {}): Promise<LoadedSkill> {
+  await ready();
+  return onlySkill(source, (skill) => {
+    const { report, refusal, loaded } = JSON.parse(skill.load(JSON.stringify(options))) as Loading;
+    if (refusal) {
+      throw new SkillpinError(refusal.code, refusal.message, { path: refusal.path, report });
+    }
+    return loadedSkill(report, loaded, skill.package()!);
+  });
+}
+
+function loadedSkill(report: Loading["report"], loaded: Loaded, zip: Uint8Array): LoadedSkill {
+  const { license, digest, tokens, instructions_only, files } = report;
+  const contents = new Map(
+    files.map(({ path, size }, index) => [
+      path,
+      zip.subarray(loaded.offsets[index]).subarray(0, size),
+    ]),
+  );
+
+  function readResource(path: string): Uint8Array<ArrayBuffer>;
+  function readResource(path: string, encoding: "utf8"): string;
+  function readResource(path: string, encoding?: "utf8"): Uint8Array<ArrayBuffer> | string {
+    const content = contents.get(resourcePath(path));
+    if (!content) {
+      const message = `the skill has no file ${JSON.stringify(path)}`;
+      throw new SkillpinError("no-such-file", message, { path });
+    }
+    return encoding ? new TextDecoder(encoding).decode(content) : content.slice();
+  }
+
+  function prompt({ references = "list" }: PromptOptions = {}): string {
+    if (references === "list" || references === "append") return loaded[references];
+    throw new TypeError('`references` is "list" or "append"');
+  }
+
+  const listing = { ...loaded.entry, license, digest, tokens, instructions_only };
+  return { listing, report, files, prompt, readResource };
+}
+
+function resourcePath(path: string): string {
+  if (typeof path !== "string") throw new TypeError("a resource's path is a string");
+  try {
+    return core.resourcePath(path);
+  } catch (fault) {
+    throw new SkillpinError("invalid-path", `${JSON.stringify(path)} ${messageOf(fault)}`, {
+      path,
+    });
+  }
+}
+
+/**
+ * The names and descriptions of the skills that a model may choose, as escaped XML for a system
+ * prompt. It leaves out those with `disable-model-invocation`, and is empty if none remain.
+ */
+export function catalogPrompt(skills: Iterable<LoadedSkill>): string {
+  const listings = Array.from(skills, (skill) => skill.listing);
+  // Until a skill has been loaded, the wasm may not be.
+  return listings.length ? core.catalogPrompt(JSON.stringify(listings)) : "";
+}

@@ -1,0 +1,60 @@
+import init, { type Skill } from "#bindings";
+import { platform } from "#platform";
+import { SkillpinError, unreadable } from "./error.ts";
+import { type Contents, freeing, Input } from "./input.ts";
+import { contentsOf, type Source } from "./source.ts";
+
+let loading: Promise<unknown> | undefined;
+
+/** Loads the wasm on first use. A load that fails is tried again by the next call. */
+export async function ready(): Promise<void> {
+  try {
+    await (loading ??= init({ module_or_path: platform.wasm() }));
+  } catch (error) {
+    loading = undefined;
+    throw error;
+  }
+}
+
+/** What `use` gives for each skill of `source`, read one at a time. Call `ready` first. */
+export async function eachSkill<Result>(
+  source: Source,
+  use: (skill: Skill) => Result,
+  name?: string,
+): Promise<Result[]> {
+  return freeing(await open(source, name), async (input) => {
+    const results: Result[] = [];
+    for (const index of input.paths.keys()) {
+      results.push(await freeing(await input.read(index), use));
+    }
+    return results;
+  });
+}
+
+/** As `eachSkill`, for a source that must not hold several. */
+export async function onlySkill<Result>(
+  source: Source,
+  use: (skill: Skill) => Result,
+): Promise<Result> {
+  return freeing(await open(source), async (input) => {
+    const { paths } = input;
+    if (paths.length > 1) {
+      const some = paths.slice(0, 2).map((path) => JSON.stringify(path));
+      const message = `expected one skill and found ${paths.length}, such as ${some.join(" and ")}`;
+      throw new SkillpinError("several-skills", message);
+    }
+    return freeing(await input.read(0), use);
+  });
+}
+
+async function open(source: Source, name?: string): Promise<Input> {
+  const isPath = typeof source === "string" || source instanceof URL;
+  return Input.open(isPath ? await contentsAt(source) : contentsOf(source, name));
+}
+
+async function contentsAt(path: string | URL): Promise<Contents> {
+  if (!platform.open) throw new TypeError("only Node can read a path: give files or bytes instead");
+  return platform.open(path).catch((cause: unknown) => {
+    throw unreadable(String(path), cause);
+  });
+}

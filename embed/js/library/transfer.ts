@@ -1,0 +1,30 @@
+import { isLitter } from "#bindings";
+import { droppedItems } from "./dropped.ts";
+import { ready } from "./open.ts";
+import type { InputEntry, InputFile, MemorySource } from "./source.ts";
+import { loneFile, walk } from "./walk.ts";
+
+/** `DataTransfer`, named so that a project without the DOM's types still compiles. */
+export type Transfer = typeof globalThis extends { DataTransfer: { prototype: infer Instance } }
+  ? Instance
+  : never;
+
+/**
+ * Lists a drop for `check`, `pack`, `fix` or `loadSkill`, without reading its files. Call it before
+ * any `await` in the handler: after that the browser has emptied the transfer.
+ *
+ * @example
+ * zone.ondrop = async (event) => {
+ *   event.preventDefault();
+ *   const report = await check(await readDataTransfer(event.dataTransfer));
+ * };
+ */
+export async function readDataTransfer(transfer: Transfer): Promise<MemorySource> {
+  const items = droppedItems(transfer);
+  const file = loneFile(items);
+  if (file) return file;
+  await ready();
+  const listed: (InputFile | InputEntry)[] = [];
+  await walk(items, { isLitter, take: (entries) => void listed.push(...entries) });
+  return listed;
+}

@@ -1,0 +1,60 @@
+import type { Dropped } from "./dropped.ts";
+import { unreadable } from "./error.ts";
+import type { InputEntry, InputFile } from "./source.ts";
+
+export interface Walker {
+  /** Whether a folder of this name is listed without its contents. */
+  isLitter(name: string): boolean | Promise<boolean>;
+  /** Takes the next few entries. */
+  take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
+}
+
+/** One file alone is an archive or a `SKILL.md`. Anything else is a folder's contents. */
+export function loneFile([first, ...rest]: Dropped): File | undefined {
+  return first instanceof File && !first.webkitRelativePath && !rest.length ? first : undefined;
+}
+
+/** Few enough that handing them to a worker is a short task. */
+const BATCH = 100;
+
+/** Lists everything in `items`, at any depth, without reading a file. */
+export async function walk(items: Dropped, walker: Walker, within = ""): Promise<void> {
+  const files = items.filter((item) => !isFolder(item));
+  for (let first = 0; first < files.length; first += BATCH) {
+    const batch = files.slice(first, first + BATCH).map((file) => listed(file, within));
+    await walker.take(await Promise.all(batch));
+  }
+  for (const folder of items.filter(isFolder)) {
+    const path = within + folder.name;
+    if (await walker.isLitter(folder.name)) {
+      await walker.take([{ path, kind: "folder" }]);
+      continue;
+    }
+    // A reader gives a folder in portions, and ends with an empty one.
+    const reader = folder.createReader();
+    const next = (): Promise<FileSystemEntry[]> => called(path, reader.readEntries.bind(reader));
+    for (let portion = await next(); portion.length; portion = await next()) {
+      await walk(portion, walker, `${path}/`);
+    }
+  }
+}
+
+function isFolder(item: FileSystemEntry | File): item is FileSystemDirectoryEntry {
+  return !(item instanceof File) && item.isDirectory;
+}
+
+async function listed(item: FileSystemEntry | File, within: string): Promise<InputFile> {
+  if (item instanceof File) return { path: item.webkitRelativePath || item.name, bytes: item };
+  const path = within + item.name;
+  const entry = item as FileSystemFileEntry;
+  return { path, bytes: await called<File>(path, entry.file.bind(entry)) };
+}
+
+function called<Result>(
+  path: string,
+  method: (done: (result: Result) => void, failed: (cause: DOMException) => void) => void,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    method(resolve, (cause) => reject(unreadable(path, cause)));
+  });
+}

@@ -1,0 +1,41 @@
+import { type Skill, visible } from "#bindings";
+import type { Place } from "#report";
+import { markedRange } from "../element/columns.ts";
+
+/** The line that a finding is on, cut to fit, around the part that it marks. */
+export interface Excerpt {
+  before: string;
+  marked: string;
+  after: string;
+}
+
+/** How much of each part is shown, in UTF-16 units. */
+const SHOWN = 120;
+
+/** One excerpt for each place that is on a line. */
+export function excerpts(skill: Skill, places: Place[]): (Excerpt | null)[] {
+  const files = new Map<string, string[]>();
+  return places.map((place) => {
+    if (place.file === null || place.line === null) return null;
+    const lines = files.get(place.file) ?? skill.masked(place.file).split(/\r?\n/);
+    files.set(place.file, lines);
+    const line = lines[place.line - 1];
+    return line ? excerpt(line, place) : null;
+  });
+}
+
+function excerpt(line: string, place: Place): Excerpt {
+  const { from, to } = markedRange(line, place);
+  const cut = (start: number, end: number): string =>
+    shown(line.slice(start, Math.min(end, start + SHOWN))) + (end - start > SHOWN ? "…" : "");
+  return {
+    before: (from > SHOWN ? "…" : "") + cut(Math.max(0, from - SHOWN), from),
+    // What is marked may be a character that has no shape.
+    marked: cut(from, to).replace(/\p{Cf}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`),
+    after: cut(to, line.length),
+  };
+}
+
+function shown(text: string): string {
+  return text.split("\t").map(visible).join("\t");
+}

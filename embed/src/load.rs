@@ -1,0 +1,82 @@
+//! What `loadSkill` and `catalogPrompt` need.
+
+use js_sys::TypeError;
+use serde::Serialize;
+use skillpin_core::{
+    self as core, CatalogEntry, Demands, NotAdmitted, Options, Package, References, SkillReport,
+};
+use wasm_bindgen::JsError;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::json;
+use crate::skill::Skill;
+
+/// `Loading` in `embed/js/library/load.ts`.
+#[derive(Serialize)]
+struct Loading<'a> {
+    report: &'a SkillReport,
+    refusal: Option<Refusal>,
+    loaded: Option<Loaded>,
+}
+
+#[derive(Serialize)]
+struct Refusal {
+    code: &'static str,
+    message: String,
+    path: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Loaded {
+    entry: CatalogEntry,
+    list: String,
+    append: String,
+    /// Where each of the report's files starts in the package.
+    offsets: Vec<usize>,
+}
+
+impl From<NotAdmitted> for Refusal {
+    fn from(refusal: NotAdmitted) -> Self {
+        let message = refusal.to_string();
+        let (code, path) = match refusal {
+            NotAdmitted::Digest { .. } => ("digest-mismatch", None),
+            NotAdmitted::Host { place, .. } => ("host-refuses", place.file),
+            NotAdmitted::Invalid { place, .. } => ("invalid-skill", place.file),
+            _ => ("invalid-skill", None),
+        };
+        Self { code, message, path }
+    }
+}
+
+impl From<&Package> for Loaded {
+    fn from(package: &Package) -> Self {
+        Self {
+            entry: package.instructions().entry,
+            list: package.prompt(References::List),
+            append: package.prompt(References::Append),
+            offsets: package.files().map(|file| file.offset).collect(),
+        }
+    }
+}
+
+#[wasm_bindgen]
+impl Skill {
+    /// All that a loaded skill will be asked for, so that it need keep nothing in wasm memory.
+    pub fn load(&self, demands: &str) -> Result<String, TypeError> {
+        let demands: Demands = json::read("options", demands)?;
+        let report = &self.0.check(&Options::default());
+        let refusal = report.admit(&demands).err().map(Refusal::from);
+        let loaded = self.0.package().filter(|_| refusal.is_none()).map(Loaded::from);
+        Ok(json::write(&Loading { report, refusal, loaded }))
+    }
+}
+
+#[wasm_bindgen(js_name = resourcePath)]
+pub fn resource_path(requested: &str) -> Result<String, JsError> {
+    Ok(core::resource_path(requested)?.to_string())
+}
+
+#[wasm_bindgen(js_name = catalogPrompt)]
+pub fn catalog_prompt(entries: &str) -> Result<String, TypeError> {
+    Ok(core::catalog_prompt(&json::read::<Vec<CatalogEntry>>("skills", entries)?))
+}

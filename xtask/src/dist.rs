@@ -1,0 +1,70 @@
+//! The files that a release holds.
+
+use std::fs;
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+use crate::build::{self, Part};
+use crate::setup::{self, NPM, WASM};
+use crate::shell::{Run, command, lock, path};
+
+pub const COMPONENT: &str = "skillpin-component";
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Product {
+    /// dist/skillpin-VERSION.tgz, the npm package
+    Package,
+    /// dist/skillpin.component.wasm
+    Component,
+}
+
+pub fn all() -> Result<()> {
+    products(Product::value_variants())
+}
+
+pub fn products(products: &[Product]) -> Result<()> {
+    let _lock = lock("dist")?;
+    fs::create_dir_all(path("dist"))?;
+    for product in products {
+        let file = match product {
+            Product::Package => package()?,
+            Product::Component => component()?,
+        };
+        println!("{}", path("dist").join(file).display());
+    }
+    Ok(())
+}
+
+/// Writes the TypeScript types of the report, which `embed/js` imports as `#report`.
+pub fn report_types() -> Result<()> {
+    let schema = command("cargo run --package skillpin-embed --features schema")
+        .stderr(Stdio::inherit())
+        .answer()
+        .context("cannot make the report's schema")?;
+    fs::write(path("target/bindings/embed/report.schema.json"), schema)?;
+    command("node xtask/js/report-types.mjs").run()
+}
+
+fn package() -> Result<String> {
+    build::parts(&[Part::Embed])?;
+    report_types()?;
+    command("node xtask/js/package.mjs").arg(env!("CARGO_PKG_VERSION")).run()?;
+    command(NPM)
+        .args(["pack", "./target/package", "--pack-destination", "dist", "--loglevel", "error"])
+        .stderr(Stdio::inherit())
+        .answer()
+        .context("cannot pack target/package")
+}
+
+fn component() -> Result<String> {
+    const FILE: &str = "skillpin.component.wasm";
+    setup::wasm_target()?;
+    build::cdylib(COMPONENT, "browser").args(["--", "-C", "strip=symbols"]).run()?;
+    command("cargo run --package xtask-component")
+        .arg(format!("target/{WASM}/browser/skillpin_component.wasm"))
+        .arg(format!("dist/{FILE}"))
+        .run()?;
+    Ok(FILE.into())
+}
