@@ -3,7 +3,7 @@
 use crate::document::Document;
 use crate::{
     FileInfo, Finding, Options, PackedFile, Severity, Skill, SkillReport, TokenEstimate, fix,
-    is_skill_md, mask_credentials, rules, tokens,
+    hosts, is_skill_md, mask_credentials, rules, tokens,
 };
 
 impl Skill {
@@ -28,7 +28,10 @@ impl Skill {
             instructions_only: document.is_some() && self.outline.paths().all(is_instructions),
             tokens: document.as_ref().map(|document| self.tokens(document)).unwrap_or_default(),
             findings,
-            hosts: Default::default(),
+            hosts: document
+                .as_ref()
+                .map(|document| hosts::judge(self, document))
+                .unwrap_or_default(),
         }
     }
 

@@ -121,7 +121,7 @@ impl Frontmatter {
             key: key.into(),
             key_span: entry.start..entry.start + key.len(),
             span: start..start + typed.len(),
-            value: Err(Broken { error, meant: meant(typed) }),
+            value: Err(Broken { error, meant: as_meant(typed) }),
         });
     }
 }
@@ -166,7 +166,8 @@ fn without_last_comments(text: &str) -> &str {
     &text[..last.map_or(0, |line| line.span().end)]
 }
 
-fn meant(typed: &str) -> String {
+/// The text of a value that is not valid YAML.
+pub(crate) fn as_meant(typed: &str) -> String {
     let mut lines =
         lines(typed).map(|line| line.text.trim()).filter(|line| !line.is_empty()).peekable();
     lines.next_if(|line| matches!(*line, "|" | "|-" | "|+" | ">" | ">-" | ">+"));

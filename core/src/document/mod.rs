@@ -10,7 +10,7 @@ mod frontmatter;
 use std::ops::Range;
 
 pub(crate) use fences::Fences;
-pub(crate) use frontmatter::{Field, Frontmatter};
+pub(crate) use frontmatter::{Field, Frontmatter, as_meant};
 
 use crate::source::Source;
 use crate::text::lines;
@@ -22,6 +22,8 @@ pub(crate) const SPEC_KEYS: [&str; 6] =
 
 pub(crate) struct Document<'a> {
     pub source: Source<'a>,
+    /// In bytes, as saved.
+    pub size: usize,
     /// The offset of the first byte that is not UTF-8.
     pub not_utf8_at: Option<usize>,
     /// `None` if the file does not start with `---`.
@@ -45,7 +47,14 @@ impl<'a> Document<'a> {
         let frontmatter =
             fences.as_ref().map(|fences| Frontmatter::read(text, fences.inside.clone()));
         let body = fences.as_ref().map_or(0, |fences| fences.body_start)..text.len();
-        Self { source, not_utf8_at, fences, frontmatter: frontmatter.unwrap_or_default(), body }
+        Self {
+            source,
+            size: bytes.len(),
+            not_utf8_at,
+            fences,
+            frontmatter: frontmatter.unwrap_or_default(),
+            body,
+        }
     }
 
     pub fn text(&self) -> &str {

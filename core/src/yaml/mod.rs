@@ -10,5 +10,11 @@ mod slip;
 
 pub(crate) use node::{Node, Style, Value};
 pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
-pub(crate) use schema::Type;
+pub(crate) use schema::{Schema, Type, is_standard_tag};
 pub(crate) use slip::{Slip, SlipKind};
+
+/// Whether YAML forbids `c` in a document, other than as an escape.
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')
+        || matches!(c, '\u{fffe}' | '\u{ffff}')
+}

@@ -36,6 +36,19 @@ pub(crate) enum Style {
 }
 
 impl Node {
+    /// What a document with nothing in it holds.
+    pub fn empty() -> Self {
+        let value = Value::Scalar("".into());
+        Self {
+            span: 0..0,
+            value,
+            style: Style::Plain,
+            tag: None,
+            has_anchor: false,
+            is_alias: false,
+        }
+    }
+
     /// A scalar's characters, whatever type a schema would give them.
     pub fn scalar(&self) -> Option<&str> {
         match &self.value {
@@ -62,6 +75,11 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Node> {
         let (_, value) = self.map()?.iter().rfind(|(name, _)| name.scalar() == Some(key))?;
         Some(value)
+    }
+
+    /// The keys of a map that are scalars.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.map().unwrap_or_default().iter().filter_map(|(key, _)| key.scalar())
     }
 
     /// This node and every key and value inside it, in the order typed. Aliases are not entered.

@@ -17,12 +17,31 @@ pub(crate) struct Slip {
 pub(crate) enum SlipKind {
     /// The last bracket of `[...]` or `{...}` stands under its key, as JSON is laid out.
     OutdentedBracket,
+    /// Other lines of it start with a closing bracket, and are not indented past its key.
+    OutdentedBrackets,
     /// Some other line of `[...]` or `{...}` is not indented past its key.
     OutdentedFlow,
     /// A later line of a quoted text is not indented past its key.
     OutdentedQuote,
     /// A character is written as two `\u` escapes, as JSON writes it.
     SurrogatePair,
+    /// A comment follows a closing quote or bracket with no space between.
+    CloseComment,
+}
+
+impl SlipKind {
+    /// The others are JSON's ways, which YAML 1.2 means to allow.
+    pub fn is_invalid(self) -> bool {
+        !matches!(self, Self::OutdentedBracket | Self::SurrogatePair)
+    }
+
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::SurrogatePair => "a character is written as two `\\u` escapes",
+            Self::CloseComment => "there is no space before this comment",
+            _ => "this line continues a value, but is not indented",
+        }
+    }
 }
 
 /// Text that the parser is given in place of a range of the source.
@@ -35,6 +54,10 @@ pub(super) struct Patch {
 pub(super) fn mend(text: &str, at: usize, message: &str) -> Option<(Slip, Vec<Patch>)> {
     if message.contains("invalid Unicode character escape") {
         return join_surrogates(text, at);
+    }
+    if message.contains("comments must be separated") {
+        let slip = Slip { kind: SlipKind::CloseComment, span: at..at };
+        return Some((slip, vec![Patch { span: at..at, with: " ".into() }]));
     }
     let (span, parent) = constructs(text).find(|(span, _)| span.end > at)?;
     if span.start > at || parent >= WIDEST_INDENT {
@@ -53,6 +76,12 @@ pub(super) fn mend(text: &str, at: usize, message: &str) -> Option<(Slip, Vec<Pa
         _ if text[span.start..].starts_with(['"', '\'']) => SlipKind::OutdentedQuote,
         "]" | "}" if first.text.len() > parent && first.span().end == span.len() => {
             SlipKind::OutdentedBracket
+        }
+        _ if outdented
+            .iter()
+            .all(|line| line.text.trim_start_matches(' ').starts_with([']', '}'])) =>
+        {
+            SlipKind::OutdentedBrackets
         }
         _ => SlipKind::OutdentedFlow,
     };

@@ -29,9 +29,10 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         findings.add(document.at(at..at), format!("{what} is not valid YAML: {cause}"), help);
     }
     for slip in &frontmatter.slips {
-        if matches!(slip.kind, SlipKind::OutdentedFlow | SlipKind::OutdentedQuote) {
-            let message = "the frontmatter is not valid YAML: this line continues a value, but is not indented";
-            findings.add(document.at(slip.span.clone()), message, INDENT_IT);
+        if slip.kind.is_invalid() {
+            let message = format!("the frontmatter is not valid YAML: {}", slip.kind.phrase());
+            let help = if slip.kind == SlipKind::CloseComment { "add one" } else { INDENT_IT };
+            findings.add(document.at(slip.span.clone()), message, help);
         }
     }
     if let Some(root) = frontmatter.root().filter(|root| root.map().is_none()) {

@@ -1,0 +1,170 @@
+//! Claude Code. It rarely refuses a skill: when it cannot read the frontmatter, it loads the skill
+//! without any of its fields.
+
+use std::ops::Range;
+
+use super::Model;
+use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value};
+use crate::Evidence;
+use crate::text::{BLANK, lines};
+use crate::yaml::{Node, SlipKind, Style, Type};
+
+pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
+
+const FENCES: Syntax = Syntax { skips_bom: true, open: Fence::Padded, ..Syntax::STRICT };
+const BUN_YAML: Dialect = Dialect {
+    slips: &[SlipKind::OutdentedBracket, SlipKind::OutdentedBrackets, SlipKind::SurrogatePair],
+    repeated_keys: true,
+    ..Dialect::NPM_YAML
+};
+
+fn load(trial: &mut Trial<'_>) -> Option<()> {
+    trial.exact_file_name()?;
+    trial.main_file_limit(1_000_000);
+    if trial
+        .folder()
+        .or(trial.document.field_text("name"))
+        .is_some_and(|name| name.eq_ignore_ascii_case("synced"))
+    {
+        trial.reject(At::Value("name"), "keeps the folder `synced` for itself");
+    }
+    let text = trial.text();
+    let front = frontmatter(text);
+    let fields = match &front {
+        Some(front) => read(trial, front.clone()),
+        None => {
+            let (span, cause) = trial.fence_fault(FENCES);
+            Err(Fault { at: span.start, cause: cause.into() })
+        }
+    };
+    let stand_in = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
+    let cut = front.as_ref().and_then(|front| trial.cut_short(front.end));
+    match (fields.map(|fields| fields.get("description").and_then(shown)), cut) {
+        (Ok(Some(description)), None) => {
+            trial.holds_description(
+                &without_invisibles(&description),
+                "it rewrites numbers, invisible characters and values that it repairs",
+            );
+        }
+        (Ok(Some(description)), Some(cut)) => {
+            trial.holds_description(&without_invisibles(&description), &cut.cause)
+        }
+        (Ok(None), None) => trial.holds_description(stand_in(), "it is not text"),
+        (_, Some(fault)) | (Err(fault), None) if !trial.is_as_written(stand_in()) => {
+            trial.drops_fields(&fault)
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// It ends at the next `---`, wherever that stands.
+fn frontmatter(text: &str) -> Option<Range<usize>> {
+    let after = text[FENCES.start(text)..].strip_prefix("---")?;
+    let space = &after[..after.len() - after.trim_start().len()];
+    let start = text.len() - after.len() + space.rfind('\n')? + 1;
+    Some(start..start + text[start..].find("---")?)
+}
+
+/// After a failure it quotes values and replaces tabs. That misses lines which end in CRLF, so it
+/// then tries with LF, unless quotes could change what a value means.
+fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
+    trial.parse(BUN_YAML, front.clone()).or_else(|fault| {
+        let text = &trial.text()[front];
+        let with_lf = || {
+            let text = text.replace("\r\n", "\n");
+            let is_safe =
+                !text.split('\n').filter_map(needs_quotes).any(|(_, value)| may_be_yaml(value));
+            BUN_YAML.parse(&repaired(&text)).ok().filter(|_| is_safe)
+        };
+        BUN_YAML.parse(&repaired(text)).ok().or_else(with_lf).ok_or(fault)
+    })
+}
+
+fn repaired(text: &str) -> String {
+    let repair = |line: &str| match needs_quotes(line) {
+        Some((key, value)) => format!("{key}: '{}'\n", value.replace('\'', "''")),
+        None => {
+            let rest = line.trim_start_matches('\t');
+            format!("{}{rest}\n", "  ".repeat(line.len() - rest.len()))
+        }
+    };
+    text.split('\n').map(repair).collect()
+}
+
+fn needs_quotes(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = key_and_value(line, |c| c.is_ascii_alphabetic() || "_-".contains(c))?;
+    let is_spaced = line[key.len()..].starts_with(':') && line[key.len() + 1..].starts_with(BLANK);
+    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c))
+        || value.contains(": ")
+        || value.starts_with(',');
+    let is_quoted =
+        ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
+    let stands_alone = || {
+        let style =
+            BUN_YAML.parse(value).ok().filter(|node| node.map().is_none()).map(|node| node.style);
+        matches!(style, Some(Style::Flow | Style::SingleQuoted | Style::DoubleQuoted))
+    };
+    (is_spaced && !line.contains('\r') && is_special && !is_quoted && !stands_alone())
+        .then_some((key, value))
+}
+
+/// Whether a value may be meant as a comment, a block, an open bracket, an anchor, an alias or a tag.
+fn may_be_yaml(value: &str) -> bool {
+    let word = value.split(BLANK).next().unwrap_or_default();
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-!".contains(c));
+    value.contains(" #")
+        || value.starts_with(['#', '"', '\'', '|', '>'])
+        || value.starts_with('[') && !value.trim_end().ends_with(']')
+        || value.starts_with('{') && !value.contains('}')
+        || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
+}
+
+/// A value as JavaScript prints it, if that is not blank.
+fn shown(node: &Node) -> Option<String> {
+    let text = node.scalar().filter(|text| !text.trim().is_empty())?;
+    match node.type_of() {
+        Type::Null => None,
+        Type::Boolean => Some(text.to_ascii_lowercase()),
+        Type::Number if !is_shortest_number(text) => Some("a number".into()),
+        _ => Some(text.into()),
+    }
+}
+
+fn is_shortest_number(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "1"));
+    digits.len() <= 16
+        && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && (whole == "0" || whole.starts_with(|c| c != '0'))
+        && fraction.ends_with(|c| c != '0')
+}
+
+/// Control, format and private-use characters become spaces, but not those that hold an emoji together.
+fn without_invisibles(text: &str) -> String {
+    let mut previous = ' ';
+    let show = |c: char| {
+        let hides = match c {
+            '\u{200d}' | '\u{e0020}'..='\u{e007f}' => previous < '\u{2300}',
+            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{2800}' | '\u{3164}'
+            | '\u{feff}' | '\u{ffa0}' => true,
+            '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}'
+            | '\u{e000}'..='\u{f8ff}' => true,
+            _ => c.is_control(),
+        };
+        previous = c;
+        if hides { ' ' } else { c }
+    };
+    text.chars().map(show).collect()
+}
+
+/// What it lists in place of a description. A long line is cut, and so matches nothing.
+fn first_line(body: &str) -> &str {
+    let line =
+        lines(body).map(|line| line.text.trim()).find(|line| !line.is_empty()).unwrap_or_default();
+    Some(line.trim_start_matches('#'))
+        .filter(|line| line.chars().count() <= 100)
+        .unwrap_or_default()
+}

@@ -1,0 +1,39 @@
+//! Kiro, by its documentation and its users' reports. It drops a skill without a word. How it treats
+//! a BOM or a stray space at a fence is not known, so those count for nothing here.
+
+use super::Model;
+use super::parts::{At, Dialect, Fence, Syntax, Trial, Unit, is_loose_kebab};
+use crate::limits::{DESCRIPTION_CHARS, NAME_CHARS};
+use crate::yaml::Schema;
+use crate::{Evidence, Verdict::Rejects};
+
+pub(super) const MODEL: Model =
+    Model { version: "documentation of 2026-12", evidence: Evidence::Docs, load };
+
+const FENCES: Syntax = Syntax {
+    skips_bom: true,
+    skips_leading_space: true,
+    open: Fence::Padded,
+    close: Fence::Prefix,
+    may_be_empty: true,
+};
+/// It repairs nothing. Beyond that, this allows whatever some parser allows.
+const ANY_YAML: Dialect =
+    Dialect { repeated_keys: true, unknown_tags: true, controls: true, ..Dialect::JS_YAML };
+
+fn load(trial: &mut Trial<'_>) -> Option<()> {
+    trial.exact_file_name()?;
+    let split = trial.split(FENCES)?;
+    let fields = trial.fields(ANY_YAML, split.front)?;
+    if let Some(name) = trial.required_text(&fields, "name", Schema::TextOrNull).map(str::trim) {
+        trial.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
+        if !is_loose_kebab(name) {
+            trial.reject(At::Value("name"), "allows only a-z, 0-9 and hyphens in a name");
+        }
+        trial.name_equals_folder(Rejects, name);
+    }
+    let description = trial.required_text(&fields, "description", Schema::TextOrNull)?.trim();
+    trial.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
+    trial.holds_description(description, "it finds the fences elsewhere");
+    Some(())
+}

@@ -1,0 +1,81 @@
+//! OpenCode. It reads the file with gray-matter, and after a failure turns each top-level value that
+//! holds a colon into a block of text.
+
+use super::Model;
+use super::parts::{Dialect, Fault, Fence, Syntax, Trial, key_and_value};
+use crate::text::BLANK;
+use crate::yaml::{Node, Schema, Type};
+use crate::{Evidence, Verdict};
+
+pub(super) const MODEL: Model = Model { version: "1.19.5", evidence: Evidence::Run, load };
+
+const FENCES: Syntax =
+    Syntax { skips_bom: true, open: Fence::Padded, close: Fence::Prefix, ..Syntax::STRICT };
+const REPAIRED_FENCES: Syntax =
+    Syntax { close: Fence::Prefix, may_be_empty: false, ..Syntax::STRICT };
+
+fn load(trial: &mut Trial<'_>) -> Option<()> {
+    trial.exact_file_name()?;
+    let text = trial.text();
+    let start = FENCES.start(text);
+    // The opening fence may name a language. Without a closing one, the whole file is frontmatter.
+    let opening = text[start..]
+        .split_once('\n')
+        .filter(|(line, _)| matches!(line.strip_prefix("---").map(str::trim), Some("" | "yaml")));
+    let Some((line, _)) = opening else { return trial.misses_fences(FENCES) };
+    let from = start + line.len();
+    let front = from + 1..text[from..].find("\n---").map_or(text.len(), |end| from + end + 1);
+
+    let fields = trial.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
+        let again = || parse_tabbed(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
+        parse_tabbed(&text[front]).ok().or_else(again).ok_or(fault)
+    });
+    let fields = match fields {
+        Ok(fields) => fields,
+        Err(_) if FENCES.split(text).is_none() => return trial.misses_fences(FENCES),
+        Err(fault) => return trial.cannot_parse(&fault),
+    };
+    for key in ["name", "description"] {
+        match fields.get(key).map(|value| value.type_in(Schema::JsYaml3)) {
+            Some(Type::Text) => {}
+            Some(found) => trial.wrong_type(key, "text", found).unwrap_or(()),
+            None if key == "name" => trial.lacks(key).unwrap_or(()),
+            None => {}
+        }
+    }
+    if trial.verdict() != Verdict::Rejects {
+        let description = fields.get("description").and_then(Node::scalar).unwrap_or_default();
+        trial.holds_description(
+            description,
+            "it repairs the frontmatter, and gets this value wrong",
+        );
+    }
+    Some(())
+}
+
+/// js-yaml 3 steps over a tab and what follows it in a line's indentation, and does not count them.
+fn parse_tabbed(front: &str) -> Result<Node, Fault> {
+    let untab = |line: &str| match line.split_once('\t') {
+        Some((indent, rest)) if indent.bytes().all(|byte| byte == b' ') => {
+            [indent, rest.trim_start_matches(BLANK)].concat()
+        }
+        _ => line.into(),
+    };
+    Dialect::JS_YAML.parse(front).or_else(|_| {
+        Dialect::JS_YAML.parse(&front.split_inclusive('\n').map(untab).collect::<String>())
+    })
+}
+
+fn repaired(front: &str) -> String {
+    let repair = |line: &str| match key_and_value(line, |c| c.is_ascii_alphanumeric() || c == '_') {
+        Some((key, value))
+            if value.contains(':')
+                && !value.starts_with(['"', '\''])
+                && !key.starts_with(|c: char| c.is_ascii_digit()) =>
+        {
+            format!("{key}: |-\n  {}\n", value.trim())
+        }
+        _ => format!("{line}\n"),
+    };
+    front.lines().map(repair).collect()
+}

@@ -1,0 +1,93 @@
+//! Whether what a host holds is what the author wrote. White space does not count.
+
+use super::{At, Fault, Trial};
+use crate::Verdict;
+use crate::document::{Document, as_meant};
+use crate::yaml::{Slip, Style};
+
+/// A list or map in brackets counts as the text typed, and a comment after a value without quotes
+/// counts as part of it. A value that is not valid YAML counts with and without its outer quotes.
+pub(super) fn written_descriptions(document: &Document<'_>) -> Vec<String> {
+    let Some(field) = document.field("description") else { return Vec::new() };
+    let text = document.text();
+    let typed = &text[field.span.clone()];
+    let mut readings = match &field.value {
+        Ok(node) if node.style == Style::Flow => vec![typed.to_owned()],
+        Ok(node) if node.scalar().is_none() => Vec::new(),
+        Ok(_) => {
+            let comment = document.comment_after(field).map_or("", |comment| &text[comment]);
+            vec![[field.text().unwrap_or_default(), comment].concat()]
+        }
+        Err(_) => Vec::new(),
+    };
+    let is_invalid = |slip: &Slip| {
+        slip.kind.is_invalid() && (field.span.start..=field.span.end).contains(&slip.span.start)
+    };
+    if field.value.is_err() || document.frontmatter.slips.iter().any(is_invalid) {
+        let typed = typed.split("\n#").next().unwrap_or_default();
+        readings.push(as_meant(typed));
+        readings.extend(typed.starts_with(['"', '\'']).then(|| typed.to_owned()));
+    }
+    if document.not_utf8_at.is_some() {
+        readings.retain(|reading| !reading.contains(char::REPLACEMENT_CHARACTER));
+    }
+    readings
+}
+
+fn is_same(a: &str, b: &str) -> bool {
+    let inked = |c: &char| !c.is_whitespace();
+    a == b || a.chars().filter(inked).eq(b.chars().filter(inked))
+}
+
+impl Trial<'_> {
+    /// The host has loaded the skill with this description. `why` says how it may have gone wrong.
+    pub fn holds_description(&mut self, held: &str, why: &str) {
+        let is_blank = held.trim().is_empty();
+        if self.is_as_written(held) {
+            return;
+        }
+        let field = self.document.field("description");
+        let comment = field.and_then(|field| self.document.comment_after(field));
+        let (at, message) = match comment {
+            Some(comment) if !held.contains(self.text()[comment.clone()].trim()) => (
+                At::Span(comment),
+                "takes ` #` for the start of a comment, and loses the rest of the description"
+                    .into(),
+            ),
+            _ if is_blank && self.written.iter().all(|written| written.trim().is_empty()) => {
+                (At::Value("description"), "has no description to choose the skill by".into())
+            }
+            _ if self.document.not_utf8_at.is_some()
+                && held.contains(char::REPLACEMENT_CHARACTER) =>
+            {
+                (At::Value("description"), "garbles the description, which is not UTF-8".into())
+            }
+            _ if is_blank => (At::Value("description"), format!("loses the description: {why}")),
+            _ => (At::Value("description"), format!("alters the description: {why}")),
+        };
+        self.say(Verdict::Damaged, at, message);
+    }
+
+    /// The host loads the skill as if it had no frontmatter.
+    pub fn drops_fields(&mut self, fault: &Fault) {
+        let message =
+            format!("loads it without its description or any other field: {}", fault.cause);
+        self.say(Verdict::Damaged, At::Span(fault.at..fault.at), message);
+    }
+
+    /// The host loads the skill without what follows the closing fence.
+    pub fn loses_body(&mut self) {
+        let Some(close) = self.document.fences.as_ref().and_then(|fences| fences.close.clone())
+        else {
+            return;
+        };
+        if !self.text()[close.start..].trim_start_matches('-').trim().is_empty() {
+            let message = "loses the instructions, because the closing `---` has more on its line";
+            self.say(Verdict::Damaged, At::Span(close), message.into());
+        }
+    }
+
+    pub fn is_as_written(&self, held: &str) -> bool {
+        !held.trim().is_empty() && self.written.iter().any(|written| is_same(written, held))
+    }
+}

@@ -1,0 +1,171 @@
+//! How the YAML parsers that hosts use differ from one another.
+
+use std::ops::Range;
+
+use super::{At, Tabs, Trial};
+use crate::text::quoted;
+use crate::yaml::SlipKind::*;
+use crate::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
+
+/// A parser, by what it lets pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect {
+    pub slips: &'static [SlipKind],
+    pub repeated_keys: bool,
+    /// Tags such as `!env`, which no schema defines.
+    pub unknown_tags: bool,
+    /// Control characters, other than a tab and the line ends.
+    pub controls: bool,
+    /// Whether U+0085, U+2028 and U+2029 end a line, as in YAML 1.1.
+    pub unicode_line_ends: bool,
+    pub tabs: Tabs,
+    /// Brackets, anchors and tags.
+    pub flow_and_properties: bool,
+}
+
+/// Why a parser fails.
+#[derive(Clone)]
+pub(crate) struct Fault {
+    pub at: usize,
+    pub cause: String,
+}
+
+impl Dialect {
+    /// The npm package `yaml`.
+    pub const NPM_YAML: Self = Self {
+        slips: &[OutdentedBracket, SurrogatePair],
+        repeated_keys: false,
+        unknown_tags: true,
+        controls: true,
+        unicode_line_ends: false,
+        tabs: Tabs::Standard,
+        flow_and_properties: true,
+    };
+    /// The npm package `js-yaml`.
+    pub const JS_YAML: Self = Self {
+        slips: &[
+            OutdentedBracket,
+            OutdentedBrackets,
+            OutdentedFlow,
+            OutdentedQuote,
+            CloseComment,
+            SurrogatePair,
+        ],
+        unknown_tags: false,
+        controls: false,
+        ..Self::NPM_YAML
+    };
+    /// libyaml and its ports: serde_yaml, Go's yaml.v3 and PyYAML.
+    pub const LIBYAML: Self = Self {
+        slips: &[OutdentedBracket, OutdentedBrackets, OutdentedFlow, OutdentedQuote, CloseComment],
+        controls: false,
+        unicode_line_ends: true,
+        tabs: Tabs::NotBeforeTokens,
+        ..Self::NPM_YAML
+    };
+
+    /// Reads `text`, which a host has rewritten.
+    pub fn parse(self, text: &str) -> Result<Node, Fault> {
+        self.judge(text, 0..text.len(), &yaml::parse(text, 0..text.len()))
+    }
+
+    fn judge(
+        self,
+        source: &str,
+        range: Range<usize>,
+        parsed: &Result<Parsed, Error>,
+    ) -> Result<Node, Fault> {
+        let fault = |at: usize, cause: &str| Err(Fault { at, cause: cause.into() });
+        let parsed = parsed
+            .as_ref()
+            .map_err(|error| Fault { at: error.at, cause: cause_of(source, error).into() })?;
+        if let Some(slip) = parsed.slips.iter().find(|slip| !self.slips.contains(&slip.kind)) {
+            return fault(slip.span.start, slip.kind.phrase());
+        }
+        if !self.controls
+            && let Some(at) = source[range.clone()].find(yaml::is_unprintable)
+        {
+            return fault(range.start + at, "it holds a control character");
+        }
+        let Some(root) = &parsed.root else { return Ok(Node::empty()) };
+        if let Some(at) = self.tabs.first_refused(source, range, root) {
+            return fault(at, "it allows no tab here");
+        }
+        if !self.repeated_keys
+            && let Some(key) = root.repeated_keys().next()
+        {
+            return fault(
+                key.span.start,
+                &format!("the key {} is given twice", quoted(key.scalar().unwrap_or_default())),
+            );
+        }
+        for node in root.descendants() {
+            let at = node.span.start;
+            if self.unicode_line_ends
+                && matches!(node.style, Style::Plain | Style::Block)
+                && node.scalar().is_some_and(|text| {
+                    !text.is_ascii() && text.trim_end().contains(['\u{85}', '\u{2028}', '\u{2029}'])
+                })
+            {
+                return fault(at, "it takes a Unicode line separator for the end of a line");
+            }
+            match node.tag.as_deref() {
+                Some(_) if !self.flow_and_properties => return fault(at, "it allows no tags"),
+                Some(tag) if !self.unknown_tags && !yaml::is_standard_tag(tag) => {
+                    return fault(at, "`!` starts a tag that it does not know");
+                }
+                _ if self.flow_and_properties => {}
+                _ if node.style == Style::Flow => {
+                    return fault(at, "it allows no lists or maps in brackets");
+                }
+                _ if node.has_anchor || node.is_alias => {
+                    return fault(at, "it allows no anchors or aliases");
+                }
+                _ => {}
+            }
+        }
+        Ok(root.clone())
+    }
+}
+
+fn cause_of<'a>(source: &str, error: &'a Error) -> &'a str {
+    match &error.kind {
+        _ if error.says("mapping values are not allowed")
+            && source[error.at..].starts_with(':') =>
+        {
+            "a value without quotes holds a colon and a space"
+        }
+        ErrorKind::Syntax(message) => message,
+        ErrorKind::SecondDocument => "a second document starts here",
+        _ => "it is past Skillpin's limits, so the host's answer is not known",
+    }
+}
+
+impl Trial<'_> {
+    /// Reads a range of the file. Where that is the frontmatter as the author meant it, the parse is shared.
+    pub fn parse(&self, dialect: Dialect, range: Range<usize>) -> Result<Node, Fault> {
+        let text = self.text();
+        let inked = |range: &Range<usize>| {
+            let end = range.start + text[range.clone()].trim_end_matches(['\r', '\n']).len();
+            end - text[range.start..end].trim_start_matches(['\r', '\n']).len()..end
+        };
+        match &self.document.fences {
+            Some(fences) if inked(&fences.inside) == inked(&range) => {
+                dialect.judge(text, range, &self.document.frontmatter.yaml)
+            }
+            _ => dialect.judge(text, range.clone(), &yaml::parse(text, range)),
+        }
+    }
+
+    /// Reads the frontmatter, or gives up.
+    pub fn fields(&mut self, dialect: Dialect, range: Range<usize>) -> Option<Node> {
+        self.parse(dialect, range).map_or_else(|fault| self.cannot_parse(&fault), Some)
+    }
+
+    pub fn cannot_parse<T>(&mut self, fault: &Fault) -> Option<T> {
+        self.give_up(
+            At::Span(fault.at..fault.at),
+            format!("cannot parse the frontmatter: {}", fault.cause),
+        )
+    }
+}

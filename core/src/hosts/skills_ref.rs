@@ -1,0 +1,91 @@
+//! skills-ref, the specification's reference validator. Everything that it finds is an error.
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::Model;
+use super::parts::{At, Dialect, Fault, Syntax, Tabs, Trial, Unit};
+use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
+use crate::path::nfc;
+use crate::text::quoted;
+use crate::yaml::{Node, Schema};
+use crate::{Evidence, Verdict::Rejects};
+
+pub(super) const MODEL: Model = Model { version: "0.1.1", evidence: Evidence::Run, load };
+
+const STRICT_YAML: Dialect =
+    Dialect { flow_and_properties: false, tabs: Tabs::OnlyInText, ..Dialect::LIBYAML };
+
+fn load(trial: &mut Trial<'_>) -> Option<()> {
+    if trial.document.source.path != "skill.md" {
+        trial.exact_file_name()?;
+    }
+    trial.strict_utf8()?;
+    let Some(length) = trial.text().strip_prefix("---").and_then(|rest| rest.find("---")) else {
+        return trial.misses_fences(Syntax { open: super::parts::Fence::Prefix, ..Syntax::STRICT });
+    };
+    let front = 3..3 + length;
+    let fields = match trial
+        .parse(STRICT_YAML, front.clone())
+        .and_then(|fields| even_indents(trial, fields))
+    {
+        Ok(fields) => fields,
+        Err(fault) => return trial.cannot_parse(&trial.cut_short(front.end).unwrap_or(fault)),
+    };
+    trial.only_spec_keys(Rejects, &fields);
+    if let Some(name) = trial.required_text(&fields, "name", Schema::AllText) {
+        check_name(trial, &folded(name.trim()));
+    }
+    if let Some(text) = trial.optional_text(&fields, "compatibility", Schema::AllText) {
+        trial.limit(Rejects, "compatibility", text, COMPATIBILITY_CHARS, Unit::CodePoints);
+    }
+    let description = trial.required_text(&fields, "description", Schema::AllText)?;
+    trial.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
+    trial.holds_description(
+        description,
+        "it ends the frontmatter at the next `---`, even inside a value",
+    );
+    Some(())
+}
+
+fn check_name(trial: &mut Trial<'_>, name: &str) {
+    trial.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
+    let is_allowed =
+        |c: char| c.is_alphanumeric() && !is_combining_mark(c) && c.to_lowercase().eq([c]);
+    if !name.split('-').all(|word| !word.is_empty() && word.chars().all(is_allowed)) {
+        trial.reject(
+            At::Value("name"),
+            "requires a name of lower-case letters and digits, with single hyphens between them",
+        );
+    }
+    if let Some(folder) = trial.folder().filter(|folder| folded(folder) != name) {
+        trial.reject(
+            At::Value("name"),
+            format!("requires the name to equal the folder {}", quoted(folder)),
+        );
+    }
+}
+
+/// skills-ref compares names in NFKC. Of that, this keeps NFC and the full-width forms of ASCII:
+/// the tables for the rest would add a tenth to the browser's download.
+fn folded(name: &str) -> String {
+    let narrow =
+        |c| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    nfc(name).chars().map(narrow).collect()
+}
+
+/// StrictYAML wants the maps under one map to be indented alike.
+fn even_indents(trial: &Trial<'_>, fields: Node) -> Result<Node, Fault> {
+    let column = |at: usize| at - trial.text()[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    for pairs in fields.descendants().filter_map(Node::map) {
+        let mut starts =
+            pairs.iter().filter_map(|(_, value)| Some(value.map()?.first()?.0.span.start));
+        let first = starts.next().map(column);
+        if let Some(at) = starts.find(|&at| Some(column(at)) != first) {
+            return Err(Fault {
+                at,
+                cause: "this map is indented by another amount than the one before it".into(),
+            });
+        }
+    }
+    Ok(fields)
+}

@@ -1,0 +1,81 @@
+//! The Ziggs agent SDK. It takes instructions only, and reads the frontmatter by lines, not as YAML.
+
+use super::Model;
+use super::parts::{At, Fence, Syntax, Trial, Unit, key_and_value};
+use crate::check::is_instructions;
+use crate::text::quoted;
+use crate::yaml::Style;
+use crate::{Evidence, SKILL_MD};
+
+pub(super) const MODEL: Model = Model { version: "0.41.2", evidence: Evidence::Source, load };
+
+const FENCES: Syntax =
+    Syntax { skips_bom: true, skips_leading_space: true, close: Fence::Padded, ..Syntax::STRICT };
+/// For the body and the references together, in UTF-16 units.
+const CEILING: usize = 64_000;
+
+fn load(trial: &mut Trial<'_>) -> Option<()> {
+    for path in trial.all_paths().filter(|path| !is_instructions(path)) {
+        trial.reject(
+            At::File(path),
+            format!("allows only `SKILL.md` and `references/*.md`, not {}", quoted(path)),
+        );
+    }
+    let split = trial.split(FENCES)?;
+    let (front, body) = (&trial.text()[split.front], trial.text()[split.rest.clone()].trim());
+    if body.is_empty() {
+        trial.reject(
+            At::Span(split.rest.start - 3..split.rest.start),
+            "requires instructions after the frontmatter",
+        );
+    }
+    let references = trial
+        .skill
+        .contents
+        .files()
+        .filter(|file| file.path != SKILL_MD && is_instructions(file.path));
+    let size = references
+        .map(|file| Unit::Utf16.count(String::from_utf8_lossy(file.bytes).trim()))
+        .sum::<usize>()
+        + Unit::Utf16.count(body);
+    if size > CEILING {
+        trial.reject(At::MainFile, format!("allows {CEILING} UTF-16 units in the body and the references together, which have {size}"));
+    }
+    required(trial, front, "name");
+    let description = required(trial, front, "description")?;
+    let style =
+        trial.document.field("description").and_then(|field| field.node()).map(|node| node.style);
+    let why = match style {
+        Some(Style::Block) => "it reads one line, and takes the `>` or `|` for the whole text",
+        _ if trial
+            .document
+            .field("description")
+            .is_some_and(|field| trial.text()[field.span.clone()].contains('\n')) =>
+        {
+            "it reads only the first line"
+        }
+        _ => "it keeps escapes, tags and comments as they are typed",
+    };
+    trial.holds_description(description, why);
+    Some(())
+}
+
+/// The rest of the last line that starts with `key`, less one pair of quotes.
+fn required<'a>(trial: &mut Trial<'_>, front: &'a str, key: &str) -> Option<&'a str> {
+    let mut entries = front
+        .lines()
+        .filter_map(|line| key_and_value(line, |c| c.is_ascii_alphanumeric() || "_-".contains(c)));
+    let Some((_, value)) = entries.rfind(|(name, _)| *name == key) else { return trial.lacks(key) };
+    let value = value.trim();
+    let value = ['"', '\'']
+        .iter()
+        .find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(value);
+    if value.trim().is_empty() {
+        return trial.give_up(
+            At::Key(key),
+            format!("requires the text of `{key}` on the same line as its key"),
+        );
+    }
+    Some(value)
+}
