@@ -8,24 +8,18 @@ export default defineConfig({
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  projects: [
-    { name: "api", testDir: "tests/api", testMatch: "*.spec.mjs" },
-    {
-      name: "browser",
-      testDir: "tests/browser",
-      testMatch: "*.spec.mjs",
-      use: {
-        screenshot: "only-on-failure",
-        launchOptions: {
-          executablePath: findChromium(),
-          args: [
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--no-first-run",
-          ],
-        },
-      },
+  testMatch: "*.spec.mjs",
+  use: {
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-first-run",
+      ],
     },
-  ],
+  },
+  projects: ["api", "browser", "embed"].map((name) => ({ name, testDir: `tests/${name}` })),
 });
