@@ -83,6 +83,9 @@ pub struct ListingDetail {
     /// Whether the caller may have the package of the version that the listing describes.
     #[serde(default)]
     pub readable: bool,
+    /// The numbers of all the versions whose packages the caller may have, newest first.
+    #[serde(default)]
+    pub readable_versions: Vec<u32>,
     /// The caller's role in the publisher. The operator is an owner of all.
     #[serde(default)]
     pub role: Option<Role>,
