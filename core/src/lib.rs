@@ -22,6 +22,7 @@
 mod check;
 mod digest;
 mod document;
+mod fields;
 mod fix;
 pub mod foreign_hash;
 mod hosts;
@@ -44,6 +45,7 @@ mod tokens;
 mod yaml;
 
 pub use digest::{Digest, InvalidDigest};
+pub use fields::Fields;
 pub use fix::{Fix, FixedFile};
 pub use hosts::{Folders, HostId, Namesakes, SHARED_FOLDER, UnknownHost};
 pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};
