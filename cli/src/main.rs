@@ -1,12 +1,17 @@
 //! The `skillpin` command.
 
 mod commands;
+mod config;
+mod convert;
+mod diff;
 mod disk;
+mod fix;
 mod input;
 mod outcome;
 mod registry;
 mod report;
 mod terminal;
+mod tree;
 
 use std::process::ExitCode;
 

@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write as _};
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
@@ -17,13 +17,19 @@ pub use skillpin_core::visible;
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const ADDED: Style = AnsiColor::Green.on_default();
+pub const REMOVED: Style = AnsiColor::Red.on_default();
+pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
+
+/// A longer cell pushes the rest of its own row aside, and no other.
+const WIDEST_COLUMN: usize = 72;
 
 /// The `--format` of a command whose result is for people or for programs.
 #[derive(clap::Args)]
 pub struct Output {
     /// How to print the result
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 96)]
     format: Format,
 }
 
@@ -46,6 +52,28 @@ impl Output {
     /// Prints `{"skills": [...]}`, or what `text` makes of each of them.
     pub fn print_skills<T: Serialize>(&self, all: &[T], text: impl Fn(&T) -> String) -> Result<()> {
         self.print(&BTreeMap::from([("skills", all)]), |_| all.iter().map(text).collect())
+    }
+}
+
+/// The `--yes` of a command that asks before it acts.
+#[derive(clap::Args)]
+pub struct Consent {
+    /// Do not ask first
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+impl Consent {
+    /// Fails unless the user agrees. Without a terminal there is nobody to ask.
+    pub fn ask(&self, question: &str) -> Result<()> {
+        if self.yes {
+            return Ok(());
+        }
+        ensure!(io::stdin().is_terminal(), "nothing was changed; pass --yes to go ahead");
+        tell(&format!("{} [y/N] ", visible(question)));
+        let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was changed");
+        Ok(())
     }
 }
 
@@ -88,6 +116,16 @@ pub fn visible_lines(text: &str) -> String {
     shown
 }
 
+/// Prose on one line, made visible.
+pub fn one_line(text: &str) -> String {
+    visible(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
+}
+
+/// The word that JSON has for a value of an enum.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default().into()
+}
+
 /// Whether `c` could steer a terminal.
 pub fn steers(c: char) -> bool {
     visible(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8()
@@ -122,6 +160,21 @@ pub fn in_words(items: impl IntoIterator<Item = impl Display>) -> String {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// Rows in columns. Every cell is made visible.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> =
+        rows.into_iter().map(|row| row.map(|it| visible(&it).into_owned())).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+    });
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
+        let cells: Vec<_> = cells.map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
 }
 
 /// A bar on stderr, drawn only if that is a terminal.

@@ -1,33 +1,43 @@
 //! `skillpin check`.
 
-use std::path::PathBuf;
+use anyhow::{Context, Result};
+use skillpin_core::{HostId, Level, Options};
 
-use anyhow::Result;
-use skillpin_core::{HostId, Options};
-
+use super::paths::Paths;
+use crate::disk::label;
 use crate::input::{Input, Inputs};
 use crate::outcome::Outcome;
 use crate::report::{Format, Standard, Tally};
-use crate::terminal;
+use crate::{fix, terminal};
 
 pub const EXAMPLES: &str = "  \
   skillpin check                          Every skill in or below this folder
   skillpin check draft-notes.zip          A .zip, .skill, .tar.gz, .tgz or SKILL.md
   skillpin check skills --host codex      Fail if Codex would skip or damage one
+  skillpin check skills --fix             Repair what has one right answer
+  skillpin check --rule procedure=on      Turn a rule or a set of rules on
   skillpin check skills --format json     The full report, for a program";
 
 /// Check skills against the specification and each agent host
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, archives or SKILL.md files; `-` is standard input
-    #[arg(value_name = "PATH", default_value = ".")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    paths: Paths,
     /// Also fail if this host rejects or damages a skill; may be repeated
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = super::host_ids())]
     hosts: Vec<HostId>,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Repair what has one right answer, and report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Print the repairs as a patch and change nothing; exits 1 if there are any
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    /// Set a rule or a set to off, on, note, warning or error; may be repeated
+    #[arg(long = "rule", value_name = "NAME=LEVEL", value_delimiter = ',', value_parser = rule_level)]
+    rules: Vec<(String, Level)>,
     /// Also fail on warnings
     #[arg(long)]
     strict: bool,
@@ -39,29 +49,76 @@ pub struct Args {
     verbose: bool,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let Args { paths, hosts, format, strict, quiet, verbose } = args;
-    let standard = Standard { hosts, strict, quiet, verbose };
-    let options = Options::default();
-    let inputs = Inputs::find(&paths)?;
+fn rule_level(text: &str) -> Result<(String, Level)> {
+    let (name, level) = text.split_once('=').context("write it as in `unknown-field=off`")?;
+    Ok((name.trim().into(), level.trim().parse()?))
+}
 
+pub fn run(args: Args) -> Result<Outcome> {
+    let config = args.paths.config()?;
+    let inputs = args.paths.find_with(&config)?;
+    if let Some(path) = config.path.filter(|_| !args.quiet) {
+        terminal::tell(&format!("Using {}\n", terminal::visible(&label(&path))));
+    }
+    let mut options = Options::default();
+    options.hosts = if args.hosts.is_empty() { config.hosts } else { args.hosts };
+    options.rules = config.rules;
+    for (name, level) in &args.rules {
+        options.rules.set(name, *level)?;
+    }
+    if args.diff {
+        return show_repairs(inputs, &options);
+    }
+    let standard = Standard {
+        hosts: options.hosts.clone(),
+        strict: args.strict || config.strict,
+        quiet: args.quiet,
+        verbose: args.verbose,
+    };
+    report(inputs, &options, &standard, args.format, args.fix)
+}
+
+fn report(
+    inputs: Inputs,
+    options: &Options,
+    standard: &Standard,
+    format: Format,
+    repair: bool,
+) -> Result<Outcome> {
     let check = |input: Input| {
-        let report = input.skill.check(&options);
-        Ok((format.piece(&input, &report, &standard)?, Tally::of(&report, &standard)))
+        let (input, fixed) = match repair.then(|| input.skill.fix(options)).flatten() {
+            Some(repairs) => fix::apply(input, repairs)?,
+            None => (input, String::new()),
+        };
+        let report = input.skill.check(options);
+        Ok((fixed, format.piece(&input, &report, standard)?, Tally::of(&report, standard)))
     };
     let mut tally = Tally::default();
     let mut joint = "";
     terminal::print(&format.head()?)?;
     let read = inputs.each(check, |batch| {
-        let mut text = String::new();
-        for (piece, counts) in batch {
+        let (mut told, mut text) = (String::new(), String::new());
+        for (fixed, piece, counts) in batch {
             tally.add(counts);
+            told += &fixed;
             if !piece.is_empty() {
                 text.extend([std::mem::replace(&mut joint, format.joint()), &piece]);
             }
         }
+        terminal::tell(&told);
         terminal::print(&text)
     })?;
     terminal::print(&format.tail(&tally))?;
     Ok(read.max(Outcome::fault_if(tally.failed > 0)))
+}
+
+fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {
+    let mut repairable = 0;
+    let patch = |input: Input| Ok(input.skill.fix(options).map(|it| fix::preview(&input, &it)));
+    let read = inputs.each(patch, |batch| {
+        repairable += batch.iter().flatten().count();
+        terminal::print(&batch.into_iter().flatten().collect::<String>())
+    })?;
+    terminal::tell(&format!("--fix would change {}.\n", terminal::count(repairable, "skill")));
+    Ok(read.max(Outcome::fault_if(repairable > 0)))
 }

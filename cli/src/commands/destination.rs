@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 use skillpin_core::Digest;
 
 use crate::disk::{self, label, resolve};
-use crate::input::{Home, is_standard_stream};
-use crate::outcome::fault;
+use crate::input::{Home, Input, Inputs, is_standard_stream};
+use crate::outcome::{Outcome, fault};
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -27,7 +27,7 @@ pub struct Artifact {
 }
 
 /// Writes artifacts, and keeps one from replacing another.
-pub struct Writer<'a> {
+struct Writer<'a> {
     output: Option<&'a Path>,
     several: bool,
     written: HashMap<PathBuf, Digest>,
@@ -38,14 +38,29 @@ impl Destination {
         self.output.as_deref().is_some_and(is_standard_stream)
     }
 
-    pub fn writer(&self) -> Writer<'_> {
-        Writer { output: self.output.as_deref(), several: false, written: HashMap::new() }
+    /// Makes an artifact of each skill and writes it. Returns where each went, with its `T`.
+    pub fn write_each<T: Send>(
+        &self,
+        inputs: Inputs,
+        make: impl Fn(Input) -> Result<(Artifact, T)> + Sync,
+    ) -> Result<(Vec<(PathBuf, T)>, Outcome)> {
+        let output = self.output.as_deref();
+        let mut writer = Writer { output, several: false, written: HashMap::new() };
+        let mut written = Vec::new();
+        let outcome = inputs.each(make, |batch| {
+            writer.expect(batch.len())?;
+            for (artifact, about) in batch {
+                written.push((writer.write(&artifact)?, about));
+            }
+            Ok(())
+        })?;
+        Ok((written, outcome))
     }
 }
 
 impl Writer<'_> {
     /// Tells the writer of a batch, before any of it is written.
-    pub fn expect(&mut self, artifacts: usize) -> Result<()> {
+    fn expect(&mut self, artifacts: usize) -> Result<()> {
         self.several |= artifacts + self.written.len() > 1;
         if let Some(output) = self.output.filter(|_| self.several) {
             let file = is_standard_stream(output) || names_a_file(output, true);
@@ -55,7 +70,7 @@ impl Writer<'_> {
     }
 
     /// Returns where the artifact went.
-    pub fn write(&mut self, artifact: &Artifact) -> Result<PathBuf> {
+    fn write(&mut self, artifact: &Artifact) -> Result<PathBuf> {
         let path = match self.output {
             Some(output) if is_standard_stream(output) => {
                 let mut stdout = io::stdout();

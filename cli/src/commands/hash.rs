@@ -1,28 +1,40 @@
 //! `skillpin hash`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde::Serialize;
+use skillpin_core::foreign_hash;
 
-use crate::input::Inputs;
+use super::paths::Paths;
+use crate::input::{Home, Input};
 use crate::outcome::Outcome;
 use crate::terminal::{Output, visible};
+use crate::tree::{self, Files, Tree};
 
 pub const EXAMPLES: &str = "  \
-  skillpin hash draft-notes               The digest alone
-  skillpin hash skills                    A digest and a path for each skill";
+  skillpin hash draft-notes                   The digest alone
+  skillpin hash skills                        A digest and a path for each skill
+  skillpin hash draft-notes --as skills-cli   The computedHash of skills-lock.json";
 
 /// Print the digest of each skill's package
 ///
 /// A folder and any archive of it have the same digest. A skill need not be valid to have one.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, archives or SKILL.md files; `-` is standard input
-    #[arg(value_name = "PATH", default_value = ".")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    paths: Paths,
+    /// Print another tool's hash, of the files that it would read
+    #[arg(long = "as", value_enum, value_name = "TOOL")]
+    tool: Option<Tool>,
     #[command(flatten)]
     output: Output,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Tool {
+    /// The `skills` CLI 1.7.0, which Maia also uses
+    SkillsCli,
+    /// The `expectedHash` of Ziggs
+    Ziggs,
 }
 
 #[derive(Serialize)]
@@ -32,15 +44,34 @@ struct Hashed {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (hashed, outcome) = Inputs::find(&args.paths)?.collect(|input| {
-        Ok(Hashed {
-            path: input.skill.path().into(),
-            digest: input.package()?.digest().to_string(),
-        })
+    let (hashed, outcome) = args.paths.find()?.collect(|input| {
+        let digest = match args.tool {
+            None => input.package()?.digest().to_string(),
+            Some(tool) => tool.hash(&input)?,
+        };
+        Ok(Hashed { path: input.skill.path().into(), digest })
     })?;
     let alone = hashed.len() == 1 && outcome == Outcome::Fine;
     args.output.print_skills(&hashed, |Hashed { path, digest }| {
         if alone { format!("{digest}\n") } else { format!("{digest}  {}\n", visible(path)) }
     })?;
     Ok(outcome)
+}
+
+impl Tool {
+    fn hash(self, input: &Input) -> Result<String> {
+        let files: Files = match (&input.home, self) {
+            (Home::Folder(folder), Self::SkillsCli) if input.skill.main_file().is_some() => {
+                Tree::for_skills_cli(folder)?.read(false)?
+            }
+            (Home::Folder(folder), Self::Ziggs) if input.skill.main_file().is_some() => {
+                Tree::list(folder, |_| false)?.read(true)?
+            }
+            _ => input.package()?.files().map(|it| (it.path.into(), it.bytes.into())).collect(),
+        };
+        match self {
+            Self::SkillsCli => tree::skills_cli_hash(tree::borrowed(&files)),
+            Self::Ziggs => Ok(foreign_hash::ziggs(tree::borrowed(&files))),
+        }
+    }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::whoami::Identity;
 use crate::outcome::Outcome;
-use crate::registry::{Address, Choice, Client, Login, Logins, Token};
+use crate::registry::{Address, Choice, Client, Logins, Token};
 use crate::terminal::{self, Output};
 
 pub const EXAMPLES: &str = "  \
@@ -43,10 +43,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         None => io::stdin().lines().next().transpose()?.unwrap_or_default(),
     })?;
     let identity = Identity::ask(&Client::new(address.clone(), Some(token.clone())))?;
-    let mut logins = Logins::load()?;
-    logins.registries.insert(address.clone(), Login { token });
-    logins.default = Some(address);
-    logins.save()?;
+    Logins::load()?.add(address, token)?;
     args.output.print(&identity, Identity::text)?;
     Ok(Outcome::Fine)
 }

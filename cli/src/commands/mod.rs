@@ -1,11 +1,14 @@
 //! The subcommands. Each has a file, with its arguments, its examples and its `run`.
 
 mod destination;
+mod paths;
+mod remote;
 
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
-use skillpin_api::Access;
+use serde::de::DeserializeOwned;
+use skillpin_api::{Access, Role};
 use skillpin_core::HostId;
 
 use crate::outcome::Outcome;
@@ -46,40 +49,86 @@ macro_rules! commands {
     };
 }
 
+mod audit;
 mod check;
 mod completions;
+mod delete;
+mod diff;
+mod explain;
+mod export;
+mod grants;
 mod hash;
+mod import;
+mod info;
+mod invitations;
+mod join;
 mod login;
 mod logout;
+mod new;
 mod pack;
 mod publish;
+mod publisher;
+mod request;
+mod requests;
+mod search;
+mod settings;
+mod tokens;
 mod whoami;
+mod yank;
 
 // In the order of `--help`.
 commands! {
+    New new,
     Check check,
+    Explain explain,
     Hash hash,
     Pack pack,
+    Export export,
+    Import import,
+    Search search,
+    Info info,
+    Diff diff,
+    Request request,
     Login login,
+    Join join,
     Logout logout,
     Whoami whoami,
     Publish publish,
+    Settings settings,
+    Yank yank,
+    Delete delete,
+    Requests requests,
+    Grants grants,
+    Publisher publisher,
+    Invitations invitations,
+    Tokens tokens,
+    Audit audit,
     Completions completions,
 }
 
 /// Reads `--host`, and lists the hosts in `--help` and in completions.
 fn host_ids() -> impl TypedValueParser<Value = HostId> {
-    PossibleValuesParser::new(HostId::ALL.iter().map(|host| host.id())).try_map(|id| id.parse())
+    api_words(HostId::ALL.iter().map(|host| host.id()))
 }
 
 /// Reads `--access`.
 fn access_levels() -> impl TypedValueParser<Value = Access> {
-    PossibleValuesParser::new([
+    api_words([
         PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
         PossibleValue::new("private").help("Both need a grant"),
         PossibleValue::new("open").help("Anyone has both"),
     ])
-    .try_map(|level| serde_json::from_value(level.into()))
+}
+
+fn roles() -> impl TypedValueParser<Value = Role> {
+    api_words(Role::ALL.iter().map(|role| role.id()))
+}
+
+/// Reads one of the API's enums by the words that its JSON has.
+fn api_words<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: impl IntoIterator<Item = impl Into<PossibleValue>>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
 }
 
 #[cfg(test)]
@@ -99,6 +148,12 @@ mod tests {
             assert!(!calls.is_empty(), "{command} has no example");
             for line in calls {
                 let call = line.trim().split("  ").next().unwrap();
+                // Quoted text is one argument.
+                let call: String = call
+                    .split('"')
+                    .enumerate()
+                    .map(|(n, part)| if n % 2 == 1 { "text" } else { part })
+                    .collect();
                 let words = call.split(' ').take_while(|word| !matches!(*word, "<" | ">" | "|"));
                 if let Err(error) = Cli::try_parse_from(words) {
                     panic!("{call}: {error}");

@@ -1,14 +1,13 @@
 //! `skillpin pack`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Digest, Options, SkillName};
 
 use super::destination::{Artifact, Destination};
+use super::paths::Paths;
 use crate::disk::label;
-use crate::input::{Input, Inputs};
+use crate::input::Input;
 use crate::outcome::Outcome;
 use crate::terminal::{Output, visible};
 
@@ -20,9 +19,8 @@ pub const EXAMPLES: &str = "  \
 /// Write each skill's canonical package, whose SHA-256 is its digest
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, archives or SKILL.md files; `-` is standard input
-    #[arg(value_name = "PATH", default_value = ".")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    paths: Paths,
     #[command(flatten)]
     destination: Destination,
     /// Pack a skill even if it has errors, as long as a package can be made
@@ -51,20 +49,14 @@ pub fn run(args: Args) -> Result<Outcome> {
         } else {
             input.valid().map(|(package, name)| (package, name.to_string()))?
         };
-        let (path, digest) = (input.skill.path().to_owned(), package.digest());
         let bytes = package.bytes().to_vec();
-        Ok((path, digest, Artifact { home: input.home, name: format!("{name}.zip"), bytes }))
+        let about = (input.skill.path().to_owned(), package.digest(), bytes.len());
+        Ok((Artifact { home: input.home, name: format!("{name}.zip"), bytes }, about))
     };
-    let mut writer = args.destination.writer();
-    let mut packed = Vec::new();
-    let outcome = Inputs::find(&args.paths)?.each(pack, |batch| {
-        writer.expect(batch.len())?;
-        for (path, digest, artifact) in batch {
-            let output = label(&writer.write(&artifact)?);
-            packed.push(Packed { path, digest, size: artifact.bytes.len(), output });
-        }
-        Ok(())
-    })?;
+    let (written, outcome) = args.destination.write_each(args.paths.find()?, pack)?;
+    let packed: Vec<_> = (written.into_iter())
+        .map(|(output, (path, digest, size))| Packed { path, digest, size, output: label(&output) })
+        .collect();
     if !args.destination.is_stdout() {
         args.printing
             .print_skills(&packed, |it| format!("{}  {}\n", it.digest, visible(&it.output)))?;

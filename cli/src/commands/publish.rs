@@ -2,18 +2,19 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
-use skillpin_api::Access;
+use skillpin_api::{Access, Listing, PublishOptions, Published};
 use skillpin_core::{Digest, Severity, SkillName};
 
+use super::paths::Paths;
 use crate::disk::At;
-use crate::input::{Input, Inputs};
+use crate::input::Input;
 use crate::outcome::{Outcome, fault};
-use crate::registry::{Choice, Client, Refused};
-use crate::terminal::{self, BAD, FAINT, GOOD, Output, count, visible};
+use crate::registry::{Call, Choice, Client, Refused, publisher_name};
+use crate::terminal::{self, BAD, FAINT, GOOD, Output, count, one_line, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
@@ -26,11 +27,11 @@ pub const EXAMPLES: &str = "  \
 /// A skill that equals its latest version is left as it is, so an interrupted run can be repeated.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders, archives or SKILL.md files; `-` is standard input
-    #[arg(value_name = "PATH", default_value = ".")]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    paths: Paths,
     /// Whose skills these are [default: the token's only publisher]
     #[arg(long, short, value_name = "NAME", env = "SKILLPIN_PUBLISHER", alias = "as")]
+    #[arg(value_parser = publisher_name)]
     publisher: Option<String>,
     /// Make a new version of a skill whose name is taken
     #[arg(long)]
@@ -38,7 +39,10 @@ pub struct Args {
     /// Who may see and download it [default: listed, or what the skill has]
     #[arg(long, value_name = "LEVEL", value_parser = super::access_levels())]
     access: Option<Access>,
-    /// Say what would happen, and upload nothing
+    /// What the store shows in place of the skill's own description; for one skill only
+    #[arg(long, value_name = "TEXT")]
+    store_description: Option<String>,
+    /// Have the registry say what would happen and what the store would show, and store nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -48,24 +52,28 @@ pub struct Args {
 }
 
 /// What happened to one skill.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Row {
     path: String,
     status: Status,
     name: Option<SkillName>,
-    /// `None` for a version that a dry run would make.
     version: Option<u32>,
     digest: Option<Digest>,
+    access: Option<Access>,
+    /// In a dry run: what the store would show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preview: Option<Listing>,
     error: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Status {
     Published,
     Unchanged,
     Failed,
     /// Not tried, since the registry had already failed.
+    #[default]
     Skipped,
 }
 
@@ -82,22 +90,32 @@ pub fn run(args: Args) -> Result<Outcome> {
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
     let (mut rows, mut outcome) =
-        Inputs::find(&args.paths)?.collect(|input| prepare(&input, spool.path()))?;
+        args.paths.find()?.collect(|input| prepare(&input, spool.path()))?;
+    ensure!(
+        rows.len() <= 1 || args.store_description.is_none(),
+        "--store-description is for one skill, and there are {}",
+        rows.len()
+    );
     refuse_namesakes(&mut rows);
     outcome.worsen(Outcome::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
 
     let publisher = client.publisher(args.publisher.as_deref())?;
+    let call = Call::api(&["publishers", &publisher, "skills"]).query(&PublishOptions {
+        replace: args.replace,
+        access: args.access,
+        store_description: args.store_description,
+        dry_run: args.dry_run,
+    });
     let bar = terminal::progress("Publishing", rows.len());
     for row in &mut rows {
         if let (Status::Skipped, Some(name), Some(digest)) = (row.status, &row.name, row.digest) {
             bar.set_message(name.to_string());
-            let sent = if args.dry_run {
-                foresee(&client, &publisher, name, digest, args.replace)
-            } else {
-                send(&client, &publisher, &spool.path().join(digest.hex()), &args)
-            };
-            match sent {
-                Ok(done) => (row.status, row.version) = done,
+            match send(&client, call.clone(), &spool.path().join(digest.hex())) {
+                Ok(reply) => {
+                    row.status = if reply.created { Status::Published } else { Status::Unchanged };
+                    (row.version, row.access) = (Some(reply.version), Some(reply.access));
+                    row.preview = reply.preview;
+                }
                 Err(error) => {
                     let error = explain(error, &publisher, name);
                     (row.status, row.error) = (Status::Failed, Some(format!("{error:#}")));
@@ -119,9 +137,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn prepare(input: &Input, spool: &Path) -> Result<Row> {
-    let path = input.skill.path().into();
-    let row =
-        Row { path, status: Status::Skipped, name: None, version: None, digest: None, error: None };
+    let row = Row { path: input.skill.path().into(), ..Row::default() };
     match input.valid() {
         Ok((package, name)) => {
             let file = spool.join(package.digest().hex());
@@ -148,38 +164,13 @@ fn refuse_namesakes(rows: &mut [Row]) {
     }
 }
 
-fn send(
-    client: &Client,
-    publisher: &str,
-    file: &Path,
-    args: &Args,
-) -> Result<(Status, Option<u32>)> {
+fn send(client: &Client, call: Call, file: &Path) -> Result<Published> {
     let package = fs::read(file).at("read", file)?;
-    let reply = client.publish(publisher, &package, args.replace, args.access)?;
+    let reply: Published = client.json(&call.upload(&package))?;
     if reply.digest != Digest::of(&package) {
-        return Err(fault!("the registry stored {}, which is not what was sent", reply.digest));
+        return Err(fault!("the registry computed {}, which is not what was sent", reply.digest));
     }
-    Ok((if reply.created { Status::Published } else { Status::Unchanged }, Some(reply.version)))
-}
-
-fn foresee(
-    client: &Client,
-    publisher: &str,
-    name: &SkillName,
-    digest: Digest,
-    replace: bool,
-) -> Result<(Status, Option<u32>)> {
-    match client.listing(publisher, name)?.map(|detail| detail.listing.version) {
-        Some(latest) if latest.digest == digest => Ok((Status::Unchanged, Some(latest.number))),
-        Some(_) if !replace => Err(taken(publisher, name)),
-        _ => Ok((Status::Published, None)),
-    }
-}
-
-fn taken(publisher: &str, name: &SkillName) -> anyhow::Error {
-    fault!(
-        "@{publisher}/{name} already exists with other content; pass --replace to make a new version"
-    )
+    Ok(reply)
 }
 
 /// A refusal in this command's terms.
@@ -188,7 +179,10 @@ fn explain(error: anyhow::Error, publisher: &str, name: &SkillName) -> anyhow::E
         return error;
     };
     if problem.code == "name_taken" {
-        return taken(publisher, name);
+        return fault!(
+            "@{publisher}/{name} already exists with other content; \
+             pass --replace to make a new version"
+        );
     }
     let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
     let errors = findings.filter(|finding| finding.severity == Severity::Error);
@@ -222,6 +216,9 @@ fn text(receipt: &Receipt) -> String {
                 _ => row.path.clone(),
             };
             text += &format!("{style}{word}{style:#} {}\n", visible(&what));
+            if let Some(shown) = row.preview.as_ref().filter(|_| status == Status::Published) {
+                text += &format!("  {}: {}\n", shown.access.id(), one_line(&shown.description));
+            }
         }
         counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));
     }

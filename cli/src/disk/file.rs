@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{At, if_present, parent, resolve};
+use super::{At, DRAFT, if_present, parent, resolve};
 
 /// Makes or replaces a file. A file that was there keeps its permissions, and a link stays a link.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -25,10 +25,8 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) -> io::Result<()> {
     fs::create_dir_all(parent(path))?;
-    // `._` marks litter, so a draft that a crash leaves inside a skill does not change its digest.
-    let mut draft = tempfile::Builder::new()
-        .prefix("._skillpin")
-        .make_in(parent(path), |at| create(at, mode))?;
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT).make_in(parent(path), |at| create(at, mode))?;
     draft.write_all(bytes)?;
     if let Some(permissions) = keep {
         draft.as_file().set_permissions(permissions)?;

@@ -1,12 +1,20 @@
 //! Writing to disk so that nothing is ever half-written.
 
 mod file;
+mod folder;
 
+use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use file::{write, write_private};
+pub use folder::create_folder;
+use serde::de::DeserializeOwned;
+
+/// How the name of everything unfinished starts. `._` marks litter, so what a crash leaves behind
+/// is never taken for a skill or a part of one.
+pub const DRAFT: &str = "._skillpin";
 
 /// Names the path in an I/O error.
 pub trait At<T> {
@@ -45,4 +53,29 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
         (None, Some(name)) => Ok(resolve(parent(path))?.join(name)),
         (None, None) => Err(io::ErrorKind::NotFound.into()).at("find", path),
     }
+}
+
+/// As [`resolve`], but if `path` is itself a link, that is not followed.
+pub fn resolve_parent(path: &Path) -> Result<PathBuf> {
+    Ok(resolve(parent(path))?.join(path.file_name().unwrap_or_default()))
+}
+
+/// An absolute path and its ancestors, as far as the root of its repository if it is in one.
+pub fn up_to_repository(start: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(start), |folder| {
+        folder.parent().filter(|_| !folder.join(".git").exists())
+    })
+}
+
+/// JSON as editors save it, with or without a BOM.
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+}
+
+/// Whether the owner may run the file. Windows does not say.
+pub fn is_executable(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0;
+    #[cfg(not(unix))]
+    return metadata.is_dir();
 }

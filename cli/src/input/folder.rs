@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use skillpin_core::limits::{ARCHIVE_ENTRIES, PATH_BYTES};
 use skillpin_core::{Entry, Origin, Skill, find_skills, is_litter, is_skill_md};
 
-use crate::disk::{At, label};
+use crate::disk::{At, is_executable, label};
 
 /// A folder, and what is directly in it.
 pub struct Folder {
@@ -131,7 +131,8 @@ impl Listing {
             let entry = if child.is_litter() || (self.shallow && child.kind.is_dir()) {
                 Entry::folder(relative)
             } else if child.kind.is_file() {
-                Entry::file(relative, path.symlink_metadata().at("read", &path)?.len())
+                let metadata = path.symlink_metadata().at("read", &path)?;
+                Entry::file(relative, metadata.len()).executable(is_executable(&metadata))
             } else if child.kind.is_symlink() {
                 Entry::link(relative)
             } else if !child.kind.is_dir() {

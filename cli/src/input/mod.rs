@@ -12,7 +12,7 @@ pub use folder::Folder;
 pub use located::{Home, Input};
 use rayon::prelude::*;
 use skillpin_core::limits::ARCHIVE_BYTES;
-use skillpin_core::{Options, Skill, Upload, is_skill_md};
+use skillpin_core::{Fields, Skill, Upload, is_skill_md};
 
 use crate::disk::{self, At, label};
 use crate::outcome::Outcome;
@@ -34,12 +34,8 @@ enum Source {
 }
 
 impl Inputs {
-    pub fn find(paths: &[PathBuf]) -> Result<Self> {
-        Self::find_except(paths, |_| false)
-    }
-
-    /// As [`Self::find`], but a folder below a path is not searched if `skip` says so.
-    pub fn find_except(paths: &[PathBuf], skip: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
+    /// A folder below a path is not searched if `skip` says so.
+    pub fn find(paths: &[PathBuf], skip: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
         let sources = |path: &PathBuf| {
             if is_standard_stream(path) || !path.metadata().at("read", path)?.is_dir() {
                 return Ok(vec![Source::File(path.clone())]);
@@ -103,40 +99,42 @@ impl Source {
             Self::Folder(folder) => return Ok(vec![read(folder)]),
             Self::File(path) => path,
         };
-        let bytes = read_bounded(path).at("read", path)?;
+        let bytes = read_bounded(path)?;
         let one = |skill: Skill| {
-            let lone = skill.main_file().is_some_and(|main| main.bytes == bytes) && path.is_file();
+            let lone = skill.main_file().is_some_and(|main| Some(main.bytes) == bytes.as_deref())
+                && path.is_file();
             if lone && stands_for_its_folder(path, &skill)? {
                 return read(&Folder::open(disk::parent(path))?);
             }
             let home = if lone { Home::Lone(path.clone()) } else { Home::Packed(path.clone()) };
             work(Input { skill, home })
         };
-        Ok(Upload::open(Some(&label(path)), &bytes).into_skills().map(one).collect())
+        let upload = match &bytes {
+            Some(bytes) => Upload::open(Some(&label(path)), bytes),
+            None => Upload::too_large(Some(&label(path))),
+        };
+        Ok(upload.into_skills().map(one).collect())
     }
 }
 
 /// Whether `path` is a `SKILL.md` inside a folder of the skill's name.
 fn stands_for_its_folder(path: &Path, skill: &Skill) -> Result<bool> {
     let named_so = path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes()));
-    Ok(named_so
-        && skill.check(&Options::default()).name == Some(folder::name_of(disk::parent(path))?))
+    let fields = Fields::read(skill.main_file().map_or(&[], |main| main.bytes));
+    Ok(named_so && fields.text("name") == Some(&folder::name_of(disk::parent(path))?))
 }
 
-/// A file or a stream, as far as one byte past the limit.
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if is_standard_stream(path) {
-        io::stdin().take(ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
-        return Ok(bytes);
-    }
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
+/// A file or a stream. `None` if it is longer than any archive may be.
+pub fn read_bounded(path: &Path) -> Result<Option<Vec<u8>>> {
+    let (source, size): (Box<dyn Read>, u64) = if is_standard_stream(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        (Box::new(File::open(path).at("read", path)?), path.metadata().at("read", path)?.len())
+    };
     if size > ARCHIVE_BYTES {
-        // It is refused for its length alone, and zeroes that nobody reads take no memory.
-        return Ok(vec![0; ARCHIVE_BYTES as usize + 1]);
+        return Ok(None);
     }
-    bytes.reserve_exact(size as usize);
-    file.take(ARCHIVE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let mut bytes = Vec::with_capacity(size as usize);
+    source.take(ARCHIVE_BYTES + 1).read_to_end(&mut bytes).at("read", path)?;
+    Ok((bytes.len() as u64 <= ARCHIVE_BYTES).then_some(bytes))
 }

@@ -6,70 +6,24 @@ use std::time::{Duration, SystemTime};
 use std::{error, fmt, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
 use skillpin_api::Problem;
 use skillpin_core::limits::UPLOAD_BYTES;
-use ureq::http::{Method, Request, Response, header};
+use ureq::http::{Request, Response, header};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
-use super::{Address, Token, retry};
+use super::{Address, Call, Token, retry};
 use crate::terminal::{self, visible};
 
 const CONNECT: Duration = Duration::from_secs(15);
 /// How long a registry may be silent. There is no limit on a whole transfer, which may be slow.
 const SILENCE: Duration = Duration::from_secs(60);
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 pub struct Client {
     pub address: Address,
     token: Option<Token>,
     agent: Agent,
-}
-
-/// One request.
-pub struct Call<'a> {
-    method: Method,
-    target: String,
-    body: Option<(&'static str, &'a [u8])>,
-    /// Whether doing it twice does no more than doing it once.
-    repeatable: bool,
-}
-
-impl<'a> Call<'a> {
-    /// A call to the path that is made of `parts`.
-    pub fn new(method: Method, parts: &[&str]) -> Self {
-        let target = parts.iter().map(|part| format!("/{}", encoded(part))).collect();
-        Self { repeatable: method == Method::GET, method, target, body: None }
-    }
-
-    pub fn api(method: Method, parts: &[&str]) -> Self {
-        Self::new(method, &[&["api", "v1"], parts].concat())
-    }
-
-    /// Adds a query parameter, if it has a value.
-    pub fn query(mut self, name: &str, value: Option<impl fmt::Display>) -> Self {
-        if let Some(value) = value {
-            let joint = if self.target.contains('?') { '&' } else { '?' };
-            self.target += &format!("{joint}{name}={}", encoded(&value.to_string()));
-        }
-        self
-    }
-
-    pub fn body(self, kind: &'static str, bytes: &'a [u8]) -> Self {
-        Self { body: Some((kind, bytes)), ..self }
-    }
-
-    pub fn repeatable(self) -> Self {
-        Self { repeatable: true, ..self }
-    }
-}
-
-fn encoded(text: &str) -> String {
-    // A dot is plain, but `.` and `..` as whole parts would change the path.
-    let encoded = utf8_percent_encode(text, RESERVED).to_string();
-    if text.trim_matches('.').is_empty() { encoded } else { encoded.replace("%2E", ".") }
 }
 
 /// A registry's refusal.
@@ -81,6 +35,10 @@ pub struct Refused {
 }
 
 impl Refused {
+    pub fn status_of(error: &anyhow::Error) -> Option<u16> {
+        error.downcast_ref().map(|refused: &Self| refused.status)
+    }
+
     pub fn blames_the_skill(&self) -> bool {
         matches!(self.status, 409 | 410 | 413 | 422)
     }
@@ -156,9 +114,9 @@ impl Client {
         if let Some(token) = &self.token {
             request = request.header(header::AUTHORIZATION, token.bearer());
         }
-        let reply = match call.body {
+        let reply = match &call.body {
             Some((kind, body)) => {
-                self.agent.run(request.header(header::CONTENT_TYPE, kind).body(body)?)
+                self.agent.run(request.header(header::CONTENT_TYPE, *kind).body(&**body)?)
             }
             None => self.agent.run(request.body(())?),
         };

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Client};
+use super::{Address, Client, Reference};
 use crate::disk::{self, At, if_present};
 
 /// A secret. It has no `Debug` or `Display`, so no message can hold it.
@@ -58,16 +58,23 @@ impl Logins {
         })
     }
 
+    /// Saves a token, and makes its registry the default.
+    pub fn add(&mut self, address: Address, token: Token) -> Result<()> {
+        self.registries.insert(address.clone(), Login { token });
+        self.default = Some(address);
+        self.save()
+    }
+
     pub fn save(&self) -> Result<()> {
         disk::write_private(&Self::path()?, &serde_json::to_vec_pretty(self)?)
     }
 }
 
 /// The `--registry` of every command that talks to one.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Choice {
     /// The registry [default: $SKILLPIN_REGISTRY, or the saved login's]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, global = true, value_name = "URL", display_order = 95)]
     registry: Option<Address>,
 }
 
@@ -85,6 +92,11 @@ impl Choice {
         self.chosen()?.context(
             "no registry is chosen: run `skillpin login URL`, set SKILLPIN_REGISTRY or pass --registry",
         )
+    }
+
+    /// The registry that `skill` names, or else the chosen one.
+    pub fn address_of(&self, skill: &Reference) -> Result<Address> {
+        skill.registry.clone().map_or_else(|| self.address(), Ok)
     }
 
     pub fn client(&self) -> Result<Client> {

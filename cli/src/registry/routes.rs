@@ -1,29 +1,22 @@
-//! The routes of a registry's API.
+//! The calls that several commands make.
 
-use anyhow::{Result, bail};
-use serde::Serialize;
-use skillpin_api::{Access, ListingDetail, Published, Viewer};
-use skillpin_core::SkillName;
-use ureq::http::Method;
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+use skillpin_api::{ListingDetail, Page, PageQuery, Version, Viewer};
+use skillpin_core::{Digest, Package, Upload};
 
-use super::client::Call;
-use super::{Client, Refused};
-
-/// The word that the API has for a value of one of its enums.
-pub fn word(value: impl Serialize) -> String {
-    let value = serde_json::to_value(value).unwrap_or_default();
-    value.as_str().unwrap_or_default().into()
-}
+use super::{Call, Client, Reference, Refused};
+use crate::outcome::fault;
 
 impl Client {
     pub fn me(&self) -> Result<Viewer> {
-        self.json(&Call::api(Method::GET, &["me"]))
+        self.json(&Call::api(&["me"]))
     }
 
     /// The publisher that was named, or else the only one that the token may publish as.
     pub fn publisher(&self, named: Option<&str>) -> Result<String> {
         if let Some(named) = named {
-            return Ok(named.trim_start_matches('@').into());
+            return Ok(named.into());
         }
         match &self.me()?.publishers[..] {
             [only] => Ok(only.clone()),
@@ -33,27 +26,73 @@ impl Client {
     }
 
     /// `None` if there is no such skill, or none that the caller may see.
-    pub fn listing(&self, publisher: &str, name: &SkillName) -> Result<Option<ListingDetail>> {
-        match self.json(&Call::api(Method::GET, &["skills", publisher, name.as_str()])) {
-            Err(error) if error.downcast_ref().is_some_and(|it: &Refused| it.status == 404) => {
-                Ok(None)
-            }
+    pub fn find(&self, skill: &Reference) -> Result<Option<ListingDetail>> {
+        match self.json(&Call::skill(skill, &[])) {
+            Err(error) if matches!(Refused::status_of(&error), Some(404 | 410)) => Ok(None),
             listing => listing.map(Some),
         }
     }
 
-    pub fn publish(
-        &self,
-        publisher: &str,
-        package: &[u8],
-        replace: bool,
-        access: Option<Access>,
-    ) -> Result<Published> {
-        let call = Call::api(Method::POST, &["publishers", publisher, "skills"])
-            .query("replace", replace.then_some(true))
-            .query("access", access.map(word))
-            .body("application/zip", package);
-        // An upload that equals the latest version changes nothing.
-        self.json(&call.repeatable())
+    /// A skill's listing, and the version that `skill` names.
+    pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
+        let detail = self.find(skill)?.with_context(|| {
+            let hint = if self.has_token() {
+                "that you may see"
+            } else {
+                "in public; try `skillpin login`"
+            };
+            format!("{} has no {} {hint}", self.address, skill.skill())
+        })?;
+        let version = skill.pick(&detail).with_context(|| format!("there is no {skill}"))?.clone();
+        Ok((detail, version))
     }
+
+    /// The package of `skill` that has this digest, and never any other bytes.
+    pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
+        let bytes = self.bytes(&Call::new(&["packages", &format!("{}.zip", digest.hex())]));
+        let (address, name) = (&self.address, skill.skill());
+        let bytes = bytes.map_err(|error| match Refused::status_of(&error) {
+            Some(404) => fault!(
+                "{address} does not give you {name} at {digest}; \
+                 if it is still there, ask for it with `skillpin request {name}`"
+            ),
+            Some(410) => fault!("{name} at {digest} has been deleted from {address}"),
+            _ => error.context(format!("cannot fetch {name}")),
+        })?;
+        verified(&bytes, digest).ok_or_else(|| {
+            let got = Digest::of(&bytes);
+            fault!("{address} sent bytes for {name} that are not the package {digest}; their digest is {got}")
+        })
+    }
+
+    /// The newest `most` items of a list that comes a page at a time.
+    pub fn items<T: DeserializeOwned>(&self, call: &Call, most: usize) -> Result<Vec<T>> {
+        self.pages(call, most, |page: Page<T>| (page.items, page.next_cursor))
+    }
+
+    /// As [`Self::items`], for a page of any shape.
+    pub fn pages<P: DeserializeOwned, T>(
+        &self,
+        call: &Call,
+        most: usize,
+        open: impl Fn(P) -> (Vec<T>, Option<String>),
+    ) -> Result<Vec<T>> {
+        let (mut all, mut cursor) = (Vec::new(), None);
+        while all.len() < most {
+            let limit = Some((most - all.len()).min(100) as u32);
+            let (items, next) = open(self.json(&call.clone().query(&PageQuery { cursor, limit }))?);
+            all.extend(items);
+            let Some(next) = next else { break };
+            cursor = Some(next);
+        }
+        all.truncate(most);
+        Ok(all)
+    }
+}
+
+/// `bytes` as a package, if they are exactly the canonical one of this digest.
+pub fn verified(bytes: &[u8], digest: Digest) -> Option<Package> {
+    // Nothing is unpacked until it is known to be what was asked for.
+    let upload = (Digest::of(bytes) == digest).then(|| Upload::open(None, bytes))?;
+    upload.into_skills().next()?.into_package().filter(|package| package.digest() == digest)
 }

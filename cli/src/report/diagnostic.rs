@@ -22,6 +22,7 @@ pub struct Diagnostic<'a> {
     pub severity: Severity,
     pub message: String,
     pub help: Option<&'a str>,
+    pub fixable: bool,
     pub place: &'a Place,
 }
 
@@ -32,6 +33,7 @@ impl<'a> From<&'a Finding> for Diagnostic<'a> {
             severity: finding.severity,
             message: finding.message.clone(),
             help: Some(&finding.help),
+            fixable: finding.fixable,
             place: &finding.place,
         }
     }
@@ -82,6 +84,7 @@ fn of_host(host: HostId, reason: &Reason, required: bool) -> Diagnostic<'_> {
         severity: if required { severity_of(reason.verdict) } else { Severity::Note },
         message: format!("{} {does} the skill: {}", host.label(), reason.message),
         help: None,
+        fixable: false,
         place: &reason.place,
     }
 }

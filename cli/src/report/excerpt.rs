@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use skillpin_core::{Place, Skill};
+use skillpin_core::{Place, Skill, hidden_text, mask_credentials};
 
 use crate::terminal::steers;
 
@@ -17,10 +17,15 @@ pub struct Excerpt {
     pub marked: Range<usize>,
 }
 
-/// The lines of a skill's files. Each file is split once.
+/// The lines of a skill's files, with credentials masked. Each file is prepared once.
 pub struct Excerpts<'a> {
     skill: &'a Skill,
-    files: HashMap<&'a str, Vec<&'a [u8]>>,
+    files: HashMap<&'a str, Lines>,
+}
+
+struct Lines {
+    text: String,
+    starts: Vec<usize>,
 }
 
 impl<'a> Excerpts<'a> {
@@ -31,13 +36,16 @@ impl<'a> Excerpts<'a> {
     pub fn at(&mut self, place: &'a Place) -> Option<Excerpt> {
         let (file, number) = (place.file.as_deref()?, place.line? as usize);
         let content = self.skill.content(file)?;
-        let lines = self.files.entry(file).or_insert_with(|| {
-            let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
-            content.split(|&byte| byte == b'\n').collect()
-        });
-        let bytes = lines.get(number.checked_sub(1)?).filter(|line| line.len() <= LONGEST_LINE)?;
-        let text = String::from_utf8_lossy(bytes.strip_suffix(b"\r").unwrap_or(bytes));
-        let line: String = text.chars().map(shown).collect();
+        let text = self.files.entry(file).or_insert_with(|| Lines::of(content)).get(number)?;
+        if text.len() > LONGEST_LINE {
+            return None;
+        }
+        let hidden: Vec<_> = hidden_text(text).collect();
+        let shown = |(at, c): (usize, char)| {
+            let unseen = (c != '\t' && steers(c)) || hidden.iter().any(|run| run.contains(&at));
+            if unseen { char::REPLACEMENT_CHARACTER } else { c }
+        };
+        let line: String = text.char_indices().map(shown).collect();
         let offset = |column: u32| {
             let index = column.saturating_sub(1) as usize;
             line.char_indices().nth(index).map_or(line.len(), |(offset, _)| offset)
@@ -48,7 +56,17 @@ impl<'a> Excerpts<'a> {
     }
 }
 
-fn shown(c: char) -> char {
-    let is_tag = matches!(c, '\u{e0000}'..='\u{e007f}');
-    if is_tag || (c != '\t' && steers(c)) { char::REPLACEMENT_CHARACTER } else { c }
+impl Lines {
+    fn of(content: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(content);
+        let text = mask_credentials(text.strip_prefix('\u{feff}').unwrap_or(&text)).into_owned();
+        let ends = text.match_indices('\n').map(|(end, _)| end + 1);
+        Self { starts: std::iter::once(0).chain(ends).collect(), text }
+    }
+
+    fn get(&self, number: usize) -> Option<&str> {
+        let start = *self.starts.get(number.checked_sub(1)?)?;
+        let end = self.starts.get(number).copied().unwrap_or(self.text.len());
+        Some(self.text[start..end].trim_end_matches(['\r', '\n']))
+    }
 }

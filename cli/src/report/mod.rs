@@ -3,12 +3,13 @@
 mod diagnostic;
 mod excerpt;
 mod github;
+mod sarif;
 mod text;
 
 use anyhow::Result;
 pub use diagnostic::Standard;
 use skillpin_core::SkillReport;
-pub use text::{Tally, errors};
+pub use text::{Tally, broken_hosts, errors};
 
 use crate::input::Input;
 use crate::terminal;
@@ -19,6 +20,8 @@ pub enum Format {
     Text,
     /// The report that every front end returns
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
     /// Annotations for GitHub Actions
     Github,
 }
@@ -28,6 +31,7 @@ impl Format {
     pub fn head(self) -> Result<String> {
         Ok(match self {
             Self::Json => "{\"skills\":[\n".into(),
+            Self::Sarif => sarif::head()?,
             Self::Text | Self::Github => String::new(),
         })
     }
@@ -36,6 +40,7 @@ impl Format {
         match self {
             Self::Text => Ok(text::skill(input, report, standard)),
             Self::Json => terminal::json(report),
+            Self::Sarif => sarif::results(input, &standard.diagnostics(report)),
             Self::Github => Ok(github::annotations(input, &standard.diagnostics(report))),
         }
     }
@@ -43,7 +48,7 @@ impl Format {
     /// What stands between two pieces that are not empty.
     pub fn joint(self) -> &'static str {
         match self {
-            Self::Json => ",\n",
+            Self::Json | Self::Sarif => ",\n",
             Self::Text | Self::Github => "",
         }
     }
@@ -51,6 +56,7 @@ impl Format {
     pub fn tail(self, tally: &Tally) -> String {
         match self {
             Self::Json => "\n]}\n".into(),
+            Self::Sarif => sarif::TAIL.into(),
             Self::Text | Self::Github => tally.to_string(),
         }
     }

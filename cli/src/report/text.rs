@@ -87,7 +87,8 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
                 let broken = broken_hosts(hosts).filter(|_| place.line.is_some());
                 group = group.elements(broken.map(|hosts| Level::NOTE.no_name().message(hosts)));
             }
-            group = group.element(Level::HELP.message(visible(help)));
+            let fix = if diagnostic.fixable { ", or run `skillpin check --fix`" } else { "" };
+            group = group.element(Level::HELP.message(format!("{}{fix}", visible(help))));
         }
         text += &Renderer::styled().render(&[group]);
         text += "\n\n";
@@ -112,6 +113,7 @@ pub struct Tally {
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
+    pub fixable: usize,
 }
 
 impl Tally {
@@ -123,6 +125,7 @@ impl Tally {
             errors: found(Severity::Error),
             warnings: found(Severity::Warning),
             notes: found(Severity::Note),
+            fixable: report.findings.iter().filter(|it| it.fixable).count(),
         }
     }
 
@@ -132,6 +135,7 @@ impl Tally {
         self.errors += other.errors;
         self.warnings += other.warnings;
         self.notes += other.notes;
+        self.fixable += other.fixable;
     }
 }
 
@@ -142,6 +146,12 @@ impl fmt::Display for Tally {
         let found = [(self.errors, "error"), (self.warnings, "warning"), (self.notes, "note")];
         let found: Vec<_> =
             found.iter().filter(|(n, _)| *n > 0).map(|(n, noun)| count(*n, noun)).collect();
-        if found.is_empty() { writeln!(f, ".") } else { writeln!(f, " ({}).", found.join(", ")) }
+        if !found.is_empty() {
+            write!(f, " ({})", found.join(", "))?;
+        }
+        match self.fixable {
+            0 => writeln!(f, "."),
+            fixable => writeln!(f, ". --fix repairs {}.", count(fixable, "finding")),
+        }
     }
 }

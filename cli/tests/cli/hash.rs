@@ -19,3 +19,20 @@ fn agrees_with_the_second_implementation_even_on_an_invalid_skill() {
     at.write("a/run", "#!/bin/sh\n").write("a/empty", "").write("a/.DS_Store", "x");
     assert_eq!(at.run("hash a").exits(0).stdout.trim(), at.python("tests/oracles/package.py", "a"));
 }
+
+#[test]
+fn gives_other_tools_vectors() {
+    let at = Sandbox::new();
+    at.demo().run("pack demo").exits(0);
+    for (tool, vector) in [
+        ("skills-cli", "ec81c35eab7f11aa16f861ad3e6e57e3afcdfefeb512aba2e339b1e962489297\n"),
+        ("ziggs", "6702260c806e684164c10200679d50ce985c542936a5cec3b7b0cdf9dfc6fbd3\n"),
+    ] {
+        assert_eq!(at.run(&format!("hash demo --as {tool}")).exits(0).stdout, vector);
+        assert_eq!(at.run(&format!("hash demo.zip --as {tool}")).exits(0).stdout, vector);
+    }
+    // Both of them read litter.
+    at.write("demo/.DS_Store", "x");
+    assert!(!at.run("hash demo --as skills-cli").exits(0).stdout.starts_with("ec81"));
+    assert!(!at.run("hash demo --as ziggs").exits(0).stdout.starts_with("6702"));
+}

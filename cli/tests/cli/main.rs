@@ -1,9 +1,14 @@
 //! Tests that run the real command. Those that need a registry are in `tests/api/cli-*.spec.mjs`.
 
 mod check;
+mod config;
+mod convert;
 mod corpus;
+mod fix;
 mod folders;
 mod harness;
 mod hash;
+mod hosts;
 mod inputs;
+mod new;
 mod pack;

@@ -1,0 +1,39 @@
+//! `skillpin diff`.
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::remote::Remote;
+use crate::diff;
+use crate::outcome::Outcome;
+use crate::registry::{Reference, Selector};
+
+pub const EXAMPLES: &str = "  \
+  skillpin diff @acme/draft-notes 1 3     From version 1 to version 3
+  skillpin diff @acme/draft-notes 2       From version 2 to the latest";
+
+/// Show what changed between two versions of a skill
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name
+    #[arg(value_parser = Reference::without_version)]
+    skill: Reference,
+    /// The older version
+    from: u32,
+    /// The newer version [default: the latest]
+    to: Option<u32>,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let client = args.remote.client_for(&args.skill)?;
+    let (detail, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
+    let older = args.skill.at(Some(Selector::Number(args.from)));
+    let from = older.pick(&detail).with_context(|| format!("there is no {older}"))?;
+    let old = client.package(&args.skill, from.digest)?;
+    let files = diff::packages(Some(&old), &client.package(&args.skill, to.digest)?);
+    let result = json!({ "from": from.number, "to": to.number, "files": files });
+    args.remote.output.print(&result, |_| diff::for_review(&files))?;
+    Ok(Outcome::Fine)
+}

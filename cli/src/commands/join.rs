@@ -1,0 +1,46 @@
+//! `skillpin join`.
+
+use anyhow::Result;
+use skillpin_api::{Join, Joined};
+
+use super::whoami::Identity;
+use crate::outcome::Outcome;
+use crate::registry::{Address, Call, Choice, Client, Logins, Token};
+use crate::terminal::Output;
+
+pub const EXAMPLES: &str = "  \
+  skillpin join https://skills.example.com/join/SECRET --name ada     A new account
+  skillpin join https://skills.example.com/join/SECRET                With the one you have
+  skillpin join https://skills.example.com --name ada                 Where sign-up is open";
+
+/// Use an invitation or sign up, and save the login
+#[derive(clap::Args)]
+pub struct Args {
+    /// The invitation's link, or a registry whose sign-up is open
+    link: String,
+    /// The name of a new account
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
+    let (address, path) = Address::split(&link)?;
+    // A link works once, so anything that could fail afterwards is tried first.
+    let mut logins = Logins::load()?;
+    logins.save()?;
+    let mut client = Choice::default().client_for(&address)?;
+    // A link that recovers an account is used by someone whose token no longer works.
+    if name.is_some() || (client.has_token() && client.me().is_err()) {
+        client = Client::new(address.clone(), None);
+    }
+    let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
+    let joined: Joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }))?;
+    if let Some(token) = joined.token.as_deref().map(Token::new).transpose()? {
+        logins.add(address.clone(), token.clone())?;
+        client = Client::new(address, Some(token));
+    }
+    output.print(&Identity::ask(&client)?, Identity::text)?;
+    Ok(Outcome::Fine)
+}

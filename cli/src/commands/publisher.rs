@@ -1,0 +1,108 @@
+//! `skillpin publisher`.
+
+use anyhow::Result;
+use serde_json::json;
+use skillpin_api::{Member, MemberUpdate, NewPublisher, Publisher, PublisherUpdate, Role};
+use skillpin_core::byte_size;
+
+use super::remote::{Remote, day};
+use crate::outcome::Outcome;
+use crate::registry::{Call, publisher_name};
+
+pub const EXAMPLES: &str = "  \
+  skillpin publisher create acme
+  skillpin publisher members acme
+  skillpin publisher set-role acme ada owner";
+
+/// Make a publisher, and manage its members and quota
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a publisher, which you then own
+    Create(Named),
+    /// Show how much storage it uses
+    Show(Named),
+    /// List its members; `skillpin invitations` adds one
+    Members(Named),
+    /// Change a member's role
+    SetRole {
+        #[command(flatten)]
+        of: Named,
+        /// The member
+        account: String,
+        /// The new role
+        #[arg(value_parser = super::roles())]
+        role: Role,
+    },
+    /// Remove a member
+    RemoveMember {
+        #[command(flatten)]
+        of: Named,
+        /// The member
+        account: String,
+    },
+    /// Set its storage quota (the operator only)
+    SetQuota {
+        #[command(flatten)]
+        of: Named,
+        /// In MiB [default: the registry's own]
+        #[arg(value_name = "MIB")]
+        quota: Option<u32>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Named {
+    /// The publisher's name
+    #[arg(value_parser = publisher_name)]
+    publisher: String,
+}
+
+impl Named {
+    fn call(&self, parts: &[&str]) -> Call<'static> {
+        Call::api(&[&["publishers", &self.publisher], parts].concat())
+    }
+}
+
+pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+    let client = remote.client()?;
+    let show = |call: Call| {
+        let it: Publisher = client.json(&call)?;
+        let usage = it.storage.as_ref().map_or("is not one of your publishers".into(), |storage| {
+            format!("uses {} of {}", byte_size(storage.used), byte_size(storage.quota))
+        });
+        remote.done(&it, &format!("@{} {usage}.", it.name))
+    };
+    match action {
+        Action::Create(new) => {
+            show(Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher }))
+        }
+        Action::Show(of) => show(of.call(&[])),
+        Action::SetQuota { of, quota } => show(
+            of.call(&[]).patch(&PublisherUpdate { quota: quota.map(|mib| u64::from(mib) << 20) }),
+        ),
+        Action::Members(of) => {
+            let members = client.items(&of.call(&["members"]), usize::MAX)?;
+            remote.list(&members, ["ACCOUNT", "ROLE", "JOINED"], |it: &Member| {
+                [it.account.clone(), it.role.id().into(), day(&it.joined_at)]
+            })
+        }
+        Action::SetRole { of, account, role } => {
+            client.bytes(&of.call(&["members", &account]).patch(&MemberUpdate { role }))?;
+            let sentence = format!("{account} is now {} in @{}.", role.id(), of.publisher);
+            remote.done(&json!({ "account": account, "role": role }), &sentence)
+        }
+        Action::RemoveMember { of, account } => {
+            client.bytes(&of.call(&["members", &account]).delete())?;
+            let sentence = format!("Removed {account} from @{}.", of.publisher);
+            remote.done(&json!({ "removed": account }), &sentence)
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! `skillpin yank`.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use skillpin_api::Yank;
+
+use super::remote::Remote;
+use crate::outcome::Outcome;
+use crate::registry::{Call, Reference};
+
+pub const EXAMPLES: &str = "  \
+  skillpin yank @acme/draft-notes@3 --reason broken
+  skillpin yank @acme/draft-notes@3 --undo";
+
+/// Take a version out of "latest" and of new installs; existing pins still fetch it
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name@VERSION
+    skill: Reference,
+    /// Why; whoever can see the listing sees this
+    #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
+    reason: Option<String>,
+    /// Put a yanked version back
+    #[arg(long, conflicts_with = "reason")]
+    undo: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub fn run(Args { skill, reason, remote, .. }: Args) -> Result<Outcome> {
+    ensure!(skill.version.is_some(), "name the version, as in {skill}@3");
+    let client = remote.client_for(&skill)?;
+    let number = client.resolve(&skill)?.1.number;
+    let call = Call::skill(&skill, &["versions", &number.to_string(), "yank"]);
+    let (call, did) = match reason.clone() {
+        Some(reason) => (call.put(&Yank { reason }), "Yanked"),
+        None => (call.delete(), "Put back"),
+    };
+    client.bytes(&call)?;
+    let result = json!({ "skill": skill.skill(), "version": number, "yanked": reason });
+    remote.done(&result, &format!("{did} {}@{number}.", skill.skill()))
+}

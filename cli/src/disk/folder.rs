@@ -1,0 +1,42 @@
+//! A skill's folder, which appears whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path};
+
+use anyhow::{Result, ensure};
+use skillpin_core::Package;
+
+use super::{At, DRAFT, file, label, parent};
+
+/// Makes a folder that is not there yet, or is empty.
+pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
+    let empty = || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(path.symlink_metadata().is_err() || empty(), "{} already exists", label(path));
+    fs::create_dir_all(parent(path)).at("create", parent(path))?;
+    let scratch =
+        tempfile::Builder::new().prefix(DRAFT).tempdir_in(parent(path)).at("create", path)?;
+    let draft = scratch.path().join("skill");
+    unpack(&draft, package)?;
+    fs::rename(&draft, path).at("create", path)
+}
+
+/// Writes a package's files into a new folder. They are on the disk when this returns.
+pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
+    fs::create_dir(folder).at("create", folder)?;
+    for packed in package.files() {
+        // On Windows a part such as `C:` is not a name.
+        let is_name =
+            |part| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
+        ensure!(packed.path.split('/').all(is_name), "this system cannot write {}", packed.path);
+        let path = folder.join(packed.path);
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(parent(&path))?;
+            let mut file = file::create(&path, if packed.is_executable() { 0o777 } else { 0o666 })?;
+            file.write_all(packed.bytes)?;
+            file.sync_all()
+        };
+        write().at("write", &path)?;
+    }
+    Ok(())
+}

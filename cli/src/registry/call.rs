@@ -1,0 +1,80 @@
+//! One request, before it is sent.
+
+use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
+use ureq::http::Method;
+
+use super::Reference;
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+#[derive(Clone)]
+pub struct Call<'a> {
+    pub(super) method: Method,
+    /// The path and the query.
+    pub(super) target: String,
+    /// With its content type.
+    pub(super) body: Option<(&'static str, Cow<'a, [u8]>)>,
+    /// Whether doing it twice does no more than doing it once.
+    pub(super) repeatable: bool,
+}
+
+impl<'a> Call<'a> {
+    /// A `GET` of the path that is made of `parts`.
+    pub fn new(parts: &[&str]) -> Self {
+        let target = parts.iter().map(|part| format!("/{}", encoded(part))).collect();
+        Self { method: Method::GET, target, body: None, repeatable: true }
+    }
+
+    pub fn api(parts: &[&str]) -> Self {
+        Self::new(&[&["api", "v1"], parts].concat())
+    }
+
+    /// A route below one skill's.
+    pub fn skill(skill: &Reference, parts: &[&str]) -> Self {
+        Self::api(&[&["skills", &skill.publisher, skill.name.as_str()], parts].concat())
+    }
+
+    /// Adds the fields of `query` that have a value.
+    pub fn query(mut self, query: &impl Serialize) -> Self {
+        let fields = serde_json::to_value(query).expect("a query is plain data");
+        for (name, value) in fields.as_object().into_iter().flatten().filter(|it| !it.1.is_null()) {
+            let joint = if self.target.contains('?') { '&' } else { '?' };
+            let value = value.as_str().map_or_else(|| value.to_string(), encoded);
+            self.target += &format!("{joint}{name}={value}");
+        }
+        self
+    }
+
+    pub fn post(self, body: &impl Serialize) -> Self {
+        self.send(Method::POST, body)
+    }
+
+    pub fn put(self, body: &impl Serialize) -> Self {
+        self.send(Method::PUT, body)
+    }
+
+    pub fn patch(self, body: &impl Serialize) -> Self {
+        self.send(Method::PATCH, body)
+    }
+
+    pub fn delete(self) -> Self {
+        Self { method: Method::DELETE, repeatable: false, ..self }
+    }
+
+    /// It may be repeated, since an upload that equals the latest version changes nothing.
+    pub fn upload(self, package: &'a [u8]) -> Self {
+        Self { method: Method::POST, body: Some(("application/zip", package.into())), ..self }
+    }
+
+    fn send(self, method: Method, body: &impl Serialize) -> Self {
+        let json = serde_json::to_vec(body).expect("a request is plain data");
+        Self { method, body: Some(("application/json", json.into())), repeatable: false, ..self }
+    }
+}
+
+fn encoded(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
