@@ -8,7 +8,7 @@ HAZARDS = [
     'say "hello"', "say 'hello'", '"a", "b"', "a --- b", "a -- b", "a - b", "[draft]", "{name}", "<b>bold</b>", "a > b",
     "x | y", "50%", "R&D", "a & b", "*.md", "**bold**", "`code`", "@team", "wow!", "why?", "C:\\Users\\me", "a\\nb",
     "\\d+", '\\"q\\"', "\\u00e9", "\\ud83d\\ude00", "don\\'t", "a\tb", "a:\tb", "写作：发布说明", "é ñ ü", "😀", "—", "“curly”",
-    "a\u00a0b", "a:\u00a0b", "a\u3000b", "a\u200bb", "$ARGUMENTS", "...", "a, b", "(1) one; (2) two", "key: value: more", "&lt;",
+    "a\u00a0b", "a:\u00a0b", "a\u3000b", "a\u200bb", "$ARGUMENTS", "...", "a\u200cb", "می\u200cخواهم", "क्\u200dष", "👩\u200d💻", "❤\ufe0f", "1\ufe0f\u20e3", "a\ufe0f", "🏳\ufe0f\u200d🌈", "שלום\u200f", "a, b", "(1) one; (2) two", "key: value: more", "&lt;",
 ]
 
 # What may open a description.

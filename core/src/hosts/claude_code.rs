@@ -114,9 +114,10 @@ fn may_be_yaml(value: &str) -> bool {
     let word = value.split(BLANK).next().unwrap_or_default();
     let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-!".contains(c));
     value.contains(" #")
-        || value.starts_with(['#', '"', '\'', '|', '>'])
+        || value.starts_with(['#', '|', '>'])
+        || value.starts_with(['"', '\'']) && !value[1..].trim_end().ends_with(&value[..1])
         || value.starts_with('[') && !value.trim_end().ends_with(']')
-        || value.starts_with('{') && !value.contains('}')
+        || value.starts_with('{') && (!value.contains('}') || BUN_YAML.parse(value).is_ok())
         || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
 }
 

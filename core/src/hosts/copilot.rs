@@ -21,11 +21,9 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     if !matches!(fields.type_of(), Type::Map | Type::Null) {
         return trial.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
     }
-    if let Some(number) = fields.descendants().find(|node| is_too_large(node)) {
-        trial.reject(
-            At::Span(number.span.clone()),
-            "cannot read a whole number of more than 64 bits",
-        );
+    if let Some(number) = fields.descendants().find(|node| is_too_large(node) || node.belies_tag())
+    {
+        trial.reject(At::Span(number.span.clone()), "cannot read this as a number of 64 bits");
     }
     let mut typed = |key, wanted: Type, phrase| match fields.get(key)? {
         value if value.type_in(SCHEMA) == wanted => Some(value),

@@ -19,16 +19,16 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     let text = trial.text();
     let start = FENCES.start(text);
     // The opening fence may name a language. Without a closing one, the whole file is frontmatter.
-    let opening = text[start..]
-        .split_once('\n')
-        .filter(|(line, _)| matches!(line.strip_prefix("---").map(str::trim), Some("" | "yaml")));
+    let opening = text[start..].split_once('\n').filter(|(line, _)| {
+        matches!(line.strip_prefix("---").map(str::trim_ascii), Some("" | "yaml"))
+    });
     let Some((line, _)) = opening else { return trial.misses_fences(FENCES) };
     let from = start + line.len();
     let front = from + 1..text[from..].find("\n---").map_or(text.len(), |end| from + end + 1);
 
     let fields = trial.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
-        let again = || parse_tabbed(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
-        parse_tabbed(&text[front]).ok().or_else(again).ok_or(fault)
+        let again = || parse_leniently(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
+        parse_leniently(&text[front]).ok().or_else(again).ok_or(fault)
     });
     let fields = match fields {
         Ok(fields) => fields,
@@ -53,17 +53,26 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     Some(())
 }
 
-/// js-yaml 3 steps over a tab and what follows it in a line's indentation, and does not count them.
-fn parse_tabbed(front: &str) -> Result<Node, Fault> {
-    let untab = |line: &str| match line.split_once('\t') {
-        Some((indent, rest)) if indent.bytes().all(|byte| byte == b' ') => {
+/// js-yaml 3 reads some lines that other parsers refuse.
+fn parse_leniently(front: &str) -> Result<Node, Fault> {
+    let standard = || front.split_inclusive('\n').map(as_js_yaml_3_reads).collect::<String>();
+    Dialect::JS_YAML.parse(front).or_else(|_| Dialect::JS_YAML.parse(&standard()))
+}
+
+fn as_js_yaml_3_reads(line: &str) -> String {
+    let rest = line.trim_start_matches(' ');
+    let indent = &line[..line.len() - rest.len()];
+    match rest.split_once(": ") {
+        // Indentation stops counting at a tab.
+        _ if rest.starts_with('\t') && !rest.trim().is_empty() => {
             [indent, rest.trim_start_matches(BLANK)].concat()
         }
+        Some((_, value)) if value.starts_with('[') => line.replace(",,", ",~,"),
+        Some((key, value)) if value.starts_with("? ") => {
+            format!("{indent}{key}:\n{indent} {value}")
+        }
         _ => line.into(),
-    };
-    Dialect::JS_YAML.parse(front).or_else(|_| {
-        Dialect::JS_YAML.parse(&front.split_inclusive('\n').map(untab).collect::<String>())
-    })
+    }
 }
 
 fn repaired(front: &str) -> String {

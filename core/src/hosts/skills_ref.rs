@@ -7,13 +7,18 @@ use super::parts::{At, Dialect, Fault, Syntax, Tabs, Trial, Unit};
 use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
 use crate::path::nfc;
 use crate::text::quoted;
-use crate::yaml::{Node, Schema};
+use crate::yaml::{Node, Schema, Style};
 use crate::{Evidence, Verdict::Rejects};
 
 pub(super) const MODEL: Model = Model { version: "0.1.1", evidence: Evidence::Run, load };
 
-const STRICT_YAML: Dialect =
-    Dialect { flow_and_properties: false, tabs: Tabs::OnlyInText, ..Dialect::LIBYAML };
+const STRICT_YAML: Dialect = Dialect {
+    slips: Dialect::JS_YAML.slips,
+    unicode_line_ends: false,
+    flow_and_properties: false,
+    tabs: Tabs::OnlyInText,
+    ..Dialect::LIBYAML
+};
 
 fn load(trial: &mut Trial<'_>) -> Option<()> {
     if trial.document.source.path != "skill.md" {
@@ -32,6 +37,13 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
         Err(fault) => return trial.cannot_parse(&trial.cut_short(front.end).unwrap_or(fault)),
     };
     trial.only_spec_keys(Rejects, &fields);
+    for key in ["name", "description", "compatibility"] {
+        if fields.get(key).is_some_and(|node| {
+            node.style == Style::Plain && matches!(node.scalar(), Some("=" | "<<"))
+        }) {
+            trial.reject(At::Value(key), "takes this for a word of YAML 1.1, not for text");
+        }
+    }
     if let Some(name) = trial.required_text(&fields, "name", Schema::AllText) {
         check_name(trial, &folded(name.trim()));
     }

@@ -8,9 +8,14 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 use super::slip::{self, Patch, Slip};
 use super::{Node, Style, Value};
 use crate::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
+use crate::text::BLANK;
 
 /// Each slip costs another parse, so only this many are read past.
 const MOST_SLIPS: usize = 32;
+/// Every host reads a byte order mark inside a value as a character, and the parser refuses it. It is
+/// given a code point that is reserved for such internal use instead.
+const BOM: char = '\u{feff}';
+const BOM_STAND_IN: char = '\u{fdd0}';
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parsed {
@@ -61,7 +66,17 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
         let error = match (Builder { source, input: &input, end: range.end, ..Builder::default() })
             .build()
         {
-            Ok(root) => return Ok(Parsed { root, slips }),
+            Ok(root) => {
+                for Slip { kind, span } in
+                    root.iter().flat_map(|root| slip::unnoticed(text, base, root))
+                {
+                    let span = base + span.start..base + span.end;
+                    if slips.len() < MOST_SLIPS && slips.iter().all(|slip| slip.span != span) {
+                        slips.push(Slip { kind, span });
+                    }
+                }
+                return Ok(Parsed { root, slips });
+            }
             Err(error) => error,
         };
         let mended = match &error.kind {
@@ -90,7 +105,7 @@ fn patched(text: &str, base: usize, patches: &[Patch]) -> Vec<(char, u32)> {
             resume = resume.max(patch.span.end);
         }
         if at >= resume {
-            input.push((c, (base + at) as u32));
+            input.push((if c == BOM { BOM_STAND_IN } else { c }, (base + at) as u32));
         }
     }
     input
@@ -151,7 +166,13 @@ impl Builder<'_> {
             Event::Scalar(text, style, anchor, tag) => {
                 let (style, span) = self.scalar_extent(&text, style, span);
                 let bulk = Bulk { weight: 1 + text.len(), depth: 0 };
-                let node = node(Value::Scalar(text.into()), style, span, anchor, tag.as_deref());
+                let has_bom = self.source[span.clone()].contains(BOM);
+                let text = if has_bom {
+                    text.replace(BOM_STAND_IN, "\u{feff}").into()
+                } else {
+                    text.into()
+                };
+                let node = node(Value::Scalar(text), style, span, anchor, tag.as_deref());
                 self.add(node, anchor, bulk);
             }
             Event::Alias(anchor) => {
@@ -217,6 +238,13 @@ impl Builder<'_> {
         } else {
             Style::Plain
         };
+        let before = self.source[..span.start].trim_end_matches(BLANK);
+        if style == Style::Plain
+            && before.ends_with(['\n', '\r'])
+            && self.source[before.len()..span.start].contains('\t')
+        {
+            return Err(ErrorKind::Syntax("a tab indents this line".into()));
+        }
         let node = node(value, style, span, anchor, tag);
         self.open.push(Open {
             node,

@@ -62,6 +62,13 @@ impl Node {
         }
     }
 
+    /// Whether its tag names a number or a boolean, and its text is not one.
+    pub fn belies_tag(&self) -> bool {
+        let tagged = self.type_of();
+        matches!(tagged, Type::Number | Type::Boolean)
+            && self.scalar().is_some_and(|text| Schema::Core.resolve(text) != tagged)
+    }
+
     pub fn is_true(&self) -> bool {
         self.type_of() == Type::Boolean
             && self.scalar().is_some_and(|text| text.eq_ignore_ascii_case("true"))

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Node, Style};
 use crate::text::{BLANK, lines};
 
 /// A construct that stands further right than this is not mended.
@@ -23,10 +24,12 @@ pub(crate) enum SlipKind {
     OutdentedFlow,
     /// A later line of a quoted text is not indented past its key.
     OutdentedQuote,
-    /// A character is written as two `\u` escapes, as JSON writes it.
+    /// A character is written as two `\u` escapes, as JSON writes it, or as half of that.
     SurrogatePair,
     /// A comment follows a closing quote or bracket with no space between.
     CloseComment,
+    /// The line after a block of text starts with a tab.
+    TabAfterBlock,
 }
 
 impl SlipKind {
@@ -38,6 +41,7 @@ impl SlipKind {
     pub fn phrase(self) -> &'static str {
         match self {
             Self::SurrogatePair => "a character is written as two `\\u` escapes",
+            Self::TabAfterBlock => "this line starts with a tab",
             Self::CloseComment => "there is no space before this comment",
             _ => "this line continues a value, but is not indented",
         }
@@ -60,7 +64,38 @@ pub(super) fn mend(text: &str, at: usize, message: &str) -> Option<(Slip, Vec<Pa
         return Some((slip, vec![Patch { span: at..at, with: " ".into() }]));
     }
     let (span, parent) = constructs(text).find(|(span, _)| span.end > at)?;
-    if span.start > at || parent >= WIDEST_INDENT {
+    outdent(text, span.clone(), parent).filter(|_| span.start <= at)
+}
+
+/// The slips that the parser itself lets pass. `text` starts at `base`, and parses to `root`.
+pub(super) fn unnoticed(text: &str, base: usize, root: &Node) -> Vec<Slip> {
+    let mut slips = Vec::new();
+    let mut constructs = constructs(text).peekable();
+    for node in root.descendants().filter(|node| !node.is_alias) {
+        let span = node.span.start - base..node.span.end - base;
+        if node.style == Style::Flow && text[span.clone()].contains(['\n', '\r']) {
+            while constructs.next_if(|(found, _)| found.start < span.start).is_some() {}
+            let construct = constructs.next_if(|(found, _)| *found == span);
+            slips.extend(
+                construct
+                    .and_then(|(span, parent)| outdent(text, span, parent))
+                    .map(|(slip, _)| slip),
+            );
+        } else if node.style == Style::Block {
+            let next = lines(&text[span.end..])
+                .skip(1)
+                .find(|line| !line.text.bytes().all(|byte| byte == b' '));
+            let tab =
+                next.filter(|line| line.text.starts_with('\t')).map(|line| span.end + line.start);
+            slips.extend(tab.map(|at| Slip { kind: SlipKind::TabAfterBlock, span: at..at }));
+        }
+    }
+    slips
+}
+
+/// The lines of a construct that are not indented past the column `parent`.
+fn outdent(text: &str, span: Range<usize>, parent: usize) -> Option<(Slip, Vec<Patch>)> {
+    if parent >= WIDEST_INDENT {
         return None;
     }
     let outdented: Vec<_> = lines(&text[span.clone()])
@@ -171,11 +206,15 @@ fn join_surrogates(text: &str, start: usize) -> Option<(Slip, Vec<Patch>)> {
     let mut at = start;
     while let Some(escape) = text.as_bytes()[at.min(end)..end].iter().position(|&b| b == b'\\') {
         at += escape;
-        let pair = unit(at).zip(unit(at + 6)).filter(|(high, _)| (0xd800..0xdc00).contains(high));
-        if let Some(with) = pair.and_then(|pair| String::from_utf16(&[pair.0, pair.1]).ok()) {
-            patches.push(Patch { span: at..at + 12, with });
-        }
-        at += 2;
+        let is_surrogate = |unit: &u16| (0xd800..0xe000).contains(unit);
+        let Some(first) = unit(at).filter(is_surrogate) else {
+            at += 2;
+            continue;
+        };
+        let units: Vec<_> = [first].into_iter().chain(unit(at + 6).filter(is_surrogate)).collect();
+        patches
+            .push(Patch { span: at..at + 6 * units.len(), with: String::from_utf16_lossy(&units) });
+        at += 6 * units.len();
     }
     Some((Slip { kind: SlipKind::SurrogatePair, span: patches.first()?.span.clone() }, patches))
 }

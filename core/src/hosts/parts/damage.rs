@@ -3,6 +3,7 @@
 use super::{At, Fault, Trial};
 use crate::Verdict;
 use crate::document::{Document, as_meant};
+use crate::text::lines;
 use crate::yaml::{Slip, Style};
 
 /// A list or map in brackets counts as the text typed, and a comment after a value without quotes
@@ -27,6 +28,12 @@ pub(super) fn written_descriptions(document: &Document<'_>) -> Vec<String> {
         let typed = typed.split("\n#").next().unwrap_or_default();
         readings.push(as_meant(typed));
         readings.extend(typed.starts_with(['"', '\'']).then(|| typed.to_owned()));
+    }
+    if text[field.span.end..].starts_with('#') {
+        readings = lines(&text[field.span.end..])
+            .take(1)
+            .map(|comment| [typed, comment.text].concat())
+            .collect();
     }
     if document.not_utf8_at.is_some() {
         readings.retain(|reading| !reading.contains(char::REPLACEMENT_CHARACTER));

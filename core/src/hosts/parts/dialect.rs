@@ -19,6 +19,8 @@ pub(crate) struct Dialect {
     /// Whether U+0085, U+2028 and U+2029 end a line, as in YAML 1.1.
     pub unicode_line_ends: bool,
     pub tabs: Tabs,
+    /// A colon with no key before it.
+    pub empty_keys: bool,
     /// Brackets, anchors and tags.
     pub flow_and_properties: bool,
 }
@@ -39,6 +41,7 @@ impl Dialect {
         controls: true,
         unicode_line_ends: false,
         tabs: Tabs::Standard,
+        empty_keys: true,
         flow_and_properties: true,
     };
     /// The npm package `js-yaml`.
@@ -50,8 +53,10 @@ impl Dialect {
             OutdentedQuote,
             CloseComment,
             SurrogatePair,
+            TabAfterBlock,
         ],
         unknown_tags: false,
+        empty_keys: false,
         controls: false,
         ..Self::NPM_YAML
     };
@@ -61,6 +66,7 @@ impl Dialect {
         controls: false,
         unicode_line_ends: true,
         tabs: Tabs::NotBeforeTokens,
+        empty_keys: false,
         ..Self::NPM_YAML
     };
 
@@ -109,10 +115,17 @@ impl Dialect {
             {
                 return fault(at, "it takes a Unicode line separator for the end of a line");
             }
+            if !self.empty_keys
+                && node.map().is_some_and(|pairs| pairs.iter().any(|(key, _)| key.span.is_empty()))
+            {
+                return fault(at, "a colon has no key before it");
+            }
             match node.tag.as_deref() {
                 Some(_) if !self.flow_and_properties => return fault(at, "it allows no tags"),
-                Some(tag) if !self.unknown_tags && !yaml::is_standard_tag(tag) => {
-                    return fault(at, "`!` starts a tag that it does not know");
+                Some(tag)
+                    if !self.unknown_tags && (!yaml::is_standard_tag(tag) || node.belies_tag()) =>
+                {
+                    return fault(at, "`!` starts a tag that it cannot apply");
                 }
                 _ if self.flow_and_properties => {}
                 _ if node.style == Style::Flow => {

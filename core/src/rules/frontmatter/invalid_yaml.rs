@@ -31,7 +31,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     for slip in &frontmatter.slips {
         if slip.kind.is_invalid() {
             let message = format!("the frontmatter is not valid YAML: {}", slip.kind.phrase());
-            let help = if slip.kind == SlipKind::CloseComment { "add one" } else { INDENT_IT };
+            let help = match slip.kind { SlipKind::CloseComment => "add one", SlipKind::TabAfterBlock => "indent with spaces", _ => INDENT_IT };
             findings.add(document.at(slip.span.clone()), message, help);
         }
     }
