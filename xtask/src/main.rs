@@ -2,7 +2,9 @@
 
 mod build;
 mod check;
+mod conformance;
 mod dist;
+mod recent_node;
 mod serve;
 mod setup;
 mod shell;
@@ -31,6 +33,8 @@ enum Task {
     },
     /// Check formatting, lints and types, in Rust and in JavaScript
     Lint,
+    /// Compare the host models with the real hosts, on generated skills
+    Conformance(conformance::Options),
     /// Write the npm package and the WebAssembly component into dist
     Dist {
         /// What to write [default: both]
@@ -45,6 +49,7 @@ fn run(task: Task) -> Result<()> {
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
         Task::Lint => check::lint(),
+        Task::Conformance(options) => conformance::run(&options),
         Task::Dist { products } if products.is_empty() => dist::all(),
         Task::Dist { products } => dist::products(&products),
     }

@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value};
+use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value, printed};
 use crate::Evidence;
 use crate::text::{BLANK, lines};
-use crate::yaml::{Node, SlipKind, Style, Type};
+use crate::yaml::{Node, SlipKind, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
 
@@ -39,7 +39,7 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     };
     let stand_in = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
     let cut = front.as_ref().and_then(|front| trial.cut_short(front.end));
-    match (fields.map(|fields| fields.get("description").and_then(shown)), cut) {
+    match (fields.map(|fields| fields.get("description").and_then(printed)), cut) {
         (Ok(Some(description)), None) => {
             trial.holds_description(
                 &without_invisibles(&description),
@@ -121,32 +121,13 @@ fn may_be_yaml(value: &str) -> bool {
         || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
 }
 
-/// A value as JavaScript prints it, if that is not blank.
-fn shown(node: &Node) -> Option<String> {
-    let text = node.scalar().filter(|text| !text.trim().is_empty())?;
-    match node.type_of() {
-        Type::Null => None,
-        Type::Boolean => Some(text.to_ascii_lowercase()),
-        Type::Number if !is_shortest_number(text) => Some("a number".into()),
-        _ => Some(text.into()),
-    }
-}
-
-fn is_shortest_number(text: &str) -> bool {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "1"));
-    digits.len() <= 16
-        && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
-        && (whole == "0" || whole.starts_with(|c| c != '0'))
-        && fraction.ends_with(|c| c != '0')
-}
-
-/// Control, format and private-use characters become spaces, but not those that hold an emoji together.
+/// Control, format and private-use characters become spaces, but not those that an emoji or a script needs.
 fn without_invisibles(text: &str) -> String {
     let mut previous = ' ';
     let show = |c: char| {
         let hides = match c {
-            '\u{200d}' | '\u{e0020}'..='\u{e007f}' => previous < '\u{2300}',
+            '\u{200c}' | '\u{200d}' | '\u{e0020}'..='\u{e007f}' => previous < '\u{600}',
+            '\u{fe0e}' | '\u{fe0f}' => previous.is_ascii_alphabetic() || previous == ' ',
             '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{2800}' | '\u{3164}'
             | '\u{feff}' | '\u{ffa0}' => true,
             '\u{200b}'..='\u{200f}'

@@ -1,8 +1,8 @@
 //! Soma, which loads skills with an older pi: one that trips on a BOM and minds the folder's name.
 
-use super::parts::{At, Trial};
+use super::parts::{At, Trial, is_falsy};
 use super::{Model, pi};
-use crate::yaml::{Node, Type};
+use crate::yaml::Type;
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model =
@@ -26,15 +26,4 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
         trial.name_equals_folder(Verdict::Warns, name);
     }
     pi::check(trial, &fields, name)
-}
-
-fn is_falsy(node: &Node) -> bool {
-    match node.type_of() {
-        Type::Null => true,
-        Type::Boolean => !node.is_true(),
-        Type::Number => {
-            node.scalar().is_some_and(|digits| digits.bytes().all(|digit| b"+-0.".contains(&digit)))
-        }
-        _ => node.scalar() == Some(""),
-    }
 }

@@ -59,6 +59,14 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
     if text.len() > FRONTMATTER_BYTES {
         return Err(Error { at: base, kind: ErrorKind::TooLarge });
     }
+    // The parser skips an end marker at the very start, where it closes an empty first document.
+    if text
+        .trim_start()
+        .strip_prefix("...")
+        .is_some_and(|rest| rest.starts_with(['\n', '\r']) && !rest.trim().is_empty())
+    {
+        return Err(Error { at: base, kind: ErrorKind::SecondDocument });
+    }
     let mut slips: Vec<Slip> = Vec::new();
     let mut patches = Vec::new();
     loop {
@@ -145,7 +153,11 @@ impl Builder<'_> {
         while let Some(event) = parser.next_event() {
             let (event, span) = event.map_err(|error| Error {
                 at: self.offset(error.marker()),
-                kind: ErrorKind::Syntax(error.info().into()),
+                kind: match error.info() {
+                    // The parser reads ahead in flow style, and so meets its own limit before ours.
+                    "recursion limit exceeded" => ErrorKind::TooDeep,
+                    message => ErrorKind::Syntax(message.into()),
+                },
             })?;
             self.take(event, span).map_err(|kind| Error { at: self.offset(&span.start), kind })?;
         }

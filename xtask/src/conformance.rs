@@ -1,0 +1,49 @@
+//! Skillpin beside the real agent hosts. This installs 2 GB, so it is not part of `test`.
+
+use std::env;
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+
+use anyhow::{Context, Result};
+
+use crate::shell::{Run, command, path};
+use crate::{recent_node, setup};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Chooses the skills [default: a new one each run]
+    #[arg(long)]
+    seed: Option<u16>,
+    /// How many skills to generate
+    #[arg(long, default_value_t = 3000)]
+    count: u32,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    setup::python()?;
+    let node = recent_node::find().context(recent_node::MISSING)?;
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let search = env::join_paths(
+        node.parent().map(Into::into).into_iter().chain(env::split_paths(&inherited)),
+    )?;
+    let python = |script: &str| {
+        let mut python = command("python3");
+        python.arg(script).env("PATH", &search);
+        python
+    };
+    python("tests/oracles/hosts.py").arg("setup").run()?;
+
+    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u16);
+    let folder = path("target/conformance");
+    fs::create_dir_all(&folder)?;
+    let cases = folder.join(format!("seed-{seed}.jsonl"));
+    eprintln!("Asking the real hosts about {} skills from seed {seed}", options.count);
+    python("tests/conformance/measure.py")
+        .arg(&cases)
+        .args([seed.to_string(), options.count.to_string()])
+        .run()?;
+    eprintln!("Disagreements will be in {}", cases.with_extension("wrong.jsonl").display());
+    command("cargo test --quiet --package skillpin-core --test hosts -- --ignored --nocapture")
+        .env("SKILLPIN_CASES", cases)
+        .run()
+}
