@@ -21,6 +21,8 @@ pub enum References {
 pub struct Instructions {
     /// Its name and description.
     pub entry: CatalogEntry,
+    /// The YAML between the fences, as written.
+    pub frontmatter: String,
     /// What follows the frontmatter, without blank lines around it.
     pub body: String,
 }
@@ -34,8 +36,10 @@ impl Instructions {
         let disabled = ["true", "yes", "on"]
             .iter()
             .any(|word| field("disable-model-invocation").eq_ignore_ascii_case(word));
+        let yaml = document.fences.as_ref().map_or(0..0, |fences| fences.inside.clone());
         Self {
             entry: CatalogEntry::new(field("name"), field("description"), !disabled),
+            frontmatter: document.text()[yaml].into(),
             body: document.body_text().trim_start_matches(['\r', '\n']).trim_end().into(),
         }
     }
