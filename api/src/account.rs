@@ -45,6 +45,18 @@ pub struct Invitation {
     pub expires_at: String,
 }
 
+/// Which links to list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct InvitationQuery {
+    /// This publisher's. Without it, those that belong to no publisher.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
+    #[serde(flatten)]
+    pub page: crate::PageQuery,
+}
+
 /// A link that has just been made. It holds a secret, so it cannot be printed.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

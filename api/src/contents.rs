@@ -11,7 +11,7 @@ pub struct Contents {
     pub digest: Digest,
     /// The YAML between the fences of `SKILL.md`, as written.
     pub frontmatter: String,
-    /// The Markdown after them, as written.
+    /// The Markdown after them, without blank lines around it.
     pub body: String,
     /// In package order.
     pub files: Vec<PackageFile>,

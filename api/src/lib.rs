@@ -6,6 +6,8 @@ mod contents;
 mod diff;
 mod form;
 mod grant;
+#[cfg(feature = "diff")]
+mod hunks;
 mod listing;
 mod page;
 mod problem;
@@ -16,7 +18,9 @@ mod registry;
 mod session;
 mod token;
 
-pub use account::{Account, Invitation, InvitationLink, Join, Joined, NewInvitation};
+pub use account::{
+    Account, Invitation, InvitationLink, InvitationQuery, Join, Joined, NewInvitation,
+};
 pub use audit::AuditEvent;
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
