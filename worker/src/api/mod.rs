@@ -1,0 +1,33 @@
+//! The routes of the API. A handler only unpacks its request: `service` does the work and the checks.
+
+mod openapi;
+mod packages;
+mod people;
+mod publishers;
+mod registry;
+mod sharing;
+mod skills;
+
+use crate::http::{Cx, Route};
+use crate::service::SkillRef;
+
+/// The routes, under the headings that the OpenAPI document gives them.
+fn groups() -> [(&'static str, Vec<Route>); 6] {
+    [
+        ("Skills", skills::routes()),
+        ("Packages", packages::routes()),
+        ("Sharing", sharing::routes()),
+        ("Publishers", publishers::routes()),
+        ("People", people::routes()),
+        ("Registry", registry::routes()),
+    ]
+}
+
+pub fn routes() -> Vec<Route> {
+    groups().into_iter().flat_map(|(_, routes)| routes).collect()
+}
+
+/// The skill that the path names.
+fn skill(cx: &Cx) -> SkillRef {
+    SkillRef::new(cx.param("publisher"), cx.param("name"))
+}

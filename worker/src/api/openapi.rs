@@ -1,0 +1,54 @@
+//! The OpenAPI document, made from the routes and the types of their handlers.
+
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+use skillpin_api::Problem;
+
+use crate::error::Error;
+use crate::http::{Operation, Route};
+
+pub fn document() -> Value {
+    let mut settings = SchemaSettings::draft2020_12();
+    settings.definitions_path = "/components/schemas".into();
+    let mut schemas = settings.into_generator();
+    let mut paths = json!({});
+    for (tag, routes) in super::groups() {
+        for route in routes {
+            let (path, method) = (route.path.replace('*', ""), route.method.to_ascii_lowercase());
+            paths[&path][method] = operation(&route, &path, tag, &mut schemas);
+        }
+    }
+    let codes: Vec<_> =
+        Error::TABLE.iter().map(|(status, code, _)| format!("`{code}` ({status})")).collect();
+    let problem = json!({
+        "description": format!("An error. Its `code` is one of {}.", codes.join(", ")),
+        "content": { "application/problem+json": { "schema": schemas.subschema_for::<Problem>() } },
+    });
+    json!({
+        "openapi": "3.1.0",
+        "info": { "title": "Skillpin", "version": env!("CARGO_PKG_VERSION") },
+        "servers": [{ "url": "/" }],
+        "paths": paths,
+        "components": {
+            "schemas": schemas.take_definitions(true),
+            "responses": { "Problem": problem },
+            "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
+        },
+    })
+}
+
+fn operation(route: &Route, path: &str, tag: &str, schemas: &mut SchemaGenerator) -> Value {
+    let mut operation = Operation::new(schemas, route.summary.unwrap_or_default());
+    for name in path.split('{').filter_map(|part| Some(part.split_once('}')?.0)) {
+        let kind = if matches!(name, "id" | "version") { "integer" } else { "string" };
+        operation.parameter("path", name, true, &json!({ "type": kind }));
+    }
+    route.describe.iter().for_each(|describe| describe(&mut operation));
+    let mut object = operation.object;
+    object["tags"] = json!([tag]);
+    object["security"] =
+        if route.public { json!([{}, { "token": [] }]) } else { json!([{ "token": [] }]) };
+    object["responses"]["default"] = json!({ "$ref": "#/components/responses/Problem" });
+    object
+}

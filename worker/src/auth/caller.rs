@@ -1,0 +1,143 @@
+//! A caller who has shown a credential, and what their roles and its scopes let them change.
+
+use serde::{Deserialize, Serialize};
+use skillpin_api::{Membership, Role, Scope, Viewer};
+
+use crate::error::{Error, Result};
+use crate::storage::Id;
+
+/// The account of whoever holds the operator's token.
+pub const OPERATOR: Id = 1;
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Caller {
+    pub account: Id,
+    pub name: String,
+    pub scopes: Vec<Scope>,
+    pub memberships: Vec<Membership>,
+    /// `None` for the operator's token, which is a setting and has no row.
+    #[serde(flatten)]
+    pub credential: Option<Credential>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Credential {
+    pub id: Id,
+    pub kind: Kind,
+    pub expires_at: Option<String>,
+    pub last_used_at: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Token,
+    Session,
+}
+
+/// What may be done in a publisher's name.
+#[derive(Clone, Copy, Debug)]
+pub enum Power {
+    SeeMembers,
+    /// Publish, yank, and change a skill's settings.
+    Publish,
+    /// Delete, answer requests, grant and revoke, and read the audit log.
+    Manage,
+    /// Invite, promote and remove members.
+    Own,
+}
+
+impl Power {
+    fn needs(self) -> (Role, Scope) {
+        match self {
+            Self::SeeMembers => (Role::Reader, Scope::Read),
+            Self::Publish => (Role::Publisher, Scope::Publish),
+            Self::Manage => (Role::Publisher, Scope::Manage),
+            Self::Own => (Role::Owner, Scope::Manage),
+        }
+    }
+}
+
+impl Caller {
+    pub fn operator() -> Self {
+        Self {
+            account: OPERATOR,
+            name: "operator".into(),
+            scopes: Scope::ALL.into(),
+            memberships: Vec::new(),
+            credential: None,
+        }
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.account == OPERATOR
+    }
+
+    pub fn has(&self, scope: Scope) -> bool {
+        self.scopes.contains(&scope)
+    }
+
+    pub fn role_in(&self, publisher: &str) -> Option<Role> {
+        if self.is_operator() {
+            return Some(Role::Owner);
+        }
+        self.memberships.iter().find(|place| place.publisher == publisher).map(|place| place.role)
+    }
+
+    pub fn require_scope(&self, scope: Scope) -> Result<&Self> {
+        if self.has(scope) { Ok(self) } else { Err(Error::MissingScope { scope }) }
+    }
+
+    /// Nothing is looked up for this, so a refusal cannot tell whether a skill exists.
+    pub fn require(&self, power: Power, publisher: &str) -> Result<&Self> {
+        let (role, scope) = power.needs();
+        self.require_scope(scope)?;
+        if self.role_in(publisher) < Some(role) {
+            return Err(Error::MissingRole { publisher: publisher.into(), role });
+        }
+        Ok(self)
+    }
+
+    pub fn require_operator(&self) -> Result<&Self> {
+        self.require_scope(Scope::Manage)?;
+        if self.is_operator() { Ok(self) } else { Err(Error::OperatorOnly) }
+    }
+
+    pub fn viewer(&self) -> Viewer {
+        let publishers = self.memberships.iter().map(|place| place.publisher.clone());
+        Viewer {
+            name: self.name.clone(),
+            operator: self.is_operator(),
+            publishers: publishers
+                .filter(|name| self.require(Power::Publish, name).is_ok())
+                .collect(),
+            memberships: self.memberships.clone(),
+            scopes: self.scopes.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    pub fn member(role: Role, scopes: &[Scope]) -> Caller {
+        let memberships = vec![Membership { publisher: "acme".into(), role }];
+        Caller { account: 2, scopes: scopes.into(), memberships, ..Caller::operator() }
+    }
+
+    #[test]
+    fn a_power_needs_both_the_role_and_the_scope() {
+        let may = |role, scopes, power| member(role, scopes).require(power, "acme").is_ok();
+        assert!(may(Role::Publisher, &[Scope::Publish][..], Power::Publish));
+        assert!(!may(Role::Reader, Scope::ALL, Power::Publish));
+        assert!(!may(Role::Owner, &[Scope::Read, Scope::Manage], Power::Publish));
+        assert!(!may(Role::Publisher, Scope::ALL, Power::Own));
+    }
+
+    #[test]
+    fn a_role_holds_in_its_own_publisher_alone() {
+        assert!(member(Role::Owner, Scope::ALL).require(Power::SeeMembers, "other").is_err());
+        assert!(Caller::operator().require(Power::Own, "other").is_ok());
+    }
+}

@@ -1,0 +1,42 @@
+//! From a secret to its holder. Nothing is cached, so a revocation holds from the next request.
+
+use super::{Caller, Kind, OPERATOR, Secret};
+use crate::entry::App;
+use crate::error::Result;
+use crate::storage::sql;
+use crate::time::{MINUTE, Time};
+
+/// Whose credential this is, if it is of this kind and still holds.
+pub async fn holder(app: &App, now: Time, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
+    let (hash, operator_hash) = (secret.hash(), &app.settings.operator_token);
+    if kind == Kind::Token && operator_hash.as_ref() == Some(&hash) {
+        return Ok(Some(Caller::operator()));
+    }
+    let db = app.database.at(now, None);
+    let lookup = sql!(
+        r#"SELECT c.id, c.kind, c.expires_at, c.last_used_at, c.scopes AS "scopes:json",
+             a.id AS account, a.name,
+             (SELECT json_group_array(json_object('publisher', p.name, 'role', m.role))
+              FROM members m JOIN publishers p ON p.id = m.publisher_id
+              WHERE m.account_id = a.id) AS "memberships:json"
+           FROM credentials c JOIN accounts a ON a.id = c.account_id
+           WHERE c.hash = :hash AND c.kind = :kind
+             AND (c.expires_at IS NULL OR c.expires_at > :now)
+             AND (a.id <> :operator OR c.operator_hash = :operator_hash)"#,
+        hash = hash,
+        kind = kind,
+        operator = OPERATOR,
+        operator_hash = operator_hash,
+    );
+    let caller: Option<Caller> = db.first(lookup).await?;
+
+    // A write for every read would cost more than the read, so this is kept only to the minute.
+    if let Some(token) = caller.as_ref().and_then(|caller| caller.credential.as_ref())
+        && token.kind == Kind::Token
+        && token.last_used_at < Some(now.minus(MINUTE).text())
+    {
+        db.run(sql!("UPDATE credentials SET last_used_at = :now WHERE id = :id", id = token.id))
+            .await?;
+    }
+    Ok(caller)
+}

@@ -1,0 +1,11 @@
+//! Who is asking, and what they may do.
+
+pub mod access;
+mod caller;
+pub mod identify;
+mod permit;
+mod secret;
+
+pub use caller::{Caller, Kind, OPERATOR, Power};
+pub use permit::{Permit, StoredFile};
+pub use secret::{HashedSecret, Secret};

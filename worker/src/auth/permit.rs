@@ -1,0 +1,150 @@
+//! The only way to a package's bytes and to the names of its files.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use skillpin_api::{Access, FileGroup, PackageFile};
+use skillpin_core::{Digest, PackedFile, SkillPath};
+use worker::web_sys::ReadableStream;
+
+use super::access::{Right, Standing, right};
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::service::{SKILL_ID, SkillRef};
+use crate::storage::{Id, Object, Sql, sql};
+
+const FILES: &str = r#"
+    SELECT path, start, size, digest, is_text AS "text:bool", is_executable AS "executable:bool"
+    FROM files WHERE package_id = :package"#;
+
+/// Proof that this request's caller may have one package.
+pub struct Permit<'a> {
+    cx: &'a Cx,
+    object: Object,
+    pub size: u64,
+    /// Whether anyone may have it.
+    pub open: bool,
+}
+
+/// A file, and where it lies in its package.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredFile {
+    pub path: String,
+    pub start: u64,
+    pub size: u64,
+    pub digest: Digest,
+    pub text: bool,
+    pub executable: bool,
+}
+
+#[derive(Deserialize)]
+struct Candidate {
+    #[serde(flatten)]
+    standing: Standing,
+    /// `None` if the version is deleted.
+    package_id: Option<Id>,
+    digest: Digest,
+    size: u64,
+}
+
+impl<'a> Permit<'a> {
+    /// Any version with these bytes will do. Knowing the digest gives no right.
+    pub async fn for_digest(cx: &'a Cx, digest: Digest) -> Result<Self> {
+        Self::among(cx, Self::candidates("v.digest = :digest").with("digest", &digest)).await
+    }
+
+    pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
+        let which = format!("s.id = {SKILL_ID} AND v.number = :number");
+        Self::among(cx, skill.bind(Self::candidates(&which)).with("number", &number)).await
+    }
+
+    /// The answer for a package that is forbidden, and for one that does not exist.
+    pub fn refusal(cx: &Cx) -> Error {
+        if cx.caller().is_some() { Error::NotFound } else { Error::Unauthorized }
+    }
+
+    fn candidates(which: &str) -> Sql {
+        let standing = Standing::columns();
+        sql!(
+            "SELECT DISTINCT {standing}, v.package_id, v.digest, v.size
+             FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which}"
+        )
+    }
+
+    async fn among(cx: &'a Cx, candidates: Sql) -> Result<Self> {
+        let candidates: Vec<Candidate> = cx.db().all(candidates).await?;
+        let is_open = |version: &Candidate| version.standing.access == Access::Open;
+        let best = candidates
+            .iter()
+            .filter(|version| right(cx.caller(), version.standing) == Right::Package)
+            .max_by_key(|version| (version.package_id.is_some(), is_open(version)))
+            .ok_or_else(|| Self::refusal(cx))?;
+        let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
+        Ok(Self { cx, object, size: best.size, open: is_open(best) })
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.object.digest
+    }
+
+    /// In package order.
+    pub async fn files(&self) -> Result<Vec<StoredFile>> {
+        self.cx.db().all(sql!("{FILES} ORDER BY path", package = self.object.id)).await
+    }
+
+    pub async fn file(&self, path: &str) -> Result<StoredFile> {
+        let path: SkillPath = path.parse().map_err(|_| Error::NotFound)?;
+        let file = sql!("{FILES} AND path = :path", package = self.object.id, path = path.as_str());
+        self.cx.db().first(file).await?.ok_or(Error::NotFound)
+    }
+
+    pub async fn stream(&self, range: Range<u64>) -> Result<ReadableStream> {
+        self.cx.bucket().stream(self.object, range).await
+    }
+
+    pub async fn read_package(&self) -> Result<Vec<u8>> {
+        self.read(0..self.size, self.digest()).await
+    }
+
+    /// Reads a file whose `text` is set.
+    pub async fn read_text(&self, file: &StoredFile) -> Result<String> {
+        let bytes = self.read(file.range(), file.digest).await?;
+        String::from_utf8(bytes).map_err(|_| Error::internal("a file is not text"))
+    }
+
+    async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
+        let bytes = self.cx.bucket().read(self.object, range).await?;
+        if Digest::of(&bytes) != digest {
+            return Err(Error::internal(format!(
+                "the stored package {} is damaged",
+                self.digest()
+            )));
+        }
+        Ok(bytes)
+    }
+}
+
+impl StoredFile {
+    pub fn range(&self) -> Range<u64> {
+        self.start..self.start + self.size
+    }
+}
+
+impl From<PackedFile<'_>> for StoredFile {
+    fn from(file: PackedFile<'_>) -> Self {
+        Self {
+            path: file.path.into(),
+            start: file.offset as u64,
+            size: file.bytes.len() as u64,
+            digest: Digest::of(file.bytes),
+            text: str::from_utf8(file.bytes).is_ok_and(|text| !text.contains('\0')),
+            executable: file.is_executable(),
+        }
+    }
+}
+
+impl From<StoredFile> for PackageFile {
+    fn from(StoredFile { path, size, digest, text, .. }: StoredFile) -> Self {
+        Self { group: FileGroup::of(&path), path, size, digest, text }
+    }
+}

@@ -1,0 +1,40 @@
+//! The secrets of tokens, sessions and invitations. Neither type here can be printed.
+
+use serde::{Serialize, Serializer};
+use skillpin_core::Digest;
+
+/// A secret as its holder has it. It cannot be stored: only its hash can be bound to SQL.
+pub struct Secret(String);
+
+/// What the registry keeps of a [`Secret`]. With 256 random bits behind it, a fast hash is enough.
+#[derive(Clone, PartialEq, Eq)]
+pub struct HashedSecret(Digest);
+
+impl Secret {
+    /// `prefix` lets a person or a scanner tell what kind of secret it is.
+    pub fn generate(prefix: &str) -> Self {
+        let mut bytes = [0; 32];
+        getrandom::fill(&mut bytes).expect("the runtime has a source of randomness");
+        Self(format!("{prefix}_{}", hex::encode(bytes)))
+    }
+
+    /// What someone sent, without the white space that copying adds.
+    pub fn new(text: &str) -> Self {
+        Self(text.trim().into())
+    }
+
+    pub fn hash(&self) -> HashedSecret {
+        HashedSecret(Digest::of(self.0.as_bytes()))
+    }
+
+    /// For the one reply that hands it over.
+    pub fn reveal(self) -> String {
+        self.0
+    }
+}
+
+impl Serialize for HashedSecret {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&self.0.hex())
+    }
+}

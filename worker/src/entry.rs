@@ -1,0 +1,89 @@
+//! What `js/entry.ts` calls.
+//!
+//! A panic is a trap: nothing unwinds, and the module can never be entered again. So the request
+//! that was running is told at once, and the entry module replaces this one.
+
+use std::cell::RefCell;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use worker::js_sys::Function;
+use worker::web_sys::{Request, Response};
+use worker::{Env, wasm_bindgen_futures};
+
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::storage::{Bucket, Database};
+use crate::{http, log, service};
+
+/// The bindings and the settings, which are read once for all the requests that share them.
+pub struct App {
+    env: Env,
+    pub settings: Settings,
+    pub database: Database,
+    pub bucket: Bucket,
+}
+
+thread_local! {
+    static APP: RefCell<Option<Rc<App>>> = const { RefCell::new(None) };
+    /// How to tell the request that is running that it has trapped.
+    static TRAPPED: RefCell<Option<Function>> = const { RefCell::new(None) };
+}
+
+impl App {
+    fn of(env: Env) -> Result<Rc<Self>> {
+        if let Some(app) = APP.with_borrow(Clone::clone).filter(|app| *app.env == *env) {
+            return Ok(app);
+        }
+        watch_for_traps();
+        let app = Rc::new(Self {
+            settings: Settings::read(|name| setting(&env, name))?,
+            database: Database::new(env.d1("DB")?),
+            bucket: Bucket::new(env.bucket("PACKAGES")?),
+            env,
+        });
+        APP.set(Some(app.clone()));
+        Ok(app)
+    }
+}
+
+/// Wrangler passes a number or a list in `vars` as one, and anything else as text.
+fn setting(env: &Env, name: &str) -> Option<String> {
+    let value = worker::js_sys::Reflect::get(env, &name.into()).ok()?;
+    let given = !value.is_null_or_undefined();
+    given.then(|| value.unchecked_into::<worker::js_sys::Object>().to_string().into())
+}
+
+fn watch_for_traps() {
+    // A panic's message may quote a skill, so only its place is logged.
+    std::panic::set_hook(Box::new(|info| {
+        log::error("panic", &info.location().map(ToString::to_string).unwrap_or_default());
+    }));
+    wasm_bindgen::handler::set_on_abort(|| {
+        if let Some(trapped) = TRAPPED.take() {
+            let _ = trapped.call0(&JsValue::NULL);
+        }
+    });
+}
+
+/// Answers a request, or calls `trapped` if the module dies while doing so.
+#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
+pub async fn handle_fetch(request: Request, env: Env, trapped: Function) -> Response {
+    let mut answer = pin!(http::answer(App::of(env), request));
+    poll_fn(|context| {
+        TRAPPED.set(Some(trapped.clone()));
+        let progress = answer.as_mut().poll(context);
+        TRAPPED.set(None);
+        progress
+    })
+    .await
+}
+
+/// Clears away what has expired.
+#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
+pub async fn handle_scheduled(env: Env) -> Result<(), JsError> {
+    let work = async { service::upkeep::run(&*App::of(env)?).await };
+    work.await.map_err(|error| JsError::new(&format!("{error:?}")))
+}

@@ -1,0 +1,169 @@
+//! Every error that the registry answers with.
+
+use skillpin_api::{Problem, Role, Scope};
+use skillpin_core::{Report, byte_size};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+macro_rules! errors {
+    ($(
+        $variant:ident $({ $($field:ident: $type:ty),* })?
+            => $status:literal $code:literal $title:literal, $($detail:expr),+;
+    )*) => {
+        #[derive(Debug)]
+        pub enum Error {
+            $($variant $({ $($field: $type),* })?,)*
+        }
+
+        impl Error {
+            /// Each error's status, code and title.
+            pub const TABLE: &[(u16, &str, &str)] = &[$(($status, $code, $title)),*];
+
+            #[allow(unused_variables, clippy::useless_format)]
+            fn describe(&self) -> (u16, &'static str, &'static str, String) {
+                match self {
+                    $(Self::$variant $({ $($field),* })? => {
+                        ($status, $code, $title, format!($($detail),+))
+                    })*
+                }
+            }
+        }
+    };
+}
+
+errors! {
+    BadRequest { why: String } => 400 "bad_request" "Bad request", "{why}";
+    Unauthorized => 401 "unauthorized" "Sign-in needed",
+        "Sign in, or send a token as `Authorization: Bearer TOKEN`.";
+    InvalidToken => 401 "invalid_token" "Token not accepted",
+        "The token is wrong, has expired or has been revoked. Check that all of it was copied.";
+    MissingScope { scope: Scope } => 403 "missing_scope" "Scope missing",
+        "This needs a token with the `{}` scope.", scope.id();
+    MissingRole { publisher: String, role: Role } => 403 "forbidden" "Not allowed",
+        "This needs the {} role in @{publisher}. Ask one of its owners.", role.id();
+    OperatorOnly => 403 "operator_only" "Not allowed", "Only the registry's operator may do this.";
+    CrossSite => 403 "cross_site" "Cross-site request",
+        "The request came from another site. Open this registry's own page and try again.";
+    ReadOnly => 403 "read_only" "Writes are off",
+        "The registry takes no changes until its operator sets the SKILLPIN_ADMIN_TOKEN secret.";
+    SignUpClosed => 403 "sign_up_closed" "Sign-up is closed",
+        "Ask the operator, or an owner of your publisher, for an invitation.";
+    OverQuota { publisher: String, used: u64, quota: u64, size: u64 }
+        => 403 "quota_exceeded" "Quota exceeded",
+        "@{publisher} uses {} of its {}, and this package is {}. Delete old versions, or ask the \
+         operator for more.", byte_size(*used), byte_size(*quota), byte_size(*size);
+    NotFound => 404 "not_found" "Not found",
+        "There is nothing at this address, or it is not yours to see.";
+    UnknownName { what: &'static str, name: String } => 404 "unknown_name" "Unknown name",
+        "There is no {what} called `{name}`.";
+    InvalidInvitation => 404 "invalid_invitation" "Link not valid",
+        "The link has been used, has expired or was withdrawn. Ask for a new one.";
+    MethodNotAllowed { allowed: String } => 405 "method_not_allowed" "Method not allowed",
+        "This address takes {allowed}.";
+    NameTaken { skill: String } => 409 "name_taken" "Name taken",
+        "{skill} already exists. Replace it to make a new version, or choose another name.";
+    HandleTaken { name: String } => 409 "handle_taken" "Name taken",
+        "The name {name} is in use. Choose another.";
+    LastOwner => 409 "last_owner" "An owner is needed",
+        "A publisher must keep an owner. Make someone else an owner first.";
+    AlreadyAllowed => 409 "already_allowed" "No request is needed",
+        "You may already read this skill.";
+    AlreadyDecided => 409 "already_decided" "Already decided", "The request has been answered.";
+    TooMany { most: u32, things: &'static str } => 409 "too_many" "Limit reached",
+        "The limit of {most} {things} has been reached.";
+    Conflict => 409 "conflict" "Changed meanwhile",
+        "Another request changed this at the same moment, so nothing was done. Try again.";
+    Deleted => 410 "deleted" "Deleted", "The publisher has deleted this version.";
+    TooLarge { why: String, report: Option<Report> } => 413 "too_large" "Too large", "{why}";
+    RangeNotSatisfiable { size: u64 } => 416 "range_not_satisfiable" "Range not satisfiable",
+        "There are only {size} bytes.";
+    InvalidSkill { why: String, report: Report } => 422 "invalid_skill" "Invalid skill", "{why}";
+    SeveralSkills { count: usize, some: String } => 422 "several_skills" "More than one skill",
+        "The upload holds {count} skills ({some}), and the registry takes one skill an upload. Send \
+         each alone, or publish them all with `skillpin publish`.";
+    HostRequired { why: String, report: Report } => 422 "host_required" "A required host fails",
+        "{why}";
+    RateLimited { seconds: u32 } => 429 "rate_limited" "Too many requests",
+        "Try again in {seconds} seconds.";
+    Busy => 429 "busy" "Busy",
+        "The registry is working on other large packages. Try again in a moment.";
+    Internal { cause: String } => 500 "internal_error" "Internal error",
+        "The fault has been logged. The request is safe to send again.";
+    Misconfigured { name: &'static str, why: String } => 500 "misconfigured" "Wrong setting",
+        "The setting {name} is wrong: {why}.";
+}
+
+impl Error {
+    pub fn bad_request(why: impl Into<String>) -> Self {
+        Self::BadRequest { why: why.into() }
+    }
+
+    pub fn internal(cause: impl Into<String>) -> Self {
+        Self::Internal { cause: cause.into() }
+    }
+
+    /// Says what a [`Self::Conflict`] means here.
+    pub fn on_conflict(self, meaning: Self) -> Self {
+        if matches!(self, Self::Conflict) { meaning } else { self }
+    }
+
+    pub fn problem(&self) -> Problem {
+        let (status, code, title, detail) = self.describe();
+        let report = match self {
+            Self::InvalidSkill { report, .. } | Self::HostRequired { report, .. } => Some(report),
+            Self::TooLarge { report, .. } => report.as_ref(),
+            _ => None,
+        };
+        Problem { code: code.into(), status, title: title.into(), detail, report: report.cloned() }
+    }
+
+    /// The header that HTTP wants with this status.
+    pub fn header(&self) -> Option<(&'static str, String)> {
+        Some(match self {
+            Self::Unauthorized => ("WWW-Authenticate", "Bearer".into()),
+            Self::InvalidToken => ("WWW-Authenticate", r#"Bearer error="invalid_token""#.into()),
+            Self::MethodNotAllowed { allowed } => ("Allow", allowed.clone()),
+            Self::RangeNotSatisfiable { size } => ("Content-Range", format!("bytes */{size}")),
+            Self::RateLimited { seconds } => ("Retry-After", seconds.to_string()),
+            Self::Busy => ("Retry-After", "1".into()),
+            _ => return None,
+        })
+    }
+}
+
+impl From<worker::Error> for Error {
+    fn from(error: worker::Error) -> Self {
+        Self::internal(format!("{error:?}"))
+    }
+}
+
+impl From<wasm_bindgen::JsValue> for Error {
+    fn from(thrown: wasm_bindgen::JsValue) -> Self {
+        worker::Error::from(thrown).into()
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::internal(error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_code_with_its_status() {
+        let words: Vec<_> = include_str!("../../docs/api.md").split_whitespace().collect();
+        let manual = words.join(" ");
+        for (status, code, _) in Error::TABLE {
+            assert!(manual.contains(&format!("| {status} | `{code}` |")), "{status} {code}");
+        }
+    }
+
+    #[test]
+    fn the_cause_of_an_internal_error_is_not_told() {
+        assert!(!Error::internal("no such table").problem().detail.contains("table"));
+    }
+}

@@ -1,0 +1,151 @@
+//! One request, with all that is needed to answer it.
+
+use std::cell::Cell;
+use std::iter::once;
+use std::net::IpAddr;
+use std::rc::Rc;
+use std::str::FromStr;
+
+use headers::authorization::Bearer;
+use headers::{Authorization, Header, HeaderValue};
+use serde::de::DeserializeOwned;
+use skillpin_api::Viewer;
+use worker::Url;
+use worker::web_sys::{Headers, Request};
+
+use super::body;
+use crate::auth::{Caller, Kind, Secret, identify};
+use crate::entry::App;
+use crate::error::{Error, Result};
+use crate::settings::Settings;
+use crate::storage::{Bucket, Db};
+use crate::time::Time;
+
+pub struct Cx {
+    app: Rc<App>,
+    now: Time,
+    method: String,
+    url: Url,
+    origin: String,
+    headers: Headers,
+    caller: Option<Caller>,
+    pub(super) request: Request,
+    pub(super) params: Vec<(String, String)>,
+    /// The `Set-Cookie` header of the reply, whatever that turns out to be.
+    pub(super) set_cookie: Cell<Option<String>>,
+}
+
+impl Cx {
+    pub(super) fn new(app: Rc<App>, request: Request) -> Result<Self> {
+        let url = Url::parse(&request.url()).map_err(|why| body::malformed("URL", why))?;
+        Ok(Self {
+            app,
+            now: Time::now(),
+            method: request.method(),
+            origin: url.origin().ascii_serialization(),
+            url,
+            headers: request.headers(),
+            caller: None,
+            request,
+            params: Vec::new(),
+            set_cookie: Cell::new(None),
+        })
+    }
+
+    /// A token that does not hold is an error. A session that has ended is only a visitor.
+    pub(super) async fn identify(&mut self) -> Result<()> {
+        self.caller = if let Some(bearer) = self.typed_header::<Authorization<Bearer>>() {
+            let holder = self.holder(Kind::Token, &Secret::new(bearer.token())).await?;
+            Some(holder.ok_or(Error::InvalidToken)?)
+        } else if let Some(session) = self.session() {
+            self.holder(Kind::Session, &session).await?
+        } else {
+            None
+        };
+        Ok(())
+    }
+
+    pub async fn holder(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
+        identify::holder(&self.app, self.now, kind, secret).await
+    }
+
+    pub fn caller(&self) -> Option<&Caller> {
+        self.caller.as_ref()
+    }
+
+    pub fn signed_in(&self) -> Result<&Caller> {
+        self.caller().ok_or(Error::Unauthorized)
+    }
+
+    pub fn viewer(&self) -> Option<Viewer> {
+        self.caller().map(Caller::viewer)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.app.settings
+    }
+
+    pub fn db(&self) -> Db<'_> {
+        self.app.database.at(self.now, self.caller().map(|caller| caller.account))
+    }
+
+    pub fn bucket(&self) -> &Bucket {
+        &self.app.bucket
+    }
+
+    /// When the request came.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn method(&self) -> &str {
+        &self.method
+    }
+
+    /// Whether the method is one that changes nothing.
+    pub fn is_read(&self) -> bool {
+        matches!(self.method(), "GET" | "HEAD")
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// Such as `https://skills.example`.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The client's address, as Cloudflare tells it.
+    pub fn address(&self) -> Option<IpAddr> {
+        self.header("CF-Connecting-IP")?.parse().ok()
+    }
+
+    pub fn header(&self, name: &str) -> Option<String> {
+        self.headers.get(name).ok()?
+    }
+
+    /// `None` if it is absent or malformed.
+    pub fn typed_header<H: Header>(&self) -> Option<H> {
+        let text = self.header(H::name().as_str())?;
+        // Another program's cookie may hold anything, and must not hide ours.
+        let value = HeaderValue::try_from(text.replace(|c: char| !c.is_ascii(), "?")).ok()?;
+        H::decode(&mut once(&value)).ok()
+    }
+
+    /// The part of the path that the route calls `{name}`, decoded.
+    pub fn param(&self, name: &str) -> &str {
+        let found = self.params.iter().find(|(key, _)| key == name);
+        &found.expect("the route has this parameter").1
+    }
+
+    /// As [`Self::param`]. Nothing is at a path where this is not a number.
+    pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
+        self.param(name).parse().map_err(|_| Error::NotFound)
+    }
+
+    pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_urlencoded::from_str(self.url.query().unwrap_or_default())
+            .map_err(|why| body::malformed("query", why))
+    }
+}

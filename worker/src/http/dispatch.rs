@@ -1,0 +1,122 @@
+//! From a request to its route, and from the outcome to a response.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use percent_encoding::percent_decode_str;
+use worker::web_sys::{Request, Response};
+
+use super::{Cx, Reply, Route, policy};
+use crate::entry::App;
+use crate::error::{Error, Result};
+use crate::{api, log, pages};
+
+/// Paths under which even a wrong address is answered in JSON.
+const API_ROOTS: [&str; 2] = ["/api/", "/packages/"];
+
+struct Table {
+    by_path: matchit::Router<Vec<&'static Route>>,
+}
+
+thread_local! {
+    static TABLE: Table = Table::new();
+}
+
+impl Table {
+    fn new() -> Self {
+        let routes = &*routes().leak();
+        let mut grouped: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for route in routes {
+            grouped.entry(route.path).or_default().push(route);
+        }
+        let mut by_path = matchit::Router::new();
+        for (path, routes) in grouped {
+            by_path.insert(path, routes).expect("no two paths conflict");
+        }
+        Self { by_path }
+    }
+
+    /// Finds the request's route, and gives `cx` the parts of its path.
+    fn find(&self, cx: &mut Cx) -> Result<&'static Route> {
+        let path = percent_decode_str(cx.url().path()).decode_utf8_lossy().into_owned();
+        let trimmed = path.strip_suffix('/').filter(|path| !path.is_empty()).unwrap_or(&path);
+        let found = self.by_path.at(trimmed).map_err(|_| Error::NotFound)?;
+        cx.params = found.params.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let method = if cx.is_read() { "GET" } else { cx.method() };
+        found.value.iter().copied().find(|route| route.method == method).ok_or_else(|| {
+            let methods: Vec<_> = found.value.iter().map(|route| route.method).collect();
+            Error::MethodNotAllowed { allowed: methods.join(", ").replace("GET", "GET, HEAD") }
+        })
+    }
+}
+
+/// Every route: the API's, and then the pages.
+fn routes() -> Vec<Route> {
+    api::routes().into_iter().chain(pages::routes()).collect()
+}
+
+pub async fn answer(app: Result<Rc<App>>, request: Request) -> Response {
+    let response = async { respond(Cx::new(app?, request)?).await.into_response() };
+    response.await.unwrap_or_else(|error| {
+        log_fault("request", &error);
+        let reply = policy::finish(Reply::problem(&error), false, true);
+        reply.into_response().expect("a problem has plain headers")
+    })
+}
+
+async fn respond(mut cx: Cx) -> Reply {
+    let route = TABLE.with(|table| table.find(&mut cx));
+    let (is_page, event) = match route {
+        Ok(route) => (route.is_page(), route.path),
+        Err(_) => (!API_ROOTS.iter().any(|root| cx.url().path().starts_with(root)), "request"),
+    };
+    let mut reply = run(&mut cx, route).await.unwrap_or_else(|error| {
+        log_fault(event, &error);
+        let reply =
+            if is_page { pages::error_page(&cx, &error.problem()) } else { Reply::problem(&error) };
+        error.header().into_iter().fold(reply, |reply, (name, value)| reply.header(name, value))
+    });
+    if let Some(cookie) = cx.set_cookie.take() {
+        reply = reply.header("Set-Cookie", cookie);
+    }
+    policy::finish(reply, is_page, cx.caller().is_some() || !cx.is_read())
+}
+
+async fn run(cx: &mut Cx, route: Result<&'static Route>) -> Result<Reply> {
+    if !cx.is_read() && route.is_ok() {
+        let (site, origin) = (cx.header("Sec-Fetch-Site"), cx.header("Origin"));
+        if policy::is_cross_site(site.as_deref(), origin.as_deref(), cx.origin()) {
+            return Err(Error::CrossSite);
+        } else if cx.settings().operator_token.is_none() {
+            return Err(Error::ReadOnly);
+        }
+    }
+    cx.identify().await?;
+    assert_ne!(cx.settings().panic_path.as_deref(), Some(cx.url().path()), "a test asked for this");
+    let route = route?;
+    if !route.public {
+        cx.signed_in()?;
+    }
+    (route.handler)(cx).await
+}
+
+/// The route stands for the request, since a path may hold a secret or a private name.
+fn log_fault(route: &str, error: &Error) {
+    if let Error::Internal { cause } = error {
+        log::error(route, cause);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_routes_claim_one_request() {
+        Table::new();
+        let mut seen = std::collections::BTreeSet::new();
+        for route in routes() {
+            assert!(seen.insert((route.method, route.path)), "{} {}", route.method, route.path);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Serving stored bytes, with `ETag`, 304, `Range` and `HEAD`.
+
+use std::ops::{Bound, Range};
+
+use headers::{ETag, IfNoneMatch, IfRange};
+use skillpin_core::Digest;
+
+use super::{Cx, Reply};
+use crate::auth::Permit;
+use crate::error::{Error, Result};
+use crate::limits::OPEN_CACHE_SECONDS;
+
+/// A package, or one file of it.
+pub struct Download {
+    /// Where it lies in the package.
+    pub bytes: Range<u64>,
+    pub digest: Digest,
+    pub content_type: &'static str,
+}
+
+impl Download {
+    /// Even a 304 or a `HEAD` tells something, so they too come only after the permit.
+    pub async fn send(self, cx: &Cx, permit: &Permit<'_>) -> Result<Reply> {
+        let tag = format!("\"{}\"", self.digest);
+        let etag: ETag = tag.parse().expect("a digest in quotes is an entity tag");
+        let mut reply = Reply::empty(200).header("ETag", tag).header("Accept-Ranges", "bytes");
+        if permit.open {
+            reply = reply.header("Cache-Control", format!("public, max-age={OPEN_CACHE_SECONDS}"));
+        }
+        if cx.typed_header().is_some_and(|known: IfNoneMatch| !known.precondition_passes(&etag)) {
+            return Ok(reply.status(304));
+        }
+
+        let size = self.bytes.end - self.bytes.start;
+        let stale =
+            cx.typed_header().is_some_and(|had: IfRange| had.is_modified(Some(&etag), None));
+        let mut part = 0..size;
+        if let Some(asked) = cx.typed_header().filter(|_| !stale)
+            && let Some(asked) = single_range(&asked, size)?
+        {
+            let range = format!("bytes {}-{}/{size}", asked.start, asked.end - 1);
+            reply = reply.status(206).header("Content-Range", range);
+            part = asked;
+        }
+        reply = reply
+            .header("Content-Type", self.content_type)
+            .header("Content-Length", (part.end - part.start).to_string());
+        if cx.method() == "HEAD" || part.is_empty() {
+            return Ok(reply);
+        }
+        let start = self.bytes.start;
+        Ok(reply.stream(permit.stream(start + part.start..start + part.end).await?))
+    }
+}
+
+/// `None` if the whole should be sent: HTTP allows that for several ranges or a malformed one.
+fn single_range(asked: &headers::Range, size: u64) -> Result<Option<Range<u64>>> {
+    let mut ranges = asked.satisfiable_ranges(size);
+    let (start, end) = match (ranges.next(), ranges.next()) {
+        (Some((Bound::Included(start), Bound::Unbounded)), None) => (start, size),
+        (Some((Bound::Included(start), Bound::Included(last))), None) if start <= last => {
+            (start, size.min(last.saturating_add(1)))
+        }
+        _ => return Ok(None),
+    };
+    if start < size { Ok(Some(start..end)) } else { Err(Error::RangeNotSatisfiable { size }) }
+}
+
+#[cfg(test)]
+mod tests {
+    use headers::{Header, HeaderValue};
+
+    use super::*;
+
+    fn of_ten(text: &'static str) -> Result<Option<Range<u64>>> {
+        let asked = Header::decode(&mut [HeaderValue::from_static(text)].iter()).unwrap();
+        single_range(&asked, 10)
+    }
+
+    #[test]
+    fn a_range_is_cut_to_the_size() {
+        assert_eq!(of_ten("bytes=2-4").unwrap(), Some(2..5));
+        assert_eq!(of_ten("bytes=2-").unwrap(), Some(2..10));
+        assert_eq!(of_ten("bytes=-3").unwrap(), Some(7..10));
+        assert_eq!(of_ten("bytes=9-18446744073709551615").unwrap(), Some(9..10));
+    }
+
+    #[test]
+    fn odd_ranges_give_the_whole_and_one_past_the_end_fails() {
+        for odd in ["bytes=4-2", "bytes=0-1,3-4", "bytes=-99", "bytes=x", "bytes=-"] {
+            assert_eq!(of_ten(odd).unwrap(), None, "{odd}");
+        }
+        assert!(of_ten("bytes=10-").is_err());
+        assert!(of_ten("bytes=-0").is_err());
+    }
+}

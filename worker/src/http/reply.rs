@@ -1,0 +1,78 @@
+//! A response in the making.
+
+use serde::Serialize;
+use worker::web_sys::{ReadableStream, Response};
+use worker::{Headers, ResponseBody, ResponseBuilder};
+
+use crate::error::{Error, Result};
+
+pub struct Reply {
+    pub(super) status: u16,
+    headers: Vec<(&'static str, String)>,
+    body: ResponseBody,
+}
+
+impl Reply {
+    pub fn empty(status: u16) -> Self {
+        Self { status, headers: Vec::new(), body: ResponseBody::Empty }
+    }
+
+    pub fn text(content_type: &str, text: String) -> Self {
+        let body = ResponseBody::Body(text.into_bytes());
+        Self { body, ..Self::empty(200) }.header("Content-Type", content_type)
+    }
+
+    pub fn html(page: String) -> Self {
+        Self::text("text/html; charset=utf-8", page)
+    }
+
+    pub fn json(value: &impl Serialize) -> Self {
+        Self::text(
+            "application/json",
+            serde_json::to_string(value).expect("replies are plain data"),
+        )
+    }
+
+    /// "See other": where to go after a form. `to` is already percent-encoded.
+    pub fn redirect(to: impl Into<String>) -> Self {
+        Self::empty(303).header("Location", to)
+    }
+
+    pub(super) fn problem(error: &Error) -> Self {
+        let problem = error.problem();
+        Self::json(&problem)
+            .status(problem.status)
+            .header("Content-Type", "application/problem+json")
+    }
+
+    pub fn stream(self, stream: ReadableStream) -> Self {
+        Self { body: ResponseBody::Stream(stream), ..self }
+    }
+
+    pub fn status(self, status: u16) -> Self {
+        Self { status, ..self }
+    }
+
+    /// Sets a header, in place of any of that name.
+    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.retain(|(other, _)| !other.eq_ignore_ascii_case(name));
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    /// Sets a header unless there is one of that name.
+    pub(super) fn or_header(self, name: &'static str, value: &str) -> Self {
+        let present = self.headers.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+        if present { self } else { self.header(name, value) }
+    }
+
+    /// Fails if a header's value is one that HTTP cannot carry.
+    pub(super) fn into_response(self) -> Result<Response> {
+        let headers = Headers::new();
+        for (name, value) in &self.headers {
+            headers.set(name, value)?;
+        }
+        let response = ResponseBuilder::new().with_status(self.status).with_headers(headers);
+        Ok(response.body(self.body).into())
+    }
+}

@@ -1,0 +1,70 @@
+//! One row of the route table.
+
+use futures_util::future::LocalBoxFuture;
+
+use super::shape::{Input, Operation, Output};
+use super::{Cx, Reply};
+use crate::error::Result;
+
+type Handler = Box<dyn for<'a> Fn(&'a Cx) -> LocalBoxFuture<'a, Result<Reply>>>;
+type Describe = fn(&mut Operation<'_>);
+
+pub struct Route {
+    /// A `GET` route answers `HEAD` too.
+    pub method: &'static str,
+    /// With `{name}` for a part, and `{*name}` for the rest.
+    pub path: &'static str,
+    /// Whether it may be called without credentials. What the caller may do is for the service.
+    pub public: bool,
+    /// Its line in the OpenAPI document. A page has none.
+    pub summary: Option<&'static str>,
+    /// These add what it takes and gives.
+    pub describe: Vec<Describe>,
+    pub(super) handler: Handler,
+}
+
+impl Route {
+    /// A route of the API, such as `"GET /api/v1/me"`. The handler's types are its documentation.
+    pub fn api<I: Input, O: Output>(
+        route: &'static str,
+        summary: &'static str,
+        handler: impl AsyncFn(&Cx, I) -> Result<O> + Copy + 'static,
+    ) -> Self {
+        let (method, path) = route.split_once(' ').expect("a route is a method and a path");
+        let handler: Handler = Box::new(move |cx| {
+            Box::pin(async move { Ok(handler(cx, I::read(cx).await?).await?.into_reply()) })
+        });
+        let describe: Vec<Describe> = vec![I::describe, O::describe];
+        Self { method, path, public: false, summary: Some(summary), describe, handler }
+    }
+
+    pub fn page(
+        path: &'static str,
+        handler: impl AsyncFn(&Cx) -> Result<Reply> + Copy + 'static,
+    ) -> Self {
+        let handler: Handler = Box::new(move |cx| Box::pin(async move { handler(cx).await }));
+        Self { method: "GET", path, public: true, summary: None, describe: Vec::new(), handler }
+    }
+
+    /// Where a page's form is posted.
+    pub fn form(
+        path: &'static str,
+        handler: impl AsyncFn(&Cx) -> Result<Reply> + Copy + 'static,
+    ) -> Self {
+        Self { method: "POST", ..Self::page(path, handler) }
+    }
+
+    pub fn public(self) -> Self {
+        Self { public: true, ..self }
+    }
+
+    /// Describes what the handler's types cannot, such as a body that is not JSON.
+    pub fn noting(mut self, more: Describe) -> Self {
+        self.describe.push(more);
+        self
+    }
+
+    pub fn is_page(&self) -> bool {
+        self.summary.is_none()
+    }
+}

@@ -1,0 +1,48 @@
+//! The registry's fixed bounds. Those on a skill are in `skillpin_core::limits`, and those that an
+//! operator can change are in `settings`.
+
+use crate::time::{DAY, HOUR};
+
+const KIB: u64 = 1024;
+const MIB: u64 = 1024 * KIB;
+
+/// The largest JSON or form body.
+pub const BODY_BYTES: u64 = 64 * KIB;
+/// What all requests together may hold in memory while they wait: see `memory`.
+pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;
+
+pub const LISTINGS_PER_PAGE: u32 = 24;
+pub const MOST_PER_PAGE: u32 = 100;
+/// The most different words in one search.
+pub const SEARCH_WORDS: usize = 32;
+pub const SEARCH_CHARS: usize = skillpin_core::limits::DESCRIPTION_CHARS;
+
+/// How much of a skill's `license` a listing shows.
+pub const LICENSE_CHARS: usize = 200;
+pub const MESSAGE_CHARS: usize = 2000;
+pub const YANK_REASON_CHARS: usize = 500;
+pub const TOKEN_NAME_CHARS: usize = 100;
+
+/// Deleted ones aside. A listing names them all.
+pub const VERSIONS_PER_SKILL: u32 = 2000;
+pub const TOKENS_PER_ACCOUNT: u32 = 200;
+/// Each publisher has a quota, so this bounds what one account can store.
+pub const PUBLISHERS_PER_ACCOUNT: u32 = 10;
+
+pub const SESSION_SECONDS: u32 = 30 * DAY;
+pub const INVITATION_SECONDS: u32 = 7 * DAY;
+pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;
+/// How long a stored package may wait for its version before it counts as abandoned.
+pub const CLAIM_SECONDS: u32 = HOUR;
+/// How long a shared cache may keep an open package.
+pub const OPEN_CACHE_SECONDS: u32 = 50;
+
+/// The largest file whose text the viewer shows.
+pub const VIEWED_BYTES: u64 = MIB;
+/// The largest file that is compared, and the most lines that it may have.
+pub const DIFF_FILE_BYTES: u64 = skillpin_core::limits::SKILL_MD_BYTES;
+pub const DIFF_FILE_LINES: usize = 100_000;
+/// What one diff may read, and how many lines it may show.
+pub const DIFF_BYTES: u64 = 2 * DIFF_FILE_BYTES;
+pub const DIFF_FILES: usize = 50;
+pub const DIFF_LINES: usize = 20_000;

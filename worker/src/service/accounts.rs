@@ -1,0 +1,133 @@
+//! Accounts, and the ways into one.
+
+use skillpin_api::{Account, Invitation, Join, Joined, Membership, Page, PageQuery, Scope};
+
+use super::audit::event;
+use super::names::{handle, new_handle};
+use super::paging::page;
+use super::rate::{self, Action};
+use super::tokens::NewCredential;
+use super::{invitations, members, sessions};
+use crate::auth::OPERATOR;
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::storage::{Id, Sql, sql};
+
+/// What a new or recovered account is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Handover {
+    Token,
+    /// A token, and a session too.
+    Cookie,
+}
+
+/// How someone comes to be an account.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entrance {
+    New,
+    Recovered,
+    SignedIn,
+}
+
+pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
+    cx.signed_in()?.require_operator()?;
+    let select = sql!(
+        "SELECT id AS cursor, name, created_at FROM accounts
+         WHERE id < :before AND id <> :operator ORDER BY id DESC LIMIT :limit",
+        operator = OPERATOR,
+    );
+    page(cx, select, query).await
+}
+
+pub(super) async fn id_of(cx: &Cx, name: &str) -> Result<Id> {
+    let name = handle(name);
+    let id = cx.db().value(sql!("SELECT id FROM accounts WHERE name = :name", name = name)).await?;
+    id.ok_or(Error::UnknownName { what: "account", name })
+}
+
+pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<Joined> {
+    rate::count(cx, Action::SignIn).await?;
+    let link = match &join.invitation {
+        Some(link) => Some(invitations::preview(cx, link).await?),
+        None if cx.settings().open_sign_up => None,
+        None => return Err(Error::SignUpClosed),
+    };
+    let (account, entrance) = who(cx, join, link.as_ref())?;
+
+    let mut batch: Vec<_> = link.iter().flat_map(invitations::spending).collect();
+    batch.extend(entering(&account, entrance));
+    let membership = link.as_ref().and_then(|link| offered(cx, link, entrance));
+    batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));
+    let (mut token, mut session) = (None, None);
+    if entrance != Entrance::SignedIn {
+        let title = if entrance == Entrance::New { "first sign-in" } else { "recovery" };
+        let (secret, storing) =
+            NewCredential::token(&account, title, Scope::ALL).issue_on_record(cx);
+        batch.extend(storing);
+        token = Some(secret.reveal());
+        if handover == Handover::Cookie {
+            let (secret, storing) = NewCredential::session(cx, &account, Scope::ALL).issue(cx);
+            batch.extend([sessions::ending(cx), storing]);
+            session = Some(secret);
+        }
+    }
+
+    match cx.db().batch(batch).await {
+        Err(Error::Conflict) => {
+            if let Some(link) = &join.invitation {
+                invitations::preview(cx, link).await?;
+            }
+            return Err(Error::HandleTaken { name: account });
+        }
+        outcome => outcome?,
+    };
+    if session.is_some() {
+        cx.set_session(session);
+    }
+    Ok(Joined { account, membership, token })
+}
+
+fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Entrance)> {
+    let name = join.name.as_deref().map(new_handle).transpose()?;
+    let joins = link.is_some_and(|link| link.publisher.is_some());
+    match (link.and_then(|link| link.account.clone()), name, cx.caller()) {
+        (Some(account), Some(name), _) if name != account => Err(Error::bad_request(format!(
+            "This link signs in to the account {account}, and makes no new one."
+        ))),
+        (Some(account), ..) => Ok((account, Entrance::Recovered)),
+        (None, Some(name), _) => Ok((name, Entrance::New)),
+        (None, None, Some(caller)) if joins && !caller.is_operator() => {
+            Ok((caller.require_scope(Scope::Manage)?.name.clone(), Entrance::SignedIn))
+        }
+        _ => Err(Error::bad_request("Choose a name for the new account.")),
+    }
+}
+
+fn entering(account: &str, entrance: Entrance) -> Vec<Sql> {
+    let mut batch = Vec::new();
+    match entrance {
+        Entrance::New => {
+            batch.push(sql!("NOT EXISTS (SELECT 1 FROM accounts WHERE name = :holder)").or_abort());
+            batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
+            batch.extend(event("account.create", account).by(account).for_teams());
+        }
+        // A lost laptop may still be signed in.
+        Entrance::Recovered => {
+            batch.push(sql!(
+                "DELETE FROM credentials WHERE kind = 'session'
+                   AND account_id = (SELECT id FROM accounts WHERE name = :holder)"
+            ));
+            batch.extend(event("account.recover", account).by(account).for_teams());
+        }
+        Entrance::SignedIn => {}
+    }
+    batch.into_iter().map(|sql| sql.with("holder", account)).collect()
+}
+
+/// A link never lowers the role of someone who is already a member.
+fn offered(cx: &Cx, link: &Invitation, entrance: Entrance) -> Option<Membership> {
+    let publisher = link.publisher.clone()?;
+    let caller = cx.caller().filter(|_| entrance == Entrance::SignedIn);
+    let role = link.role.max(caller.and_then(|caller| caller.role_in(&publisher)))?;
+    Some(Membership { publisher, role })
+}

@@ -1,0 +1,75 @@
+//! One skill's listing, with its versions.
+
+use serde::Deserialize;
+use skillpin_api::{Listing, ListingDetail, Version};
+use skillpin_core::SkillName;
+
+use super::{LISTING, VERSION};
+use crate::auth::access::{Right, Standing, right};
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::service::{SKILL_ID, SkillRef};
+use crate::storage::sql;
+
+#[derive(Deserialize)]
+struct Row {
+    publisher: String,
+    name: SkillName,
+    description: String,
+    license: Option<String>,
+    has_store_description: bool,
+    deleted: bool,
+    #[serde(flatten)]
+    version: Version,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+/// The skill at `version`, or else at the latest one that the caller may see.
+pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<ListingDetail> {
+    let standing = Standing::columns();
+    // A deleted version matters only if it is asked for, or is all that is left.
+    let select = sql!(
+        r#"SELECT {LISTING}, {VERSION}, {standing}, v.package_id IS NULL AS "deleted:bool",
+             s.store_description IS NOT NULL AS "has_store_description:bool"
+           FROM skills s JOIN publishers p ON p.id = s.publisher_id
+           JOIN versions v ON v.skill_id = s.id
+           WHERE s.id = {SKILL_ID}
+             AND (v.package_id IS NOT NULL OR v.number = :version OR s.shown_id IS NULL)
+           ORDER BY v.number DESC"#,
+        version = version,
+    );
+    let mut rows: Vec<Row> = cx.db().all(skill.bind(select)).await?;
+    let readable = |row: &Row| right(cx.caller(), row.standing) == Right::Package;
+    rows.retain(|row| {
+        readable(row) || !row.deleted && right(cx.caller(), row.standing) == Right::Listing
+    });
+
+    let shown = match version {
+        Some(number) => rows.iter().find(|row| row.version.number == number),
+        None => rows.iter().find(|row| row.version.yanked.is_none()).or(rows.first()),
+    };
+    let shown = shown.ok_or(Error::NotFound)?;
+    if shown.deleted {
+        return Err(Error::Deleted);
+    }
+    let kept = || rows.iter().filter(|row| !row.deleted);
+    Ok(ListingDetail {
+        listing: Listing {
+            publisher: shown.publisher.clone(),
+            name: shown.name.clone(),
+            description: shown.description.clone(),
+            license: shown.license.clone(),
+            access: shown.standing.access,
+            version: shown.version.clone(),
+        },
+        has_store_description: shown.has_store_description,
+        readable: readable(shown),
+        readable_versions: kept()
+            .filter(|row| readable(row))
+            .map(|row| row.version.number)
+            .collect(),
+        role: cx.caller().and_then(|caller| caller.role_in(&skill.publisher)),
+        versions: kept().map(|row| row.version.clone()).collect(),
+    })
+}

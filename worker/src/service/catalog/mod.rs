@@ -1,0 +1,18 @@
+//! Listings: all that the store says about skills. Nothing here reads a package or its files.
+
+mod cursor;
+mod detail;
+mod search;
+mod tiers;
+
+pub use detail::detail;
+pub use search::search;
+
+/// SQL: the columns of a `Version`, for the version `v`.
+const VERSION: &str = r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked,
+    v.tokens AS "tokens:json", v.hosts AS "hosts:json",
+    v.instructions_only AS "instructions_only:bool""#;
+
+/// SQL: the other columns of a `Listing` but its access level, for the skill `s` of the publisher `p`.
+const LISTING: &str = "p.name AS publisher, s.name, v.license,
+    ifnull(s.store_description, v.description) AS description";

@@ -1,0 +1,97 @@
+//! What changed between two versions. Only the files that differ are read.
+
+use std::collections::BTreeMap;
+
+use skillpin_api::{Change, Diff, DiffQuery, FileDiff, Hunk, Omitted};
+
+use super::SkillRef;
+use crate::auth::{Permit, StoredFile};
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::limits::{DIFF_BYTES, DIFF_FILE_BYTES, DIFF_FILE_LINES, DIFF_FILES, DIFF_LINES};
+use crate::memory::Lease;
+
+/// One path in the old version and in the new.
+type Pair = [Option<StoredFile>; 2];
+
+/// What is left of the bounds on one reply.
+struct Room {
+    files: usize,
+    bytes: u64,
+    lines: usize,
+}
+
+pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Diff> {
+    let &DiffQuery { from, to, .. } = query;
+    let permits =
+        [Permit::for_version(cx, skill, from).await?, Permit::for_version(cx, skill, to).await?];
+    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
+    for (side, permit) in permits.iter().enumerate() {
+        for file in permit.files().await? {
+            let pair = pairs.entry(file.path.clone()).or_default();
+            pair[side] = Some(file);
+        }
+    }
+    if let Some(path) = &query.path {
+        pairs = [pairs.remove_entry(path).ok_or(Error::NotFound)?].into();
+    }
+    pairs.retain(|_, [old, new]| {
+        old.as_ref().map(|it| it.digest) != new.as_ref().map(|it| it.digest)
+    });
+
+    let wanted: u64 = pairs.values().flatten().flatten().map(|file| file.size).sum();
+    let _lease = Lease::take(2 * wanted.min(DIFF_BYTES))?;
+    let mut room = Room { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
+    let mut files = Vec::new();
+    for (path, pair) in pairs {
+        let (hunks, omitted) = match compare(&permits, &pair, &mut room).await? {
+            Ok(hunks) => (hunks, None),
+            Err(omitted) => (Vec::new(), Some(omitted)),
+        };
+        let [old_size, new_size] = pair.map(|file| Some(file?.size));
+        let change = match (old_size, new_size) {
+            (None, _) => Change::Added,
+            (_, None) => Change::Removed,
+            _ => Change::Modified,
+        };
+        files.push(FileDiff { path, change, old_size, new_size, hunks, omitted });
+    }
+    Ok(Diff { from, to, files })
+}
+
+async fn compare(
+    permits: &[Permit<'_>; 2],
+    pair: &Pair,
+    room: &mut Room,
+) -> Result<Result<Vec<Hunk>, Omitted>> {
+    let files = || pair.iter().flatten();
+    let bytes: u64 = files().map(|file| file.size).sum();
+    if files().any(|file| !file.text) {
+        return Ok(Err(Omitted::Binary));
+    } else if files().any(|file| file.size > DIFF_FILE_BYTES) {
+        return Ok(Err(Omitted::TooLarge));
+    } else if room.files == 0 || bytes > room.bytes {
+        return Ok(Err(Omitted::NoRoom));
+    }
+    room.files -= 1;
+    room.bytes -= bytes;
+
+    let mut texts = [String::new(), String::new()];
+    for ((text, permit), file) in texts.iter_mut().zip(permits).zip(pair) {
+        if let Some(file) = file {
+            *text = permit.read_text(file).await?;
+        }
+    }
+    if texts.iter().any(|text| text.lines().count() > DIFF_FILE_LINES) {
+        return Ok(Err(Omitted::TooLarge));
+    }
+    let hunks = Hunk::between(&texts[0], &texts[1]);
+    Ok(match hunks.iter().map(|hunk| hunk.lines.len()).sum::<usize>() {
+        lines if lines > DIFF_LINES => Err(Omitted::TooLarge),
+        lines if lines > room.lines => Err(Omitted::NoRoom),
+        lines => {
+            room.lines -= lines;
+            Ok(hunks)
+        }
+    })
+}

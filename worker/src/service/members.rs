@@ -1,0 +1,94 @@
+//! Who belongs to a publisher.
+
+use skillpin_api::{Member, Membership, Page, PageQuery, Role, Scope};
+
+use super::audit::{Event, event};
+use super::names::{PUBLISHER_ID, handle};
+use super::paging::page;
+use crate::auth::Power;
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::storage::{Sql, sql};
+
+const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
+const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joined_at
+    FROM members m JOIN accounts a ON a.id = m.account_id";
+
+pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Member>> {
+    let publisher = handle(publisher);
+    cx.signed_in()?.require(Power::SeeMembers, &publisher)?;
+    let select = sql!(
+        "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND m.id < :before
+         ORDER BY m.id DESC LIMIT :limit",
+        publisher = publisher,
+    );
+    page(cx, select, query).await
+}
+
+pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership) -> Vec<Sql> {
+    let mut batch = vec![sql!(
+        "INSERT INTO members (publisher_id, account_id, role, joined_at)
+         VALUES ({PUBLISHER_ID}, {MEMBER_ID}, :role, :now) ON CONFLICT DO UPDATE SET role = :role",
+        publisher = publisher,
+        member = account,
+        role = role,
+    )];
+    let joined = event("member.join", account).detail(role.id()).by(account);
+    batch.extend(joined.for_publisher(publisher.as_str()));
+    batch
+}
+
+pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Result<Member> {
+    let (publisher, account) = (handle(publisher), handle(account));
+    cx.signed_in()?.require(Power::Own, &publisher)?;
+    let update = sql!(
+        "UPDATE members SET role = :role
+         WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}",
+        role = role,
+    );
+    let changed = event("member.role", &account).detail(role.id());
+    Ok(Member { role, ..change(cx, &publisher, &account, update, changed).await? })
+}
+
+/// An owner removes anyone, and anyone may leave.
+pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<()> {
+    let (publisher, account) = (handle(publisher), handle(account));
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    if caller.name != account {
+        caller.require(Power::Own, &publisher)?;
+    }
+    let delete = sql!(
+        "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
+    );
+    change(cx, &publisher, &account, delete, event("member.remove", &account)).await.map(drop)
+}
+
+/// Gives the member as they were before.
+async fn change(
+    cx: &Cx,
+    publisher: &str,
+    account: &str,
+    change: Sql,
+    event: Event<'_>,
+) -> Result<Member> {
+    let bind = |sql: Sql| sql.with("publisher", publisher).with("member", account);
+    let select = sql!("{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND a.name = :member");
+    let before: Member = cx.db().first(bind(select)).await?.ok_or(Error::NotFound)?;
+
+    let owners = format!(
+        "SELECT account_id FROM members WHERE publisher_id = {PUBLISHER_ID} AND role = 'owner'"
+    );
+    // Otherwise a removed owner could come back through a link of their own.
+    let withdraw = sql!(
+        "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
+           AND created_by NOT IN ({owners})"
+    );
+    let mut batch = vec![change, withdraw];
+    if before.role == Role::Owner && !cx.signed_in()?.is_operator() {
+        batch.push(sql!("EXISTS ({owners})").or_abort());
+    }
+    batch.extend(event.for_publisher(publisher));
+    let batch = batch.into_iter().map(bind).collect();
+    cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::LastOwner))?;
+    Ok(before)
+}

@@ -1,0 +1,26 @@
+//! What the registry does. The API and the pages both call these, and each checks the caller itself.
+
+pub mod accounts;
+pub mod audit;
+pub mod catalog;
+pub mod diff;
+pub mod grants;
+pub mod invitations;
+pub mod members;
+mod names;
+mod paging;
+pub mod publish;
+pub mod publishers;
+mod rate;
+pub mod registry;
+pub mod requests;
+pub mod sessions;
+pub mod skills;
+pub mod tarball;
+pub mod tokens;
+pub mod upkeep;
+pub mod versions;
+pub mod viewer;
+mod words;
+
+pub use names::{SKILL_ID, SkillRef};

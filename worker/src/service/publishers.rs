@@ -1,0 +1,103 @@
+//! Publishers, and their quotas.
+
+use skillpin_api::{Membership, NewPublisher, Publisher, PublisherUpdate, Role, Scope, Storage};
+use skillpin_core::byte_size;
+
+use super::audit::event;
+use super::members;
+use super::names::{handle, new_handle};
+use super::paging::NEWEST;
+use crate::auth::Power;
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::limits::PUBLISHERS_PER_ACCOUNT;
+use crate::storage::{Id, Sql, sql};
+
+pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
+    let name = handle(name);
+    let storage = storage(cx, &name).await?.ok_or(Error::NotFound)?;
+    let is_member = cx.caller().is_some_and(|it| it.require(Power::SeeMembers, &name).is_ok());
+    let role = cx.caller().and_then(|caller| caller.role_in(&name));
+    Ok(Publisher { name, role, storage: is_member.then_some(storage) })
+}
+
+async fn storage(cx: &Cx, name: &str) -> Result<Option<Storage>> {
+    let select = sql!(
+        "SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota
+         FROM publishers WHERE name = :name",
+        name = name,
+        quota = cx.settings().quota_bytes,
+    );
+    cx.db().first(select).await
+}
+
+pub(super) async fn id_of(cx: &Cx, name: &str) -> Result<Id> {
+    let name = handle(name);
+    let id =
+        cx.db().value(sql!("SELECT id FROM publishers WHERE name = :name", name = name)).await?;
+    id.ok_or(Error::UnknownName { what: "publisher", name })
+}
+
+pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    let name = new_handle(&wanted.name)?;
+    let most = PUBLISHERS_PER_ACCOUNT;
+    let mut batch = making(&name);
+    // The operator is an owner of every publisher without being a member.
+    if !caller.is_operator() {
+        let room = sql!(
+            "SELECT count(*) <= :most FROM publishers WHERE created_by = :account",
+            most = most
+        );
+        batch.push(room.or_abort());
+        let place = Membership { publisher: name.clone(), role: Role::Owner };
+        batch.extend(members::joining(&caller.name, &place));
+    }
+    match cx.db().batch(batch).await {
+        Err(Error::Conflict) if storage(cx, &name).await?.is_some() => {
+            return Err(Error::HandleTaken { name });
+        }
+        Err(error) => {
+            return Err(
+                error.on_conflict(Error::TooMany { most, things: "publishers for an account" })
+            );
+        }
+        Ok(_) => {}
+    }
+    let storage = Storage { used: 0, quota: cx.settings().quota_bytes };
+    Ok(Publisher { name, role: Some(Role::Owner), storage: Some(storage) })
+}
+
+/// Makes a publisher, or undoes the batch if the name is taken.
+fn making(name: &str) -> Vec<Sql> {
+    let mut batch = vec![
+        sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = name).or_abort(),
+        inserting(name),
+    ];
+    batch.extend(event("publisher.create", format!("@{name}")).for_publisher(name));
+    batch
+}
+
+/// Makes a publisher unless it exists.
+pub(super) fn inserting(name: &str) -> Sql {
+    sql!(
+        "INSERT INTO publishers (name, created_by, created_at) VALUES (:name, :account, :now)
+         ON CONFLICT DO NOTHING",
+        name = name,
+    )
+}
+
+pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Publisher> {
+    cx.signed_in()?.require_operator()?;
+    let Publisher { name, .. } = get(cx, name).await?;
+    let quota = update.quota.map(|bytes| bytes.min(NEWEST));
+    let mut batch = vec![sql!(
+        "UPDATE publishers SET quota_bytes = :quota WHERE name = :name",
+        name = name,
+        quota = quota,
+    )];
+    let detail = quota.map_or("the default".into(), byte_size);
+    batch.extend(event("publisher.quota", format!("@{name}")).detail(detail).for_publisher(&*name));
+    cx.db().batch(batch).await?;
+    get(cx, &name).await
+}

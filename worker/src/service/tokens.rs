@@ -1,0 +1,118 @@
+//! An account's tokens.
+
+use serde::Deserialize;
+use skillpin_api::{IssuedToken, NewToken, Page, PageQuery, Scope, Token};
+
+use super::audit::event;
+use super::names::required;
+use super::paging::page;
+use crate::auth::{Kind, OPERATOR, Secret};
+use crate::error::{Error, Result};
+use crate::http::Cx;
+use crate::limits::{SESSION_SECONDS, TOKEN_NAME_CHARS, TOKENS_PER_ACCOUNT};
+use crate::storage::{Id, Sql, sql};
+
+const COLUMNS: &str = r#"id, name, scopes AS "scopes:json", created_at, expires_at, last_used_at"#;
+const OWN: &str = "account_id = :account AND kind = 'token'";
+
+/// A token or a session that is about to be stored.
+pub(super) struct NewCredential<'a> {
+    kind: Kind,
+    account: &'a str,
+    name: &'a str,
+    scopes: &'a [Scope],
+    pub expires_at: Option<String>,
+    /// The token that a session is opened with.
+    pub parent: Option<Id>,
+}
+
+impl<'a> NewCredential<'a> {
+    pub fn token(account: &'a str, name: &'a str, scopes: &'a [Scope]) -> Self {
+        Self { kind: Kind::Token, account, name, scopes, expires_at: None, parent: None }
+    }
+
+    pub fn session(cx: &Cx, account: &'a str, scopes: &'a [Scope]) -> Self {
+        let expires_at = Some(cx.now().plus(SESSION_SECONDS).text());
+        Self { kind: Kind::Session, expires_at, ..Self::token(account, "", scopes) }
+    }
+
+    /// Its secret, and the statement that stores it and gives it as a [`Token`].
+    pub fn issue(self, cx: &Cx) -> (Secret, Sql) {
+        let secret = Secret::generate(if self.kind == Kind::Token { "skp" } else { "sks" });
+        let insert = sql!(
+            "INSERT INTO credentials
+               (hash, kind, account_id, parent_id, operator_hash, name, scopes, created_at, expires_at)
+             SELECT :hash, :kind, id, :parent, iif(id = :operator, :operator_hash, NULL),
+               :title, :scopes, :now, :expires_at
+             FROM accounts WHERE name = :holder RETURNING {COLUMNS}",
+            hash = secret.hash(),
+            kind = self.kind,
+            holder = self.account,
+            parent = self.parent,
+            operator = OPERATOR,
+            operator_hash = cx.settings().operator_token,
+            title = self.name,
+            scopes = self.scopes,
+            expires_at = self.expires_at,
+        );
+        (secret, insert)
+    }
+
+    /// As [`Self::issue`], after an event for the audit log.
+    pub fn issue_on_record(self, cx: &Cx) -> (Secret, Vec<Sql>) {
+        let scopes: Vec<_> = self.scopes.iter().map(|scope| scope.id()).collect();
+        let made = event("token.create", self.name).detail(scopes.join(", ")).by(self.account);
+        let (secret, insert) = self.issue(cx);
+        (secret, made.for_teams().into_iter().chain([insert]).collect())
+    }
+}
+
+pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Token>> {
+    cx.signed_in()?.require_scope(Scope::Manage)?;
+    let select = sql!(
+        "SELECT id AS cursor, {COLUMNS} FROM credentials
+         WHERE {OWN} AND id < :before ORDER BY id DESC LIMIT :limit"
+    );
+    page(cx, select, query).await
+}
+
+pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    let name = required("token's name", &wanted.name, TOKEN_NAME_CHARS)?;
+    let scopes: Vec<_> =
+        Scope::ALL.iter().copied().filter(|it| wanted.scopes.contains(it)).collect();
+    if scopes.is_empty() {
+        return Err(Error::bad_request("A token needs at least one scope."));
+    } else if wanted.expires_in == Some(0) {
+        return Err(Error::bad_request("A token lasts at least a second, or has no expiry."));
+    }
+    for scope in &scopes {
+        caller.require_scope(*scope)?;
+    }
+
+    let mut token = NewCredential::token(&caller.name, name, &scopes);
+    token.expires_at = wanted.expires_in.map(|seconds| cx.now().plus(seconds).text());
+    let (secret, mut batch) = token.issue_on_record(cx);
+    let most = TOKENS_PER_ACCOUNT;
+    batch.insert(
+        0,
+        sql!("SELECT count(*) < :most FROM credentials WHERE {OWN}", most = most).or_abort(),
+    );
+    let too_many = Error::TooMany { most, things: "tokens for an account" };
+    let details = cx.db().batch(batch).await.map_err(|error| error.on_conflict(too_many))?.one()?;
+    Ok(IssuedToken { details, token: secret.reveal() })
+}
+
+/// The sessions that were opened with it end too.
+pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Named {
+        name: String,
+    }
+    cx.signed_in()?.require_scope(Scope::Manage)?;
+    let select = sql!("SELECT name FROM credentials WHERE id = :id AND {OWN}", id = id);
+    let Named { name } = cx.db().first(select).await?.ok_or(Error::NotFound)?;
+    let mut batch = vec![sql!("DELETE FROM credentials WHERE id = :id", id = id)];
+    batch.extend(event("token.revoke", name).for_teams());
+    cx.db().batch(batch).await.map(drop)
+}

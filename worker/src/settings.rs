@@ -1,0 +1,94 @@
+//! What an operator can set, through the Worker's variables and its one secret.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use skillpin_core::HostId;
+
+use crate::auth::{HashedSecret, Secret};
+use crate::error::{Error, Result};
+
+pub struct Settings {
+    /// Without it, writes are refused.
+    pub operator_token: Option<HashedSecret>,
+    pub open_sign_up: bool,
+    pub required_hosts: Vec<HostId>,
+    /// For each publisher that has no quota of its own.
+    pub quota_bytes: u64,
+    /// From each address.
+    pub sign_ins_per_minute: u32,
+    /// From each account.
+    pub access_requests_per_hour: u32,
+    pub uploads_per_minute: u32,
+    /// For tests: a request for this path panics.
+    pub panic_path: Option<String>,
+}
+
+impl Settings {
+    /// A value that makes no sense is an error, since a default in its place could be less strict.
+    pub fn read(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let get = |name: &'static str| {
+            let text = variable(name).map(|text| text.trim().to_owned());
+            Variable { name, text: text.filter(|text| !text.is_empty()) }
+        };
+        let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
+        Ok(Self {
+            operator_token: operator_token.map(|token| Secret::new(&token).hash()),
+            open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
+            required_hosts: get("SKILLPIN_REQUIRED_HOSTS").list()?,
+            quota_bytes: get("SKILLPIN_QUOTA_BYTES").or(1 << 30)?,
+            sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
+            access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
+            uploads_per_minute: get("SKILLPIN_UPLOADS_PER_MINUTE").or(120)?,
+            panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
+        })
+    }
+}
+
+struct Variable {
+    name: &'static str,
+    text: Option<String>,
+}
+
+impl Variable {
+    fn or<T: FromStr<Err: Display>>(&self, default: T) -> Result<T> {
+        self.text.as_deref().map_or(Ok(default), |text| self.parse(text))
+    }
+
+    fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {
+        let items = self.text.as_deref().unwrap_or_default().split([',', ' ']);
+        items.filter(|item| !item.is_empty()).map(|item| self.parse(item)).collect()
+    }
+
+    fn parse<T: FromStr<Err: Display>>(&self, text: &str) -> Result<T> {
+        let wrong = |why: T::Err| Error::Misconfigured { name: self.name, why: why.to_string() };
+        text.to_ascii_lowercase().parse().map_err(wrong)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(name: &str, value: &str) -> Result<Settings> {
+        Settings::read(|asked| (asked == name).then(|| value.into()))
+    }
+
+    #[test]
+    fn a_blank_token_is_no_token() {
+        assert!(with("SKILLPIN_ADMIN_TOKEN", " \n").unwrap().operator_token.is_none());
+    }
+
+    #[test]
+    fn hosts_are_read_as_people_list_them() {
+        let settings = with("SKILLPIN_REQUIRED_HOSTS", "Ziggs, codex pi,").unwrap();
+        assert_eq!(settings.required_hosts, [HostId::Ziggs, HostId::Codex, HostId::Pi]);
+    }
+
+    #[test]
+    fn a_misspelt_value_is_named() {
+        let problem = with("SKILLPIN_REQUIRED_HOSTS", "zigs").err().unwrap().problem();
+        assert!(problem.detail.contains("SKILLPIN_REQUIRED_HOSTS"), "{}", problem.detail);
+        assert!(problem.detail.contains("`zigs` is not a host"), "{}", problem.detail);
+    }
+}

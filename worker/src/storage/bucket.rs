@@ -1,0 +1,103 @@
+//! The packages in R2.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use futures_util::{TryStreamExt, stream};
+use serde::Deserialize;
+use skillpin_core::{Digest, Package};
+use worker::web_sys::ReadableStream;
+use worker::{ByteStream, Conditional, Data, FixedLengthStream, ResponseBody};
+
+use super::Id;
+use crate::error::{Error, Result};
+
+/// A package goes to R2 in pieces of this size, so that JavaScript never holds a copy of it.
+const PIECE_BYTES: usize = 256 * 1024;
+
+pub struct Bucket(worker::Bucket);
+
+/// Where one package is kept: a row of the `packages` table.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Object {
+    pub id: Id,
+    pub digest: Digest,
+}
+
+impl Object {
+    fn key(self) -> String {
+        format!("packages/{}/{}.zip", self.digest.hex(), self.id)
+    }
+}
+
+impl Bucket {
+    pub fn new(bucket: worker::Bucket) -> Self {
+        Self(bucket)
+    }
+
+    /// Writes the package unless it is there. R2 checks the bytes against the digest.
+    pub async fn put(&self, object: Object, package: &Rc<Package>) -> Result<()> {
+        if self.has(object).await? {
+            return Ok(());
+        }
+        let absent = Conditional { etag_does_not_match: Some("*".into()), ..Default::default() };
+        let put = self.0.put(object.key(), data(package));
+        match put.sha256(object.digest.as_bytes()).only_if(absent).execute().await {
+            // R2 takes one write a second for a key, and the one that it took has the same bytes.
+            Err(error) if !self.has(object).await? => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails unless the bucket answers.
+    pub async fn probe(&self) -> Result<()> {
+        Ok(self.0.head("packages").await.map(drop)?)
+    }
+
+    async fn has(&self, object: Object) -> Result<bool> {
+        Ok(self.0.head(object.key()).await?.is_some())
+    }
+
+    /// Some bytes of a package, which do not pass through this module's memory. `range` is not empty.
+    pub async fn stream(&self, object: Object, range: Range<u64>) -> Result<ReadableStream> {
+        let (offset, length) = (range.start, range.end - range.start);
+        let get =
+            self.0.get(object.key()).range(worker::Range::OffsetWithLength { offset, length });
+        let found = get.execute().await?;
+        match found.as_ref().and_then(|found| found.body()).map(|body| body.response_body()) {
+            Some(Ok(ResponseBody::Stream(stream))) => Ok(stream),
+            _ => Err(Error::internal(format!("the bucket lacks {}", object.key()))),
+        }
+    }
+
+    pub async fn read(&self, object: Object, range: Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
+        if !range.is_empty() {
+            let mut pieces = ByteStream::from(self.stream(object, range).await?);
+            while let Some(piece) = pieces.try_next().await? {
+                bytes.extend(piece);
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Takes at most 1,000.
+    pub async fn remove(&self, objects: &[Object]) -> Result<()> {
+        Ok(self.0.delete_multiple(objects.iter().map(|object| object.key()).collect()).await?)
+    }
+}
+
+fn data(package: &Rc<Package>) -> Data {
+    let size = package.bytes().len();
+    if size <= PIECE_BYTES {
+        return package.bytes().to_vec().into();
+    }
+    // A write that fails leaves its stream unread for good, so the stream must not own the package.
+    let package = Rc::downgrade(package);
+    let piece = move |start| {
+        let package = package.upgrade().ok_or("the upload has ended")?;
+        Ok(package.bytes()[start..size.min(start + PIECE_BYTES)].to_vec())
+    };
+    let pieces = stream::iter((0..size).step_by(PIECE_BYTES).map(piece));
+    FixedLengthStream::wrap(pieces, size as u64).into()
+}

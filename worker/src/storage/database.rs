@@ -1,0 +1,125 @@
+//! Running SQL on D1, and reading rows into types.
+//!
+//! SQLite has no booleans or structures, so a column says that it holds one by its name:
+//! `flag AS "flag:bool"` and `hosts AS "hosts:json"`.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use wasm_bindgen::JsValue;
+use worker::{D1Database, D1PreparedStatement, D1Result};
+
+use super::{Id, Sql};
+use crate::error::{Error, Result};
+use crate::time::Time;
+
+/// The name of the constraint that [`Sql::or_abort`] breaks.
+const BROKEN_CONDITION: &str = "broken_condition";
+
+pub struct Database(D1Database);
+
+/// The database as one request uses it: any statement may name `:now` and `:account`.
+#[derive(Clone, Copy)]
+pub struct Db<'a> {
+    d1: &'a D1Database,
+    now: Time,
+    account: Option<Id>,
+}
+
+/// What one statement gave.
+pub struct Rows(Vec<Map<String, Value>>);
+
+impl Database {
+    pub fn new(d1: D1Database) -> Self {
+        Self(d1)
+    }
+
+    pub fn at(&self, now: Time, account: Option<Id>) -> Db<'_> {
+        Db { d1: &self.0, now, account }
+    }
+}
+
+impl Db<'_> {
+    pub async fn all<T: DeserializeOwned>(self, sql: Sql) -> Result<Vec<T>> {
+        self.run(sql).await?.all()
+    }
+
+    pub async fn first<T: DeserializeOwned>(self, sql: Sql) -> Result<Option<T>> {
+        Ok(self.all(sql).await?.into_iter().next())
+    }
+
+    pub async fn value<T: DeserializeOwned>(self, sql: Sql) -> Result<Option<T>> {
+        self.run(sql).await?.value()
+    }
+
+    pub async fn run(self, sql: Sql) -> Result<Rows> {
+        Rows::of(&self.prepare(sql)?.run().await.map_err(failure)?)
+    }
+
+    /// Runs all of the statements or none, and gives the rows of the last. A broken
+    /// [`Sql::or_abort`] is [`Error::Conflict`].
+    pub async fn batch(self, statements: Vec<Sql>) -> Result<Rows> {
+        if statements.is_empty() {
+            return Ok(Rows(Vec::new()));
+        }
+        let prepared = statements.into_iter().map(|sql| self.prepare(sql));
+        let results = self.d1.batch(prepared.collect::<Result<_>>()?).await.map_err(failure)?;
+        results.last().map_or(Ok(Rows(Vec::new())), Rows::of)
+    }
+
+    fn prepare(self, sql: Sql) -> Result<D1PreparedStatement> {
+        let sql = sql.with("now", &self.now.text()).with("account", &self.account);
+        let (text, values) = sql.numbered();
+        let values: Vec<_> = values.into_iter().map(parameter).collect();
+        Ok(self.d1.prepare(text).bind(&values)?)
+    }
+}
+
+fn parameter(value: &Value) -> JsValue {
+    match value {
+        Value::Null => JsValue::NULL,
+        Value::Bool(on) => u8::from(*on).into(),
+        Value::Number(number) => number.as_f64().into(),
+        Value::String(text) => text.into(),
+        Value::Array(_) | Value::Object(_) => value.to_string().into(),
+    }
+}
+
+fn failure(error: worker::Error) -> Error {
+    match error.into() {
+        Error::Internal { cause } if cause.contains(BROKEN_CONDITION) => Error::Conflict,
+        error => error,
+    }
+}
+
+impl Rows {
+    fn of(result: &D1Result) -> Result<Self> {
+        Ok(Self(result.results()?))
+    }
+
+    /// The only column of the first row, unless there is no row or it is `NULL`.
+    pub fn value<T: DeserializeOwned>(self) -> Result<Option<T>> {
+        let value = self.0.into_iter().flat_map(Map::into_values).next();
+        Ok(serde_json::from_value(value.unwrap_or_default())?)
+    }
+
+    pub fn all<T: DeserializeOwned>(self) -> Result<Vec<T>> {
+        self.0.into_iter().map(|row| Ok(serde_json::from_value(typed(row)?)?)).collect()
+    }
+
+    /// The row of a statement that always gives one.
+    pub fn one<T: DeserializeOwned>(self) -> Result<T> {
+        self.all()?.pop().ok_or_else(|| Error::internal("a statement gave no row"))
+    }
+}
+
+fn typed(row: Map<String, Value>) -> Result<Value> {
+    let column = |(name, value): (String, Value)| {
+        Ok(match (name.split_once(':'), &value) {
+            (None, _) => (name, value),
+            (Some((name, "bool")), _) => (name.into(), Value::Bool(value == 1)),
+            (Some((name, _)), Value::String(text)) => (name.into(), serde_json::from_str(text)?),
+            (Some((name, _)), _) => (name.into(), value),
+        })
+    };
+    row.into_iter().map(column).collect::<Result<_>>().map(Value::Object)
+}

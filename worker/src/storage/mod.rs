@@ -1,0 +1,13 @@
+//! D1 and R2.
+
+mod bucket;
+mod database;
+mod sql;
+
+pub use bucket::{Bucket, Object};
+pub use database::{Database, Db};
+pub use sql::Sql;
+pub(crate) use sql::sql;
+
+/// The key of a row.
+pub type Id = u64;

@@ -1,0 +1,30 @@
+//! The time, as the database keeps it.
+
+use worker::js_sys::Date;
+
+/// A moment, in milliseconds since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Time(f64);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(Date::now())
+    }
+
+    pub fn plus(self, seconds: u32) -> Self {
+        Self(self.0 + f64::from(seconds) * 1000.0)
+    }
+
+    pub fn minus(self, seconds: u32) -> Self {
+        Self(self.0 - f64::from(seconds) * 1000.0)
+    }
+
+    /// RFC 3339 in UTC with milliseconds, which sorts as text.
+    pub fn text(self) -> String {
+        Date::new(&self.0.into()).to_iso_string().into()
+    }
+}
+
+pub const MINUTE: u32 = 60;
+pub const HOUR: u32 = 60 * MINUTE;
+pub const DAY: u32 = 24 * HOUR;
