@@ -1,0 +1,145 @@
+//! The document around every page.
+
+use std::sync::Arc;
+
+use hydration_context::SsrSharedContext;
+use leptos::prelude::*;
+use skillpin_api::{ListingQuery, Shelf, Viewer};
+
+use crate::format::excerpt;
+use crate::markup::{Markup, each};
+use crate::parts::block::link;
+use crate::{Visit, paths};
+
+const SITE: &str = "Skillpin";
+const TAGLINE: &str = "Agent Skills that are checked, pinned by digest and served byte for byte.";
+/// About what a link's preview shows.
+const PREVIEW_CHARS: usize = 200;
+/// The account page lists the rest.
+const MENU_PUBLISHERS: usize = 6;
+
+/// What differs from one page to the next.
+pub struct Page {
+    title: String,
+    summary: String,
+    body: Markup,
+    script: Option<&'static str>,
+}
+
+impl Page {
+    pub(crate) fn new(title: impl Into<String>, body: Markup) -> Self {
+        Self { title: title.into(), summary: TAGLINE.into(), body, script: None }
+    }
+
+    /// Sets the text of a shared link's preview.
+    pub(crate) fn summary(self, summary: &str) -> Self {
+        Self { summary: excerpt(summary, PREVIEW_CHARS), ..self }
+    }
+
+    pub(crate) fn script(self, path: &'static str) -> Self {
+        Self { script: Some(path), ..self }
+    }
+}
+
+impl Visit {
+    /// The whole document. `page` is called here because islands need a reactive owner.
+    pub fn render(&self, page: impl FnOnce(&Self) -> Page) -> String {
+        let owner = Owner::new_root(Some(Arc::new(SsrSharedContext::new_islands())));
+        let html = owner.with(|| self.document(page(self)));
+        owner.unset_with_forced_cleanup();
+        html
+    }
+
+    fn document(&self, page: Page) -> String {
+        let content = page.body.to_html();
+        let islands = content.contains("<leptos-island").then_some("/assets/islands.js");
+        let scripts = page.script.into_iter().chain(islands);
+        let scripts = scripts.map(|src| markup! { <script type="module" src=src></script> });
+        let head = markup! {
+            <meta charset="utf-8" />
+            <meta name="viewport" content="width=device-width, initial-scale=1" />
+            <title>{format!("{} · {SITE}", page.title)}</title>
+            <meta name="description" content=page.summary.clone() />
+            {open_graph("site_name", SITE)}
+            {open_graph("title", &page.title)}
+            {open_graph("description", &page.summary)}
+            {open_graph("url", &self.url(&self.path))}
+            <link rel="icon" href="/assets/logo.svg" />
+            <link rel="stylesheet" href="/assets/site.css" />
+            {scripts.collect_view()}
+        };
+        let body = markup! {
+            <a class="skip" href="#content">"Skip to the content"</a>
+            {self.masthead()}
+            <main id="content" class="frame" inner_html=content></main>
+            <footer class="colophon">
+                <div class="frame row apart">
+                    <p>{TAGLINE}</p>
+                    <nav class="row" aria-label="More">
+                        {link(paths::VALIDATE, "Validator")}
+                        {link(paths::RULES, "Rules")}
+                        {link(paths::EMBED, "Embed it")}
+                        {link("/api/v1/openapi.json", "API")}
+                    </nav>
+                </div>
+            </footer>
+        };
+        let (head, body) = (head.to_html(), body.to_html());
+        format!("<!doctype html><html lang=\"en\"><head>{head}</head><body>{body}</body></html>")
+    }
+
+    fn masthead(&self) -> Markup {
+        let place = |path: &str, label: &str| {
+            let current = (self.path == path).then_some("page");
+            markup! { <a href=path aria-current=current>{label}</a> }
+        };
+        let (validate, account) = match &self.viewer {
+            Some(viewer) => ("Publish", account_menu(viewer)),
+            None => ("Validate", place(&self.sign_in(), "Sign in")),
+        };
+        markup! {
+            <header class="masthead">
+                <div class="frame">
+                    <a class="brand" href=paths::CATALOG>
+                        <img src="/assets/logo.svg" alt="" width="28" height="28" />
+                        {SITE}
+                    </a>
+                    <nav aria-label="Site">
+                        {place(paths::CATALOG, "Skills")} {place(paths::VALIDATE, validate)} {account}
+                    </nav>
+                </div>
+            </header>
+        }
+    }
+}
+
+fn account_menu(viewer: &Viewer) -> Markup {
+    let shelf = |shelf| {
+        let query = ListingQuery { shelf: Some(shelf), ..ListingQuery::default() };
+        paths::with_query(paths::CATALOG, &query)
+    };
+    let publishers = each(viewer.memberships.iter().take(MENU_PUBLISHERS), |membership| {
+        link(&paths::publisher(&membership.publisher), &format!("@{}", membership.publisher))
+    });
+    markup! {
+        <details class="menu">
+            <summary>{viewer.name.as_str()}</summary>
+            <div class="menu-items">
+                {link(&shelf(Shelf::Mine), "My skills")}
+                {link(&shelf(Shelf::Shared), "Shared with me")}
+                {publishers}
+                <hr />
+                {link(paths::ACCOUNT, "Account")}
+                {link(paths::TOKENS, "Tokens")}
+                <form method="post" action=paths::SIGN_OUT>
+                    <button>"Sign out"</button>
+                </form>
+            </div>
+        </details>
+    }
+}
+
+fn open_graph(property: &str, content: &str) -> Markup {
+    let meta = leptos::html::meta().attr("property", format!("og:{property}")).content(content);
+    markup! { {meta} }
+}

@@ -1,0 +1,14 @@
+//! The parts of a page that run in the browser.
+
+mod copy;
+mod publish;
+
+pub use copy::CopyButton;
+pub use publish::Publish;
+
+/// Prepares Leptos. `js/islands.ts` calls it before it wakes the first island.
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn start_islands() {
+    leptos::mount::hydrate_islands();
+}

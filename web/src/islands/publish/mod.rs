@@ -1,0 +1,85 @@
+//! The form that publishes the skill which the validator shows.
+
+mod draft;
+mod fields;
+mod upload;
+mod validator;
+
+use leptos::either::EitherOf4;
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use self::draft::{Draft, Outcome};
+use crate::paths;
+
+/// Nothing about the skill leaves the browser until the form is sent, not even its name.
+#[island]
+pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
+    let draft = Draft::new(publishers.first().cloned().unwrap_or_default());
+    Effect::new(move || validator::follow_selection(move |skill| draft.select(skill)));
+
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        draft.publish(false);
+    };
+    view! {
+        <p class="muted small" hidden=move || draft.is_valid() != Some(false)>
+            "It can be published once it has no errors."
+        </p>
+        <details hidden=move || draft.is_valid() != Some(true)>
+            <summary class="button primary">"Publish…"</summary>
+            <form class="publish panel" aria-label="Publish" on:submit=submit>
+                <div class="stack">
+                    {fields::publisher(draft, publishers, operator)}
+                    {fields::access(draft)}
+                    {fields::store_description(draft)}
+                </div>
+                <div class="stack">
+                    {fields::preview(draft)}
+                    <div role="status">{move || draft.outcome.get().map(|it| outcome(draft, it))}</div>
+                    <p hidden=move || !draft.awaits_sending()>
+                        <button class="button primary">"Publish"</button>
+                    </p>
+                </div>
+            </form>
+        </details>
+    }
+}
+
+fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
+    match outcome {
+        Outcome::Sending => EitherOf4::A(view! { <p class="notice plain">"Publishing…"</p> }),
+        Outcome::Refused(reason) => EitherOf4::B(view! { <p class="notice bad">{reason}</p> }),
+        Outcome::Taken(taken) => EitherOf4::C(view! {
+            <div class="notice warn">
+                <strong>{format!("@{}/{} already exists", taken.publisher, taken.name)}</strong>
+                <p>
+                    {format!(
+                        "Its latest version, {}, has other contents. Replacing it adds a version and \
+                         keeps its grants and links. Pins of earlier versions go on working.",
+                        taken.version,
+                    )}
+                </p>
+                <p class="row">
+                    <button type="button" class="button primary" on:click=move |_| draft.publish(true)>
+                        "Replace"
+                    </button>
+                    <button type="button" class="button" on:click=move |_| draft.start_over()>
+                        "Cancel"
+                    </button>
+                </p>
+            </div>
+        }),
+        Outcome::Published(published) => {
+            let (publisher, name) = (published.publisher, published.name);
+            let news = if published.created { "Published" } else { "Already published" };
+            EitherOf4::D(view! {
+                <div class="notice good">
+                    <strong>{format!("{news} as version {}", published.version)}</strong>
+                    <a href=paths::skill(&publisher, &name)>{format!("@{publisher}/{name}")}</a>
+                    <code>{published.digest}</code>
+                </div>
+            })
+        }
+    }
+}

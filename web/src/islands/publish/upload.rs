@@ -1,0 +1,69 @@
+//! The form's requests to the API. The browser adds the session's cookie.
+//!
+//! Each reply is read only as far as the form shows it, which keeps the wasm small.
+
+use gloo_net::http::{Request, Response};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use skillpin_api::{Access, PublishOptions};
+
+use super::validator;
+use crate::paths;
+
+/// The version that an upload made, or equalled.
+#[derive(Clone, Deserialize)]
+pub struct Receipt {
+    pub publisher: String,
+    pub name: String,
+    pub version: u32,
+    pub digest: String,
+    pub access: Access,
+    pub created: bool,
+}
+
+/// The skill that already has the name.
+#[derive(Clone, Deserialize)]
+pub struct Taken {
+    pub publisher: String,
+    pub name: String,
+    pub version: u32,
+    pub access: Access,
+    pub description: String,
+    pub has_store_description: bool,
+}
+
+/// A problem without its report, which the validator already shows.
+#[derive(Deserialize)]
+pub struct Refusal {
+    pub code: String,
+    pub detail: String,
+}
+
+impl Refusal {
+    fn local(detail: &str) -> Self {
+        Self { code: String::new(), detail: detail.into() }
+    }
+}
+
+impl From<gloo_net::Error> for Refusal {
+    fn from(_: gloo_net::Error) -> Self {
+        Self::local("The registry did not answer. Check your connection; it is safe to try again.")
+    }
+}
+
+pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receipt, Refusal> {
+    let package = validator::package()
+        .await
+        .ok_or_else(|| Refusal::local("The package could not be made. Drop the skill again."))?;
+    let path = format!("/api/v1/publishers/{}/skills", js_sys::encode_uri_component(publisher));
+    let request = Request::post(&paths::with_query(&path, options)).body(package)?;
+    read(request.send().await?).await
+}
+
+pub async fn taken(publisher: &str, name: &str) -> Result<Taken, Refusal> {
+    read(Request::get(&format!("/api/v1/skills/{publisher}/{name}")).send().await?).await
+}
+
+async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {
+    if response.ok() { Ok(response.json().await?) } else { Err(response.json().await?) }
+}

@@ -1,0 +1,57 @@
+//! The `<skill-validator>` element that the form stands in.
+
+use std::collections::BTreeMap;
+
+use leptos::prelude::document;
+use leptos::web_sys::EventTarget;
+use serde::Deserialize;
+use skillpin_core::{HostId, Verdict};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = EventTarget)]
+    type SkillValidator;
+
+    #[wasm_bindgen(method, getter)]
+    fn selected(this: &SkillValidator) -> JsValue;
+
+    #[wasm_bindgen(method, catch)]
+    async fn package(this: &SkillValidator) -> Result<JsValue, JsValue>;
+}
+
+/// The part of a skill's report that a listing is made from.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Selection {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub license: Option<String>,
+    pub digest: Option<String>,
+    pub valid: bool,
+    pub instructions_only: bool,
+    pub hosts: BTreeMap<HostId, Judgement>,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Judgement {
+    pub verdict: Verdict,
+}
+
+fn element() -> Option<SkillValidator> {
+    document().query_selector("skill-validator").ok()?.map(JsCast::unchecked_into)
+}
+
+/// Calls `select` with the skill on screen: now, and whenever it changes.
+pub fn follow_selection(select: impl Fn(Option<Selection>) + 'static) {
+    let Some(validator) = element() else { return };
+    let target = EventTarget::clone(&validator);
+    let report = move || select(serde_wasm_bindgen::from_value(validator.selected()).ok());
+    report();
+    let listener = Closure::<dyn Fn()>::new(report).into_js_value();
+    _ = target.add_event_listener_with_callback("skill-select", listener.unchecked_ref());
+}
+
+/// The package of the skill on screen, as a `File`.
+pub async fn package() -> Option<JsValue> {
+    element()?.package().await.ok()
+}

@@ -1,0 +1,83 @@
+//! The signed-in account's own pages.
+
+mod people;
+mod tokens;
+
+use leptos::prelude::*;
+use skillpin_api::{AccessRequest, AuditEvent, Membership, Page as Paged, Role, Scope, Viewer};
+
+pub use self::people::people;
+pub use self::tokens::tokens;
+use super::{audit, requests};
+use crate::markup::{Markup, each};
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, empty, hint, link, section, text};
+use crate::parts::form::{Field, Form};
+use crate::parts::layout::{columns, heading, tabbed, tabs};
+use crate::parts::list::{List, record};
+use crate::{Page, Visit, paths};
+
+pub fn publishers(visit: &Visit, viewer: &Viewer) -> Page {
+    let list = if viewer.memberships.is_empty() {
+        let advice = "Make one to publish skills, or ask an owner of one for an invitation.";
+        empty("You belong to no publisher", text(advice))
+    } else {
+        let records = each(&viewer.memberships, |it| membership(visit, viewer, it));
+        markup! { <ul class="records">{records}</ul> }
+    };
+    let name = Field(
+        "name",
+        "Name",
+        "Lower-case letters, digits and hyphens. Its skills are @name/skill.",
+    );
+    let form = Form::new(visit, paths::PUBLISHERS).line(name).submit("Make the publisher");
+    let content = columns(section("Your publishers", list), section("New publisher", form));
+    frame(visit, viewer, "Publishers", content)
+}
+
+pub fn requests(visit: &Visit, viewer: &Viewer, sent: &Paged<AccessRequest>) -> Page {
+    let empty = "You have asked for nothing yet. A listed skill's page has a form for that.";
+    let list =
+        List { path: paths::SENT_REQUESTS, cursor: "cursor", empty }.of(sent, requests::sent);
+    frame(visit, viewer, "Requests", section("Skills that you asked for", list))
+}
+
+pub fn activity(visit: &Visit, viewer: &Viewer, events: &Paged<AuditEvent>) -> Page {
+    let log = audit::log(paths::ACTIVITY, events);
+    frame(visit, viewer, "Activity", section("What this account did", log))
+}
+
+fn membership(
+    visit: &Visit,
+    viewer: &Viewer,
+    Membership { publisher, role }: &Membership,
+) -> Markup {
+    let name = format!("@{publisher}");
+    let requests = (*role >= Role::Publisher)
+        .then(|| markup! { " · " {link(&paths::team(publisher, "requests"), "Requests")} });
+    let leave =
+        Form::new(visit, paths::team(publisher, format_args!("members/{}/remove", viewer.name)))
+            .with(hint("You lose its skills, and need a new invitation to come back."))
+            .confirm("Leave", &name, &format!("Leave {name}"));
+    record(
+        markup! { {link(&paths::publisher(publisher), &name)} {badge(Badge::new(Tone::Plain, role.id()))} },
+        markup! { {link(&paths::team(publisher, "members"), "Members")} {requests} },
+        vec![leave],
+    )
+}
+
+fn frame(visit: &Visit, viewer: &Viewer, current: &str, content: Markup) -> Page {
+    let manages = visit.has_scope(Scope::Manage);
+    let offered = [
+        ("Publishers", paths::ACCOUNT, true),
+        ("Tokens", paths::TOKENS, manages),
+        ("Requests", paths::SENT_REQUESTS, true),
+        ("Activity", paths::ACTIVITY, manages),
+        ("People", paths::PEOPLE, manages && viewer.operator),
+    ];
+    let offered = offered.into_iter().filter(|tab| tab.2).map(|tab| (tab.0, tab.1.to_owned()));
+    let under = if viewer.operator { "The operator of this store" } else { "Your account" };
+    let heading = heading(&viewer.name, text(&viewer.name), text(under));
+    let body = tabbed(visit, heading, tabs(offered.collect(), current), content);
+    Page::new(format!("{current} · {}", viewer.name), body)
+}

@@ -1,0 +1,41 @@
+//! One-time links that have not been used.
+
+use skillpin_api::{Invitation, Page as Paged};
+
+use crate::markup::Markup;
+use crate::parts::block::{moment, section, strong};
+use crate::parts::form::{DAY_SECONDS, Field, Form, inline, lifetimes};
+use crate::parts::list::{List, record};
+
+/// The links, on the page at `path`. Withdrawing one is posted under `actions`.
+pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Markup {
+    let list = List { path, cursor: "invitations", empty: "No link is waiting to be used." };
+    let list = list.of(invitations, |invitation| {
+        let purpose = purpose(invitation);
+        let withdraw = format!("{actions}/{}/withdraw", invitation.id);
+        record(
+            strong(&purpose),
+            markup! {
+                {format!("Made by {} · expires ", invitation.invited_by)}
+                {moment(&invitation.expires_at)}
+            },
+            vec![inline(&withdraw, None, "Withdraw", &format!("the link: {purpose}"))],
+        )
+    });
+    section("Unused links", list)
+}
+
+/// Ends a form that makes a link.
+pub fn make_link(form: Form) -> Markup {
+    let week = (7 * DAY_SECONDS).to_string();
+    form.select(Field("expires_in", "Expires in", ""), lifetimes(&[1, 7, 30]), &week)
+        .submit("Make the link")
+}
+
+fn purpose(invitation: &Invitation) -> String {
+    match (&invitation.account, &invitation.publisher, invitation.role) {
+        (Some(account), ..) => format!("Signs in as {account}"),
+        (_, Some(publisher), Some(role)) => format!("Joins @{publisher} as {}", role.id()),
+        _ => "Makes an account".to_owned(),
+    }
+}

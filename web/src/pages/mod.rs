@@ -1,0 +1,24 @@
+//! One function for each page. Call it inside [`crate::Visit::render`].
+
+pub mod account;
+mod audit;
+mod catalog;
+mod embed;
+mod error;
+mod invitations;
+mod join;
+pub mod publisher;
+mod requests;
+mod rules;
+mod search;
+mod sign_in;
+pub mod skill;
+mod validate;
+
+pub use catalog::catalog;
+pub use embed::embed;
+pub use error::error;
+pub use join::{invitation, sign_up, welcome};
+pub use rules::{rule, rules};
+pub use sign_in::sign_in;
+pub use validate::validate;

@@ -1,0 +1,94 @@
+//! A publisher's members, invitations and storage.
+
+use leptos::prelude::*;
+use skillpin_api::{Invitation, Member, Page as Paged, Publisher, Role, Storage};
+use skillpin_core::byte_size;
+
+use crate::markup::Markup;
+use crate::pages::invitations;
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, date, hint, section, strong};
+use crate::parts::form::{Choice, Field, Form, inline, inline_select};
+use crate::parts::layout::columns;
+use crate::parts::list::{List, record};
+use crate::{Page, Visit, paths};
+
+/// `links` is given to those who may manage the members.
+pub fn members(
+    visit: &Visit,
+    publisher: &Publisher,
+    members: &Paged<Member>,
+    links: Option<&Paged<Invitation>>,
+) -> Page {
+    let (path, invite) =
+        (paths::team(&publisher.name, "members"), paths::team(&publisher.name, "invitations"));
+    let empty = "Only the operator can act for this publisher. Invite an owner.";
+    let list = List { path: &path, cursor: "cursor", empty }.of(members, |member| {
+        let actions = match links {
+            Some(_) => controls(visit, &path, member),
+            None => vec![badge(Badge::new(Tone::Plain, member.role.id()))],
+        };
+        record(strong(&member.account), markup! { "Joined " {date(&member.joined_at)} }, actions)
+    });
+    let main = markup! {
+        {section("Members", list)} {links.map(|links| invitations::unused(&path, &invite, links))}
+    };
+    let side = markup! {
+        {links.map(|_| section("Invite someone", invitation_form(visit, &invite)))}
+        {publisher.storage.map(|it| section("Storage", storage(visit, &publisher.name, it)))}
+    };
+    super::frame(visit, publisher, "Members", columns(main, side))
+}
+
+fn controls(visit: &Visit, path: &str, Member { account, role, .. }: &Member) -> Vec<Markup> {
+    let roles = Role::ALL.iter().map(|role| (role.id().into(), describe(*role).0.into())).collect();
+    let select = inline_select("role", &format!("Role of {account}"), roles, role.id());
+    vec![
+        inline(
+            &format!("{path}/{account}"),
+            Some(select),
+            "Save",
+            &format!("the role of {account}"),
+        ),
+        Form::new(visit, format!("{path}/{account}/remove"))
+            .with(hint("They lose this publisher's skills, and what was granted to its members."))
+            .confirm("Remove", account, &format!("Remove {account}")),
+    ]
+}
+
+fn describe(role: Role) -> (&'static str, &'static str) {
+    match role {
+        Role::Reader => ("Reader", "Reads every skill of this publisher."),
+        Role::Publisher => ("Publisher", "Also publishes, deletes and grants access."),
+        Role::Owner => ("Owner", "Also invites and removes members."),
+    }
+}
+
+fn invitation_form(visit: &Visit, action: &str) -> Markup {
+    let choice = |role: &Role| {
+        let (label, meaning) = describe(*role);
+        Choice { value: role.id(), label, meaning, checked: *role == Role::Reader }
+    };
+    let roles = Role::ALL.iter().map(choice).collect();
+    invitations::make_link(Form::new(visit, action).choices(
+        Field("role", "Role", ""),
+        "radio",
+        roles,
+    ))
+}
+
+fn storage(visit: &Visit, publisher: &str, Storage { used, quota }: Storage) -> Markup {
+    let field = Field("mebibytes", "Quota in MiB", "Leave it empty for this store's default.");
+    let form = visit.is_operator().then(|| {
+        Form::new(visit, paths::team(publisher, "quota"))
+            .optional_line(field)
+            .submit("Set the quota")
+    });
+    markup! {
+        <div class="stack tight">
+            <meter aria-label="Storage used" value=used max=quota></meter>
+            {hint(&format!("{} of {} used. Deleting a version frees its bytes.", byte_size(used), byte_size(quota)))}
+        </div>
+        {form}
+    }
+}

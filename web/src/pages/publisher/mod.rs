@@ -1,0 +1,76 @@
+//! A publisher's pages. All but its skills are for its members.
+
+mod members;
+
+use leptos::prelude::*;
+use skillpin_api::{
+    AccessRequest, AuditEvent, ListingPage, ListingQuery, Page as Paged, Publisher, Role, Scope,
+};
+
+pub use self::members::members;
+use super::search::Search;
+use super::{audit, catalog, requests};
+use crate::markup::Markup;
+use crate::parts::block::{section, text};
+use crate::parts::layout::{heading, tabbed, tabs};
+use crate::parts::list::List;
+use crate::{Page, Visit, paths};
+
+pub fn skills(
+    visit: &Visit,
+    publisher: &Publisher,
+    query: &ListingQuery,
+    found: &ListingPage,
+) -> Page {
+    let name = &publisher.name;
+    let search = Search { path: &paths::publisher(name), query };
+    let content = markup! {
+        {search.form(&format!("Search @{name}"))} {catalog::results(visit, &search, found)}
+    };
+    Page::new(format!("@{name}"), body(visit, publisher, "Skills", content))
+        .summary(&format!("Agent Skills published by @{name}."))
+}
+
+pub fn requests(visit: &Visit, publisher: &Publisher, received: &Paged<AccessRequest>) -> Page {
+    let path = paths::team(&publisher.name, "requests");
+    let empty = "No one has asked yet. Requests for listed skills arrive here.";
+    let list = List { path: &path, cursor: "cursor", empty };
+    let list = list.of(received, |request| requests::received(&path, request, None));
+    let about = markup! {
+        <p class="hint">
+            "Granting here gives every version. A skill's Access tab can give just one, and revoke."
+        </p>
+    };
+    frame(visit, publisher, "Requests", section("Requests for access", markup! { {about} {list} }))
+}
+
+pub fn audit(visit: &Visit, publisher: &Publisher, events: &Paged<AuditEvent>) -> Page {
+    let log = audit::log(&paths::team(&publisher.name, "audit"), events);
+    frame(visit, publisher, "Audit log", section("Who did what", log))
+}
+
+fn frame(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) -> Page {
+    Page::new(format!("{current} · @{}", publisher.name), body(visit, publisher, current, content))
+}
+
+fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) -> Markup {
+    let name = &publisher.name;
+    let mut offered = vec![("Skills", paths::publisher(name))];
+    if publisher.role.is_some() {
+        offered.push(("Members", paths::team(name, "members")));
+    }
+    if publisher.role >= Some(Role::Publisher) && visit.has_scope(Scope::Manage) {
+        offered.push(("Requests", paths::team(name, "requests")));
+        offered.push(("Audit log", paths::team(name, "audit")));
+    }
+    let under = match publisher.role {
+        Some(role) => format!("Publisher · your role is {}", role.id()),
+        None => "Publisher".to_owned(),
+    };
+    tabbed(
+        visit,
+        heading(name, text(format!("@{name}")), text(under)),
+        tabs(offered, current),
+        content,
+    )
+}

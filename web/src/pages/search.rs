@@ -1,0 +1,120 @@
+//! The controls of a catalog. Each filter is a link, so it applies at once without a script.
+
+use leptos::prelude::*;
+use skillpin_api::{ListingQuery, Sort};
+use skillpin_core::HostId;
+
+use crate::markup::{Markup, each};
+use crate::parts::form::hidden;
+use crate::parts::icon::Icon;
+use crate::paths;
+
+const SORTS: [(Sort, &str); 3] =
+    [(Sort::Relevance, "Best match"), (Sort::Newest, "Newest"), (Sort::Name, "Name")];
+
+/// A query, and the page that it was asked of.
+pub struct Search<'a> {
+    pub path: &'a str,
+    pub query: &'a ListingQuery,
+}
+
+impl Search<'_> {
+    pub fn words(&self) -> Option<&str> {
+        self.query.q.as_deref().map(str::trim).filter(|words| !words.is_empty())
+    }
+
+    /// Whether dropping the query could show more.
+    pub fn is_narrowed(&self) -> bool {
+        let query = self.query;
+        self.words().is_some()
+            || query.host.is_some()
+            || query.instructions_only
+            || query.cursor.is_some()
+    }
+
+    pub fn form(&self, label: &str) -> Markup {
+        let filters = ListingQuery { q: None, cursor: None, ..self.query.clone() };
+        let filters = serde_urlencoded::to_string(filters).unwrap_or_default();
+        let filters: Vec<(String, String)> =
+            serde_urlencoded::from_str(&filters).unwrap_or_default();
+        markup! {
+            <form class="search" role="search" action=self.path>
+                {Icon::SEARCH.view()}
+                <input type="search" name="q" value=self.words() placeholder=label aria-label=label />
+                {each(&filters, |(name, value)| hidden(name, value))}
+                <button class="button primary">"Search"</button>
+            </form>
+        }
+    }
+
+    pub fn filters(&self) -> Markup {
+        let only = self.query.instructions_only;
+        let toggled = self.changed(|query| query.instructions_only = !only);
+        markup! {
+            <nav class="filters row" aria-label="Filters">
+                {self.host_menu()}
+                <a class="filter" href=toggled aria-current=only.then_some("true")>
+                    {if only { Icon::CHECK } else { Icon::TEXT }.view()}
+                    "Instructions only"
+                </a>
+                {self.sort_menu()}
+            </nav>
+        }
+    }
+
+    pub fn pager(&self, next: Option<&str>) -> Option<Markup> {
+        let first = self.query.cursor.as_ref().map(|_| self.changed(|_| ()));
+        let next = next.map(|cursor| self.changed(|query| query.cursor = Some(cursor.into())));
+        (first.is_some() || next.is_some()).then(|| {
+            markup! {
+                <nav class="pager row" aria-label="Pages">
+                    {first.map(|path| markup! { <a class="button" href=path>"First page"</a> })}
+                    {next.map(|path| markup! { <a class="button" href=path rel="next">"Next page"</a> })}
+                </nav>
+            }
+        })
+    }
+
+    fn host_menu(&self) -> Markup {
+        let chosen = self.query.host;
+        let mut hosts = HostId::ALL.to_vec();
+        hosts.sort_by_key(|host| host.label().to_lowercase());
+        let items = each([None].into_iter().chain(hosts.into_iter().map(Some)), |host| {
+            let label = host.map_or("Any host", HostId::label);
+            menu_item(&self.changed(|query| query.host = host), label, host == chosen)
+        });
+        let label = format!("Loads in {}", chosen.map_or("any host", HostId::label));
+        menu(&label, chosen.is_some(), items)
+    }
+
+    fn sort_menu(&self) -> Markup {
+        // Without words to match, nothing is more relevant than anything else.
+        let sorts = if self.words().is_some() { &SORTS[..] } else { &SORTS[1..] };
+        let (chosen, label) =
+            sorts.iter().find(|(sort, _)| Some(*sort) == self.query.sort).unwrap_or(&sorts[0]);
+        let items = each(sorts, |(sort, label)| {
+            menu_item(&self.changed(|query| query.sort = Some(*sort)), label, sort == chosen)
+        });
+        menu(&format!("Sort: {label}"), false, items)
+    }
+
+    /// The first page of this search after `change`.
+    pub fn changed(&self, change: impl FnOnce(&mut ListingQuery)) -> String {
+        let mut query = ListingQuery { cursor: None, ..self.query.clone() };
+        change(&mut query);
+        paths::with_query(self.path, &query)
+    }
+}
+
+fn menu(label: &str, narrows: bool, items: Vec<Markup>) -> Markup {
+    markup! {
+        <details class="menu" name="filter">
+            <summary class=if narrows { "filter on" } else { "filter" }>{label}</summary>
+            <div class="menu-items">{items}</div>
+        </details>
+    }
+}
+
+fn menu_item(path: &str, label: &str, chosen: bool) -> Markup {
+    markup! { <a href=path aria-current=chosen.then_some("true")>{label}</a> }
+}

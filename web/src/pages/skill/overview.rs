@@ -1,0 +1,136 @@
+//! A skill's public page. It shows nothing of the package but the listing, whoever is looking.
+
+use leptos::prelude::*;
+use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
+use skillpin_core::{HostId, byte_size};
+
+use super::{OVERVIEW, frame, install, latest, request};
+use crate::format::count;
+use crate::markup::{Markup, each};
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, date, facts, hint, link, more, section, snippet, text};
+use crate::parts::layout::columns;
+use crate::parts::list::record;
+use crate::text::revealed;
+use crate::{Page, Visit, paths};
+
+/// The versions that are listed at once. The others are folded away.
+const RECENT_VERSIONS: usize = 8;
+
+/// The requests that concern whoever is looking.
+#[derive(Default)]
+pub struct Standing {
+    /// Their own latest request for this skill.
+    pub asked: Option<AccessRequest>,
+    /// Whether others are waiting for their decision.
+    pub awaited: bool,
+}
+
+/// `host` is the one whose install instructions were asked for.
+pub fn overview(
+    visit: &Visit,
+    detail: &ListingDetail,
+    standing: &Standing,
+    host: Option<HostId>,
+) -> Page {
+    let listing = &detail.listing;
+    let waiting = standing.awaited.then(|| {
+        let decide = link(&paths::within(listing, "access"), "Grant or decline it.");
+        markup! { <p class="notice info"><span>"Someone is waiting for access. " {decide}</span></p> }
+    });
+    let main = markup! {
+        {waiting}
+        {caution(detail)}
+        <p class="description" dir="auto">{revealed(&listing.description)}</p>
+        {(!detail.readable).then(|| request::ask(visit, detail, standing.asked.as_ref()))}
+        {install::install(visit, detail, host)}
+        {section("Versions", versions(detail))}
+    };
+    frame(visit, detail, OVERVIEW, columns(main, about(listing)))
+}
+
+/// Why this may not be the version to use.
+fn caution(detail: &ListingDetail) -> Option<Markup> {
+    let listing = &detail.listing;
+    let instead = latest(detail).filter(|latest| *latest != listing.version.number).map(|latest| {
+        link(
+            &paths::skill(&listing.publisher, &listing.name),
+            &format!("Version {latest} is the latest."),
+        )
+    });
+    match &listing.version.yanked {
+        Some(reason) => Some(markup! {
+            <div class="notice warn">
+                <strong>"This version is yanked. Only existing pins should use it."</strong>
+                <p class="message" dir="auto">{revealed(reason)}</p>
+                {instead}
+            </div>
+        }),
+        None => instead.map(|instead| {
+            markup! { <p class="notice info"><span>"This is an earlier version. " {instead}</span></p> }
+        }),
+    }
+}
+
+fn versions(detail: &ListingDetail) -> Markup {
+    let listing = &detail.listing;
+    let latest = latest(detail);
+    let readable =
+        |number: &u32| detail.readable_versions.binary_search_by(|it| number.cmp(it)).is_ok();
+    let entry = |(index, version): (usize, &Version)| {
+        let path = paths::version(&listing.publisher, &listing.name, version.number);
+        let shown = (version.number == listing.version.number).then_some("true");
+        let mark = match version.yanked {
+            Some(_) => Some(Badge::yanked()),
+            None => (Some(version.number) == latest).then(|| Badge::new(Tone::Good, "Latest")),
+        };
+        let before = detail.versions.get(index + 1).map(|before| before.number);
+        let changes =
+            before.filter(|from| readable(from) && readable(&version.number)).map(|from| {
+                let query = DiffQuery { from, to: version.number, path: None };
+                let path = paths::with_query(&paths::within(listing, "diff"), &query);
+                markup! { {link(&path, &format!("Changes from {from}"))} " · " }
+            });
+        record(
+            markup! {
+                <a href=path aria-current=shown>{format!("Version {}", version.number)}</a>
+                {mark.map(badge)}
+            },
+            markup! { <code class="digest">{version.digest.to_string()}</code> },
+            vec![markup! { <p class="muted small">{changes} {date(&version.published_at)}</p> }],
+        )
+    };
+    let mut recent = each(detail.versions.iter().enumerate(), entry);
+    let earlier = recent.split_off(recent.len().min(RECENT_VERSIONS));
+    let earlier = (!earlier.is_empty()).then(|| {
+        let label = count(earlier.len() as u64, "earlier version");
+        more(&label, markup! { <ol class="records">{earlier}</ol> })
+    });
+    markup! { <ol class="records">{recent}</ol> {earlier} }
+}
+
+fn about(listing: &Listing) -> Markup {
+    let version = &listing.version;
+    let tokens = |estimate: u32| text(count(estimate.into(), "token"));
+    let general = facts(vec![
+        ("Published", date(&version.published_at)),
+        ("Licence", text(listing.license.as_deref().unwrap_or("Not stated"))),
+        ("Size", text(byte_size(version.size))),
+    ]);
+    let cost = facts(vec![
+        ("In every prompt", tokens(version.tokens.description)),
+        ("When it is used", tokens(version.tokens.body)),
+        ("Files, on request", tokens(version.tokens.resources)),
+    ]);
+    let digest = markup! {
+        {snippet("the digest", version.digest.to_string())}
+        {hint("The SHA-256 of the package. The bytes behind it never change.")}
+    };
+    markup! {
+        <div class="panel stack loose">
+            {section("About", general)}
+            {section("Estimated context", cost)}
+            {section("Digest", digest)}
+        </div>
+    }
+}

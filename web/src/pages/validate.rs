@@ -1,0 +1,63 @@
+//! The validator, and publishing from it.
+
+use leptos::prelude::*;
+use skillpin_api::{RegistryInfo, Scope};
+
+use crate::islands::Publish;
+use crate::markup::Markup;
+use crate::parts::badge::Tone;
+use crate::parts::block::{intro, link, notice};
+use crate::{Page, Visit, paths};
+
+const LEAD: &str = "See what is wrong with a skill, which agents will load it, and its digest. \
+    The check runs in this browser, and nothing leaves it unless you publish.";
+
+pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
+    let required = &registry.required_hosts;
+    let ids: Vec<_> = required.iter().map(|host| host.id()).collect();
+    let labels: Vec<_> = required.iter().map(|host| host.label()).collect();
+    let demand = (!required.is_empty()).then(|| {
+        notice(
+            Tone::Info,
+            &format!("This store takes only skills that load in {}.", labels.join(", ")),
+        )
+    });
+    let title = if visit.viewer.is_some() { "Check and publish a skill" } else { "Check a skill" };
+    let body = markup! {
+        <div class="stack loose">
+            {intro(title, LEAD)}
+            {demand}
+            <skill-validator hosts=ids.join(" ")>
+                <p class="empty">
+                    <span>
+                        "The validator needs JavaScript. In a terminal, "
+                        <code>"skillpin check"</code>
+                        " gives the same report."
+                    </span>
+                </p>
+                {leptos::html::div().attr("slot", "actions").child(publish(visit))}
+            </skill-validator>
+        </div>
+    };
+    Page::new(title, body).summary(LEAD).script(paths::VALIDATOR_SCRIPT)
+}
+
+/// The form, or the step that is missing before it.
+fn publish(visit: &Visit) -> Markup {
+    let first = |path: &str, step: &str| {
+        markup! { <p class="hint">{link(path, step)} " to publish it in this store."</p> }
+    };
+    match &visit.viewer {
+        None => first(&visit.sign_in(), "Sign in"),
+        Some(_) if !visit.has_scope(Scope::Publish) => {
+            first(&visit.sign_in(), "Sign in with a token that has the publish scope")
+        }
+        Some(viewer) if viewer.publishers.is_empty() && !viewer.operator => {
+            first(paths::ACCOUNT, "Make a publisher")
+        }
+        Some(viewer) => {
+            let (publishers, operator) = (viewer.publishers.clone(), viewer.operator);
+            markup! { <Publish publishers operator /> }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Short labels, and the words that the site uses for access levels and verdicts.
+
+use leptos::prelude::*;
+use skillpin_api::Access;
+use skillpin_core::{Severity, Verdict};
+
+use super::icon::Icon;
+
+/// What a colour means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Info,
+    Good,
+    Warn,
+    Bad,
+}
+
+impl Tone {
+    /// The classes of an element of this `kind` and tone.
+    pub fn on(self, kind: &str) -> String {
+        let tone = match self {
+            Self::Plain => "plain",
+            Self::Info => "info",
+            Self::Good => "good",
+            Self::Warn => "warn",
+            Self::Bad => "bad",
+        };
+        format!("{kind} {tone}")
+    }
+}
+
+pub struct Badge {
+    pub tone: Tone,
+    pub icon: Option<Icon>,
+    pub text: String,
+}
+
+impl Badge {
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { tone, icon: None, text: text.into() }
+    }
+
+    pub fn with(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    pub fn access(access: Access) -> Self {
+        let (tone, icon) = match access {
+            Access::Listed => (Tone::Plain, Icon::KEY),
+            Access::Private => (Tone::Warn, Icon::LOCK),
+            Access::Open => (Tone::Info, Icon::UNLOCK),
+        };
+        Self::new(tone, AccessLevel::of(access).label).with(icon)
+    }
+
+    pub fn instructions_only() -> Self {
+        Self::new(Tone::Info, "Instructions only").with(Icon::TEXT)
+    }
+
+    pub fn yanked() -> Self {
+        Self::new(Tone::Bad, "Yanked").with(Icon::ALERT)
+    }
+
+    pub fn severity(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Self::new(Tone::Bad, "Error"),
+            Severity::Warning => Self::new(Tone::Warn, "Warning"),
+            Severity::Note => Self::new(Tone::Plain, "Note"),
+        }
+    }
+
+    pub fn verdict(verdict: Verdict) -> Self {
+        let (tone, icon, text) = match verdict {
+            Verdict::Loads => (Tone::Good, Icon::CHECK, "Loads"),
+            Verdict::Warns => (Tone::Warn, Icon::CHECK, "Loads, with a warning"),
+            Verdict::Damaged => (Tone::Bad, Icon::ALERT, "Loads damaged"),
+            Verdict::Rejects => (Tone::Bad, Icon::CROSS, "Does not load"),
+        };
+        Self::new(tone, text).with(icon)
+    }
+
+    pub fn view(self) -> impl IntoView {
+        view! { <span class=self.tone.on("badge")>{self.icon.map(Icon::view)} {self.text}</span> }
+    }
+}
+
+/// An access level, as a form offers it.
+#[derive(Clone, Copy)]
+pub struct AccessLevel {
+    pub access: Access,
+    pub label: &'static str,
+    pub meaning: &'static str,
+}
+
+impl AccessLevel {
+    pub fn all() -> [Self; 3] {
+        [Access::Listed, Access::Private, Access::Open].map(Self::of)
+    }
+
+    pub fn of(access: Access) -> Self {
+        let (label, meaning) = match access {
+            Access::Listed => {
+                ("Listed", "Anyone sees the listing. Only those with access get the instructions.")
+            }
+            Access::Private => ("Private", "Only those with access know that the skill exists."),
+            Access::Open => ("Open", "Anyone can read and download the whole skill."),
+        };
+        Self { access, label, meaning }
+    }
+}

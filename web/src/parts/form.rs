@@ -1,0 +1,187 @@
+//! Plain forms. One that was refused comes back filled in as it was sent.
+
+use leptos::prelude::*;
+
+use crate::markup::{Markup, each};
+use crate::{Outcome, Visit};
+
+pub const DAY_SECONDS: u32 = 24 * 60 * 60;
+
+/// A control's name in the request, its label, and a line of help that may be empty.
+#[derive(Clone, Copy)]
+pub struct Field<'a>(pub &'a str, pub &'a str, pub &'a str);
+
+/// What can be picked: its value in the request, and its label.
+pub type Options = Vec<(String, String)>;
+
+/// A radio button or a checkbox.
+pub struct Choice<'a> {
+    pub value: &'a str,
+    pub label: &'a str,
+    pub meaning: &'a str,
+    pub checked: bool,
+}
+
+pub struct Form<'a> {
+    action: String,
+    /// The fields of this same form, if it has just been refused.
+    sent: Option<&'a [(String, String)]>,
+    parts: Vec<Markup>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(visit: &'a Visit, action: impl Into<String>) -> Self {
+        let action = action.into();
+        let sent = match &visit.outcome {
+            Some(Outcome::Refused { fields, .. }) if visit.path == action => Some(&fields[..]),
+            _ => None,
+        };
+        Self { action, sent, parts: Vec::new() }
+    }
+
+    pub fn with(mut self, part: Markup) -> Self {
+        self.parts.push(part);
+        self
+    }
+
+    /// One line that must be filled in.
+    pub fn line(self, field: Field) -> Self {
+        self.input(field, true)
+    }
+
+    pub fn optional_line(self, field: Field) -> Self {
+        self.input(field, false)
+    }
+
+    pub fn area(self, field: Field, initial: &str) -> Self {
+        // Leptos does not escape the children of a textarea.
+        let text = html_escape::encode_text(self.value(field).unwrap_or(initial)).into_owned();
+        let (id, hint) = self.ids(field);
+        let control = markup! {
+            <textarea id=id name=field.0 rows="3" dir="auto" aria-describedby=hint inner_html=text></textarea>
+        };
+        self.labelled(field, control)
+    }
+
+    pub fn select(self, field: Field, choices: Options, initial: &str) -> Self {
+        let (id, hint) = self.ids(field);
+        let choices = options(choices, self.value(field).unwrap_or(initial));
+        let control =
+            markup! { <select id=id name=field.0 aria-describedby=hint>{choices}</select> };
+        self.labelled(field, control)
+    }
+
+    /// `kind` is `radio` or `checkbox`.
+    pub fn choices(self, Field(name, legend, _): Field, kind: &str, choices: Vec<Choice>) -> Self {
+        let choices = each(choices, |Choice { value, label, meaning, checked }| {
+            let was_sent =
+                |sent: &[(String, String)]| sent.iter().any(|it| it.0 == name && it.1 == value);
+            let checked = self.sent.map_or(checked, was_sent);
+            markup! {
+                <label class="choice">
+                    <input type=kind name=name value=value checked=checked />
+                    {label} " " <span class="hint">{meaning}</span>
+                </label>
+            }
+        });
+        self.with(
+            markup! { <fieldset class="stack tight"><legend>{legend}</legend>{choices}</fieldset> },
+        )
+    }
+
+    pub fn submit(self, label: &str) -> Markup {
+        self.finish("panel stack", label, "button primary")
+    }
+
+    /// A button that only opens the form, for a change that should not be one click away.
+    pub fn confirm(self, opener: &str, subject: &str, label: &str) -> Markup {
+        let open = self.sent.is_some();
+        let form = self.finish("stack", label, "button danger");
+        markup! {
+            <details class="confirm" open=open>
+                <summary class="button compact" aria-label=format!("{opener} {subject}")>
+                    {format!("{opener}…")}
+                </summary>
+                {form}
+            </details>
+        }
+    }
+
+    fn finish(self, class: &str, label: &str, button: &str) -> Markup {
+        markup! {
+            <form class=class method="post" action=self.action>
+                {self.parts}
+                <p><button class=button>{label}</button></p>
+            </form>
+        }
+    }
+
+    fn input(self, field: Field, required: bool) -> Self {
+        let (id, hint) = self.ids(field);
+        let control = markup! {
+            <input
+                id=id
+                name=field.0
+                value=self.value(field)
+                aria-describedby=hint
+                required=required
+                autocomplete="off"
+                autocapitalize="none"
+            />
+        };
+        self.labelled(field, control)
+    }
+
+    fn labelled(self, field: Field, control: Markup) -> Self {
+        let (id, hint) = self.ids(field);
+        let hint = hint.map(|id| markup! { <p id=id class="hint">{field.2}</p> });
+        self.with(
+            markup! { <div class="field"><label for=id>{field.1}</label>{control}{hint}</div> },
+        )
+    }
+
+    /// The ids of a field's control and of its hint.
+    fn ids(&self, Field(name, _, hint): Field) -> (String, Option<String>) {
+        let id = format!("{}:{name}", self.action);
+        let hint = (!hint.is_empty()).then(|| format!("{id}:hint"));
+        (id, hint)
+    }
+
+    fn value(&self, field: Field) -> Option<&'a str> {
+        self.sent?.iter().find(|(name, _)| name == field.0).map(|(_, value)| value.as_str())
+    }
+}
+
+pub fn hidden(name: &str, value: &str) -> Markup {
+    markup! { <input type="hidden" name=name value=value /> }
+}
+
+pub fn options(options: Options, chosen: &str) -> Vec<Markup> {
+    each(options, |(value, label)| {
+        let selected = value == chosen;
+        markup! { <option value=value selected=selected>{label}</option> }
+    })
+}
+
+/// How long something may last, as `expires_in` wants it.
+pub fn lifetimes(days: &[u32]) -> Options {
+    let option = |days: &u32| {
+        ((days * DAY_SECONDS).to_string(), crate::format::count((*days).into(), "day"))
+    };
+    days.iter().map(option).collect()
+}
+
+/// A form in a row of a list. A screen reader hears `subject` after the button's label.
+pub fn inline(action: &str, control: Option<Markup>, label: &str, subject: &str) -> Markup {
+    markup! {
+        <form class="row inline" method="post" action=action>
+            {control}
+            <button class="button compact" aria-label=format!("{label} {subject}")>{label}</button>
+        </form>
+    }
+}
+
+/// The control of an [`inline`] form.
+pub fn inline_select(name: &str, label: &str, choices: Options, chosen: &str) -> Markup {
+    markup! { <select name=name aria-label=label>{options(choices, chosen)}</select> }
+}

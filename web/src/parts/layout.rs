@@ -1,0 +1,60 @@
+//! How the blocks of a page are put together.
+
+use leptos::prelude::*;
+
+use super::card::emblem;
+use crate::markup::{Markup, each};
+use crate::{Outcome, Visit};
+
+/// A tab's label and address.
+pub type Tab = (&'static str, String);
+
+/// The heading of the pages about one skill, publisher or account.
+pub fn heading(name: &str, title: Markup, under: Markup) -> Markup {
+    markup! {
+        <header class="heading">
+            {emblem(name)}
+            <div class="stack tight">
+                <h1>{title}</h1>
+                <p class="badges muted">{under}</p>
+            </div>
+        </header>
+    }
+}
+
+/// The tab labelled `current` is marked. A tab alone is not shown.
+pub fn tabs(tabs: Vec<Tab>, current: &str) -> Option<Markup> {
+    (tabs.len() > 1).then(|| {
+        let links = each(tabs, |(label, path)| {
+            markup! { <a href=path aria-current=(label == current).then_some("page")>{label}</a> }
+        });
+        markup! { <nav class="tabs" aria-label="Sections">{links}</nav> }
+    })
+}
+
+/// A heading, its tabs, the outcome of the last form, and the content.
+pub fn tabbed(visit: &Visit, heading: Markup, tabs: Option<Markup>, content: Markup) -> Markup {
+    markup! {
+        <div class="stack loose">
+            <div class="stack">{heading} {tabs}</div>
+            {visit.outcome.as_ref().map(Outcome::view)}
+            {content}
+        </div>
+    }
+}
+
+/// A page that is one short form or message.
+pub fn narrow(visit: &Visit, intro: Markup, content: Markup) -> Markup {
+    let outcome = visit.outcome.as_ref().map(Outcome::view);
+    markup! { <div class="narrow stack loose">{intro} {outcome} {content}</div> }
+}
+
+/// On a phone, `side` comes after `main`.
+pub fn columns(main: Markup, side: Markup) -> Markup {
+    markup! {
+        <div class="columns">
+            <div class="stack loose">{main}</div>
+            <div class="stack loose">{side}</div>
+        </div>
+    }
+}

@@ -1,0 +1,92 @@
+//! The site's addresses. Publishers' and skills' names hold nothing that needs escaping.
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use skillpin_api::Listing;
+use skillpin_core::Digest;
+
+pub const CATALOG: &str = "/";
+pub const VALIDATE: &str = "/validate";
+pub const EMBED: &str = "/embed";
+pub const RULES: &str = "/rules";
+pub const SIGN_IN: &str = "/sign-in";
+pub const SIGN_OUT: &str = "/sign-out";
+pub const JOIN: &str = "/join";
+pub const ACCOUNT: &str = "/account";
+pub const TOKENS: &str = "/account/tokens";
+pub const SENT_REQUESTS: &str = "/account/requests";
+pub const ACTIVITY: &str = "/account/activity";
+pub const PEOPLE: &str = "/account/people";
+pub const PUBLISHERS: &str = "/publishers";
+pub const VALIDATOR_SCRIPT: &str = "/embed/v1/skill-validator.js";
+
+pub fn rule(id: &str) -> String {
+    format!("{RULES}/{id}")
+}
+
+pub fn publisher(name: &str) -> String {
+    format!("/@{name}")
+}
+
+/// A page or a form that only a publisher's members have.
+pub fn team(publisher: &str, part: impl Display) -> String {
+    format!("{PUBLISHERS}/{publisher}/{part}")
+}
+
+pub fn skill(publisher: &str, name: impl Display) -> String {
+    format!("/@{publisher}/{name}")
+}
+
+pub fn version(publisher: &str, name: impl Display, number: u32) -> String {
+    format!("/@{publisher}/{name}@{number}")
+}
+
+/// A page or a form that is about all versions of a skill.
+pub fn within(listing: &Listing, part: impl Display) -> String {
+    format!("{}/{part}", skill(&listing.publisher, &listing.name))
+}
+
+/// The viewer, at the listing's version.
+pub fn files(listing: &Listing) -> String {
+    format!("{}/files", version(&listing.publisher, &listing.name, listing.version.number))
+}
+
+pub fn package(digest: &Digest) -> String {
+    format!("/packages/{}.zip", digest.hex())
+}
+
+/// The sign-in page, which leads back to `next`.
+pub fn sign_in(next: &str) -> String {
+    match next {
+        "" | CATALOG => SIGN_IN.to_owned(),
+        next => with_query(SIGN_IN, &[("next", next)]),
+    }
+}
+
+/// `path` with the fields of `query` that are set.
+pub fn with_query(path: &str, query: &impl Serialize) -> String {
+    match serde_urlencoded::to_string(query) {
+        Ok(query) if !query.is_empty() => format!("{path}?{query}"),
+        _ => path.to_owned(),
+    }
+}
+
+/// `next` if a browser can only read it as a path on this site, and otherwise the catalog.
+pub fn on_this_site(next: &str) -> &str {
+    let plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    if plain && next.starts_with('/') && !next.starts_with("//") { next } else { CATALOG }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn never_leads_to_another_site() {
+        assert_eq!(on_this_site("/@acme/notes@2?host=pi"), "/@acme/notes@2?host=pi");
+        for next in ["", "https://a.test", "//a.test", "/\\a.test", "/\t/a.test", "/\r\nA: b"] {
+            assert_eq!(on_this_site(next), CATALOG, "{next:?}");
+        }
+    }
+}

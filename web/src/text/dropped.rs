@@ -1,0 +1,55 @@
+//! Words that an agent reads and a Markdown parser drops: link definitions, which people also use
+//! as comments, and the cells of a row that is longer than its table's heading.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::reveal::revealed_html;
+
+/// Follows a parser through a text, and notices what lies between its events.
+pub struct Dropped<'a> {
+    text: &'a str,
+    /// Where the last event left off.
+    seen: usize,
+    in_code: bool,
+}
+
+impl<'a> Dropped<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, seen: 0, in_code: false }
+    }
+
+    /// The HTML for what was dropped between the last event and this one.
+    pub fn before(&mut self, event: &Event, span: Range<usize>) -> Option<String> {
+        let (next, seen) = match event {
+            // A list may hold only items, so what ends one is shown after it.
+            Event::End(TagEnd::List(_)) => return None,
+            Event::Start(_) => (span.start, span.start),
+            Event::End(_) => (span.end, span.end),
+            _ => (span.start, span.end),
+        };
+        // A fence's info and a link's target are shown with their own events.
+        let shown = self.in_code || matches!(event, Event::End(TagEnd::Link | TagEnd::Image));
+        let html = self.up_to(next).filter(|_| !shown);
+        self.seen = self.seen.max(seen);
+        match event {
+            Event::Start(Tag::CodeBlock(_)) => self.in_code = true,
+            Event::End(TagEnd::CodeBlock) => self.in_code = false,
+            Event::End(TagEnd::TableRow) => return html.map(|html| format!("<td>{html}</td>")),
+            _ => {}
+        }
+        html
+    }
+
+    pub fn rest(&self) -> Option<String> {
+        self.up_to(self.text.len())
+    }
+
+    fn up_to(&self, end: usize) -> Option<String> {
+        let gap = self.text.get(self.seen..end)?.trim();
+        // Markdown's own marks are ASCII, and none is a letter.
+        let has_words = gap.contains(|c: char| c.is_alphabetic() || !c.is_ascii());
+        has_words.then(|| format!("<pre><code>{}</code></pre>", revealed_html(gap)))
+    }
+}

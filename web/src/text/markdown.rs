@@ -1,0 +1,266 @@
+//! Markdown for someone who is deciding whether to trust it.
+//!
+//! HTML is shown as code, no image is loaded, and a link leads only to the web or to another file
+//! of the package. What Markdown would tuck away, such as a comment or a link's title, is written out.
+
+use html_escape::encode_double_quoted_attribute;
+use leptos::prelude::*;
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{
+    Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
+    TextMergeWithOffset, html,
+};
+use skillpin_core::hidden_text;
+
+use super::beginning;
+use super::dropped::Dropped;
+use super::reveal::revealed_html;
+use crate::markup::Markup;
+
+/// The viewer has the heading levels above this one.
+const FILE_HEADING: usize = 3;
+/// A link to a file can be far longer as HTML than as Markdown, so only this many are made.
+const FILE_LINKS: usize = 2000;
+const WEB_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
+
+/// Where a file's relative links lead.
+pub struct Links<'a> {
+    /// The file's own path.
+    pub from: &'a str,
+    /// The page of the file at a path, if there is such a file.
+    pub page: &'a dyn Fn(&str) -> Option<String>,
+}
+
+impl Links<'_> {
+    /// Agents read a path from the skill's folder, and people from the file's, so both are tried.
+    fn resolve(&self, target: &str) -> Option<String> {
+        let target = percent_decode_str(target.split(['#', '?']).next()?).decode_utf8().ok()?;
+        let folder = self.from.rsplit_once('/').map_or("", |(folder, _)| folder);
+        [folder, ""].into_iter().find_map(|base| (self.page)(&joined(base, &target)?))
+    }
+}
+
+fn joined(folder: &str, relative: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub fn markdown(text: &str, links: &Links) -> Markup {
+    let (shown, rest) = beginning(text);
+    markup! { <div class="markdown" inner_html=to_html(shown, links, FILE_HEADING)></div> {rest} }
+}
+
+/// Markdown that is a whole page.
+pub fn manual(text: &str) -> Markup {
+    let html = to_html(text, &Links { from: "", page: &|_| None }, 1);
+    markup! { <div class="markdown" inner_html=html></div> }
+}
+
+fn to_html(text: &str, links: &Links, top_heading: usize) -> String {
+    let parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let mut dropped = Dropped::new(text);
+    let mut filter =
+        Filter { links, file_links: 0, top_heading, outline: Vec::new(), open_links: Vec::new() };
+    let events = TextMergeWithOffset::new(parser.into_offset_iter()).flat_map(|(event, span)| {
+        let before = dropped.before(&event, span).map(|html| Event::Html(html.into()));
+        before.into_iter().chain([filter.apply(event)])
+    });
+    let mut output = String::new();
+    html::push_html(&mut output, events);
+    output.extend(dropped.rest());
+    output
+}
+
+struct Filter<'a> {
+    links: &'a Links<'a>,
+    file_links: usize,
+    top_heading: usize,
+    /// The written levels of the headings that are open.
+    outline: Vec<HeadingLevel>,
+    open_links: Vec<OpenLink>,
+}
+
+/// A link or an image whose end is still to come.
+struct OpenLink {
+    /// The target, which stands in for the words of a link that turns out to have none.
+    stand_in: String,
+    end: String,
+}
+
+impl Filter<'_> {
+    fn apply<'t>(&mut self, event: Event<'t>) -> Event<'t> {
+        if let (Event::Text(words) | Event::Code(words), Some(link)) =
+            (&event, self.open_links.first_mut())
+            && !words.trim().is_empty()
+        {
+            link.stand_in.clear();
+        }
+        let html = match event {
+            Event::Text(text) | Event::Html(text) => revealed_html(&text),
+            Event::Code(text) | Event::InlineHtml(text) => {
+                format!("<code>{}</code>", revealed_html(&text))
+            }
+
+            Event::Start(Tag::HtmlBlock) => "<pre><code>".into(),
+            Event::End(TagEnd::HtmlBlock) => "</code></pre>".into(),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if !info.is_empty() => {
+                format!("<pre><small>{}</small><code>", revealed_html(&info))
+            }
+
+            Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                self.open_link(&format!("{scheme}{dest_url}"), &title, false)
+            }
+            Event::Start(Tag::Image { dest_url, title, .. }) => {
+                self.open_link(&dest_url, &title, true)
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                self.open_links.pop().map(|link| link.stand_in + &link.end).unwrap_or_default()
+            }
+
+            Event::Start(Tag::Heading { level, .. }) => {
+                self.outline.retain(|open| *open < level);
+                self.outline.push(level);
+                format!("<h{}>", self.heading_level())
+            }
+            Event::End(TagEnd::Heading(_)) => format!("</h{}>", self.heading_level()),
+
+            // Alignment would be written as an inline style, which the site's policy refuses.
+            Event::Start(Tag::Table(columns)) => {
+                return Event::Start(Tag::Table(vec![Alignment::None; columns.len()]));
+            }
+            other => return other,
+        };
+        Event::Html(html.into())
+    }
+
+    /// Headings go under the page's own, and skip no level.
+    fn heading_level(&self) -> usize {
+        (self.top_heading + self.outline.len() - 1).min(6)
+    }
+
+    fn open_link(&mut self, target: &str, title: &str, image: bool) -> String {
+        let on_the_web = WEB_SCHEMES.iter().any(|scheme| {
+            target.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
+        });
+        let linkable = self.open_links.is_empty() && hidden_text(target).next().is_none();
+        let href = match (linkable, on_the_web) {
+            (false, _) => None,
+            (true, true) => Some(target.to_owned()),
+            (true, false) => {
+                self.file_links += 1;
+                self.links.resolve(target).filter(|_| self.file_links <= FILE_LINKS)
+            }
+        };
+        let aside = |text: &str| match text {
+            "" => String::new(),
+            text => format!(" <small>({})</small>", revealed_html(text)),
+        };
+        let stand_in = href.as_ref().map(|_| revealed_html(target)).unwrap_or_default();
+        let (start, end) = match href {
+            Some(href) => {
+                let href = encode_double_quoted_attribute(&href);
+                (format!("<a href=\"{href}\" rel=\"nofollow noreferrer\">"), "</a>".to_owned())
+            }
+            None => (String::new(), aside(target)),
+        };
+        self.open_links.push(OpenLink { stand_in, end: end + &aside(title) });
+        if image { start + "Image: " } else { start }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn html(text: &str) -> String {
+        let page =
+            |path: &str| ["references/b c.md", "x.png"].contains(&path).then(|| format!("/{path}"));
+        to_html(text, &Links { from: "references/a.md", page: &page }, FILE_HEADING)
+            .replace('\n', "")
+    }
+
+    #[test]
+    fn shows_html_as_code() {
+        assert_eq!(
+            html("<script>a</script>"),
+            "<pre><code>&lt;script&gt;a&lt;/script&gt;</code></pre>"
+        );
+        assert_eq!(html("a <!-- b -->"), "<p>a <code>&lt;!-- b --&gt;</code></p>");
+    }
+
+    #[test]
+    fn links_only_to_the_web_and_the_package() {
+        for target in [
+            "javascript:a",
+            "JaVa&#9;script:a",
+            "data:text/html,a",
+            "//a.test",
+            "/sign-out",
+            "../../x.png",
+        ] {
+            assert!(!html(&format!("[a]({target})")).contains("<a"), "{target}");
+        }
+        for target in ["b%20c.md", "./b%20c.md#top", "<references/b c.md>"] {
+            assert!(
+                html(&format!("[a]({target})")).contains("href=\"/references/b c.md\""),
+                "{target}"
+            );
+        }
+        assert!(html("[a](<https://a.test/\"b>)").contains("href=\"https://a.test/&quot;b\""));
+    }
+
+    #[test]
+    fn loads_no_image() {
+        let shown = html("[![alt](https://a.test/i.png)](https://a.test) ![b](../x.png)");
+        assert!(!shown.contains("<img") && shown.contains("Image: alt"), "{shown}");
+        assert_eq!(shown.matches("<a ").count(), 2);
+    }
+
+    #[test]
+    fn writes_out_what_markdown_hides() {
+        for text in [
+            "[//]: # (secret)",
+            "[a]: b\n[a]: secret\n\ntext",
+            "> [a]: secret\n\ntext",
+            "- [a]: secret\n  text\n- more",
+            "- text\n\n[a]: secret",
+            "[a](https://a.test 'secret')",
+            "[](https://a.test/secret)",
+            "```sh secret\na\n```",
+            "| a |\n|---|\n| b | secret |",
+        ] {
+            assert_eq!(html(text).replace("/secret\"", "").matches("secret").count(), 1, "{text}");
+        }
+        assert!(html("[a](https://a.test/\u{e0062})").contains("hidden: b"));
+        assert!(html("a&#x202E;b").contains("U+202E"));
+    }
+
+    #[test]
+    fn writes_nothing_twice() {
+        let text = "a\n=\n\n12. *b* \\* &amp; <https://c.test>\n\n> ```d\n> e\n> ```\n\n| f |\n|:-|\n| g |\n";
+        let shown = html(text);
+        assert_eq!(
+            (shown.matches("<pre>").count(), shown.matches("<td>").count()),
+            (1, 1),
+            "{shown}"
+        );
+    }
+
+    #[test]
+    fn needs_no_inline_style() {
+        assert!(!html("| a |\n|:-:|\n| b |").contains("style"));
+    }
+
+    #[test]
+    fn headings_skip_no_level() {
+        assert_eq!(html("## a\n##### b\n# c"), "<h3>a</h3><h4>b</h4><h3>c</h3>");
+    }
+}

@@ -1,0 +1,60 @@
+//! Characters that a model reads and a person does not see.
+
+use std::fmt::Write;
+
+use html_escape::encode_text_to_string;
+use skillpin_core::hidden_text;
+
+use crate::markup::Markup;
+
+/// Tag characters mirror ASCII at this distance, and so can spell out a message.
+const TAG_OFFSET: u32 = 0xE0000;
+
+/// `text`, escaped, with a visible mark in place of each run of hidden characters.
+pub fn revealed(text: &str) -> Markup {
+    Markup::new(revealed_html(text))
+}
+
+pub(super) fn revealed_html(text: &str) -> String {
+    let mut html = String::with_capacity(text.len());
+    let mut start = 0;
+    for run in hidden_text(text) {
+        encode_text_to_string(&text[start..run.start], &mut html);
+        html.push_str("<mark>");
+        encode_text_to_string(spelt_out(&text[run.clone()]), &mut html);
+        html.push_str("</mark>");
+        start = run.end;
+    }
+    encode_text_to_string(&text[start..], &mut html);
+    html
+}
+
+fn spelt_out(run: &str) -> String {
+    let mirrored = |c: char| {
+        char::from_u32(u32::from(c).checked_sub(TAG_OFFSET)?).filter(|it| (' '..='~').contains(it))
+    };
+    let mut spelt = String::from("hidden: ");
+    for c in run.chars() {
+        match mirrored(c) {
+            Some(letter) => spelt.push(letter),
+            None => _ = write!(spelt, "‹U+{:04X}›", u32::from(c)),
+        }
+    }
+    spelt
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spells_out_what_is_hidden() {
+        assert_eq!(revealed_html("a\u{202e}<b"), "a<mark>hidden: ‹U+202E›</mark>&lt;b");
+        assert_eq!(revealed_html("a\u{e003c}\u{e0062}"), "a<mark>hidden: &lt;b</mark>");
+    }
+
+    #[test]
+    fn leaves_emoji_whole() {
+        assert_eq!(revealed_html("👩‍💻"), "👩‍💻");
+    }
+}

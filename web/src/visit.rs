@@ -1,0 +1,45 @@
+//! What every page knows of its request.
+
+use skillpin_api::{Scope, Viewer};
+
+use crate::{Outcome, paths};
+
+/// Who is looking at a page, and where.
+pub struct Visit {
+    /// Such as `https://skills.example.com`.
+    pub origin: String,
+    pub path: String,
+    /// Without its `?`.
+    pub query: String,
+    pub viewer: Option<Viewer>,
+    /// What the form that led here came to.
+    pub outcome: Option<Outcome>,
+}
+
+impl Visit {
+    /// The path and the query.
+    pub fn here(&self) -> String {
+        match self.query.as_str() {
+            "" => self.path.clone(),
+            query => format!("{}?{query}", self.path),
+        }
+    }
+
+    /// The sign-in page, which leads back here.
+    pub(crate) fn sign_in(&self) -> String {
+        if self.path == paths::SIGN_IN { self.here() } else { paths::sign_in(&self.here()) }
+    }
+
+    pub(crate) fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.origin)
+    }
+
+    /// Whether to offer what needs `scope`. The registry decides again when it is asked for.
+    pub fn has_scope(&self, scope: Scope) -> bool {
+        self.viewer.as_ref().is_some_and(|viewer| viewer.scopes.contains(&scope))
+    }
+
+    pub(crate) fn is_operator(&self) -> bool {
+        self.viewer.as_ref().is_some_and(|viewer| viewer.operator)
+    }
+}
