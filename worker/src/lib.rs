@@ -3,8 +3,6 @@
 //! A request goes from `entry` through `http` to a route of `api` or `pages`. Those are thin: they
 //! call `service`, which asks `auth` what the caller may do and keeps its data in `storage`.
 
-#![expect(dead_code, reason = "some services are only for the pages")]
-
 mod api;
 mod auth;
 mod entry;

@@ -1,13 +1,99 @@
-//! The site's routes.
+//! The site's routes. A handler calls the same services as the API, and `skillpin_web` renders.
 
-use skillpin_api::Problem;
+mod account;
+mod form;
+mod handler;
+mod public;
+mod publisher;
+mod sharing;
+mod skill;
+mod welcome;
 
-use crate::http::{Cx, Reply, Route};
+use skillpin_web::paths;
 
+pub use self::handler::error_page;
+use self::handler::{form, page};
+use crate::http::Route;
+
+/// A form names its action, and then the page that shows it again if it is refused.
 pub fn routes() -> Vec<Route> {
-    Vec::new()
-}
-
-pub fn error_page(_: &Cx, problem: &Problem) -> Reply {
-    Reply::text("text/plain; charset=utf-8", problem.detail.clone()).status(problem.status)
+    vec![
+        page(paths::CATALOG, public::catalog),
+        page(paths::VALIDATE, public::validate),
+        page(paths::EMBED, public::embed),
+        page(paths::RULES, public::rules),
+        page("/rules/{rule}", public::rule),
+        //
+        page(paths::SIGN_IN, welcome::sign_in_page),
+        form(paths::SIGN_IN, welcome::sign_in, welcome::sign_in_page),
+        form(paths::SIGN_OUT, welcome::sign_out, public::catalog),
+        page(paths::JOIN, welcome::sign_up_page),
+        form(paths::JOIN, welcome::sign_up, welcome::sign_up_page),
+        page("/join/{secret}", welcome::invitation),
+        form("/join/{secret}", welcome::accept, welcome::invitation),
+        //
+        page(paths::ACCOUNT, account::publishers),
+        form(paths::PUBLISHERS, account::make_publisher, account::publishers),
+        page(paths::TOKENS, account::tokens),
+        form(paths::TOKENS, account::make_token, account::tokens),
+        form("/account/tokens/{id}/revoke", account::revoke_token, account::tokens),
+        page(paths::SENT_REQUESTS, account::requests),
+        page(paths::ACTIVITY, account::activity),
+        page(paths::PEOPLE, account::people),
+        form("/account/people/invitations", account::invite, account::people),
+        form("/account/people/invitations/{id}/withdraw", account::withdraw, account::people),
+        //
+        page("/@{publisher}", publisher::skills),
+        page("/publishers/{publisher}/members", publisher::members),
+        form("/publishers/{publisher}/members/{account}", publisher::set_role, publisher::members),
+        form(
+            "/publishers/{publisher}/members/{account}/remove",
+            publisher::remove,
+            publisher::members,
+        ),
+        form("/publishers/{publisher}/invitations", publisher::invite, publisher::members),
+        form(
+            "/publishers/{publisher}/invitations/{id}/withdraw",
+            publisher::withdraw,
+            publisher::members,
+        ),
+        form("/publishers/{publisher}/quota", publisher::set_quota, publisher::members),
+        page("/publishers/{publisher}/requests", sharing::inbox),
+        form(
+            "/publishers/{publisher}/requests/{id}/grant",
+            sharing::grant_in_inbox,
+            sharing::inbox,
+        ),
+        form(
+            "/publishers/{publisher}/requests/{id}/decline",
+            sharing::decline_in_inbox,
+            sharing::inbox,
+        ),
+        page("/publishers/{publisher}/audit", publisher::audit),
+        //
+        page("/@{publisher}/{name}", skill::overview),
+        page("/@{publisher}/{name}/files", skill::files),
+        page("/@{publisher}/{name}/diff", skill::diff),
+        page("/@{publisher}/{name}/settings", skill::settings),
+        form("/@{publisher}/{name}/settings", skill::save, skill::settings),
+        form("/@{publisher}/{name}/versions/{version}/yank", skill::yank, skill::settings),
+        form("/@{publisher}/{name}/versions/{version}/restore", skill::restore, skill::settings),
+        form(
+            "/@{publisher}/{name}/versions/{version}/delete",
+            skill::delete_version,
+            skill::settings,
+        ),
+        form("/@{publisher}/{name}/delete", skill::delete, skill::settings),
+        //
+        form("/@{publisher}/{name}/request", sharing::request, skill::overview),
+        page("/@{publisher}/{name}/access", sharing::access),
+        form("/@{publisher}/{name}/requests/{id}/grant", sharing::grant_request, sharing::access),
+        form(
+            "/@{publisher}/{name}/requests/{id}/decline",
+            sharing::decline_request,
+            sharing::access,
+        ),
+        form("/@{publisher}/{name}/grants", sharing::grant, sharing::access),
+        form("/@{publisher}/{name}/grants/{id}/revoke", sharing::revoke, sharing::access),
+    ]
 }

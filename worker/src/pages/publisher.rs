@@ -1,0 +1,73 @@
+//! A publisher's pages and forms.
+
+use skillpin_api::{ListingQuery, MemberUpdate, NewInvitation, PublisherUpdate, Role, Scope};
+use skillpin_web::{Done, Outcome, Visit, pages, paths};
+
+use super::form::{Fields, Next};
+use super::handler::{paging, render};
+use crate::error::Result;
+use crate::http::{Cx, Reply};
+use crate::service;
+
+pub async fn skills(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let publisher = service::publishers::get(cx, cx.param("publisher")).await?;
+    let query = ListingQuery { publisher: None, ..cx.query()? };
+    let theirs = ListingQuery { publisher: Some(publisher.name.clone()), ..query.clone() };
+    let found = service::catalog::search(cx, &theirs).await?;
+    render(&visit, |visit| pages::publisher::skills(visit, &publisher, &query, &found))
+}
+
+pub async fn members(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let name = cx.param("publisher");
+    let members = service::members::list(cx, name, &paging(cx, "cursor")).await?;
+    let publisher = service::publishers::get(cx, name).await?;
+    let links = if publisher.role == Some(Role::Owner) && visit.has_scope(Scope::Manage) {
+        Some(service::invitations::list(cx, Some(name), &paging(cx, "invitations")).await?)
+    } else {
+        None
+    };
+    render(&visit, |visit| pages::publisher::members(visit, &publisher, &members, links.as_ref()))
+}
+
+pub async fn audit(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let name = cx.param("publisher");
+    let events = service::audit::of_publisher(cx, name, &paging(cx, "cursor")).await?;
+    let publisher = service::publishers::get(cx, name).await?;
+    render(&visit, |visit| pages::publisher::audit(visit, &publisher, &events))
+}
+
+pub async fn set_role(cx: &Cx, fields: &Fields) -> Result<Next> {
+    let MemberUpdate { role } = fields.parse()?;
+    service::members::set_role(cx, cx.param("publisher"), cx.param("account"), role).await?;
+    Ok(back(cx, Done::Saved))
+}
+
+pub async fn remove(cx: &Cx, _: &Fields) -> Result<Next> {
+    let account = cx.param("account");
+    service::members::remove(cx, cx.param("publisher"), account).await?;
+    Ok(match cx.viewer() {
+        Some(viewer) if viewer.name == account => Next::done(Done::Left, paths::ACCOUNT),
+        _ => back(cx, Done::MemberRemoved),
+    })
+}
+
+pub async fn invite(cx: &Cx, fields: &Fields) -> Result<Next> {
+    let publisher = Some(cx.param("publisher").to_owned());
+    let wanted = NewInvitation { publisher, ..fields.parse()? };
+    Ok(Next::Show(Outcome::NewLink(service::invitations::create(cx, &wanted).await?.url)))
+}
+
+pub async fn withdraw(cx: &Cx, _: &Fields) -> Result<Next> {
+    service::invitations::revoke(cx, cx.number("id")?).await?;
+    Ok(back(cx, Done::LinkWithdrawn))
+}
+
+pub async fn set_quota(cx: &Cx, fields: &Fields) -> Result<Next> {
+    let quota = fields.number::<u32>("mebibytes")?.map(|mebibytes| u64::from(mebibytes) << 20);
+    service::publishers::update(cx, cx.param("publisher"), &PublisherUpdate { quota }).await?;
+    Ok(back(cx, Done::Saved))
+}
+
+fn back(cx: &Cx, news: Done) -> Next {
+    Next::done(news, &paths::team(cx.param("publisher"), "members"))
+}

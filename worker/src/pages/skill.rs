@@ -1,0 +1,136 @@
+//! A skill's listing, viewer, diff and settings.
+
+use serde::Deserialize;
+use skillpin_api::{DiffQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope};
+use skillpin_core::HostId;
+use skillpin_web::pages::skill::{self as pages, OpenFile, Standing, ViewerQuery};
+use skillpin_web::{Done, Visit, paths};
+
+use super::form::{Fields, Next};
+use super::handler::render;
+use crate::error::{Error, Result};
+use crate::http::{Cx, Reply};
+use crate::service::{self, SkillRef};
+
+pub fn named(cx: &Cx) -> SkillRef {
+    SkillRef::new(cx.param("publisher"), cx.param("name"))
+}
+
+/// Redirects to one of the skill's tabs.
+pub fn back(cx: &Cx, tab: &str, news: Done) -> Next {
+    Next::done(news, &format!("{}{tab}", paths::skill(cx.param("publisher"), cx.param("name"))))
+}
+
+/// The skill, at the version that `name@3` asks for or else at its latest.
+async fn at_version(cx: &Cx) -> Result<(SkillRef, ListingDetail)> {
+    let (name, version) = match cx.param("name").split_once('@') {
+        Some((name, version)) => (name, Some(version.parse().map_err(|_| Error::NotFound)?)),
+        None => (cx.param("name"), None),
+    };
+    let skill = SkillRef::new(cx.param("publisher"), name);
+    let detail = service::catalog::detail(cx, &skill, version).await?;
+    Ok((skill, detail))
+}
+
+pub async fn overview(cx: &Cx, visit: Visit) -> Result<Reply> {
+    #[derive(Deserialize)]
+    struct Install {
+        host: Option<HostId>,
+    }
+    let Install { host } = cx.query()?;
+    let (skill, detail) = at_version(cx).await?;
+
+    let mut standing = Standing::default();
+    if !detail.readable && visit.has_scope(Scope::Read) {
+        standing.asked = service::requests::latest(cx, &skill).await?;
+    }
+    if pages::may(&visit, &detail, Scope::Manage) {
+        let one = PageQuery { cursor: None, limit: Some(1) };
+        standing.awaited = !pending(cx, &detail, one).await?.items.is_empty();
+    }
+    render(&visit, |visit| pages::overview(visit, &detail, &standing, host))
+}
+
+pub async fn pending(
+    cx: &Cx,
+    ListingDetail { listing, .. }: &ListingDetail,
+    page: PageQuery,
+) -> Result<skillpin_api::Page<skillpin_api::AccessRequest>> {
+    let (name, status) = (Some(listing.name.to_string()), Some(RequestStatus::Pending));
+    service::requests::received(cx, &listing.publisher, &RequestQuery { name, status, page }).await
+}
+
+pub async fn files(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let ViewerQuery { path, source } = cx.query()?;
+    let (skill, detail) = at_version(cx).await?;
+    let version = detail.listing.version.number;
+    let contents = service::viewer::contents(cx, &skill, version).await?;
+    let open = match path {
+        Some(path) => {
+            let (file, text) = service::viewer::file(cx, &skill, version, &path).await?;
+            Some(OpenFile { file, text, source })
+        }
+        None => None,
+    };
+    render(&visit, |visit| pages::viewer(visit, &detail, &contents, open.as_ref()))
+}
+
+/// Without a query, it compares the two newest versions that the caller may read.
+pub async fn diff(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let skill = named(cx);
+    let detail = service::catalog::detail(cx, &skill, None).await?;
+    let query = match detail.readable_versions[..] {
+        _ if !visit.query.is_empty() => cx.query()?,
+        [to, from, ..] => DiffQuery { from, to, path: None },
+        _ => {
+            let only = *detail.readable_versions.first().unwrap_or(&detail.listing.version.number);
+            DiffQuery { from: only, to: only, path: None }
+        }
+    };
+    let diff = service::diff::between(cx, &skill, &query).await?;
+    render(&visit, |visit| pages::diff(visit, &detail, &diff))
+}
+
+pub async fn settings(cx: &Cx, visit: Visit) -> Result<Reply> {
+    let skill = named(cx);
+    let settings = service::skills::settings(cx, &skill).await?;
+    let detail = service::catalog::detail(cx, &skill, None).await?;
+    render(&visit, |visit| pages::settings(visit, &detail, &settings))
+}
+
+pub async fn save(cx: &Cx, fields: &Fields) -> Result<Next> {
+    service::skills::update(cx, &named(cx), &fields.parse()?).await?;
+    Ok(back(cx, "/settings", Done::Saved))
+}
+
+pub async fn yank(cx: &Cx, fields: &Fields) -> Result<Next> {
+    service::versions::yank(cx, &named(cx), cx.number("version")?, &fields.parse()?).await?;
+    Ok(back(cx, "/settings", Done::Yanked))
+}
+
+pub async fn restore(cx: &Cx, _: &Fields) -> Result<Next> {
+    service::versions::unyank(cx, &named(cx), cx.number("version")?).await?;
+    Ok(back(cx, "/settings", Done::Restored))
+}
+
+pub async fn delete_version(cx: &Cx, _: &Fields) -> Result<Next> {
+    let skill = named(cx);
+    service::versions::delete(cx, &skill, Some(cx.number("version")?)).await?;
+    // With its last version, the skill's own pages are gone.
+    Ok(match service::catalog::detail(cx, &skill, None).await {
+        Ok(_) => back(cx, "/settings", Done::Deleted),
+        Err(_) => gone(cx),
+    })
+}
+
+pub async fn delete(cx: &Cx, fields: &Fields) -> Result<Next> {
+    if fields.get("name") != cx.param("name") {
+        return Err(Error::bad_request("That is not the skill's name, so nothing was deleted."));
+    }
+    service::versions::delete(cx, &named(cx), None).await?;
+    Ok(gone(cx))
+}
+
+fn gone(cx: &Cx) -> Next {
+    Next::done(Done::Deleted, &paths::publisher(cx.param("publisher")))
+}
