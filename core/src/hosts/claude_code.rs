@@ -71,14 +71,33 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
 fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
     trial.parse(BUN_YAML, front.clone()).or_else(|fault| {
         let text = &trial.text()[front];
+        let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
         let with_lf = || {
             let text = text.replace("\r\n", "\n");
             let is_safe =
                 !text.split('\n').filter_map(needs_quotes).any(|(_, value)| may_be_yaml(value));
-            BUN_YAML.parse(&repaired(&text)).ok().filter(|_| is_safe)
+            parse(&repaired(&text)).filter(|_| is_safe)
         };
-        BUN_YAML.parse(&repaired(text)).ok().or_else(with_lf).ok_or(fault)
+        parse(text).or_else(|| parse(&repaired(text))).or_else(with_lf).ok_or(fault)
     })
+}
+
+/// Bun lets a value start with a comma, and a line of tabs alone end a block of text.
+fn as_bun_reads(text: &str) -> String {
+    let mut lines = text.split_inclusive('\n').peekable();
+    let mut standard = String::new();
+    while let Some(line) = lines.next() {
+        let is_last_of_entry = lines.peek().is_none_or(|next| !next.starts_with(BLANK));
+        match key_and_value(line.trim_end(), |c| !c.is_whitespace() && c != ':') {
+            Some((key, value)) if value.starts_with(',') && !value.contains(": ") => {
+                let value = value.split(" #").next().unwrap_or_default();
+                standard += &format!("{key}: '{}'\n", value.replace('\'', "''"));
+            }
+            _ if line.trim().is_empty() && is_last_of_entry => standard += "\n",
+            _ => standard += line,
+        }
+    }
+    standard
 }
 
 fn repaired(text: &str) -> String {
@@ -95,9 +114,7 @@ fn repaired(text: &str) -> String {
 fn needs_quotes(line: &str) -> Option<(&str, &str)> {
     let (key, value) = key_and_value(line, |c| c.is_ascii_alphabetic() || "_-".contains(c))?;
     let is_spaced = line[key.len()..].starts_with(':') && line[key.len() + 1..].starts_with(BLANK);
-    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c))
-        || value.contains(": ")
-        || value.starts_with(',');
+    let is_special = value.contains(|c| "{}[]*&#!|>%@`".contains(c)) || value.contains(": ");
     let is_quoted =
         ['"', '\''].iter().any(|&quote| value.starts_with(quote) && value.ends_with(quote));
     let stands_alone = || {

@@ -86,6 +86,11 @@ fn plain_cases() {
 }
 
 #[test]
+fn single_quirks_on_which_the_hosts_differ() {
+    assert_agrees(&include_bytes!("../../../tests/cases/hosts-quirks.jsonl")[..]);
+}
+
+#[test]
 fn generated_cases_that_a_model_once_got_wrong() {
     assert_agrees(&include_bytes!("../../../tests/cases/hosts-generated.jsonl")[..]);
 }
