@@ -33,7 +33,7 @@ export async function start({ port, data, vars, wrapper, log = console.error }) 
     host: "127.0.0.1",
     port,
     cf: false,
-    handleStructuredLogs: (/** @type {{message: string}} */ entry) => log(entry.message),
+    handleStructuredLogs: (/** @type {{message: string}} */ entry) => void log(entry.message),
     defaultPersistRoot: data,
     compatibilityDate: config.compatibility_date,
     modulesRoot: root,
