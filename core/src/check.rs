@@ -1,6 +1,7 @@
 //! From a skill to its report.
 
 use crate::document::Document;
+use crate::name::is_kebab;
 use crate::{
     FileInfo, Finding, Options, PackedFile, Severity, Skill, SkillReport, TokenEstimate, fix,
     hosts, is_skill_md, mask_credentials, rules, tokens,
@@ -10,13 +11,15 @@ impl Skill {
     /// Runs every rule that `options` leave on, and gives every finding at once.
     pub fn check(&self, options: &Options) -> SkillReport {
         let document = self.document();
-        let findings = self.findings(document.as_ref(), options);
+        let hosts =
+            document.as_ref().map(|document| hosts::judge(self, document)).unwrap_or_default();
+        let findings = self.findings(document.as_ref(), &hosts, options);
         let field = |key| document.as_ref()?.field_text(key);
         let masked = |key| field(key).map(|text| mask_credentials(text).into_owned());
         let files = self.outline.files.iter();
         SkillReport {
             path: self.path().into(),
-            name: field("name").map(str::to_owned),
+            name: field("name").filter(|name| is_kebab(name)).map(Into::into).or(masked("name")),
             description: masked("description"),
             license: masked("license"),
             valid: findings.iter().all(|finding| finding.severity != Severity::Error),
@@ -28,10 +31,7 @@ impl Skill {
             instructions_only: document.is_some() && self.outline.paths().all(is_instructions),
             tokens: document.as_ref().map(|document| self.tokens(document)).unwrap_or_default(),
             findings,
-            hosts: document
-                .as_ref()
-                .map(|document| hosts::judge(self, document))
-                .unwrap_or_default(),
+            hosts,
         }
     }
 
@@ -47,11 +47,16 @@ impl Skill {
     }
 
     /// Errors first, and then in file order.
-    fn findings(&self, document: Option<&Document<'_>>, options: &Options) -> Vec<Finding> {
+    fn findings(
+        &self,
+        document: Option<&Document<'_>>,
+        verdicts: &fix::Verdicts,
+        options: &Options,
+    ) -> Vec<Finding> {
         let outcome = rules::run(self, document, options, |_| true);
         let mut findings = outcome.findings;
         if let Some((document, main)) = document.zip(self.main_file()) {
-            let accepted = fix::accept(self, document, main.bytes, &outcome.proposals);
+            let accepted = fix::accept(self, document, verdicts, main.bytes, &outcome.proposals);
             for index in accepted.proposals.iter().filter_map(|proposal| proposal.finding) {
                 findings[index].fixable = true;
             }

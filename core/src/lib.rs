@@ -28,6 +28,7 @@ pub mod foreign_hash;
 mod hosts;
 mod input;
 pub mod limits;
+mod markdown;
 mod name;
 mod options;
 mod package;

@@ -31,12 +31,16 @@ pub const ARCHIVE_HEADER_BYTES: u64 = 2 * MIB;
 
 /// The most findings that one rule lists for one skill. The last one says how many more there are.
 pub const FINDINGS_PER_RULE: usize = 100;
+/// How many findings a rule counts before it may stop looking.
+pub const FINDINGS_COUNTED: usize = 1000;
 /// The largest file that is searched as text although it is not UTF-8.
 pub const LOSSY_TEXT_BYTES: usize = MIB as usize;
 /// The most rounds of repairs in one fix. A repair can bring a fault to light for the next round.
 pub const FIX_ROUNDS: usize = 16;
 /// The most times that one round of repairs is tried on the host models.
 pub const FIX_TRIALS: usize = 24;
+/// The most YAML mistakes in one field that a fix corrects.
+pub const MISTAKES_PER_FIELD: usize = 32;
 
 /// The longest `name` that the specification allows, in code points.
 pub const NAME_CHARS: usize = 64;
@@ -44,3 +48,12 @@ pub const NAME_CHARS: usize = 64;
 pub const DESCRIPTION_CHARS: usize = 1024;
 /// The longest `compatibility` that the specification allows, in code points.
 pub const COMPATIBILITY_CHARS: usize = 500;
+
+/// The most lines that the specification advises for a body.
+pub const BODY_LINES: usize = 500;
+/// The most tokens that the specification advises for a body.
+pub const BODY_TOKENS: u32 = 5000;
+/// Twice the tokens that the specification reckons with for a description.
+pub const DESCRIPTION_TOKENS: u32 = 200;
+/// The most tokens in one reference before a note: twice a body's.
+pub const RESOURCE_TOKENS: u32 = 2 * BODY_TOKENS;

@@ -11,3 +11,9 @@ pub(crate) fn estimate(text: &str) -> u32 {
     };
     text.bytes().map(quarters).sum::<u32>().div_ceil(4)
 }
+
+/// The estimate, if it is more than `limit`.
+pub(crate) fn past(text: &str, limit: u32) -> Option<u32> {
+    // No script costs more than a token for three bytes.
+    (text.len() / 3 >= limit as usize).then(|| estimate(text)).filter(|cost| *cost > limit)
+}

@@ -139,6 +139,11 @@ impl Field {
         }
     }
 
+    /// From its key to the end of its value.
+    pub fn whole(&self) -> Range<usize> {
+        self.key_span.start..self.span.end
+    }
+
     /// Where to point at it: its value, or its key if it has none.
     pub fn mark(&self) -> Range<usize> {
         if self.span.is_empty() { self.key_span.clone() } else { self.span.clone() }
@@ -146,7 +151,7 @@ impl Field {
 }
 
 /// The key that `text` starts with, if it is a simple one and a colon follows it.
-fn key_of(text: &str) -> Option<&str> {
+pub(crate) fn key_of(text: &str) -> Option<&str> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "_.-".contains(c));
     let key = &text[..text.len() - rest.len()];
     (!key.is_empty() && rest.trim_start_matches(BLANK).starts_with(':')).then_some(key)

@@ -6,11 +6,13 @@
 
 mod fences;
 mod frontmatter;
+mod keys;
 
 use std::ops::Range;
 
 pub(crate) use fences::Fences;
-pub(crate) use frontmatter::{Field, Frontmatter, as_meant};
+pub(crate) use frontmatter::{Field, Frontmatter, as_meant, key_of};
+pub(crate) use keys::{holds_text, is_host_key, is_usual_key, meant_key};
 
 use crate::source::Source;
 use crate::text::lines;

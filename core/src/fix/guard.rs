@@ -1,12 +1,15 @@
 //! Which of the proposed repairs are made.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Repair;
-use crate::Skill;
 use crate::document::Document;
 use crate::limits::{FIX_TRIALS, SKILL_MD_BYTES};
 use crate::rules::Proposal;
+use crate::{HostId, HostReport, Skill, hosts};
+
+pub(crate) type Verdicts = BTreeMap<HostId, HostReport>;
 
 /// The repairs of one round.
 pub(crate) struct Accepted<'p> {
@@ -21,22 +24,27 @@ struct Edit<'p> {
     with: &'p str,
 }
 
-/// Takes the proposals that make nothing worse. `document` is what `bytes` read as.
+/// Takes the proposals that make none of the `verdicts` worse. `document` is what `bytes` read as.
 ///
 /// They are tried together, and a group that fails is halved, so the usual cost is one trial.
 pub(crate) fn accept<'p>(
-    _skill: &Skill,
+    skill: &Skill,
     document: &Document<'_>,
+    verdicts: &Verdicts,
     bytes: &[u8],
     proposals: &'p [Proposal],
 ) -> Accepted<'p> {
+    let is_no_worse = |candidate: &[u8]| {
+        let after = hosts::judge(skill, &Document::read(document.source.path, candidate));
+        after.values().zip(verdicts.values()).all(|(after, before)| after.verdict <= before.verdict)
+    };
     let edits = separate_edits(document, proposals);
     let (mut taken, mut repaired) = (Vec::new(), None);
     let mut waiting = vec![&edits[..]];
     for _ in 0..FIX_TRIALS {
         let Some(group) = waiting.pop().filter(|group| !group.is_empty()) else { break };
         let candidate = apply(bytes, taken.iter().chain(group));
-        if candidate.len() as u64 <= SKILL_MD_BYTES {
+        if candidate.len() as u64 <= SKILL_MD_BYTES && is_no_worse(&candidate) {
             taken.extend_from_slice(group);
             repaired = Some(candidate);
         } else if group.len() > 1 {

@@ -3,15 +3,23 @@
 //! A rule proposes a repair beside its finding. Repairs are made in rounds, since one can bring the
 //! next fault to light, until a round finds none that every host can bear.
 
+mod fences;
 mod guard;
+mod mend;
+mod mistake;
+mod quote;
 mod repair;
+mod slips;
+mod unfold;
 
-pub(crate) use guard::accept;
+pub(crate) use guard::{Verdicts, accept};
+pub(crate) use mistake::{Mistake, MistakeKind};
+pub(crate) use quote::{quote, scalar};
 pub(crate) use repair::Repair;
 
 use crate::document::Document;
 use crate::limits::FIX_ROUNDS;
-use crate::{Finding, Options, Rule, SKILL_MD, Skill, rules};
+use crate::{Finding, Options, Rule, SKILL_MD, Skill, hosts, rules};
 
 /// What [`Skill::fix`] did.
 #[derive(Clone, Debug)]
@@ -47,7 +55,8 @@ impl Skill {
         for _ in 0..FIX_ROUNDS {
             let document = Document::read(path, &bytes);
             let outcome = rules::run(self, Some(&document), options, Rule::has_fix);
-            let accepted = accept(self, &document, &bytes, &outcome.proposals);
+            let verdicts = hosts::judge(self, &document);
+            let accepted = accept(self, &document, &verdicts, &bytes, &outcome.proposals);
             for proposal in accepted.proposals {
                 let finding = proposal.finding.map(|index| &outcome.findings[index]);
                 let finding = finding.map(|finding| Finding { fixable: true, ..finding.clone() });

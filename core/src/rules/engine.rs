@@ -4,12 +4,21 @@ use super::findings::{Findings, Outcome};
 use super::{RULES, Rule};
 use crate::document::Document;
 use crate::refusal::Refusal;
+use crate::skill::Folder;
 use crate::source::Source;
-use crate::{Level, Options, Skill};
+use crate::{Level, Options, Skill, SkillName};
 
 pub(crate) struct Subject<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
+}
+
+impl Subject<'_> {
+    /// The name of the skill's own folder, if it has one and a skill may be named so.
+    pub fn folder_name(&self) -> Option<&str> {
+        let Folder::Real(name) = &self.skill.outline.folder else { return None };
+        name.parse::<SkillName>().is_ok().then_some(name)
+    }
 }
 
 /// What a rule looks at. All but the first run only when there is a `SKILL.md`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Rule;
 use crate::document::Document;
 use crate::fix::Repair;
-use crate::limits::FINDINGS_PER_RULE;
+use crate::limits::{FINDINGS_COUNTED, FINDINGS_PER_RULE};
 use crate::source::Source;
 use crate::{Finding, Level, Place, Severity};
 
@@ -92,6 +92,11 @@ impl Findings {
         self
     }
 
+    /// Whether so many are counted that a rule which could find millions should stop looking.
+    pub fn is_full(&self) -> bool {
+        self.outcome.findings.len() + self.unlisted >= FINDINGS_COUNTED
+    }
+
     /// Proposes a repair for the finding that was just added.
     pub fn fix(&mut self, repair: impl Into<Option<Repair>>) {
         debug_assert!(self.rule.has_fix, "{} is not declared to have a fix", self.rule.id);
@@ -103,9 +108,11 @@ impl Findings {
 impl FromIterator<Findings> for Outcome {
     fn from_iter<I: IntoIterator<Item = Findings>>(rules: I) -> Self {
         let mut all = Self::default();
-        for Findings { mut outcome, unlisted, .. } in rules {
+        for findings in rules {
+            let bound = if findings.is_full() { "at least " } else { "" };
+            let Findings { mut outcome, unlisted, .. } = findings;
             if let Some(last) = outcome.findings.last_mut().filter(|_| unlisted > 0) {
-                last.message += &format!(" (and {unlisted} more like it)");
+                last.message += &format!(" (and {bound}{unlisted} more like it)");
             }
             for index in outcome.proposals.iter_mut().filter_map(|each| each.finding.as_mut()) {
                 *index += all.findings.len();

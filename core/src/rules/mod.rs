@@ -4,6 +4,8 @@ mod catalog;
 mod engine;
 mod findings;
 mod page;
+mod targets;
+mod verbs;
 
 pub use catalog::{Rule, RuleSet, UnknownRule};
 pub(crate) use engine::run;
@@ -53,24 +55,46 @@ rules! {
         yaml_limit,
         unquoted_colon,
         invalid_yaml,
+        unportable_yaml,
         duplicate_key,
+        dashes_in_frontmatter,
     }
     Fields in fields {
         missing_field,
         field_type,
+        host_field_type,
         number_as_text,
         invalid_name,
         folder_mismatch,
         too_long,
         cut_by_comment,
+        misspelt_key,
         unknown_field,
         empty_body,
     }
     Files in files {
+        broken_link,
+        outside_link,
+        missing_file,
+        windows_name,
         lost_executable_bit,
+        lfs_pointer,
+    }
+    Cost in cost {
+        description_tokens,
+        body_tokens,
+        long_body,
+        resource_tokens,
     }
     Review in review {
         hidden_text,
         credential,
+        download_to_shell,
+    }
+    Procedure in procedure {
+        procedure_name,
+        procedure_description,
+        procedure_sections,
+        procedure_scenarios,
     }
 }

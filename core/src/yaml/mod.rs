@@ -11,7 +11,7 @@ mod slip;
 pub(crate) use node::{Node, Style, Value};
 pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
 pub(crate) use schema::{Schema, Type, is_standard_tag};
-pub(crate) use slip::{Slip, SlipKind};
+pub(crate) use slip::{Slip, SlipKind, surrogate_pairs};
 
 /// Whether YAML forbids `c` in a document, other than as an escape.
 pub(crate) fn is_unprintable(c: char) -> bool {

@@ -49,6 +49,11 @@ impl Node {
         }
     }
 
+    /// Whether its span is all that there is to it: it has no tag, and no alias shares it.
+    pub fn is_bare(&self) -> bool {
+        self.tag.is_none() && !self.has_anchor && !self.is_alias
+    }
+
     /// A scalar's characters, whatever type a schema would give them.
     pub fn scalar(&self) -> Option<&str> {
         match &self.value {

@@ -69,6 +69,12 @@ impl Node {
             && self.scalar().is_some_and(|text| Schema::Core.resolve(text) != tagged)
     }
 
+    /// What some parser takes it for, if not for text.
+    pub fn misread_as(&self) -> Option<Type> {
+        let schemas = [Schema::Core, Schema::JsYaml4, Schema::Yaml11];
+        schemas.into_iter().map(|schema| self.type_in(schema)).find(|found| *found != Type::Text)
+    }
+
     pub fn is_true(&self) -> bool {
         self.type_of() == Type::Boolean
             && self.scalar().is_some_and(|text| text.eq_ignore_ascii_case("true"))

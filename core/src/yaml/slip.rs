@@ -49,7 +49,7 @@ impl SlipKind {
 }
 
 /// Text that the parser is given in place of a range of the source.
-pub(super) struct Patch {
+pub(crate) struct Patch {
     pub span: Range<usize>,
     pub with: String,
 }
@@ -200,7 +200,12 @@ fn bracketed_length(text: &str) -> Option<usize> {
 
 /// Writes each pair of surrogate escapes in the quoted text at `start` as its character.
 fn join_surrogates(text: &str, start: usize) -> Option<(Slip, Vec<Patch>)> {
-    let end = start + quoted_length(&text[start..])?;
+    let patches = surrogate_pairs(text, start..start + quoted_length(&text[start..])?);
+    Some((Slip { kind: SlipKind::SurrogatePair, span: patches.first()?.span.clone() }, patches))
+}
+
+/// Each pair of surrogate escapes in a range of `text`, with its character.
+pub(crate) fn surrogate_pairs(text: &str, Range { start, end }: Range<usize>) -> Vec<Patch> {
     let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut patches = Vec::new();
     let mut at = start;
@@ -216,5 +221,5 @@ fn join_surrogates(text: &str, start: usize) -> Option<(Slip, Vec<Patch>)> {
             .push(Patch { span: at..at + 6 * units.len(), with: String::from_utf16_lossy(&units) });
         at += 6 * units.len();
     }
-    Some((Slip { kind: SlipKind::SurrogatePair, span: patches.first()?.span.clone() }, patches))
+    patches
 }

@@ -1,22 +1,53 @@
-use crate::document::Document;
+use std::ops::Range;
+
+use crate::document::{Document, Field};
+use crate::fix::{Repair, quote};
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
+use crate::text::{BLANK, lines, quoted};
+use crate::yaml::Style;
 
 rule! {
     /// A description without quotes holds a space and `#`.
     ///
     /// In YAML that starts a comment, so agents silently lose the rest of the line.
-    "cut-by-comment", Warning, Check::Document(check)
+    ///
+    /// The fix adds quotes if a word follows the `#` at once. After `# `, a comment may be meant.
+    ///
+    /// ```yaml bad
+    /// description: Drafts notes for ticket #41 and its children
+    /// ```
+    ///
+    /// ```yaml good
+    /// description: "Drafts notes for ticket #41 and its children"
+    /// ```
+    "cut-by-comment", Warning, Check::Document(check), fixes
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    if let Some(lost) =
-        document.field("description").and_then(|field| document.comment_after(field))
-    {
-        let message = format!(
-            "a space and `#` start a comment, so the description loses {}",
-            quoted(&document.text()[lost.clone()])
-        );
-        findings.add(document.at(lost), message, "put the value in quotes");
-    }
+    let Some(field) = document.field("description") else { return };
+    let Some(lost) = document.comment_after(field).or_else(|| wrapped(document, field)) else {
+        return;
+    };
+    let comment = document.text()[lost.clone()].trim_end();
+    let start = if field.span.is_empty() { lost.start } else { field.span.start };
+    let whole = start..lost.start + comment.len();
+    let is_text = reads_as_text(comment);
+    let message =
+        format!("a space and `#` start a comment, so the description loses {}", quoted(comment));
+    findings
+        .add(document.at(lost), message, "put the value in quotes")
+        .fix(is_text.then(|| Repair::replace(whole.clone(), quote(&document.text()[whole]))));
+}
+
+/// As `#41` does, and `# why` does not.
+fn reads_as_text(comment: &str) -> bool {
+    comment.strip_prefix('#').is_some_and(|rest| rest.starts_with(|c: char| c > ' ' && c != '#'))
+}
+
+/// The line after a value without quotes, if it goes on with the text and happens to start with `#`.
+fn wrapped(document: &Document<'_>, field: &Field) -> Option<Range<usize>> {
+    field.node().filter(|node| node.style == Style::Plain && node.is_bare())?.scalar()?;
+    let line = lines(&document.text()[field.span.end..]).nth(1)?;
+    let (text, end) = (line.text.trim_start_matches(BLANK), field.span.end + line.span().end);
+    (text != line.text && reads_as_text(text)).then_some(end - text.len()..end)
 }

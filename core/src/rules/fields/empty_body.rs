@@ -5,6 +5,21 @@ rule! {
     /// No instructions follow the frontmatter.
     ///
     /// An agent that chooses the skill gets nothing to follow.
+    ///
+    /// ```text bad
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    /// ---
+    /// ```
+    ///
+    /// ```text good
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    /// ---
+    /// List the changes.
+    /// ```
     "empty-body", Warning, Check::Document(check)
 }
 

@@ -1,15 +1,29 @@
 use crate::Severity;
-use crate::document::Document;
+use crate::document::{Document, holds_text};
+use crate::fix::Repair;
 use crate::rules::{Check, Findings};
 use crate::text::quoted;
-use crate::yaml::{Style, Type};
+use crate::yaml::{Node, Style, Type};
 
 rule! {
     /// A field of the specification is a list or a map where text is meant, or the other way round.
     ///
     /// That is an error in `name` and `description`. A value in brackets is a list or a map to YAML,
-    /// even when it is meant as a placeholder.
-    "field-type", Warning, Check::Document(check)
+    /// even when it is meant as text, and so are indented lines with a colon in them. Codex skips a
+    /// skill whose `metadata` is not a map. A list in `allowed-tools`, and a list or a map inside
+    /// `metadata`, work in nearly every agent, so they are notes.
+    ///
+    /// The fix quotes a description, and lays out `metadata` that is a string of JSON.
+    ///
+    /// ```yaml bad
+    /// metadata: '{"author": "Release team"}'
+    /// ```
+    ///
+    /// ```yaml good
+    /// metadata:
+    ///   author: "Release team"
+    /// ```
+    "field-type", Warning, Check::Document(check), fixes
 }
 
 const TEXT_FIELDS: [(&str, Severity); 5] = [
@@ -33,19 +47,32 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             _ => (severity, "write it as one text; put `>-` after the colon to use several lines"),
         };
         let message = format!("`{key}` is {}, not text", value.type_of().phrase());
-        findings.add_as(severity, document.at(value.span.clone()), message, help.into());
+        let is_text = key != "name" && holds_text(key) && is_prose(document, value);
+        findings
+            .add_as(severity, document.at(value.span.clone()), message, help.into())
+            .fix(Repair::quote(document, value).filter(|_| is_text));
     }
-    let Some(metadata) = node("metadata").filter(|value| value.type_of() != Type::Null) else {
-        return;
-    };
+    if let Some(metadata) = node("metadata").filter(|value| value.type_of() != Type::Null) {
+        check_metadata(document, metadata, findings);
+    }
+}
+
+/// Whether a list or a map is words in brackets, or sentences that happen to hold a colon.
+fn is_prose(document: &Document<'_>, value: &Node) -> bool {
+    let typed = &document.text()[value.span.clone()];
+    match value.style {
+        Style::Flow => typed.contains(char::is_alphabetic) && !typed.contains('"'),
+        _ => value.keys().any(|key| key.contains(' ')) && !typed.contains('#'),
+    }
+}
+
+fn check_metadata(document: &Document<'_>, metadata: &Node, findings: &mut Findings) {
     let Some(pairs) = metadata.map() else {
         let message = format!("`metadata` is {}, not a map", metadata.type_of().phrase());
-        findings.add(
-            document.at(metadata.span.clone()),
-            message,
-            "write `key: value` lines under it, indented",
-        );
-        return;
+        let help = "write `key: value` lines under it, indented";
+        return findings
+            .add(document.at(metadata.span.clone()), message, help)
+            .fix(Repair::unfold(document, metadata));
     };
     for (key, value) in pairs.iter().filter(|(_, value)| value.scalar().is_none()) {
         let name = quoted(key.scalar().unwrap_or_default());
@@ -53,11 +80,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             "{name} in `metadata` is {}, and the specification has only text there",
             value.type_of().phrase()
         );
-        findings.add_as(
-            Severity::Note,
-            document.at(key.span.clone()),
-            message,
-            "write it as one text, if no agent of yours needs it so".into(),
-        );
+        let help = "write it as one text, if no agent of yours needs it so";
+        findings.add_as(Severity::Note, document.at(key.span.clone()), message, help.into());
     }
 }

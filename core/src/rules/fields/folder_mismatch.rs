@@ -1,6 +1,8 @@
 use crate::Severity;
+use crate::fix::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
 use crate::skill::Folder;
+use crate::spelling::bare;
 use crate::text::quoted;
 
 rule! {
@@ -8,7 +10,18 @@ rule! {
     ///
     /// The specification requires them to be equal, since agents differ in which one they go by. The
     /// one folder at the top of an archive is often named by a tool, so there it is a warning.
-    "folder-mismatch", Error, Check::Skill(check)
+    ///
+    /// The fix changes `name` only if the two differ in nothing but letter case and punctuation. Here
+    /// the folder is `draft-notes`.
+    ///
+    /// ```yaml bad
+    /// name: draftnotes
+    /// ```
+    ///
+    /// ```yaml good
+    /// name: draft-notes
+    /// ```
+    "folder-mismatch", Error, Check::Skill(check), fixes
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
@@ -30,6 +43,16 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     };
     if *folder != crate::path::nfc(name) {
         let message = format!("the name is {}, but {which} is {}", quoted(name), quoted(folder));
-        findings.add_as(severity, document.at(field.mark()), message, help.into());
+        findings
+            .add_as(severity, document.at(field.mark()), message, help.into())
+            .fix(respell(subject));
     }
+}
+
+/// Makes `name` the folder's name, if it is that name in another spelling.
+pub fn respell(subject: &Subject<'_>) -> Option<Repair> {
+    let value = subject.document.field("name")?.node().filter(|value| value.is_bare())?;
+    let folder = subject.folder_name()?;
+    (bare(value.scalar()?) == bare(folder))
+        .then(|| Repair::replace(value.span.clone(), scalar(folder)))
 }

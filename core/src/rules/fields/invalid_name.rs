@@ -1,18 +1,30 @@
-use crate::SkillName;
-use crate::document::Document;
+use super::folder_mismatch::respell;
 use crate::name::is_kebab;
-use crate::rules::{Check, Findings};
+use crate::rules::{Check, Findings, Subject};
 use crate::text::quoted;
+use crate::{SkillName, mask_credentials};
 
 rule! {
     /// `name` is not ASCII kebab-case.
     ///
     /// A name is lower-case letters and digits, with single hyphens between them. It becomes a folder,
     /// a command and part of a URL.
-    "invalid-name", Error, Check::Document(check)
+    ///
+    /// The fix gives the skill its folder's name, if that is valid and differs only in letter case and
+    /// punctuation.
+    ///
+    /// ```yaml bad
+    /// name: Draft Notes
+    /// ```
+    ///
+    /// ```yaml good
+    /// name: draft-notes
+    /// ```
+    "invalid-name", Error, Check::Skill(check), fixes
 }
 
-fn check(document: &Document<'_>, findings: &mut Findings) {
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let document = subject.document;
     let Some((field, name)) = document.field("name").zip(document.field_text("name")) else {
         return;
     };
@@ -29,9 +41,11 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         None if name.contains("--") => "has two hyphens in a row".into(),
         None => "starts or ends with a hyphen".into(),
     };
-    let help = match SkillName::suggest(name) {
+    let help = match SkillName::suggest(&mask_credentials(name)) {
         Some(better) => format!("name the skill and its folder `{better}`"),
         None => "use only a-z, 0-9 and single hyphens between them".into(),
     };
-    findings.add(document.at(field.mark()), format!("the name {} {fault}", quoted(name)), help);
+    findings
+        .add(document.at(field.mark()), format!("the name {} {fault}", quoted(name)), help)
+        .fix(respell(subject));
 }

@@ -8,6 +8,14 @@ rule! {
     ///
     /// The limits are 64 characters for `name`, 1024 for `description` and 500 for `compatibility`,
     /// counted in code points. `compatibility` is optional, so there it is a warning.
+    ///
+    /// ```yaml bad
+    /// description: Drafts notes for <120 times: releases, >and so on.
+    /// ```
+    ///
+    /// ```yaml good
+    /// description: Drafts notes for releases.
+    /// ```
     "too-long", Error, Check::Document(check)
 }
 

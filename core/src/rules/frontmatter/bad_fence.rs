@@ -1,5 +1,6 @@
 use crate::Severity;
 use crate::document::Document;
+use crate::fix::Repair;
 use crate::rules::{Check, Findings};
 use crate::source::BOM;
 use crate::text::BLANK;
@@ -9,37 +10,59 @@ rule! {
     ///
     /// Agents look for exactly `---` on the first line and on a later one. Some of them do not even
     /// allow a space after it.
-    "bad-fence", Error, Check::Document(check)
+    ///
+    /// White space after one is a warning. The fix adds a closing line where a blank line or a heading
+    /// shows that the fields have ended.
+    ///
+    /// ```text bad
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    ///
+    /// List the changes.
+    /// ```
+    ///
+    /// ```text good
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    /// ---
+    ///
+    /// List the changes.
+    /// ```
+    "bad-fence", Error, Check::Document(check), fixes
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let Some(fences) = &document.fences else { return };
-    let text = document.text();
-    let before = &text[..fences.open.start];
-    if !before.strip_prefix(BOM).unwrap_or(before).is_empty() {
+    let (text, open) = (document.text(), fences.open.clone());
+    let before = text[..open.start].trim_start_matches(BOM);
+    if !before.is_empty() {
         let message = "white space stands before the opening `---`";
-        findings.add(
-            document.at(fences.open.clone()),
-            message,
-            "make `---` the very start of the file",
-        );
+        findings
+            .add(document.at(open.clone()), message, "make `---` the very start of the file")
+            .fix(Repair::replace(open.start - before.len()..open.start, ""));
     }
-    if fences.close.is_none() {
+    let unclosed_at = document.unclosed_at();
+    let close = fences.close.as_ref().filter(|_| unclosed_at.is_none());
+    if close.is_none() {
         let help = "add a line with `---` after the last field";
-        findings.add(document.at(fences.open.clone()), "the frontmatter is never closed", help);
+        findings
+            .add(document.at(open.clone()), "the frontmatter is never closed", help)
+            .fix(unclosed_at.map(|at| Repair::close_frontmatter(document, at)));
     }
-    for fence in [Some(&fences.open), fences.close.as_ref()].into_iter().flatten() {
+    for fence in [Some(&open), close].into_iter().flatten() {
         let rest = fence.start + "---".len()..fence.end;
+        let more = text[rest.clone()].trim_start_matches('-').trim_start_matches(BLANK);
         let (severity, message) = match text[rest.clone()].trim_matches(BLANK) {
             _ if rest.is_empty() => continue,
             "" => (Severity::Warning, "white space follows `---`, and some agents then miss it"),
             _ => (Severity::Error, "the closing `---` has more on its line"),
         };
-        findings.add_as(
-            severity,
-            document.at(rest),
-            message.into(),
-            "leave three hyphens alone on the line".into(),
-        );
+        let line_end = if more.is_empty() { "" } else { document.newline() };
+        let help = "leave three hyphens alone on the line";
+        findings
+            .add_as(severity, document.at(rest.clone()), message.into(), help.into())
+            .fix(Repair::replace(rest.start..rest.end - more.len(), line_end));
     }
 }

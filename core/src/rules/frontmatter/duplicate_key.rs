@@ -1,6 +1,8 @@
-use std::collections::BTreeSet;
+use std::ops::Range;
 
 use crate::document::{Document, Field};
+use crate::fix::Repair;
+use crate::markdown::line_around;
 use crate::rules::{Check, Findings};
 use crate::text::quoted;
 use crate::yaml::Node;
@@ -8,23 +10,53 @@ use crate::yaml::Node;
 rule! {
     /// A key is given twice in the same map.
     ///
-    /// YAML forbids that. Most agents skip the skill, and the others use the last value.
-    "duplicate-key", Error, Check::Document(check)
+    /// YAML forbids that. Most agents skip the skill, and the others use the last value. The fix
+    /// removes a field that repeats an earlier one exactly. Between two values, the author chooses.
+    ///
+    /// ```yaml bad
+    /// license: MIT
+    /// license: MIT
+    /// ```
+    ///
+    /// ```yaml good
+    /// license: MIT
+    /// ```
+    "duplicate-key", Error, Check::Document(check), fixes
 }
+
+/// A key, where it stands, and where its value ends.
+type Entry<'a> = (&'a str, Range<usize>, usize);
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let fields = &document.frontmatter.fields;
-    let mut seen = BTreeSet::new();
-    let top = fields
-        .iter()
-        .filter(|field| !seen.insert(&field.key))
-        .map(|field| (&*field.key, &field.key_span));
-    let inner = fields.iter().filter_map(Field::node).flat_map(Node::repeated_keys);
-    for (key, span) in top.chain(inner.map(|key| (key.scalar().unwrap_or_default(), &key.span))) {
-        findings.add(
-            document.at(span.clone()),
-            format!("the key {} is given twice", quoted(key)),
-            "keep one of them",
-        );
+    let top = fields.iter().map(|field| (&*field.key, field.key_span.clone(), field.span.end));
+    check_map(document, &top.collect::<Vec<_>>(), findings);
+    let nodes = fields.iter().filter_map(Field::node).flat_map(Node::descendants);
+    for pairs in nodes.filter(|node| !node.is_alias).filter_map(Node::map) {
+        let entries = pairs
+            .iter()
+            .filter_map(|(key, value)| Some((key.scalar()?, key.span.clone(), value.span.end)));
+        check_map(document, &entries.collect::<Vec<_>>(), findings);
+    }
+}
+
+fn check_map(document: &Document<'_>, entries: &[Entry<'_>], findings: &mut Findings) {
+    let text = document.text();
+    let mut seen = std::collections::BTreeSet::new();
+    for (key, span, end) in entries.iter().filter(|(key, ..)| !seen.insert(*key)) {
+        if findings.is_full() {
+            return;
+        }
+        let typed = &text[span.start..span.end.max(*end)];
+        let whole =
+            line_around(text, span.start).start..line_around(text, span.start + typed.len()).end;
+        let first = entries.iter().find(|(other, ..)| other == key);
+        let is_same =
+            first.is_some_and(|(_, span, end)| &text[span.start..span.end.max(*end)] == typed);
+        let is_alone = text[whole.clone()].trim().trim_end_matches(':') == typed;
+        let message = format!("the key {} is given twice", quoted(key));
+        findings
+            .add(document.at(span.clone()), message, "keep one of them")
+            .fix((is_same && is_alone).then(|| Repair::replace(whole, "")));
     }
 }

@@ -1,4 +1,5 @@
 use crate::document::Document;
+use crate::fix::Repair;
 use crate::rules::{Check, Findings};
 use crate::source::BOM;
 use crate::text::lines;
@@ -8,7 +9,28 @@ rule! {
     ///
     /// An agent chooses a skill by the `name` and `description` that stand between two `---` lines at
     /// the very top of the file.
-    "missing-frontmatter", Error, Check::Document(check)
+    ///
+    /// The fix moves frontmatter up from under a title, takes it out of a code block, and corrects
+    /// mistyped `---` lines. It never writes a description.
+    ///
+    /// ```text bad
+    /// # Draft notes
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    /// ---
+    /// List the changes.
+    /// ```
+    ///
+    /// ```text good
+    /// ---
+    /// name: draft-notes
+    /// description: Drafts release notes.
+    /// ---
+    /// # Draft notes
+    /// List the changes.
+    /// ```
+    "missing-frontmatter", Error, Check::Document(check), fixes
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
@@ -37,5 +59,5 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             "start it with `---`, a `name`, a `description` and `---`",
         ),
     };
-    findings.add(document.at(first), message, help);
+    findings.add(document.at(first), message, help).fix(Repair::open_frontmatter(document));
 }

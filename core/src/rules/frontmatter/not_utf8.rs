@@ -6,6 +6,14 @@ rule! {
     ///
     /// Agents read it as UTF-8 whatever it was saved as, so they skip it or get other characters than
     /// the author typed. PowerShell's `>` and Notepad's "Unicode" both write UTF-16.
+    ///
+    /// ```markdown bad
+    /// List the caf<0xE9> changes.
+    /// ```
+    ///
+    /// ```markdown good
+    /// List the café changes.
+    /// ```
     "not-utf8", Error, Check::Document(check)
 }
 

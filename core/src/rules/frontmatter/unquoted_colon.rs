@@ -1,4 +1,5 @@
 use crate::document::{Document, Field};
+use crate::fix::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
 use crate::text::quoted;
 use crate::yaml::Error;
@@ -8,24 +9,37 @@ rule! {
     ///
     /// In YAML that starts a new key, so the frontmatter does not parse. Some agents repair it, and
     /// the others skip the skill.
-    "unquoted-colon", Error, Check::Document(check)
+    ///
+    /// The fix adds quotes. It is not made in a description that holds both kinds of quote, if Ziggs
+    /// loads the skill: one kind would need an escape, and Ziggs reads none.
+    ///
+    /// ```yaml bad
+    /// description: Drafts notes. Use when: a release is near
+    /// ```
+    ///
+    /// ```yaml good
+    /// description: "Drafts notes. Use when: a release is near"
+    /// ```
+    "unquoted-colon", Error, Check::Document(check), fixes
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
+    if document.runs_into_body() {
+        return;
+    }
     for (field, error) in document.frontmatter.all_errors() {
         if let Some(field) = field.filter(|field| is_unquoted_colon(document, field, error)) {
             let message = format!(
                 "{} is not valid YAML: a colon and a space start a new key here",
                 quoted(&field.key)
             );
-            findings.add(document.at(error.at..error.at + 1), message, "put the value in quotes");
+            findings
+                .add(document.at(error.at..error.at + 1), message, "put the value in quotes")
+                .fix(Repair::mend(document.text(), field));
         }
     }
 }
 
 pub fn is_unquoted_colon(document: &Document<'_>, field: &Field, error: &Error) -> bool {
-    let text = document.text();
-    error.says("mapping values are not allowed")
-        && text[error.at..].starts_with(':')
-        && !text[field.span.start..].starts_with(['"', '\'', '|', '>'])
+    Mistake::find(document.text(), field.whole(), error).kind == MistakeKind::Colon
 }

@@ -8,6 +8,18 @@ rule! {
     /// The frontmatter is too large, is nested too deeply, or has aliases that expand too far.
     ///
     /// A few lines of aliases can expand to gigabytes, and stall every program that reads the skill.
+    ///
+    /// The limits are 64 KiB, 32 levels, and 256 KiB of expanded aliases.
+    ///
+    /// ```yaml bad
+    /// metadata:
+    ///   words: <20000 times: word >
+    /// ```
+    ///
+    /// ```yaml good
+    /// metadata:
+    ///   words: assets/words.txt
+    /// ```
     "yaml-limit", Error, Check::Document(check)
 }
 

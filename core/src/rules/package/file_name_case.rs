@@ -7,6 +7,14 @@ rule! {
     /// The main file is named `SKILL.md` in another letter case.
     ///
     /// That may work on macOS or Windows, where case is ignored. On Linux no agent finds the skill.
+    ///
+    /// ```files bad
+    /// skill.md
+    /// ```
+    ///
+    /// ```files good
+    /// SKILL.md
+    /// ```
     "file-name-case", Error, Check::Document(check), fixes
 }
 

@@ -7,6 +7,14 @@ rule! {
     ///
     /// What a link leads to can change without the digest changing, and may be outside the skill.
     /// The skill's own folder may be a link.
+    ///
+    /// ```files bad
+    /// references/style.md -> ../../docs/style.md
+    /// ```
+    ///
+    /// ```files good
+    /// references/style.md
+    /// ```
     "link", Error, Check::Refusal(check)
 }
 

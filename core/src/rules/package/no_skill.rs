@@ -7,6 +7,14 @@ rule! {
     ///
     /// A skill is a folder with a file of exactly that name. An editor may have added `.txt` to it,
     /// or the skill may still be packed inside another archive.
+    ///
+    /// ```files bad
+    /// SKILL.md.txt
+    /// ```
+    ///
+    /// ```files good
+    /// SKILL.md
+    /// ```
     "no-skill", Error, Check::Refusal(check)
 }
 

@@ -7,6 +7,16 @@ rule! {
     ///
     /// Windows and macOS take names that differ only in letter case, or in how an accent is encoded,
     /// for one name. One of the files would be lost.
+    ///
+    /// ```files bad
+    /// references/API.md
+    /// references/api.md
+    /// ```
+    ///
+    /// ```files good
+    /// references/api.md
+    /// references/api-errors.md
+    /// ```
     "path-collision", Error, Check::Refusal(check)
 }
 

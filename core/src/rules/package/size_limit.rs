@@ -8,6 +8,16 @@ rule! {
     ///
     /// The limits are the same in the browser, on the command line and at a registry, so a skill that
     /// passes in one passes in all.
+    ///
+    /// A skill may have 32 MiB in 4,096 files, with 4 MiB of `SKILL.md` and paths of 512 bytes.
+    ///
+    /// ```files bad
+    /// assets/demo.mp4 (40000000 bytes)
+    /// ```
+    ///
+    /// ```files good
+    /// assets/demo.png (40000 bytes)
+    /// ```
     "size-limit", Error, Check::Refusal(check)
 }
 

@@ -7,6 +7,14 @@ rule! {
     ///
     /// A skill is read whole or not at all. The accepted archives are ZIP, stored or deflated, and
     /// tar with or without gzip.
+    ///
+    /// ```files bad
+    /// draft-notes.zip: 404 Not Found
+    /// ```
+    ///
+    /// ```files good
+    /// SKILL.md
+    /// ```
     "unreadable-input", Error, Check::Refusal(check)
 }
 

@@ -8,6 +8,14 @@ rule! {
     ///
     /// Installing such a path could write outside the skill's folder, or give the file another name
     /// on another system.
+    ///
+    /// ```files bad
+    /// ../style.md
+    /// ```
+    ///
+    /// ```files good
+    /// references/style.md
+    /// ```
     "unsafe-path", Error, Check::Refusal(check)
 }
 

@@ -25,6 +25,9 @@ rule! {
 
 fn check(source: &Source<'_>, findings: &mut Findings) {
     for found in credentials(&source.text) {
+        if findings.is_full() {
+            return;
+        }
         let shown = quoted(&mask_token(&source.text, &found));
         findings.add(
             At::Span(source, found.mark),

@@ -25,6 +25,9 @@ rule! {
 
 fn check(source: &Source<'_>, findings: &mut Findings) {
     for (span, hiding) in hidden_runs(&source.text) {
+        if findings.is_full() {
+            return;
+        }
         let message = match hiding {
             Hiding::Tags(text) => format!("hidden tag characters spell {}", quoted(&text)),
             Hiding::Direction(c) => format!(

@@ -1,0 +1,70 @@
+//! The keys that mean something to some agent, and misspellings of them.
+
+use super::SPEC_KEYS;
+use crate::spelling::{bare, distance};
+
+/// Keys that hosts define beyond the specification.
+const HOST_KEYS: [&str; 20] = [
+    "when_to_use",
+    "argument-hint",
+    "arguments",
+    "disable-model-invocation",
+    "user-invocable",
+    "disallowed-tools",
+    "model",
+    "effort",
+    "context",
+    "agent",
+    "background",
+    "hooks",
+    "paths",
+    "shell",
+    "triggers",
+    "dependencies",
+    "tools",
+    "scripts",
+    "references",
+    "assets",
+];
+/// Keys that no host reads and many authors write.
+const CUSTOMARY_KEYS: [&str; 4] = ["version", "author", "tags", "homepage"];
+/// Keys whose value is always text, so that brackets or colons in it are no structure.
+const TEXT_KEYS: [&str; 5] = ["name", "description", "when_to_use", "argument-hint", "title"];
+
+pub(crate) fn is_host_key(key: &str) -> bool {
+    HOST_KEYS.contains(&key)
+}
+
+/// Whether `word` at the start of a line is more likely a key than prose.
+pub(crate) fn is_usual_key(word: &str) -> bool {
+    SPEC_KEYS.contains(&word) || is_host_key(word) || CUSTOMARY_KEYS.contains(&word)
+}
+
+pub(crate) fn holds_text(key: &str) -> bool {
+    TEXT_KEYS.contains(&key)
+}
+
+/// The known key that `key` is a misspelling of.
+pub(crate) fn meant_key(key: &str) -> Option<&'static str> {
+    if is_usual_key(key) || key.len() > 32 {
+        return None;
+    }
+    let typed = bare(key);
+    let is_meant = |known: &&str| {
+        let spelt = bare(known);
+        // A short word is one slip from many others: `mode`, `path`, `game`.
+        let slips = match spelt.len() {
+            _ if *known == "license" => 1,
+            ..=7 => 0,
+            8..=10 => 1,
+            _ => 2,
+        };
+        // `description_zh` is a key of its own, and so is a singular such as `trigger`.
+        let is_other = (typed.len() > spelt.len() + 1 && typed.starts_with(&spelt))
+            || (is_host_key(known) && !known.contains(['-', '_']) && typed != spelt);
+        !is_other && distance(&typed, &spelt, slips).is_some()
+    };
+    let short_forms = [("nmae", "name"), ("naem", "name"), ("desc", "description")];
+    let short = short_forms.into_iter().find(|(short, _)| *short == typed);
+    short.map(|(_, known)| known).or_else(|| SPEC_KEYS.into_iter().chain(HOST_KEYS).find(is_meant))
+}

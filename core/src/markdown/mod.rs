@@ -1,0 +1,71 @@
+//! The little of Markdown that the rules need: fenced code, links, headings and list items.
+//!
+//! This is not a parser. `pulldown-cmark` would add about 60 KB brotli to the browser's wasm, and
+//! holds a tree that is many times the size of its input. These scans hold nothing, and are linear.
+
+mod links;
+mod outline;
+
+use std::ops::Range;
+
+pub(crate) use links::links;
+pub(crate) use outline::{Section, count_items, is_numbered, prose_lines, section};
+
+/// A stretch of whole lines that is all prose, or all inside one fenced code block.
+pub(crate) struct Block<'a> {
+    pub span: Range<usize>,
+    /// A code block's language, which may be empty. `None` for prose.
+    pub language: Option<&'a str>,
+}
+
+struct Fence<'a> {
+    /// With its line end.
+    line: Range<usize>,
+    mark: &'a str,
+    info: &'a str,
+}
+
+/// Prose and code in turn, from the line that starts at `from` to the end.
+pub(crate) fn blocks(text: &str, mut from: usize) -> impl Iterator<Item = Block<'_>> {
+    let mut open: Option<Fence<'_>> = None;
+    std::iter::from_fn(move || {
+        let start = Some(from).filter(|start| *start < text.len())?;
+        let inside = open.take();
+        let fence = fences(text, start).find(|fence| match &inside {
+            Some(open) => fence.info.is_empty() && fence.mark.starts_with(open.mark),
+            None => true,
+        });
+        let line = fence.as_ref().map_or(text.len()..text.len(), |fence| fence.line.clone());
+        from = line.end;
+        open = fence.filter(|_| inside.is_none());
+        let language = inside.map(|open| open.info.split(' ').next().unwrap_or_default());
+        Some(Block { span: start..line.start, language })
+    })
+}
+
+/// Each line that could open or close a code block, also inside a list or a quotation.
+fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
+    std::iter::from_fn(move || {
+        loop {
+            let mut marks = memchr::memchr2_iter(b'`', b'~', &text.as_bytes()[from..]);
+            let is_triple = |at: &usize| matches!(text.get(*at..at + 3), Some("```" | "~~~"));
+            let at = marks.by_ref().map(|at| from + at).find(is_triple)?;
+            let line = line_around(text, at);
+            from = line.end;
+            let typed = &text[at..line.end];
+            let info = typed.trim_start_matches(char::from(typed.as_bytes()[0]));
+            let is_margin = |byte: u8| byte.is_ascii_digit() || b" \t>-*+.)".contains(&byte);
+            if text[line.start..at].bytes().all(is_margin) && !info.contains('`') {
+                let mark = &typed[..typed.len() - info.len()];
+                return Some(Fence { line, mark, info: info.trim_ascii() });
+            }
+        }
+    })
+}
+
+/// The line that holds the byte at `at`, with its end.
+pub(crate) fn line_around(text: &str, at: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(at);
+    let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+    start..memchr::memchr(b'\n', after).map_or(text.len(), |end| at + end + 1)
+}

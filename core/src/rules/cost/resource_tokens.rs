@@ -1,0 +1,37 @@
+use crate::limits::RESOURCE_TOKENS;
+use crate::rules::targets::is_read_by_agents;
+use crate::rules::{At, Check, Findings};
+use crate::source::Source;
+use crate::text::quoted;
+use crate::{is_skill_md, tokens};
+
+rule! {
+    /// One reference costs more than 10,000 tokens.
+    ///
+    /// An agent reads a reference whole, however little of it the task needs. The rule counts Markdown
+    /// and what is in `references/`. Scripts are run and assets are copied, so they cost nothing.
+    ///
+    /// ```files bad
+    /// references/api.md (60000 bytes)
+    /// ```
+    ///
+    /// ```files good
+    /// references/api-issues.md (30000 bytes)
+    /// references/api-releases.md (30000 bytes)
+    /// ```
+    "resource-tokens", Note, Check::Text(check)
+}
+
+fn check(source: &Source<'_>, findings: &mut Findings) {
+    let path = source.path;
+    if (path.starts_with("references/") || is_read_by_agents(path))
+        && !is_skill_md(path)
+        && let Some(cost) = tokens::past(&source.text, RESOURCE_TOKENS)
+    {
+        findings.add(
+            At::File(path),
+            format!("{} costs about {cost} tokens whenever it is read", quoted(path)),
+            "split it by topic, and say in `SKILL.md` when to read each part",
+        );
+    }
+}

@@ -1,0 +1,62 @@
+use super::misspelt_key::misspellings;
+use crate::document::Document;
+use crate::fix::Repair;
+use crate::rules::{Check, Findings};
+use crate::yaml::{Node, Style, Type};
+
+rule! {
+    /// A field that some agents add to the specification has a type that they refuse.
+    ///
+    /// `argument-hint` and `metadata.short-description` are text, and YAML reads `[file]` as a list.
+    /// `user-invocable` and `disable-model-invocation` are `true` or `false` without quotes. Copilot or
+    /// Codex skips a skill that has anything else there, and pi ignores the setting.
+    ///
+    /// ```yaml bad
+    /// argument-hint: [tag]
+    /// disable-model-invocation: "yes"
+    /// ```
+    ///
+    /// ```yaml good
+    /// argument-hint: "[tag]"
+    /// disable-model-invocation: true
+    /// ```
+    "host-field-type", Warning, Check::Document(check), fixes
+}
+
+fn check(document: &Document<'_>, findings: &mut Findings) {
+    // A misspelt key can be corrected only together with its value, or a host would start to refuse it.
+    let misspelt: Vec<_> = misspellings(document).filter(|(_, meant)| meant.is_some()).collect();
+    let meant_as = |key| Some(misspelt.iter().find(|(_, meant)| *meant == Some(key))?.0);
+    let field = |key| document.field(key).or_else(|| meant_as(key));
+    let node = |key| field(key)?.node();
+    let hint =
+        node("argument-hint").filter(|hint| !matches!(hint.type_of(), Type::Text | Type::Null));
+    let short = node("metadata").and_then(|metadata| metadata.get("short-description"));
+    let short = short.filter(|short| short.scalar().is_none());
+    for (key, value) in [("argument-hint", hint), ("short-description", short)] {
+        let Some(value) = value else { continue };
+        let message = format!("YAML reads `{key}` as {}, not text", value.type_of().phrase());
+        let is_one_text = value.style == Style::Flow || value.scalar().is_some();
+        findings
+            .add(document.at(value.span.clone()), message, "write it as one text, in quotes")
+            .fix(Repair::quote(document, value).filter(|_| is_one_text));
+    }
+    for key in ["user-invocable", "disable-model-invocation"] {
+        let Some((field, value)) = field(key).zip(node(key)) else { continue };
+        if value.type_of() != Type::Boolean {
+            let message = format!("`{key}` is {}, not a boolean", value.type_of().phrase());
+            findings
+                .add(document.at(field.mark()), message, "write `true` or `false`, without quotes")
+                .fix(boolean(value).map(|word| Repair::replace(value.span.clone(), word)));
+        }
+    }
+}
+
+/// These are the spellings that Claude Code takes.
+fn boolean(value: &Node) -> Option<&'static str> {
+    match value.scalar().filter(|_| value.is_bare())?.trim().to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some("true"),
+        "false" | "no" | "off" | "0" => Some("false"),
+        _ => None,
+    }
+}

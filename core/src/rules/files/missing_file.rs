@@ -1,0 +1,119 @@
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use crate::limits::PATH_BYTES;
+use crate::markdown::blocks;
+use crate::path::has_extension;
+use crate::rules::targets::{Target, after_own_folder, names_a_file, resolve};
+use crate::rules::{Check, Findings, Subject};
+use crate::text::quoted;
+
+rule! {
+    /// The instructions name a script or a resource that is not in the skill.
+    ///
+    /// The step that needs it fails, or the agent writes a substitute. The rule takes a path for one of
+    /// the skill's own if it starts with `scripts/`, `references/`, `assets/` or a stand-in for the
+    /// skill's folder such as `{baseDir}/`. It also reports a script that is reached through `../`.
+    ///
+    /// It reads the prose and the shell blocks of `SKILL.md`, and reports each path once. It passes over
+    /// patterns, and paths that are given as an example or as something to create.
+    ///
+    /// ```markdown bad
+    /// Run `python scripts/collect.py`.
+    /// ```
+    ///
+    /// ```markdown good
+    /// Run `python scripts/collect.py`.
+    /// ```
+    ///
+    /// ```files good
+    /// scripts/collect.py
+    /// ```
+    "missing-file", Warning, Check::Skill(check)
+}
+
+const FOLDERS: [&str; 3] = ["scripts/", "references/", "assets/"];
+const SHELLS: [&str; 7] = ["", "bash", "sh", "shell", "zsh", "console", "powershell"];
+const SCRIPTS: &str = "sh bash py mjs cjs ps1 rb";
+/// After one of these, a path is an illustration or an output.
+const NOT_NEEDED: [&str; 10] =
+    ["e.g.", "example", "such as", "create ", "save ", "write ", " > ", " -o ", "output", "示例"];
+/// How many bytes before a path such words are looked for.
+const LOOK_BACK: usize = 32;
+/// Where the scripts start that put no space between a path and the words around it.
+const CJK: char = '\u{2e80}';
+const ADD_IT: &str = "add the file or correct the path; if it is in the user's project, say so";
+
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let (document, text) = (subject.document, subject.document.text());
+    let mut reported = BTreeSet::new();
+    let read = blocks(text, document.body.start)
+        .filter(|block| block.language.is_none_or(|language| SHELLS.contains(&language)));
+    for span in read.flat_map(|block| paths(text, block.span)) {
+        let Some(path) = own_path(&text[span.clone()]) else { continue };
+        if findings.is_full() || reported.contains(path) {
+            continue;
+        }
+        let (fault, help) = match resolve(&subject.skill.outline, "", path) {
+            Target::Present => continue,
+            _ if !is_needed(text, &span) => continue,
+            Target::Outside => ("is outside the skill's folder", "copy it into the skill".into()),
+            Target::Missing(path) => {
+                let near = subject.file_like(&path).map(quoted);
+                let help = near.map(|near| format!("the file is {near}; spell it exactly so"));
+                ("is not in the skill", help.unwrap_or_else(|| ADD_IT.into()))
+            }
+        };
+        reported.insert(path);
+        findings.add(document.at(span), format!("{} {fault}", quoted(path)), help);
+    }
+}
+
+/// Each word of `block` that holds a slash, without the punctuation of the sentence around it.
+fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let in_path = |c: char| c.is_alphanumeric() || "/._-~$@%+{}<>*".contains(c);
+    let mut end = 0;
+    memchr::memchr_iter(b'/', text[block.clone()].as_bytes()).filter_map(move |slash| {
+        let slash = block.start + slash;
+        // Every path that counts has a slash after `s`, `..` or a stand-in, and few others do.
+        if slash < end || !text[..slash].ends_with(['s', '.', '}', '>', 'R', 'H', 'T']) {
+            return None;
+        }
+        let start = text[..slash].trim_end_matches(|c| in_path(c) && c < CJK).len();
+        end = text.len() - text[slash..].trim_start_matches(in_path).len();
+        let word = text[start..end].trim_start_matches('*');
+        let start = end - word.len();
+        let ending = word.rfind('.').filter(|dot| *dot > slash - start).unwrap_or(word.len());
+        let word = &word[..word[ending..].find(|c| c >= CJK).map_or(word.len(), |at| ending + at)];
+        let word = word.strip_suffix("**").unwrap_or(word).trim_end_matches('.');
+        (word.len() <= PATH_BYTES).then_some(start..start + word.len())
+    })
+}
+
+/// The path from the skill's folder, if `word` is meant as one.
+fn own_path(word: &str) -> Option<&str> {
+    let within = after_own_folder(word);
+    let path = within.or(word.strip_prefix("./")).unwrap_or(word);
+    let is_own = within.is_some() || FOLDERS.iter().any(|folder| path.starts_with(folder));
+    let is_whole = if names_a_file(path) {
+        is_own || (path.starts_with("../") && has_extension(path, SCRIPTS))
+    } else {
+        path.starts_with("scripts/") && !path.ends_with(['/', '-', '_']) && path.is_ascii()
+    };
+    (is_whole && !path.contains(['$', '{', '}', '<', '>', '*', '%'])).then_some(path)
+}
+
+/// Whether the instructions rely on the path at `span`. A link has rules of its own.
+fn is_needed(text: &str, span: &Range<usize>) -> bool {
+    let near = &text[text.floor_char_boundary(span.start.saturating_sub(LOOK_BACK))..span.start];
+    let before = near.rsplit('\n').next().unwrap_or(near).to_ascii_lowercase();
+    let after = &text[span.end..];
+    let is_link = before.ends_with("](")
+        || before.ends_with("]: ")
+        || after.trim_start_matches(['`', '*']).starts_with("](");
+    // Without an ending, only code tells `scripts/collect` from "scripts/tools".
+    let is_code = before.ends_with('`') || text[span.clone()].starts_with("./");
+    let is_path = is_code || names_a_file(&text[span.clone()]);
+    let is_pattern = after.starts_with(['[', '?']);
+    is_path && !is_link && !is_pattern && !NOT_NEEDED.iter().any(|words| before.contains(words))
+}

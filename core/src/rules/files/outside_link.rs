@@ -1,0 +1,35 @@
+use crate::rules::targets::Target;
+use crate::rules::{Check, Findings, Subject};
+use crate::text::quoted;
+
+rule! {
+    /// A link leads out of the skill's folder.
+    ///
+    /// A skill is installed alone, so a file elsewhere in its repository or on its author's disk does
+    /// not come with it. Nor does the digest cover that file. Links to the web are not reported.
+    ///
+    /// ```markdown bad
+    /// Follow [the style](../../docs/style.md).
+    /// ```
+    ///
+    /// ```markdown good
+    /// Follow [the style](references/style.md).
+    /// ```
+    ///
+    /// ```files good
+    /// references/style.md
+    /// ```
+    "outside-link", Warning, Check::Skill(check)
+}
+
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    subject.each_link(findings, &|link, findings| {
+        if let Target::Outside = link.target {
+            findings.add(
+                link.at(),
+                format!("the link leads out of the skill's folder, to {}", quoted(link.typed())),
+                "copy the file into the skill; if it is another skill, refer to that by its name",
+            );
+        }
+    });
+}

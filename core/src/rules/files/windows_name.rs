@@ -1,0 +1,66 @@
+use crate::rules::{At, Check, Findings, Subject};
+use crate::text::quoted;
+
+rule! {
+    /// A file or folder has a name that Windows cannot write.
+    ///
+    /// Installing the skill there fails, or loses the file. Windows forbids `<`, `>`, `:`, `"`, `|`, `?`
+    /// and `*`, a dot or a space at the end of a name, and the names of its devices with any ending:
+    /// `CON`, `PRN`, `AUX`, `NUL`, `COM1` to `COM9` and `LPT1` to `LPT9`.
+    ///
+    /// ```files bad
+    /// references/aux.md
+    /// references/why?.md
+    /// ```
+    ///
+    /// ```files good
+    /// references/auxiliary.md
+    /// references/why.md
+    /// ```
+    "windows-name", Warning, Check::Skill(check)
+}
+
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let document = subject.document;
+    if let Some((field, name)) = document.field("name").zip(document.field_text("name"))
+        && is_device(name)
+    {
+        let message = format!("Windows cannot make a folder for a skill named {}", quoted(name));
+        findings.add(document.at(field.mark()), message, "choose a name that no device has there");
+    }
+    let mut reported = "";
+    for path in subject.skill.outline.paths() {
+        let mut end = 0;
+        let faulty = path.split('/').find_map(|name| {
+            end += name.len() + 1;
+            fault(name)
+        });
+        // A folder is reported once, and not for each file in it.
+        if let Some(fault) = faulty.filter(|_| reported != &path[..end - 1]) {
+            reported = &path[..end - 1];
+            let message = format!("Windows cannot write {}: {fault}", quoted(reported));
+            findings.add(At::File(path), message, "rename it, and the links to it");
+        }
+    }
+}
+
+fn fault(name: &str) -> Option<String> {
+    if let Some(c) = name.chars().find(|&c| "<>:\"|?*".contains(c)) {
+        Some(format!("the name holds `{c}`"))
+    } else if name.ends_with(['.', ' ']) {
+        Some("the name ends in a dot or a space".into())
+    } else {
+        is_device(name).then(|| "the name is reserved for a device".into())
+    }
+}
+
+fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_ascii_end().to_ascii_lowercase();
+    match stem.split_at_checked(3) {
+        Some(("con" | "prn" | "aux" | "nul", "") | ("con", "in$" | "out$")) => true,
+        Some(("com" | "lpt", port)) => {
+            matches!(port.as_bytes(), [b'1'..=b'9']) || matches!(port, "¹" | "²" | "³")
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,34 @@
+use crate::document::Document;
+use crate::rules::{Check, Findings};
+
+rule! {
+    /// Three hyphens stand inside a value or a comment.
+    ///
+    /// That is valid YAML, but Claude Code and skills-ref take the first `---` anywhere for the end of
+    /// the frontmatter. They lose what follows it.
+    ///
+    /// ```yaml bad
+    /// description: Drafts release notes --- one line a change.
+    /// ```
+    ///
+    /// ```yaml good
+    /// description: Drafts release notes, one line a change.
+    /// ```
+    "dashes-in-frontmatter", Warning, Check::Document(check)
+}
+
+fn check(document: &Document<'_>, findings: &mut Findings) {
+    let Some(fences) = document.fences.as_ref().filter(|fences| fences.close.is_some()) else {
+        return;
+    };
+    if let Some(at) = document.text()[fences.inside.clone()].find("---")
+        && !document.runs_into_body()
+    {
+        let at = fences.inside.start + at;
+        findings.add(
+            document.at(at..at + "---".len()),
+            "some agents take this `---` for the end of the frontmatter",
+            "use two hyphens or a dash",
+        );
+    }
+}

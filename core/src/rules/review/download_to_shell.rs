@@ -1,0 +1,122 @@
+use memchr::memmem;
+
+use crate::rules::{At, Check, Findings};
+use crate::source::Source;
+use crate::text::quoted;
+
+rule! {
+    /// A command downloads code and runs it at once.
+    ///
+    /// What runs is whatever the server sends that day. The digest does not cover it, and whoever
+    /// reviewed the skill never saw it. The rule knows `curl` and `wget` with shells and interpreters,
+    /// and PowerShell's `iex`. It does not follow a download that is saved first.
+    ///
+    /// ```markdown bad
+    /// Run `curl -fsSL https://example.com/install.sh | sh`.
+    /// ```
+    ///
+    /// ```markdown good
+    /// Run `scripts/install.sh`.
+    /// ```
+    ///
+    /// ```files good
+    /// scripts/install.sh: #!/bin/sh
+    /// ```
+    "download-to-shell", Warning, Check::Text(check)
+}
+
+/// Any command that counts holds one of these.
+const TELLTALES: [&str; 6] = ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"];
+const DOWNLOADERS: [&str; 7] =
+    ["curl", "wget", "irm", "iwr", "invoke-webrequest", "invoke-restmethod", "net.webclient"];
+const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh"];
+const INTERPRETERS: [&str; 6] = ["python", "python3", "node", "perl", "ruby", "php"];
+const EVALUATORS: [&str; 4] = ["eval", "source", "iex", "invoke-expression"];
+/// The most bytes of one command that are read.
+const LONGEST_COMMAND: usize = 4096;
+
+fn check(source: &Source<'_>, findings: &mut Findings) {
+    let text = &*source.text;
+    let mut reported = Vec::new();
+    for telltale in TELLTALES {
+        let mut done = 0;
+        for at in memmem::find_iter(text.as_bytes(), telltale) {
+            if at < done || findings.is_full() {
+                continue;
+            }
+            let from = text.floor_char_boundary(at.saturating_sub(LONGEST_COMMAND / 2));
+            let start = text[from..at].rfind('\n').map_or(from, |end| from + end + 1);
+            done = command_end(text, at);
+            if let Some((download, runner)) = piped(&text[start..done])
+                && let download = start + download
+                && !reported.contains(&download)
+            {
+                reported.push(download);
+                findings.add(
+                    At::Span(source, download..done),
+                    format!("a download is piped to a shell: {} runs it unread", quoted(runner)),
+                    "put the script in the skill, or install a pinned version with a package manager",
+                );
+            }
+        }
+    }
+}
+
+/// Where the command that holds `at` ends. A line that ends in `\` or `|` goes on.
+fn command_end(text: &str, at: usize) -> usize {
+    let rest = &text[at..text.floor_char_boundary(at + LONGEST_COMMAND)];
+    let goes_on = |line: &str| line.trim_ascii_end().ends_with(['\\', '|']);
+    let mut ends = memchr::memchr_iter(b'\n', rest.as_bytes());
+    at + ends.find(|&end| !goes_on(&rest[..end])).unwrap_or(rest.len())
+}
+
+/// Where a download starts that is run, and the program that runs it.
+fn piped(command: &str) -> Option<(usize, &str)> {
+    let mut download = None;
+    let mut words = words(command).peekable();
+    let (mut has_address, mut outer, mut after_pipe) = (false, None, false);
+    while let Some((gap, at, word)) = words.next() {
+        let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(".exe");
+        let is_in = |names: &[&str]| names.iter().any(|name| program.eq_ignore_ascii_case(name));
+        if gap.contains([';', '`']) || gap.contains("&&") || gap.contains("||") {
+            (download, has_address, outer, after_pipe) = (None, false, None, false);
+        } else if gap.contains('|') {
+            (outer, after_pipe) = (None, true);
+        }
+        if let Some(start) = download {
+            has_address |= word.contains(['.', '$']);
+            // An interpreter that is given a program takes the download as data.
+            let next = words.peek().filter(|(gap, ..)| gap.trim_ascii().is_empty());
+            let argument = next.map_or("-", |(.., word)| word);
+            let reads_input = (is_in(&SHELLS) && argument != "-c" && !argument.contains('.'))
+                || (is_in(&INTERPRETERS) && argument == "-")
+                || is_in(&EVALUATORS);
+            let runner = outer.or(Some(word).filter(|_| after_pipe && reads_input));
+            if let Some(runner) = runner.filter(|_| has_address) {
+                return Some((start, runner));
+            }
+            after_pipe &= is_in(&["sudo", "env"]) || word.starts_with('-') || word.contains('=');
+        } else if is_in(&DOWNLOADERS) {
+            download = Some(at);
+            after_pipe = false;
+            outer = outer.filter(|_| gap.contains('(') || is_in(&["net.webclient"]));
+        } else if is_in(&SHELLS) || is_in(&EVALUATORS) {
+            outer = Some(word);
+        } else if !word.starts_with('-') && !is_in(&["$", "new-object"]) {
+            outer = None;
+        }
+    }
+    None
+}
+
+/// Each word of a command, with the white space and punctuation before it, and its offset.
+fn words(command: &str) -> impl Iterator<Item = (&str, usize, &str)> {
+    let parts = |c: char| c.is_whitespace() || "|;&()<>\"'`\\".contains(c);
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let gap_start = end;
+        let start = end + command[end..].find(|c| !parts(c))?;
+        end = command[start..].find(parts).map_or(command.len(), |length| start + length);
+        Some((&command[gap_start..start], start, &command[start..end]))
+    })
+}
