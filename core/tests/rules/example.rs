@@ -1,0 +1,71 @@
+//! The examples in the manual, as skills. `docs/checking.md` has their notation.
+
+use std::convert::Infallible;
+
+use skillpin_core::{Entry, Origin, SKILL_MD, Skill, Upload, find_skills};
+
+use crate::harness::{BODY, FOLDER, skill_md};
+
+/// The skill that the code blocks in `section` make.
+pub fn read(section: &str) -> Skill {
+    let block = |language: &str| {
+        let (_, rest) = section.split_once(&format!("```{language}\n"))?;
+        Some(rest.split_once("```\n").expect("the block is closed").0)
+    };
+    let made = || skill_md(block("yaml").unwrap_or(""), block("markdown").unwrap_or(BODY));
+    let main = expand(&block("text").map_or_else(made, str::to_owned));
+    let listed = block("files").unwrap_or("");
+    if let Some((name, content)) = listed.split_once(".zip: ") {
+        let name = format!("{name}.zip");
+        return Upload::open(Some(&name), content.as_bytes()).into_skills().next().unwrap();
+    }
+    let mut lines: Vec<_> = listed.lines().collect();
+    if !lines.iter().any(|line| is_main(line)) {
+        lines.push(SKILL_MD);
+    }
+    let (entries, contents): (Vec<_>, Vec<_>) = lines.iter().map(|line| file(line, &main)).unzip();
+    let Ok(skill) =
+        find_skills(&Origin::folder(FOLDER, FOLDER), &entries).remove(0).read(|index, into| {
+            into.copy_from_slice(&contents[index]);
+            Ok::<_, Infallible>(())
+        });
+    skill
+}
+
+fn is_main(line: &str) -> bool {
+    line.to_ascii_lowercase().starts_with("skill.md")
+}
+
+fn file(line: &str, main: &[u8]) -> (Entry, Vec<u8>) {
+    if let Some((path, _)) = line.split_once(" -> ") {
+        return (Entry::link(path), Vec::new());
+    }
+    let (head, typed) = line.split_once(": ").unwrap_or((line, "Text."));
+    let (path, remark) = head.split_once(" (").unwrap_or((head, ""));
+    let content = match remark.strip_suffix(" bytes)") {
+        Some(size) => vec![b'a'; size.parse().unwrap()],
+        None if is_main(path) => main.to_vec(),
+        None => expand(typed),
+    };
+    (Entry::file(path, content.len() as u64).executable(remark == "executable)"), content)
+}
+
+fn expand(text: &str) -> Vec<u8> {
+    let text = text.replace("<LF>", "\n").replace("<CR>", "\r");
+    let mut parts = text.split('<');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let (mark, rest) = part.split_once('>').expect("each `<` starts a mark");
+        if let Some(code) = mark.strip_prefix("U+") {
+            let c = char::from_u32(u32::from_str_radix(code, 16).unwrap()).unwrap();
+            bytes.extend(c.to_string().bytes());
+        } else if let Some(byte) = mark.strip_prefix("0x") {
+            bytes.push(u8::from_str_radix(byte, 16).unwrap());
+        } else {
+            let (count, repeated) = mark.split_once(" times: ").expect("the mark is a known one");
+            bytes.extend(repeated.repeat(count.parse().unwrap()).bytes());
+        }
+        bytes.extend(rest.bytes());
+    }
+    bytes
+}

@@ -1,0 +1,114 @@
+//! The rules about links, paths and file names.
+
+use skillpin_core::Skill;
+
+use crate::example;
+use crate::harness::{assert_tells, found, skill_with, with_body};
+
+fn with_files(body: &str) -> Skill {
+    let files = ["references/style.md", "references/café notes.md", "scripts/collect.py"];
+    skill_with(with_body(body), &files.map(|path| (path, "Text.")))
+}
+
+#[test]
+fn broken_links() {
+    let reported = [
+        "[a](references/gone.md)",
+        "![a](assets/gone.png \"Title\")",
+        "[a]: references/gone.md#top",
+        "[a](<references/gone away.md>)",
+        "[a](references\\style.md)",
+        "[a]({baseDir}/gone.md)",
+        "[![a](https://example.com/a.png)](gone.md)",
+    ];
+    let passed = [
+        "[a](references/style.md#top) [b](./scripts/) [c](references/../SKILL.md)",
+        "[a](references/caf%C3%A9%20notes.md) [b](<references/cafe\u{301} notes.md>)",
+        "[a](https://example.com/a.md) [b](mailto:a@example.com) [c](#top) [d](/docs/setup)",
+        "[title](url) [a]({{path}}.md) [b](path/to/file.md)",
+        "`[a](gone.md)` and ``a ` [b](gone.md)``",
+        "```markdown\n[a](gone.md)\n```",
+        "````\n```\n[a](gone.md)\n```\n````",
+        "- Then:\n  ~~~\n  [a](gone.md)\n  ~~~",
+        "<!-- [a](gone.md) -->",
+        "[^1]: gone.md",
+        "\\[a](gone.md)",
+    ];
+    assert_tells("broken-link", with_files, &reported, &passed);
+}
+
+#[test]
+fn links_in_a_reference_lead_from_it_or_from_the_skill() {
+    let linking = |text: &str| {
+        let files =
+            [("references/a.md", text), ("references/b.md", ""), ("README.md", "[a](c.md)")];
+        skill_with(with_body("Text."), &files)
+    };
+    let passed = ["[b](b.md)", "[b](references/b.md)", "[up](../SKILL.md)"];
+    assert_tells("broken-link", linking, &["[c](c.md)"], &passed);
+    let place = &found(&linking("\n写 [c](c.md)"), "broken-link")[0].place;
+    assert_eq!(place.file.as_deref(), Some("references/a.md"));
+    assert_eq!((place.line, place.column, place.end_column), (Some(2), Some(7), Some(11)));
+}
+
+#[test]
+fn links_out_of_the_folder() {
+    let reported = [
+        "[a](../other/SKILL.md)",
+        "[a](references/../../a.md)",
+        "[a](/home/me/a.md)",
+        "[a](~/a.md)",
+        "[a](file:///tmp/a.md)",
+        "[a](C:/notes/a.md)",
+    ];
+    assert_tells("outside-link", with_files, &reported, &["[a](//example.com/a.md)"]);
+}
+
+#[test]
+fn paths_that_the_instructions_rely_on() {
+    let reported = [
+        "Run `scripts/gone.sh`, and then `scripts/gone.sh` again.",
+        "Read references/gone.md.",
+        "```bash\npython {baseDir}/scripts/gone.py --all\n```",
+        "Run `${CLAUDE_SKILL_DIR}/gone.sh`.",
+        "Run `./scripts/gone`.",
+        "Run `../other/scripts/run.sh`.",
+        "Run `scripts/Collect.py`.",
+        "运行scripts/gone.py。",
+    ];
+    let passed = [
+        "Run `scripts/collect.py`.",
+        "运行scripts/collect.py来收集。",
+        "Read `references/*.md` or `references/<topic>.md`.",
+        "Add a helper, e.g. `scripts/rotate.py`.",
+        "Save it as `assets/out.png`.",
+        "See https://example.com/scripts/gone.sh and `src/assets/logo.png`.",
+        "Works with scripts/tools.",
+        "```js\nimport logo from './assets/logo.png'\n```",
+        "[a](references/gone.md)",
+    ];
+    assert_tells("missing-file", with_files, &reported, &passed);
+}
+
+#[test]
+fn names_that_windows_cannot_write() {
+    let reported = ["a:b.md", "notes.", "notes /a.md", "NUL", "com1.tar.gz", "Aux/a.md"];
+    let passed = ["console.md", "com10.md", ".env", "a b.md", "null.md"];
+    let named = |path: &str| skill_with(with_body("Text."), &[(path, "")]);
+    assert_tells("windows-name", named, &reported, &passed);
+    let folder = skill_with(with_body("Text."), &[("why?/a.md", ""), ("why?/b.md", "")]);
+    assert_eq!(found(&folder, "windows-name").len(), 1);
+}
+
+#[test]
+fn an_executable_bit_is_lost_only_without_a_mark() {
+    let reported = ["run.py (executable): print()", "run (executable): <U+FEFF>#!/bin/sh"];
+    let passed = [
+        "run (executable): <0x7F>ELF",
+        "run.py: print()",
+        "notes.md (executable): Text.",
+        "SKILL.md (executable)\nrun.py (executable): print()",
+    ];
+    let listed = |files: &str| example::read(&format!("```files\n{files}\n```\n"));
+    assert_tells("lost-executable-bit", listed, &reported, &passed);
+}

@@ -1,0 +1,15 @@
+//! The rules, their fixes and their manual.
+
+mod credentials;
+mod example;
+mod fields;
+mod files;
+mod fix_promises;
+mod fixes;
+mod frontmatter;
+mod harness;
+mod manual;
+mod procedure;
+mod promises;
+mod review;
+mod settings;
