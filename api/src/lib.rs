@@ -1,6 +1,7 @@
 //! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
 
 mod account;
+mod agent;
 mod audit;
 mod contents;
 mod diff;
@@ -16,10 +17,15 @@ mod publisher;
 mod query;
 mod registry;
 mod session;
+mod setup;
 mod token;
 
 pub use account::{
     Account, Invitation, InvitationLink, InvitationQuery, Join, Joined, NewInvitation,
+};
+pub use agent::{
+    Agent, AgentQuery, AgentSkill, AgentUsage, IssuedAgent, LinkState, Load, NewAgent, NewLink,
+    NewLinks, Release, VersionUsage,
 };
 pub use audit::AuditEvent;
 pub use contents::{Contents, FileGroup, PackageFile};
@@ -38,4 +44,5 @@ pub use publisher::{
 pub use query::{ListingQuery, Shelf, Sort};
 pub use registry::RegistryInfo;
 pub use session::{SignIn, Viewer};
+pub use setup::ClientSetup;
 pub use token::{IssuedToken, NewToken, Scope, Token};

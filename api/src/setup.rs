@@ -1,0 +1,143 @@
+//! What a client must be told to get an agent's skills.
+
+use serde::Serialize;
+
+/// Configuration to copy into one client. It names [`Self::TOKEN_VARIABLE`], and holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ClientSetup {
+    /// Such as `claude-code`.
+    pub id: &'static str,
+    /// The client's name, for people.
+    pub label: &'static str,
+    /// The file that `text` belongs in.
+    pub file: &'static str,
+    pub text: String,
+}
+
+/// Each client's id, label, file and text. `NAME`, `ORIGIN` and `TOKEN` are filled in.
+const CLIENTS: [[&str; 4]; 8] = [
+    [
+        "claude-code",
+        "Claude Code",
+        ".mcp.json",
+        r#"{
+  "mcpServers": {
+    "NAME": {
+      "type": "http",
+      "url": "ORIGIN/mcp",
+      "headers": { "Authorization": "Bearer ${TOKEN}" }
+    }
+  }
+}"#,
+    ],
+    [
+        "codex",
+        "Codex",
+        "~/.codex/config.toml",
+        r#"[mcp_servers.NAME]
+url = "ORIGIN/mcp"
+bearer_token_env_var = "TOKEN""#,
+    ],
+    [
+        "cursor",
+        "Cursor",
+        ".cursor/mcp.json",
+        r#"{
+  "mcpServers": {
+    "NAME": {
+      "url": "ORIGIN/mcp",
+      "headers": { "Authorization": "Bearer ${env:TOKEN}" }
+    }
+  }
+}"#,
+    ],
+    [
+        "vscode",
+        "VS Code",
+        ".vscode/mcp.json",
+        r#"{
+  "servers": {
+    "NAME": {
+      "type": "http",
+      "url": "ORIGIN/mcp",
+      "headers": { "Authorization": "Bearer ${env:TOKEN}" }
+    }
+  }
+}"#,
+    ],
+    [
+        "copilot",
+        "Copilot CLI",
+        "~/.copilot/mcp-config.json",
+        r#"{
+  "mcpServers": {
+    "NAME": {
+      "type": "http",
+      "url": "ORIGIN/mcp",
+      "headers": { "Authorization": "Bearer ${TOKEN}" },
+      "tools": ["*"]
+    }
+  }
+}"#,
+    ],
+    [
+        "gemini",
+        "Gemini CLI",
+        ".gemini/settings.json",
+        r#"{
+  "mcpServers": {
+    "NAME": {
+      "httpUrl": "ORIGIN/mcp",
+      "headers": { "Authorization": "Bearer ${TOKEN}" }
+    }
+  }
+}"#,
+    ],
+    [
+        "opencode",
+        "OpenCode",
+        "opencode.json",
+        r#"{
+  "mcp": {
+    "NAME": {
+      "type": "remote",
+      "url": "ORIGIN/mcp",
+      "oauth": false,
+      "headers": { "Authorization": "Bearer {env:TOKEN}" }
+    }
+  }
+}"#,
+    ],
+    [
+        "claude-marketplace",
+        "Claude Code, as plugins",
+        "~/.claude/settings.json",
+        r#"{
+  "extraKnownMarketplaces": {
+    "skillpin-agent-NAME": {
+      "source": {
+        "source": "url",
+        "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
+        "headersHelper": "printf '{\"Authorization\": \"Bearer %s\"}' \"$TOKEN\""
+      }
+    }
+  }
+}"#,
+    ],
+];
+
+impl ClientSetup {
+    /// The environment variable from which every client is told to read the agent's token.
+    pub const TOKEN_VARIABLE: &str = "SKILLPIN_AGENT_TOKEN";
+
+    /// One for each client. `origin` is the registry's, such as `https://skills.example`.
+    pub fn all(origin: &str, agent: &str) -> Vec<Self> {
+        let filled = |text: &str| {
+            text.replace("TOKEN", Self::TOKEN_VARIABLE)
+                .replace("NAME", agent)
+                .replace("ORIGIN", origin)
+        };
+        CLIENTS.map(|[id, label, file, text]| Self { id, label, file, text: filled(text) }).into()
+    }
+}
