@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use unicase::UniCase;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::PATH_BYTES;
 
@@ -107,7 +107,7 @@ pub(crate) fn leaves_root(path: &[u8]) -> Option<InvalidPath> {
 }
 
 pub(crate) fn nfc(text: &str) -> String {
-    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+    ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
 }
 
 /// Whether `path` ends in a dot and one of the words of `extensions`, in any letter case.

@@ -1,6 +1,6 @@
 //! skills-ref, the specification's reference validator. Everything that it finds is an error.
 
-use unicode_normalization::char::is_combining_mark;
+use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup};
 
 use super::Model;
 use super::parts::{At, Dialect, Fault, Syntax, Tabs, Trial, Unit};
@@ -61,8 +61,8 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
 
 fn check_name(trial: &mut Trial<'_>, name: &str) {
     trial.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
-    let is_allowed =
-        |c: char| c.is_alphanumeric() && !is_combining_mark(c) && c.to_lowercase().eq([c]);
+    let is_mark = |c| GeneralCategoryGroup::Mark.contains(GeneralCategory::for_char(c));
+    let is_allowed = |c: char| c.is_alphanumeric() && !is_mark(c) && c.to_lowercase().eq([c]);
     if !name.split('-').all(|word| !word.is_empty() && word.chars().all(is_allowed)) {
         trial.reject(
             At::Value("name"),
