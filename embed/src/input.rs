@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::rc::Rc;
 
 use js_sys::{TypeError, Uint8Array};
-use skillpin_core::limits::ARCHIVE_BYTES;
+use skillpin_core::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES};
 use skillpin_core::{self as core, Entry, Found, Origin, Upload};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -14,6 +14,12 @@ use crate::skill::Skill;
 #[wasm_bindgen(js_name = archiveLimit)]
 pub fn archive_limit() -> u32 {
     ARCHIVE_BYTES as u32
+}
+
+/// The number of files at which the listing of a skill's folder may stop.
+#[wasm_bindgen(js_name = entryLimit)]
+pub fn entry_limit() -> usize {
+    ARCHIVE_ENTRIES
 }
 
 /// What is in a folder.

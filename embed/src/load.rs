@@ -3,7 +3,8 @@
 use js_sys::TypeError;
 use serde::Serialize;
 use skillpin_core::{
-    self as core, CatalogEntry, Demands, NotAdmitted, Options, Package, References, SkillReport,
+    self as core, CatalogEntry, Demands, Instructions, NotAdmitted, Options, Package, References,
+    SkillReport, Upload,
 };
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -30,7 +31,6 @@ struct Refusal {
 struct Loaded {
     entry: CatalogEntry,
     list: String,
-    append: String,
     /// Where each of the report's files starts in the package.
     offsets: Vec<usize>,
 }
@@ -53,7 +53,6 @@ impl From<&Package> for Loaded {
         Self {
             entry: package.instructions().entry,
             list: package.prompt(References::List),
-            append: package.prompt(References::Append),
             offsets: package.files().map(|file| file.offset).collect(),
         }
     }
@@ -61,7 +60,7 @@ impl From<&Package> for Loaded {
 
 #[wasm_bindgen]
 impl Skill {
-    /// All that a loaded skill will be asked for, so that it need keep nothing in wasm memory.
+    /// What a loaded skill holds beside its package, so that it need keep nothing in wasm memory.
     pub fn load(&self, demands: &str) -> Result<String, TypeError> {
         let demands: Demands = json::read("options", demands)?;
         let report = &self.0.check(&Options::default());
@@ -69,6 +68,20 @@ impl Skill {
         let loaded = self.0.package().filter(|_| refusal.is_none()).map(Loaded::from);
         Ok(json::write(&Loading { report, refusal, loaded }))
     }
+}
+
+/// The prompt of a loaded skill's package, with its references. It may be as large as the package.
+#[wasm_bindgen(js_name = wholePrompt)]
+pub fn whole_prompt(package: &[u8]) -> String {
+    let skill = Upload::open(None, package).into_skills().next();
+    let package = skill.and_then(core::Skill::into_package).expect("it is a canonical package");
+    package.prompt(References::Append)
+}
+
+/// The `name` in a `SKILL.md`, or nothing.
+#[wasm_bindgen(js_name = nameIn)]
+pub fn name_in(skill_md: &[u8]) -> String {
+    Instructions::read(skill_md).entry.name
 }
 
 #[wasm_bindgen(js_name = resourcePath)]

@@ -49,7 +49,6 @@ type Loading = { report: SkillReport & { digest: Digest } } & (
 interface Loaded {
   entry: Pick<Listing, "name" | "description" | "model_invocable">;
   list: string;
-  append: string;
   offsets: number[];
 }
 
@@ -90,8 +89,10 @@ function loadedSkill(report: Loading["report"], loaded: Loaded, zip: Uint8Array)
     return encoding ? new TextDecoder(encoding).decode(content) : content.slice();
   }
 
+  let whole: string | undefined;
   function prompt({ references = "list" }: PromptOptions = {}): string {
-    if (references === "list" || references === "append") return loaded[references];
+    if (references === "list") return loaded.list;
+    if (references === "append") return (whole ??= core.wholePrompt(zip));
     throw new TypeError('`references` is "list" or "append"');
   }
 

@@ -54,7 +54,8 @@ async function open(source: Source, name?: string): Promise<Input> {
 
 async function contentsAt(path: string | URL): Promise<Contents> {
   if (!platform.open) throw new TypeError("only Node can read a path: give files or bytes instead");
-  return platform.open(path).catch((cause: unknown) => {
-    throw unreadable(String(path), cause);
+  return platform.open(path).catch((cause: { path?: string }) => {
+    // The system names the entry that failed, which may be deep in a folder.
+    throw unreadable(cause.path ?? String(path), cause);
   });
 }

@@ -23,6 +23,7 @@ export type MemorySource = Iterable<InputFile | InputEntry> | Bytes;
 /** What holds skills. In Node it may also be the path of a folder or a file. */
 export type Source = MemorySource | string | URL;
 
+const NOT_FILES: InputEntry["kind"][] = ["folder", "link", "special"];
 const encoder = new TextEncoder();
 
 /** `name` is what reports call an archive; a `File` brings its own. */
@@ -39,8 +40,9 @@ export function contentsOf(source: MemorySource, name?: string): Contents {
 function entryOf(item: InputFile | InputEntry, index: number): Entry {
   if (typeof item?.path !== "string") throw new TypeError(`file ${index} has no \`path\``);
   const path = encoder.encode(item.path);
-  if (!("bytes" in item) && "kind" in item) return { kind: item.kind, path };
-  const bytes = typeof item.bytes === "string" ? encoder.encode(item.bytes) : item.bytes;
+  if ("kind" in item && NOT_FILES.includes(item.kind)) return { kind: item.kind, path };
+  const given = "bytes" in item ? item.bytes : undefined;
+  const bytes = typeof given === "string" ? encoder.encode(given) : given;
   if (!isBytes(bytes)) {
     throw new TypeError(
       `the \`bytes\` of ${JSON.stringify(item.path)} must be a Uint8Array, ArrayBuffer, Blob or string`,

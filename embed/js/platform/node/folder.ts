@@ -1,6 +1,6 @@
 import { constants, type Dirent } from "node:fs";
 import { lstat, readdir, readFile } from "node:fs/promises";
-import { isLitter, isSkillMd } from "#bindings";
+import { entryLimit, isLitter, isSkillMd } from "#bindings";
 import type { Entry } from "../../library/input.ts";
 
 const SLASH = Buffer.from("/");
@@ -10,20 +10,24 @@ export async function listFolder(folder: string): Promise<Entry[]> {
   const root = Buffer.from(`${folder}/`);
   const entries: Entry[] = [];
 
-  async function visit(within: Buffer, inSkill: boolean): Promise<void> {
+  async function visit(within: Buffer, skill?: { room: number }): Promise<void> {
     const children = await childrenOf(Buffer.concat([root, within]));
-    inSkill ||= holdsSkillMd(children);
+    if (children.some(namesSkillMd)) skill ??= { room: entryLimit() };
     const list = async (child: Dirent<Buffer>): Promise<void> => {
+      const litter = isLitter(child.name.toString());
+      // Far past the limit on files, more of them cannot change the verdict.
+      if (skill && !litter && !child.isDirectory() && skill.room-- <= 0 && !namesSkillMd(child))
+        return;
       const path = Buffer.concat([within, child.name]);
       const onDisk = Buffer.concat([root, path]);
       if (child.isFile()) {
         const { size, mode } = await lstat(onDisk);
         const kind = mode & constants.S_IXUSR ? "executable" : "file";
         entries.push({ kind, path, size, read: () => readFile(onDisk) });
-      } else if (isLitter(child.name.toString())) {
+      } else if (litter) {
         entries.push({ kind: "folder", path });
-      } else if (child.isDirectory() || (!inSkill && (await leadsToSkill(onDisk)))) {
-        await visit(Buffer.concat([path, SLASH]), inSkill);
+      } else if (child.isDirectory() || (!skill && (await leadsToSkill(onDisk)))) {
+        await visit(Buffer.concat([path, SLASH]), skill);
       } else {
         entries.push({ kind: child.isSymbolicLink() ? "link" : "special", path });
       }
@@ -31,7 +35,7 @@ export async function listFolder(folder: string): Promise<Entry[]> {
     await Promise.all(children.map(list));
   }
 
-  await visit(Buffer.alloc(0), false);
+  await visit(Buffer.alloc(0));
   return entries;
 }
 
@@ -39,11 +43,14 @@ function childrenOf(folder: Buffer): Promise<Dirent<Buffer>[]> {
   return readdir(folder, { withFileTypes: true, encoding: "buffer" });
 }
 
-function holdsSkillMd(children: Dirent<Buffer>[]): boolean {
-  return children.some((child) => !child.isDirectory() && isSkillMd(child.name.toString()));
+function namesSkillMd(child: Dirent<Buffer>): boolean {
+  return !child.isDirectory() && isSkillMd(child.name.toString());
 }
 
 /** A skill's own folder may be a link. No other link is followed. */
 function leadsToSkill(link: Buffer): Promise<boolean> {
-  return childrenOf(link).then(holdsSkillMd, () => false);
+  return childrenOf(link).then(
+    (children) => children.some(namesSkillMd),
+    () => false,
+  );
 }

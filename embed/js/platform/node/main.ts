@@ -1,6 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { archiveLimit, isSkillMd, nameIn } from "#bindings";
+import type { Contents } from "../../library/input.ts";
 import type { Platform } from "../platform.ts";
 import { listFolder } from "./folder.ts";
 
@@ -10,10 +12,22 @@ export const platform: Platform = {
   async open(location) {
     const label = typeof location === "string" ? location : fileURLToPath(location);
     const found = await stat(label);
-    if (found.isDirectory()) {
-      return { label, folder: basename(resolve(label)), entries: await listFolder(label) };
+    if (found.isDirectory()) return openFolder(label);
+    if (!found.isFile()) throw new Error("it is neither a file nor a folder");
+    if (found.size <= archiveLimit() && (await standsForItsFolder(label))) {
+      return openFolder(dirname(label));
     }
-    if (!found.isFile()) throw new TypeError(`${label} is neither a file nor a folder`);
     return { label, size: found.size, read: () => readFile(label) };
   },
 };
+
+const nameOf = (folder: string): string => basename(resolve(folder));
+
+async function openFolder(label: string): Promise<Contents> {
+  return { label, folder: nameOf(label), entries: await listFolder(label) };
+}
+
+/** As on the command line. Otherwise a host would load the instructions without their files. */
+async function standsForItsFolder(file: string): Promise<boolean> {
+  return isSkillMd(basename(file)) && nameIn(await readFile(file)) === nameOf(dirname(file));
+}
