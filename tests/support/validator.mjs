@@ -20,9 +20,10 @@ export async function dropOn(target, ...files) {
 
 /** Drops on the element, and gives the report that it announces. */
 export async function drop(page, ...files) {
-  await part(page, "drop-zone").waitFor();
-  const next = await page.evaluateHandle(() => ({
-    report: new Promise((resolve) => {
+  const next = await part(page, "alert").evaluateHandle((alert) => ({
+    report: new Promise((resolve, reject) => {
+      const fail = () => alert.textContent && reject(new Error(alert.textContent));
+      new MutationObserver(fail).observe(alert, { childList: true });
       document.addEventListener("skill-report", (event) => resolve(event.detail), { once: true });
     }),
   }));

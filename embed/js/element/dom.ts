@@ -10,6 +10,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+export function button(label: string, press: () => void): HTMLElement {
+  const node = element("button", { type: "button", part: "button" }, label);
+  node.addEventListener("click", press);
+  return node;
+}
+
 /** A constructed sheet, which a Content-Security-Policy allows where it forbids `<style>`. */
 export function styleSheet(css: string): CSSStyleSheet {
   const sheet = new CSSStyleSheet();

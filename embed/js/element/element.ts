@@ -1,5 +1,5 @@
 import type { Report, SkillReport } from "#report";
-import { element, styleSheet } from "./dom.ts";
+import { button, element, styleSheet } from "./dom.ts";
 import css from "./element.css";
 import type { Outcome, Session } from "./session.ts";
 import { type Choice, dropZone, takeDrops } from "./zone.ts";
@@ -21,6 +21,7 @@ declare global {
 }
 
 const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null };
+const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
 const sheet = styleSheet(css);
 
 /**
@@ -33,7 +34,7 @@ export class SkillValidatorElement extends HTMLElement {
 
   readonly #internals = this.attachInternals();
   readonly #zone = dropZone((choice) => void this.#check(choice));
-  readonly #alert = element("p", { role: "alert", part: "error" });
+  readonly #alert = element("div", { role: "alert", part: "alert" });
   readonly #results = element("div", {});
   readonly #frame = element("fieldset", { "aria-label": "Skill validator" });
   #choice: Choice | null = null;
@@ -67,6 +68,14 @@ export class SkillValidatorElement extends HTMLElement {
     this.setAttribute("hosts", ids);
   }
 
+  /** An address to which a rule's name is added, to link each finding to the manual. */
+  get ruleDocs(): string {
+    return this.getAttribute("rule-docs") ?? "";
+  }
+  set ruleDocs(prefix: string) {
+    this.setAttribute("rule-docs", prefix);
+  }
+
   /** The form field that gets the package. */
   get name(): string {
     return this.getAttribute("name") ?? "";
@@ -91,6 +100,14 @@ export class SkillValidatorElement extends HTMLElement {
 
   get form(): HTMLFormElement | null {
     return this.#internals.form;
+  }
+
+  get labels(): NodeList {
+    return this.#internals.labels;
+  }
+
+  get willValidate(): boolean {
+    return this.#internals.willValidate;
   }
 
   get validity(): ValidityState {
@@ -132,6 +149,15 @@ export class SkillValidatorElement extends HTMLElement {
     this.#take(NOTHING);
   }
 
+  connectedCallback(): void {
+    // A property that was set before this script loaded hides the accessor of its name.
+    for (const key of SETTINGS.filter((key) => Object.hasOwn(this, key))) {
+      const value = this[key];
+      Reflect.deleteProperty(this, key);
+      Reflect.set(this, key, value);
+    }
+  }
+
   disconnectedCallback(): void {
     // An element that is only being moved is connected again by then.
     queueMicrotask(() => this.isConnected || this.clear());
@@ -161,19 +187,27 @@ export class SkillValidatorElement extends HTMLElement {
     this.#frame.classList.add("in-use");
     this.#session = new screen.Session(choice, this.#hostIds(), {
       container: this.#results,
+      ruleUrl: (rule) => (this.ruleDocs ? this.ruleDocs + rule : null),
       take: (outcome) => this.#take(outcome),
       fail: (message) => this.#fail(message),
-      clear: () => {
-        this.clear();
-        this.#firstButton()?.focus();
-      },
+      clear: () => this.#startOver(),
     });
     await this.#session.settled();
   }
 
+  /** For a button that goes away when it is pressed. */
+  #startOver(): void {
+    this.clear();
+    this.#firstButton()?.focus();
+  }
+
   #fail(message: string): void {
     this.clear();
-    this.#alert.textContent = message;
+    // Without a way out, a failure would block a form whose skill is optional.
+    this.#alert.append(
+      element("p", {}, message),
+      button("Dismiss", () => this.#startOver()),
+    );
     this.#take({ ...NOTHING, obstacle: message });
   }
 

@@ -1,7 +1,7 @@
 import { h, render } from "preact";
 import type { HostId, Report, SkillReport } from "#report";
 import { messageOf } from "../library/error.ts";
-import { loneFile, walk } from "../library/walk.ts";
+import { walk } from "../library/walk.ts";
 import type { Host } from "../worker/checker.ts";
 import { connect } from "./connect.ts";
 import { styleSheet } from "./dom.ts";
@@ -23,6 +23,7 @@ export interface Outcome {
 /** The element, as a session sees it. */
 export interface Owner {
   container: HTMLElement;
+  ruleUrl(rule: string): string | null;
   take(outcome: Outcome): void;
   fail(message: string): void;
   clear(): void;
@@ -55,6 +56,7 @@ export class Session implements Actions {
       shown: null,
       editing: choice.editing ?? false,
       revision: 0,
+      rewrite: null,
     };
     const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
     if (!sheets.includes(sheet)) sheets.push(sheet);
@@ -84,9 +86,13 @@ export class Session implements Actions {
     });
   }
 
+  ruleUrl(rule: string): string | null {
+    return this.#owner.ruleUrl(rule);
+  }
+
   select(index: number | null): void {
     this.#run(async () => {
-      this.#state = { ...this.#state, editing: false, shown: null };
+      this.#state = { ...this.#state, editing: false, shown: null, rewrite: null };
       if (index !== null) await this.#show(index);
     });
   }
@@ -105,15 +111,22 @@ export class Session implements Actions {
       const latest = this.#typed ?? text;
       this.#typed = null;
       await this.#checker.edit(index, latest());
+      return null;
     });
   }
 
   fix(): void {
-    this.#change((index) => this.#checker.fix(index), { rewrites: true });
+    this.#change(async (index) => {
+      const rules = new Set((await this.#checker.fix(index)).map(({ rule }) => `\`${rule}\``));
+      return `Fixed ${new Intl.ListFormat("en").format(rules)}.`;
+    });
   }
 
   revert(): void {
-    this.#change((index) => this.#checker.revert(index), { rewrites: true });
+    this.#change(async (index) => {
+      await this.#checker.revert(index);
+      return "Your changes are undone.";
+    });
   }
 
   clear(): void {
@@ -127,8 +140,6 @@ export class Session implements Actions {
   }
 
   async #open({ items }: Choice): Promise<number> {
-    const file = loneFile(items);
-    if (file) return this.#checker.open(file);
     let listed = 0;
     await walk(items, {
       isLitter: (name) => this.#checker.isLitter(name),
@@ -152,13 +163,15 @@ export class Session implements Actions {
     if (this.#state.shown) await this.#show(this.#state.shown.index);
   }
 
-  #change(apply: (index: number) => Promise<void>, { rewrites = false } = {}): void {
+  /** `apply` says what it did, unless that was typing. */
+  #change(apply: (index: number) => Promise<string | null>): void {
     const index = this.#state.shown?.index;
     if (index === undefined) return;
     this.#run(async () => {
-      await apply(index);
+      const rewrite = await apply(index);
       await this.#show(index, { changed: true });
-      if (rewrites) this.#state.revision++;
+      const revision = this.#state.revision + (rewrite ? 1 : 0);
+      this.#state = { ...this.#state, rewrite, revision };
     });
   }
 

@@ -1,5 +1,5 @@
 import { type Dropped, droppedItems } from "../library/dropped.ts";
-import { element } from "./dom.ts";
+import { button, element } from "./dom.ts";
 
 /** What someone gave the element. `editing` opens it in the editor. */
 export interface Choice {
@@ -9,11 +9,6 @@ export interface Choice {
 
 /** The invitation to drop a skill, with buttons that do the same without a pointer. */
 export function dropZone(choose: (choice: Choice) => void): HTMLElement {
-  const button = (label: string, press: () => void): HTMLElement => {
-    const node = element("button", { type: "button", part: "button" }, label);
-    node.addEventListener("click", press);
-    return node;
-  };
   const picker = (label: string, attributes: Record<string, string>): HTMLElement[] => {
     const input = element("input", { type: "file", hidden: "", ...attributes });
     input.addEventListener("change", () => {
@@ -42,7 +37,7 @@ export function dropZone(choose: (choice: Choice) => void): HTMLElement {
       "div",
       { class: "buttons" },
       ...picker("Choose a folder", { webkitdirectory: "" }),
-      ...picker("Choose a file", {}),
+      ...picker("Choose a file", { multiple: "" }),
       button("Paste a SKILL.md", () =>
         choose({ items: [new File([], "SKILL.md")], editing: true }),
       ),

@@ -2,7 +2,7 @@ import { isLitter } from "#bindings";
 import { droppedItems } from "./dropped.ts";
 import { ready } from "./open.ts";
 import type { InputEntry, InputFile, MemorySource } from "./source.ts";
-import { loneFile, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 /** `DataTransfer`, named so that a project without the DOM's types still compiles. */
 export type Transfer = typeof globalThis extends { DataTransfer: { prototype: infer Instance } }
@@ -21,8 +21,8 @@ export type Transfer = typeof globalThis extends { DataTransfer: { prototype: in
  */
 export async function readDataTransfer(transfer: Transfer): Promise<MemorySource> {
   const items = droppedItems(transfer);
-  const file = loneFile(items);
-  if (file) return file;
+  // One file alone is an archive or a `SKILL.md`. Anything else is a folder's contents.
+  if (items.length === 1 && items[0] instanceof File) return items[0];
   await ready();
   const listed: (InputFile | InputEntry)[] = [];
   await walk(items, { isLitter, take: (entries) => void listed.push(...entries) });

@@ -9,11 +9,6 @@ export interface Walker {
   take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
 }
 
-/** One file alone is an archive or a `SKILL.md`. Anything else is a folder's contents. */
-export function loneFile([first, ...rest]: Dropped): File | undefined {
-  return first instanceof File && !first.webkitRelativePath && !rest.length ? first : undefined;
-}
-
 /** Few enough that handing them to a worker is a short task. */
 const BATCH = 100;
 

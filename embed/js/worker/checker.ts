@@ -1,8 +1,16 @@
-import init, { byteSize, hosts, isLitter, isSkillMd, type Skill, visible } from "#bindings";
-import type { HostId, SkillReport } from "#report";
-import { freeing, Input } from "../library/input.ts";
+import init, {
+  byteSize,
+  hosts,
+  isLitter,
+  isSkillMd,
+  type Settings,
+  type Skill,
+  visible,
+} from "#bindings";
+import type { Finding, HostId, SkillReport } from "#report";
+import { freeing } from "../library/input.ts";
 import { type CheckOptions, reportOf, settings } from "../library/options.ts";
-import { contentsOf, type InputEntry, type InputFile } from "../library/source.ts";
+import { Drop, type Listed } from "./drop.ts";
 import { type Excerpt, excerpts } from "./excerpt.ts";
 
 export interface Host {
@@ -29,9 +37,9 @@ export interface Detail {
 const BATCH = { milliseconds: 100, skills: 25 };
 
 export class Checker {
-  readonly #listed: (InputFile | InputEntry)[] = [];
-  #input!: Input;
-  #options = settings({});
+  readonly #listed: Listed = [];
+  #drop!: Drop;
+  #options!: Settings;
   /** The skills that have been changed, by index. */
   readonly #edited = new Map<number, Skill>();
   /** The last skill that was shown, as it was dropped. */
@@ -39,6 +47,7 @@ export class Checker {
 
   async start(wasm: string): Promise<Host[]> {
     await init({ module_or_path: wasm });
+    this.#options = settings({});
     return JSON.parse(hosts()) as Host[];
   }
 
@@ -51,25 +60,25 @@ export class Checker {
     return isLitter(name);
   }
 
-  add(entries: (InputFile | InputEntry)[]): void {
+  add(entries: Listed): void {
     this.#listed.push(...entries);
   }
 
-  /** Finds the skills in `file`, or else in what has been added, and counts them. */
-  async open(file?: File): Promise<number> {
-    this.#input = await Input.open(contentsOf(file ?? this.#listed));
-    return this.#input.paths.length;
+  /** Finds the skills in what has been added, and counts them. */
+  async open(): Promise<number> {
+    this.#drop = await Drop.open(this.#listed);
+    return this.#drop.size;
   }
 
   /** The reports of the next few skills. */
   async checkFrom(first: number): Promise<SkillReport[]> {
     const deadline = performance.now() + BATCH.milliseconds;
-    const end = Math.min(first + BATCH.skills, this.#input.paths.length);
+    const end = Math.min(first + BATCH.skills, this.#drop.size);
     const check = (skill: Skill): SkillReport => reportOf(skill, this.#options);
     const reports: SkillReport[] = [];
     for (let index = first; index < end && performance.now() < deadline; index++) {
       const edited = this.#edited.get(index);
-      reports.push(edited ? check(edited) : await freeing(await this.#input.read(index), check));
+      reports.push(edited ? check(edited) : await freeing(await this.#drop.read(index), check));
     }
     return reports;
   }
@@ -95,9 +104,13 @@ export class Checker {
     this.#replace(index, (await this.#skill(index)).withSkillMd(text));
   }
 
-  async fix(index: number): Promise<void> {
+  /** Gives the findings that it repaired. */
+  async fix(index: number): Promise<Finding[]> {
     const fix = (await this.#skill(index)).fix(this.#options);
-    await freeing(fix, ({ skill }) => this.#replace(index, skill));
+    return freeing(fix, ({ skill, repaired }) => {
+      this.#replace(index, skill);
+      return JSON.parse(repaired) as Finding[];
+    });
   }
 
   revert(index: number): void {
@@ -115,7 +128,7 @@ export class Checker {
     if (edited) return edited;
     if (this.#original?.index !== index) {
       this.#original?.skill.free();
-      this.#original = { index, skill: await this.#input.read(index) };
+      this.#original = { index, skill: await this.#drop.read(index) };
     }
     return this.#original.skill;
   }

@@ -37,5 +37,10 @@ function excerpt(line: string, place: Place): Excerpt {
 }
 
 function shown(text: string): string {
-  return text.split("\t").map(visible).join("\t");
+  // A cut may fall inside a surrogate pair.
+  return text
+    .replace(/\p{Cs}/gu, "")
+    .split("\t")
+    .map(visible)
+    .join("\t");
 }

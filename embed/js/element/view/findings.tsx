@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Finding } from "#report";
-import type { Detail } from "../../worker/checker.ts";
 import type { Excerpt } from "../../worker/excerpt.ts";
 import { Button, count, Message, tally, usePage } from "./parts.tsx";
 import { type Opener, PlaceLink } from "./place.tsx";
-import type { Actions } from "./state.ts";
+import type { SkillProps } from "./skill.tsx";
 
-export function Findings(props: { shown: Detail; opener: Opener; actions: Actions }): VNode {
-  const { shown, opener, actions } = props;
+export function Findings(props: SkillProps & { opener: Opener }): VNode {
+  const { shown, rewrite, revision, opener, actions } = props;
   const { findings } = shown.report;
   const [page, more] = usePage(findings, 25);
   const fixable = findings.filter((finding) => finding.fixable).length;
@@ -22,10 +22,16 @@ export function Findings(props: { shown: Detail; opener: Opener; actions: Action
           </Button>
         )}
       </header>
+      {rewrite && <Rewrite key={revision} text={rewrite} />}
       {findings.length === 0 && <p class="muted">No rule has anything to report.</p>}
       <ul class="findings">
         {page.map((finding, index) => (
-          <Item finding={finding} excerpt={shown.excerpts[index]} opener={opener} />
+          <Item
+            finding={finding}
+            excerpt={shown.excerpts[index]}
+            ruleUrl={actions.ruleUrl(finding.rule)}
+            opener={opener}
+          />
         ))}
       </ul>
       {more}
@@ -33,13 +39,36 @@ export function Findings(props: { shown: Detail; opener: Opener; actions: Action
   );
 }
 
-function Item(props: { finding: Finding; excerpt?: Excerpt | null; opener: Opener }): VNode {
-  const { finding, excerpt, opener } = props;
+/** It takes the focus, since the button that led to it is gone. */
+function Rewrite({ text }: { text: string }): VNode {
+  const notice = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => notice.current?.focus({ preventScroll: true }), []);
+  return (
+    <p class="rewrite" tabIndex={-1} ref={notice}>
+      <Message text={text} />
+    </p>
+  );
+}
+
+function Item(props: {
+  finding: Finding;
+  excerpt?: Excerpt | null;
+  ruleUrl: string | null;
+  opener: Opener;
+}): VNode {
+  const { finding, excerpt, ruleUrl, opener } = props;
   return (
     <li class={finding.severity} part={`finding ${finding.severity}`}>
       <p class="label">
         <strong>{finding.severity}</strong>
-        <span class="place">{finding.rule}</span>
+        {ruleUrl ? (
+          // In a new tab, since leaving the page would lose the drop.
+          <a class="link place" href={ruleUrl} target="_blank" rel="noreferrer">
+            {finding.rule}
+          </a>
+        ) : (
+          <span class="place">{finding.rule}</span>
+        )}
         <PlaceLink place={finding} opener={opener} />
       </p>
       <p>

@@ -39,7 +39,7 @@ export function SkillView(props: SkillProps): VNode {
             actions={actions}
           />
         )}
-        <Findings shown={shown} opener={opener} actions={actions} />
+        <Findings {...props} opener={opener} />
       </div>
       <Hosts skill={report} hosts={hosts} opener={opener} />
       <Files shown={shown} />

@@ -11,9 +11,13 @@ export interface State {
   editing: boolean;
   /** Grows when something other than typing rewrites `SKILL.md`. */
   revision: number;
+  /** What that did, until the next change. */
+  rewrite: string | null;
 }
 
 export interface Actions {
+  /** The address of a rule's page in the manual, if the page has named one. */
+  ruleUrl(rule: string): string | null;
   select(index: number | null): void;
   setEditing(editing: boolean): void;
   /** `text` is called once typing pauses. */

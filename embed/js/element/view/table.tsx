@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SkillReport } from "#report";
 import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
-import { Badge, count, number, standing, tally, title, usePage } from "./parts.tsx";
+import { Badge, Button, count, number, standing, tally, title, usePage } from "./parts.tsx";
 import type { Actions, State } from "./state.ts";
 
 /** The skills of a repository. It stays, hidden, while one is shown, and so keeps its place. */
@@ -34,6 +34,7 @@ export function SkillTable({ skills, hosts, shown, actions }: State & { actions:
         ) : (
           <span class="muted">None has an error</span>
         )}
+        <Button press={() => actions.clear()}>Clear</Button>
       </header>
       <table>
         <thead>
