@@ -1,5 +1,6 @@
 //! `cargo xtask`: builds, serves and tests Skillpin, and installs what that takes.
 
+mod bench;
 mod build;
 mod check;
 mod conformance;
@@ -12,7 +13,7 @@ mod shell;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 
 /// Builds, serves and tests Skillpin. Each command installs what it is missing.
 #[derive(Parser)]
@@ -40,19 +41,27 @@ enum Task {
         /// What to write [default: both]
         products: Vec<dist::Product>,
     },
+    /// Measure speed and size, each beside a peer
+    Bench {
+        /// What to measure [default: everything]
+        suites: Vec<bench::Suite>,
+    },
 }
 
 fn run(task: Task) -> Result<()> {
     match task {
-        Task::Build { parts } if parts.is_empty() => build::all(),
-        Task::Build { parts } => build::parts(&parts),
+        Task::Build { parts } => build::parts(or_all(&parts)),
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),
-        Task::Dist { products } if products.is_empty() => dist::all(),
-        Task::Dist { products } => dist::products(&products),
+        Task::Dist { products } => dist::products(or_all(&products)),
+        Task::Bench { suites } => bench::run(or_all(&suites)),
     }
+}
+
+fn or_all<T: ValueEnum>(chosen: &[T]) -> &[T] {
+    if chosen.is_empty() { T::value_variants() } else { chosen }
 }
 
 fn main() -> ExitCode {

@@ -1,0 +1,196 @@
+// The npm package and the element, measured from the tarball. docs/performance.md has the method.
+import { createHash, randomBytes } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import YAML from "yaml";
+import config from "../../playwright.config.mjs";
+import { under, writeFolder } from "../support/disk.mjs";
+import { importPackage, newProject } from "../support/dist.mjs";
+import { htmlPage, serveSite } from "../support/site.mjs";
+import { skillFiles } from "../support/skills.mjs";
+import { drop, part } from "../support/validator.mjs";
+import { median, percentile, printTable, realSkills, timed } from "./table.mjs";
+
+const RUNS = 5;
+const MB = 1_000_000;
+const skills = realSkills();
+const project = newProject();
+const installed = path.join(project, "node_modules/skillpin");
+
+const kilobytes = (names) =>
+  names.reduce(
+    (sum, name) => sum + brotliCompressSync(readFileSync(path.join(installed, name))).length,
+    0,
+  ) / 1000;
+
+/** The least that any validator does: it parses the frontmatter, and hashes the file. */
+function parseAndHash({ bytes }) {
+  YAML.parseDocument(/^---(.*?)^---/ms.exec(bytes.toString())?.[1] ?? "").toJS();
+  createHash("sha256").update(bytes).digest();
+}
+
+async function corpusRows() {
+  const { check } = await importPackage();
+  const files = skills.map(({ folder, files }) => ({
+    path: `${folder}/SKILL.md`,
+    bytes: Buffer.from(files["SKILL.md"]),
+  }));
+  const times = files.map(() => ({ ours: [], peer: [] }));
+  for (let run = 0; run < RUNS; run++) {
+    for (const [index, file] of files.entries()) {
+      times[index].ours.push(await timed(() => check([file])));
+      times[index].peer.push(
+        await timed(() =>
+          Promise.resolve(file)
+            .then(parseAndHash)
+            .catch(() => {}),
+        ),
+      );
+    }
+  }
+  return Object.entries({ median: 0.5, "99th percentile": 0.99 }).map(([name, fraction]) => {
+    const of = (who) =>
+      percentile(
+        times.map((time) => median(time[who])),
+        fraction,
+      );
+    return {
+      work: `\`check\` in Node, ${name} of ${files.length} skills`,
+      unit: "ms",
+      value: of("ours"),
+      max: name === "median" ? 1 : undefined,
+      peer: { name: "`yaml` and SHA-256 alone", value: of("peer") },
+    };
+  });
+}
+
+/** Drops `folder` on a fresh page. The time runs from the drop to the report, wasm load included. */
+async function timeDrop(browser, url, folder) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await part(page, "drop-zone").waitFor();
+  await page.evaluate(() => {
+    for (const type of ["drop", "skill-report"]) {
+      document.addEventListener(type, () => performance.mark(type), { capture: true });
+    }
+  });
+  await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
+  await drop(page, folder);
+  await page.evaluate(
+    () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))),
+  );
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  await page.close();
+
+  const [start, end] = ["drop", "skill-report"].map((mark) =>
+    traceEvents.find(({ name }) => name === mark),
+  );
+  const tasks = traceEvents.filter(
+    ({ pid, tid, ts, dur }) => pid === start.pid && tid === start.tid && ts + dur >= start.ts,
+  );
+  return {
+    total: (end.ts - start.ts) / 1000,
+    task: Math.max(...tasks.map(({ dur }) => dur)) / 1000,
+  };
+}
+
+/** The floor: the same browser reads the same files, and hashes them natively. */
+async function timeReadAndHash(browser, url, folder) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await page.locator("#floor").setInputFiles(folder);
+  const time = await page.locator("#floor").evaluate(async ({ files }) => {
+    const start = performance.now();
+    await crypto.subtle.digest("SHA-256", await new Blob([...files]).arrayBuffer());
+    return performance.now() - start;
+  });
+  await page.close();
+  return time;
+}
+
+function largeInputs() {
+  const prose = Buffer.from(skills.map(({ files }) => files["SKILL.md"]).join("\n"));
+  const skill = (count, name, content) => {
+    const files = Array.from({ length: count }, (_, index) => [name(index), content()]);
+    return writeFolder("large", skillFiles({ name: "large", files: Object.fromEntries(files) }));
+  };
+  const repository = skills.map(({ folder, files }, index) => under(`${index}/${folder}/`, files));
+  return [
+    [
+      "a 30 MB skill of 30 binary files",
+      1000,
+      skill(
+        30,
+        (n) => `assets/${n}.bin`,
+        () => randomBytes(MB),
+      ),
+    ],
+    [
+      "a 30 MB skill of 30 Markdown files",
+      1000,
+      skill(
+        30,
+        (n) => `references/${n}.md`,
+        () => `${Buffer.alloc(MB, prose)}`,
+      ),
+    ],
+    [
+      "a skill of 4,000 small files",
+      undefined,
+      skill(
+        4000,
+        (n) => `assets/${n}.txt`,
+        () => "Text.\n",
+      ),
+    ],
+    [
+      `a repository of ${skills.length} skills`,
+      undefined,
+      writeFolder("repo", Object.assign({}, ...repository)),
+    ],
+  ];
+}
+
+async function browserRows() {
+  const html = htmlPage(`
+    <script type="module" src="/node_modules/skillpin/skill-validator.js"></script>
+    <skill-validator></skill-validator><input id="floor" type="file" webkitdirectory>`);
+  const { url } = await serveSite(writeFolder("", { "index.html": html }, project));
+  const browser = await chromium.launch(config.use.launchOptions);
+
+  const page = await browser.newPage();
+  const loaded = [];
+  page.on("request", (request) => loaded.push(...(/(?<=skillpin\/).*/.exec(request.url()) ?? [])));
+  await page.goto(url, { waitUntil: "networkidle" });
+  await page.close();
+  const rows = [
+    { work: "The element before use, brotli", unit: "KB", value: kilobytes(loaded), max: 10 },
+  ];
+
+  for (const [name, max, folder] of largeInputs()) {
+    const runs = [];
+    for (let run = 0; run < RUNS; run++) {
+      runs.push({
+        ...(await timeDrop(browser, url, folder)),
+        floor: await timeReadAndHash(browser, url, folder),
+      });
+    }
+    const of = (figure) => median(runs.map((run) => run[figure]));
+    const peer = { name: "reading and WebCrypto alone", value: of("floor") };
+    rows.push(
+      { work: `Dropping ${name}`, unit: "ms", value: of("total"), max, peer },
+      { work: "Its longest main-thread task", unit: "ms", value: of("task"), max: 50 },
+    );
+  }
+  await browser.close();
+  return rows;
+}
+
+const wasm = readdirSync(installed).filter((name) => name.endsWith(".wasm"));
+printTable([
+  ...(await corpusRows()),
+  { work: "The wasm, brotli", unit: "KB", value: kilobytes(wasm), max: 250 },
+  ...(await browserRows()),
+]);
