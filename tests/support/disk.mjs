@@ -21,12 +21,16 @@ process.on("exit", () =>
   made.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
 );
 
-/** Writes an object of path to content as the folder `name`, and gives its path. */
+/**
+ * Writes an object of path to content as the folder `name`, and gives its path. Content may be
+ * `{base64}`, as in the files of cases.
+ */
 export function writeFolder(name, files, parent = scratch()) {
   const folder = path.join(parent, name);
   for (const [file, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    writeFileSync(path.join(folder, file), content);
+    const bytes = content.base64 ? Buffer.from(content.base64, "base64") : content;
+    writeFileSync(path.join(folder, file), bytes);
   }
   return folder;
 }
