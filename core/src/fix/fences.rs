@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Repair;
 use super::mistake::after_key;
 use crate::document::{Document, is_usual_key};
+use crate::limits::FRONTMATTER_BYTES;
 use crate::source::BOM;
 use crate::text::{BLANK, Line, lines};
 
@@ -27,7 +28,8 @@ impl Document<'_> {
         }
         let from = fences.inside.start;
         let to = fences.close.as_ref().map_or(self.text().len(), |close| close.start);
-        let region = &self.text()[from..to];
+        let region =
+            &self.text()[from..self.text().floor_char_boundary(to.min(from + FRONTMATTER_BYTES))];
         let (length, after) = fields_in(region);
         let mut rest = lines(&region[length..]);
         let is_field =
@@ -35,6 +37,7 @@ impl Document<'_> {
         let is_clear = match (after, &fences.close) {
             // It may as well be the last value, wrapped.
             (Some(line), _) if line.start == length => is_mistyped_fence(line.text),
+            (None, _) if region.len() < to - from => false,
             (_, None) => true,
             (Some(line), Some(_)) => {
                 region[length..line.start].contains('#') && !rest.any(is_field)

@@ -70,7 +70,7 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
 /// then tries with LF, unless quotes could change what a value means.
 fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
     trial.parse(BUN_YAML, front.clone()).or_else(|fault| {
-        let text = &trial.text()[front];
+        let Some(text) = trial.repairable(front) else { return Err(fault) };
         let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
         let with_lf = || {
             let text = text.replace("\r\n", "\n");

@@ -18,7 +18,8 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     trial.strict_utf8()?;
     let front = trial.split(FENCES)?.front;
     let fields = trial.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
-        SERDE_YAML.parse(&repaired(&trial.text()[front])).and_then(typed).map_err(|_| fault)
+        let again = |text| SERDE_YAML.parse(&repaired(text)).and_then(typed).ok();
+        trial.repairable(front).and_then(again).ok_or(fault)
     });
     let fields = fields.map_or_else(|fault| trial.cannot_parse(&fault), Some)?;
 

@@ -28,7 +28,10 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
 
     let fields = trial.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
         let again = || parse_leniently(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
-        parse_leniently(&text[front]).ok().or_else(again).ok_or(fault)
+        trial
+            .repairable(front)
+            .and_then(|front| parse_leniently(front).ok().or_else(again))
+            .ok_or(fault)
     });
     let fields = match fields {
         Ok(fields) => fields,

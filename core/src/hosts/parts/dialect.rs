@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{At, Tabs, Trial};
+use crate::limits::FRONTMATTER_BYTES;
 use crate::text::quoted;
 use crate::yaml::SlipKind::*;
 use crate::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
@@ -168,6 +169,11 @@ impl Trial<'_> {
             }
             _ => dialect.judge(text, range.clone(), &yaml::parse(text, range)),
         }
+    }
+
+    /// A range of the file for a host to repair, unless it is too large to be read afterwards.
+    pub fn repairable(&self, range: Range<usize>) -> Option<&str> {
+        Some(&self.text()[range]).filter(|text| text.len() <= FRONTMATTER_BYTES)
     }
 
     /// Reads the frontmatter, or gives up.

@@ -3,6 +3,7 @@ use std::ops::Range;
 use super::unquoted_colon::is_unquoted_colon;
 use crate::document::{Document, Field, is_usual_key};
 use crate::fix::{Mistake, MistakeKind, Repair};
+use crate::limits::FRONTMATTER_BYTES;
 use crate::rules::{Check, Findings};
 use crate::text::{lines, quoted};
 use crate::yaml::{Error, ErrorKind, SlipKind, is_unprintable};
@@ -37,7 +38,10 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     let (frontmatter, text) = (&document.frontmatter, document.text());
     let Some(inside) = document.fences.as_ref().map(|fences| fences.inside.clone()) else { return };
     let is_map = frontmatter.yaml.is_ok() && frontmatter.is_complete();
-    if document.runs_into_body() || (!is_map && bad_colons(document, inside.clone(), findings)) {
+    if inside.len() > FRONTMATTER_BYTES
+        || document.runs_into_body()
+        || (!is_map && bad_colons(document, inside.clone(), findings))
+    {
         return;
     }
     for (field, error) in frontmatter.all_errors().filter(|(_, error)| !error.kind.is_limit()) {
