@@ -48,6 +48,11 @@ pub fn byte_size(bytes: u64) -> String {
     }
 }
 
+/// The end of `text`: `count` bytes, or the few more that complete a character.
+pub(crate) fn last_bytes(text: &str, count: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(count))..]
+}
+
 /// The lines of `text`, each with its offset and without its end: LF, CRLF or a lone CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut start = 0;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::token_shapes::{is_random, issued};
+use crate::text::last_bytes;
 
 /// No token is shorter, so the search for one can step over most of a text.
 const SHORTEST_TOKEN: usize = 20;
@@ -123,8 +124,7 @@ fn assigned_secret(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     }
     let name = lead.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
     let is_given = lead[name.len()..].contains([':', '=']);
-    let name =
-        crate::spelling::bare(&name[name.floor_char_boundary(name.len().saturating_sub(16))..]);
+    let name = crate::spelling::bare(last_bytes(name, 16));
     let ending = SECRET_NAMES.into_iter().find(|ending| name.ends_with(ending))?;
     let rest = text[word.end..].chars().take(LONGEST_TOKEN).take_while(|&c| in_value(c)).count();
     (is_given || ending == "bearer").then_some(start..word.end + rest)
@@ -132,7 +132,7 @@ fn assigned_secret(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 
 /// The end of the text before `at`, on the same line.
 fn before(text: &str, at: usize) -> &str {
-    let near = &text[text.floor_char_boundary(at.saturating_sub(LOOK_BACK))..at];
+    let near = last_bytes(&text[..at], LOOK_BACK);
     &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
 }
 

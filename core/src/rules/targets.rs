@@ -6,7 +6,7 @@ use super::{At, Findings, Subject};
 use crate::limits::PATH_BYTES;
 use crate::markdown::links;
 use crate::path::{has_extension, nfc};
-use crate::skill::Outline;
+use crate::skill::{Folder, Outline};
 use crate::source::Source;
 
 /// How authors write "this skill's folder" before a path.
@@ -63,6 +63,16 @@ impl Subject<'_> {
         let _ = scan(&self.document.source, self.document.body.start);
         let files = self.skill.resources().filter(|file| is_read_by_agents(file.path));
         let _ = files.filter_map(Source::of_file).try_for_each(|source| scan(&source, 0));
+    }
+
+    /// The help for a missing file. Whoever checks a `SKILL.md` alone may well have the file.
+    pub(super) fn remedy(&self, usual: &'static str) -> &'static str {
+        match self.skill.outline.folder {
+            Folder::None if self.skill.outline.files.len() == 1 => {
+                "`SKILL.md` was given alone; if the skill has more files, give its whole folder"
+            }
+            _ => usual,
+        }
     }
 
     /// The file that a [`Target::Missing`] would be, but for its letter case or its backslashes.

@@ -1,25 +1,38 @@
 //! English verbs that procedures are named with.
 
-const COMMON: &str = "accept add adjust allow analyze announce answer apply approve archive ask \
-    assemble assess assign audit back backfill backup balance benchmark bill bisect block book \
-    bootstrap brief build bump bundle cancel capture change charge check choose clean clear clone \
-    close collect combine commit compare compile complete compose compress compute configure confirm \
-    connect convert copy count create crawl cut debug decide decommission decrypt define delete \
-    deliver deploy describe design detect develop diagnose disable discover dispatch do document \
-    download draft draw edit email enable encrypt enforce enrich enrol enroll explain explore export \
-    extract fetch file fill filter find finish fix flag follow forecast format forward gather get \
-    give grade grant greet group handle harden hire identify implement import improve index ingest \
-    inspect install interview invite invoice issue label land launch lint list load lock log look \
-    maintain make manage map mark match measure merge model monitor move offboard onboard open order \
-    outline pack package parse patch pay perform pick pin plan plot polish post predict prepare \
-    present preview print process produce profile promote proofread propose provision prune publish \
-    pull purge push qualify query queue raise rank read receive recommend reconcile record recover \
-    redact reduce refactor refine refund register reject release remind remove render renew repair \
-    replace reply report request research reset resolve respond restore retire retrieve revert review \
-    revise revoke roll route run save scaffold scale scan schedule score screen scrape search secure \
-    seed select send serve set settle setup share ship show sign sort split stage start stop store \
-    submit suggest suspend sync tag take teach test trace track train transcribe transfer transform \
-    triage trim troubleshoot tune update upgrade upload use vet view watch write";
+const COMMON: &str = "accept access acknowledge acquire adapt add adjust admit advise alert align \
+    allot allow amend analyze announce answer apply apportion appraise approve archive arrange ask \
+    assemble assess assign attach audit author avoid award back backfill backup balance benchmark \
+    bill bisect block book boost bootstrap brainstorm break brief bring browse budget build bump \
+    bundle buy calculate call cancel capture catalog change charge check choose claim clean clear \
+    clone close coach code collect combine comment commit compare compile complete compose \
+    compress compute conduct configure confirm connect consult contact control convert copy \
+    correct count crawl create credit critique cut debit debug decide decline decode decommission \
+    decompose decrypt deduct define delete deliver deploy derive describe design detect develop \
+    diagnose disable discover dispatch dispute distill distribute divide do document download \
+    draft draw drop dump edit email embed enable encode encrypt enforce enrich enrol enroll enter \
+    establish examine exchange execute expand expense explain explore export extract fetch file \
+    fill filter find finish fit fix flag follow forecast format forward freeze fulfil fulfill \
+    gather get give grade grant greet group guide hand handle harden help hire hold host hunt \
+    identify implement import improve increase index inform ingest insert inspect install \
+    interpret interview introduce invite invoice issue join keep kick label land launch learn \
+    lease limit link lint list listen load lock log look lower maintain make manage map mark match \
+    measure meet mentor merge message mine mock model monitor move name note obtain offboard offer \
+    onboard open order outline pack package parse patch pause pay perform persist phone photograph \
+    pick pin place plan play plot polish port post practice predict prepare present preview price \
+    print probe process procure produce profile program promote prompt proofread propose protect \
+    prove provide provision prune publish pull purchase purge push put qualify query queue quote \
+    raise rank reach read reason receive recommend reconcile record recover redact redeem reduce \
+    refactor refine refresh refund register reimburse reject release remember remind remove render \
+    renew rent repair replace reply report represent reproduce request research reserve reset \
+    resolve respond restart restore resume retire retrieve return reverse revert review revise \
+    revoke reward roll rotate route run sample save scaffold scale scan schedule score scrape \
+    screen search secure seed select sell send serve set settle setup share ship show sign sketch \
+    solve sort source spawn speed split stage start stop store study style submit subscribe \
+    substitute suggest supply support survey suspend swap switch sync tag take talk teach tell \
+    test tidy time trace track trade train transcribe transfer transform transmit treat triage \
+    trigger trim troubleshoot tune turn understand update upgrade upload use vet view visit void \
+    waive walk warn watch weigh welcome withdraw work wrap write";
 const ENDINGS: [&str; 5] = ["ize", "ise", "yse", "ify", "ate"];
 const NOUNS_SO_ENDING: [&str; 8] = [
     "template",

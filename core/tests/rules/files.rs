@@ -1,6 +1,6 @@
 //! The rules about links, paths and file names.
 
-use skillpin_core::Skill;
+use skillpin_core::{Skill, Upload};
 
 use crate::example;
 use crate::harness::{assert_tells, found, skill_with, with_body};
@@ -52,6 +52,13 @@ fn links_in_a_reference_lead_from_it_or_from_the_skill() {
 }
 
 #[test]
+fn a_lone_file_is_told_that_its_folder_is_missing() {
+    let text = with_body("[a](references/style.md)");
+    let lone = Upload::open(None, text.as_bytes()).into_skills().next().unwrap();
+    assert!(found(&lone, "broken-link")[0].help.contains("give its whole folder"));
+}
+
+#[test]
 fn links_out_of_the_folder() {
     let reported = [
         "[a](../other/SKILL.md)",
@@ -72,6 +79,7 @@ fn paths_that_the_instructions_rely_on() {
         "```bash\npython {baseDir}/scripts/gone.py --all\n```",
         "Run `${CLAUDE_SKILL_DIR}/gone.sh`.",
         "Run `./scripts/gone`.",
+        "That was an example. Run `scripts/gone.sh`.",
         "Run `../other/scripts/run.sh`.",
         "Run `scripts/Collect.py`.",
         "运行scripts/gone.py。",
@@ -81,6 +89,8 @@ fn paths_that_the_instructions_rely_on() {
         "运行scripts/collect.py来收集。",
         "Read `references/*.md` or `references/<topic>.md`.",
         "Add a helper, e.g. `scripts/rotate.py`.",
+        "- **Example**: `assets/a.png` for the logo, and for each of the slides `assets/b.pptx`",
+        "The history is in `{baseDir}/history.jsonl`.",
         "Save it as `assets/out.png`.",
         "See https://example.com/scripts/gone.sh and `src/assets/logo.png`.",
         "Works with scripts/tools.",

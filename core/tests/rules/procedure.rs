@@ -5,7 +5,13 @@ use crate::harness::{assert_each, assert_tells, found, skill, skill_with, with_b
 #[test]
 fn the_name_is_a_verb_and_a_noun() {
     let reported = ["refunds", "refund", "invoice_", "template-helper", "customer-onboarding"];
-    let passed = ["approve-refund", "reconcile-bank-accounts", "summarise-call", "reopen-ticket"];
+    let passed = [
+        "approve-refund",
+        "reconcile-bank-accounts",
+        "summarise-call",
+        "reopen-ticket",
+        "waive-fee",
+    ];
     let named = |name: &str| skill(with_fields(&format!("name: {name}")));
     assert_tells("procedure-name", named, &reported, &passed);
 }
@@ -23,6 +29,7 @@ fn the_description_says_what_and_when_in_the_third_person() {
         "Drafts release notes. Use it before a release.",
         "Drafts release notes. Use when the user says \"write my notes\".",
         "Drafts release notes. Use when the user says 'write my notes'.",
+        "起草 Git 发布说明。",
         "Measures disk I/O. Use when a server is slow.",
     ];
     let described = |text: &str| skill(with_fields(&format!("description: {text}")));

@@ -6,7 +6,7 @@ use crate::markdown::blocks;
 use crate::path::has_extension;
 use crate::rules::targets::{Target, after_own_folder, names_a_file, resolve};
 use crate::rules::{Check, Findings, Subject};
-use crate::text::quoted;
+use crate::text::{last_bytes, quoted};
 
 rule! {
     /// The instructions name a script or a resource that is not in the skill.
@@ -16,7 +16,7 @@ rule! {
     /// skill's folder such as `{baseDir}/`. It also reports a script that is reached through `../`.
     ///
     /// It reads the prose and the shell blocks of `SKILL.md`, and reports each path once. It passes over
-    /// patterns, and paths that are given as an example or as something to create.
+    /// patterns, logs and databases, and paths that are given as an example or as something to create.
     ///
     /// ```markdown bad
     /// Run `python scripts/collect.py`.
@@ -35,11 +35,14 @@ rule! {
 const FOLDERS: [&str; 3] = ["scripts/", "references/", "assets/"];
 const SHELLS: [&str; 7] = ["", "bash", "sh", "shell", "zsh", "console", "powershell"];
 const SCRIPTS: &str = "sh bash py mjs cjs ps1 rb";
-/// After one of these, a path is an illustration or an output.
-const NOT_NEEDED: [&str; 10] =
-    ["e.g.", "example", "such as", "create ", "save ", "write ", " > ", " -o ", "output", "示例"];
-/// How many bytes before a path such words are looked for.
-const LOOK_BACK: usize = 32;
+/// Files that a skill writes while it works.
+const STATE: &str = "jsonl log db sqlite pid lock env";
+/// After one of these in its sentence, a path is an illustration.
+const EXAMPLES: [&str; 5] = ["e.g.", "example", "such as", "示例", "例如"];
+const LONGEST_SENTENCE: usize = 256;
+/// Shortly after one of these, a path is an output.
+const OUTPUTS: [&str; 6] = ["create ", "save ", "write ", " > ", " -o ", "output"];
+const SHORTLY: usize = 32;
 /// Where the scripts start that put no space between a path and the words around it.
 const CJK: char = '\u{2e80}';
 const ADD_IT: &str = "add the file or correct the path; if it is in the user's project, say so";
@@ -61,7 +64,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             Target::Missing(path) => {
                 let near = subject.file_like(&path).map(quoted);
                 let help = near.map(|near| format!("the file is {near}; spell it exactly so"));
-                ("is not in the skill", help.unwrap_or_else(|| ADD_IT.into()))
+                ("is not in the skill", help.unwrap_or_else(|| subject.remedy(ADD_IT).into()))
             }
         };
         reported.insert(path);
@@ -100,12 +103,13 @@ fn own_path(word: &str) -> Option<&str> {
     } else {
         path.starts_with("scripts/") && !path.ends_with(['/', '-', '_']) && path.is_ascii()
     };
-    (is_whole && !path.contains(['$', '{', '}', '<', '>', '*', '%'])).then_some(path)
+    let is_pattern = path.contains(['$', '{', '}', '<', '>', '*', '%']);
+    (is_whole && !is_pattern && !has_extension(path, STATE)).then_some(path)
 }
 
 /// Whether the instructions rely on the path at `span`. A link has rules of its own.
 fn is_needed(text: &str, span: &Range<usize>) -> bool {
-    let near = &text[text.floor_char_boundary(span.start.saturating_sub(LOOK_BACK))..span.start];
+    let near = last_bytes(&text[..span.start], LONGEST_SENTENCE);
     let before = near.rsplit('\n').next().unwrap_or(near).to_ascii_lowercase();
     let after = &text[span.end..];
     let is_link = before.ends_with("](")
@@ -115,5 +119,12 @@ fn is_needed(text: &str, span: &Range<usize>) -> bool {
     let is_code = before.ends_with('`') || text[span.clone()].starts_with("./");
     let is_path = is_code || names_a_file(&text[span.clone()]);
     let is_pattern = after.starts_with(['[', '?']);
-    is_path && !is_link && !is_pattern && !NOT_NEEDED.iter().any(|words| before.contains(words))
+    let mut ends = before.rmatch_indices(". ").map(|(at, _)| at);
+    let sentence = &before[ends.find(|at| !before[..*at].ends_with("e.g")).unwrap_or(0)..];
+    let says = |text: &str, any: &[&str]| any.iter().any(|words| text.contains(words));
+    is_path
+        && !is_link
+        && !is_pattern
+        && !says(sentence, &EXAMPLES)
+        && !says(last_bytes(&before, SHORTLY), &OUTPUTS)
 }

@@ -7,7 +7,8 @@ rule! {
     /// The description does not say, in the third person, what the skill does and when to use it.
     ///
     /// It is placed in the agent's own prompt, where "I" and "you" mean someone else, and it is all that
-    /// the agent has when it chooses a skill. The rule reads English, and passes over text in quotes.
+    /// the agent has when it chooses a skill. The rule reads English. It passes over text in
+    /// quotes, and a description in another script.
     ///
     /// ```yaml bad
     /// description: I can help you with release notes.
@@ -19,6 +20,7 @@ rule! {
     "procedure-description", Warning, Check::Document(check)
 }
 
+const LAST_LATIN: char = '\u{24f}';
 const PERSONS: [&str; 8] = ["i", "me", "my", "we", "our", "you", "your", "yours"];
 const OCCASIONS: [&str; 2] = ["when", "whenever"];
 /// These name an occasion after "use", as in "use it before a release".
@@ -29,6 +31,10 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     else {
         return;
     };
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    if letters.clone().filter(|c| *c > LAST_LATIN).count() * 4 > letters.count() {
+        return;
+    }
     let text = text.to_ascii_lowercase();
     let words = own_words(&text);
     let mut add = |message: String, help: &str| {

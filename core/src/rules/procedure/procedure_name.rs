@@ -7,7 +7,7 @@ rule! {
     /// The name is not a verb and then a noun.
     ///
     /// A procedure is named for the one job that it does, so that a list of them reads as a list of what
-    /// the agent can do. The rule knows about 250 English verbs and the usual endings of others.
+    /// the agent can do. The rule knows about 400 English verbs and the usual endings of others.
     ///
     /// ```yaml bad
     /// name: notes-helper

@@ -2,7 +2,7 @@ use memchr::memmem;
 
 use crate::rules::{At, Check, Findings};
 use crate::source::Source;
-use crate::text::quoted;
+use crate::text::{last_bytes, quoted};
 
 rule! {
     /// A command downloads code and runs it at once.
@@ -44,7 +44,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
             if at < done || findings.is_full() {
                 continue;
             }
-            let from = text.floor_char_boundary(at.saturating_sub(LONGEST_COMMAND / 2));
+            let from = at - last_bytes(&text[..at], LONGEST_COMMAND / 2).len();
             let start = text[from..at].rfind('\n').map_or(from, |end| from + end + 1);
             done = command_end(text, at);
             if let Some((download, runner)) = piped(&text[start..done])
