@@ -1,5 +1,6 @@
 //! Tests that run the real command. Those that need a registry are in `tests/api/cli-*.spec.mjs`.
 
+mod bombs;
 mod check;
 mod config;
 mod convert;
