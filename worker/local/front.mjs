@@ -1,8 +1,11 @@
-// Runs inside workerd, and stands in for Cloudflare's asset router: a static file is served before
-// the Worker is asked. Miniflare's own router would cost every request three quarters of its speed.
+// Runs inside workerd, and stands in for Cloudflare's edge: a static file is served before the
+// Worker is asked. Miniflare's own router would cost every request three quarters of its speed.
 import worker from "./index.js";
 
 /** @typedef {{LOCAL_ASSETS: {fetch: typeof fetch}, LOCAL_ASSET_ROOTS: string[]}} Env */
+
+const DISCARDED_BYTES = 256 * 2 ** 20;
+const STALL_MS = 750;
 
 export default {
   ...worker,
@@ -19,6 +22,27 @@ export default {
       const asset = await env.LOCAL_ASSETS.fetch(request);
       if (asset.status !== 404) return asset;
     }
-    return worker.fetch(request, env, context);
+    const response = await worker.fetch(request, env, context);
+    if (response.status >= 400 && request.body?.locked === false) await discard(request.body);
+    return response;
   },
 };
+
+/**
+ * Reads the rest of a refused request, for as long as it keeps coming. workerd would otherwise close
+ * the connection, and a client that is still sending would never see the answer.
+ * @param {ReadableStream} body
+ * @returns {Promise<void>}
+ */
+async function discard(body) {
+  const reader = body.getReader();
+  for (let left = DISCARDED_BYTES; left > 0;) {
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let timer;
+    const stalled = new Promise((resolve) => (timer = setTimeout(resolve, STALL_MS)));
+    const piece = await Promise.race([reader.read(), stalled]).catch(() => null);
+    clearTimeout(timer);
+    if (!piece?.value) return;
+    left -= piece.value.byteLength;
+  }
+}
