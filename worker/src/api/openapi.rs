@@ -7,6 +7,7 @@ use skillpin_api::Problem;
 
 use crate::error::Error;
 use crate::http::{Operation, Route};
+use crate::pages;
 
 pub fn document() -> Value {
     let mut settings = SchemaSettings::draft2020_12();
@@ -25,11 +26,14 @@ pub fn document() -> Value {
         "description": format!("An error. Its `code` is one of {}.", codes.join(", ")),
         "content": { "application/problem+json": { "schema": schemas.subschema_for::<Problem>() } },
     });
+    let name = |route: &Route| format!("{} {}", route.method, route.path);
+    let pages: Vec<_> = pages::routes().iter().map(name).collect();
     json!({
         "openapi": "3.1.0",
         "info": { "title": "Skillpin", "version": env!("CARGO_PKG_VERSION") },
         "servers": [{ "url": "/" }],
         "paths": paths,
+        "x-site-routes": pages,
         "components": {
             "schemas": schemas.take_definitions(true),
             "responses": { "Problem": problem },
