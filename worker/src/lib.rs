@@ -15,4 +15,5 @@ mod pages;
 mod service;
 mod settings;
 mod storage;
+mod streams;
 mod time;

@@ -1,6 +1,8 @@
 //! The registry's fixed bounds. Those on a skill are in `skillpin_core::limits`, and those that an
 //! operator can change are in `settings`.
 
+use std::num::NonZeroUsize;
+
 use crate::time::{DAY, HOUR};
 
 const KIB: u64 = 1024;
@@ -10,6 +12,11 @@ const MIB: u64 = 1024 * KIB;
 pub const BODY_BYTES: u64 = 64 * KIB;
 /// What all requests together may hold in memory while they wait: see `memory`.
 pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;
+/// What an isolate keeps of small packages and files, and the largest that it keeps.
+pub const WARM_BYTES: NonZeroUsize = NonZeroUsize::new(6 * MIB as usize).unwrap();
+pub const WARM_ITEM_BYTES: u64 = 128 * KIB;
+/// Less than this is not worth compressing.
+pub const COMPRESSED_BYTES: u64 = KIB;
 
 pub const LISTINGS_PER_PAGE: u32 = 24;
 pub const MOST_PER_PAGE: u32 = 100;
@@ -34,7 +41,10 @@ pub const INVITATION_SECONDS: u32 = 7 * DAY;
 pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;
 /// How long a stored package may wait for its version before it counts as abandoned.
 pub const CLAIM_SECONDS: u32 = HOUR;
-/// How long a shared cache may keep an open package.
+/// How long an isolate remembers that a package is open, and of how many.
+pub const OPEN_MEMORY_SECONDS: u32 = 5;
+pub const OPEN_PACKAGES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+/// How long a shared cache may keep an open package. With the above, it is under a minute.
 pub const OPEN_CACHE_SECONDS: u32 = 50;
 
 /// The largest file whose text the viewer shows.

@@ -3,7 +3,7 @@
 use worker::js_sys::Date;
 
 /// A moment, in milliseconds since 1970.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Time(f64);
 
 impl Time {

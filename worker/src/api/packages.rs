@@ -1,7 +1,5 @@
 //! Packages and what is in them. Everything here comes through a `Permit`.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
 use skillpin_core::Digest;
 
@@ -49,9 +47,8 @@ async fn permit(cx: &Cx) -> Result<Permit<'_>> {
 
 async fn package(cx: &Cx, (): ()) -> Result<Reply> {
     let permit = permit(cx).await?;
-    let digest = permit.digest();
-    let download = Download { bytes: 0..permit.size, digest, content_type: ZIP };
-    Ok(with_digest(download.send(cx, &permit).await?, digest))
+    let download = Download { bytes: 0..permit.size, digest: permit.digest(), content_type: ZIP };
+    download.send(cx, &permit).await
 }
 
 /// Whatever its name says, a file is plain text or a download.
@@ -60,11 +57,7 @@ async fn file(cx: &Cx, (): ()) -> Result<Reply> {
     let file = permit.file(cx.param("path")).await?;
     let content_type = if file.text { TEXT } else { BYTES };
     let download = Download { bytes: file.range(), digest: file.digest, content_type };
-    Ok(with_digest(download.send(cx, &permit).await?, file.digest))
-}
-
-fn with_digest(reply: Reply, digest: Digest) -> Reply {
-    reply.header("Repr-Digest", format!("sha-256=:{}:", BASE64_STANDARD.encode(digest.as_bytes())))
+    download.send(cx, &permit).await
 }
 
 async fn tar_gz(cx: &Cx, (): ()) -> Result<Reply> {

@@ -3,6 +3,7 @@
 pub mod access;
 mod caller;
 pub mod identify;
+pub mod open;
 mod permit;
 mod secret;
 

@@ -5,12 +5,15 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use skillpin_api::{Access, FileGroup, PackageFile};
 use skillpin_core::{Digest, PackedFile, SkillPath};
+use worker::js_sys::Uint8Array;
 use worker::web_sys::ReadableStream;
 
 use super::access::{Right, Standing, right};
+use super::open;
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::service::{SKILL_ID, SkillRef};
+use crate::storage::warm::{self, Coding};
 use crate::storage::{Id, Object, Sql, sql};
 
 const FILES: &str = r#"
@@ -50,7 +53,16 @@ struct Candidate {
 impl<'a> Permit<'a> {
     /// Any version with these bytes will do. Knowing the digest gives no right.
     pub async fn for_digest(cx: &'a Cx, digest: Digest) -> Result<Self> {
-        Self::among(cx, Self::candidates("v.digest = :digest").with("digest", &digest)).await
+        if let Some((object, size)) = open::recall(digest, cx.now()) {
+            return Ok(Self { cx, object, size, open: true });
+        }
+        let asked = open::asking(cx.now());
+        let candidates = Self::candidates("v.digest = :digest").with("digest", &digest);
+        let permit = Self::among(cx, candidates).await?;
+        if permit.open {
+            open::remember(asked, permit.object, permit.size);
+        }
+        Ok(permit)
     }
 
     pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
@@ -100,6 +112,19 @@ impl<'a> Permit<'a> {
 
     pub async fn stream(&self, range: Range<u64>) -> Result<ReadableStream> {
         self.cx.bucket().stream(self.object, range).await
+    }
+
+    /// The package or one of its files, if that is small: from memory, or else checked and kept.
+    pub async fn read_warm(
+        &self,
+        range: Range<u64>,
+        digest: Digest,
+        coding: Coding,
+    ) -> Result<Uint8Array> {
+        match warm::get(digest, coding) {
+            Some(bytes) => Ok(bytes),
+            None => Ok(warm::keep(digest, coding, self.read(range, digest).await?)),
+        }
     }
 
     pub async fn read_package(&self) -> Result<Vec<u8>> {

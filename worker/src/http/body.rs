@@ -2,16 +2,15 @@
 
 use std::fmt::Display;
 
-use futures_util::TryStreamExt;
 use headers::ContentLength;
 use serde::de::DeserializeOwned;
 use skillpin_core::byte_size;
-use worker::ByteStream;
 
 use super::Cx;
 use crate::error::{Error, Result};
 use crate::limits::BODY_BYTES;
 use crate::memory::Lease;
+use crate::streams::Pieces;
 
 /// A body of unknown length gets this much room at first, and then all that it may need: growing
 /// step by step would leave the module's memory in pieces.
@@ -67,16 +66,16 @@ impl Cx {
         let mut bytes = Vec::with_capacity(room as usize);
 
         let cut_short = || Error::bad_request("The request's body was cut short.");
-        let mut pieces = ByteStream::from(stream);
-        while let Some(piece) = pieces.try_next().await.map_err(|_| cut_short())? {
-            let length = bytes.len() + piece.len();
+        let mut pieces = Pieces::new(stream, room)?;
+        while let Some(piece) = pieces.next().await.map_err(|_| cut_short())? {
+            let length = bytes.len() + piece.size();
             if length as u64 > limit {
                 return Err(too_large());
             } else if length > bytes.capacity() {
                 make_room(limit)?;
                 bytes.reserve_exact(limit as usize - bytes.len());
             }
-            bytes.extend(piece);
+            piece.append_to(&mut bytes);
         }
         // The start of a `SKILL.md` can be a valid skill, and must not be published as one.
         if declared > Some(bytes.len() as u64) { Err(cut_short()) } else { Ok(bytes) }

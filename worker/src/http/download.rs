@@ -1,14 +1,17 @@
-//! Serving stored bytes, with `ETag`, 304, `Range` and `HEAD`.
+//! Serving stored bytes, with `ETag`, 304, `Range`, `HEAD` and gzip.
 
 use std::ops::{Bound, Range};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use headers::{ETag, IfNoneMatch, IfRange};
 use skillpin_core::Digest;
 
 use super::{Cx, Reply};
 use crate::auth::Permit;
 use crate::error::{Error, Result};
-use crate::limits::OPEN_CACHE_SECONDS;
+use crate::limits::{COMPRESSED_BYTES, OPEN_CACHE_SECONDS, WARM_ITEM_BYTES};
+use crate::storage::warm::Coding;
 
 /// A package, or one file of it.
 pub struct Download {
@@ -21,35 +24,55 @@ pub struct Download {
 impl Download {
     /// Even a 304 or a `HEAD` tells something, so they too come only after the permit.
     pub async fn send(self, cx: &Cx, permit: &Permit<'_>) -> Result<Reply> {
+        let size = self.bytes.end - self.bytes.start;
         let tag = format!("\"{}\"", self.digest);
         let etag: ETag = tag.parse().expect("a digest in quotes is an entity tag");
-        let mut reply = Reply::empty(200).header("ETag", tag).header("Accept-Ranges", "bytes");
-        if permit.open {
+        let range = cx.typed_header::<headers::Range>();
+        // A range counts bytes as they are stored, and a `HEAD` is asked for their number.
+        let whole = range.is_none() && cx.method() == "GET";
+        let compressed = whole && size >= COMPRESSED_BYTES && cx.accepts_gzip();
+
+        let mut reply = Reply::empty(200)
+            .header("ETag", if compressed { format!("W/{tag}") } else { tag })
+            .header(
+                "Repr-Digest",
+                format!("sha-256=:{}:", BASE64_STANDARD.encode(self.digest.as_bytes())),
+            )
+            .header("Accept-Ranges", "bytes")
+            .header("Vary", "Accept-Encoding");
+        if permit.open && cx.caller().is_none() {
             reply = reply.header("Cache-Control", format!("public, max-age={OPEN_CACHE_SECONDS}"));
         }
         if cx.typed_header().is_some_and(|known: IfNoneMatch| !known.precondition_passes(&etag)) {
             return Ok(reply.status(304));
         }
 
-        let size = self.bytes.end - self.bytes.start;
         let stale =
-            cx.typed_header().is_some_and(|had: IfRange| had.is_modified(Some(&etag), None));
+            || cx.typed_header().is_some_and(|had: IfRange| had.is_modified(Some(&etag), None));
         let mut part = 0..size;
-        if let Some(asked) = cx.typed_header().filter(|_| !stale)
+        if let Some(asked) = range.filter(|_| !stale())
             && let Some(asked) = single_range(&asked, size)?
         {
             let range = format!("bytes {}-{}/{size}", asked.start, asked.end - 1);
             reply = reply.status(206).header("Content-Range", range);
             part = asked;
         }
-        reply = reply
-            .header("Content-Type", self.content_type)
-            .header("Content-Length", (part.end - part.start).to_string());
+        reply = reply.header("Content-Type", self.content_type);
+        reply = if compressed {
+            reply.header("Content-Encoding", "gzip")
+        } else {
+            reply.header("Content-Length", (part.end - part.start).to_string())
+        };
+
         if cx.method() == "HEAD" || part.is_empty() {
-            return Ok(reply);
+            Ok(reply)
+        } else if whole && size <= WARM_ITEM_BYTES {
+            let coding = if compressed { Coding::Gzip } else { Coding::Identity };
+            Ok(reply.encoded(permit.read_warm(self.bytes, self.digest, coding).await?))
+        } else {
+            let start = self.bytes.start;
+            Ok(reply.stream(permit.stream(start + part.start..start + part.end).await?))
         }
-        let start = self.bytes.start;
-        Ok(reply.stream(permit.stream(start + part.start..start + part.end).await?))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Requests, replies and routes.
 
 mod body;
+mod coding;
 mod cookie;
 mod cx;
 mod dispatch;
 mod download;
-mod gzip;
 mod policy;
 mod reply;
 mod route;
@@ -14,7 +14,6 @@ mod shape;
 pub use cx::Cx;
 pub use dispatch::answer;
 pub use download::Download;
-pub use gzip::gzipped;
 pub use reply::Reply;
 pub use route::Route;
 pub use shape::{Created, Json, Operation, Query};

@@ -1,24 +1,32 @@
 //! A response in the making.
 
 use serde::Serialize;
+use worker::js_sys::Uint8Array;
 use worker::web_sys::{ReadableStream, Response};
-use worker::{Headers, ResponseBody, ResponseBuilder};
+use worker::{EncodeBody, Headers, ResponseBuilder};
 
 use crate::error::{Error, Result};
 
 pub struct Reply {
     pub(super) status: u16,
     headers: Vec<(&'static str, String)>,
-    body: ResponseBody,
+    body: Body,
+}
+
+enum Body {
+    Empty,
+    Text(String),
+    Encoded(Uint8Array),
+    Stream(ReadableStream),
 }
 
 impl Reply {
     pub fn empty(status: u16) -> Self {
-        Self { status, headers: Vec::new(), body: ResponseBody::Empty }
+        Self { status, headers: Vec::new(), body: Body::Empty }
     }
 
     pub fn text(content_type: &str, text: String) -> Self {
-        let body = ResponseBody::Body(text.into_bytes());
+        let body = Body::Text(text);
         Self { body, ..Self::empty(200) }.header("Content-Type", content_type)
     }
 
@@ -45,8 +53,14 @@ impl Reply {
             .header("Content-Type", "application/problem+json")
     }
 
+    /// The bytes are sent as they are: they already have the reply's `Content-Encoding`.
+    pub(super) fn encoded(self, bytes: Uint8Array) -> Self {
+        Self { body: Body::Encoded(bytes), ..self }
+    }
+
+    /// The runtime gives the stream the reply's `Content-Encoding`.
     pub fn stream(self, stream: ReadableStream) -> Self {
-        Self { body: ResponseBody::Stream(stream), ..self }
+        Self { body: Body::Stream(stream), ..self }
     }
 
     pub fn status(self, status: u16) -> Self {
@@ -72,7 +86,15 @@ impl Reply {
         for (name, value) in &self.headers {
             headers.set(name, value)?;
         }
-        let response = ResponseBuilder::new().with_status(self.status).with_headers(headers);
-        Ok(response.body(self.body).into())
+        let head = ResponseBuilder::new().with_status(self.status).with_headers(headers);
+        Ok(match self.body {
+            Body::Empty => head.empty().into(),
+            Body::Text(text) => head.fixed(text.into_bytes()).into(),
+            Body::Stream(stream) => head.stream(stream).into(),
+            Body::Encoded(bytes) => {
+                let head = head.with_encode_body(EncodeBody::Manual).into();
+                Response::new_with_opt_buffer_source_and_init(Some(&bytes), &head)?
+            }
+        })
     }
 }

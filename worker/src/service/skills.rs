@@ -6,7 +6,7 @@ use skillpin_core::limits::DESCRIPTION_CHARS;
 use super::audit::event;
 use super::names::prose;
 use super::{SKILL_ID, SkillRef, words};
-use crate::auth::Power;
+use crate::auth::{Power, open};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::storage::{Sql, sql};
@@ -71,6 +71,7 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     let before = Choices { access, store_description };
     let after = before.with(update.access, update.store_description.as_deref())?;
     cx.db().batch(after.saving(skill, &before)).await?;
+    open::forget();
     Ok(SkillSettings {
         access: after.access,
         store_description: after.store_description,

@@ -10,7 +10,8 @@ use worker::web_sys::ReadableStream;
 use super::SkillRef;
 use crate::auth::{Permit, StoredFile};
 use crate::error::Result;
-use crate::http::{Cx, gzipped};
+use crate::http::Cx;
+use crate::streams::gzipped;
 
 const BLOCK: u64 = 512;
 

@@ -5,7 +5,7 @@ use skillpin_api::Yank;
 use super::audit::{Event, event};
 use super::names::required;
 use super::{SKILL_ID, SkillRef, skills, upkeep};
-use crate::auth::Power;
+use crate::auth::{Power, open};
 use crate::error::Result;
 use crate::http::Cx;
 use crate::limits::YANK_REASON_CHARS;
@@ -61,6 +61,7 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     let action = if version.is_some() { "version.delete" } else { "skill.delete" };
     batch.extend(event(action, skill.at(version)).for_publisher(&*skill.publisher));
     cx.db().batch(skill.bind_all(batch)).await?;
+    open::forget();
 
     // The bytes can no longer be reached, and the hourly upkeep tries again.
     if let Err(error) = upkeep::remove_discarded(cx.db(), cx.bucket()).await {

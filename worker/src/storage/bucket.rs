@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use futures_util::{TryStreamExt, stream};
+use futures_util::stream;
 use serde::Deserialize;
 use skillpin_core::{Digest, Package};
 use worker::web_sys::ReadableStream;
-use worker::{ByteStream, Conditional, Data, FixedLengthStream, ResponseBody};
+use worker::{Conditional, Data, FixedLengthStream, ResponseBody};
 
 use super::Id;
 use crate::error::{Error, Result};
+use crate::streams::Pieces;
 
 /// A package goes to R2 in pieces of this size, so that JavaScript never holds a copy of it.
 const PIECE_BYTES: usize = 256 * 1024;
@@ -71,11 +72,12 @@ impl Bucket {
     }
 
     pub async fn read(&self, object: Object, range: Range<u64>) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
+        let size = range.end - range.start;
+        let mut bytes = Vec::with_capacity(size as usize);
         if !range.is_empty() {
-            let mut pieces = ByteStream::from(self.stream(object, range).await?);
-            while let Some(piece) = pieces.try_next().await? {
-                bytes.extend(piece);
+            let mut pieces = Pieces::new(self.stream(object, range).await?, size)?;
+            while let Some(piece) = pieces.next().await? {
+                piece.append_to(&mut bytes);
             }
         }
         Ok(bytes)

@@ -3,6 +3,7 @@
 mod bucket;
 mod database;
 mod sql;
+pub mod warm;
 
 pub use bucket::{Bucket, Object};
 pub use database::{Database, Db};

@@ -16,7 +16,7 @@ use self::plan::Plan;
 use super::SkillRef;
 use super::names::new_handle;
 use super::rate::{self, Action};
-use crate::auth::Power;
+use crate::auth::{Power, open};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 
@@ -54,6 +54,9 @@ async fn attempt(
         cx.db().batch(plan.after.saving(skill, &plan.before)).await?;
         plan.version
     };
+    if plan.after.access != plan.before.access {
+        open::forget();
+    }
     Ok(Published {
         publisher: skill.publisher.clone(),
         name: admitted.name.clone(),

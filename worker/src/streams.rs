@@ -1,0 +1,94 @@
+//! The runtime's streams.
+
+use futures_util::Stream;
+use wasm_bindgen::prelude::*;
+use worker::js_sys::{Object, Reflect, Uint8Array};
+use worker::web_sys::ReadableStream;
+use worker::{ResponseBody, ResponseBuilder, wasm_bindgen_futures};
+
+use crate::error::{Error, Result};
+
+const PIECE_BYTES: u64 = 256 * 1024;
+
+#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
+extern "C" {
+    type Source;
+    #[wasm_bindgen(method, js_name = pipeThrough)]
+    fn pipe_through(this: &Source, through: &CompressionStream) -> ReadableStream;
+    #[wasm_bindgen(method, catch, js_name = getReader)]
+    fn reader(this: &Source, options: &Object) -> Result<Reader, JsValue>;
+
+    type Reader;
+    #[wasm_bindgen(method, catch, js_name = readAtLeast)]
+    async fn read_at_least(
+        this: &Reader,
+        bytes: u32,
+        into: &Uint8Array,
+    ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = releaseLock)]
+    fn release(this: &Reader) -> Result<(), JsValue>;
+
+    type CompressionStream;
+    #[wasm_bindgen(constructor)]
+    fn new(format: &str) -> CompressionStream;
+}
+
+/// Reads a stream through one buffer, so that a large body leaves no garbage in JavaScript.
+pub struct Pieces {
+    reader: Reader,
+    buffer: Uint8Array,
+}
+
+impl Pieces {
+    /// `expected` is how long the stream probably is.
+    pub fn new(stream: ReadableStream, expected: u64) -> Result<Self> {
+        let options = Object::new();
+        Reflect::set(&options, &"mode".into(), &"byob".into())?;
+        let reader = stream.unchecked_into::<Source>().reader(&options)?;
+        Ok(Self {
+            reader,
+            buffer: Uint8Array::new_with_length(expected.clamp(1024, PIECE_BYTES) as u32),
+        })
+    }
+
+    /// The next piece, which is good until the call after. A stream that breaks off is an error.
+    pub async fn next(&mut self) -> Result<Option<Piece>> {
+        let read = self.reader.read_at_least(self.buffer.length(), &self.buffer).await?;
+        let piece = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>().ok();
+        let Some(piece) = piece.filter(|piece| piece.length() > 0) else { return Ok(None) };
+        // Each read takes the buffer away, and gives it back under another name.
+        self.buffer = Uint8Array::new(&piece.buffer());
+        Ok(Some(Piece(piece)))
+    }
+}
+
+impl Drop for Pieces {
+    fn drop(&mut self) {
+        let _ = self.reader.release();
+    }
+}
+
+pub struct Piece(Uint8Array);
+
+impl Piece {
+    pub fn size(&self) -> usize {
+        self.0.length() as usize
+    }
+
+    pub fn append_to(self, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + self.size(), 0);
+        self.0.copy_to(&mut bytes[start..]);
+    }
+}
+
+pub fn gzipped(
+    pieces: impl Stream<Item = worker::Result<Vec<u8>>> + 'static,
+) -> Result<ReadableStream> {
+    match ResponseBuilder::new().from_stream(pieces)?.into_parts().1 {
+        ResponseBody::Stream(stream) => {
+            Ok(stream.unchecked_into::<Source>().pipe_through(&CompressionStream::new("gzip")))
+        }
+        _ => Err(Error::internal("a stream became another kind of body")),
+    }
+}
