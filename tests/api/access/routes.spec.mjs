@@ -1,0 +1,124 @@
+// Every route, as every kind of caller, at every access level.
+import { expect, test } from "../../support/registry.mjs";
+import { transcript } from "../../support/replies.mjs";
+import { maySee } from "./rules.mjs";
+import { TABLE } from "./table.mjs";
+import { FILE, LISTED_WORD, MARKER, World } from "./world.mjs";
+
+/** Other ways to ask for the same thing, each of which could tell something. */
+const PROBES = [
+  { method: "HEAD" },
+  { headers: { Range: "bytes=0-400" } },
+  { headers: { "If-None-Match": "*" } },
+];
+
+async function routesOf(registry) {
+  const { paths, "x-site-routes": site } = await registry.api("/openapi.json");
+  const api = Object.entries(paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  return { api, site };
+}
+
+test("every route has a row, and every row a route", async ({ registry }) => {
+  const { api, site } = await routesOf(registry);
+  expect(Object.keys(TABLE).sort()).toEqual([...api, ...site].sort());
+});
+
+for (const level of ["open", "listed", "private"]) {
+  test(`where the skill is ${level}, each route lets in just whom it should`, async ({
+    registry,
+  }) => {
+    test.setTimeout(900_000);
+    const world = await World.make(registry, level);
+    const { site } = await routesOf(registry);
+    const faults = [];
+    for (const [route, [rule, prepare = () => ({})]] of Object.entries(TABLE)) {
+      let shared;
+      for (const [kind, caller] of Object.entries({
+        ...world.callers,
+        "wrong scope": world.lacking(rule.scope),
+      })) {
+        const expected = rule.refusal(caller, level);
+        const parts =
+          expected || caller.ended
+            ? (shared ??= await prepare(world))
+            : await prepare(world, caller);
+        const trial = new Trial(world, route, caller, { bearer: !site.includes(route), ...parts });
+        for await (const fault of trial.faults(rule, expected))
+          faults.push(`${route} as ${kind}: ${fault}`);
+      }
+    }
+    expect(faults).toEqual([]);
+  });
+}
+
+/** One caller at one route: the site's with a cookie, and the API's with a token. */
+class Trial {
+  constructor(world, route, caller, parts) {
+    const { publisher, name, hex } = world;
+    [this.method, this.path] = route.split(" ");
+    Object.assign(this, {
+      world,
+      caller,
+      parts: { publisher, name, hex, version: 2, path: FILE, ...parts },
+    });
+  }
+
+  async *faults(rule, refusal) {
+    const { world, caller, parts } = this;
+    // A token that has ended is refused everywhere, and a session that has ended is only a visitor.
+    const expected = caller.ended && parts.bearer ? 401 : refusal;
+    const probes = this.method === "GET" && rule.reveals ? [{}, ...PROBES] : [{}];
+    for (const probe of probes) {
+      const reply = await this.#send(parts, probe);
+      const status = Number(reply.slice(0, 3));
+      const how = JSON.stringify(probe);
+      if (expected ? status !== expected : status >= 400)
+        yield `${how} gave ${status}, not ${expected ?? "success"}`;
+      const told = reply.replaceAll(FILE, this.path.includes("{path}") ? "" : FILE);
+      if ((expected || !rule.reveals) && told.includes(MARKER))
+        yield `${how} told what is in the package`;
+      if (caller.name && !/^cache-control: private, no-store$/m.test(reply))
+        yield `${how} may be stored`;
+      if (!/^content-security-policy: default-src 'none'/m.test(reply))
+        yield `${how} has no policy`;
+      if (maySee(caller, world.level) || (caller.role && !expected)) continue;
+
+      if (reply.includes(LISTED_WORD)) yield `${how} told the private description`;
+      if (!/\{name\}|\{hex\}/.test(this.path)) {
+        if (reply.includes(world.name)) yield `${how} told the private name`;
+      } else if (reply !== (await this.#sendForNothing(probe))) {
+        yield `${how} differs from the reply for a skill that does not exist`;
+      }
+    }
+  }
+
+  /** The reply for a skill and a digest that do not exist, with the real ones put in their place. */
+  async #sendForNothing(probe) {
+    const { name, hex } = this.parts;
+    const [noName, noHex] = [name.replace("notes", "nixed"), "0".repeat(64)];
+    const parts = JSON.parse(
+      JSON.stringify(this.parts).replaceAll(name, noName).replace(hex, noHex),
+    );
+    return (await this.#send(parts, probe)).replaceAll(noName, name).replaceAll(noHex, hex);
+  }
+
+  #send({ query, json, form, body, bearer, ...parameters }, { method = this.method, headers }) {
+    const { token, cookie } = this.caller;
+    const path = this.path.replace(/\{(\w+)\}/g, (_, name) => parameters[name]);
+    return transcript(
+      this.world.registry.fetch(query ? `${path}?${query}` : path, {
+        method,
+        json,
+        body: form ? new URLSearchParams(form) : body,
+        token: bearer ? token : undefined,
+        headers: {
+          "Accept-Encoding": "identity",
+          ...(!bearer && cookie && { Cookie: cookie }),
+          ...headers,
+        },
+      }),
+    );
+  }
+}

@@ -1,0 +1,208 @@
+// Every route, with the rule for who may use it and what a request to it needs.
+//
+// The second part of a row takes the world and the caller, and gives path parameters, `query`, and
+// `json`, `form` or `body`. Those who are let in each get their own; all who are refused share one.
+import { tarGz, unique } from "../../support/registry.mjs";
+import {
+  account,
+  anyone,
+  asker,
+  contents,
+  listing,
+  nobody,
+  operator,
+  role,
+  signedIn,
+  viewer,
+} from "./rules.mjs";
+import { markedSkill } from "./world.mjs";
+
+const [member, publishing, managing, owning] = [
+  role("reader", "read"),
+  role("publisher", "publish"),
+  role("publisher", "manage"),
+  role("owner", "manage"),
+];
+/** Someone else's id looks like one that does not exist. */
+const [answering, withdrawing] = [role("publisher", "manage", 404), role("owner", "manage", 404)];
+
+const given = (parts) => () => parts;
+const sending = (kind, make) => async (world, caller) => ({ [kind]: await make(world, caller) });
+const both =
+  (...makers) =>
+  async (world, caller) => {
+    const parts = {};
+    for (const make of makers) Object.assign(parts, await make(world, caller));
+    return parts;
+  };
+
+const newSkill = (world) => world.newSkill();
+const newRequest = async (world) => ({ id: (await world.newRequest()).id });
+const newGrant = async (world) => ({
+  id: (await world.grant({ account: (await world.registry.account()).name })).id,
+});
+const newMember = async ({ registry, publisher }) => ({
+  account: (await registry.account({ publisher })).name,
+});
+const invite = (world, json) => world.registry.api("/invitations", { json });
+const teamLink = async (world) => ({
+  id: (await invite(world, { publisher: world.publisher })).id,
+});
+const plainLink = async (world) => {
+  const { id, url } = await invite(world, {});
+  return { id, secret: url.split("/").at(-1) };
+};
+const ownToken = async ({ registry, callers }, caller) => {
+  const json = { name: "spare", scopes: ["read"] };
+  return {
+    id: (await registry.api("/tokens", { token: (caller ?? callers.owner).token, json })).id,
+  };
+};
+const outsider = async (world) => (await world.registry.account()).name;
+const newName = () => ({ name: unique("new") });
+const someToken = (world) => ({ token: world.callers.stranger.token });
+const compared = given({ query: "from=1&to=2" });
+const ofPublisher = (world) => ({ query: `publisher=${world.publisher}` });
+/** These would end the caller's session, which later rows still need. */
+const noCookie = given({ bearer: true });
+
+const SKILL = "/api/v1/skills/{publisher}/{name}";
+const PUBLISHER = "/api/v1/publishers/{publisher}";
+const PAGE = "/@{publisher}/{name}";
+const TEAM = "/publishers/{publisher}";
+
+export const TABLE = {
+  "GET /api/v1/skills": [anyone, ofPublisher],
+  [`GET ${SKILL}`]: [listing],
+  [`GET ${SKILL}/versions/{version}`]: [listing],
+  [`POST ${PUBLISHER}/skills`]: [
+    publishing,
+    (world) => ({ query: `access=${world.level}`, body: tarGz(markedSkill(unique("new"), 1)) }),
+  ],
+  [`GET ${SKILL}/settings`]: [publishing],
+  [`PATCH ${SKILL}/settings`]: [publishing, sending("json", (world) => ({ access: world.level }))],
+  [`PUT ${SKILL}/versions/{version}/yank`]: [
+    publishing,
+    given({ version: 1, json: { reason: "Old." } }),
+  ],
+  [`DELETE ${SKILL}/versions/{version}/yank`]: [publishing, given({ version: 1 })],
+  [`DELETE ${SKILL}/versions/{version}`]: [managing, newSkill],
+  [`DELETE ${SKILL}`]: [managing, newSkill],
+
+  "GET /packages/{hex}.zip": [contents],
+  "GET /packages/{hex}/{path}": [contents],
+  [`GET ${SKILL}/versions/{version}/package.tar.gz`]: [contents],
+  [`GET ${SKILL}/versions/{version}/contents`]: [contents],
+  [`GET ${SKILL}/diff`]: [contents, compared],
+
+  [`POST ${SKILL}/requests`]: [asker, given({ json: {} })],
+  "GET /api/v1/requests": [account("read")],
+  [`GET ${PUBLISHER}/requests`]: [managing],
+  "POST /api/v1/requests/{id}/grant": [answering, newRequest],
+  "POST /api/v1/requests/{id}/decline": [answering, newRequest],
+  [`GET ${SKILL}/grants`]: [managing],
+  [`POST ${SKILL}/grants`]: [
+    managing,
+    sending("json", async (world) => ({ to: { account: await outsider(world) } })),
+  ],
+  [`DELETE ${SKILL}/grants/{id}`]: [managing, newGrant],
+
+  "POST /api/v1/publishers": [account("manage"), sending("json", newName)],
+  [`GET ${PUBLISHER}`]: [anyone],
+  [`PATCH ${PUBLISHER}`]: [operator(), given({ json: {} })],
+  [`GET ${PUBLISHER}/members`]: [member],
+  [`PATCH ${PUBLISHER}/members/{account}`]: [
+    owning,
+    both(newMember, given({ json: { role: "owner" } })),
+  ],
+  [`DELETE ${PUBLISHER}/members/{account}`]: [owning, newMember],
+  [`GET ${PUBLISHER}/audit`]: [managing],
+
+  "GET /api/v1/me": [signedIn],
+  "POST /api/v1/session": [anyone, sending("json", someToken)],
+  "DELETE /api/v1/session": [anyone],
+  "POST /api/v1/join": [
+    anyone,
+    sending("json", async (world) => ({
+      ...newName(),
+      invitation: (await plainLink(world)).secret,
+    })),
+  ],
+  "GET /api/v1/accounts": [operator()],
+  "GET /api/v1/audit": [account("manage")],
+  "GET /api/v1/tokens": [account("manage")],
+  "POST /api/v1/tokens": [account("manage"), given({ json: { name: "more", scopes: ["read"] } })],
+  "DELETE /api/v1/tokens/{id}": [account("manage"), ownToken],
+  "GET /api/v1/invitations": [owning, ofPublisher],
+  "POST /api/v1/invitations": [owning, sending("json", ({ publisher }) => ({ publisher }))],
+  "DELETE /api/v1/invitations/{id}": [withdrawing, teamLink],
+
+  "GET /api/v1/registry": [anyone],
+  "GET /api/v1/health": [anyone],
+  "GET /api/v1/openapi.json": [anyone],
+
+  "GET /": [anyone, ofPublisher],
+  "GET /validate": [anyone],
+  "GET /embed": [anyone],
+  "GET /rules": [anyone],
+  "GET /rules/{rule}": [anyone, given({ rule: "bom" })],
+
+  "GET /sign-in": [anyone],
+  "POST /sign-in": [anyone, both(noCookie, sending("form", someToken))],
+  "POST /sign-out": [anyone, noCookie],
+  "GET /join": [nobody],
+  "POST /join": [nobody, sending("form", newName)],
+  "GET /join/{secret}": [anyone, plainLink],
+  "POST /join/{secret}": [anyone, both(noCookie, plainLink, sending("form", newName))],
+
+  "GET /account": [signedIn],
+  "POST /publishers": [account("manage"), sending("form", newName)],
+  "GET /account/tokens": [account("manage")],
+  "POST /account/tokens": [account("manage"), given({ form: { name: "more", scope: "read" } })],
+  "POST /account/tokens/{id}/revoke": [account("manage"), ownToken],
+  "GET /account/requests": [account("read")],
+  "GET /account/activity": [account("manage")],
+  "GET /account/people": [operator()],
+  "POST /account/people/invitations": [operator()],
+  "POST /account/people/invitations/{id}/withdraw": [operator(404), plainLink],
+
+  "GET /@{publisher}": [anyone],
+  [`GET ${TEAM}/members`]: [member],
+  [`POST ${TEAM}/members/{account}`]: [owning, both(newMember, given({ form: { role: "owner" } }))],
+  [`POST ${TEAM}/members/{account}/remove`]: [owning, newMember],
+  [`POST ${TEAM}/invitations`]: [owning],
+  [`POST ${TEAM}/invitations/{id}/withdraw`]: [withdrawing, teamLink],
+  [`POST ${TEAM}/quota`]: [operator()],
+  [`GET ${TEAM}/requests`]: [managing],
+  [`POST ${TEAM}/requests/{id}/grant`]: [answering, newRequest],
+  [`POST ${TEAM}/requests/{id}/decline`]: [answering, newRequest],
+  [`GET ${TEAM}/audit`]: [managing],
+
+  [`GET ${PAGE}`]: [listing],
+  [`GET ${PAGE}/files`]: [viewer],
+  [`GET ${PAGE}/diff`]: [viewer, compared],
+  [`GET ${PAGE}/settings`]: [publishing],
+  [`POST ${PAGE}/settings`]: [publishing, sending("form", (world) => ({ access: world.level }))],
+  [`POST ${PAGE}/versions/{version}/yank`]: [
+    publishing,
+    given({ version: 1, form: { reason: "Old." } }),
+  ],
+  [`POST ${PAGE}/versions/{version}/restore`]: [publishing, given({ version: 1 })],
+  [`POST ${PAGE}/versions/{version}/delete`]: [managing, newSkill],
+  [`POST ${PAGE}/delete`]: [
+    managing,
+    async (world) => {
+      const { name } = await world.newSkill();
+      return { name, form: { name } };
+    },
+  ],
+  [`POST ${PAGE}/request`]: [asker],
+  [`GET ${PAGE}/access`]: [managing],
+  [`POST ${PAGE}/requests/{id}/grant`]: [answering, newRequest],
+  [`POST ${PAGE}/requests/{id}/decline`]: [answering, newRequest],
+  [`POST ${PAGE}/grants`]: [
+    managing,
+    sending("form", async (world) => ({ to: await outsider(world) })),
+  ],
+  [`POST ${PAGE}/grants/{id}/revoke`]: [managing, newGrant],
+};

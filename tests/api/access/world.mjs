@@ -1,0 +1,131 @@
+// A publisher with one skill, and every kind of caller.
+import { skillFiles, unique } from "../../support/registry.mjs";
+
+const SCOPES = ["read", "publish", "manage"];
+
+/** Every word that only the package holds starts with this. */
+export const MARKER = "zqxmarker";
+/** In the skill's description. */
+export const LISTED_WORD = "zqxlisted";
+export const FILE = `references/${MARKER}file.md`;
+
+export const markedSkill = (name, version) =>
+  skillFiles({
+    name,
+    description: `Holds the ${LISTED_WORD} word.`,
+    more: `compatibility: ${MARKER}needs\n${MARKER}key: 1\nmetadata:\n  note: ${MARKER}meta`,
+    body: `Say ${MARKER}body ${version} times, as in [this](${MARKER}link.md).\n`,
+    files: { [FILE]: `${MARKER}reference ${version}\n`, [`${MARKER}stray.txt`]: "" },
+  });
+
+export class World {
+  publisher = unique("acme");
+
+  static async make(registry, level) {
+    const world = Object.assign(new World(), { registry, level });
+    Object.assign(world, await world.newSkill());
+    world.callers = await world.#callers();
+    return world;
+  }
+
+  /** Publishes a skill with two versions. */
+  async newSkill() {
+    const name = unique("notes");
+    const options = { replace: true, access: this.level };
+    await this.registry.publish(this.publisher, markedSkill(name, 1), options);
+    const { digest } = await this.registry.publish(this.publisher, markedSkill(name, 2), options);
+    return { name, hex: digest.slice("sha256:".length) };
+  }
+
+  /** Calls a route below the skill's, as the operator unless a token is given. */
+  skill(route, options) {
+    return this.registry.api(`/skills/${this.publisher}/${this.name}${route}`, options);
+  }
+
+  grant(to) {
+    return this.skill("/grants", { json: { to } });
+  }
+
+  /** A request that was made while the skill was listed. */
+  async newRequest() {
+    const set = (access) => this.skill("/settings", { method: "PATCH", json: { access } });
+    await set("listed");
+    const request = await this.skill("/requests", { ...(await this.registry.account()), json: {} });
+    await set(this.level);
+    return request;
+  }
+
+  /** The caller who has every role, and every scope but this one. */
+  lacking(scope) {
+    return this.#lacking[scope];
+  }
+  #lacking = {};
+
+  async #callers() {
+    const { registry, publisher } = this;
+    const member = async (role) => ({ ...(await registry.account({ publisher, role })), role });
+    const founder = async () => {
+      const account = await registry.account();
+      await registry.api("/publishers", { ...account, json: { name: account.name } });
+      return account;
+    };
+    const withSession = async (caller) => ({
+      scopes: SCOPES,
+      ...caller,
+      cookie: await registry.cookie(caller.token),
+    });
+    const owner = await member("owner");
+    const tokenOf = (scopes) =>
+      registry.api("/tokens", { ...owner, json: { name: "test", scopes } });
+    const ended = async (end) => {
+      const { id, token } = await tokenOf(SCOPES);
+      const { cookie } = await withSession({ token });
+      await end(id);
+      return { token, cookie, scopes: [], ended: true };
+    };
+
+    const [grantee, partner, revoked, removed] = [
+      await founder(),
+      await founder(),
+      await founder(),
+      await member("owner"),
+    ];
+    await this.grant({ account: grantee.name });
+    await this.grant({ publisher: partner.name });
+    await this.skill(`/grants/${(await this.grant({ account: revoked.name })).id}`, {
+      method: "DELETE",
+    });
+    await registry.api(`/publishers/${publisher}/members/${removed.name}`, { method: "DELETE" });
+    for (const scope of SCOPES) {
+      const scopes = SCOPES.filter((other) => other !== scope);
+      this.#lacking[scope] = await withSession({
+        ...owner,
+        token: (await tokenOf(scopes)).token,
+        scopes,
+      });
+    }
+    const expire = "UPDATE credentials SET expires_at = '2020' WHERE ?1 IN (id, parent_id)";
+    // The operator comes first, so that every refusal meets a warm cache.
+    return {
+      operator: await withSession({
+        name: "operator",
+        token: registry.token,
+        role: "owner",
+        operator: true,
+      }),
+      owner: await withSession(owner),
+      publisher: await withSession(await member("publisher")),
+      reader: await withSession(await member("reader")),
+      grantee: await withSession({ ...grantee, granted: true }),
+      "member of a grantee": await withSession({ ...partner, granted: true }),
+      "revoked grantee": await withSession(revoked),
+      "removed owner": await withSession({ ...removed, role: undefined }),
+      stranger: await withSession(await founder()),
+      "revoked token": await ended((id) =>
+        registry.api(`/tokens/${id}`, { ...owner, method: "DELETE" }),
+      ),
+      "expired token": await ended((id) => registry.sql(expire, id)),
+      anonymous: { scopes: [] },
+    };
+  }
+}
