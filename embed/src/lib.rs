@@ -1,6 +1,6 @@
 //! The core, as `embed/js` calls it. Users see only what `embed/js/library` exports.
 //!
-//! Structured values cross as JSON, written by the same code as the command's, so the two cannot
+//! Reports cross as JSON, written by the same code as the command's, so the two cannot
 //! differ; their TypeScript types are made from `src/bin/report-schema.rs`.
 
 mod input;
@@ -8,8 +8,15 @@ mod json;
 mod load;
 mod skill;
 
+use std::fmt::Display;
+
+use js_sys::TypeError;
 use skillpin_core::HostId;
 use wasm_bindgen::prelude::wasm_bindgen;
+
+fn wrong_option(error: impl Display) -> TypeError {
+    TypeError::new(&format!("options: {error}"))
+}
 
 #[wasm_bindgen(js_name = isLitter)]
 pub fn is_litter(name: &str) -> bool {

@@ -9,8 +9,8 @@ use skillpin_core::{
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::json;
 use crate::skill::Skill;
+use crate::{json, wrong_option};
 
 /// `Loading` in `embed/js/library/load.ts`.
 #[derive(Serialize)]
@@ -61,8 +61,10 @@ impl From<&Package> for Loaded {
 #[wasm_bindgen]
 impl Skill {
     /// What a loaded skill holds beside its package, so that it need keep nothing in wasm memory.
-    pub fn load(&self, demands: &str) -> Result<String, TypeError> {
-        let demands: Demands = json::read("options", demands)?;
+    pub fn load(&self, digest: Option<String>, host: Option<String>) -> Result<String, TypeError> {
+        let mut demands = Demands::default();
+        demands.digest = digest.map(|text| text.parse()).transpose().map_err(wrong_option)?;
+        demands.host = host.map(|text| text.parse()).transpose().map_err(wrong_option)?;
         let report = &self.0.check(&Options::default());
         let refusal = report.admit(&demands).err().map(Refusal::from);
         let loaded = self.0.package().filter(|_| refusal.is_none()).map(Loaded::from);
@@ -89,7 +91,24 @@ pub fn resource_path(requested: &str) -> Result<String, JsError> {
     Ok(core::resource_path(requested)?.to_string())
 }
 
-#[wasm_bindgen(js_name = catalogPrompt)]
-pub fn catalog_prompt(entries: &str) -> Result<String, TypeError> {
-    Ok(core::catalog_prompt(&json::read::<Vec<CatalogEntry>>("skills", entries)?))
+/// The entries of a catalog prompt.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Catalog(Vec<CatalogEntry>);
+
+#[wasm_bindgen]
+impl Catalog {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, name: &str, description: &str, model_invocable: bool) {
+        self.0.push(CatalogEntry::new(name, description, model_invocable));
+    }
+
+    /// Ends the catalog, and frees it.
+    pub fn prompt(self) -> String {
+        core::catalog_prompt(&self.0)
+    }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use skillpin_core::{self as core, Options};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::json;
+use crate::{json, wrong_option};
 
 /// The options of a check, once they have been found to be right.
 #[wasm_bindgen]
@@ -15,9 +15,21 @@ pub struct Settings(Options);
 
 #[wasm_bindgen]
 impl Settings {
+    /// `levels` has one for each of `rules`.
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str) -> Result<Self, TypeError> {
-        json::read("options", options).map(Self)
+    pub fn new(
+        hosts: Vec<String>,
+        rules: Vec<String>,
+        levels: Vec<String>,
+    ) -> Result<Self, TypeError> {
+        let mut options = Options::default();
+        for host in hosts {
+            options.hosts.push(host.parse().map_err(wrong_option)?);
+        }
+        for (rule, level) in rules.iter().zip(levels) {
+            level.parse().and_then(|level| options.rules.set(rule, level)).map_err(wrong_option)?;
+        }
+        Ok(Self(options))
     }
 }
 

@@ -61,6 +61,9 @@ test("a wrong call is a TypeError that names the mistake", async () => {
     [[[{ path: "SKILL.md", kind: "file" }]], /`bytes` of "SKILL.md"/],
     [[[], { host: "codex" }], /unknown field `host`/],
     [[[], { hosts: ["codx"] }], /codx.*codex/],
+    [[[], { hosts: "codex" }], /`hosts` is a list/],
+    [[[], { rules: ["bom"] }], /`rules` is an object/],
+    [[[], { rules: { bom: "never" } }], /`never` is not a level/],
     [[[], { rules: { "unknown-feld": "off" } }], /unknown-feld/],
   ];
   for (const [args, message] of mistakes) {

@@ -55,7 +55,13 @@ test("the path of a SKILL.md stands for its folder, if that has the skill's name
 
 test("a pin that is empty, malformed or misspelt never loads a skill unpinned", async () => {
   const pin = `sha256:${"0".repeat(64)}`;
-  for (const options of [{ digest: "" }, { digest: "sha256:00" }, { hash: pin }, pin]) {
+  for (const options of [
+    { digest: "" },
+    { digest: null },
+    { digest: "sha256:00" },
+    { hash: pin },
+    pin,
+  ]) {
     await expect(load({}, options), JSON.stringify(options)).rejects.toThrow(TypeError);
   }
 });

@@ -1,14 +1,10 @@
 //! Whether a skill may be loaded.
 
-use serde::Deserialize;
-
 use crate::text::quoted;
 use crate::{Digest, HostId, Place, Severity, SkillReport, Verdict};
 
 /// What a loader asks of a skill, beyond being valid.
-// A misspelt `digest` must not load a skill unpinned, so unknown keys are refused.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Demands {
     /// The pin: the digest that its package must have.

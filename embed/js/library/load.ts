@@ -2,6 +2,7 @@ import * as core from "#bindings";
 import type { Digest, FileInfo, HostId, SkillReport, TokenEstimate } from "#report";
 import { type ErrorCode, messageOf, SkillpinError } from "./error.ts";
 import { onlySkill, ready } from "./open.ts";
+import { known } from "./options.ts";
 import type { Source } from "./source.ts";
 
 export interface LoadOptions {
@@ -59,9 +60,12 @@ interface Loaded {
  * `unreadable`, with the offending `path` if there is one.
  */
 export async function loadSkill(source: Source, options: LoadOptions = {}): Promise<LoadedSkill> {
+  // A misspelt or missing pin must not load a skill unpinned.
+  const { digest, host } = known(options, ["digest", "host"]);
+  const demands = [digest, host].map((value) => (value === undefined ? value : String(value)));
   await ready();
   return onlySkill(source, (skill) => {
-    const { report, refusal, loaded } = JSON.parse(skill.load(JSON.stringify(options))) as Loading;
+    const { report, refusal, loaded } = JSON.parse(skill.load(...demands)) as Loading;
     if (refusal) {
       throw new SkillpinError(refusal.code, refusal.message, { path: refusal.path, report });
     }
@@ -116,7 +120,13 @@ function resourcePath(path: string): string {
  * prompt. It leaves out those with `disable-model-invocation`, and is empty if none remain.
  */
 export function catalogPrompt(skills: Iterable<LoadedSkill>): string {
-  const listings = Array.from(skills, (skill) => skill.listing);
+  const listings = Array.from(skills, (skill) => skill?.listing);
+  if (!listings.every(Boolean)) throw new TypeError("expected skills that `loadSkill` has loaded");
   // Until a skill has been loaded, the wasm may not be.
-  return listings.length ? core.catalogPrompt(JSON.stringify(listings)) : "";
+  if (listings.length === 0) return "";
+  const catalog = new core.Catalog();
+  for (const { name, description, model_invocable } of listings) {
+    catalog.add(name, description, model_invocable);
+  }
+  return catalog.prompt();
 }

@@ -10,11 +10,30 @@ export interface CheckOptions {
 }
 
 /** Throws a `TypeError` for an option, a host or a rule that does not exist. */
-export function settings({ hosts, rules, ...rest }: CheckOptions): Settings {
-  const [unknown] = Object.keys(rest);
-  if (unknown)
-    throw new TypeError(`options: unknown field \`${unknown}\`, expected \`hosts\` or \`rules\``);
-  return new Settings(JSON.stringify({ hosts, rules }));
+export function settings(options: CheckOptions): Settings {
+  const { hosts = [], rules = {} } = known(options, ["hosts", "rules"]);
+  if (!Array.isArray(hosts)) throw new TypeError("options: `hosts` is a list of host ids");
+  if (!isRecord(rules)) throw new TypeError("options: `rules` is an object of name to level");
+  const levels = Object.values(rules).map((level) =>
+    typeof level === "boolean" ? (level ? "on" : "off") : String(level),
+  );
+  return new Settings(hosts.map(String), Object.keys(rules), levels);
+}
+
+/** `options`, once it is found to be an object with no field but those of `fields`. */
+export function known<Options extends object>(
+  options: Options,
+  fields: (keyof Options & string)[],
+): Options {
+  const expected = `expected ${fields.map((field) => `\`${field}\``).join(" or ")}`;
+  if (!isRecord(options)) throw new TypeError(`options: not an object, ${expected} in one`);
+  const unknown = Object.keys(options).find((key) => !fields.some((field) => field === key));
+  if (unknown === undefined) return options;
+  throw new TypeError(`options: unknown field \`${unknown}\`, ${expected}`);
+}
+
+function isRecord(value: unknown): boolean {
+  return typeof value === "object" && value !== null && !(Symbol.iterator in value);
 }
 
 export function reportOf(skill: Skill, settings: Settings): SkillReport {
