@@ -2,6 +2,7 @@
 
 use crate::document::Document;
 use crate::name::is_kebab;
+use crate::sort::sort_by;
 use crate::{
     FileInfo, Finding, Options, PackedFile, Severity, Skill, SkillReport, TokenEstimate, fix,
     hosts, is_skill_md, mask_credentials, rules, tokens,
@@ -62,7 +63,7 @@ impl Skill {
             }
         }
         let is_minor = |finding: &Finding| finding.severity != Severity::Error;
-        findings.sort_by(|a, b| (is_minor(a), &a.place).cmp(&(is_minor(b), &b.place)));
+        sort_by(&mut findings, |a, b| (is_minor(a), &a.place).cmp(&(is_minor(b), &b.place)));
         findings
     }
 

@@ -39,6 +39,7 @@ mod report;
 mod review;
 mod rules;
 mod skill;
+mod sort;
 mod source;
 mod spelling;
 mod text;

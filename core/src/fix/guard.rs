@@ -7,6 +7,7 @@ use super::Repair;
 use crate::document::Document;
 use crate::limits::{FIX_TRIALS, SKILL_MD_BYTES};
 use crate::rules::Proposal;
+use crate::sort::sort_by;
 use crate::{HostId, HostReport, Skill, hosts};
 
 pub(crate) type Verdicts = BTreeMap<HostId, HostReport>;
@@ -73,7 +74,7 @@ fn separate_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec
             _ => None,
         })
         .collect();
-    edits.sort_by_key(|edit| edit.span.start);
+    sort_by(&mut edits, |a, b| a.span.start.cmp(&b.span.start));
     edits.dedup_by(|next, kept| next.span.start < kept.span.end.max(kept.span.start + 1));
     edits
 }

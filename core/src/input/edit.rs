@@ -3,6 +3,7 @@
 use super::Found;
 use super::outline::passed_limits;
 use crate::skill::{ListedFile, Outline};
+use crate::sort::sort_by;
 use crate::{Package, SKILL_MD, Skill, is_skill_md};
 
 impl Skill {
@@ -18,7 +19,7 @@ impl Skill {
         let main = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str()));
         if let Some((main, path)) = main.zip(name.parse().ok()) {
             (main.path, main.size) = (path, bytes.len() as u64);
-            outline.files.sort_by(|a, b| a.path.cmp(&b.path));
+            sort_by(&mut outline.files, |a, b| a.path.cmp(&b.path));
         }
         if outline.refusals.is_empty() {
             outline.refusals = passed_limits(&outline);

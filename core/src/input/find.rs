@@ -7,6 +7,7 @@ use crate::is_skill_md;
 use crate::path::{is_raw_litter, leaves_root, nfc};
 use crate::refusal::Refusal;
 use crate::skill::Folder;
+use crate::sort::sort_by;
 
 /// A path that leaves the input spoils every skill in it. This many are named in each.
 const ESCAPES_NAMED: usize = 10;
@@ -30,7 +31,7 @@ pub fn find_skills(origin: &Origin, entries: &[Entry]) -> Vec<Found> {
             Some(_) => {}
         }
     }
-    members.sort_unstable_by(|a, b| (&a.path, a.entry).cmp(&(&b.path, b.entry)));
+    sort_by(&mut members, |a, b| a.path.cmp(&b.path));
 
     let roots = roots(&members);
     if roots.is_empty() {
@@ -85,7 +86,7 @@ fn roots(members: &[Member]) -> Vec<&[u8]> {
             member.path.strip_suffix(file_name(member).filter(|n| is_skill_md(n))?)
         })
         .collect();
-    roots.sort_unstable();
+    sort_by(&mut roots, Ord::cmp);
     roots.dedup_by(|inner, outer| inner.starts_with(outer));
     roots
 }

@@ -5,6 +5,7 @@ use crate::limits::{SKILL_BYTES, SKILL_FILES, SKILL_MD_BYTES};
 use crate::path::is_raw_litter;
 use crate::refusal::{Limit, Refusal};
 use crate::skill::{ListedFile, Outline};
+use crate::sort::sort_by;
 use crate::{InvalidPath, SkillPath};
 
 /// An entry whose path has been tidied.
@@ -35,7 +36,7 @@ pub(super) fn outline(members: &[Member], root: usize) -> Outline {
             }
         }
     }
-    outline.left_out.sort_unstable();
+    sort_by(&mut outline.left_out, Ord::cmp);
     outline.left_out.dedup();
     outline.refusals.extend(passed_limits(&outline));
     outline.refusals.extend(collisions(&outline.files, &folders));
@@ -81,7 +82,7 @@ fn collisions(files: &[ListedFile], folders: &[SkillPath]) -> Vec<Refusal> {
     let files = files.iter().map(|file| (key(&file.path), true, &file.path));
     let folders = folders.iter().map(|folder| (key(folder) + "\0", false, folder));
     let mut keyed: Vec<_> = files.chain(folders).collect();
-    keyed.sort_unstable();
+    sort_by(&mut keyed, Ord::cmp);
     keyed
         .array_windows()
         .filter_map(|[(key, is_file, path), (next_key, _, next)]| {

@@ -8,6 +8,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 use super::slip::{self, Patch, Slip};
 use super::{Node, Style, Value};
 use crate::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
+use crate::sort::sort_by;
 use crate::text::BLANK;
 
 /// Each slip costs another parse, so only this many are read past.
@@ -98,7 +99,7 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
         }
         slips.push(Slip { kind, span });
         patches.extend(more);
-        patches.sort_by_key(|patch| patch.span.start);
+        sort_by(&mut patches, |a, b| a.span.start.cmp(&b.span.start));
     }
 }
 
