@@ -1,0 +1,95 @@
+// A dropped repository of many skills.
+import { AxeBuilder } from "@axe-core/playwright";
+import { oracleDigest, under, writeFile, writeFolder } from "../support/disk.mjs";
+import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
+import { button, drop, dropOn, part } from "../support/validator.mjs";
+
+const NAMES = Array.from({ length: 120 }, (_, n) => `skill-${String(n).padStart(3, "0")}`);
+const REPOSITORY = Object.assign(
+  { "README.md": "", "node_modules/dependency/SKILL.md": "" },
+  ...NAMES.map((name) => under(`.agents/skills/${name}/`, skillFiles({ name }))),
+  under("skills/wrong/", skillFiles({ name: "mismatch" })),
+);
+
+const rows = (page) => part(page, "skills").locator("tbody tr");
+
+test.beforeEach(({ page }) => page.goto("/validate"));
+
+test("its skills come in a table, with progress, and each can be opened", async ({ page }) => {
+  const shown = await page.locator("skill-validator").evaluateHandle(({ shadowRoot }) => {
+    const texts = new Set();
+    const note = () => texts.add(shadowRoot.querySelector('[part="progress"] label')?.textContent);
+    new MutationObserver(note).observe(shadowRoot, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
+    return texts;
+  });
+  const folder = writeFolder("repo", REPOSITORY);
+  expect((await drop(page, folder)).skills).toHaveLength(121);
+  const progress = await shown.evaluate((texts) => [...texts]);
+  expect(progress).toContainEqual(expect.stringMatching(/^Checked [1-9]\d* of 121 skills$/));
+  await expect(part(page, "progress")).toHaveCount(0);
+
+  await expect(rows(page)).toHaveCount(50);
+  await button(page, "Show 50 more of 71").click();
+  expect((await new AxeBuilder({ page }).include("skill-validator").analyze()).violations).toEqual(
+    [],
+  );
+  await button(page, "skill-077").click();
+  await expect(part(page, "digest")).toHaveText(oracleDigest(`${folder}/.agents/skills/skill-077`));
+  await button(page, "All skills").click();
+  await expect(button(page, "skill-077")).toBeFocused();
+});
+
+test("an archive of it can be filtered, and an edit shows in the table", async ({ page }) => {
+  await drop(page, writeFile("repo.tar.gz", tarGz(under("repo-main/", REPOSITORY))));
+  await page.getByLabel("Only the 1 that must be fixed").check();
+  await expect(rows(page)).toHaveText([/mismatch.*skills\/wrong.*Not valid.*1 error/]);
+
+  await button(page, "mismatch").click();
+  await button(page, "Edit SKILL.md").click();
+  await page
+    .getByRole("textbox", { name: "SKILL.md" })
+    .fill(skillFiles({ name: "wrong" })["SKILL.md"]);
+  await button(page, "All skills").click();
+  await page.getByLabel("Only the 0 that must be fixed").uncheck();
+  await expect(part(page, "skills")).toContainText("None has an error");
+});
+
+test("a second drop takes the place of one that is under way", async ({ page }) => {
+  const [first, second] = [
+    writeFolder("repo", REPOSITORY),
+    writeFolder("notes", skillFiles({ name: "notes" })),
+  ];
+  await drop(page, second);
+  await dropOn(part(page, "drop-zone"), first);
+  await dropOn(part(page, "drop-zone"), second);
+  await expect(part(page, "digest")).toHaveText(oracleDigest(second));
+  await expect.poll(() => page.workers().length).toBe(1);
+  await expect(part(page, "skills")).toHaveCount(0);
+});
+
+test("archives that are dropped together are each checked", async ({ page }) => {
+  const [one, two] = ["one", "two"].map((name) => skillFiles({ name }));
+  const folder = writeFolder("downloads", {
+    "a.tgz": tarGz({ ...under("one/", one), ...under("two/", two) }),
+    "b.skill": tarGz(skillFiles({ name: "three" })),
+    "c.zip": "cut off",
+    ".DS_Store": "litter",
+  });
+  const names = ["a.tgz", "b.skill", "c.zip", ".DS_Store"];
+  const { skills } = await drop(page, ...names.map((name) => `${folder}/${name}`));
+  expect(skills.map(({ path, valid }) => [path, valid])).toEqual([
+    ["a.tgz/one", true],
+    ["a.tgz/two", true],
+    ["b.skill", true],
+    ["c.zip", false],
+  ]);
+  await button(page, "two").click();
+  await expect(part(page, "digest")).toHaveText(oracleDigest(writeFolder("two", two)));
+  await button(page, "All skills").click();
+  await button(page, "Clear").click();
+  await expect(part(page, "skills")).toHaveCount(0);
+});

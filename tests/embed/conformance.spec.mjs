@@ -1,0 +1,80 @@
+// One core: every front end gives the command's report on everything in tests/cases.
+import { readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { cliReport, output, scratch, writeCases } from "../support/disk.mjs";
+import { asJson, componentInput, importComponent, importPackage } from "../support/dist.mjs";
+import { expect, test, unique } from "../support/registry.mjs";
+import { drop } from "../support/validator.mjs";
+
+let cases;
+test.beforeAll(() => {
+  cases = writeCases().map((item) => ({ ...item, expected: cliReport(item.input) }));
+  expect(cases.length).toBeGreaterThanOrEqual(31 + 85);
+});
+
+/** A case as one file. An upload has no name and no real folder, which its report reflects. */
+function asUpload(input) {
+  if (statSync(input).isFile()) return input;
+  const archive = path.join(scratch(), "upload.tar.gz");
+  const script =
+    "import sys, tarfile\nwith tarfile.open(sys.argv[1], 'w:gz') as t: t.add(*sys.argv[2:])";
+  output("python3", ["-c", script, archive, input, path.basename(input)]);
+  return archive;
+}
+
+test("the npm package agrees with the command", async () => {
+  const { check, checkArchive } = await importPackage();
+  const before = process.cwd();
+  for (const { name, input, expected } of cases) {
+    const { tag, val } = componentInput(input);
+    const inMemory =
+      tag === "archive"
+        ? checkArchive(val.bytes, { name: val.name })
+        : check(
+            val.map(({ path, kind, bytes }) =>
+              kind === "file" ? { path, bytes } : { path, kind },
+            ),
+          );
+    expect(await inMemory, name).toEqual(expected);
+
+    process.chdir(path.dirname(input));
+    const fromDisk = await check(path.basename(input)).finally(() => process.chdir(before));
+    expect(fromDisk, name).toEqual(expected);
+  }
+});
+
+test("the component agrees with the command", async () => {
+  const { check } = await importComponent();
+  for (const { name, input, expected } of cases) {
+    expect(asJson(check(componentInput(input), { hosts: [], rules: [] })), name).toEqual(expected);
+  }
+});
+
+test("the registry's gate agrees with the command", async ({ registry }) => {
+  const unnamed = ({ skills }) => skills.map((skill) => ({ ...skill, path: undefined }));
+  for (const { name, input } of cases) {
+    const upload = asUpload(input);
+    const expected = cliReport(upload);
+    const response = await registry.upload(unique("team"), readFileSync(upload));
+    const reply = await response.json();
+    if (expected.skills.length > 1) {
+      expect([response.status, reply.code], name).toEqual([422, "several-skills"]);
+    } else if (expected.skills[0].valid) {
+      expect([response.status, reply.digest], name).toEqual([201, expected.skills[0].digest]);
+      expect(unnamed(reply.report), name).toEqual(unnamed(expected));
+    } else {
+      expect(response.status, name).toBe(422);
+      expect(unnamed(reply.report), name).toEqual(unnamed(expected));
+    }
+  }
+});
+
+test("Chromium agrees with the command", async ({ page }) => {
+  // A browser hides links from a page.
+  const visible = cases.filter(({ name }) => name !== "dangling-link");
+  const sample = visible.filter(({ name }, index) => !name.startsWith("hosts") || index % 5 === 0);
+  await page.goto("/validate");
+  for (const { name, input, expected } of sample) {
+    expect(await drop(page, input), name).toEqual(expected);
+  }
+});
