@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
 use crate::SKILL_MD;
 use crate::document::{Document, Field, SPEC_KEYS};
 use crate::yaml::Type;
@@ -59,6 +62,20 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Every field, typed by the core schema of YAML 1.2. One that is not valid YAML is its text.
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        for field in &self.0.frontmatter.fields {
+            match &field.value {
+                Ok(node) => map.serialize_entry(&field.key, node)?,
+                Err(broken) => map.serialize_entry(&field.key, &broken.meant)?,
+            }
+        }
+        map.end()
+    }
+}
+
 fn lines_of(text: &str, field: &Field) -> Range<usize> {
     let start = text[..field.key_span.start].rfind('\n').map_or(0, |end| end + 1);
     let last = text[..field.span.end.max(field.key_span.end)].trim_end().len();
@@ -78,6 +95,19 @@ mod tests {
         assert_eq!(fields.list("tools").unwrap(), ["Read", "Bash"]);
         assert_eq!(fields.list("triggers").unwrap(), ["x", "2"]);
         assert_eq!(fields.list("empty"), None);
+    }
+
+    #[test]
+    fn is_written_as_the_data_that_yaml_gives_it() {
+        let text = "---\na: [1.10, -7, 0x1F, 0o17, 1e3, .inf, '2', yes, True, ~, 2024-01-15]\n\
+                    b: &b {1: x}\nc: *b\nd: >\n  one\n  line\n---\n";
+        assert_eq!(
+            serde_json::to_value(Fields::read(text.as_bytes())).unwrap(),
+            serde_json::json!({
+                "a": [1.1, -7, 31, 15, 1000.0, ".inf", "2", "yes", true, null, "2024-01-15"],
+                "b": { "1": "x" }, "c": { "1": "x" }, "d": "one line\n",
+            })
+        );
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! One parse serves the rules and every host model. It reads YAML 1.2, and also the few departures
 //! from it that some parsers let pass; those are recorded as [`Slip`]s for each reader to judge.
 
+mod data;
 mod node;
 mod parse;
 mod schema;
