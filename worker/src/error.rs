@@ -42,6 +42,10 @@ errors! {
     MissingRole { publisher: String, role: Role } => 403 "forbidden" "Not allowed",
         "This needs the {} role in @{publisher}. Ask one of its owners.", role.id();
     OperatorOnly => 403 "operator_only" "Not allowed", "Only the registry's operator may do this.";
+    AgentToken => 403 "agent_token" "Not for an agent",
+        "An agent's token reaches only /mcp, and the agent's marketplace and packages.";
+    AgentNeeded => 403 "agent_needed" "An agent's token is needed",
+        "This takes an agent's token, not an account's. Make one with `skillpin agent create`.";
     CrossSite => 403 "cross_site" "Cross-site request",
         "The request came from another site. Open this registry's own page and try again.";
     ReadOnly => 403 "read_only" "Writes are off",
@@ -56,6 +60,7 @@ errors! {
         "There is nothing at this address, or it is not yours to see.";
     UnknownName { what: &'static str, name: String } => 404 "unknown_name" "Unknown name",
         "There is no {what} called `{name}`.";
+    Unavailable { why: String } => 404 "skill_unavailable" "Skill not available", "{why}";
     InvalidInvitation => 404 "invalid_invitation" "Link not valid",
         "The link has been used, has expired or was withdrawn. Ask for a new one.";
     MethodNotAllowed { allowed: String } => 405 "method_not_allowed" "Method not allowed",
@@ -64,6 +69,8 @@ errors! {
         "{skill} already exists. Replace it to make a new version, or choose another name.";
     HandleTaken { name: String } => 409 "handle_taken" "Name taken",
         "The name {name} is in use. Choose another.";
+    NameClash { first: String, second: String } => 409 "name_clash" "Two skills of one name",
+        "An agent cannot have both {first} and {second}, since it asks for a skill by its name.";
     LastOwner => 409 "last_owner" "An owner is needed",
         "A publisher must keep an owner. Make someone else an owner first.";
     AlreadyAllowed => 409 "already_allowed" "No request is needed",

@@ -1,7 +1,7 @@
 //! The Skillpin registry, as a Cloudflare Worker.
 //!
-//! A request goes from `entry` through `http` to a route of `api` or `pages`. Those are thin: they
-//! call `service`, which asks `auth` what the caller may do and keeps its data in `storage`.
+//! A request goes from `entry` through `http` to a route of `api`, `mcp` or `pages`. Those are thin:
+//! they call `service`, which asks `auth` what the caller may do and keeps its data in `storage`.
 
 mod api;
 mod auth;
@@ -10,6 +10,7 @@ mod error;
 mod http;
 mod limits;
 mod log;
+mod mcp;
 mod memory;
 mod pages;
 mod service;

@@ -36,6 +36,29 @@ pub const TOKENS_PER_ACCOUNT: u32 = 200;
 /// Each publisher has a quota, so this bounds what one account can store.
 pub const PUBLISHERS_PER_ACCOUNT: u32 = 10;
 
+pub const AGENTS_PER_ACCOUNT: u32 = 100;
+pub const SKILLS_PER_AGENT: u32 = 200;
+/// Each comes with all of its skills.
+pub const AGENTS_PER_PAGE: u32 = 25;
+/// The most skills in an installer's index, and the most files of them all that one may name.
+pub const OFFERED_SKILLS: u32 = 2000;
+pub const LISTED_FILES: u32 = 20_000;
+/// The `skills` CLI downloads every skill of an index.
+pub const FEATURED_SKILLS: usize = 50;
+
+/// The largest skill that the MCP skills extension lists, which is what every host must take.
+pub const MCP_SKILL_BYTES: u64 = 16 * MIB;
+pub const MCP_SKILL_FILES: usize = 512;
+pub const MCP_SKILLS_PER_PAGE: usize = 20;
+/// The largest text that goes to a model.
+pub const MCP_TEXT_BYTES: u64 = skillpin_core::limits::SKILL_MD_BYTES;
+/// How much of its other files comes with a skill that is only a prompt.
+pub const APPENDED_BYTES: u64 = 256 * KIB;
+pub const APPENDED_FILES: usize = 32;
+/// The most arguments that a prompt names, and the longest name or hint.
+pub const NAMED_ARGUMENTS: usize = 16;
+pub const ARGUMENT_CHARS: usize = 200;
+
 pub const SESSION_SECONDS: u32 = 30 * DAY;
 pub const INVITATION_SECONDS: u32 = 7 * DAY;
 pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;

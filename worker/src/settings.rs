@@ -7,12 +7,16 @@ use skillpin_core::HostId;
 
 use crate::auth::{HashedSecret, Secret};
 use crate::error::{Error, Result};
+use crate::limits::FEATURED_SKILLS;
+use crate::service::SkillRef;
 
 pub struct Settings {
     /// Without it, writes are refused.
     pub operator_token: Option<HashedSecret>,
     pub open_sign_up: bool,
     pub required_hosts: Vec<HostId>,
+    /// What the discovery index at the registry's root lists.
+    pub featured: Vec<SkillRef>,
     /// For each publisher that has no quota of its own.
     pub quota_bytes: u64,
     /// From each address.
@@ -36,6 +40,7 @@ impl Settings {
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
             required_hosts: get("SKILLPIN_REQUIRED_HOSTS").list()?,
+            featured: get("SKILLPIN_FEATURED").skills()?,
             quota_bytes: get("SKILLPIN_QUOTA_BYTES").or(1 << 30)?,
             sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
             access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
@@ -58,6 +63,17 @@ impl Variable {
     fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {
         let items = self.text.as_deref().unwrap_or_default().split([',', ' ']);
         items.filter(|item| !item.is_empty()).map(|item| self.parse(item)).collect()
+    }
+
+    /// An installer puts each in a folder of its name, so the names must differ.
+    fn skills(&self) -> Result<Vec<SkillRef>> {
+        let skills: Vec<SkillRef> = self.list()?;
+        let why = match SkillRef::namesakes(&skills) {
+            Some((first, second)) => format!("{first} and {second} have the same name"),
+            None if skills.len() <= FEATURED_SKILLS => return Ok(skills),
+            None => format!("it has more than {FEATURED_SKILLS} skills"),
+        };
+        Err(Error::Misconfigured { name: self.name, why })
     }
 
     fn parse<T: FromStr<Err: Display>>(&self, text: &str) -> Result<T> {
@@ -83,6 +99,14 @@ mod tests {
     fn hosts_are_read_as_people_list_them() {
         let settings = with("SKILLPIN_REQUIRED_HOSTS", "Ziggs, codex pi,").unwrap();
         assert_eq!(settings.required_hosts, [HostId::Ziggs, HostId::Codex, HostId::Pi]);
+    }
+
+    #[test]
+    fn featured_skills_have_names_of_their_own() {
+        assert_eq!(with("SKILLPIN_FEATURED", "@a/notes, B/other").unwrap().featured.len(), 2);
+        for wrong in ["@a/notes,@b/notes", "notes", "@a/notes@2"] {
+            assert!(with("SKILLPIN_FEATURED", wrong).is_err(), "{wrong}");
+        }
     }
 
     #[test]

@@ -25,6 +25,23 @@ test("every route has a row, and every row a route", async ({ registry }) => {
   expect(Object.keys(TABLE).sort()).toEqual([...api, ...site].sort());
 });
 
+test("an agent's token opens no route but those that serve its skills", async ({ registry }) => {
+  const { token } = await registry.api("/agents", { json: { name: "curious" } });
+  const taken = [];
+  for (const route of Object.keys(TABLE)) {
+    const [method, path] = route.split(" ");
+    const reply = await transcript(registry.fetch(path.replace(/\{\w+\}/g, "1"), { method, token }));
+    if (!reply.startsWith("403")) taken.push(route);
+  }
+  expect(taken.sort()).toEqual([
+    "GET /api/v1/agents/{agent}/marketplace.json",
+    "GET /packages/{hex}.zip",
+    "GET /packages/{hex}/{path}",
+    "POST /mcp",
+  ]);
+  expect((await registry.fetch("/api/v1/session", { json: { token } })).status).toBe(401);
+});
+
 for (const level of ["open", "listed", "private"]) {
   test(`where the skill is ${level}, each route lets in just whom it should`, async ({
     registry,
@@ -69,7 +86,8 @@ class Trial {
     const { world, caller, parts } = this;
     // A token that has ended is refused everywhere, and a session that has ended is only a visitor.
     const expected = caller.ended && parts.bearer ? 401 : refusal;
-    const probes = this.method === "GET" && rule.reveals ? [{}, ...PROBES] : [{}];
+    const reveals = rule.reveals || (rule.revealsOpen && world.level === "open");
+    const probes = this.method === "GET" && reveals ? [{}, ...PROBES] : [{}];
     for (const probe of probes) {
       const reply = await this.#send(parts, probe);
       const status = Number(reply.slice(0, 3));
@@ -77,7 +95,7 @@ class Trial {
       if (expected ? status !== expected : status >= 400)
         yield `${how} gave ${status}, not ${expected ?? "success"}`;
       const told = reply.replaceAll(FILE, this.path.includes("{path}") ? "" : FILE);
-      if ((expected || !rule.reveals) && told.includes(MARKER))
+      if ((expected || !reveals) && told.includes(MARKER))
         yield `${how} told what is in the package`;
       if (caller.name && !/^cache-control: private, no-store$/m.test(reply))
         yield `${how} may be stored`;
@@ -86,7 +104,7 @@ class Trial {
       if (maySee(caller, world.level) || (caller.role && !expected)) continue;
 
       if (reply.includes(LISTED_WORD)) yield `${how} told the private description`;
-      if (!/\{name\}|\{hex\}/.test(this.path)) {
+      if (!/\{name\}|\{hex\}/.test(this.path) || parts.name !== world.name && parts.agent) {
         if (reply.includes(world.name)) yield `${how} told the private name`;
       } else if (reply !== (await this.#sendForNothing(probe))) {
         yield `${how} differs from the reply for a skill that does not exist`;

@@ -8,8 +8,10 @@ import {
   anyone,
   asker,
   contents,
+  discovery,
   listing,
   nobody,
+  openOnly,
   operator,
   role,
   signedIn,
@@ -25,6 +27,14 @@ const [member, publishing, managing, owning] = [
 ];
 /** Someone else's id looks like one that does not exist. */
 const [answering, withdrawing] = [role("publisher", "manage", 404), role("owner", "manage", 404)];
+
+const mayChange = {
+  ...publishing,
+  refusal: (caller) => publishing.refusal(caller) && managing.refusal(caller),
+};
+const keeper = account("manage", (caller) => caller.scopes.includes("read"));
+const agentsOnly = { ...anyone, refusal: (caller) => (caller.name ? 403 : 401) };
+const unfeatured = { ...anyone, refusal: () => 404 };
 
 const given = (parts) => () => parts;
 const sending = (kind, make) => async (world, caller) => ({ [kind]: await make(world, caller) });
@@ -58,6 +68,9 @@ const ownToken = async ({ registry, callers }, caller) => {
     id: (await registry.api("/tokens", { token: (caller ?? callers.owner).token, json })).id,
   };
 };
+const ownAgent = async (world, caller) => ({ agent: (await world.newAgent(caller)).name });
+const commonSkill = ({ common: { publisher, name } }) => ({ publisher, name });
+const bySkill = (world) => ({ skill: world.name });
 const outsider = async (world) => (await world.registry.account()).name;
 const newName = () => ({ name: unique("new") });
 const someToken = (world) => ({ token: world.callers.stranger.token });
@@ -68,6 +81,7 @@ const noCookie = given({ bearer: true });
 
 const SKILL = "/api/v1/skills/{publisher}/{name}";
 const PUBLISHER = "/api/v1/publishers/{publisher}";
+const AGENT = "/api/v1/agents/{agent}";
 const PAGE = "/@{publisher}/{name}";
 const TEAM = "/publishers/{publisher}";
 
@@ -106,6 +120,30 @@ export const TABLE = {
     sending("json", async (world) => ({ to: { account: await outsider(world) } })),
   ],
   [`DELETE ${SKILL}/grants/{id}`]: [managing, newGrant],
+
+  "GET /api/v1/agents": [account("read")],
+  "POST /api/v1/agents": [keeper, sending("json", newName)],
+  [`GET ${AGENT}`]: [account("read"), ownAgent],
+  [`DELETE ${AGENT}`]: [keeper, ownAgent],
+  [`POST ${AGENT}/token`]: [keeper, ownAgent],
+  [`POST ${AGENT}/skills`]: [keeper, both(ownAgent, sending("json", (world) => ({ skill: world.commonSkill, follow: true })))],
+  [`PUT ${AGENT}/skills`]: [keeper, both(ownAgent, given({ json: { skills: [] } }))],
+  [`DELETE ${AGENT}/skills/{publisher}/{name}`]: [keeper, both(ownAgent, commonSkill)],
+  [`GET ${AGENT}/loads`]: [account("read"), ownAgent],
+  [`GET ${AGENT}/marketplace.json`]: [account("read"), ownAgent],
+  [`GET ${SKILL}/agents`]: [mayChange],
+  "POST /mcp": [agentsOnly, given({ json: { jsonrpc: "2.0", id: 1, method: "prompts/list" } })],
+
+  "GET /.well-known/agent-skills/index.json": [anyone],
+  "GET /.well-known/skills/index.json": [anyone],
+  "GET /.well-known/skills/{skill}/{path}": [unfeatured, bySkill],
+  "GET /@{publisher}/.well-known/agent-skills/index.json": [anyone],
+  "GET /@{publisher}/.well-known/skills/index.json": [discovery],
+  "GET /@{publisher}/.well-known/skills/{skill}/{path}": [openOnly, bySkill],
+  [`GET ${PAGE}/.well-known/agent-skills/index.json`]: [openOnly],
+  [`GET ${PAGE}/.well-known/skills/index.json`]: [openOnly],
+  [`GET ${PAGE}/.well-known/skills/{skill}/{path}`]: [openOnly, bySkill],
+  "GET /@{publisher}/marketplace.json": [anyone],
 
   "POST /api/v1/publishers": [account("manage"), sending("json", newName)],
   [`GET ${PUBLISHER}`]: [anyone],

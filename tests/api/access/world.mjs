@@ -55,6 +55,17 @@ export class World {
     return request;
   }
 
+  /** A new agent of a caller's, with an open skill of another publisher. */
+  async newAgent({ token } = this.callers.owner) {
+    this.common ??= await this.registry.publish(unique("common"), skillFiles(), { access: "open" });
+    const json = { name: unique("agent"), skills: [{ skill: this.commonSkill }] };
+    return this.registry.api("/agents", { token, json });
+  }
+
+  get commonSkill() {
+    return `@${this.common.publisher}/${this.common.name}`;
+  }
+
   /** The caller who has every role, and every scope but this one. */
   lacking(scope) {
     return this.#lacking[scope];

@@ -1,5 +1,7 @@
 //! The routes of the API. A handler only unpacks its request: `service` does the work and the checks.
 
+mod agents;
+mod installers;
 mod openapi;
 mod packages;
 mod people;
@@ -9,14 +11,18 @@ mod sharing;
 mod skills;
 
 use crate::http::{Cx, Route};
+use crate::mcp;
 use crate::service::SkillRef;
 
 /// The routes, under the headings that the OpenAPI document gives them.
-fn groups() -> [(&'static str, Vec<Route>); 6] {
+fn groups() -> [(&'static str, Vec<Route>); 9] {
     [
         ("Skills", skills::routes()),
         ("Packages", packages::routes()),
         ("Sharing", sharing::routes()),
+        ("Agents", agents::routes()),
+        ("MCP", mcp::routes()),
+        ("Installers", installers::routes()),
         ("Publishers", publishers::routes()),
         ("People", people::routes()),
         ("Registry", registry::routes()),

@@ -7,7 +7,7 @@ use super::skill;
 use crate::auth::Permit;
 use crate::error::Result;
 use crate::http::{Cx, Download, Json, Operation, Query, Reply, Route};
-use crate::service::{diff, tarball, viewer};
+use crate::service::{agents, diff, tarball, viewer};
 
 const ZIP: &str = "application/zip";
 const GZIP: &str = "application/gzip";
@@ -17,9 +17,11 @@ const BYTES: &str = "application/octet-stream";
 pub fn routes() -> Vec<Route> {
     let routes = [
         Route::api("GET /packages/{hex}.zip", "Fetch a package", package)
-            .noting(|operation| describe_download(operation, &[ZIP])),
+            .noting(|operation| describe_download(operation, &[ZIP]))
+            .for_agents(),
         Route::api("GET /packages/{hex}/{*path}", "Fetch one file of a package", file)
-            .noting(|operation| describe_download(operation, &[TEXT, BYTES])),
+            .noting(describe_file)
+            .for_agents(),
         Route::api(
             "GET /api/v1/skills/{publisher}/{name}/versions/{version}/package.tar.gz",
             "Fetch a version as a .tar.gz",
@@ -48,16 +50,29 @@ async fn permit(cx: &Cx) -> Result<Permit<'_>> {
 async fn package(cx: &Cx, (): ()) -> Result<Reply> {
     let permit = permit(cx).await?;
     let download = Download { bytes: 0..permit.size, digest: permit.digest(), content_type: ZIP };
-    download.send(cx, &permit).await
+    send(cx, &permit, None, download).await
+}
+
+async fn file(cx: &Cx, (): ()) -> Result<Reply> {
+    send_file(cx, &permit(cx).await?).await
 }
 
 /// Whatever its name says, a file is plain text or a download.
-async fn file(cx: &Cx, (): ()) -> Result<Reply> {
-    let permit = permit(cx).await?;
+pub(super) async fn send_file(cx: &Cx, permit: &Permit<'_>) -> Result<Reply> {
     let file = permit.file(cx.param("path")).await?;
     let content_type = if file.text { TEXT } else { BYTES };
     let download = Download { bytes: file.range(), digest: file.digest, content_type };
-    download.send(cx, &permit).await
+    send(cx, permit, Some(&file.path), download).await
+}
+
+/// A download that has a body goes into an agent's trace.
+async fn send(cx: &Cx, permit: &Permit<'_>, path: Option<&str>, what: Download) -> Result<Reply> {
+    let size = what.bytes.end - what.bytes.start;
+    let reply = what.send(cx, permit).await?;
+    if cx.method() == "GET" && reply.status != 304 {
+        agents::record(cx, permit, &[(path, size)]).await?;
+    }
+    Ok(reply)
 }
 
 async fn tar_gz(cx: &Cx, (): ()) -> Result<Reply> {
@@ -68,6 +83,10 @@ async fn tar_gz(cx: &Cx, (): ()) -> Result<Reply> {
         .header("Content-Type", GZIP)
         .header("Content-Disposition", disposition)
         .stream(archive))
+}
+
+pub(super) fn describe_file(operation: &mut Operation<'_>) {
+    describe_download(operation, &[TEXT, BYTES]);
 }
 
 fn describe_download(operation: &mut Operation<'_>, media_types: &[&str]) {

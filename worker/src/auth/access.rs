@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use skillpin_api::{Access, Scope};
 
-use super::Caller;
+use super::{Caller, OPERATOR};
 
 /// SQL: whether `:account` belongs to the publisher of the skill `s`.
 const MEMBER: &str =
@@ -60,6 +60,21 @@ pub fn worth_asking(caller: Option<&Caller>) -> String {
         Some(reader) if reader.is_operator() => "1".into(),
         Some(_) => format!("(s.access <> 'private' OR {MEMBER} OR {GRANTED})"),
     }
+}
+
+/// SQL: whether [`right`] would give `account` the package of the version `v` of the skill `s`.
+pub fn readable(account: &str) -> String {
+    format!("((s.access = 'open' OR :account = {OPERATOR} OR {MEMBER} OR {GRANTED}) IS 1)")
+        .replace(":account", account)
+}
+
+/// SQL: the id of the newest version of the skill `s` that is not yanked and is [`readable`].
+pub fn latest_readable(account: &str) -> String {
+    format!(
+        "(SELECT v.id FROM versions v WHERE v.skill_id = s.id AND v.package_id NOT NULL
+            AND v.yanked IS NULL AND {} ORDER BY v.number DESC LIMIT 1)",
+        readable(account)
+    )
 }
 
 /// A credential that lacks the `read` scope reads what anyone may.

@@ -18,6 +18,9 @@ pub struct Caller {
     /// `None` for the operator's token, which is a setting and has no row.
     #[serde(flatten)]
     pub credential: Option<Credential>,
+    /// If this is not the account itself but one of its agents.
+    #[serde(skip)]
+    pub agent: Option<Id>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -66,6 +69,7 @@ impl Caller {
             scopes: Scope::ALL.into(),
             memberships: Vec::new(),
             credential: None,
+            agent: None,
         }
     }
 

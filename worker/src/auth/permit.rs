@@ -1,5 +1,7 @@
 //! The only way to a package's bytes and to the names of its files.
 
+mod several;
+
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -8,17 +10,18 @@ use skillpin_core::{Digest, PackedFile, SkillPath};
 use worker::js_sys::Uint8Array;
 use worker::web_sys::ReadableStream;
 
+pub use self::several::Permits;
 use super::access::{Right, Standing, right};
-use super::open;
+use super::{agent, open};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::service::{SKILL_ID, SkillRef};
 use crate::storage::warm::{self, Coding};
 use crate::storage::{Id, Object, Sql, sql};
 
-const FILES: &str = r#"
-    SELECT path, start, size, digest, is_text AS "text:bool", is_executable AS "executable:bool"
-    FROM files WHERE package_id = :package"#;
+const FILE_COLUMNS: &str =
+    r#"path, start, size, digest, is_text AS "text:bool", is_executable AS "executable:bool""#;
+const FILES: &str = "FROM files WHERE package_id = :package";
 
 /// Proof that this request's caller may have one package.
 pub struct Permit<'a> {
@@ -27,6 +30,8 @@ pub struct Permit<'a> {
     pub size: u64,
     /// Whether anyone may have it.
     pub open: bool,
+    /// For an agent: the version in its set that has this package.
+    pub served: Option<Id>,
 }
 
 /// A file, and where it lies in its package.
@@ -48,16 +53,20 @@ struct Candidate {
     package_id: Option<Id>,
     digest: Digest,
     size: u64,
+    served: Option<Id>,
 }
 
 impl<'a> Permit<'a> {
     /// Any version with these bytes will do. Knowing the digest gives no right.
     pub async fn for_digest(cx: &'a Cx, digest: Digest) -> Result<Self> {
-        if let Some((object, size)) = open::recall(digest, cx.now()) {
-            return Ok(Self { cx, object, size, open: true });
+        // An agent gets an open package, like any other, only if that is in its set.
+        if let Some((object, size)) =
+            open::recall(digest, cx.now()).filter(|_| cx.agent().is_none())
+        {
+            return Ok(Self { cx, object, size, open: true, served: None });
         }
         let asked = open::asking(cx.now());
-        let candidates = Self::candidates("v.digest = :digest").with("digest", &digest);
+        let candidates = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
         let permit = Self::among(cx, candidates).await?;
         if permit.open {
             open::remember(asked, permit.object, permit.size);
@@ -67,7 +76,7 @@ impl<'a> Permit<'a> {
 
     pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
         let which = format!("s.id = {SKILL_ID} AND v.number = :number");
-        Self::among(cx, skill.bind(Self::candidates(&which)).with("number", &number)).await
+        Self::among(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
     }
 
     /// The answer for a package that is forbidden, and for one that does not exist.
@@ -75,16 +84,22 @@ impl<'a> Permit<'a> {
         if cx.caller().is_some() { Error::NotFound } else { Error::Unauthorized }
     }
 
-    fn candidates(which: &str) -> Sql {
+    /// An agent has none outside its set, whatever its owner may read.
+    fn candidates(cx: &Cx, which: &str) -> Sql {
         let standing = Standing::columns();
+        let (served, in_set) = cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::gets()));
         sql!(
-            "SELECT DISTINCT {standing}, v.package_id, v.digest, v.size
-             FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which}"
+            "SELECT DISTINCT {standing}, v.package_id, v.digest, v.size, {served} AS served
+             FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which} AND {in_set}",
+            agent_id = cx.agent(),
         )
     }
 
     async fn among(cx: &'a Cx, candidates: Sql) -> Result<Self> {
-        let candidates: Vec<Candidate> = cx.db().all(candidates).await?;
+        Self::best(cx, &cx.db().all(candidates).await?)
+    }
+
+    fn best(cx: &'a Cx, candidates: &[Candidate]) -> Result<Self> {
         let is_open = |version: &Candidate| version.standing.access == Access::Open;
         let best = candidates
             .iter()
@@ -92,7 +107,7 @@ impl<'a> Permit<'a> {
             .max_by_key(|version| (version.package_id.is_some(), is_open(version)))
             .ok_or_else(|| Self::refusal(cx))?;
         let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
-        Ok(Self { cx, object, size: best.size, open: is_open(best) })
+        Ok(Self { cx, object, size: best.size, open: is_open(best), served: best.served })
     }
 
     pub fn digest(&self) -> Digest {
@@ -101,12 +116,19 @@ impl<'a> Permit<'a> {
 
     /// In package order.
     pub async fn files(&self) -> Result<Vec<StoredFile>> {
-        self.cx.db().all(sql!("{FILES} ORDER BY path", package = self.object.id)).await
+        self.cx
+            .db()
+            .all(sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = self.object.id))
+            .await
     }
 
     pub async fn file(&self, path: &str) -> Result<StoredFile> {
         let path: SkillPath = path.parse().map_err(|_| Error::NotFound)?;
-        let file = sql!("{FILES} AND path = :path", package = self.object.id, path = path.as_str());
+        let file = sql!(
+            "SELECT {FILE_COLUMNS} {FILES} AND path = :path",
+            package = self.object.id,
+            path = path.as_str()
+        );
         self.cx.db().first(file).await?.ok_or(Error::NotFound)
     }
 
@@ -131,9 +153,13 @@ impl<'a> Permit<'a> {
         self.read(0..self.size, self.digest()).await
     }
 
+    pub async fn read_file(&self, file: &StoredFile) -> Result<Vec<u8>> {
+        self.read(file.range(), file.digest).await
+    }
+
     /// Reads a file whose `text` is set.
     pub async fn read_text(&self, file: &StoredFile) -> Result<String> {
-        let bytes = self.read(file.range(), file.digest).await?;
+        let bytes = self.read_file(file).await?;
         String::from_utf8(bytes).map_err(|_| Error::internal("a file is not text"))
     }
 

@@ -23,6 +23,10 @@ impl Secret {
         Self(text.trim().into())
     }
 
+    pub fn has_prefix(&self, prefix: &str) -> bool {
+        self.0.split_once('_').is_some_and(|(start, _)| start == prefix)
+    }
+
     pub fn hash(&self) -> HashedSecret {
         HashedSecret(Digest::of(self.0.as_bytes()))
     }

@@ -14,11 +14,11 @@ use worker::Url;
 use worker::web_sys::{Headers, Request};
 
 use super::body;
-use crate::auth::{Caller, Kind, Secret, identify};
+use crate::auth::{Caller, Kind, Secret, agent, identify};
 use crate::entry::App;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
-use crate::storage::{Bucket, Db};
+use crate::storage::{Bucket, Db, Id};
 use crate::time::Time;
 
 pub struct Cx {
@@ -55,7 +55,12 @@ impl Cx {
     /// A token that does not hold is an error. A session that has ended is only a visitor.
     pub(super) async fn identify(&mut self) -> Result<()> {
         self.caller = if let Some(bearer) = self.typed_header::<Authorization<Bearer>>() {
-            let holder = self.holder(Kind::Token, &Secret::new(bearer.token())).await?;
+            let token = Secret::new(bearer.token());
+            let holder = if token.has_prefix(agent::TOKEN_PREFIX) {
+                agent::holder(&self.app, self.now, &token).await?
+            } else {
+                self.holder(Kind::Token, &token).await?
+            };
             Some(holder.ok_or(Error::InvalidToken)?)
         } else if let Some(session) = self.session() {
             self.holder(Kind::Session, &session).await?
@@ -71,6 +76,10 @@ impl Cx {
 
     pub fn caller(&self) -> Option<&Caller> {
         self.caller.as_ref()
+    }
+
+    pub fn agent(&self) -> Option<Id> {
+        self.caller()?.agent
     }
 
     pub fn signed_in(&self) -> Result<&Caller> {
@@ -135,8 +144,12 @@ impl Cx {
 
     /// The part of the path that the route calls `{name}`, decoded.
     pub fn param(&self, name: &str) -> &str {
-        let found = self.params.iter().find(|(key, _)| key == name);
-        &found.expect("the route has this parameter").1
+        self.optional_param(name).expect("the route has this parameter")
+    }
+
+    /// For a handler that several routes share.
+    pub fn optional_param(&self, name: &str) -> Option<&str> {
+        self.params.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 
     /// As [`Self::param`]. Nothing is at a path where this is not a number.

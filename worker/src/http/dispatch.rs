@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::{api, log, pages};
 
 /// Paths under which even a wrong address is answered in JSON.
-const API_ROOTS: [&str; 2] = ["/api/", "/packages/"];
+const API_ROOTS: [&str; 4] = ["/api/", "/packages/", "/mcp", "/.well-known/"];
 
 struct Table {
     by_path: matchit::Router<Vec<&'static Route>>,
@@ -83,18 +83,22 @@ async fn respond(mut cx: Cx) -> Reply {
 }
 
 async fn run(cx: &mut Cx, route: Result<&'static Route>) -> Result<Reply> {
-    if !cx.is_read() && route.is_ok() {
+    if let Ok(route) = route
+        && !cx.is_read()
+    {
         let (site, origin) = (cx.header("Sec-Fetch-Site"), cx.header("Origin"));
         if policy::is_cross_site(site.as_deref(), origin.as_deref(), cx.origin()) {
             return Err(Error::CrossSite);
-        } else if cx.settings().operator_token.is_none() {
+        } else if cx.settings().operator_token.is_none() && !route.for_agents {
             return Err(Error::ReadOnly);
         }
     }
     cx.identify().await?;
     assert_ne!(cx.settings().panic_path.as_deref(), Some(cx.url().path()), "a test asked for this");
     let route = route?;
-    if !route.public {
+    if cx.agent().is_some() && !route.for_agents {
+        return Err(Error::AgentToken);
+    } else if !route.public {
         cx.signed_in()?;
     }
     (route.handler)(cx).await

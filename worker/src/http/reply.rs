@@ -8,7 +8,7 @@ use worker::{EncodeBody, Headers, ResponseBuilder};
 use crate::error::{Error, Result};
 
 pub struct Reply {
-    pub(super) status: u16,
+    pub status: u16,
     headers: Vec<(&'static str, String)>,
     body: Body,
 }

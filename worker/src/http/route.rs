@@ -16,6 +16,8 @@ pub struct Route {
     pub path: &'static str,
     /// Whether it may be called without credentials. What the caller may do is for the service.
     pub public: bool,
+    /// Whether an agent's token is taken. Such a route changes nothing but the agent's trace.
+    pub for_agents: bool,
     /// Its line in the OpenAPI document. A page has none.
     pub summary: Option<&'static str>,
     /// These add what it takes and gives.
@@ -35,7 +37,15 @@ impl Route {
             Box::pin(async move { Ok(handler(cx, I::read(cx).await?).await?.into_reply()) })
         });
         let describe: Vec<Describe> = vec![I::describe, O::describe];
-        Self { method, path, public: false, summary: Some(summary), describe, handler }
+        Self {
+            method,
+            path,
+            public: false,
+            for_agents: false,
+            summary: Some(summary),
+            describe,
+            handler,
+        }
     }
 
     pub fn page(
@@ -43,7 +53,15 @@ impl Route {
         handler: impl AsyncFn(&Cx) -> Result<Reply> + Copy + 'static,
     ) -> Self {
         let handler: Handler = Box::new(move |cx| Box::pin(async move { handler(cx).await }));
-        Self { method: "GET", path, public: true, summary: None, describe: Vec::new(), handler }
+        Self {
+            method: "GET",
+            path,
+            public: true,
+            for_agents: false,
+            summary: None,
+            describe: Vec::new(),
+            handler,
+        }
     }
 
     /// Where a page's form is posted.
@@ -56,6 +74,10 @@ impl Route {
 
     pub fn public(self) -> Self {
         Self { public: true, ..self }
+    }
+
+    pub fn for_agents(self) -> Self {
+        Self { for_agents: true, ..self }
     }
 
     /// Describes what the handler's types cannot, such as a body that is not JSON.

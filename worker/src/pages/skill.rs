@@ -23,11 +23,7 @@ pub fn back(cx: &Cx, tab: &str, news: Done) -> Next {
 
 /// The skill, at the version that `name@3` asks for or else at its latest.
 async fn at_version(cx: &Cx) -> Result<(SkillRef, ListingDetail)> {
-    let (name, version) = match cx.param("name").split_once('@') {
-        Some((name, version)) => (name, Some(version.parse().map_err(|_| Error::NotFound)?)),
-        None => (cx.param("name"), None),
-    };
-    let skill = SkillRef::new(cx.param("publisher"), name);
+    let (skill, version) = SkillRef::with_version(cx.param("publisher"), cx.param("name"))?;
     let detail = service::catalog::detail(cx, &skill, version).await?;
     Ok((skill, detail))
 }

@@ -1,6 +1,7 @@
 //! What the registry does. The API and the pages both call these, and each checks the caller itself.
 
 pub mod accounts;
+pub mod agents;
 pub mod audit;
 pub mod catalog;
 pub mod diff;
@@ -8,6 +9,7 @@ pub mod grants;
 pub mod invitations;
 pub mod members;
 mod names;
+pub mod offers;
 mod paging;
 pub mod publish;
 pub mod publishers;
@@ -23,4 +25,4 @@ pub mod versions;
 pub mod viewer;
 mod words;
 
-pub use names::{SKILL_ID, SkillRef};
+pub use names::{SKILL_ID, SkillRef, handle};

@@ -1,8 +1,11 @@
 //! Names and short texts, as people type them.
 
 use std::fmt;
+use std::str::FromStr;
 
-use skillpin_core::SkillName;
+use serde::Serialize;
+use skillpin_api::AgentSkill;
+use skillpin_core::{SkillName, visible};
 
 use crate::error::{Error, Result};
 use crate::storage::Sql;
@@ -15,6 +18,7 @@ pub const SKILL_ID: &str = "(SELECT id FROM skills WHERE name = :name
     AND publisher_id = (SELECT id FROM publishers WHERE name = :publisher))";
 
 /// `@publisher/name`, which need not exist.
+#[derive(Clone, PartialEq, Eq, Serialize)]
 pub struct SkillRef {
     pub publisher: String,
     pub name: String,
@@ -23,6 +27,22 @@ pub struct SkillRef {
 impl SkillRef {
     pub fn new(publisher: &str, name: &str) -> Self {
         Self { publisher: handle(publisher), name: name.to_ascii_lowercase() }
+    }
+
+    /// From the parts of a path, where `name@3` asks for a version.
+    pub fn with_version(publisher: &str, name: &str) -> Result<(Self, Option<u32>)> {
+        let (name, version) = match name.split_once('@') {
+            Some((name, version)) => (name, Some(version.parse().map_err(|_| Error::NotFound)?)),
+            None => (name, None),
+        };
+        Ok((Self::new(publisher, name), version))
+    }
+
+    /// The first two of `skills` that have the same name.
+    pub fn namesakes(skills: &[Self]) -> Option<(&Self, &Self)> {
+        skills.iter().enumerate().find_map(|(position, second)| {
+            Some((skills[..position].iter().find(|first| first.name == second.name)?, second))
+        })
     }
 
     /// Gives `:publisher` and `:name` their values.
@@ -37,6 +57,25 @@ impl SkillRef {
     /// `@publisher/name@3`, or the skill itself for `None`.
     pub fn at(&self, version: Option<u32>) -> String {
         version.map_or_else(|| self.to_string(), |number| format!("{self}@{number}"))
+    }
+}
+
+impl FromStr for SkillRef {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let skill =
+            typed.trim().split_once('/').map(|(publisher, name)| Self::new(publisher, name));
+        let is_name = |part: &str| part.parse::<SkillName>().is_ok();
+        skill
+            .filter(|skill| is_name(&skill.publisher) && is_name(&skill.name))
+            .ok_or_else(|| format!("`{}` does not have the form @publisher/name", visible(typed)))
+    }
+}
+
+impl From<&AgentSkill> for SkillRef {
+    fn from(link: &AgentSkill) -> Self {
+        Self::new(&link.publisher, link.name.as_str())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Clearing away what has expired or been abandoned. It runs every hour.
 
+use super::agents::expiring_loads;
 use crate::entry::App;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
@@ -16,6 +17,7 @@ pub async fn run(app: &App) -> Result<()> {
         sql!("DELETE FROM credentials WHERE kind = 'session' AND expires_at <= :now"),
         sql!("DELETE FROM invitations WHERE expires_at <= :now"),
         sql!("DELETE FROM rate_limits WHERE resets_at <= :now"),
+        expiring_loads(now),
         sql!(
             "DELETE FROM packages WHERE claimed_at < :then",
             then = now.minus(CLAIM_SECONDS).text()

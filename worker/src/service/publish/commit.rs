@@ -5,6 +5,7 @@ use super::plan::Plan;
 use crate::auth::StoredFile;
 use crate::error::{Error, Result};
 use crate::http::Cx;
+use crate::service::agents::storing_frontmatter;
 use crate::service::audit::event;
 use crate::service::names::PUBLISHER_ID;
 use crate::service::{SKILL_ID, SkillRef, publishers, words};
@@ -93,7 +94,11 @@ fn files(upload: &Admitted) -> Vec<Sql> {
             files = some,
         )
     };
-    files.chunks(FILES_PER_STATEMENT).map(insert).collect()
+    files
+        .chunks(FILES_PER_STATEMENT)
+        .map(insert)
+        .chain([storing_frontmatter(&upload.package)])
+        .collect()
 }
 
 fn inserting(upload: &Admitted) -> Sql {

@@ -1,0 +1,21 @@
+//! Agents: their owners' side of them, and the skills that they are served.
+
+mod choose;
+mod frontmatter;
+mod links;
+mod manage;
+mod set;
+mod trace;
+mod usage;
+
+pub use frontmatter::Arguments;
+pub(super) use frontmatter::storing_frontmatter;
+pub use links::Served;
+pub use manage::{create, delete, get, link, list, relink, renew_token, unlink};
+pub use set::SkillSet;
+pub(super) use trace::expiring_loads;
+pub use trace::{loads, record};
+pub use usage::usage;
+
+/// SQL: the id of the caller's agent that is called `:agent`.
+const AGENT_ID: &str = "(SELECT id FROM agents WHERE account_id = :account AND name = :agent)";
