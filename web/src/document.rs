@@ -17,27 +17,28 @@ const TAGLINE: &str = "Agent Skills that are checked, pinned by digest and serve
 const PREVIEW_CHARS: usize = 200;
 /// The account page lists the rest.
 const MENU_PUBLISHERS: usize = 6;
+/// A page loads a script only if it holds the markup that needs it.
+const SCRIPTS: [(&str, &str); 3] = [
+    ("<skill-validator", paths::VALIDATOR_SCRIPT),
+    ("<leptos-island", "/assets/islands.js"),
+    ("<div class=\"snippet\"", "/assets/copy.js"),
+];
 
 /// What differs from one page to the next.
 pub struct Page {
     title: String,
     summary: String,
     body: Markup,
-    script: Option<&'static str>,
 }
 
 impl Page {
     pub(crate) fn new(title: impl Into<String>, body: Markup) -> Self {
-        Self { title: title.into(), summary: TAGLINE.into(), body, script: None }
+        Self { title: title.into(), summary: TAGLINE.into(), body }
     }
 
     /// Sets the text of a shared link's preview.
     pub(crate) fn summary(self, summary: &str) -> Self {
         Self { summary: excerpt(summary, PREVIEW_CHARS), ..self }
-    }
-
-    pub(crate) fn script(self, path: &'static str) -> Self {
-        Self { script: Some(path), ..self }
     }
 }
 
@@ -52,9 +53,8 @@ impl Visit {
 
     fn document(&self, page: Page) -> String {
         let content = page.body.to_html();
-        let islands = content.contains("<leptos-island").then_some("/assets/islands.js");
-        let scripts = page.script.into_iter().chain(islands);
-        let scripts = scripts.map(|src| markup! { <script type="module" src=src></script> });
+        let needed = SCRIPTS.iter().filter(|(mark, _)| content.contains(mark));
+        let scripts = each(needed, |(_, src)| markup! { <script type="module" src=*src></script> });
         let head = markup! {
             <meta charset="utf-8" />
             <meta name="viewport" content="width=device-width, initial-scale=1" />
@@ -66,7 +66,7 @@ impl Visit {
             {open_graph("url", &self.url(&self.path))}
             <link rel="icon" href="/assets/logo.svg" />
             <link rel="stylesheet" href="/assets/site.css" />
-            {scripts.collect_view()}
+            {scripts}
         };
         let body = markup! {
             <a class="skip" href="#content">"Skip to the content"</a>
@@ -130,6 +130,7 @@ fn account_menu(viewer: &Viewer) -> Markup {
                 {publishers}
                 <hr />
                 {link(paths::ACCOUNT, "Account")}
+                {link(paths::AGENTS, "Agents")}
                 {link(paths::TOKENS, "Tokens")}
                 <form method="post" action=paths::SIGN_OUT>
                     <button>"Sign out"</button>

@@ -18,6 +18,7 @@ pub enum Outcome {
         fields: Vec<(String, String)>,
     },
     NewToken(String),
+    AgentToken(String),
     NewLink(String),
 }
 
@@ -39,6 +40,8 @@ pub enum Done {
     Yanked,
     Restored,
     Deleted,
+    Linked,
+    Unlinked,
 }
 
 impl Done {
@@ -63,6 +66,8 @@ impl Done {
             Self::Yanked => "The version is yanked. Existing pins still fetch it.",
             Self::Restored => "The version is no longer yanked.",
             Self::Deleted => "Deleted.",
+            Self::Linked => "Saved. It holds from the agent's next request.",
+            Self::Unlinked => "The skill is switched off.",
         }
     }
 }
@@ -73,7 +78,7 @@ impl Outcome {
             markup! {
                 <div class="notice good" role="status">
                     <strong>{format!("Copy {what} now. It is not shown again.")}</strong>
-                    {snippet(what, secret.to_owned())}
+                    {snippet(what, secret)}
                     <p>{advice}</p>
                 </div>
             }
@@ -83,6 +88,9 @@ impl Outcome {
             Self::Refused { problem, .. } => notice(Tone::Bad, &problem.detail),
             Self::NewToken(token) => {
                 secret("the token", "It signs in to this site and to the skillpin command.", token)
+            }
+            Self::AgentToken(token) => {
+                secret("the token", "Whoever has it can load this agent's skills.", token)
             }
             Self::NewLink(url) => secret(
                 "the link",

@@ -18,6 +18,7 @@ pub const TOKENS: &str = "/account/tokens";
 pub const SENT_REQUESTS: &str = "/account/requests";
 pub const ACTIVITY: &str = "/account/activity";
 pub const PEOPLE: &str = "/account/people";
+pub const AGENTS: &str = "/agents";
 pub const PUBLISHERS: &str = "/publishers";
 pub const VALIDATOR_SCRIPT: &str = "/embed/v1/skill-validator.js";
 
@@ -52,6 +53,19 @@ pub fn files(listing: &Listing) -> String {
     format!("{}/files", version(&listing.publisher, &listing.name, listing.version.number))
 }
 
+pub fn agent(name: &str) -> String {
+    format!("{AGENTS}/{name}")
+}
+
+pub fn of_agent(name: &str, part: impl Display) -> String {
+    format!("{AGENTS}/{name}/{part}")
+}
+
+/// Where an agent's link to a skill is reviewed and changed.
+pub fn agent_skill(agent: &str, publisher: &str, name: impl Display) -> String {
+    of_agent(agent, format_args!("skills/{publisher}/{name}"))
+}
+
 pub fn package(digest: &Digest) -> String {
     format!("/packages/{}.zip", digest.hex())
 }
@@ -64,10 +78,11 @@ pub fn sign_in(next: &str) -> String {
     }
 }
 
-/// `path` with the fields of `query` that are set.
+/// `path`, which may have a query already, with the fields of `query` that are set.
 pub fn with_query(path: &str, query: &impl Serialize) -> String {
+    let separator = if path.contains('?') { '&' } else { '?' };
     match serde_urlencoded::to_string(query) {
-        Ok(query) if !query.is_empty() => format!("{path}?{query}"),
+        Ok(query) if !query.is_empty() => format!("{path}{separator}{query}"),
         _ => path.to_owned(),
     }
 }

@@ -48,7 +48,11 @@ const PARTS = {
       await copy("target/bindings/islands/islands_bg.wasm", `${ASSETS}/assets/islands_bg.wasm`),
       ...(await bundle({
         ...BROWSERS,
-        entryPoints: { islands: "web/js/islands.ts", site: "web/style/site.css" },
+        entryPoints: {
+          islands: "web/js/islands.ts",
+          copy: "web/js/copy.ts",
+          site: "web/style/site.css",
+        },
         outdir: `${ASSETS}/assets`,
         alias: { "#bindings": "./target/bindings/islands/islands.js" },
         // In a style sheet, these are the files of web/public.

@@ -1,9 +1,7 @@
 //! The parts of a page that run in the browser.
 
-mod copy;
 mod publish;
 
-pub use copy::CopyButton;
 pub use publish::Publish;
 
 /// Prepares Leptos. `js/islands.ts` calls it before it wakes the first island.

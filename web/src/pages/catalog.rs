@@ -3,21 +3,15 @@
 use leptos::prelude::*;
 use skillpin_api::{ListingPage, ListingQuery, Shelf};
 
-use super::search::Search;
+use super::search::{Search, shelf_label};
 use crate::markup::{Markup, each};
 use crate::parts::block::{empty, link, text};
 use crate::parts::card::Card;
-use crate::parts::layout::tabs;
 use crate::{Outcome, Page, Visit, paths};
-
-const SHELVES: [Option<Shelf>; 3] = [None, Some(Shelf::Mine), Some(Shelf::Shared)];
 
 pub fn catalog(visit: &Visit, query: &ListingQuery, found: &ListingPage) -> Page {
     let search = Search { path: paths::CATALOG, query };
-    let shelves = visit.viewer.as_ref().and_then(|_| {
-        let tab = |shelf| (shelf_label(shelf), search.changed(|query| query.shelf = shelf));
-        tabs(SHELVES.map(tab).into(), shelf_label(query.shelf))
-    });
+    let shelves = visit.viewer.as_ref().and_then(|_| search.shelves());
     let body = markup! {
         <div class="stack loose">
             {visit.outcome.as_ref().map(Outcome::view)}
@@ -39,14 +33,6 @@ pub fn catalog(visit: &Visit, query: &ListingQuery, found: &ListingPage) -> Page
         (None, shelf) => shelf_label(shelf).to_owned(),
     };
     Page::new(title, body)
-}
-
-fn shelf_label(shelf: Option<Shelf>) -> &'static str {
-    match shelf {
-        None => "All skills",
-        Some(Shelf::Mine) => "My skills",
-        Some(Shelf::Shared) => "Shared with me",
-    }
 }
 
 /// The cards, with their filters above and the pager below.

@@ -31,15 +31,17 @@ pub fn embed(visit: &Visit) -> Page {
         "<script type=\"module\" src=\"{script}\"></script>\n<skill-validator></skill-validator>"
     );
     let example = |title: &str, about: &str, what: &str, code: &str| {
-        section(title, markup! { {hint(about)} {snippet(what, code.to_owned())} })
+        section(title, markup! { {hint(about)} {snippet(what, code)} })
     };
     let live = markup! {
-        <skill-validator><p class="empty">"The validator needs JavaScript."</p></skill-validator>
+        <skill-validator rule-docs=paths::rule("")>
+            <p class="empty">"The validator needs JavaScript."</p>
+        </skill-validator>
     };
     let body = markup! {
         <div class="stack loose">
             {intro(TITLE, LEAD)}
-            {snippet("the tags", tags)}
+            {snippet("the tags", &tags)}
             {section("Try it", live)}
             {example(
                 "In a form",
@@ -51,5 +53,5 @@ pub fn embed(visit: &Visit) -> Page {
             {example("In your colours", "It also follows the page's colour scheme.", "the style", THEMED)}
         </div>
     };
-    Page::new(TITLE, body).summary(LEAD).script(paths::VALIDATOR_SCRIPT)
+    Page::new(TITLE, body).summary(LEAD)
 }

@@ -1,8 +1,10 @@
 //! One function for each page. Call it inside [`crate::Visit::render`].
 
 pub mod account;
+pub mod agent;
 mod audit;
 mod catalog;
+mod diff;
 mod embed;
 mod error;
 mod invitations;

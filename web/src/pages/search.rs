@@ -1,14 +1,16 @@
 //! The controls of a catalog. Each filter is a link, so it applies at once without a script.
 
 use leptos::prelude::*;
-use skillpin_api::{ListingQuery, Sort};
+use skillpin_api::{ListingQuery, Shelf, Sort};
 use skillpin_core::HostId;
 
 use crate::markup::{Markup, each};
 use crate::parts::form::hidden;
 use crate::parts::icon::Icon;
+use crate::parts::layout::named_tabs;
 use crate::paths;
 
+const SHELVES: [Option<Shelf>; 3] = [None, Some(Shelf::Mine), Some(Shelf::Shared)];
 const SORTS: [(Sort, &str); 3] =
     [(Sort::Relevance, "Best match"), (Sort::Newest, "Newest"), (Sort::Name, "Name")];
 
@@ -45,6 +47,11 @@ impl Search<'_> {
                 <button class="button primary">"Search"</button>
             </form>
         }
+    }
+
+    pub fn shelves(&self) -> Option<Markup> {
+        let tab = |shelf| (shelf_label(shelf), self.changed(|query| query.shelf = shelf));
+        named_tabs("Shelves", SHELVES.map(tab).into(), shelf_label(self.query.shelf))
     }
 
     pub fn filters(&self) -> Markup {
@@ -103,6 +110,14 @@ impl Search<'_> {
         let mut query = ListingQuery { cursor: None, ..self.query.clone() };
         change(&mut query);
         paths::with_query(self.path, &query)
+    }
+}
+
+pub fn shelf_label(shelf: Option<Shelf>) -> &'static str {
+    match shelf {
+        None => "All skills",
+        Some(Shelf::Mine) => "My skills",
+        Some(Shelf::Shared) => "Shared with me",
     }
 }
 

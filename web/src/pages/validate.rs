@@ -27,7 +27,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
         <div class="stack loose">
             {intro(title, LEAD)}
             {demand}
-            <skill-validator hosts=ids.join(" ")>
+            <skill-validator hosts=ids.join(" ") rule-docs=paths::rule("")>
                 <p class="empty">
                     <span>
                         "The validator needs JavaScript. In a terminal, "
@@ -39,7 +39,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
             </skill-validator>
         </div>
     };
-    Page::new(title, body).summary(LEAD).script(paths::VALIDATOR_SCRIPT)
+    Page::new(title, body).summary(LEAD)
 }
 
 /// The form, or the step that is missing before it.

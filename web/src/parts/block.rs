@@ -3,7 +3,6 @@
 use leptos::prelude::*;
 
 use super::badge::{Badge, Tone};
-use crate::islands::CopyButton;
 use crate::markup::{Markup, each};
 
 pub fn badge(badge: Badge) -> Markup {
@@ -58,13 +57,15 @@ pub fn empty(title: &str, advice: Markup) -> Markup {
     }
 }
 
-/// Text to copy. `what` names it for a screen reader.
-pub fn snippet(what: &str, text: String) -> Markup {
-    let (what, shown) = (what.to_owned(), text.clone());
+/// Text to copy. `what` names it for a screen reader. `js/copy.ts` enables the button.
+pub fn snippet(what: &str, text: &str) -> Markup {
     markup! {
         <div class="snippet">
-            <pre><code>{shown}</code></pre>
-            <CopyButton text what />
+            <pre><code>{text}</code></pre>
+            <button type="button" class="button compact" disabled>
+                <span aria-live="polite">"Copy"</span>
+                <span class="visually-hidden">{format!(" {what}")}</span>
+            </button>
         </div>
     }
 }

@@ -24,11 +24,16 @@ pub fn heading(name: &str, title: Markup, under: Markup) -> Markup {
 
 /// The tab labelled `current` is marked. A tab alone is not shown.
 pub fn tabs(tabs: Vec<Tab>, current: &str) -> Option<Markup> {
+    named_tabs("Sections", tabs, current)
+}
+
+/// Two rows of tabs on one page each need a `name` of their own.
+pub fn named_tabs(name: &str, tabs: Vec<Tab>, current: &str) -> Option<Markup> {
     (tabs.len() > 1).then(|| {
         let links = each(tabs, |(label, path)| {
             markup! { <a href=path aria-current=(label == current).then_some("page")>{label}</a> }
         });
-        markup! { <nav class="tabs" aria-label="Sections">{links}</nav> }
+        markup! { <nav class="tabs" aria-label=name>{links}</nav> }
     })
 }
 

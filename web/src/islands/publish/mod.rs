@@ -10,6 +10,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use self::draft::{Draft, Outcome};
+use crate::format::count;
 use crate::paths;
 
 /// Nothing about the skill leaves the browser until the form is sent, not even its name.
@@ -46,6 +47,13 @@ pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
     }
 }
 
+fn followers(agents: u32) -> String {
+    match agents {
+        0 => "It affects no agent: none follows the latest version.".to_owned(),
+        _ => format!("It affects {} at once.", count(agents.into(), "following agent")),
+    }
+}
+
 fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
     match outcome {
         Outcome::Sending => EitherOf4::A(view! { <p class="notice plain">"Publishing…"</p> }),
@@ -60,6 +68,7 @@ fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
                         taken.version,
                     )}
                 </p>
+                <p>{followers(taken.followers)}</p>
                 <p class="row">
                     <button type="button" class="button primary" on:click=move |_| draft.publish(true)>
                         "Replace"

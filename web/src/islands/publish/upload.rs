@@ -5,7 +5,7 @@
 use gloo_net::http::{Request, Response};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use skillpin_api::{Access, PublishOptions};
+use skillpin_api::{Access, AgentUsage, PublishOptions};
 
 use super::validator;
 use crate::paths;
@@ -30,6 +30,9 @@ pub struct Taken {
     pub access: Access,
     pub description: String,
     pub has_store_description: bool,
+    /// How many agents follow its latest version.
+    #[serde(skip)]
+    pub followers: u32,
 }
 
 /// A problem without its report, which the validator already shows.
@@ -61,7 +64,10 @@ pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receip
 }
 
 pub async fn taken(publisher: &str, name: &str) -> Result<Taken, Refusal> {
-    read(Request::get(&format!("/api/v1/skills/{publisher}/{name}")).send().await?).await
+    let path = format!("/api/v1/skills/{publisher}/{name}");
+    let taken = read(Request::get(&path).send().await?).await?;
+    let usage: AgentUsage = read(Request::get(&format!("{path}/agents")).send().await?).await?;
+    Ok(Taken { followers: usage.following(), ..taken })
 }
 
 async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {

@@ -1,11 +1,13 @@
 //! The signed-in account's own pages.
 
+mod agents;
 mod people;
 mod tokens;
 
 use leptos::prelude::*;
 use skillpin_api::{AccessRequest, AuditEvent, Membership, Page as Paged, Role, Scope, Viewer};
 
+pub use self::agents::agents;
 pub use self::people::people;
 pub use self::tokens::tokens;
 use super::{audit, requests};
@@ -70,6 +72,7 @@ fn frame(visit: &Visit, viewer: &Viewer, current: &str, content: Markup) -> Page
     let manages = visit.has_scope(Scope::Manage);
     let offered = [
         ("Publishers", paths::ACCOUNT, true),
+        ("Agents", paths::AGENTS, visit.has_scope(Scope::Read)),
         ("Tokens", paths::TOKENS, manages),
         ("Requests", paths::SENT_REQUESTS, true),
         ("Activity", paths::ACTIVITY, manages),

@@ -1,25 +1,16 @@
 //! What changed between two versions.
 
 use leptos::prelude::*;
-use skillpin_api::{
-    Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, ListingDetail, Omitted,
-};
-use skillpin_core::byte_size;
+use skillpin_api::{Diff, ListingDetail};
 
 use crate::format::count;
-use crate::markup::{Markup, each};
-use crate::parts::badge::{Badge, Tone};
-use crate::parts::block::{badge, empty, link, text};
+use crate::markup::Markup;
+use crate::pages::diff::changes;
 use crate::parts::form::options;
-use crate::text::revealed;
 use crate::{Page, Visit, paths};
 
 pub fn diff(visit: &Visit, detail: &ListingDetail, diff: &Diff) -> Page {
     let path = paths::within(&detail.listing, "diff");
-    let changes = match diff.files.len() {
-        0 => empty("No difference", text("These two versions hold the same bytes.")),
-        _ => markup! { {each(&diff.files, |it| file(&path, diff, it))} },
-    };
     let files = count(diff.files.len() as u64, "file");
     let content = markup! {
         <section class="stack">
@@ -27,7 +18,7 @@ pub fn diff(visit: &Visit, detail: &ListingDetail, diff: &Diff) -> Page {
                 <h2>{format!("{files} changed from version {} to {}", diff.from, diff.to)}</h2>
                 {picker(&path, detail, diff)}
             </div>
-            {changes}
+            {changes(&path, diff)}
         </section>
     };
     super::frame(visit, detail, "Changes", content)
@@ -48,57 +39,4 @@ fn picker(path: &str, detail: &ListingDetail, diff: &Diff) -> Markup {
             <button class="button compact">"Compare"</button>
         </form>
     }
-}
-
-fn file(path: &str, diff: &Diff, file: &FileDiff) -> Markup {
-    let change = match file.change {
-        Change::Added => Badge::new(Tone::Good, "Added"),
-        Change::Removed => Badge::new(Tone::Bad, "Removed"),
-        Change::Modified => Badge::new(Tone::Warn, "Changed"),
-    };
-    let sizes: Vec<_> =
-        [file.old_size, file.new_size].into_iter().flatten().map(byte_size).collect();
-    let remark = |remark: Markup| markup! { <p class="sheet-note hint">{remark}</p> };
-    let content = match file.omitted {
-        None if file.hunks.is_empty() => remark(text("This file is empty.")),
-        None => markup! { {each(&file.hunks, hunk)} },
-        Some(Omitted::Binary) => remark(text("This file is not text.")),
-        Some(Omitted::TooLarge) => {
-            remark(text("This file is too large to compare here. Download both versions."))
-        }
-        Some(Omitted::NoRoom) => {
-            let alone = DiffQuery { from: diff.from, to: diff.to, path: Some(file.path.clone()) };
-            remark(link(&paths::with_query(path, &alone), "Show the changes of this file"))
-        }
-    };
-    markup! {
-        <section class="sheet">
-            <div class="sheet-head">
-                <h3>{revealed(&file.path)}</h3>
-                <p class="row muted small">{sizes.join(" → ")} {badge(change)}</p>
-            </div>
-            {content}
-        </section>
-    }
-}
-
-fn hunk(hunk: &Hunk) -> Markup {
-    markup! { <div class="lines hunk">{each(&hunk.lines, line)}</div> }
-}
-
-fn line(line: &DiffLine) -> Markup {
-    // A change may be in the line's ending alone, so a changed line shows an unusual one.
-    let (text, ending) = match (line.text.strip_suffix("\r\n"), line.text.strip_suffix('\n')) {
-        (Some(text), _) => (text, Some("CRLF")),
-        (None, Some(text)) => (text, None),
-        (None, None) => (line.text.as_str(), Some("no line end")),
-    };
-    let ending = ending.filter(|_| line.kind != LineKind::Same);
-    let text = markup! { {revealed(text)} {ending.map(|it| markup! { <small>{it}</small> })} };
-    let (class, text) = match line.kind {
-        LineKind::Same => (None, markup! { <code>{text}</code> }),
-        LineKind::Added => (Some("good"), markup! { <ins>{text}</ins> }),
-        LineKind::Removed => (Some("bad"), markup! { <del>{text}</del> }),
-    };
-    markup! { <div class=class><span>{line.old}</span><span>{line.new}</span>{text}</div> }
 }

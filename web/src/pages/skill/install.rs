@@ -1,13 +1,13 @@
-//! Which hosts load a skill, and how to put it into each.
+//! How to put a skill into each host.
 
 use leptos::prelude::*;
 use skillpin_api::{Access, Listing, ListingDetail};
-use skillpin_core::{HostId, SHARED_FOLDER, Verdict};
+use skillpin_core::{HostId, SHARED_FOLDER};
 
 use super::overview_path;
-use crate::markup::{Markup, each};
-use crate::parts::badge::{Badge, Tone};
-use crate::parts::block::{hint, link, notice, section, snippet};
+use crate::markup::Markup;
+use crate::parts::badge::Tone;
+use crate::parts::block::{link, more, notice, snippet};
 use crate::parts::card::loads;
 use crate::parts::icon::Icon;
 use crate::text::with_code;
@@ -18,10 +18,16 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
     let title = host.map_or("Install".into(), |host| format!("Install for {}", host.label()));
     let warning = host.filter(|host| listing.version.hosts.get(host).is_some_and(|it| !loads(*it)));
     let warning = warning.map(|host| {
-        notice(
-            Tone::Warn,
-            &format!("{} does not load this version as it was written.", host.label()),
-        )
+        let text = format!("{} does not load this version as it was written.", host.label());
+        notice(Tone::Warn, &text)
+    });
+    let download = detail.readable.then(|| {
+        let path = paths::package(&listing.version.digest);
+        markup! {
+            <a class="button compact" href=path download=format!("{}.zip", listing.name)>
+                {Icon::DOWNLOAD.view()} "Download"
+            </a>
+        }
     });
     let token = (listing.access != Access::Open).then(|| {
         markup! {
@@ -31,42 +37,80 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
             </p>
         }
     });
-    let download = detail.readable.then(|| {
-        let (path, file) = (paths::package(&listing.version.digest), format!("{}.zip", listing.name));
-        markup! { <a class="button compact" href=path download=file>{Icon::DOWNLOAD.view()} "Download"</a> }
-    });
     markup! {
         <section id="install" class="stack">
             <div class="row apart"><h2>{title}</h2> {download}</div>
-            {warning} {steps(visit, listing, host)} {token}
+            {warning} {ways(visit, detail, host, token)}
         </section>
-        {hosts(detail, host)}
     }
 }
 
-fn steps(visit: &Visit, listing: &Listing, host: Option<HostId>) -> Markup {
+/// The best way first, and the others folded away.
+fn ways(
+    visit: &Visit,
+    detail: &ListingDetail,
+    host: Option<HostId>,
+    token: Option<Markup>,
+) -> Markup {
+    let listing = &detail.listing;
+    let by_hand = markup! { {by_hand(visit, listing, host)} {token} };
+    // The installers write into a host's folder, and take no yanked version.
+    if host.is_some_and(|host| host.folders().is_none()) || listing.version.yanked.is_some() {
+        return by_hand;
+    }
+    let page = visit.url(&overview_path(detail));
+    let flag = host.map(|host| format!(" --host {host}")).unwrap_or_default();
+    let mut advice = match host.and_then(HostId::folders) {
+        Some(folders) => format!("It installs into `{}`", folders.project[0]),
+        None => "It installs for the hosts that your project uses".to_owned(),
+    };
+    advice += ", and pins the digest in `skills-lock.json`.";
+    if listing.access != Access::Open {
+        advice += &format!(" First run `skillpin login {}`.", visit.origin);
+    }
+    let npx = (listing.access == Access::Open).then(|| {
+        let advice = "It asks which hosts to install for, and needs Node 22.20.";
+        more(
+            "With the skills CLI",
+            step("the npx command", format!("npx skills add {page}"), advice),
+        )
+    });
+    markup! {
+        {step("the command", format!("skillpin add {page}{flag}"), &advice)}
+        <div class="stack tight">{npx} {more("With curl", by_hand)}</div>
+    }
+}
+
+fn step(what: &str, command: String, advice: &str) -> Markup {
+    markup! { {snippet(what, &command)} <p class="hint">{with_code(advice)}</p> }
+}
+
+fn by_hand(visit: &Visit, listing: &Listing, host: Option<HostId>) -> Markup {
     let name = &listing.name;
     let fetch = fetch(visit, listing);
+    // The second `mkdir` fails if the skill is there, so that two versions are never mixed.
     let unpack = |folder: &str| {
-        format!("{fetch} &&\nmkdir -p {folder} && unzip -q {name}.zip -d {folder}/{name}")
+        let skill = format!("{folder}/{name}");
+        format!("{fetch} &&\nmkdir -p {folder} && mkdir {skill} && unzip -q {name}.zip -d {skill}")
     };
     let (command, advice) = match host.map(|host| (host, host.folders())) {
-        None => (
-            unpack(SHARED_FOLDER),
-            format!("Run it in your project. Most agents read `{SHARED_FOLDER}`; pick yours below to be sure."),
-        ),
+        None => (unpack(SHARED_FOLDER), "Run it in your project.".to_owned()),
         Some((_, Some(folders))) => (
             unpack(folders.project[0]),
-            format!("Run it in your project. For all of your projects, the folder is `~/{}`.", folders.user[0]),
+            format!("Run it in your project. For all projects, use `~/{}`.", folders.user[0]),
         ),
-        Some((HostId::Magec, None)) => (fetch.clone(), "Upload the zip as a skill in Magec's admin interface.".into()),
+        Some((HostId::Magec, None)) => (fetch.clone(), "Then upload the zip to Magec.".into()),
         Some((HostId::ClaudeAi, None)) => (
             format!("{} &&\n(cd skills && zip -qr ../{name}-claude.zip {name})", unpack("skills")),
-            "Upload the second zip, which has the folder that claude.ai expects, as a skill in its settings.".into(),
+            format!(
+                "Then upload `{name}-claude.zip`, which has the folder that claude.ai expects."
+            ),
         ),
-        Some((host, None)) => (unpack("skills"), format!("Then give {} the folder `skills/{name}`.", host.label())),
+        Some((host, None)) => {
+            (unpack("skills"), format!("Then give {} the folder `skills/{name}`.", host.label()))
+        }
     };
-    markup! { {snippet("the command", command)} <p class="hint">{with_code(&advice)}</p> }
+    step("the curl command", command, &advice)
 }
 
 /// Downloads the package, and fails unless it has the digest.
@@ -77,31 +121,6 @@ fn fetch(visit: &Visit, listing: &Listing) -> String {
     };
     let (name, digest) = (&listing.name, &listing.version.digest);
     let url = visit.url(&paths::package(digest));
-    format!(
-        "curl -fsS{credentials} -o {name}.zip {url} &&\necho \"{}  {name}.zip\" | shasum -a 256 -c",
-        digest.hex()
-    )
-}
-
-fn hosts(detail: &ListingDetail, chosen: Option<HostId>) -> Markup {
-    let mut hosts: Vec<(&HostId, &Verdict)> = detail.listing.version.hosts.iter().collect();
-    hosts.sort_by_key(|(host, verdict)| (!loads(**verdict), host.label().to_lowercase()));
-    let summary = format!(
-        "It loads in {} of {} hosts. Pick one for its install steps.",
-        hosts.iter().filter(|(_, verdict)| loads(**verdict)).count(),
-        hosts.len()
-    );
-    let page = overview_path(detail);
-    let tiles = each(hosts, |(host, verdict)| {
-        let Badge { tone, icon, text } = Badge::verdict(*verdict);
-        let current = (chosen == Some(*host)).then_some("true");
-        markup! {
-            <li>
-                <a class=tone.on("host") href=format!("{page}?host={host}#install") aria-current=current>
-                    {icon.map(Icon::view)} {host.label()} " " <small>{text}</small>
-                </a>
-            </li>
-        }
-    });
-    section("Hosts", markup! { {hint(&summary)} <ul class="hosts">{tiles}</ul> })
+    let check = format!("echo \"{}  {name}.zip\" | shasum -a 256 -c", digest.hex());
+    format!("curl -fsS{credentials} -o {name}.zip {url} &&\n{check}")
 }

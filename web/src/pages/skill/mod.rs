@@ -2,6 +2,7 @@
 
 mod access;
 mod diff;
+mod hosts;
 mod install;
 mod overview;
 mod report;

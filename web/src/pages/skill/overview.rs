@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
 use skillpin_core::{HostId, byte_size};
 
-use super::{OVERVIEW, frame, install, latest, request};
+use super::{OVERVIEW, frame, hosts, install, latest, request};
 use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
@@ -44,6 +44,7 @@ pub fn overview(
         <p class="description" dir="auto">{revealed(&listing.description)}</p>
         {(!detail.readable).then(|| request::ask(visit, detail, standing.asked.as_ref()))}
         {install::install(visit, detail, host)}
+        {hosts::hosts(detail, host)}
         {section("Versions", versions(detail))}
     };
     frame(visit, detail, OVERVIEW, columns(main, about(listing)))
@@ -123,7 +124,7 @@ fn about(listing: &Listing) -> Markup {
         ("Files, on request", tokens(version.tokens.resources)),
     ]);
     let digest = markup! {
-        {snippet("the digest", version.digest.to_string())}
+        {snippet("the digest", &version.digest.to_string())}
         {hint("The SHA-256 of the package. The bytes behind it never change.")}
     };
     markup! {

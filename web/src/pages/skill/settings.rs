@@ -1,10 +1,11 @@
 //! What a publisher may change about a skill: how it is listed, and which versions stand.
 
 use leptos::prelude::*;
-use skillpin_api::{ListingDetail, Scope, SkillSettings, Version};
+use skillpin_api::{AgentUsage, ListingDetail, Scope, SkillSettings, Version};
 use skillpin_core::byte_size;
 
 use super::{frame, may};
+use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{AccessLevel, Badge, Tone};
 use crate::parts::block::{badge, date, hint, link, notice, section, strong};
@@ -14,18 +15,23 @@ use crate::parts::layout::columns;
 use crate::parts::list::record;
 use crate::{Page, Visit, paths, trigger};
 
-pub fn settings(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings) -> Page {
+pub fn settings(
+    visit: &Visit,
+    detail: &ListingDetail,
+    settings: &SkillSettings,
+    usage: &AgentUsage,
+) -> Page {
     let versions = markup! {
         <p class="hint">
             "A version cannot be edited. To change the skill, "
             {link(paths::VALIDATE, "publish a new package")} " under the same name."
         </p>
-        <ol class="records">{each(&detail.versions, |it| version(visit, detail, it))}</ol>
+        <ol class="records">{each(&detail.versions, |it| version(visit, detail, it, usage))}</ol>
     };
     let main = markup! {
         {section("Listing", listing_form(visit, detail, settings))}
         {section("Versions", versions)}
-        {may(visit, detail, Scope::Manage).then(|| section("Delete this skill", delete(visit, detail)))}
+        {may(visit, detail, Scope::Manage).then(|| section("Delete this skill", delete(visit, detail, usage)))}
     };
     let side = markup! {
         {section("In the catalog", markup! { <div>{Card::from(&detail.listing).view()}</div> })}
@@ -56,7 +62,7 @@ fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings)
         .submit("Save")
 }
 
-fn version(visit: &Visit, detail: &ListingDetail, version: &Version) -> Markup {
+fn version(visit: &Visit, detail: &ListingDetail, version: &Version, usage: &AgentUsage) -> Markup {
     let listing = &detail.listing;
     let subject = format!("version {}", version.number);
     let action =
@@ -72,9 +78,12 @@ fn version(visit: &Visit, detail: &ListingDetail, version: &Version) -> Markup {
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))
             .with(hint("Its bytes go for good, pins of it stop fetching, and its number is never used again."))
+            .with(affected(usage.loading(Some(version.number))))
             .confirm("Delete", &subject, &format!("Delete {subject} for good"))
     }));
 
+    let agents = usage.loading(Some(version.number));
+    let agents = (agents > 0).then(|| format!(" · loaded by {}", count(agents.into(), "agent")));
     let reason =
         version.yanked.as_deref().map(|it| markup! { <p class="message" dir="auto">{it}</p> });
     record(
@@ -82,15 +91,23 @@ fn version(visit: &Visit, detail: &ListingDetail, version: &Version) -> Markup {
             {strong(&format!("Version {}", version.number))}
             {version.yanked.as_ref().map(|_| badge(Badge::yanked()))}
         },
-        markup! { {reason} {date(&version.published_at)} {format!(" · {}", byte_size(version.size))} },
+        markup! { {reason} {date(&version.published_at)} {format!(" · {}", byte_size(version.size))} {agents} },
         actions,
     )
 }
 
-fn delete(visit: &Visit, detail: &ListingDetail) -> Markup {
+fn affected(agents: u32) -> Markup {
+    match agents {
+        0 => hint("It affects no agent."),
+        _ => notice(Tone::Warn, &format!("It affects {}.", count(agents.into(), "agent"))),
+    }
+}
+
+fn delete(visit: &Visit, detail: &ListingDetail, usage: &AgentUsage) -> Markup {
     let name = detail.listing.name.as_str();
     Form::new(visit, paths::within(&detail.listing, "delete"))
         .with(hint("Every version goes for good, and every pin of one stops fetching."))
+        .with(affected(usage.loading(None)))
         .line(Field("name", &format!("Type {name} to confirm"), ""))
         .confirm("Delete", "every version", "Delete every version for good")
 }

@@ -1,0 +1,171 @@
+// Every page, in light and dark, on a phone and on a desktop. With SKILLPIN_SCREENSHOTS set to a
+// folder, each is also saved there to be looked at.
+import path from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import {
+  button,
+  choose,
+  expect,
+  open,
+  skillFiles,
+  startRegistry,
+  test,
+} from "../support/store.mjs";
+
+const LOOKS = [
+  { colorScheme: "light", width: 1440 },
+  { colorScheme: "dark", width: 375 },
+  { colorScheme: "dark", width: 1440 },
+  { colorScheme: "light", width: 375 },
+];
+const SKILL = "/@acme/release-notes";
+/** As long as a name may be, with nowhere to break. */
+const LONG = "w".repeat(64);
+const BODY = `# Release notes
+
+Turn merged changes into notes that a **user** can act on. See [the style](references/style.md).
+
+## Steps
+
+1. Run \`git log --merges\` from the last tag.
+2. Group the changes, and drop those that no user sees.\u202e
+
+| Kind | Heading |
+|---|---|
+| feature | Added |
+
+\`\`\`sh
+git log --merges --first-parent --format='%h %s' "$(git describe --tags --abbrev=0)..HEAD" | sort
+\`\`\`
+`;
+const FILES = {
+  "references/style.md": "# Style\n\nShort.\n",
+  "scripts/log.sh": "#!/bin/sh\ngit log\n",
+};
+const notes = (body) =>
+  skillFiles({ name: "release-notes", more: "license: MIT\nversoin: 2", body, files: FILES });
+
+let store;
+const people = {};
+const links = {};
+
+test.beforeAll(async () => {
+  store = await startRegistry({ vars: { SKILLPIN_OPEN_SIGN_UP: "true" } });
+  await store.publish("acme", notes(BODY.replace("Group", "Sort")));
+  for (const body of [BODY.replace("**user**", "reader"), BODY]) {
+    await store.publish("acme", notes(body), { replace: true });
+  }
+  await store.api("/skills/acme/release-notes/versions/2/yank", {
+    method: "PUT",
+    json: { reason: "It drops fixes." },
+  });
+  await store.publish("acme", skillFiles({ name: "payroll" }), { access: "private" });
+  await store.publish("acme", skillFiles({ name: LONG, description: LONG.repeat(16) }), {
+    access: "open",
+  });
+
+  people.operator = store.token;
+  people.owner = (await store.account({ name: "ada", publisher: "acme", role: "owner" })).token;
+  people.buyer = (await store.account({ name: "grace" })).token;
+  people.asker = (await store.account({ name: "linus" })).token;
+  await store.api("/skills/acme/release-notes/requests", {
+    token: people.asker,
+    json: { message: "For our monthly release." },
+  });
+  await store.api("/skills/acme/release-notes/grants", {
+    json: { to: { account: "grace" }, version: 1 },
+  });
+  links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
+});
+
+test.afterAll(() => store.stop());
+
+async function conflict(page) {
+  await choose(page, notes("Changed.\n"));
+  await open(page, "Publish");
+  await button(page, "Publish").click();
+  await expect(button(page, "Replace")).toBeVisible();
+}
+
+async function newToken(page) {
+  await page.getByLabel("Name").fill("laptop");
+  await button(page, "Make the token").click();
+  await expect(page.getByRole("status")).toBeVisible();
+}
+
+async function refusedSignIn(page) {
+  await page.getByLabel("Token").fill("wrong");
+  await button(page, "Sign in").click();
+  await expect(page.getByRole("alert")).toBeVisible();
+}
+
+async function signUp(page) {
+  await page.getByLabel("name").fill("newcomer");
+  await button(page, "Make the account").click();
+  await expect(page.getByRole("status")).toBeVisible();
+}
+
+/** Its name, who looks, its address, and what they do there first. */
+const PAGES = [
+  ["catalog", null, "/"],
+  ["catalog-menus", "owner", "/?shelf=mine", (page) => page.getByText("Loads in any host").click()],
+  [
+    "no-results",
+    "owner",
+    "/?q=nothing",
+    (page) => page.getByRole("banner").getByText("ada").click(),
+  ],
+  ["publisher", null, "/@acme"],
+  ["listing", null, SKILL],
+  ["listing-long", null, `/@acme/${LONG}?host=kiro`],
+  ["listing-request", "buyer", SKILL],
+  ["listing-yanked", "owner", `${SKILL}@2`],
+  ["viewer", "owner", `${SKILL}/files`],
+  ["viewer-source", "owner", `${SKILL}/files?path=SKILL.md&source=true#L5`],
+  ["diff", "owner", `${SKILL}/diff?from=1&to=3`],
+  ["access", "owner", `${SKILL}/access`],
+  ["settings", "owner", `${SKILL}/settings`, (page) => page.getByLabel("Yank version 3").click()],
+  ["members", "operator", "/publishers/acme/members"],
+  ["inbox", "owner", "/publishers/acme/requests"],
+  ["audit", "owner", "/publishers/acme/audit"],
+  ["account", "owner", "/account"],
+  ["tokens", "owner", "/account/tokens", newToken],
+  ["sent-requests", "asker", "/account/requests"],
+  ["activity", "owner", "/account/activity"],
+  ["people", "operator", "/account/people"],
+  ["sign-in", null, "/sign-in", refusedSignIn],
+  ["sign-up", null, "/join"],
+  ["welcome", null, "/join", signUp],
+  ["invitation", null, () => links.join],
+  ["validate", null, "/validate"],
+  ["publish", "owner", "/validate", conflict],
+  ["embed", null, "/embed"],
+  ["rules", null, "/rules"],
+  ["rule", null, "/rules/unquoted-colon"],
+  ["not-found", null, "/nowhere"],
+];
+
+for (const [name, person, address, prepare] of PAGES) {
+  test(`${name} passes axe and fits the screen`, async ({ visitor }) => {
+    const page = await visitor(people[person], { at: store });
+    const response = await page.goto(typeof address === "string" ? address : address());
+    expect(response.status()).toBe(name === "not-found" ? 404 : 200);
+    await prepare?.(page);
+
+    for (const { colorScheme, width } of LOOKS) {
+      const look = `${name}-${colorScheme}-${width}`;
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height: 900 });
+      const folder = process.env.SKILLPIN_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: path.join(folder, `${look}.png`), fullPage: true });
+
+      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      const found = violations.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html}`),
+      );
+      expect.soft(found, look).toEqual([]);
+      const spill = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+      expect.soft(spill, look).toBeLessThanOrEqual(0);
+    }
+  });
+}

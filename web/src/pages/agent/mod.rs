@@ -1,0 +1,54 @@
+//! The pages of one agent. They are for its owner alone.
+
+mod connect;
+mod pin;
+mod settings;
+mod skills;
+mod trace;
+
+use skillpin_api::{Agent, Scope};
+
+pub use self::connect::connect;
+pub use self::pin::pin;
+pub use self::settings::settings;
+pub use self::skills::{Offer, skills};
+pub use self::trace::trace;
+use crate::format::count;
+use crate::markup::Markup;
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, link, moment};
+use crate::parts::layout::{heading, tabbed, tabs};
+use crate::{Page, Visit, paths};
+
+/// How many skills it has, and how many of them want a look.
+pub(super) fn badges(agent: &Agent) -> Markup {
+    let behind = agent.skills.iter().filter(|skill| skill.behind().is_some()).count();
+    let lost = agent.skills.iter().filter(|skill| skill.served().is_none()).count();
+    markup! {
+        {badge(Badge::new(Tone::Plain, count(agent.skills.len() as u64, "skill")))}
+        {(behind > 0).then(|| badge(Badge::new(Tone::Warn, count(behind as u64, "pin") + " behind")))}
+        {(lost > 0).then(|| badge(Badge::new(Tone::Bad, format!("{lost} not loading"))))}
+    }
+}
+
+pub(super) fn last_seen(agent: &Agent) -> Markup {
+    match &agent.last_used_at {
+        Some(time) => markup! { "Last connected " {moment(time)} },
+        None => markup! { "Never connected" },
+    }
+}
+
+fn frame(visit: &Visit, agent: &Agent, current: &str, content: Markup) -> Page {
+    let name = agent.name.as_str();
+    let mut offered = vec![
+        ("Skills", paths::agent(name)),
+        ("Connect", paths::of_agent(name, "connect")),
+        ("Trace", paths::of_agent(name, "trace")),
+    ];
+    if visit.has_scope(Scope::Manage) {
+        offered.push(("Settings", paths::of_agent(name, "settings")));
+    }
+    let title = markup! { {link(paths::AGENTS, "Agents")} " / " {name} };
+    let body = tabbed(visit, heading(name, title, badges(agent)), tabs(offered, current), content);
+    Page::new(format!("{current} · {name} · Agents"), body)
+}

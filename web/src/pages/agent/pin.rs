@@ -1,0 +1,51 @@
+//! The changes that moving a pin would bring, with the button that moves it.
+
+use leptos::prelude::*;
+use skillpin_api::{Agent, AgentSkill, Diff, Release};
+
+use crate::pages::diff::changes;
+use crate::parts::badge::Tone;
+use crate::parts::block::{notice, section};
+use crate::parts::form::hidden;
+use crate::{Page, Visit, paths};
+
+/// `diff` leads from the pin to `to`. It is `None` if the pinned version can no longer be read.
+pub fn pin(
+    visit: &Visit,
+    agent: &Agent,
+    skill: &AgentSkill,
+    to: Release,
+    diff: Option<&Diff>,
+) -> Page {
+    let page = paths::skill(&skill.publisher, &skill.name);
+    let title = format!("Move {} to version {}", page.trim_start_matches('/'), to.version);
+    let changes = match diff {
+        Some(diff) => changes(&format!("{page}/diff"), diff),
+        None => {
+            notice(Tone::Info, "The pinned version cannot be read, so nothing can be compared.")
+        }
+    };
+    let files = paths::version(&skill.publisher, &skill.name, to.version) + "/files";
+    let pins = [("Now", skill.pin), ("Next", Some(to))].map(|(when, release)| {
+        release.map(|Release { version, digest }| {
+            markup! {
+                <p class="small">
+                    {format!("{when}: version {version}")}
+                    <code class="digest muted">{digest.to_string()}</code>
+                </p>
+            }
+        })
+    });
+    // The form names the digest on screen, so a version published meanwhile is not taken.
+    let content = markup! {
+        <div class="panel stack tight">{Vec::from(pins)}</div>
+        {changes}
+        <form class="row" method="post" action=paths::agent_skill(&agent.name, &skill.publisher, &skill.name)>
+            {hidden("digest", &to.digest.to_string())}
+            <button class="button primary">{format!("Pin version {}", to.version)}</button>
+            <a class="button" href=files>"Read all of it"</a>
+            <a class="button" href=paths::agent(&agent.name)>"Cancel"</a>
+        </form>
+    };
+    super::frame(visit, agent, "Skills", section(&title, content))
+}

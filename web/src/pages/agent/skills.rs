@@ -1,0 +1,125 @@
+//! The skills that an agent has, and those that it could have.
+
+use leptos::prelude::*;
+use skillpin_api::{Agent, AgentSkill, LinkState, Listing, ListingQuery};
+
+use crate::format::excerpt;
+use crate::markup::{Markup, each};
+use crate::pages::search::Search;
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, empty, hint, link, section, text};
+use crate::parts::form::{hidden, inline};
+use crate::parts::list::record;
+use crate::text::revealed;
+use crate::{Page, Visit, paths};
+
+const DESCRIPTION_CHARS: usize = 160;
+
+/// One page of the catalog, to choose from.
+pub struct Offer {
+    pub query: ListingQuery,
+    /// Each with whether the owner may read it.
+    pub listings: Vec<(Listing, bool)>,
+    pub next_cursor: Option<String>,
+}
+
+/// `offer` is given to an owner who may change the agent.
+pub fn skills(visit: &Visit, agent: &Agent, offer: Option<&Offer>) -> Page {
+    let own = if agent.skills.is_empty() {
+        empty("No skill is switched on", text("Until one is, a client sees no tools."))
+    } else {
+        let records = each(&agent.skills, |skill| linked(agent, skill, offer.is_some()));
+        markup! {
+            {hint("A pinned skill never changes. One that follows gets each new version at once.")}
+            <ul class="records">{records}</ul>
+        }
+    };
+    let content = markup! {
+        {section("Switched on", own)} {offer.map(|offer| section("Add skills", choices(agent, offer)))}
+    };
+    super::frame(visit, agent, "Skills", content)
+}
+
+fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
+    let page = paths::skill(&skill.publisher, &skill.name);
+    let label = page.trim_start_matches('/');
+    let mode = match (skill.pin, skill.latest) {
+        (Some(pin), _) => format!("Pinned to version {}", pin.version),
+        (None, Some(latest)) => format!("Follows the latest, version {}", latest.version),
+        (None, None) => "Follows the latest".to_owned(),
+    };
+    let marks = [
+        Some(Badge::new(Tone::Plain, mode)),
+        skill.behind().map(|it| Badge::new(Tone::Warn, format!("Behind version {}", it.version))),
+        skill.yanked.as_ref().map(|_| Badge::yanked()),
+        skill.prompt_only.then(|| Badge::new(Tone::Info, "Prompt only")),
+        (skill.state != LinkState::Ready).then(|| Badge::new(Tone::Bad, "Not loading")),
+    ];
+    let details = match skill.served() {
+        Some(served) => markup! {
+            {skill.yanked.as_deref().map(|why| markup! { <p class="message" dir="auto">{revealed(why)}</p> })}
+            <code class="digest">{served.digest.to_string()}</code>
+        },
+        None => text(format!("It {}.", skill.state.phrase())),
+    };
+    let title = markup! { {link(&page, label)} {each(marks.into_iter().flatten(), badge)} };
+    record(title, details, if editable { actions(agent, skill, label) } else { Vec::new() })
+}
+
+fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
+    let path = paths::agent_skill(&agent.name, &skill.publisher, &skill.name);
+    let review = skill.pin.zip(skill.latest).filter(|(pin, latest)| pin.digest != latest.digest);
+    let review = review.map(|_| {
+        markup! {
+            <a class="button compact" href=path.as_str() aria-label=format!("Review changes of {label}")>
+                "Review changes"
+            </a>
+        }
+    });
+    let mode = skill.latest.map(|latest| match skill.pin {
+        Some(_) => inline(&path, Some(hidden("follow", "true")), "Follow", label),
+        None => inline(&path, Some(hidden("digest", &latest.digest.to_string())), "Pin", label),
+    });
+    let off = inline(&format!("{path}/remove"), None, "Switch off", label);
+    review.into_iter().chain(mode).chain([off]).collect()
+}
+
+fn choices(agent: &Agent, offer: &Offer) -> Markup {
+    let search = Search { path: &paths::agent(&agent.name), query: &offer.query };
+    let list = if offer.listings.is_empty() {
+        let advice = "An agent can have your own skills, those shared with you, and open ones.";
+        empty("No skill matches", text(advice))
+    } else {
+        let records = each(&offer.listings, |(listing, readable)| {
+            choice(agent, &offer.query, listing, *readable)
+        });
+        markup! { <ul class="records">{records}</ul> }
+    };
+    markup! {
+        {search.form("Search skills")} {search.shelves()} {list}
+        {search.pager(offer.next_cursor.as_deref())}
+    }
+}
+
+fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool) -> Markup {
+    let page = paths::skill(&listing.publisher, &listing.name);
+    let label = page.trim_start_matches('/');
+    let action = match agent.skills.iter().find(|skill| skill.name == listing.name) {
+        Some(own) if own.publisher == listing.publisher => badge(Badge::new(Tone::Good, "On")),
+        Some(own) => hint(&format!("It has a skill of this name, from @{}.", own.publisher)),
+        None if !readable => markup! { <p class="small">{link(&page, "Request access")}</p> },
+        None if listing.version.yanked.is_some() => badge(Badge::yanked()),
+        None => {
+            // The search goes along, so that the next skill can be picked from the same list.
+            let path = paths::agent_skill(&agent.name, &listing.publisher, &listing.name);
+            let digest = hidden("digest", &listing.version.digest.to_string());
+            inline(&paths::with_query(&path, query), Some(digest), "Switch on", label)
+        }
+    };
+    let description = revealed(&excerpt(&listing.description, DESCRIPTION_CHARS));
+    record(
+        markup! { {link(&page, label)} {badge(Badge::access(listing.access))} },
+        markup! { <p dir="auto">{description}</p> },
+        vec![action],
+    )
+}
