@@ -1,17 +1,24 @@
 //! The `skillpin` command.
 
+mod cache;
 mod commands;
 mod config;
 mod convert;
 mod diff;
+mod discover;
 mod disk;
 mod fix;
 mod input;
+mod inspect;
+mod lock;
 mod outcome;
+mod project;
 mod registry;
 mod report;
+mod sources;
 mod terminal;
 mod tree;
+mod update;
 
 use std::process::ExitCode;
 

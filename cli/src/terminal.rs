@@ -11,6 +11,8 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use serde::Serialize;
 pub use skillpin_core::visible;
 
@@ -24,6 +26,8 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// A longer cell pushes the rest of its own row aside, and no other.
 const WIDEST_COLUMN: usize = 72;
+/// How many requests are under way at a time.
+const AT_ONCE: usize = 8;
 
 /// The `--format` of a command whose result is for people or for programs.
 #[derive(clap::Args)]
@@ -184,6 +188,22 @@ pub fn progress(doing: &'static str, jobs: usize) -> ProgressBar {
         .with_style(style.expect("the template is valid"))
         .with_prefix(doing)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Does jobs that wait for the network, several at once, with a bar. The results are in order.
+pub fn in_parallel<J: Sync, T: Send>(
+    doing: &'static str,
+    jobs: &[J],
+    work: impl Fn(&J) -> T + Sync,
+) -> Result<Vec<T>> {
+    let bar = progress(doing, jobs.len());
+    let pool = ThreadPoolBuilder::new().num_threads(jobs.len().clamp(1, AT_ONCE)).build()?;
+    let one = |job| {
+        let result = work(job);
+        bar.inc(1);
+        result
+    };
+    Ok(pool.install(|| jobs.par_iter().with_max_len(1).map(one).collect()))
 }
 
 #[cfg(test)]

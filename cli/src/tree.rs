@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use icu_collator::{CollatorBorrowed, CollatorPreferences};
+use anyhow::{Result, anyhow, ensure};
+use icu_collator::CollatorBorrowed;
+use icu_locale_core::Locale;
 use skillpin_core::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES};
 use skillpin_core::{byte_size, foreign_hash};
 
@@ -16,14 +17,16 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// Everything in a folder but its folders, listed and not read.
 pub struct Tree {
-    root: PathBuf,
+    pub root: PathBuf,
     pub nodes: BTreeMap<String, fs::Metadata>,
+    /// The folders that were not entered.
+    pub skipped: Vec<String>,
 }
 
 impl Tree {
     /// `skip` gets the name of each folder. No link is followed, except `root` itself.
     pub fn list(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Self> {
-        let mut nodes = BTreeMap::new();
+        let (mut nodes, mut skipped) = (BTreeMap::new(), Vec::new());
         let mut waiting = vec![(root.to_owned(), String::new())];
         while let Some((folder, prefix)) = waiting.pop() {
             for entry in fs::read_dir(&folder).at("read", &folder)? {
@@ -32,13 +35,15 @@ impl Tree {
                 let metadata = entry.metadata().at("read", &entry.path())?;
                 if !metadata.is_dir() {
                     nodes.insert(format!("{prefix}{name}"), metadata);
-                } else if !skip(&name) {
+                } else if skip(&name) {
+                    skipped.push(format!("{prefix}{name}"));
+                } else {
                     waiting.push((entry.path(), format!("{prefix}{name}/")));
                 }
                 ensure!(nodes.len() <= ARCHIVE_ENTRIES, "{} holds too many files", label(root));
             }
         }
-        Ok(Self { root: root.into(), nodes })
+        Ok(Self { root: root.into(), nodes, skipped })
     }
 
     /// As the `skills` CLI walks it.
@@ -70,14 +75,13 @@ pub fn borrowed(files: &Files) -> impl Iterator<Item = (&str, &[u8])> {
 
 /// The `skills` CLI's hash, as it is in English and in every language that sorts no differently.
 pub fn skills_cli_hash<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<String> {
-    skills_cli_hash_in(CollatorPreferences::default(), files)
+    let collator = collator("en")?;
+    Ok(foreign_hash::skills_cli(files, |a, b| collator.compare(a, b)))
 }
 
-pub fn skills_cli_hash_in<'a>(
-    locale: CollatorPreferences,
-    files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
-) -> Result<String> {
-    let collator = CollatorBorrowed::try_new(locale, Default::default())
-        .map_err(|error| anyhow::anyhow!("cannot sort file names: {error}"))?;
-    Ok(foreign_hash::skills_cli(files, |a, b| collator.compare(a, b)))
+/// The order of JavaScript's `localeCompare` in a language.
+pub fn collator(language: &str) -> Result<CollatorBorrowed<'static>> {
+    let locale = Locale::try_from_str(language).map_err(|error| anyhow!("{error}"))?;
+    CollatorBorrowed::try_new(locale.into(), Default::default())
+        .map_err(|error| anyhow!("cannot sort file names: {error}"))
 }

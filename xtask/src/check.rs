@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::build::{self, MODULES};
 use crate::dist::{self, COMPONENT};
+use crate::recent_node;
 use crate::setup::{self, PLAYWRIGHT, WASM};
 use crate::shell::{Run, command, path};
 
@@ -23,6 +24,15 @@ pub fn test(playwright_arguments: &[String]) -> Result<()> {
     dist::all()?;
     let mut end_to_end = command(PLAYWRIGHT);
     end_to_end.arg("test").args(playwright_arguments);
+    if let Some(node) = recent_node::find() {
+        end_to_end.env("SKILLPIN_RECENT_NODE", node);
+    } else {
+        ensure!(std::env::var_os("CI").is_none(), recent_node::MISSING);
+        eprintln!(
+            "\nSKIPPING the tests that run the real `skills` CLI. {}.\n",
+            recent_node::MISSING
+        );
+    }
     if playwright_arguments.is_empty() {
         run_all([command("cargo test --workspace --no-fail-fast"), end_to_end])
     } else {

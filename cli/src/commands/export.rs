@@ -10,7 +10,7 @@ use crate::convert::{Dropped, Target};
 use crate::disk::label;
 use crate::input::Input;
 use crate::outcome::{Outcome, fault};
-use crate::report::Standard;
+use crate::report::troubles;
 use crate::terminal::{self, Output, in_words, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -67,9 +67,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 fn ensure_accepted(host: HostId, report: &SkillReport) -> Result<()> {
-    let standard = Standard { hosts: vec![host], quiet: true, ..Standard::default() };
-    let reasons: String =
-        standard.diagnostics(report).iter().map(|it| format!("\n  {}", it.message)).collect();
+    let reasons: String = troubles(report, &[host]).iter().map(|it| format!("\n  {it}")).collect();
     if reasons.is_empty() {
         return Ok(());
     }

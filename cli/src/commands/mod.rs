@@ -3,6 +3,7 @@
 mod destination;
 mod paths;
 mod remote;
+mod selection;
 
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -27,6 +28,8 @@ Examples:
   skillpin hash skills/draft-notes           Print a skill's digest
   skillpin login https://skills.example.com  Save a token for a registry
   skillpin publish skills/draft-notes        Publish a skill there
+  skillpin add @acme/draft-notes             Install a skill, and pin it
+  skillpin verify                            Check the installed skills against the lock
 
 Exit status: 0 is fine, 1 is a fault in a skill or a pin, 2 is a wrong call or an I/O failure.
 SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login.";
@@ -49,6 +52,7 @@ macro_rules! commands {
     };
 }
 
+mod add;
 mod audit;
 mod check;
 mod completions;
@@ -60,19 +64,27 @@ mod grants;
 mod hash;
 mod import;
 mod info;
+mod install;
 mod invitations;
 mod join;
+mod list;
 mod login;
 mod logout;
 mod new;
 mod pack;
+mod prompt;
 mod publish;
 mod publisher;
+mod remove;
 mod request;
 mod requests;
 mod search;
 mod settings;
+mod show;
+mod status;
 mod tokens;
+mod update;
+mod verify;
 mod whoami;
 mod yank;
 
@@ -85,6 +97,15 @@ commands! {
     Pack pack,
     Export export,
     Import import,
+    Add add,
+    Remove remove,
+    Install install,
+    Verify verify,
+    Status status,
+    Update update,
+    List list,
+    Prompt prompt,
+    Show show,
     Search search,
     Info info,
     Diff diff,

@@ -10,7 +10,9 @@ use std::path::Path;
 use anyhow::Result;
 pub use frontmatter::Frontmatter;
 use serde::Serialize;
-use skillpin_core::{HostId, Origin, Package, SKILL_MD, SkillName, SkillReport, read_files};
+use skillpin_core::{
+    HostId, Options, Origin, Package, SKILL_MD, SkillName, SkillReport, read_files,
+};
 
 use crate::disk::label;
 use crate::input::{Home, Input};
@@ -68,6 +70,12 @@ pub fn assemble(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) ->
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let skill = read_files(&Origin::folder(label(folder), name), files).swap_remove(0);
     Input { skill, home: Home::Folder(folder.into()) }
+}
+
+/// What a check says of a package that is installed under this name.
+pub fn judge(name: &SkillName, package: &Package) -> SkillReport {
+    let files: Vec<_> = package.files().map(|file| (file.path, file.bytes)).collect();
+    assemble(Path::new(name.as_str()), &files).skill.check(&Options::default())
 }
 
 /// `draft-notes` as `Draft Notes`.

@@ -7,7 +7,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, ensure};
 use skillpin_core::Package;
 
-use super::{At, DRAFT, file, label, parent};
+use super::{At, DRAFT, file, if_present, label, parent};
 
 /// Makes a folder that is not there yet, or is empty.
 pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
@@ -39,4 +39,19 @@ pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
         write().at("write", &path)?;
     }
     Ok(())
+}
+
+/// Puts `new` at `path`, and what was there at `new` or `aside`. A link is moved, never followed.
+///
+/// Where the system can exchange two names, `path` is never missing.
+pub fn replace_folder(path: &Path, new: &Path, aside: &Path) -> Result<()> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, new, CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    if_present(fs::rename(path, aside)).at("replace", path)?;
+    fs::rename(new, path).at("create", path)
 }

@@ -8,8 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use file::{write, write_private};
-pub use folder::create_folder;
+pub use file::{sweep_drafts, write, write_private};
+pub use folder::{create_folder, replace_folder, unpack};
 use serde::de::DeserializeOwned;
 
 /// How the name of everything unfinished starts. `._` marks litter, so what a crash leaves behind
@@ -50,7 +50,10 @@ pub fn parent(path: &Path) -> &Path {
 pub fn resolve(path: &Path) -> Result<PathBuf> {
     match (if_present(path.canonicalize()).at("find", path)?, path.file_name()) {
         (Some(real), _) => Ok(real),
-        (None, Some(name)) => Ok(resolve(parent(path))?.join(name)),
+        (None, Some(name)) => match path.read_link() {
+            Ok(target) => resolve(&parent(path).join(target)),
+            Err(_) => Ok(resolve(parent(path))?.join(name)),
+        },
         (None, None) => Err(io::ErrorKind::NotFound.into()).at("find", path),
     }
 }

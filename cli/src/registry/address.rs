@@ -42,6 +42,10 @@ impl Address {
         Ok((Self { secure, host, port }, uri.path().trim_end_matches('/').into()))
     }
 
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
     pub fn is_loopback(&self) -> bool {
         is_loopback(&self.host)
     }

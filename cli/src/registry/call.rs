@@ -24,7 +24,13 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     /// A `GET` of the path that is made of `parts`.
     pub fn new(parts: &[&str]) -> Self {
-        let target = parts.iter().map(|part| format!("/{}", encoded(part))).collect();
+        Self::below("", parts)
+    }
+
+    /// As [`Self::new`], after a path that is taken from a URL.
+    pub fn below(path: &str, parts: &[&str]) -> Self {
+        let target =
+            parts.iter().fold(path.into(), |path, part| format!("{path}/{}", encoded(part)));
         Self { method: Method::GET, target, body: None, repeatable: true }
     }
 

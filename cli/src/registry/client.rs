@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 use skillpin_api::Problem;
 use skillpin_core::limits::UPLOAD_BYTES;
-use ureq::http::{Request, Response, header};
+use ureq::http::{Request, Response, StatusCode, header};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
@@ -122,7 +122,10 @@ impl Client {
         };
         let (head, body) = reply.map_err(|error| anyhow!(error.into_io()))?.into_parts();
         let mut bytes = Vec::new();
-        body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
+        // The edge may call an empty reply gzip, which it is not.
+        if head.status != StatusCode::NO_CONTENT {
+            body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
+        }
         ensure!(bytes.len() as u64 <= UPLOAD_BYTES, "it is longer than any package");
         Ok(Response::from_parts(head, bytes))
     }

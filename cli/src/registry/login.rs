@@ -79,6 +79,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub fn of(registry: Option<Address>) -> Self {
+        Self { registry }
+    }
+
     /// The registry that the user chose, if any.
     pub fn chosen(&self) -> Result<Option<Address>> {
         match (&self.registry, variable("SKILLPIN_REGISTRY")) {

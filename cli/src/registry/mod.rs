@@ -13,3 +13,4 @@ pub use call::Call;
 pub use client::{Client, Refused};
 pub use login::{Choice, Logins, Token};
 pub use reference::{Reference, Selector, publisher_name};
+pub use routes::verified;

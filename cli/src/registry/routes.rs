@@ -33,16 +33,16 @@ impl Client {
         }
     }
 
+    /// What it means that [`Self::find`] finds nothing.
+    pub fn absence(&self, skill: &Reference) -> String {
+        let hint =
+            if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
+        format!("{} has no {} {hint}", self.address, skill.skill())
+    }
+
     /// A skill's listing, and the version that `skill` names.
     pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
-        let detail = self.find(skill)?.with_context(|| {
-            let hint = if self.has_token() {
-                "that you may see"
-            } else {
-                "in public; try `skillpin login`"
-            };
-            format!("{} has no {} {hint}", self.address, skill.skill())
-        })?;
+        let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
         let version = skill.pick(&detail).with_context(|| format!("there is no {skill}"))?.clone();
         Ok((detail, version))
     }

@@ -64,6 +64,17 @@ impl Standard {
     }
 }
 
+/// A sentence for each reason why one of these hosts rejects or damages a skill.
+pub fn troubles<'a>(
+    report: &SkillReport,
+    hosts: impl IntoIterator<Item = &'a HostId>,
+) -> Vec<String> {
+    let said = hosts.into_iter().filter_map(|host| report.hosts.get_key_value(host));
+    let reasons =
+        said.flat_map(|(host, said)| said.reasons.iter().map(|it| of_host(*host, it, true)));
+    reasons.filter(|it| it.severity == Severity::Error).map(|it| it.message).collect()
+}
+
 fn severity_of(verdict: Verdict) -> Severity {
     match verdict {
         Verdict::Rejects | Verdict::Damaged => Severity::Error,

@@ -7,7 +7,7 @@ mod sarif;
 mod text;
 
 use anyhow::Result;
-pub use diagnostic::Standard;
+pub use diagnostic::{Standard, troubles};
 use skillpin_core::SkillReport;
 pub use text::{Tally, broken_hosts, errors};
 

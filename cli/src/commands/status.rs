@@ -1,0 +1,157 @@
+//! `skillpin status`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+use skillpin_core::{Digest, HostId};
+
+use crate::inspect::{self, Condition};
+use crate::lock::Entry;
+use crate::outcome::Outcome;
+use crate::project::{Place, Project, Whose};
+use crate::sources::{self, Check, Standing};
+use crate::terminal::{Output, table, visible, word};
+
+pub const EXAMPLES: &str = "  \
+  skillpin status                 From the disk, and the sources' last answers
+  skillpin status --check         Ask the sources now";
+
+/// Show each skill's state for each host
+///
+/// It changes nothing in the project, and exits 0 whatever the states are: `verify` is the gate.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these skills
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Ask each skill's source whether it is outdated, yanked or gone
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    source: Option<String>,
+    digest: Option<Digest>,
+    hosts: BTreeMap<HostId, Cell>,
+    /// What the source last said, even where a host's state is about the disk.
+    standing: Option<Standing>,
+    checked_at: Option<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    state: State,
+    path: String,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Current,
+    Unpinned,
+    Outdated,
+    Yanked,
+    Gone,
+    Modified,
+    Missing,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = args.whose.project()?;
+    let mut outcome = Outcome::Fine;
+    if args.check {
+        let lock = project.lock()?;
+        let entries = lock.select(&args.names)?;
+        for (entry, answer) in entries.iter().zip(sources::ask(&project, &entries)?) {
+            if let Err(error) = answer {
+                outcome.worsen(Outcome::report(
+                    &error.context(format!("cannot check {}", entry.name)),
+                ));
+            }
+        }
+    }
+    let _still = project.hold_still()?;
+    let lock = project.lock()?;
+    let locked = lock.select(&args.names)?.into_par_iter().map(|entry| locked(&project, entry));
+    let mut rows = locked.collect::<Result<Vec<_>>>()?;
+    if args.names.is_empty() {
+        rows.extend(project.unpinned(&lock)?.into_iter().map(|place| unpinned(&project, place)));
+    }
+    args.output.print(&BTreeMap::from([("skills", &rows)]), |_| text(&rows))?;
+    Ok(outcome)
+}
+
+fn locked(project: &Project, entry: &Entry) -> Result<Row> {
+    let check = Check::last(entry);
+    let standing = check.as_ref().map(|check| check.standing);
+    let (checked_at, note) = check.map(|check| (check.at, check.note)).unzip();
+    let (mut hosts, mut notes) = (BTreeMap::<_, Cell>::new(), Vec::from_iter(note.flatten()));
+    for copy in inspect::entry(project, entry)? {
+        let state = match (copy.finding.state, standing) {
+            (Condition::Missing, _) => State::Missing,
+            (Condition::Modified, _) => State::Modified,
+            (_, Some(Standing::Gone)) => State::Gone,
+            (_, Some(Standing::Yanked)) => State::Yanked,
+            (_, Some(Standing::Outdated)) => State::Outdated,
+            (Condition::Unpinned, _) => State::Unpinned,
+            (Condition::Intact, _) => State::Current,
+        };
+        for host in copy.hosts {
+            if hosts.get(&host).is_none_or(|other| other.state < state) {
+                hosts.insert(host, Cell { state, path: copy.path.clone() });
+            }
+        }
+        notes.extend(copy.finding.notes.into_iter().filter(|_| state == State::Modified));
+    }
+    notes.dedup();
+    let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
+    Ok(Row { name, source: Some(entry.origin()), digest, hosts, standing, checked_at, notes })
+}
+
+fn unpinned(project: &Project, place: Place) -> Row {
+    let cell = |host| (host, Cell { state: State::Unpinned, path: project.label(&place.path) });
+    Row {
+        name: place.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        source: None,
+        digest: None,
+        hosts: place.hosts.iter().copied().map(cell).collect(),
+        standing: None,
+        checked_at: None,
+        notes: Vec::new(),
+    }
+}
+
+fn text(rows: &[Row]) -> String {
+    if rows.is_empty() {
+        return "There are no skills here. `skillpin add` pins one.\n".into();
+    }
+    let mut lines = vec![["SKILL", "STATE", "HOSTS", "SOURCE", "CHECKED"].map(String::from)];
+    let mut notes = String::new();
+    for row in rows {
+        let mut by_state = IndexMap::<_, Vec<_>>::new();
+        row.hosts
+            .iter()
+            .for_each(|(host, it)| by_state.entry(it.state).or_default().push(host.id()));
+        let never = row.source.as_ref().map(|_| "never".into());
+        lines.extend(by_state.into_iter().map(|(state, hosts)| {
+            let [source, checked] = [&row.source, &row.checked_at.clone().or(never.clone())]
+                .map(|it| it.clone().unwrap_or_default());
+            [row.name.clone(), word(state), hosts.join(","), source, checked]
+        }));
+        notes.extend(
+            row.notes.iter().map(|it| format!("{}: {}\n", visible(&row.name), visible(it))),
+        );
+    }
+    table(lines) + if notes.is_empty() { "" } else { "\n" } + &notes
+}

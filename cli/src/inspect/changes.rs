@@ -1,0 +1,88 @@
+//! Which files of a folder are not as they should be.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::Result;
+use serde::Serialize;
+use skillpin_core::SkillPath;
+
+use super::{Condition, Finding};
+use crate::disk::At;
+use crate::project::{Held, in_litter};
+use crate::tree::Files;
+
+pub const LINE_ENDINGS: &str = "only line endings differ; if git changes them, \
+                                put `**/skills/** -text` in .gitattributes and check out again";
+
+#[derive(Serialize)]
+pub struct Changed {
+    pub path: String,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Added,
+    Removed,
+    Modified,
+    LineEndings,
+}
+
+/// How `held`, which is known to differ, differs from these files.
+pub fn between<'a>(
+    expected: impl Iterator<Item = (&'a str, &'a [u8])>,
+    held: &Held,
+) -> Result<Finding> {
+    let normal = |path: &str| path.parse().map_or(path.into(), |it: SkillPath| it.to_string());
+    let mut expected: BTreeMap<String, _> =
+        expected.filter(|it| !in_litter(it.0)).map(|(path, bytes)| (normal(path), bytes)).collect();
+    let mut changes = Vec::new();
+    for (path, node) in held.files() {
+        let change = match expected.remove(&normal(path)) {
+            None => Change::Added,
+            Some(bytes) if !node.is_file() || node.len() > 2 * bytes.len() as u64 => {
+                Change::Modified
+            }
+            Some(bytes) => {
+                match fs::read(held.path.join(path)).at("read", &held.path.join(path))? {
+                    found if found == bytes => continue,
+                    found if with_ends(&found, "\n") == with_ends(bytes, "\n") => {
+                        Change::LineEndings
+                    }
+                    _ => Change::Modified,
+                }
+            }
+        };
+        changes.push(Changed { path: path.clone(), change });
+    }
+    changes.extend(expected.into_keys().map(|path| Changed { path, change: Change::Removed }));
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    let endings = !changes.is_empty() && changes.iter().all(|it| it.change == Change::LineEndings);
+    Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
+}
+
+/// Whether these files are right once all of their lines end in one way.
+pub fn only_line_endings(
+    files: &[(&str, &[u8])],
+    is_right: impl Fn(&Files) -> Result<bool>,
+) -> Result<bool> {
+    let all = |end| files.iter().map(|&(path, it)| (path.into(), with_ends(it, end))).collect();
+    Ok(is_right(&all("\n"))? || is_right(&all("\r\n"))?)
+}
+
+/// As git converts a file, which it does not if that holds a zero.
+fn with_ends(bytes: &[u8], end: &str) -> Vec<u8> {
+    if bytes.contains(&0) {
+        return bytes.into();
+    }
+    let mut converted = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")) {
+            Some(words) => converted.extend(words.iter().chain(end.as_bytes())),
+            None => converted.extend(line),
+        }
+    }
+    converted
+}

@@ -1,0 +1,128 @@
+//! A lock, and the folders that its skills are installed in.
+
+mod held;
+mod places;
+mod writer;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::{env, fmt};
+
+use anyhow::{Result, ensure};
+pub use held::{Held, in_litter};
+pub use places::{Place, children, host_folders};
+use serde::Serialize;
+pub use writer::Writer;
+
+use crate::disk::{self, At, label};
+use crate::lock::Lock;
+use crate::terminal;
+
+const LOCK: &str = "skills-lock.json";
+const USER_LOCK: &str = ".skill-lock.json";
+
+/// Whose skills they are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Project,
+    User,
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&terminal::word(self))
+    }
+}
+
+/// The `--global` of every command that works on a lock.
+#[derive(clap::Args)]
+pub struct Whose {
+    /// Work on your own skills, in your home folder, instead of the project's
+    #[arg(long, short, display_order = 90)]
+    global: bool,
+}
+
+impl Whose {
+    pub fn project(&self) -> Result<Project> {
+        if self.global { Project::user() } else { Project::around(Path::new(".")) }
+    }
+}
+
+/// A project's folder, or the home folder.
+pub struct Project {
+    pub scope: Scope,
+    /// With no link in it.
+    pub root: PathBuf,
+    lock: PathBuf,
+}
+
+impl Project {
+    /// The nearest folder with a lock in or above `start`, or else `start` itself.
+    pub fn around(start: &Path) -> Result<Self> {
+        let start = disk::resolve(start)?;
+        let root = ancestors(&start).find(|folder| folder.join(LOCK).exists()).unwrap_or(&start);
+        Ok(Self::at(root))
+    }
+
+    pub fn at(root: &Path) -> Self {
+        Self { scope: Scope::Project, root: root.into(), lock: root.join(LOCK) }
+    }
+
+    /// Its lock is where the `skills` CLI has that for `--global`.
+    pub fn user() -> Result<Self> {
+        let root = home()?;
+        let state = env::var_os("XDG_STATE_HOME").filter(|path| !path.is_empty());
+        let folder = state.map_or(root.join(".agents"), |state| Path::new(&state).join("skills"));
+        Ok(Self { scope: Scope::User, root, lock: folder.join(USER_LOCK) })
+    }
+
+    /// Empty if there is none.
+    pub fn lock(&self) -> Result<Lock> {
+        Lock::read(self.lock.clone(), self.scope)
+    }
+
+    /// For a command that must not seem to succeed in the wrong folder.
+    pub fn ensure_locked(&self) -> Result<()> {
+        ensure!(self.lock.exists(), "there is no {}; `skillpin add` makes it", label(&self.lock));
+        Ok(())
+    }
+
+    /// Keeps writers out for as long as the result lives.
+    pub fn hold_still(&self) -> Result<File> {
+        let guard = self.guard()?;
+        guard.lock_shared().at("lock", &self.root)?;
+        Ok(guard)
+    }
+
+    /// What runs take turns by. The system frees it when a run is killed, and it leaves no file.
+    fn guard(&self) -> Result<File> {
+        if cfg!(unix) {
+            return File::open(&self.root).at("open", &self.root);
+        }
+        // Windows cannot lock a folder.
+        let path = crate::cache::note_path("guards", &label(&self.root))?;
+        std::fs::create_dir_all(disk::parent(&path)).at("create", &path)?;
+        File::create(&path).at("create", &path)
+    }
+
+    /// What to call a path in a message.
+    pub fn label(&self, path: &Path) -> String {
+        match (path.strip_prefix(&self.root), self.scope) {
+            (Ok(inside), Scope::Project) => label(inside),
+            (Ok(inside), Scope::User) => format!("~/{}", label(inside)),
+            (Err(_), _) => label(path),
+        }
+    }
+}
+
+pub fn home() -> Result<PathBuf> {
+    disk::resolve(&etcetera::home_dir()?)
+}
+
+/// `start` and the folders above it that can be of the same project. The home folder is not one.
+pub fn ancestors(start: &Path) -> impl Iterator<Item = &Path> {
+    let home = home().ok();
+    disk::up_to_repository(start)
+        .take_while(move |folder| *folder == start || Some(*folder) != home.as_deref())
+}

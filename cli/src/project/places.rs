@@ -1,0 +1,147 @@
+//! Where a skill's copies are, or belong.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use skillpin_core::{Folders, HostId, SKILL_MD};
+
+use super::{Project, Scope};
+use crate::disk;
+use crate::lock::{Entry, Lock};
+
+/// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
+const PLAIN_FOLDERS: [&str; 3] = ["skills", "agent/skills", "data/skills"];
+
+/// One copy of a skill, which may serve several hosts.
+#[derive(Clone)]
+pub struct Place {
+    /// With no link in it, unless that is its last part.
+    pub path: PathBuf,
+    pub hosts: BTreeSet<HostId>,
+    /// Links to it, through which some of those hosts read it.
+    pub links: Vec<PathBuf>,
+}
+
+/// A host that is handed its skills gets them from the shared folder.
+pub fn host_folders(host: HostId) -> Folders {
+    host.folders().or(HostId::SkillsCli.folders()).expect("the skills CLI has folders")
+}
+
+impl Project {
+    /// The hosts that it shows signs of.
+    pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
+        let shows = |it: Folders| it.signs.iter().any(|sign| self.root.join(sign).exists());
+        HostId::ALL.iter().copied().filter(|host| host.folders().is_some_and(shows)).collect()
+    }
+
+    /// The folders that a host reads here. Skills are installed in the first.
+    fn folders_of(&self, host: HostId) -> impl Iterator<Item = PathBuf> {
+        let Folders { project, user, .. } = host_folders(host);
+        let folders = if self.scope == Scope::User { user } else { project };
+        folders.iter().map(|folder| self.root.join(folder))
+    }
+
+    /// Where a skill of this name belongs, for these hosts.
+    pub fn places_for(&self, name: &str, hosts: &BTreeSet<HostId>) -> Result<Vec<Place>> {
+        let first = |host: &HostId| self.folders_of(*host).next().map(|it| (it, [*host].into()));
+        merge(name, hosts.iter().filter_map(first))
+    }
+
+    /// Where an entry's copies belong or, if the lock does not say, where they are.
+    pub fn places(&self, entry: &Entry) -> Result<Vec<Place>> {
+        if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
+            return self.places_for(&entry.folder, &pin.hosts);
+        }
+        let plain = PLAIN_FOLDERS.iter().map(|folder| self.root.join(folder));
+        for folders in [self.agent_folders(), plain.filter(|_| entry.pin.is_none()).collect()] {
+            let found = self.found_in(&entry.folder, &folders)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        self.places_for(&entry.folder, &[HostId::SkillsCli].into())
+    }
+
+    /// The skills in our hosts' folders that no entry accounts for.
+    pub fn unpinned(&self, lock: &Lock) -> Result<Vec<Place>> {
+        let mut pinned = BTreeSet::new();
+        for entry in lock.entries() {
+            pinned.extend(self.places(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()));
+        }
+        let folders = self.known_folders();
+        let skills =
+            folders.iter().flat_map(|it| children(it)).filter(|it| it.join(SKILL_MD).exists());
+        let names: BTreeSet<_> = skills.filter_map(|it| Some(it.file_name()?.to_owned())).collect();
+        let mut found = Vec::new();
+        for name in names {
+            found.extend(self.found_in(&name.to_string_lossy(), &folders)?);
+        }
+        found.retain(|place| disk::resolve(&place.path).is_ok_and(|real| !pinned.contains(&real)));
+        Ok(found)
+    }
+
+    /// The copies of this name in these folders, each with the hosts in use that read it.
+    fn found_in(&self, name: &str, folders: &BTreeSet<PathBuf>) -> Result<Vec<Place>> {
+        let in_use = self.hosts_in_use();
+        let with_readers = |folder: &PathBuf| {
+            let reads = |host: &HostId| self.folders_of(*host).any(|read| read == *folder);
+            let readers: BTreeSet<_> = in_use.iter().copied().filter(reads).collect();
+            (folder.clone(), if readers.is_empty() { [HostId::SkillsCli].into() } else { readers })
+        };
+        let holds = |folder: &&PathBuf| folder.join(name).symlink_metadata().is_ok();
+        merge(name, folders.iter().filter(holds).map(with_readers))
+    }
+
+    /// The folders of our hosts that are there.
+    fn known_folders(&self) -> BTreeSet<PathBuf> {
+        HostId::ALL
+            .iter()
+            .flat_map(|host| self.folders_of(*host))
+            .filter(|it| it.is_dir())
+            .collect()
+    }
+
+    /// Those, and the ones of the `skills` CLI's other agents: `.AGENT/skills` and `.AGENT/*/skills`.
+    pub(super) fn agent_folders(&self) -> BTreeSet<PathBuf> {
+        let is_agent = |folder: &PathBuf| {
+            folder
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes()[0] == b'.' && name != ".git")
+        };
+        let agents: Vec<_> = children(&self.root).filter(is_agent).collect();
+        let inner = agents.iter().flat_map(|agent| children(agent)).filter(|it| !is_skills(it));
+        let others = inner.chain(agents.clone()).map(|folder| folder.join("skills"));
+        others.filter(|folder| folder.is_dir()).chain(self.known_folders()).collect()
+    }
+}
+
+/// A skill may itself be called `skills`.
+fn is_skills(folder: &Path) -> bool {
+    folder.ends_with("skills")
+}
+
+pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// One place for each real copy, however many links lead to it.
+fn merge(
+    name: &str,
+    folders: impl Iterator<Item = (PathBuf, BTreeSet<HostId>)>,
+) -> Result<Vec<Place>> {
+    let mut wanted: BTreeMap<PathBuf, BTreeSet<HostId>> = BTreeMap::new();
+    for (folder, hosts) in folders {
+        wanted.entry(disk::resolve(&folder)?.join(name)).or_default().extend(hosts);
+    }
+    let mut places = BTreeMap::new();
+    for (path, hosts) in &wanted {
+        let real = disk::resolve(path).ok().filter(|real| wanted.contains_key(real));
+        let real = real.unwrap_or(path.clone());
+        let new = Place { path: real.clone(), hosts: BTreeSet::new(), links: Vec::new() };
+        let place = places.entry(real).or_insert(new);
+        place.hosts.extend(hosts);
+        place.links.extend((*path != place.path).then(|| path.clone()));
+    }
+    Ok(places.into_values().collect())
+}

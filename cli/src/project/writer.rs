@@ -1,0 +1,154 @@
+//! Changes a lock and its skills together, so that a kill at any moment loses nothing.
+//!
+//! 1. Each change to a folder is staged beside it, under a name that says what it is to replace.
+//! 2. The lock is replaced in one step. That is the moment at which the change is made.
+//! 3. Each staged change that the lock calls for is swapped in, and every other is thrown away.
+//!
+//! The third step needs nothing but the disk, so each run also starts with it.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use skillpin_core::{Digest, Package, SkillName};
+
+use super::places::children;
+use super::{Held, Project, Scope};
+use crate::disk::{self, At, DRAFT, label};
+use crate::lock::Lock;
+use crate::outcome::fault;
+use crate::terminal::{self, in_words};
+
+/// The one run that may change a project.
+pub struct Writer<'a> {
+    project: &'a Project,
+    _turn: File,
+}
+
+/// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the skill in it as `new`.
+struct Stage {
+    folder: PathBuf,
+    name: String,
+    /// The [`mark`] of the digest to install, or of none for a removal.
+    new: String,
+    /// The [`mark`] of the fingerprint that may be replaced.
+    old: String,
+}
+
+impl<'a> Writer<'a> {
+    /// Waits for its turn, and finishes what a killed run has left.
+    pub fn open(project: &'a Project) -> Result<Self> {
+        let turn = project.guard()?;
+        if let Err(TryLockError::WouldBlock) = turn.try_lock() {
+            terminal::tell("Waiting for another run of skillpin.\n");
+        }
+        turn.lock().at("lock", &project.root)?;
+        let writer = Self { project, _turn: turn };
+        writer.ensure_inside(&disk::resolve(&project.lock)?)?;
+        disk::sweep_drafts(&project.lock)?;
+        writer.settle()?;
+        Ok(writer)
+    }
+
+    /// Stages `package` in place of `held`, or with `None` its removal.
+    pub fn stage(&self, held: &Held, package: Option<&Package>) -> Result<()> {
+        self.ensure_inside(&held.path)?;
+        let name = held.path.file_name().unwrap_or_default().display();
+        let (new, old) = (mark(package.map(Package::digest)), mark(held.fingerprint));
+        let stage = held.path.with_file_name(format!("{DRAFT}~{name}~{new}~{old}"));
+        fs::create_dir_all(disk::parent(&stage)).at("create", disk::parent(&stage))?;
+        fs::create_dir(&stage).at("create", &stage)?;
+        let Some(package) = package else { return Ok(()) };
+        disk::unpack(&stage.join("new"), package)?;
+        // A file system may change a name, or take two for one.
+        let written = Held::read(&stage.join("new"))?.digest();
+        ensure!(written == Some(package.digest()), "this file system cannot hold {name} as it is");
+        Ok(())
+    }
+
+    /// Saves the lock, and swaps in what is staged.
+    pub fn commit(self, lock: &Lock) -> Result<()> {
+        lock.save()?;
+        match &self.settle()?[..] {
+            [] => Ok(()),
+            kept => Err(fault!("conflict: {} changed meanwhile, and is left", in_words(kept))),
+        }
+    }
+
+    /// Returns the folders that were not replaced because someone has changed them since.
+    fn settle(&self) -> Result<Vec<String>> {
+        let (lock, mut kept) = (self.project.lock()?, Vec::new());
+        for folder in self.project.agent_folders() {
+            let folder = disk::resolve(&folder)?;
+            if self.ensure_inside(&folder).is_err() {
+                continue;
+            }
+            for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
+                let path = folder.join(&stage.name);
+                if !stage.folder.is_symlink() && !self.apply(&stage, &path, &lock)? {
+                    kept.push(self.project.label(&path));
+                }
+                fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)?;
+            }
+        }
+        Ok(kept)
+    }
+
+    /// False if the lock calls for the change, but `path` is no longer what it was to replace.
+    fn apply(&self, stage: &Stage, path: &Path, lock: &Lock) -> Result<bool> {
+        let entry = lock.get(&stage.name);
+        let places = entry.map(|entry| self.project.places(entry)).transpose()?.unwrap_or_default();
+        let belongs =
+            places.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
+        let wanted = entry.filter(|_| belongs).and_then(|it| it.pin.as_ref()).map(|it| it.digest);
+        let (new, aside) = (stage.folder.join("new"), stage.folder.join("old"));
+        // After an exchange, `new` holds what was replaced.
+        let is_ready = || Held::read(&new).is_ok_and(|new| new.digest() == wanted);
+        if stage.new != mark(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
+            return Ok(true);
+        }
+        let held = Held::read(path)?;
+        if held.fingerprint.is_some() && mark(held.fingerprint) != stage.old {
+            return Ok(belongs && held.digest() == wanted);
+        }
+        if belongs {
+            disk::replace_folder(path, &new, &aside)?;
+        } else {
+            disk::if_present(fs::rename(path, aside)).at("remove", path)?;
+        }
+        Ok(true)
+    }
+
+    /// A project may be someone else's clone, with links to anywhere. The home folder's are the user's.
+    fn ensure_inside(&self, real: &Path) -> Result<()> {
+        let inside = real.strip_prefix(&self.project.root);
+        let inside =
+            inside.is_ok_and(|it| !it.iter().any(|part| part.eq_ignore_ascii_case(".git")));
+        ensure!(
+            inside || self.project.scope == Scope::User,
+            "a link leads to {}, which is not among the project's files, so nothing is written there",
+            label(real)
+        );
+        Ok(())
+    }
+}
+
+impl Drop for Writer<'_> {
+    /// Clears away what a failed command has staged. If this fails too, the next run does it.
+    fn drop(&mut self) {
+        let _ = self.settle();
+    }
+}
+
+impl Stage {
+    fn read(folder: PathBuf) -> Option<Self> {
+        let parts: Vec<_> = folder.file_name()?.to_str()?.split('~').collect();
+        let [DRAFT, name, new, old] = parts[..] else { return None };
+        let name = name.parse::<SkillName>().ok()?.to_string();
+        Some(Self { name, new: new.into(), old: old.into(), folder })
+    }
+}
+
+fn mark(digest: Option<Digest>) -> String {
+    digest.map_or("none".into(), |digest| format!("{:.20}", digest.hex()))
+}
