@@ -24,6 +24,10 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
+    pub(crate) fn finish(hasher: Sha256) -> Self {
+        Self(hasher.finalize().into())
+    }
+
     /// Reads the 64 digits alone, as they stand in a package's URL.
     pub fn from_hex(digits: &str) -> Result<Self, InvalidDigest> {
         let mut bytes = [0; 32];

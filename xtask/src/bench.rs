@@ -11,6 +11,10 @@ use crate::shell::{Run, command};
 pub enum Suite {
     /// The npm package and the element: sizes, and the time of a check
     Embed,
+    /// `skillpin check` and `skillpin hash`, beside other checkers and OpenSSL
+    Command,
+    /// A check's time and memory on ten times the input, and on bombs
+    Bounds,
 }
 
 pub fn run(suites: &[Suite]) -> Result<()> {
@@ -21,5 +25,13 @@ pub fn run(suites: &[Suite]) -> Result<()> {
             dist::products(&[Product::Package])?;
             command("node tests/bench/embed.mjs").run()
         }
+        Suite::Command => of_command("tests/bench/command.mjs"),
+        Suite::Bounds => of_command("tests/bench/bounds.mjs"),
     })
+}
+
+fn of_command(script: &str) -> Result<()> {
+    setup::peers()?;
+    command("cargo build --release --package skillpin").run()?;
+    command("node").arg(script).run()
 }

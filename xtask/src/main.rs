@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod conformance;
 mod dist;
+mod fuzz;
 mod recent_node;
 mod serve;
 mod setup;
@@ -46,6 +47,14 @@ enum Task {
         /// What to measure [default: everything]
         suites: Vec<bench::Suite>,
     },
+    /// Fuzz the readers, the host models and the fixes
+    Fuzz {
+        /// What to fuzz [default: one after another]
+        targets: Vec<fuzz::Target>,
+        /// How long each one runs
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
 }
 
 fn run(task: Task) -> Result<()> {
@@ -56,6 +65,7 @@ fn run(task: Task) -> Result<()> {
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),
         Task::Dist { products } => dist::products(or_all(&products)),
+        Task::Fuzz { targets, seconds } => fuzz::run(or_all(&targets), seconds),
         Task::Bench { suites } => bench::run(or_all(&suites)),
     }
 }

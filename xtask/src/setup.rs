@@ -43,18 +43,27 @@ pub fn npm_packages() -> Result<()> {
 /// What the component's examples are run with. Serving needs neither.
 pub fn component_hosts() -> Result<()> {
     npm_install(&path("wit/examples/javascript"))?;
+    pip_install("wit/examples/python/requirements.txt", "target/python")
+}
 
+/// The other checkers that the benchmarks run.
+pub fn peers() -> Result<()> {
+    python()?;
+    let has_time = || command("time --version").answer().is_some();
+    ensure!(has_time() || apt_install("time"), "the benchmarks need GNU time on PATH as `time`");
+    pip_install("tests/bench/requirements.txt", "target/bench-peers")
+}
+
+fn pip_install(requirements: &str, folder: &str) -> Result<()> {
     let _lock = lock("pip")?;
-    let requirements = path("wit/examples/python/requirements.txt");
-    let (wanted, stamp) = (fs::read(&requirements)?, path("target/python/.installed"));
+    let (wanted, stamp) = (fs::read(path(requirements))?, path(folder).join(".installed"));
     if fs::read(&stamp).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
     let has_pip = command("python3 -m pip --version").answer().is_some();
     ensure!(has_pip || apt_install("python3-pip"), "the tests need Python's pip: install it");
     command("python3 -m pip install --quiet --disable-pip-version-check --upgrade")
-        .args(["--target", "target/python", "--requirement"])
-        .arg(requirements)
+        .args(["--target", folder, "--requirement", requirements])
         .env("PIP_ROOT_USER_ACTION", "ignore")
         .run()?;
     Ok(fs::write(stamp, wanted)?)

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use skillpin_core::foreign_hash;
+use skillpin_core::{Digest, foreign_hash};
 
 use super::paths::Paths;
 use crate::input::{Home, Input};
@@ -44,13 +44,17 @@ struct Hashed {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (hashed, outcome) = args.paths.find()?.collect(|input| {
-        let digest = match args.tool {
-            None => input.package()?.digest().to_string(),
-            Some(tool) => tool.hash(&input)?,
-        };
-        Ok(Hashed { path: input.skill.path().into(), digest })
-    })?;
+    let inputs = args.paths.find()?;
+    let (hashed, outcome) = match args.tool {
+        Some(tool) => inputs.collect(|input| {
+            Ok(Hashed { path: input.skill.path().into(), digest: tool.hash(&input)? })
+        })?,
+        None => {
+            let (digests, outcome) = inputs.digests()?;
+            let hashed = |(path, digest): (_, Digest)| Hashed { path, digest: digest.to_string() };
+            (digests.into_iter().map(hashed).collect(), outcome)
+        }
+    };
     let alone = hashed.len() == 1 && outcome == Outcome::Fine;
     args.output.print_skills(&hashed, |Hashed { path, digest }| {
         if alone { format!("{digest}\n") } else { format!("{digest}  {}\n", visible(path)) }

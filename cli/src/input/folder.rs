@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, FileType};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use skillpin_core::limits::{ARCHIVE_ENTRIES, PATH_BYTES};
-use skillpin_core::{Entry, Origin, Skill, find_skills, is_litter, is_skill_md};
+use skillpin_core::{Digest, Entry, Found, Origin, Skill, find_skills, is_litter, is_skill_md};
 
 use crate::disk::{At, is_executable, label};
 
@@ -81,14 +81,22 @@ impl Folder {
 
     /// Reads the folder as one skill. If it is none, the skill's report says so.
     pub fn read(&self) -> Result<Skill> {
+        let (found, paths) = self.list()?;
+        found.read(|index, into| read_exactly(&paths[index], into).at("read", &paths[index]))
+    }
+
+    /// The skill's digest, unless it has none or changes while it is being read.
+    pub fn digest(&self) -> Result<Option<Digest>> {
+        let (found, paths) = self.list()?;
+        found.digest(|index, take| read_pieces(&paths[index], take).at("read", &paths[index]))
+    }
+
+    /// The folder as one skill, and where each of its entries is on disk.
+    fn list(&self) -> Result<(Found, Vec<PathBuf>)> {
         let mut listing = Listing { shallow: !self.is_skill(), ..Listing::default() };
         listing.add(self, &[])?;
         let origin = Origin::folder(label(&self.path), name_of(&self.path)?);
-        let found = find_skills(&origin, &listing.entries).swap_remove(0);
-        found.read(|index, into| {
-            let path = &listing.paths[index];
-            read_exactly(path, into).at("read", path)
-        })
+        Ok((find_skills(&origin, &listing.entries).swap_remove(0), listing.paths))
     }
 }
 
@@ -159,6 +167,17 @@ fn read_exactly(path: &Path, into: &mut [u8]) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(error),
         _ => Err(io::Error::other("its size changed while it was being read; try again")),
     }
+}
+
+/// Hands over a file in pieces that stay in the processor's cache.
+fn read_pieces(path: &Path, take: &mut dyn FnMut(&[u8])) -> io::Result<()> {
+    let mut file = BufReader::with_capacity(128 << 10, File::open(path)?);
+    while let piece @ [_, ..] = file.fill_buf()? {
+        take(piece);
+        let length = piece.len();
+        file.consume(length);
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ pub use folder::Folder;
 pub use located::{Home, Input};
 use rayon::prelude::*;
 use skillpin_core::limits::ARCHIVE_BYTES;
-use skillpin_core::{Fields, Skill, Upload, is_skill_md};
+use skillpin_core::{Digest, Fields, Skill, Upload, is_skill_md};
 
 use crate::disk::{self, At, label};
 use crate::outcome::Outcome;
@@ -59,11 +59,19 @@ impl Inputs {
     pub fn each<T: Send>(
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
+        take: impl FnMut(Vec<T>) -> Result<()>,
+    ) -> Result<Outcome> {
+        self.each_source(|source| source.each(&work), take)
+    }
+
+    fn each_source<T: Send>(
+        self,
+        work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
         mut take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<Outcome> {
         let mut outcome = Outcome::Fine;
         for batch in self.0.chunks(BATCH) {
-            let run = |source: &Source| source.each(&work).unwrap_or_else(|error| vec![Err(error)]);
+            let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
             let mut done = Vec::new();
             for result in batch.par_iter().flat_map_iter(run).collect::<Vec<_>>() {
                 match result {
@@ -81,8 +89,25 @@ impl Inputs {
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
     ) -> Result<(Vec<T>, Outcome)> {
+        self.collect_sources(|source| source.each(&work))
+    }
+
+    /// Each skill's path and digest. A folder is hashed as it is read, and is never in memory.
+    pub fn digests(self) -> Result<(Vec<(String, Digest)>, Outcome)> {
+        self.collect_sources(|source| match source {
+            Source::Folder(folder) if let Some(digest) = folder.digest()? => {
+                Ok(vec![Ok((label(&folder.path), digest))])
+            }
+            _ => source.each(|input| Ok((input.skill.path().into(), input.package()?.digest()))),
+        })
+    }
+
+    fn collect_sources<T: Send>(
+        self,
+        work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
+    ) -> Result<(Vec<T>, Outcome)> {
         let mut results = Vec::new();
-        let outcome = self.each(work, |batch| {
+        let outcome = self.each_source(work, |batch| {
             results.extend(batch);
             Ok(())
         })?;

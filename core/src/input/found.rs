@@ -39,13 +39,15 @@ impl Found {
         Ok(self.finish(draft))
     }
 
+    /// Every file, unless the skill is refused.
+    pub(crate) fn files_to_pack(&self) -> Option<&[ListedFile]> {
+        self.outline.refusals.is_empty().then_some(&self.outline.files)
+    }
+
     /// A refused skill still has its `SKILL.md` checked, so that every finding comes at once.
     pub(super) fn files_to_read(&self) -> &[ListedFile] {
-        if self.outline.refusals.is_empty() {
-            return &self.outline.files;
-        }
         let main = self.outline.main_file().filter(|main| main.size <= SKILL_MD_BYTES);
-        main.map_or(&[], std::slice::from_ref)
+        self.files_to_pack().unwrap_or(main.map_or(&[], std::slice::from_ref))
     }
 
     pub(super) fn draft(&self) -> Draft {

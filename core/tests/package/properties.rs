@@ -1,7 +1,7 @@
 //! Seeded properties of the digest.
 
 use fastrand::Rng;
-use skillpin_core::{Digest, Origin, Package, read_files};
+use skillpin_core::{Digest, Entry, Origin, Package, find_skills, read_files};
 
 use crate::archives::{Files, gzip, open, skill_with, tar, under, zip};
 
@@ -56,6 +56,39 @@ fn order_container_wrapper_and_litter_do_not_change_the_digest() {
         ];
         assert_eq!(digests, [digest; 8], "seed {seed}");
     }
+}
+
+/// The digest of `files` when their contents come in pieces, and `change` sees each reading.
+fn streamed(files: &Files, piece: usize, mut change: impl FnMut(&mut Vec<u8>)) -> Option<Digest> {
+    let entries: Vec<_> =
+        files.iter().map(|(path, bytes)| Entry::file(&**path, bytes.len() as u64)).collect();
+    let Ok(digest) = find_skills(&Origin::default(), &entries)[0].digest(|index, take| {
+        let mut content = files[index].1.clone();
+        change(&mut content);
+        content.chunks(piece).for_each(take);
+        Ok::<_, std::convert::Infallible>(())
+    });
+    digest
+}
+
+#[test]
+fn a_digest_from_pieces_is_the_package_s() {
+    for seed in SEEDS {
+        let mut rng = Rng::with_seed(seed);
+        let (files, piece) = (random_skill(&mut rng), rng.choice([1, 3, 512, 9000]).unwrap());
+        assert_eq!(streamed(&files, piece, |_| {}), Some(pack(&files).digest()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_skill_that_is_refused_or_changes_gives_no_digest_from_pieces() {
+    assert_eq!(streamed(&skill_with(&["a", "A"]), 9, |_| {}), None);
+    assert_eq!(streamed(&skill_with(&[]), 9, |content| content.push(0)), None);
+    let mut readings = 0..;
+    assert_eq!(
+        streamed(&skill_with(&[]), 9, |content| content[9] = readings.next().unwrap()),
+        None
+    );
 }
 
 #[test]
