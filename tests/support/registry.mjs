@@ -31,6 +31,7 @@ class Registry {
       data: this.data,
       vars: { SKILLPIN_ADMIN_TOKEN: this.token, ...ROOMY, ...this.options.vars, ...vars },
       wrapper: this.options.wrapper,
+      inspectorPort: this.options.inspectorPort,
       log: (line) => this.log.push(line),
     });
     Object.assign(this, started);

@@ -18,7 +18,7 @@ function attempt(request: Request, env: object): Promise<Response | null> {
       queueMicrotask(restart);
     };
     inFlight.add(lost);
-    handle_fetch(request, env, trapped)
+    Promise.resolve(handle_fetch(request, env, trapped))
       .then(resolve, reject)
       .finally(() => inFlight.delete(lost));
   });

@@ -16,6 +16,7 @@ const WASM = "skillpin_worker_bg.wasm";
  * @property {string} data The folder that the database and the bucket are kept in.
  * @property {Record<string, string>} vars The registry's settings and its secret.
  * @property {string} [wrapper] A module that takes `./front.mjs` and is run in its place.
+ * @property {number} [inspectorPort] Where a debugger can connect; 0 takes any free port.
  * @property {(line: string) => void} [log] Takes what the Worker logs, in place of the terminal.
  */
 
@@ -24,7 +25,7 @@ const WASM = "skillpin_worker_bg.wasm";
  * @param {Options} options
  * @returns {Promise<{url: string, miniflare: Miniflare}>}
  */
-export async function start({ port, data, vars, wrapper, log = console.error }) {
+export async function start({ port, data, vars, wrapper, inspectorPort, log = console.error }) {
   const main = path.resolve(WORKER, config.main);
   const root = path.dirname(main);
   const assets = await assetBindings(path.resolve(WORKER, config.assets.directory));
@@ -32,7 +33,9 @@ export async function start({ port, data, vars, wrapper, log = console.error }) 
   const miniflare = new Miniflare({
     host: "127.0.0.1",
     port,
-    cf: false,
+    inspectorPort,
+    // Without this, Miniflare would ask Cloudflare where this machine is.
+    cf: {},
     handleStructuredLogs: (/** @type {{message: string}} */ entry) => void log(entry.message),
     defaultPersistRoot: data,
     compatibilityDate: config.compatibility_date,

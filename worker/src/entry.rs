@@ -5,12 +5,13 @@
 
 use std::cell::RefCell;
 use std::future::poll_fn;
-use std::pin::pin;
 use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
 
 use wasm_bindgen::prelude::*;
 use worker::js_sys::Function;
-use worker::web_sys::{Request, Response};
+use worker::wasm_bindgen_futures::future_to_promise;
+use worker::web_sys::Request;
 use worker::{Env, wasm_bindgen_futures};
 
 use crate::error::Result;
@@ -69,16 +70,21 @@ fn watch_for_traps() {
 }
 
 /// Answers a request, or calls `trapped` if the module dies while doing so.
-#[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
-pub async fn handle_fetch(request: Request, env: Env, trapped: Function) -> Response {
-    let mut answer = pin!(http::answer(App::of(env), request));
-    poll_fn(|context| {
+///
+/// An answer that needs no waiting is given at once, which costs far less than a promise.
+#[wasm_bindgen(unchecked_return_type = "Response | Promise<Response>")]
+pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
+    let mut answer = Box::pin(http::answer(App::of(env), request));
+    let mut advance = move |context: &mut Context<'_>| {
         TRAPPED.set(Some(trapped.clone()));
         let progress = answer.as_mut().poll(context);
         TRAPPED.set(None);
-        progress
-    })
-    .await
+        progress.map(JsValue::from)
+    };
+    match advance(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(response) => response,
+        Poll::Pending => future_to_promise(async { Ok(poll_fn(advance).await) }).into(),
+    }
 }
 
 /// Clears away what has expired.

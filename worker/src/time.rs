@@ -1,5 +1,6 @@
 //! The time, as the database keeps it.
 
+use chrono::{DateTime, SecondsFormat};
 use worker::js_sys::Date;
 
 /// A moment, in milliseconds since 1970.
@@ -21,7 +22,8 @@ impl Time {
 
     /// RFC 3339 in UTC with milliseconds, which sorts as text.
     pub fn text(self) -> String {
-        Date::new(&self.0.into()).to_iso_string().into()
+        let moment = DateTime::from_timestamp_millis(self.0 as i64).expect("the time is a date");
+        moment.to_rfc3339_opts(SecondsFormat::Millis, true)
     }
 }
 

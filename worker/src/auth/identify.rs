@@ -21,14 +21,18 @@ pub async fn holder(app: &App, now: Time, kind: Kind, secret: &Secret) -> Result
               WHERE m.account_id = a.id) AS "memberships:json"
            FROM credentials c JOIN accounts a ON a.id = c.account_id
            WHERE c.hash = :hash AND c.kind = :kind
-             AND (c.expires_at IS NULL OR c.expires_at > :now)
              AND (a.id <> :operator OR c.operator_hash = :operator_hash)"#,
         hash = hash,
         kind = kind,
         operator = OPERATOR,
         operator_hash = operator_hash,
     );
-    let caller: Option<Caller> = db.first(lookup).await?;
+    // The time stays out of the statement, so that simultaneous requests of one holder share it.
+    let expired = |caller: &Caller| {
+        let end = caller.credential.as_ref().and_then(|it| it.expires_at.as_ref());
+        end.is_some_and(|end| *end <= now.text())
+    };
+    let caller = db.pooled::<Caller>(lookup).await?.pop().filter(|caller| !expired(caller));
 
     // A write for every read would cost more than the read, so this is kept only to the minute.
     if let Some(token) = caller.as_ref().and_then(|caller| caller.credential.as_ref())

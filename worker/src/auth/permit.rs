@@ -96,7 +96,7 @@ impl<'a> Permit<'a> {
     }
 
     async fn among(cx: &'a Cx, candidates: Sql) -> Result<Self> {
-        Self::best(cx, &cx.db().all(candidates).await?)
+        Self::best(cx, &cx.db().pooled(candidates).await?)
     }
 
     fn best(cx: &'a Cx, candidates: &[Candidate]) -> Result<Self> {

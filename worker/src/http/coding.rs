@@ -1,15 +1,25 @@
 //! Whether a client takes compressed bytes.
 
-use worker::js_sys::Reflect;
+use wasm_bindgen::prelude::*;
 
 use super::Cx;
+
+#[wasm_bindgen]
+extern "C" {
+    type Incoming;
+    #[wasm_bindgen(method, getter)]
+    fn cf(this: &Incoming) -> Option<Properties>;
+
+    type Properties;
+    #[wasm_bindgen(method, getter, js_name = clientAcceptEncoding)]
+    fn accepted(this: &Properties) -> Option<String>;
+}
 
 impl Cx {
     /// Cloudflare rewrites `Accept-Encoding`, and tells what the client sent beside it.
     pub(super) fn accepts_gzip(&self) -> bool {
-        let cf = Reflect::get(&self.request, &"cf".into());
-        let sent = cf.and_then(|cf| Reflect::get(&cf, &"clientAcceptEncoding".into()));
-        sent.ok().and_then(|sent| sent.as_string()).is_some_and(|sent| lists_gzip(&sent))
+        let sent = self.request.unchecked_ref::<Incoming>().cf().and_then(|cf| cf.accepted());
+        sent.is_some_and(|sent| lists_gzip(&sent))
     }
 }
 

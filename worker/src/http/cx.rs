@@ -11,7 +11,8 @@ use headers::{Authorization, Header, HeaderValue};
 use serde::de::DeserializeOwned;
 use skillpin_api::Viewer;
 use worker::Url;
-use worker::web_sys::{Headers, Request};
+use worker::js_sys::{Array, JSON};
+use worker::web_sys::Request;
 
 use super::body;
 use crate::auth::{Caller, Kind, Secret, agent, identify};
@@ -27,7 +28,7 @@ pub struct Cx {
     method: String,
     url: Url,
     origin: String,
-    headers: Headers,
+    headers: Vec<(String, String)>,
     caller: Option<Caller>,
     pub(super) request: Request,
     pub(super) params: Vec<(String, String)>,
@@ -38,13 +39,14 @@ pub struct Cx {
 impl Cx {
     pub(super) fn new(app: Rc<App>, request: Request) -> Result<Self> {
         let url = Url::parse(&request.url()).map_err(|why| body::malformed("URL", why))?;
+        let headers = String::from(JSON::stringify(&Array::from(&request.headers()))?);
         Ok(Self {
             app,
             now: Time::now(),
             method: request.method(),
             origin: url.origin().ascii_serialization(),
             url,
-            headers: request.headers(),
+            headers: serde_json::from_str(&headers)?,
             caller: None,
             request,
             params: Vec::new(),
@@ -131,7 +133,7 @@ impl Cx {
     }
 
     pub fn header(&self, name: &str) -> Option<String> {
-        self.headers.get(name).ok()?
+        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|it| it.1.clone())
     }
 
     /// `None` if it is absent or malformed.

@@ -1,9 +1,9 @@
 //! A response in the making.
 
 use serde::Serialize;
-use worker::js_sys::Uint8Array;
+use wasm_bindgen::{JsCast, JsValue};
+use worker::js_sys::{JSON, Uint8Array};
 use worker::web_sys::{ReadableStream, Response};
-use worker::{EncodeBody, Headers, ResponseBuilder};
 
 use crate::error::{Error, Result};
 
@@ -82,19 +82,26 @@ impl Reply {
 
     /// Fails if a header's value is one that HTTP cannot carry.
     pub(super) fn into_response(self) -> Result<Response> {
-        let headers = Headers::new();
-        for (name, value) in &self.headers {
-            headers.set(name, value)?;
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Head {
+            status: u16,
+            headers: Vec<(&'static str, String)>,
+            encode_body: &'static str,
         }
-        let head = ResponseBuilder::new().with_status(self.status).with_headers(headers);
-        Ok(match self.body {
-            Body::Empty => head.empty().into(),
-            Body::Text(text) => head.fixed(text.into_bytes()).into(),
-            Body::Stream(stream) => head.stream(stream).into(),
-            Body::Encoded(bytes) => {
-                let head = head.with_encode_body(EncodeBody::Manual).into();
-                Response::new_with_opt_buffer_source_and_init(Some(&bytes), &head)?
-            }
-        })
+        let Self { status, headers, body } = self;
+        let encode_body = if matches!(body, Body::Encoded(_)) { "manual" } else { "automatic" };
+        // One text crosses into JavaScript much faster than each header by itself.
+        let head = JSON::parse(&serde_json::to_string(&Head { status, headers, encode_body })?)?;
+        let body: JsValue = match body {
+            Body::Empty => JsValue::NULL,
+            Body::Text(text) => Uint8Array::from(text.as_bytes()).into(),
+            Body::Encoded(bytes) => bytes.into(),
+            Body::Stream(stream) => stream.into(),
+        };
+        Ok(Response::new_with_opt_buffer_source_and_init(
+            Some(body.unchecked_ref()),
+            head.unchecked_ref(),
+        )?)
     }
 }

@@ -6,8 +6,10 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use wasm_bindgen::JsValue;
-use worker::{D1Database, D1PreparedStatement, D1Result};
+use worker::D1Database;
 
+use super::d1::{D1, Statement, rows_of};
+use super::pool::Pool;
 use super::{Id, Sql};
 use crate::error::{Error, Result};
 use crate::time::Time;
@@ -15,12 +17,15 @@ use crate::time::Time;
 /// The name of the constraint that [`Sql::or_abort`] breaks.
 const BROKEN_CONDITION: &str = "broken_condition";
 
-pub struct Database(D1Database);
+pub struct Database {
+    d1: D1,
+    pool: Pool,
+}
 
 /// The database as one request uses it: any statement may name `:now` and `:account`.
 #[derive(Clone, Copy)]
 pub struct Db<'a> {
-    d1: &'a D1Database,
+    database: &'a Database,
     now: Time,
     account: Option<Id>,
 }
@@ -30,11 +35,11 @@ pub struct Rows(Vec<Map<String, Value>>);
 
 impl Database {
     pub fn new(d1: D1Database) -> Self {
-        Self(d1)
+        Self { d1: D1::new(d1), pool: Pool::default() }
     }
 
     pub fn at(&self, now: Time, account: Option<Id>) -> Db<'_> {
-        Db { d1: &self.0, now, account }
+        Db { database: self, now, account }
     }
 }
 
@@ -52,7 +57,13 @@ impl Db<'_> {
     }
 
     pub async fn run(self, sql: Sql) -> Result<Rows> {
-        Rows::of(&self.prepare(sql)?.run().await.map_err(failure)?)
+        Rows::of(self.database.d1.run(&self.prepare(sql)).await)
+    }
+
+    /// As [`Self::all`], for a quick read that nearly every request makes: see [`Pool`].
+    pub async fn pooled<T: DeserializeOwned>(self, sql: Sql) -> Result<Vec<T>> {
+        let Database { d1, pool } = self.database;
+        Rows::of(pool.read(d1, self.now, self.prepare(sql)).await)?.all()
     }
 
     /// Runs all of the statements or none, and gives the rows of the last. A broken
@@ -61,39 +72,26 @@ impl Db<'_> {
         if statements.is_empty() {
             return Ok(Rows(Vec::new()));
         }
-        let prepared = statements.into_iter().map(|sql| self.prepare(sql));
-        let results = self.d1.batch(prepared.collect::<Result<_>>()?).await.map_err(failure)?;
-        results.last().map_or(Ok(Rows(Vec::new())), Rows::of)
+        let prepared: Vec<_> = statements.into_iter().map(|sql| self.prepare(sql)).collect();
+        Rows::of(self.database.d1.batch(&prepared).await.map(|results| results.at(-1)))
     }
 
-    fn prepare(self, sql: Sql) -> Result<D1PreparedStatement> {
+    fn prepare(self, sql: Sql) -> Statement {
         let sql = sql.with("now", &self.now.text()).with("account", &self.account);
         let (text, values) = sql.numbered();
-        let values: Vec<_> = values.into_iter().map(parameter).collect();
-        Ok(self.d1.prepare(text).bind(&values)?)
-    }
-}
-
-fn parameter(value: &Value) -> JsValue {
-    match value {
-        Value::Null => JsValue::NULL,
-        Value::Bool(on) => u8::from(*on).into(),
-        Value::Number(number) => number.as_f64().into(),
-        Value::String(text) => text.into(),
-        Value::Array(_) | Value::Object(_) => value.to_string().into(),
-    }
-}
-
-fn failure(error: worker::Error) -> Error {
-    match error.into() {
-        Error::Internal { cause } if cause.contains(BROKEN_CONDITION) => Error::Conflict,
-        error => error,
+        Statement::new(text, values)
     }
 }
 
 impl Rows {
-    fn of(result: &D1Result) -> Result<Self> {
-        Ok(Self(result.results()?))
+    fn of(outcome: Result<JsValue, JsValue>) -> Result<Self> {
+        match outcome.map_err(Error::from) {
+            Ok(result) => rows_of(result).map(Self),
+            Err(Error::Internal { cause }) if cause.contains(BROKEN_CONDITION) => {
+                Err(Error::Conflict)
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// The only column of the first row, unless there is no row or it is `NULL`.

@@ -1,7 +1,9 @@
 //! D1 and R2.
 
 mod bucket;
+mod d1;
 mod database;
+mod pool;
 mod sql;
 pub mod warm;
 

@@ -27,20 +27,21 @@ pub enum Coding {
 
 struct BySize;
 
-impl<K> WeightScale<K, Box<[u8]>> for BySize {
-    fn weight(&self, _: &K, bytes: &Box<[u8]>) -> usize {
-        ENTRY_BYTES + bytes.len()
+impl<K> WeightScale<K, Uint8Array> for BySize {
+    fn weight(&self, _: &K, bytes: &Uint8Array) -> usize {
+        ENTRY_BYTES + bytes.length() as usize
     }
 }
 
-type Warm = CLruCache<(Digest, Coding), Box<[u8]>, RandomState, BySize>;
+/// The bytes stay in JavaScript, where a response takes them from.
+type Warm = CLruCache<(Digest, Coding), Uint8Array, RandomState, BySize>;
 
 thread_local! {
     static WARM: RefCell<Warm> = RefCell::new(CLruCache::with_scale(WARM_BYTES, BySize));
 }
 
 pub fn get(digest: Digest, coding: Coding) -> Option<Uint8Array> {
-    WARM.with_borrow_mut(|warm| warm.get(&(digest, coding)).map(|bytes| Uint8Array::from(&**bytes)))
+    WARM.with_borrow_mut(|warm| warm.get(&(digest, coding)).cloned())
 }
 
 /// Keeps `bytes`, which have this digest, and gives them in that coding.
@@ -53,6 +54,6 @@ pub fn keep(digest: Digest, coding: Coding, mut bytes: Vec<u8>) -> Uint8Array {
             .expect("memory takes any write");
     }
     let copy = Uint8Array::from(&*bytes);
-    WARM.with_borrow_mut(|warm| drop(warm.put_with_weight((digest, coding), bytes.into())));
+    WARM.with_borrow_mut(|warm| drop(warm.put_with_weight((digest, coding), copy.clone())));
     copy
 }

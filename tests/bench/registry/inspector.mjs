@@ -1,0 +1,38 @@
+// The Worker's own isolate, as the debugger sees it: without the simulators of R2 and D1.
+import { fetch as upgrade } from "miniflare";
+
+export async function inspect(registry) {
+  const { host } = await registry.miniflare.getInspectorURL();
+  const targets = await (await fetch(`http://${host}/json`)).json();
+  const target = targets.find(({ id }) => id.startsWith("core:user:"));
+  const url = target.webSocketDebuggerUrl.replace("ws:", "http:");
+  const { webSocket } = await upgrade(url, { headers: { Upgrade: "websocket" } });
+  webSocket.accept();
+
+  const waiting = [];
+  webSocket.addEventListener("message", ({ data }) => {
+    const { id, result, error } = JSON.parse(data);
+    if (error) waiting[id].reject(new Error(error.message));
+    else waiting[id]?.resolve(result);
+  });
+  const call = (method, params) =>
+    new Promise((resolve, reject) => {
+      webSocket.send(JSON.stringify({ id: waiting.push({ resolve, reject }) - 1, method, params }));
+    });
+  return { call, close: () => webSocket.close() };
+}
+
+/** A sampling profile of `work`: how many milliseconds each function itself ran. */
+export async function profile({ call }, work) {
+  await call("Profiler.enable");
+  await call("Profiler.setSamplingInterval", { interval: 200 });
+  await call("Profiler.start");
+  await work();
+  const { nodes, samples, startTime, endTime } = (await call("Profiler.stop")).profile;
+  const names = new Map(nodes.map((node) => [node.id, node.callFrame.functionName]));
+  const spent = new Map();
+  for (const name of samples.map((id) => names.get(id))) {
+    spent.set(name, (spent.get(name) ?? 0) + (endTime - startTime) / 1000 / samples.length);
+  }
+  return spent;
+}

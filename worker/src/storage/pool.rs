@@ -1,0 +1,76 @@
+//! Lets simultaneous requests share one call to D1, which costs far more than a lookup in it.
+//!
+//! A read joins only a call that has not been sent, so it sees every change that was made before
+//! its request came. Nothing is kept afterwards.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use wasm_bindgen::{JsCast, JsValue};
+use worker::Delay;
+use worker::js_sys::{Array, Promise};
+use worker::wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+use super::d1::{D1, Statement};
+use crate::time::Time;
+
+/// How long a call waits for more reads. A read that finds none under way does not wait at all.
+const GATHERING: Duration = Duration::from_millis(1);
+const READS_PER_CALL: usize = 50;
+
+#[derive(Default)]
+pub struct Pool(Rc<RefCell<State>>);
+
+#[derive(Default)]
+struct State {
+    /// How many reads have no answer yet.
+    waiting: usize,
+    open: Option<Call>,
+}
+
+struct Call {
+    opened: Time,
+    reads: Rc<RefCell<Vec<Statement>>>,
+    /// Others must wait on a promise, for the runtime to wake each in its own request's context.
+    results: Promise,
+}
+
+impl Pool {
+    pub async fn read(&self, d1: &D1, now: Time, read: Statement) -> Result<JsValue, JsValue> {
+        let alone = self.0.borrow().waiting == 0;
+        self.0.borrow_mut().waiting += 1;
+        let result = if alone { d1.run(&read).await } else { self.shared(d1, now, read).await };
+        self.0.borrow_mut().waiting -= 1;
+        result
+    }
+
+    async fn shared(&self, d1: &D1, now: Time, read: Statement) -> Result<JsValue, JsValue> {
+        let (index, results) = {
+            let open = &mut self.0.borrow_mut().open;
+            // A call is never sent if the request that opened it was ended by the runtime.
+            open.take_if(|call| {
+                call.reads.borrow().len() == READS_PER_CALL || call.opened.plus(1) < now
+            });
+            let call = open.get_or_insert_with(|| self.open(d1.clone(), now));
+            let mut reads = call.reads.borrow_mut();
+            let index = reads.iter().position(|other| *other == read).unwrap_or_else(|| {
+                reads.push(read);
+                reads.len() - 1
+            });
+            (index, call.results.clone())
+        };
+        Ok(JsFuture::from(results).await?.unchecked_into::<Array>().get(index as u32))
+    }
+
+    fn open(&self, d1: D1, opened: Time) -> Call {
+        let reads = Rc::new(RefCell::new(Vec::new()));
+        let (state, own) = (self.0.clone(), reads.clone());
+        let results = future_to_promise(async move {
+            Delay::from(GATHERING).await;
+            state.borrow_mut().open.take_if(|call| Rc::ptr_eq(&call.reads, &own));
+            d1.batch(&own.take()).await.map(JsValue::from)
+        });
+        Call { opened, reads, results }
+    }
+}
