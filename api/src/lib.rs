@@ -1,6 +1,7 @@
 //! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
 
 mod account;
+mod admin;
 mod agent;
 mod audit;
 mod contents;
@@ -22,6 +23,10 @@ mod token;
 
 pub use account::{
     Account, Invitation, InvitationLink, InvitationQuery, Join, Joined, NewInvitation,
+};
+pub use admin::{
+    BACKUP_FORMAT, Defect, DefectState, Fsck, NewRestore, Record, RecordBatch, RecordPage, Restore,
+    StoredPackage,
 };
 pub use agent::{
     Agent, AgentQuery, AgentSkill, AgentUsage, IssuedAgent, LinkState, Load, NewAgent, NewLink,

@@ -1,6 +1,7 @@
 //! The `skillpin` command.
 
 mod cache;
+mod backup;
 mod commands;
 mod config;
 mod convert;

@@ -1,33 +1,42 @@
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 
+/** SQL: makes the table of applied migrations, which is the one that Wrangler uses. */
+export const LEDGER = `CREATE TABLE IF NOT EXISTS d1_migrations (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT UNIQUE,
+  applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL
+)`;
+
 /**
- * Applies the migrations that a database lacks, each whole or not at all. They are recorded in the
- * table that Wrangler uses.
+ * The migrations that a database lacks, in order. `entry` is the SQL that records one as applied.
+ * @param {string} folder
+ * @param {{name: string}[]} ledger
+ * @returns {Promise<{name: string, sql: string, entry: string}[]>}
+ */
+export async function pendingMigrations(folder, ledger) {
+  const applied = ledger.map(({ name }) => name);
+  const known = (await readdir(folder)).filter((name) => /^\w+\.sql$/.test(name)).sort();
+  const unknown = applied.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`the data was written by a later Skillpin (it has ${unknown})`);
+
+  const read = async (/** @type {string} */ name) => ({
+    name,
+    sql: (await readFile(path.join(folder, name), "utf8")).replaceAll("\r\n", "\n").trim(),
+    entry: `INSERT INTO d1_migrations (name) VALUES ('${name}')`,
+  });
+  return Promise.all(known.filter((name) => !applied.includes(name)).map(read));
+}
+
+/**
+ * Applies the migrations that a local database lacks, each whole or not at all.
  * @param {Awaited<ReturnType<import("miniflare").Miniflare["getD1Database"]>>} database
  * @param {string} folder
  * @returns {Promise<void>}
  */
 export async function migrate(database, folder) {
-  const [, listed] = await database.batch([
-    database.prepare(`CREATE TABLE IF NOT EXISTS d1_migrations (
-      id INTEGER PRIMARY KEY AUTOINCREMENT,
-      name TEXT UNIQUE,
-      applied_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP NOT NULL
-    )`),
-    database.prepare("SELECT name FROM d1_migrations"),
-  ]);
-  /** @type {string[]} */
-  const applied = listed.results.map((/** @type {{name: string}} */ row) => row.name);
-  const known = (await readdir(folder)).filter((name) => name.endsWith(".sql")).sort();
-  const unknown = applied.find((name) => !known.includes(name));
-  if (unknown) throw new Error(`the data was written by a later Skillpin (it has ${unknown})`);
-
-  for (const name of known.filter((name) => !applied.includes(name))) {
-    const sql = await readFile(path.join(folder, name), "utf8");
-    await database.batch([
-      database.prepare(sql.trim()),
-      database.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name),
-    ]);
-  }
+  /** @param {string[]} statements */
+  const run = (...statements) => database.batch(statements.map((sql) => database.prepare(sql)));
+  const [, ledger] = await run(LEDGER, "SELECT name FROM d1_migrations");
+  for (const { sql, entry } of await pendingMigrations(folder, ledger.results)) await run(sql, entry);
 }

@@ -1,5 +1,6 @@
 -- Times are RFC 3339 text in UTC with milliseconds, so they sort as text.
--- An id that stands in a URL is AUTOINCREMENT, so that it never comes to mean another row.
+-- An id that stands in a URL is AUTOINCREMENT, so that it never comes to mean another row. So is a
+-- member's, since a backup reads them in order while they come and go.
 
 -- A batch is undone only when a statement fails. Inserting here always fails, which lets a batch
 -- state what must be true for it to go on.
@@ -29,7 +30,7 @@ CREATE TABLE publishers (
 CREATE INDEX publishers_by_creator ON publishers (created_by);
 
 CREATE TABLE members (
-  id INTEGER PRIMARY KEY,
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   publisher_id INTEGER NOT NULL REFERENCES publishers,
   account_id INTEGER NOT NULL REFERENCES accounts,
   role TEXT NOT NULL,

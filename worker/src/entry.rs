@@ -91,5 +91,8 @@ pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
 pub async fn handle_scheduled(env: Env) -> Result<(), JsError> {
     let work = async { service::upkeep::run(&*App::of(env)?).await };
-    work.await.map_err(|error| JsError::new(&format!("{error:?}")))
+    work.await.map_err(|error| {
+        log::error("upkeep", error.cause().unwrap_or(error.code()));
+        JsError::new("the upkeep failed")
+    })
 }

@@ -65,6 +65,8 @@ errors! {
         "The link has been used, has expired or was withdrawn. Ask for a new one.";
     MethodNotAllowed { allowed: String } => 405 "method_not_allowed" "Method not allowed",
         "This address takes {allowed}.";
+    Stalled => 408 "stalled" "Upload stalled",
+        "The body stopped coming before its end. Check `Content-Length`, and send it again.";
     NameTaken { skill: String } => 409 "name_taken" "Name taken",
         "{skill} already exists. Replace it to make a new version, or choose another name.";
     HandleTaken { name: String } => 409 "handle_taken" "Name taken",
@@ -80,6 +82,8 @@ errors! {
         "The limit of {most} {things} has been reached.";
     Conflict => 409 "conflict" "Changed meanwhile",
         "Another request changed this at the same moment, so nothing was done. Try again.";
+    NotEmpty => 409 "not_empty" "Registry in use",
+        "This registry has accounts or publishers, and a backup is restored only into an empty one.";
     Deleted => 410 "deleted" "Deleted", "The publisher has deleted this version.";
     TooLarge { why: String, report: Option<Report> } => 413 "too_large" "Too large", "{why}";
     RangeNotSatisfiable { size: u64 } => 416 "range_not_satisfiable" "Range not satisfiable",
@@ -98,6 +102,8 @@ errors! {
         "The fault has been logged. The request is safe to send again.";
     Misconfigured { name: &'static str, why: String } => 500 "misconfigured" "Wrong setting",
         "The setting {name} is wrong: {why}.";
+    Restoring => 503 "restoring" "Being restored",
+        "The registry is being restored from a backup, and opens when that is finished.";
 }
 
 impl Error {
@@ -112,6 +118,23 @@ impl Error {
     /// Says what a [`Self::Conflict`] means here.
     pub fn on_conflict(self, meaning: Self) -> Self {
         if matches!(self, Self::Conflict) { meaning } else { self }
+    }
+
+    pub fn status(&self) -> u16 {
+        self.describe().0
+    }
+
+    pub fn code(&self) -> &'static str {
+        self.describe().1
+    }
+
+    /// For the log: what is behind a fault of the registry's own.
+    pub fn cause(&self) -> Option<&str> {
+        match self {
+            Self::Internal { cause } => Some(cause),
+            Self::Misconfigured { name, .. } => Some(name),
+            _ => None,
+        }
     }
 
     pub fn problem(&self) -> Problem {
@@ -133,6 +156,7 @@ impl Error {
             Self::RangeNotSatisfiable { size } => ("Content-Range", format!("bytes */{size}")),
             Self::RateLimited { seconds } => ("Retry-After", seconds.to_string()),
             Self::Busy => ("Retry-After", "1".into()),
+            Self::Restoring => ("Retry-After", "120".into()),
             _ => return None,
         })
     }
@@ -152,7 +176,8 @@ impl From<wasm_bindgen::JsValue> for Error {
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::internal(error.to_string())
+        // What follows a quote may be a skill's text.
+        Self::internal(error.to_string().split(['"', '`']).next().unwrap_or_default())
     }
 }
 
@@ -167,6 +192,12 @@ mod tests {
         for (status, code, _) in Error::TABLE {
             assert!(manual.contains(&format!("| {status} | `{code}` |")), "{status} {code}");
         }
+    }
+
+    #[test]
+    fn a_value_that_cannot_be_read_is_not_logged() {
+        let error = Error::from(serde_json::from_str::<u8>(r#""a skill's text""#).unwrap_err());
+        assert_eq!(error.cause(), Some("invalid type: string "));
     }
 
     #[test]

@@ -10,6 +10,9 @@ const MIB: u64 = 1024 * KIB;
 
 /// The largest JSON or form body.
 pub const BODY_BYTES: u64 = 64 * KIB;
+/// How long a body's next piece is waited for. Cloudflare drops a request 30 seconds after its
+/// client has left, and what that request holds in memory would then be lost for good.
+pub const STALL_SECONDS: u64 = 25;
 /// What all requests together may hold in memory while they wait: see `memory`.
 pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;
 /// What an isolate keeps of small packages and files, and the largest that it keeps.

@@ -24,6 +24,8 @@ pub struct Settings {
     /// From each account.
     pub access_requests_per_hour: u32,
     pub uploads_per_minute: u32,
+    /// Writes and faults are always logged.
+    pub log_reads: bool,
     /// For tests: a request for this path panics.
     pub panic_path: Option<String>,
 }
@@ -45,6 +47,7 @@ impl Settings {
             sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
             access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
             uploads_per_minute: get("SKILLPIN_UPLOADS_PER_MINUTE").or(120)?,
+            log_reads: get("SKILLPIN_LOG_READS").or(false)?,
             panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
         })
     }

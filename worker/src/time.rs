@@ -20,6 +20,10 @@ impl Time {
         Self(self.0 - f64::from(seconds) * 1000.0)
     }
 
+    pub fn millis_since(self, earlier: Self) -> u32 {
+        (self.0 - earlier.0) as u32
+    }
+
     /// RFC 3339 in UTC with milliseconds, which sorts as text.
     pub fn text(self) -> String {
         let moment = DateTime::from_timestamp_millis(self.0 as i64).expect("the time is a date");

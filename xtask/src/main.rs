@@ -4,8 +4,10 @@ mod bench;
 mod build;
 mod check;
 mod conformance;
+mod deploy;
 mod dist;
 mod fuzz;
+mod faults;
 mod recent_node;
 mod serve;
 mod setup;
@@ -37,6 +39,15 @@ enum Task {
     Lint,
     /// Compare the host models with the real hosts, on generated skills
     Conformance(conformance::Options),
+    /// Put a registry through kills and load, for longer than the tests do
+    Faults {
+        /// What to run [default: both]
+        trials: Vec<faults::Trial>,
+    },
+    /// Write the fixtures that later versions must open, if this format has none yet
+    Fixtures,
+    /// Build, and put the registry on Cloudflare: bucket, database, migrations, Worker and secret
+    Deploy(deploy::Options),
     /// Write the npm package and the WebAssembly component into dist
     Dist {
         /// What to write [default: both]
@@ -72,6 +83,11 @@ fn run(task: Task) -> Result<()> {
 
 fn or_all<T: ValueEnum>(chosen: &[T]) -> &[T] {
     if chosen.is_empty() { T::value_variants() } else { chosen }
+}
+
+fn fixtures() -> Result<()> {
+    build::parts(&[build::Part::Worker, build::Part::Cli])?;
+    shell::command("node tests/fixtures/write.mjs").run()
 }
 
 fn main() -> ExitCode {

@@ -53,6 +53,7 @@ macro_rules! commands {
 }
 
 mod add;
+mod admin;
 mod audit;
 mod check;
 mod completions;
@@ -124,6 +125,7 @@ commands! {
     Invitations invitations,
     Tokens tokens,
     Audit audit,
+    Admin admin,
     Completions completions,
 }
 

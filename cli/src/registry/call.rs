@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
+use skillpin_core::Digest;
 use ureq::http::Method;
 
 use super::Reference;
@@ -43,6 +44,10 @@ impl<'a> Call<'a> {
         Self::api(&[&["skills", &skill.publisher, skill.name.as_str()], parts].concat())
     }
 
+    pub fn package(digest: Digest) -> Self {
+        Self::new(&["packages", &format!("{}.zip", digest.hex())])
+    }
+
     /// Adds the fields of `query` that have a value.
     pub fn query(mut self, query: &impl Serialize) -> Self {
         let fields = serde_json::to_value(query).expect("a query is plain data");
@@ -73,6 +78,16 @@ impl<'a> Call<'a> {
     /// It may be repeated, since an upload that equals the latest version changes nothing.
     pub fn upload(self, package: &'a [u8]) -> Self {
         Self { method: Method::POST, body: Some(("application/zip", package.into())), ..self }
+    }
+
+    /// Puts a package under its own digest.
+    pub fn store(self, package: &'a [u8]) -> Self {
+        Self { method: Method::PUT, ..self.upload(package) }
+    }
+
+    /// For a route that does nothing more when it is called again.
+    pub fn repeatable(self) -> Self {
+        Self { repeatable: true, ..self }
     }
 
     fn send(self, method: Method, body: &impl Serialize) -> Self {

@@ -49,7 +49,7 @@ impl Client {
 
     /// The package of `skill` that has this digest, and never any other bytes.
     pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
-        let bytes = self.bytes(&Call::new(&["packages", &format!("{}.zip", digest.hex())]));
+        let bytes = self.bytes(&Call::package(digest));
         let (address, name) = (&self.address, skill.skill());
         let bytes = bytes.map_err(|error| match Refused::status_of(&error) {
             Some(404) => fault!(

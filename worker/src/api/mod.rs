@@ -1,5 +1,6 @@
 //! The routes of the API. A handler only unpacks its request: `service` does the work and the checks.
 
+mod admin;
 mod agents;
 mod installers;
 mod openapi;
@@ -15,7 +16,7 @@ use crate::mcp;
 use crate::service::SkillRef;
 
 /// The routes, under the headings that the OpenAPI document gives them.
-fn groups() -> [(&'static str, Vec<Route>); 9] {
+fn groups() -> [(&'static str, Vec<Route>); 10] {
     [
         ("Skills", skills::routes()),
         ("Packages", packages::routes()),
@@ -26,6 +27,7 @@ fn groups() -> [(&'static str, Vec<Route>); 9] {
         ("Publishers", publishers::routes()),
         ("People", people::routes()),
         ("Registry", registry::routes()),
+        ("Operator", admin::routes()),
     ]
 }
 

@@ -11,7 +11,8 @@ pub fn routes() -> Vec<Route> {
         }),
         Route::api("GET /api/v1/health", "Check the database and the bucket", async |cx, ()| {
             registry::health(cx).await.map(|()| Json(serde_json::json!({ "status": "ok" })))
-        }),
+        })
+        .while_restoring(),
         Route::api("GET /api/v1/openapi.json", "Fetch this document", async |_, ()| {
             Ok(Json(openapi::document()))
         }),

@@ -35,7 +35,7 @@ pub struct Permit<'a> {
 }
 
 /// A file, and where it lies in its package.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredFile {
     pub path: String,
     pub start: u64,
@@ -116,10 +116,9 @@ impl<'a> Permit<'a> {
 
     /// In package order.
     pub async fn files(&self) -> Result<Vec<StoredFile>> {
-        self.cx
-            .db()
-            .all(sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = self.object.id))
-            .await
+        let files: Vec<_> = self.cx.db().all(StoredFile::all_of(self.object)).await?;
+        let none = || Error::internal(format!("the package {} lists no files", self.digest()));
+        self.unless_deleted(if files.is_empty() { Err(none()) } else { Ok(files) }).await
     }
 
     pub async fn file(&self, path: &str) -> Result<StoredFile> {
@@ -129,11 +128,11 @@ impl<'a> Permit<'a> {
             package = self.object.id,
             path = path.as_str()
         );
-        self.cx.db().first(file).await?.ok_or(Error::NotFound)
+        self.unless_deleted(self.cx.db().first(file).await?.ok_or(Error::NotFound)).await
     }
 
     pub async fn stream(&self, range: Range<u64>) -> Result<ReadableStream> {
-        self.cx.bucket().stream(self.object, range).await
+        self.unless_deleted(self.cx.bucket().stream(self.object, range).await).await
     }
 
     /// The package or one of its files, if that is small: from memory, or else checked and kept.
@@ -164,7 +163,7 @@ impl<'a> Permit<'a> {
     }
 
     async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
-        let bytes = self.cx.bucket().read(self.object, range).await?;
+        let bytes = self.unless_deleted(self.cx.bucket().read(self.object, range).await).await?;
         if Digest::of(&bytes) != digest {
             return Err(Error::internal(format!(
                 "the stored package {} is damaged",
@@ -173,9 +172,21 @@ impl<'a> Permit<'a> {
         }
         Ok(bytes)
     }
+
+    /// A delete may take the package away after the permit is given, and that is no fault.
+    async fn unless_deleted<T>(&self, outcome: Result<T>) -> Result<T> {
+        let Err(error) = outcome else { return outcome };
+        let held = sql!("SELECT id FROM packages WHERE id = :package", package = self.object.id);
+        Err(if self.cx.db().value::<Id>(held).await?.is_some() { error } else { Error::Deleted })
+    }
 }
 
 impl StoredFile {
+    /// In package order.
+    pub fn all_of(object: Object) -> Sql {
+        sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = object.id)
+    }
+
     pub fn range(&self) -> Range<u64> {
         self.start..self.start + self.size
     }

@@ -1,14 +1,18 @@
 //! Reading a request's body, and never more of it than its limit.
 
 use std::fmt::Display;
+use std::pin::pin;
+use std::time::Duration;
 
+use futures_util::future::{Either, select};
 use headers::ContentLength;
 use serde::de::DeserializeOwned;
 use skillpin_core::byte_size;
+use worker::Delay;
 
 use super::Cx;
 use crate::error::{Error, Result};
-use crate::limits::BODY_BYTES;
+use crate::limits::{BODY_BYTES, STALL_SECONDS};
 use crate::memory::Lease;
 use crate::streams::Pieces;
 
@@ -67,7 +71,7 @@ impl Cx {
 
         let cut_short = || Error::bad_request("The request's body was cut short.");
         let mut pieces = Pieces::new(stream, room)?;
-        while let Some(piece) = pieces.next().await.map_err(|_| cut_short())? {
+        while let Some(piece) = promptly(pieces.next()).await?.map_err(|_| cut_short())? {
             let length = bytes.len() + piece.size();
             if length as u64 > limit {
                 return Err(too_large());
@@ -79,6 +83,14 @@ impl Cx {
         }
         // The start of a `SKILL.md` can be a valid skill, and must not be published as one.
         if declared > Some(bytes.len() as u64) { Err(cut_short()) } else { Ok(bytes) }
+    }
+}
+
+/// A client that declares more than it sends must not keep others' uploads out.
+async fn promptly<T>(reading: impl Future<Output = T>) -> Result<T> {
+    match select(pin!(reading), pin!(Delay::from(Duration::from_secs(STALL_SECONDS)))).await {
+        Either::Left((read, _)) => Ok(read),
+        Either::Right(_) => Err(Error::Stalled),
     }
 }
 

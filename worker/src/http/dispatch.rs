@@ -9,6 +9,8 @@ use worker::web_sys::{Request, Response};
 use super::{Cx, Reply, Route, policy};
 use crate::entry::App;
 use crate::error::{Error, Result};
+use crate::service::admin::restore;
+use crate::time::Time;
 use crate::{api, log, pages};
 
 /// Paths under which even a wrong address is answered in JSON.
@@ -58,7 +60,7 @@ fn routes() -> Vec<Route> {
 pub async fn answer(app: Result<Rc<App>>, request: Request) -> Response {
     let response = async { respond(Cx::new(app?, request)?).await.into_response() };
     response.await.unwrap_or_else(|error| {
-        log_fault("request", &error);
+        log::error("request", error.cause().unwrap_or("the URL is malformed"));
         let reply = policy::finish(Reply::problem(&error), false, true);
         reply.into_response().expect("a problem has plain headers")
     })
@@ -66,12 +68,13 @@ pub async fn answer(app: Result<Rc<App>>, request: Request) -> Response {
 
 async fn respond(mut cx: Cx) -> Reply {
     let route = TABLE.with(|table| table.find(&mut cx));
-    let (is_page, event) = match route {
-        Ok(route) => (route.is_page(), route.path),
-        Err(_) => (!API_ROOTS.iter().any(|root| cx.url().path().starts_with(root)), "request"),
+    let (is_page, path) = match route {
+        Ok(route) => (route.is_page(), Some(route.path)),
+        Err(_) => (!API_ROOTS.iter().any(|root| cx.url().path().starts_with(root)), None),
     };
-    let mut reply = run(&mut cx, route).await.unwrap_or_else(|error| {
-        log_fault(event, &error);
+    let outcome = run(&mut cx, route).await;
+    log_outcome(&cx, path, &outcome);
+    let mut reply = outcome.unwrap_or_else(|error| {
         let reply =
             if is_page { pages::error_page(&cx, &error.problem()) } else { Reply::problem(&error) };
         error.header().into_iter().fold(reply, |reply, (name, value)| reply.header(name, value))
@@ -101,13 +104,20 @@ async fn run(cx: &mut Cx, route: Result<&'static Route>) -> Result<Reply> {
     } else if !route.public {
         cx.signed_in()?;
     }
+    if !route.while_restoring {
+        restore::must_be_over(cx).await?;
+    }
     (route.handler)(cx).await
 }
 
-/// The route stands for the request, since a path may hold a secret or a private name.
-fn log_fault(route: &str, error: &Error) {
-    if let Error::Internal { cause } = error {
-        log::error(route, cause);
+/// A line for every read would cost more than most reads do.
+fn log_outcome(cx: &Cx, route: Option<&'static str>, outcome: &Result<Reply>) {
+    let status = outcome.as_ref().map_or_else(Error::status, |reply| reply.status);
+    if !cx.is_read() || status >= 429 || cx.settings().log_reads {
+        let account = cx.caller().map(|caller| caller.name.as_str());
+        let ms = Time::now().millis_since(cx.now());
+        let request = log::Request { method: cx.method(), route, status, account, ms };
+        log::request(&request, outcome.as_ref().err());
     }
 }
 

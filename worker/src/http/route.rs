@@ -18,6 +18,8 @@ pub struct Route {
     pub public: bool,
     /// Whether an agent's token is taken. Such a route changes nothing but the agent's trace.
     pub for_agents: bool,
+    /// Whether it is answered before a restore is finished.
+    pub(super) while_restoring: bool,
     /// Its line in the OpenAPI document. A page has none.
     pub summary: Option<&'static str>,
     /// These add what it takes and gives.
@@ -42,6 +44,7 @@ impl Route {
             path,
             public: false,
             for_agents: false,
+            while_restoring: false,
             summary: Some(summary),
             describe,
             handler,
@@ -58,6 +61,7 @@ impl Route {
             path,
             public: true,
             for_agents: false,
+            while_restoring: false,
             summary: None,
             describe: Vec::new(),
             handler,
@@ -78,6 +82,10 @@ impl Route {
 
     pub fn for_agents(self) -> Self {
         Self { for_agents: true, ..self }
+    }
+
+    pub fn while_restoring(self) -> Self {
+        Self { while_restoring: true, ..self }
     }
 
     /// Describes what the handler's types cannot, such as a body that is not JSON.

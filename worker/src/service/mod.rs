@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod agents;
+pub mod admin;
 pub mod audit;
 pub mod catalog;
 pub mod diff;

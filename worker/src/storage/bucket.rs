@@ -15,6 +15,7 @@ use crate::streams::Pieces;
 
 /// A package goes to R2 in pieces of this size, so that JavaScript never holds a copy of it.
 const PIECE_BYTES: usize = 256 * 1024;
+const KEYS_PER_PAGE: u32 = 500;
 
 pub struct Bucket(worker::Bucket);
 
@@ -26,8 +27,13 @@ pub struct Object {
 }
 
 impl Object {
-    fn key(self) -> String {
+    pub fn key(self) -> String {
         format!("packages/{}/{}.zip", self.digest.hex(), self.id)
+    }
+
+    /// The id of the row that a key would belong to.
+    pub fn id_in(key: &str) -> Option<Id> {
+        key.rsplit_once('/')?.1.strip_suffix(".zip")?.parse().ok()
     }
 }
 
@@ -50,13 +56,31 @@ impl Bucket {
         }
     }
 
+    /// Writes the package over whatever is there.
+    pub async fn replace(&self, object: Object, package: &Rc<Package>) -> Result<()> {
+        let put = self.0.put(object.key(), data(package)).sha256(object.digest.as_bytes());
+        Ok(put.execute().await.map(drop)?)
+    }
+
+    /// A page of keys in order, and whether there are more.
+    pub async fn keys_after(&self, key: &str) -> Result<(Vec<String>, bool)> {
+        let list = self.0.list().prefix("packages/").limit(KEYS_PER_PAGE);
+        let found = if key.is_empty() { list } else { list.start_after(key) }.execute().await?;
+        Ok((found.objects().iter().map(worker::Object::key).collect(), found.truncated()))
+    }
+
     /// Fails unless the bucket answers.
     pub async fn probe(&self) -> Result<()> {
         Ok(self.0.head("packages").await.map(drop)?)
     }
 
     async fn has(&self, object: Object) -> Result<bool> {
-        Ok(self.0.head(object.key()).await?.is_some())
+        Ok(self.size(object).await?.is_some())
+    }
+
+    /// `None` if it is not there.
+    pub async fn size(&self, object: Object) -> Result<Option<u64>> {
+        Ok(self.0.head(object.key()).await?.map(|found| found.size()))
     }
 
     /// Some bytes of a package, which do not pass through this module's memory. `range` is not empty.

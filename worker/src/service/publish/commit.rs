@@ -1,5 +1,7 @@
 //! Storing a package, and then its version.
 
+use skillpin_core::Package;
+
 use super::gate::Admitted;
 use super::plan::Plan;
 use crate::auth::StoredFile;
@@ -38,7 +40,7 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
         batch.extend(forgetting());
     }
     batch.extend(plan.after.saving(skill, &plan.before));
-    batch.extend(files(upload));
+    batch.extend(indexing(&upload.package));
     batch.push(inserting(upload));
     let published = event("version.publish", skill).numbered().detail(object.digest);
     batch.extend(published.for_publisher(&*skill.publisher));
@@ -84,8 +86,9 @@ fn forgetting() -> [Sql; 3] {
         .map(|table| sql!("DELETE FROM {table} WHERE skill_id = {SKILL_ID}"))
 }
 
-fn files(upload: &Admitted) -> Vec<Sql> {
-    let files: Vec<_> = upload.package.files().map(StoredFile::from).collect();
+/// Stores all that follows from the bytes of `:package`.
+pub fn indexing(package: &Package) -> Vec<Sql> {
+    let files: Vec<_> = package.files().map(StoredFile::from).collect();
     let insert = |some| {
         sql!(
             "INSERT OR IGNORE INTO files (package_id, path, start, size, digest, is_text, is_executable)
@@ -97,7 +100,7 @@ fn files(upload: &Admitted) -> Vec<Sql> {
     files
         .chunks(FILES_PER_STATEMENT)
         .map(insert)
-        .chain([storing_frontmatter(&upload.package)])
+        .chain([storing_frontmatter(package)])
         .collect()
 }
 

@@ -11,6 +11,7 @@ mod plan;
 use skillpin_api::{PublishOptions, Published};
 use skillpin_core::limits::UPLOAD_BYTES;
 
+pub(super) use self::commit::indexing;
 use self::gate::Admitted;
 use self::plan::Plan;
 use super::SkillRef;

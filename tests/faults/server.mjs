@@ -1,0 +1,48 @@
+// A registry in a process of its own, as `cargo xtask serve` runs one.
+import { execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { repo, SKILLPIN } from "../support/disk.mjs";
+
+export const TOKEN = `skp_${randomBytes(32).toString("hex")}`;
+
+/** Starts one on `data`, and gives `{url, pid, log, kill}`. */
+export async function serve(data, settings = {}) {
+  const child = spawn(process.execPath, [repo("worker/local/serve.mjs"), "--port", "0", "--data", data], {
+    env: { PATH: process.env.PATH, SKILLPIN_ADMIN_TOKEN: TOKEN, ...settings },
+    // In a group of its own, which holds workerd too.
+    detached: true,
+  });
+  const closed = once(child, "close");
+  const signal = () => process.kill(-child.pid, "SIGKILL");
+  process.once("exit", signal);
+  child.once("exit", () => process.off("exit", signal));
+  const log = [];
+  createInterface(child.stderr).on("line", (line) => log.push(line) > 100 && log.shift());
+  for await (const line of createInterface(child.stdout)) {
+    const url = line.match(/running at (\S+)/)?.[1];
+    if (!url) continue;
+    child.stdout.resume();
+    return { url, pid: child.pid, log, kill: () => (signal(), closed) };
+  }
+  throw new Error(`the registry did not start:\n${log.join("\n")}`);
+}
+
+/** Calls it as the operator unless `token` is given, and gives `{status, bytes, json}`. */
+export async function call({ url }, route, { token = TOKEN, json, ...init } = {}) {
+  const body = json ? JSON.stringify(json) : init.body;
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  const reply = await fetch(url + route, { method: body ? "POST" : "GET", ...init, body, headers: { ...headers, ...init.headers } });
+  const bytes = Buffer.from(await reply.arrayBuffer());
+  return { status: reply.status, bytes, json: () => JSON.parse(bytes) };
+}
+
+/** The report of `skillpin admin fsck`, which must find nothing broken. */
+export function fsck({ url }) {
+  const env = { SKILLPIN_REGISTRY: url, SKILLPIN_TOKEN: TOKEN };
+  return JSON.parse(execFileSync(SKILLPIN, ["admin", "fsck", "--format", "json"], { env }));
+}
+
+// Ctrl-C does not reach another group, so it must end this process in a way that runs `exit`.
+process.once("SIGINT", () => process.exit(130));

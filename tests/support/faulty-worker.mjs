@@ -1,0 +1,55 @@
+// Runs inside workerd, around the Worker: it counts the calls to D1 and R2, and makes chosen ones
+// fail or wait. faults.mjs steers it through /__faults.
+import worker from "./front.mjs";
+
+let plan = {};
+let calls = [];
+let patched = false;
+
+async function intercept(name, call) {
+  const current = plan;
+  const { action, at, from, every } = current;
+  const index = calls.push(name) - 1;
+  if (!(index === at || index >= from || index % every === every - 1)) return call();
+  if (action === "hold") {
+    current.holding = true;
+    while (!current.released) await new Promise((resolve) => setTimeout(resolve, 2));
+    return call();
+  }
+  if (action === "lose") await call();
+  throw new Error(`${name}: Network connection lost.`);
+}
+
+function patch({ DB, PACKAGES }) {
+  const targets = [
+    ["d1", DB, ["batch"]],
+    ["d1", DB.prepare("SELECT 1"), ["run", "all", "first", "raw"]],
+    ["r2", PACKAGES, ["head", "get", "put", "delete", "list"]],
+  ];
+  for (const [service, instance, methods] of targets) {
+    const prototype = Object.getPrototypeOf(instance);
+    for (const method of methods) {
+      const real = prototype[method];
+      prototype[method] = function (...args) {
+        return intercept(`${service}.${method}`, () => real.apply(this, args));
+      };
+    }
+  }
+}
+
+export default {
+  ...worker,
+
+  async fetch(request, env, context) {
+    if (new URL(request.url).pathname !== "/__faults") return worker.fetch(request, env, context);
+    if (!patched) patch(env);
+    patched = true;
+    const state = { calls, holding: Boolean(plan.holding) };
+    if (request.method === "POST") {
+      const { release, ...next } = await request.json();
+      plan.released = true;
+      if (!release) [plan, calls] = [next, []];
+    }
+    return Response.json(state);
+  },
+};

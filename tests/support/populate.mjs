@@ -1,0 +1,56 @@
+// A small registry with something in every column of every table, for backups and fixtures.
+import { skillFiles } from "./skills.mjs";
+
+/** Text that JSON, SQL or a line reader could trip over. */
+const AWKWARD = 'Zählt "Zebras" \\ \'; -- 斑马を数える\u2028 🦓\nOn a second line.';
+
+/** Fills an empty registry, and gives the secrets that it handed out. */
+export async function populate(registry) {
+  const owner = await registry.account({ name: "ada" });
+  const as = ({ token }, route, json, method) => registry.api(route, { token, json, ...(method && { method }) });
+  await as(owner, "/publishers", { name: "acme" });
+  await registry.api("/publishers/acme", { method: "PATCH", json: { quota: 5_000_000 } });
+  const reader = await registry.account({ name: "bo", publisher: "acme", role: "reader" });
+  const [buyer, stranger] = [await registry.account({ name: "cy" }), await registry.account({ name: "di" })];
+
+  const publish = (skill, options) => registry.publish("acme", skillFiles(skill), { token: owner.token, replace: true, ...options });
+  for (const body of ["One.\n", "Two.\n", "Three.\n", "Four.\n"]) {
+    const files = { "scripts/run.sh": "#!/bin/sh\n", "assets/é.bin": Buffer.from([0, 255]) };
+    await publish({ name: "notes", description: AWKWARD, more: "license: MIT", body, files });
+  }
+  await as(owner, "/skills/acme/notes/versions/1", undefined, "DELETE");
+  await as(owner, "/skills/acme/notes/versions/4/yank", { reason: AWKWARD }, "PUT");
+  await publish({ name: "secret" }, { access: "private", store_description: "Résumés, quietly." });
+  await publish({ name: "gone" });
+  await as(owner, "/skills/acme/gone", undefined, "DELETE");
+  await publish({ name: "shared" }, { access: "open", store_description: "For everyone." });
+  await registry.publish("mirror", skillFiles({ name: "shared" }));
+
+  const request = await as(buyer, "/skills/acme/notes/requests", { message: AWKWARD });
+  await as(owner, `/requests/${request.id}/grant`, { version: 2 });
+  await as(stranger, "/skills/acme/notes/requests", {});
+  await as(owner, "/skills/acme/secret/grants", { to: { publisher: "mirror" } });
+
+  const century = 100 * 365 * 24 * 3600;
+  await as(owner, "/tokens", { name: "ci", scopes: ["read"], expires_in: century });
+  const revoked = await as(owner, "/tokens", { name: "lost", scopes: ["read"] });
+  await as(owner, `/tokens/${revoked.id}`, undefined, "DELETE");
+  const backups = await registry.api("/tokens", { json: { name: "backups", scopes: ["read", "manage"] } });
+  const invitation = await as(owner, "/invitations", { publisher: "acme", role: "publisher" });
+  await registry.api("/invitations", { json: { account: stranger.name } });
+  await registry.cookie(reader.token);
+
+  await registry.sql("INSERT INTO agents VALUES (1, 2, 'writer', 'ab', '2026', '2026')");
+  await registry.sql("INSERT INTO agent_skills VALUES (1, 'notes', 1, 2), (1, 'secret', 2, NULL)");
+  await registry.sql("INSERT INTO agent_loads VALUES (1, 1, 2, 'SKILL.md', 5, '2026')");
+
+  return {
+    owner: owner.token,
+    reader: reader.token,
+    buyer: buyer.token,
+    stranger: stranger.token,
+    revoked: revoked.token,
+    backups: backups.token,
+    invitation: invitation.url.split("/").at(-1),
+  };
+}

@@ -1,0 +1,45 @@
+// worker/wrangler.json, made into the configuration of one deployment.
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import source from "../wrangler.json" with { type: "json" };
+
+const WORKER = fileURLToPath(new URL("..", import.meta.url));
+
+export const DEFAULT_NAME = source.name;
+export const MIGRATIONS = path.join(WORKER, "migrations");
+
+/**
+ * What the database and the bucket of the registry `name` are called.
+ * @param {string} name
+ * @returns {{database: string, bucket: string}}
+ */
+export function storageOf(name) {
+  // A bucket's name has at most 63 characters.
+  if (!/^[a-z\d]([a-z\d-]{0,52}[a-z\d])?$/.test(name)) {
+    throw new Error("a name is up to 54 lower-case letters and digits, with hyphens between them");
+  }
+  return { database: name, bucket: `${name}-packages` };
+}
+
+/**
+ * @param {string} folder
+ * @param {string} name
+ * @param {string} [databaseId]
+ * @returns {void}
+ */
+export function writeConfig(folder, name, databaseId) {
+  if ("SKILLPIN_ADMIN_TOKEN" in source.vars) {
+    throw new Error("SKILLPIN_ADMIN_TOKEN is a secret: take it out of worker/wrangler.json");
+  }
+  const { database, bucket } = storageOf(name);
+  const config = {
+    ...source,
+    name,
+    main: path.resolve(WORKER, source.main),
+    assets: { ...source.assets, directory: path.resolve(WORKER, source.assets.directory) },
+    d1_databases: source.d1_databases.map((d1) => ({ ...d1, database_name: database, database_id: databaseId, migrations_dir: MIGRATIONS })),
+    r2_buckets: source.r2_buckets.map((r2) => ({ ...r2, bucket_name: bucket })),
+  };
+  writeFileSync(path.join(folder, "wrangler.json"), JSON.stringify(config, null, 2));
+}

@@ -1,0 +1,291 @@
+//! The records of a backup, and the tables that they come from.
+//!
+//! The names of kinds and fields are the format, which `docs/backup-format.md` describes. A new one
+//! needs the next `BACKUP_FORMAT`, and a value for the backups that lack it. What follows from the
+//! records and the packages is not here, since restoring them rebuilds it.
+
+use self::Field::{Deleted, Flag, Json, Owner, Pin, Plain, Words};
+use crate::service::words;
+
+pub struct Kind {
+    pub name: &'static str,
+    pub table: &'static str,
+    /// The primary key.
+    pub key: &'static [&'static str],
+    pub fields: &'static [Field],
+    /// A column and its value in the rows of this kind, if the table has others too.
+    pub only: Option<(&'static str, &'static str)>,
+}
+
+/// Unless it says otherwise, a field has the name of its column.
+pub enum Field {
+    Plain(&'static str),
+    Flag(&'static str),
+    Json(&'static str),
+    /// An id in the table that is named second. The row is newer than the one that has that id.
+    Owner(&'static str, &'static str),
+    /// As `Owner`, but it can be changed to a newer row.
+    Pin(&'static str, &'static str),
+    /// `deleted`, which stands for the column `package_id`.
+    Deleted,
+    /// No field, but a column that the search index reads: the words of the field that follows.
+    Words(&'static str, &'static str, fn(&str) -> Option<String>),
+}
+
+const fn kind(name: &'static str, table: &'static str, fields: &'static [Field]) -> Kind {
+    Kind { name, table, key: &["id"], fields, only: None }
+}
+
+/// Each comes after those that it refers to. Skills come before their versions and grants, so that
+/// a backup never holds a right that the registry did not give at some moment.
+pub const KINDS: &[Kind] = &[
+    kind("account", "accounts", &[Plain("id"), Plain("name"), Plain("created_at")]),
+    kind(
+        "publisher",
+        "publishers",
+        &[
+            Plain("id"),
+            Plain("name"),
+            Plain("quota_bytes"),
+            Owner("created_by", "accounts"),
+            Plain("created_at"),
+        ],
+    ),
+    kind(
+        "skill",
+        "skills",
+        &[
+            Plain("id"),
+            Owner("publisher_id", "publishers"),
+            Plain("name"),
+            Plain("access"),
+            Plain("store_description"),
+            Words("store_words", "store_description", |text| {
+                words::for_index(text).or(Some(text.into()))
+            }),
+        ],
+    ),
+    kind(
+        "version",
+        "versions",
+        &[
+            Plain("id"),
+            Owner("skill_id", "skills"),
+            Plain("number"),
+            Plain("digest"),
+            Deleted,
+            Plain("size"),
+            Plain("description"),
+            Words("words", "description", words::for_index),
+            Plain("license"),
+            Flag("instructions_only"),
+            Json("tokens"),
+            Json("hosts"),
+            Plain("yanked"),
+            Owner("published_by", "accounts"),
+            Plain("published_at"),
+        ],
+    ),
+    kind(
+        "member",
+        "members",
+        &[
+            Plain("id"),
+            Owner("publisher_id", "publishers"),
+            Owner("account_id", "accounts"),
+            Plain("role"),
+            Plain("joined_at"),
+        ],
+    ),
+    Kind {
+        only: Some(("kind", "token")),
+        ..kind(
+            "token",
+            "credentials",
+            &[
+                Plain("id"),
+                Owner("account_id", "accounts"),
+                Plain("name"),
+                Plain("hash"),
+                Plain("operator_hash"),
+                Json("scopes"),
+                Plain("created_at"),
+                Plain("expires_at"),
+                Plain("last_used_at"),
+            ],
+        )
+    },
+    kind(
+        "invitation",
+        "invitations",
+        &[
+            Plain("id"),
+            Plain("hash"),
+            Owner("publisher_id", "publishers"),
+            Plain("role"),
+            Owner("account_id", "accounts"),
+            Owner("created_by", "accounts"),
+            Plain("created_at"),
+            Plain("expires_at"),
+        ],
+    ),
+    kind(
+        "grant",
+        "grants",
+        &[
+            Plain("id"),
+            Owner("skill_id", "skills"),
+            Owner("account_id", "accounts"),
+            Owner("publisher_id", "publishers"),
+            Plain("version"),
+            Owner("granted_by", "accounts"),
+            Plain("created_at"),
+        ],
+    ),
+    kind(
+        "access_request",
+        "access_requests",
+        &[
+            Plain("id"),
+            Owner("skill_id", "skills"),
+            Owner("publisher_id", "publishers"),
+            Owner("account_id", "accounts"),
+            Plain("message"),
+            Plain("status"),
+            Plain("created_at"),
+            Plain("decided_at"),
+        ],
+    ),
+    kind(
+        "agent",
+        "agents",
+        &[
+            Plain("id"),
+            Owner("account_id", "accounts"),
+            Plain("name"),
+            Plain("hash"),
+            Plain("operator_hash"),
+            Plain("created_at"),
+            Plain("last_used_at"),
+        ],
+    ),
+    Kind {
+        key: &["agent_id", "name"],
+        ..kind(
+            "agent_skill",
+            "agent_skills",
+            &[
+                Owner("agent_id", "agents"),
+                Plain("name"),
+                Owner("skill_id", "skills"),
+                Pin("pinned_id", "versions"),
+            ],
+        )
+    },
+    Kind { key: &["agent_id", "number"], ..kind(
+        "agent_load",
+        "agent_loads",
+        &[
+            Owner("agent_id", "agents"),
+            Plain("number"),
+            Owner("version_id", "versions"),
+            Plain("path"),
+            Plain("size"),
+            Plain("at"),
+        ],
+    )},
+    kind(
+        "audit_event",
+        "audit_events",
+        &[
+            Plain("id"),
+            Plain("at"),
+            Owner("actor_id", "accounts"),
+            Plain("action"),
+            Plain("subject"),
+            Plain("detail"),
+        ],
+    ),
+    Kind {
+        key: &["publisher_id", "event_id"],
+        ..kind(
+            "audit_reader",
+            "audit_readers",
+            &[Owner("publisher_id", "publishers"), Owner("event_id", "audit_events")],
+        )
+    },
+];
+
+impl Kind {
+    pub fn has_id(&self) -> bool {
+        self.key == ["id"]
+    }
+
+    /// The names of the fields that a record has.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.fields.iter().filter_map(|field| match field {
+            Deleted => Some("deleted"),
+            Words(..) => None,
+            _ => Some(field.column()),
+        })
+    }
+}
+
+impl Field {
+    pub fn column(&self) -> &'static str {
+        match self {
+            Plain(name) | Flag(name) | Json(name) => name,
+            Owner(name, _) | Pin(name, _) | Words(name, ..) => name,
+            Deleted => "package_id",
+        }
+    }
+
+    /// SQL: the field, from its table.
+    pub fn reading(&self) -> Option<String> {
+        Some(match self {
+            Plain(name) | Owner(name, _) | Pin(name, _) => name.to_string(),
+            Flag(name) => format!(r#"{name} AS "{name}:bool""#),
+            Json(name) => format!(r#"{name} AS "{name}:json""#),
+            Deleted => r#"package_id IS NULL AS "deleted:bool""#.into(),
+            Words(..) => return None,
+        })
+    }
+
+    /// SQL: the column, from the record `value`.
+    pub fn writing(&self) -> String {
+        match self {
+            // No package has the id 0, so a version whose bytes have not come is refused.
+            Deleted => "iif(value ->> 'deleted', NULL, ifnull((SELECT p.id FROM packages p
+                WHERE p.digest = value ->> 'digest' AND p.claimed_at IS NULL), 0))"
+                .into(),
+            _ => format!("value ->> '{}'", self.column()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_comes_after_those_that_it_refers_to() {
+        for (place, kind) in KINDS.iter().enumerate() {
+            for field in kind.fields {
+                if let Owner(name, table) | Pin(name, table) = field {
+                    let earlier = KINDS[..place].iter().any(|it| it.table == *table && it.has_id());
+                    assert!(earlier, "{}.{name}", kind.name);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_manual_lists_every_kind_with_its_fields() {
+        let manual = include_str!("../../../../docs/backup-format.md");
+        for kind in KINDS {
+            let fields: Vec<_> = kind.names().map(|name| format!("`{name}`")).collect();
+            let row = format!("| `{}` | {} |", kind.name, fields.join(", "));
+            assert!(manual.contains(&row), "{row}");
+        }
+    }
+}
