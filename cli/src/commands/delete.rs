@@ -6,7 +6,7 @@ use serde_json::json;
 use super::remote::Remote;
 use crate::outcome::Outcome;
 use crate::registry::{Call, Reference};
-use crate::terminal::Consent;
+use crate::terminal::{self, Consent, count};
 
 pub const EXAMPLES: &str = "  \
   skillpin delete @acme/draft-notes@3     One version
@@ -34,7 +34,10 @@ pub fn run(Args { skill, consent, remote }: Args) -> Result<Outcome> {
         let all = detail.versions.iter().map(|version| version.number).collect();
         (Call::skill(&skill, &[]), format!("every version of {name}"), all)
     };
+    let agents = client.usage(&skill)?.loading(skill.version.map(|_| version.number));
+    terminal::tell(&format!("This affects {}.\n", count(agents as usize, "agent")));
     consent.ask(&format!("Delete {what} for good?"))?;
     client.bytes(&call.delete())?;
-    remote.done(&json!({ "skill": name, "deleted": versions }), &format!("Deleted {what}."))
+    let receipt = json!({ "skill": name, "deleted": versions, "agents": agents });
+    remote.done(&receipt, &format!("Deleted {what}."))
 }

@@ -54,6 +54,7 @@ macro_rules! commands {
 
 mod add;
 mod admin;
+mod agent;
 mod audit;
 mod check;
 mod completions;
@@ -111,6 +112,7 @@ commands! {
     Info info,
     Diff diff,
     Request request,
+    Agent agent,
     Login login,
     Join join,
     Logout logout,

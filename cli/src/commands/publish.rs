@@ -13,7 +13,7 @@ use super::paths::Paths;
 use crate::disk::At;
 use crate::input::Input;
 use crate::outcome::{Outcome, fault};
-use crate::registry::{Call, Choice, Client, Refused, publisher_name};
+use crate::registry::{Call, Choice, Client, Reference, Refused, publisher_name};
 use crate::terminal::{self, BAD, FAINT, GOOD, Output, count, one_line, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -63,6 +63,9 @@ struct Row {
     /// In a dry run: what the store would show.
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<Listing>,
+    /// For a new version of a skill: how many agents follow its latest one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    following_agents: Option<u32>,
     error: Option<String>,
 }
 
@@ -110,14 +113,19 @@ pub fn run(args: Args) -> Result<Outcome> {
     for row in &mut rows {
         if let (Status::Skipped, Some(name), Some(digest)) = (row.status, &row.name, row.digest) {
             bar.set_message(name.to_string());
+            let skill: Reference = format!("@{publisher}/{name}").parse()?;
+            let followers = || client.usage(&skill).ok().map(|usage| usage.following());
             match send(&client, call.clone(), &spool.path().join(digest.hex())) {
                 Ok(reply) => {
                     row.status = if reply.created { Status::Published } else { Status::Unchanged };
                     (row.version, row.access) = (Some(reply.version), Some(reply.access));
                     row.preview = reply.preview;
+                    if reply.created && reply.version > 1 {
+                        row.following_agents = followers();
+                    }
                 }
                 Err(error) => {
-                    let error = explain(error, &publisher, name);
+                    let error = explain(error, &skill, followers);
                     (row.status, row.error) = (Status::Failed, Some(format!("{error:#}")));
                     let failure = bar.suspend(|| Outcome::report(&error));
                     outcome.worsen(failure);
@@ -174,24 +182,34 @@ fn send(client: &Client, call: Call, file: &Path) -> Result<Published> {
 }
 
 /// A refusal in this command's terms.
-fn explain(error: anyhow::Error, publisher: &str, name: &SkillName) -> anyhow::Error {
+fn explain(
+    error: anyhow::Error,
+    skill: &Reference,
+    followers: impl Fn() -> Option<u32>,
+) -> anyhow::Error {
     let Some(problem) = error.downcast_ref().and_then(|it: &Refused| it.problem.as_ref()) else {
         return error;
     };
     if problem.code == "name_taken" {
         return fault!(
-            "@{publisher}/{name} already exists with other content; \
-             pass --replace to make a new version"
+            "{skill} already exists with other content; pass --replace to make a new version{}",
+            reach(followers())
         );
     }
     let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
     let errors = findings.filter(|finding| finding.severity == Severity::Error);
     let errors: String = errors.map(|it| format!("\n  {}", visible(&it.message))).collect();
     if errors.is_empty() {
-        error.context(format!("@{publisher}/{name}"))
+        error.context(skill.to_string())
     } else {
-        fault!("@{publisher}/{name}: {error}{errors}")
+        fault!("{skill}: {error}{errors}")
     }
+}
+
+fn reach(followers: Option<u32>) -> String {
+    let agents = followers.filter(|agents| *agents > 0);
+    let agents = agents.map(|agents| count(agents as usize, "following agent"));
+    agents.map(|agents| format!(", which affects {agents}")).unwrap_or_default()
 }
 
 fn text(receipt: &Receipt) -> String {
@@ -211,7 +229,8 @@ fn text(receipt: &Receipt) -> String {
                 (Status::Published | Status::Unchanged, Some(name), Some(digest)) => {
                     let version =
                         row.version.map(|number| format!("@{number}")).unwrap_or_default();
-                    format!("@{}/{name}{version} {digest}", receipt.publisher)
+                    let reach = reach(row.following_agents);
+                    format!("@{}/{name}{version} {digest}{reach}", receipt.publisher)
                 }
                 _ => row.path.clone(),
             };

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use serde::de::DeserializeOwned;
-use skillpin_api::{ListingDetail, Page, PageQuery, Version, Viewer};
+use skillpin_api::{AgentUsage, ListingDetail, Page, PageQuery, Version, Viewer};
 use skillpin_core::{Digest, Package, Upload};
 
 use super::{Call, Client, Reference, Refused};
@@ -45,6 +45,11 @@ impl Client {
         let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
         let version = skill.pick(&detail).with_context(|| format!("there is no {skill}"))?.clone();
         Ok((detail, version))
+    }
+
+    /// How many agents load a skill of the caller's.
+    pub fn usage(&self, skill: &Reference) -> Result<AgentUsage> {
+        self.json(&Call::skill(skill, &["agents"]))
     }
 
     /// The package of `skill` that has this digest, and never any other bytes.

@@ -1,0 +1,26 @@
+//! An agent's skills, for people.
+
+use skillpin_api::{Agent, AgentSkill, LinkState};
+
+use crate::terminal::{STRONG, count, one_line, table, visible};
+
+pub fn skills(agent: &Agent) -> String {
+    let (name, skills) = (visible(&agent.name), count(agent.skills.len(), "skill"));
+    format!("{STRONG}{name}{STRONG:#} has {skills}.\n{}", table(agent.skills.iter().map(row)))
+}
+
+fn row(skill: &AgentSkill) -> [String; 3] {
+    let mode = match (skill.pin, skill.latest) {
+        (Some(pin), _) => format!("pinned to version {}", pin.version),
+        (None, Some(latest)) => format!("follows, now version {}", latest.version),
+        (None, None) => "follows".into(),
+    };
+    let remarks = [
+        (skill.state != LinkState::Ready).then(|| skill.state.phrase().into()),
+        skill.behind().map(|latest| format!("behind version {}", latest.version)),
+        skill.yanked.as_deref().map(|reason| format!("yanked: {}", one_line(reason))),
+        skill.prompt_only.then(|| "only a prompt".into()),
+    ];
+    let remarks: Vec<String> = remarks.into_iter().flatten().collect();
+    [format!("  @{}/{}", skill.publisher, skill.name), mode, remarks.join("; ")]
+}
