@@ -1,7 +1,7 @@
 //! The `skillpin` command.
 
-mod cache;
 mod backup;
+mod cache;
 mod commands;
 mod config;
 mod convert;

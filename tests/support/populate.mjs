@@ -1,4 +1,5 @@
 // A small registry with something in every column of every table, for backups and fixtures.
+import { bytesOf } from "./replies.mjs";
 import { skillFiles } from "./skills.mjs";
 
 /** Text that JSON, SQL or a line reader could trip over. */
@@ -40,15 +41,18 @@ export async function populate(registry) {
   await registry.api("/invitations", { json: { account: stranger.name } });
   await registry.cookie(reader.token);
 
-  await registry.sql("INSERT INTO agents VALUES (1, 2, 'writer', 'ab', '2026', '2026')");
-  await registry.sql("INSERT INTO agent_skills VALUES (1, 'notes', 1, 2), (1, 'secret', 2, NULL)");
-  await registry.sql("INSERT INTO agent_loads VALUES (1, 1, 2, 'SKILL.md', 5, '2026')");
+  const skills = [{ skill: "@acme/notes", version: 2 }, { skill: "@acme/secret", follow: true }];
+  const agent = await as(owner, "/agents", { name: "writer", skills });
+  await registry.api("/agents", { json: { name: "caretaker" } });
+  const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };
+  await bytesOf(registry.fetch("/mcp", { token: agent.token, json: load }));
 
   return {
     owner: owner.token,
     reader: reader.token,
     buyer: buyer.token,
     stranger: stranger.token,
+    agent: agent.token,
     revoked: revoked.token,
     backups: backups.token,
     invitation: invitation.url.split("/").at(-1),

@@ -3,6 +3,7 @@
 // The second part of a row takes the world and the caller, and gives path parameters, `query`, and
 // `json`, `form` or `body`. Those who are let in each get their own; all who are refused share one.
 import { tarGz, unique } from "../../support/registry.mjs";
+import { bytesOf } from "../../support/replies.mjs";
 import {
   account,
   anyone,
@@ -33,6 +34,8 @@ const mayChange = {
   refusal: (caller) => publishing.refusal(caller) && managing.refusal(caller),
 };
 const keeper = account("manage", (caller) => caller.scopes.includes("read"));
+const administrator = operator();
+const NO_BACKUP = `sha256:${"0".repeat(64)}`;
 const agentsOnly = { ...anyone, refusal: (caller) => (caller.name ? 403 : 401) };
 const unfeatured = { ...anyone, refusal: () => 404 };
 
@@ -83,6 +86,7 @@ const SKILL = "/api/v1/skills/{publisher}/{name}";
 const PUBLISHER = "/api/v1/publishers/{publisher}";
 const AGENT = "/api/v1/agents/{agent}";
 const PAGE = "/@{publisher}/{name}";
+const LINK = "/agents/{agent}/skills/{publisher}/{name}";
 const TEAM = "/publishers/{publisher}";
 
 export const TABLE = {
@@ -179,6 +183,23 @@ export const TABLE = {
   "GET /api/v1/health": [anyone],
   "GET /api/v1/openapi.json": [anyone],
 
+  "GET /api/v1/admin/records": [administrator],
+  "PUT /api/v1/admin/restore": [
+    { ...administrator, refusal: (caller) => administrator.refusal(caller) ?? 409 },
+    given({ json: { format: 1, backup: NO_BACKUP, records: 1 } }),
+  ],
+  "POST /api/v1/admin/restore/records": [
+    { ...administrator, refusal: (caller) => administrator.refusal(caller) ?? 409 },
+    given({ json: { backup: NO_BACKUP, offset: 0, records: [] } }),
+  ],
+  "GET /api/v1/admin/packages": [administrator],
+  "PUT /api/v1/admin/packages/{hex}": [
+    administrator,
+    sending("body", ({ registry, hex }) => bytesOf(registry.fetch(`/packages/${hex}.zip`, { token: registry.token }))),
+  ],
+  "GET /api/v1/admin/packages/{hex}/defect": [administrator],
+  "POST /api/v1/admin/fsck": [administrator, given({ json: {} })],
+
   "GET /": [anyone, ofPublisher],
   "GET /validate": [anyone],
   "GET /embed": [anyone],
@@ -203,6 +224,18 @@ export const TABLE = {
   "GET /account/people": [operator()],
   "POST /account/people/invitations": [operator()],
   "POST /account/people/invitations/{id}/withdraw": [operator(404), plainLink],
+
+  "GET /agents": [account("read")],
+  "POST /agents": [keeper, sending("form", newName)],
+  "GET /agents/{agent}": [account("read"), ownAgent],
+  [`GET ${LINK}`]: [account("read"), both(ownAgent, commonSkill)],
+  [`POST ${LINK}`]: [keeper, both(ownAgent, commonSkill, given({ form: { follow: "true" } }))],
+  [`POST ${LINK}/remove`]: [keeper, both(ownAgent, commonSkill)],
+  "GET /agents/{agent}/connect": [account("read"), ownAgent],
+  "GET /agents/{agent}/trace": [account("read"), ownAgent],
+  "GET /agents/{agent}/settings": [keeper, ownAgent],
+  "POST /agents/{agent}/token": [keeper, ownAgent],
+  "POST /agents/{agent}/delete": [keeper, ownAgent],
 
   "GET /@{publisher}": [anyone],
   [`GET ${TEAM}/members`]: [member],

@@ -1,6 +1,7 @@
 //! The site's routes. A handler calls the same services as the API, and `skillpin_web` renders.
 
 mod account;
+mod agent;
 mod form;
 mod handler;
 mod public;
@@ -42,6 +43,18 @@ pub fn routes() -> Vec<Route> {
         page(paths::PEOPLE, account::people),
         form("/account/people/invitations", account::invite, account::people),
         form("/account/people/invitations/{id}/withdraw", account::withdraw, account::people),
+        //
+        page(paths::AGENTS, agent::list),
+        form(paths::AGENTS, agent::make, agent::list),
+        page("/agents/{agent}", agent::skills),
+        page("/agents/{agent}/skills/{publisher}/{name}", agent::review),
+        form("/agents/{agent}/skills/{publisher}/{name}", agent::link, agent::skills),
+        form("/agents/{agent}/skills/{publisher}/{name}/remove", agent::unlink, agent::skills),
+        page("/agents/{agent}/connect", agent::connect),
+        page("/agents/{agent}/trace", agent::trace),
+        page("/agents/{agent}/settings", agent::settings),
+        form("/agents/{agent}/token", agent::renew_token, agent::connect),
+        form("/agents/{agent}/delete", agent::delete, agent::settings),
         //
         page("/@{publisher}", publisher::skills),
         page("/publishers/{publisher}/members", publisher::members),

@@ -91,7 +91,8 @@ pub async fn settings(cx: &Cx, visit: Visit) -> Result<Reply> {
     let skill = named(cx);
     let settings = service::skills::settings(cx, &skill).await?;
     let detail = service::catalog::detail(cx, &skill, None).await?;
-    render(&visit, |visit| pages::settings(visit, &detail, &settings))
+    let usage = service::agents::usage(cx, &skill).await?;
+    render(&visit, |visit| pages::settings(visit, &detail, &settings, &usage))
 }
 
 pub async fn save(cx: &Cx, fields: &Fields) -> Result<Next> {

@@ -1,8 +1,8 @@
 //! What the registry does. The API and the pages both call these, and each checks the caller itself.
 
 pub mod accounts;
-pub mod agents;
 pub mod admin;
+pub mod agents;
 pub mod audit;
 pub mod catalog;
 pub mod diff;

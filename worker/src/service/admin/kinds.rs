@@ -182,18 +182,21 @@ pub const KINDS: &[Kind] = &[
             ],
         )
     },
-    Kind { key: &["agent_id", "number"], ..kind(
-        "agent_load",
-        "agent_loads",
-        &[
-            Owner("agent_id", "agents"),
-            Plain("number"),
-            Owner("version_id", "versions"),
-            Plain("path"),
-            Plain("size"),
-            Plain("at"),
-        ],
-    )},
+    Kind {
+        key: &["agent_id", "number"],
+        ..kind(
+            "agent_load",
+            "agent_loads",
+            &[
+                Owner("agent_id", "agents"),
+                Plain("number"),
+                Owner("version_id", "versions"),
+                Plain("path"),
+                Plain("size"),
+                Plain("at"),
+            ],
+        )
+    },
     kind(
         "audit_event",
         "audit_events",

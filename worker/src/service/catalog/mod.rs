@@ -6,7 +6,7 @@ mod search;
 mod tiers;
 
 pub use detail::detail;
-pub use search::search;
+pub use search::{search, search_with_rights};
 
 /// SQL: the columns of a `Version`, for the version `v`.
 const VERSION: &str = r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked,

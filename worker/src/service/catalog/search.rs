@@ -1,7 +1,7 @@
 //! Browsing and searching. Each order is read from an index, and stops when the page is full.
 
 use serde::Deserialize;
-use skillpin_api::{Listing, ListingPage, ListingQuery, Scope, Shelf, Sort};
+use skillpin_api::{Listing, ListingPage, ListingQuery, Page, Scope, Shelf, Sort};
 
 use super::cursor::Cursor;
 use super::tiers::{Terms, within};
@@ -41,8 +41,14 @@ struct Finder<'a> {
 }
 
 pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
+    let Page { items, next_cursor } = search_with_rights(cx, query).await?;
+    Ok(ListingPage { skills: items.into_iter().map(|(listing, _)| listing).collect(), next_cursor })
+}
+
+/// Each listing comes with whether the caller may have its package.
+pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(Listing, bool)>> {
     let terms = match query.q.as_deref().map(Terms::read).transpose()? {
-        Some(None) => return Ok(ListingPage::default()),
+        Some(None) => return Ok(Page { items: Vec::new(), next_cursor: None }),
         terms => terms.flatten(),
     };
     let sort = match (query.sort, &terms) {
@@ -69,7 +75,8 @@ pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
     let next_cursor = paging::cut(&mut rows, size).map(|last| {
         Cursor { tier: last.tier, name: last.listing.name.to_string(), id: last.id }.text(sort)
     });
-    Ok(ListingPage { skills: rows.into_iter().map(|row| row.listing).collect(), next_cursor })
+    let with_right = |row: Row| (row.listing, right(cx.caller(), row.standing) == Right::Package);
+    Ok(Page { items: rows.into_iter().map(with_right).collect(), next_cursor })
 }
 
 fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {

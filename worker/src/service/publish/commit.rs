@@ -97,11 +97,7 @@ pub fn indexing(package: &Package) -> Vec<Sql> {
             files = some,
         )
     };
-    files
-        .chunks(FILES_PER_STATEMENT)
-        .map(insert)
-        .chain([storing_frontmatter(package)])
-        .collect()
+    files.chunks(FILES_PER_STATEMENT).map(insert).chain([storing_frontmatter(package)]).collect()
 }
 
 fn inserting(upload: &Admitted) -> Sql {
