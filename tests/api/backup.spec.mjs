@@ -13,10 +13,17 @@ test.describe.configure({ timeout: 600_000 });
 const RECORDS = "backup/records.jsonl";
 
 /** The command as the operator of `registry`, in the folder of `project` if one is given. */
-const operator = (registry, project) => new Project({ registry, token: registry.token, folder: project?.folder });
+const operator = (registry, project) =>
+  new Project({ registry, token: registry.token, folder: project?.folder });
 
 /** Tables that a backup leaves out on purpose. */
-const TRANSIENT = ["broken_conditions", "d1_migrations", "discarded_packages", "rate_limits", "restore"];
+const TRANSIENT = [
+  "broken_conditions",
+  "d1_migrations",
+  "discarded_packages",
+  "rate_limits",
+  "restore",
+];
 /** Columns that only such rows fill: a session's token, and an upload that is under way. */
 const TRANSIENT_COLUMNS = ["credentials.parent_id", "packages.claimed_at"];
 
@@ -27,8 +34,14 @@ async function dump(registry) {
   const packages = await registry.sql("SELECT id, digest FROM packages");
   const digestOfId = (id) => packages.find((it) => it.id === id)?.digest ?? id;
   const value = (table, [column, held]) => {
-    if (column === "package_id" || (table === "packages" && column === "id")) return [column, digestOfId(held)];
-    return [column, typeof held === "string" && held.startsWith('{"') ? Object.entries(JSON.parse(held)).sort() : held];
+    if (column === "package_id" || (table === "packages" && column === "id"))
+      return [column, digestOfId(held)];
+    return [
+      column,
+      typeof held === "string" && held.startsWith('{"')
+        ? Object.entries(JSON.parse(held)).sort()
+        : held,
+    ];
   };
   const all = {};
   for (const { name } of tables.filter(({ name }) => !TRANSIENT.includes(name))) {
@@ -52,16 +65,22 @@ async function backedUp(ownRegistry, options) {
 /** Changes the lines before the last, and gives that one their digest, as the manual describes. */
 function edit(project, change) {
   const text = change(project.read(RECORDS).replace(/[^\n]*\n$/, ""));
-  project.write({ [RECORDS]: `${text}${JSON.stringify({ kind: "end", digest: digestOf(text) })}\n` });
+  project.write({
+    [RECORDS]: `${text}${JSON.stringify({ kind: "end", digest: digestOf(text) })}\n`,
+  });
 }
 
-test("a restore gives back every column of every table, and every package", async ({ ownRegistry }) => {
+test("a restore gives back every column of every table, and every package", async ({
+  ownRegistry,
+}) => {
   const { source, secrets, project } = await backedUp(ownRegistry);
   const before = await dump(source);
   // A new table or column fails here until populate.mjs fills it, and below until a backup has it.
   const unfilled = Object.entries(before).flatMap(([table, rows]) => {
     const columns = Object.keys(rows[0] ?? { "*": null });
-    return columns.filter((column) => !rows.some((row) => row[column])).map((column) => `${table}.${column}`);
+    return columns
+      .filter((column) => !rows.some((row) => row[column]))
+      .map((column) => `${table}.${column}`);
   });
   expect(unfilled.sort()).toEqual(TRANSIENT_COLUMNS);
 
@@ -69,25 +88,36 @@ test("a restore gives back every column of every table, and every package", asyn
   await target.cookie();
   await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
   const { stdout } = await operator(target, project).run("admin restore backup");
-  expect(stdout).toContain("5 skills, 8 versions, 5 accounts, 2 grants and 1 agent, with 5 packages");
+  expect(stdout).toContain(
+    "5 skills, 8 versions, 5 accounts, 2 grants and 1 agent, with 5 packages",
+  );
   expect(await dump(target)).toEqual(before);
   expect(await operator(target).json("admin fsck")).toEqual({ packages: 5, defects: [] });
 
-  await target.publish("acme", skillFiles({ name: "gone" }), { token: secrets.owner }).then(({ version }) => expect(version).toBe(2));
+  await target
+    .publish("acme", skillFiles({ name: "gone" }), { token: secrets.owner })
+    .then(({ version }) => expect(version).toBe(2));
   await target.api("/join", { token: null, json: { invitation: secrets.invitation, name: "eve" } });
   // It was the other registry's operator who made this one.
   await refused(target.fetch("/api/v1/me", { token: secrets.backups }), 401, "invalid_token");
 });
 
-test("a backup holds no secret, is its owner's alone, and survives Git's line ends", async ({ ownRegistry }) => {
+test("a backup holds no secret, is its owner's alone, and survives Git's line ends", async ({
+  ownRegistry,
+}) => {
   const { source, secrets, project } = await backedUp(ownRegistry);
   const text = project.read(RECORDS);
-  for (const secret of [source.token, ...Object.values(secrets)]) expect(text).not.toContain(secret);
+  for (const secret of [source.token, ...Object.values(secrets)])
+    expect(text).not.toContain(secret);
   expect(text).toContain(createHash("sha256").update(secrets.owner).digest("hex"));
-  for (const file of ["backup", RECORDS]) expect(fs.statSync(project.path(file)).mode & 0o077).toBe(0);
+  for (const file of ["backup", RECORDS])
+    expect(fs.statSync(project.path(file)).mode & 0o077).toBe(0);
 
   const { backup } = await project.json("admin restore backup --dry-run");
-  project.write({ [RECORDS]: `\ufeff${text.replaceAll("\n", "\r\n")}\r\n`, "backup/packages/.DS_Store": "" });
+  project.write({
+    [RECORDS]: `\ufeff${text.replaceAll("\n", "\r\n")}\r\n`,
+    "backup/packages/.DS_Store": "",
+  });
   const offline = new Project({ folder: project.folder });
   expect((await offline.json(`admin restore ${RECORDS} --dry-run`)).backup).toEqual(backup);
 });
@@ -97,8 +127,12 @@ test("thousands of records and large packages go there and back", async ({ ownRe
   for (let count = 0; count < 3; count++) {
     await source.publish("acme", skillFiles({ files: { data: randomBytes(20 << 20) } }));
   }
-  const numbers = "WITH RECURSIVE n (i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)";
-  await source.sql(`${numbers} INSERT INTO audit_events SELECT i, '2026', 1, 'a', 'b', ? FROM n`, "\u0001\0é".repeat(700));
+  const numbers =
+    "WITH RECURSIVE n (i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)";
+  await source.sql(
+    `${numbers} INSERT INTO audit_events SELECT i, '2026', 1, 'a', 'b', ? FROM n`,
+    "\u0001\0é".repeat(700),
+  );
   await source.sql(`${numbers} INSERT INTO audit_readers SELECT 1, i FROM n`);
   const [project, target] = [operator(source), await ownRegistry()];
   await project.run("admin backup backup");
@@ -109,7 +143,9 @@ test("thousands of records and large packages go there and back", async ({ ownRe
   expect(await dump(target)).toEqual(await dump(source));
 });
 
-test("whatever changes while a backup is read, it restores, with all that was there at its start", async ({ ownRegistry }) => {
+test("whatever changes while a backup is read, it restores, with all that was there at its start", async ({
+  ownRegistry,
+}) => {
   const source = await ownRegistry(FAULTY);
   const secrets = await populate(source);
   const project = operator(source);
@@ -122,16 +158,29 @@ test("whatever changes while a backup is read, it restores, with all that was th
     const change = async () => {
       const member = await source.account({ publisher: "acme", role: "owner" });
       const { name } = await source.publish(`new-${at}`, skillFiles());
-      await source.api(`/skills/new-${at}/${name}/grants`, { json: { to: { account: member.name } } });
+      await source.api(`/skills/new-${at}/${name}/grants`, {
+        json: { to: { account: member.name } },
+      });
       await source.api(`/skills/acme/${doomed.name}`, { method: "DELETE" });
-      const { version } = await source.publish("acme", skillFiles({ name: "notes", body: `${at}\n` }), { replace: true });
-      await source.sql("UPDATE agent_skills SET pinned_id = (SELECT max(id) FROM versions) WHERE name = 'notes'", ...[version, secrets].slice(2));
+      const { version } = await source.publish(
+        "acme",
+        skillFiles({ name: "notes", body: `${at}\n` }),
+        { replace: true },
+      );
+      await source.sql(
+        "UPDATE agent_skills SET pinned_id = (SELECT max(id) FROM versions) WHERE name = 'notes'",
+        ...[version, secrets].slice(2),
+      );
     };
-    expect(await interleaved(source, at, () => project.run(`admin backup at-${at}`), change)).toBeDefined();
+    expect(
+      await interleaved(source, at, () => project.run(`admin backup at-${at}`), change),
+    ).toBeDefined();
 
     const target = await ownRegistry();
     await operator(target, project).run(`admin restore at-${at}`);
-    expect(digestOf(await bytesOf(target.fetch(packageUrl(kept.digest), target)))).toBe(kept.digest);
+    expect(digestOf(await bytesOf(target.fetch(packageUrl(kept.digest), target)))).toBe(
+      kept.digest,
+    );
     expect(await statusOf(target.fetch(packageUrl(doomed.digest), target))).toBe(410);
     expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(2);
     await expectJustWhatIsListed(target);
@@ -139,7 +188,9 @@ test("whatever changes while a backup is read, it restores, with all that was th
   }
 });
 
-test("a backup that fails leaves the one before it whole, and the next run finishes", async ({ ownRegistry }) => {
+test("a backup that fails leaves the one before it whole, and the next run finishes", async ({
+  ownRegistry,
+}) => {
   const { source, project } = await backedUp(ownRegistry, FAULTY);
   const before = project.files("backup");
   await source.api("/skills/acme/secret", { method: "DELETE" });
@@ -162,12 +213,17 @@ test("a backup that fails leaves the one before it whole, and the next run finis
   await project.run("admin restore backup --dry-run");
 });
 
-test("a backup overwrites neither other files nor another registry's backup", async ({ ownRegistry, registry }) => {
+test("a backup overwrites neither other files nor another registry's backup", async ({
+  ownRegistry,
+  registry,
+}) => {
   const { secrets, source, project } = await backedUp(ownRegistry);
   project.write({ "work/notes.txt": "Mine." });
   const before = project.files();
   expect(await project.fails("admin backup work", 2)).toContain("notes.txt");
-  expect(await operator(registry, project).fails("admin backup backup --replace", 2)).toContain("another registry");
+  expect(await operator(registry, project).fails("admin backup backup --replace", 2)).toContain(
+    "another registry",
+  );
   const as = (token) => new Project({ registry: source, token, folder: project.folder });
   expect(await as(secrets.owner).fails("admin backup theirs", 2)).toContain("operator");
   expect(project.files()).toEqual(before);
@@ -175,7 +231,9 @@ test("a backup overwrites neither other files nor another registry's backup", as
   await as(secrets.backups).run("admin backup nightly");
 });
 
-test("a restore that is cut off keeps the registry closed, and goes on from where it was", async ({ ownRegistry }) => {
+test("a restore that is cut off keeps the registry closed, and goes on from where it was", async ({
+  ownRegistry,
+}) => {
   const { source, project } = await backedUp(ownRegistry);
   const target = await ownRegistry(FAULTY);
   const restore = () => operator(target, project).run("admin restore backup", { exits: null });
@@ -195,16 +253,28 @@ test("a restore that is cut off keeps the registry closed, and goes on from wher
 test("a batch of records goes in once, however often it is sent", async ({ ownRegistry }) => {
   const target = await ownRegistry(FAULTY);
   const backup = digestOf("backup");
-  const begin = () => target.api("/admin/restore", { method: "PUT", json: { format: 1, backup, records: 3 } });
+  const begin = () =>
+    target.api("/admin/restore", { method: "PUT", json: { format: 1, backup, records: 3 } });
   const account = (id) => ({ kind: "account", id, name: `user-${id}`, created_at: "2026" });
-  const send = (offset, ...records) => target.fetch("/api/v1/admin/restore/records", { token: target.token, json: { backup, offset, records } });
+  const send = (offset, ...records) =>
+    target.fetch("/api/v1/admin/restore/records", {
+      token: target.token,
+      json: { backup, offset, records },
+    });
   await begin();
-  await withFaults(target, { action: "lose", at: 0 }, () => refused(send(0, account(1), account(2)), 500, "internal_error"));
+  await withFaults(target, { action: "lose", at: 0 }, () =>
+    refused(send(0, account(1), account(2)), 500, "internal_error"),
+  );
   expect(await begin()).toEqual({ restored: 2 });
   expect(await statusOf(send(0, account(1), account(2)))).toBe(200);
   await refused(send(3, account(4)), 409, "conflict");
   await refused(send(2, account(3), account(4)), 409, "conflict");
-  for (const wrong of [account(2), { ...account(3), colour: "red" }, { kind: "pet" }, { ...account(3), name: null }]) {
+  for (const wrong of [
+    account(2),
+    { ...account(3), colour: "red" },
+    { kind: "pet" },
+    { ...account(3), name: null },
+  ]) {
     await refused(send(2, wrong), 400, "bad_request");
   }
   await refused(target.fetch("/api/v1/skills"), 503, "restoring");
@@ -212,7 +282,9 @@ test("a batch of records goes in once, however often it is sent", async ({ ownRe
   expect(await statusOf(target.fetch("/api/v1/skills"))).toBe(200);
 });
 
-test("a damaged or newer backup, and a registry in use, are refused with nothing changed", async ({ ownRegistry }) => {
+test("a damaged or newer backup, and a registry in use, are refused with nothing changed", async ({
+  ownRegistry,
+}) => {
   const { source, project } = await backedUp(ownRegistry);
   const before = await dump(source);
   expect(await project.fails("admin restore backup")).toContain("only into an empty one");

@@ -131,7 +131,10 @@ test("simultaneous runs lose no entry", async ({ project, acme }) => {
   await project.run("verify --strict");
 });
 
-test("a skill's folder that is a link is replaced, and never written through", async ({ pinned, acme }) => {
+test("a skill's folder that is a link is replaced, and never written through", async ({
+  pinned,
+  acme,
+}) => {
   await acme.publish(version(2));
   for (const words of ["install --force", "update --yes --force", "remove notes"]) {
     const outside = new Project().write({ "SKILL.md": "Theirs." });

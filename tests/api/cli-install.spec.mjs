@@ -43,7 +43,10 @@ test("the entry is the skills CLI's, with one more key", async ({ pinned, acme, 
   expect(pinned.read("skills-lock.json")).toBe(`${lock}\n`);
 });
 
-test("what others wrote in the lock stays, in its order and line ends", async ({ pinned, acme }) => {
+test("what others wrote in the lock stays, in its order and line ends", async ({
+  pinned,
+  acme,
+}) => {
   const other = { z: [1, { b: null, a: 2.5 }], source: "a/b", sourceType: "other" };
   const { notes } = pinned.lock().skills;
   const skills = { zebra: other, notes: { why: "docs", ...notes }, Ant: other };
@@ -113,7 +116,11 @@ test("add keeps a pin unless a version is named", async ({ pinned, acme }) => {
   expect([pinned.files(CLAUDE), pinned.files(SHARED)]).toEqual([version(2), version(2)]);
 });
 
-test("add takes nobody's folder or name, and adds all or nothing", async ({ project, acme, registry }) => {
+test("add takes nobody's folder or name, and adds all or nothing", async ({
+  project,
+  acme,
+  registry,
+}) => {
   await acme.publish(skillFiles({ name: "first" }));
   const before = project.write({ [`${CLAUDE}/SKILL.md`]: "Mine." }).files();
   const both = `add @${acme.name}/first ${acme.notes} --host codex,claude-code --force`;

@@ -41,7 +41,10 @@ test("a token is saved for its owner and its registry alone", async ({ registry,
   expect(await person.fails(`whoami --registry ${registry.url}`, 2)).toContain("skillpin login");
 });
 
-test("a repository is published, and a second run finishes the first", async ({ project, registry }) => {
+test("a repository is published, and a second run finishes the first", async ({
+  project,
+  registry,
+}) => {
   const publisher = unique("acme");
   const statuses = async (more, options) => {
     const { skills } = await project.json(`publish -p ${publisher} ${more}`, options);
@@ -64,7 +67,11 @@ test("a repository is published, and a second run finishes the first", async ({ 
   expect(replaced).toEqual(["failed null", "published 2", "unchanged 1"]);
 });
 
-test("a publish that is cut off stops, and says what was not tried", async ({ project, registry, serve }) => {
+test("a publish that is cut off stops, and says what was not tried", async ({
+  project,
+  registry,
+  serve,
+}) => {
   let uploads = 0;
   const url = await serve(async (request, response) => {
     const body = Buffer.concat(await request.toArray());
@@ -89,7 +96,10 @@ test("a registry's required host is named when it refuses", async ({ ownRegistry
   expect(await project.fails("publish -p acme")).toMatch(/Ziggs[^]*scripts\/v1.sh/);
 });
 
-test("a buyer finds, asks, is granted, installs, and is refused once revoked", async ({ project, acme }) => {
+test("a buyer finds, asks, is granted, installs, and is refused once revoked", async ({
+  project,
+  acme,
+}) => {
   const owner = await invited(project, `--publisher ${acme.name} --role owner`);
   const buyer = await invited(project);
   await acme.publish(version(2));

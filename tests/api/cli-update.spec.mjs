@@ -15,7 +15,10 @@ async function review(project, answer, meanwhile) {
   return run.done;
 }
 
-test("the preview has the digests, the diff, the verdicts and the agents", async ({ pinned, acme }) => {
+test("the preview has the digests, the diff, the verdicts and the agents", async ({
+  pinned,
+  acme,
+}) => {
   expect((await pinned.run("update")).stdout).toBe("Every pin is up to date.\n");
   const body = "Step one.\nWipe \x1b[2J it \u{e0041}\n";
   const second = version(2, { body, description: "Splits a --- b." });

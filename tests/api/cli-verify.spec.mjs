@@ -85,7 +85,11 @@ test("status gives each host's state, and --check changes nothing", async ({ pin
   });
 });
 
-test("a source that does not answer is an error, and not gone", async ({ pinned, registry, serve }) => {
+test("a source that does not answer is an error, and not gone", async ({
+  pinned,
+  registry,
+  serve,
+}) => {
   const url = await serve((_, response) => response.writeHead(500).end());
   pinned.write({ "skills-lock.json": pinned.read("skills-lock.json").replace(registry.url, url) });
   const run = await pinned.run("status --check --format json", { exits: 2 });

@@ -21,28 +21,44 @@ const test = base.extend({
   deploy: ({ cloudflare }, use) =>
     use((words, { exits = 0, env } = {}) => {
       const args = [repo("worker/deploy/deploy.mjs"), ...words.split(" ")];
-      return new Project().exec(process.execPath, args, { exits, env: { ...cloudflare.env, ...env } });
+      return new Project().exec(process.execPath, args, {
+        exits,
+        env: { ...cloudflare.env, ...env },
+      });
     }),
 });
 
 test.describe.configure({ timeout: 600_000 });
 
-test("a dry run migrates a scratch database and packs the build that is served locally", async ({ cloudflare, deploy }) => {
+test("a dry run migrates a scratch database and packs the build that is served locally", async ({
+  cloudflare,
+  deploy,
+}) => {
   const requests = [];
   cloudflare.server.on("request", ({ url }) => requests.push(url));
-  const { stdout, stderr } = await deploy("--dry-run --name test-dry", { env: { CLOUDFLARE_API_TOKEN: undefined } });
+  const { stdout, stderr } = await deploy("--dry-run --name test-dry", {
+    env: { CLOUDFLARE_API_TOKEN: undefined },
+  });
   expect(requests).toEqual([]);
   expect(stderr).toContain(`Applied ${MIGRATIONS.join(", ")}`);
   expect(stderr).not.toContain("WARNING");
-  for (const binding of ["env.DB (test-dry)", "env.PACKAGES (test-dry-packages)"]) expect(stdout).toContain(binding);
+  for (const binding of ["env.DB (test-dry)", "env.PACKAGES (test-dry-packages)"])
+    expect(stdout).toContain(binding);
   for (const file of ["index.js", WASM]) {
-    expect(digestOf(fs.readFileSync(repo(`target/deploy/test-dry/upload/${file}`)))).toBe(built(file));
+    expect(digestOf(fs.readFileSync(repo(`target/deploy/test-dry/upload/${file}`)))).toBe(
+      built(file),
+    );
   }
 });
 
-test("a first deployment makes everything, even in two tries, and the next changes only the Worker", async ({ cloudflare, deploy }) => {
+test("a first deployment makes everything, even in two tries, and the next changes only the Worker", async ({
+  cloudflare,
+  deploy,
+}) => {
   cloudflare.broken = /import$/;
-  expect((await deploy("--name test-live", { exits: 1 })).stderr).toContain("`wrangler d1 execute` failed");
+  expect((await deploy("--name test-live", { exits: 1 })).stderr).toContain(
+    "`wrangler d1 execute` failed",
+  );
   expect(cloudflare.uploads).toEqual([]);
 
   cloudflare.broken = null;
@@ -74,10 +90,15 @@ test("a first deployment makes everything, even in two tries, and the next chang
   });
 });
 
-test("a wrong name or domain, or a weak token, is refused before anything is done", async ({ cloudflare, deploy }) => {
+test("a wrong name or domain, or a weak token, is refused before anything is done", async ({
+  cloudflare,
+  deploy,
+}) => {
   const refusal = async (words, env) => (await deploy(words, { exits: 1, env })).stderr;
   expect(await refusal("--name ../Up")).toContain("lower-case");
   expect(await refusal("--domain https://skills.example")).toContain("host name alone");
-  expect(await refusal("--name test-weak", { SKILLPIN_ADMIN_TOKEN: "secret" })).toContain("at least 32");
+  expect(await refusal("--name test-weak", { SKILLPIN_ADMIN_TOKEN: "secret" })).toContain(
+    "at least 32",
+  );
   expect(cloudflare.buckets).toEqual([]);
 });

@@ -1,6 +1,12 @@
 // Storage that fails at each step in turn, and requests that meet at each step in turn.
 import { randomBytes } from "node:crypto";
-import { expectJustWhatIsListed, FAULTY, interleaved, upkeepMuchLater, withFaults } from "../support/faults.mjs";
+import {
+  expectJustWhatIsListed,
+  FAULTY,
+  interleaved,
+  upkeepMuchLater,
+  withFaults,
+} from "../support/faults.mjs";
 import { digestOf, expect, packageUrl, skillFiles, test, unique } from "../support/registry.mjs";
 import { bytesOf, statusOf } from "../support/replies.mjs";
 import { publishThroughKills } from "../faults/kills.mjs";
@@ -8,7 +14,11 @@ import { publishThroughKills } from "../faults/kills.mjs";
 test.describe.configure({ timeout: 600_000 });
 
 /** One call fails, one call's reply is lost, or every call fails from there on. */
-const MISHAPS = [(at) => ({ action: "fail", at }), (at) => ({ action: "lose", at }), (from) => ({ action: "fail", from })];
+const MISHAPS = [
+  (at) => ({ action: "fail", at }),
+  (at) => ({ action: "lose", at }),
+  (from) => ({ action: "fail", from }),
+];
 
 /** Gives `trial` each mishap at each call, until it reports that its work made fewer calls. */
 async function eachMishap(trial) {
@@ -42,7 +52,8 @@ async function soundVersions(registry, skill) {
   return versions.map(({ number }) => number);
 }
 
-const remove = (registry, skill) => statusOf(registry.fetch(`/api/v1/skills/${skill}`, { token: registry.token, method: "DELETE" }));
+const remove = (registry, skill) =>
+  statusOf(registry.fetch(`/api/v1/skills/${skill}`, { token: registry.token, method: "DELETE" }));
 
 async function inUse(ownRegistry) {
   const registry = await ownRegistry(FAULTY);
@@ -53,19 +64,27 @@ async function inUse(ownRegistry) {
   return { registry, token };
 }
 
-for (const [what, size, earlier] of [["a new skill", 10, []], ["a large replacement", 600_000, [1]]]) {
-  test(`whichever call fails, publishing ${what} is whole or absent, and a retry is safe`, async ({ ownRegistry }) => {
+for (const [what, size, earlier] of [
+  ["a new skill", 10, []],
+  ["a large replacement", 600_000, [1]],
+]) {
+  test(`whichever call fails, publishing ${what} is whole or absent, and a retry is safe`, async ({
+    ownRegistry,
+  }) => {
     const { registry, token } = await inUse(ownRegistry);
     const after = [earlier.length + 1, ...earlier];
     const met = await eachMishap(async (mishap) => {
       const name = unique("skill");
       if (earlier.length) await registry.publish("acme", skillFiles({ name }));
       const files = skillFiles({ name, files: { "assets/data": randomBytes(size) } });
-      const upload = () => statusOf(registry.upload("acme", files, { token, replace: earlier.length > 0 }));
+      const upload = () =>
+        statusOf(registry.upload("acme", files, { token, replace: earlier.length > 0 }));
 
       const { result, calls } = await withFaults(registry, mishap, upload);
       expect([201, 500]).toContain(result);
-      expect(result === 201 ? [after] : [earlier, after]).toContainEqual(await soundVersions(registry, `acme/${name}`));
+      expect(result === 201 ? [after] : [earlier, after]).toContainEqual(
+        await soundVersions(registry, `acme/${name}`),
+      );
       expect([200, 201]).toContain(await upload());
       expect(await soundVersions(registry, `acme/${name}`)).toEqual(after);
       return calls;
@@ -75,15 +94,21 @@ for (const [what, size, earlier] of [["a new skill", 10, []], ["a large replacem
   });
 }
 
-test("whichever call fails, a publish that is never retried leaves nothing behind", async ({ ownRegistry }) => {
+test("whichever call fails, a publish that is never retried leaves nothing behind", async ({
+  ownRegistry,
+}) => {
   const { registry } = await inUse(ownRegistry);
   await eachMishap(async (mishap) => {
-    return (await withFaults(registry, mishap, () => statusOf(registry.upload("acme", skillFiles())))).calls;
+    return (
+      await withFaults(registry, mishap, () => statusOf(registry.upload("acme", skillFiles())))
+    ).calls;
   });
   await expectJustWhatIsListed(registry);
 });
 
-test("whichever call fails, a delete is whole or absent, and its bytes go in the end", async ({ ownRegistry }) => {
+test("whichever call fails, a delete is whole or absent, and its bytes go in the end", async ({
+  ownRegistry,
+}) => {
   const { registry } = await inUse(ownRegistry);
   const met = await eachMishap(async (mishap) => {
     const skill = `acme/${(await registry.publish("acme", skillFiles())).name}`;
@@ -108,7 +133,9 @@ test("whichever call fails, the next upkeep finishes the work", async ({ ownRegi
   expect(met).toContain("r2.delete");
 });
 
-test("whichever call fails, a fetch gives the package or an error, and never other bytes", async ({ ownRegistry }) => {
+test("whichever call fails, a fetch gives the package or an error, and never other bytes", async ({
+  ownRegistry,
+}) => {
   const { registry, token } = await inUse(ownRegistry);
   await eachMishap(async (mishap) => {
     const { digest } = await registry.publish("acme", skillFiles());
@@ -146,14 +173,17 @@ const REMOVERS = {
 
 for (const [remover, prepare] of Object.entries(REMOVERS)) {
   for (const publishWaits of [true, false]) {
-    const order = publishWaits ? `${remover} at each step of a publish` : `a publish at each step of ${remover}`;
+    const order = publishWaits
+      ? `${remover} at each step of a publish`
+      : `a publish at each step of ${remover}`;
     test(`${order}, with one digest, loses nothing`, async ({ ownRegistry }) => {
       const { registry } = await inUse(ownRegistry);
       await eachStep(async (at) => {
         const name = unique("skill");
         const files = skillFiles({ name });
         const pair = [await prepare(registry, files), () => registry.publish("acme", files)];
-        if (!(await interleaved(registry, at, ...(publishWaits ? pair.reverse() : pair)))) return false;
+        if (!(await interleaved(registry, at, ...(publishWaits ? pair.reverse() : pair))))
+          return false;
         await expectJustWhatIsListed(registry);
         expect(await soundVersions(registry, `acme/${name}`)).toEqual([1]);
         return true;
@@ -162,12 +192,20 @@ for (const [remover, prepare] of Object.entries(REMOVERS)) {
   }
 }
 
-for (const route of ["/packages/HEX.zip", "/packages/HEX/SKILL.md", "/api/v1/skills/acme/NAME/versions/1/contents", "/api/v1/skills/acme/NAME/versions/1/package.tar.gz"]) {
+for (const route of [
+  "/packages/HEX.zip",
+  "/packages/HEX/SKILL.md",
+  "/api/v1/skills/acme/NAME/versions/1/contents",
+  "/api/v1/skills/acme/NAME/versions/1/package.tar.gz",
+]) {
   test(`a delete at each step of ${route} gives 410`, async ({ ownRegistry }) => {
     const { registry } = await inUse(ownRegistry);
     await eachStep(async (at) => {
       const { name, digest } = await registry.publish("acme", skillFiles());
-      const read = () => statusOf(registry.fetch(route.replace("HEX", digest.slice(7)).replace("NAME", name), registry));
+      const read = () =>
+        statusOf(
+          registry.fetch(route.replace("HEX", digest.slice(7)).replace("NAME", name), registry),
+        );
       const results = await interleaved(registry, at, read, () => remove(registry, `acme/${name}`));
       if (results) expect(results).toEqual([410, 204]);
       return results;

@@ -10,7 +10,8 @@ import { bytesOf, refused } from "../support/replies.mjs";
 test.describe.configure({ timeout: 600_000 });
 
 const operator = (registry) => new Project({ registry, token: registry.token });
-const found = ({ defects }) => defects.map(({ state, code, subject }) => `${state} ${code} ${subject}`).sort();
+const found = ({ defects }) =>
+  defects.map(({ state, code, subject }) => `${state} ${code} ${subject}`).sort();
 
 /** Replaces a package's object by what `change` makes of its bytes, or removes it for null. */
 async function damage(registry, digest, change) {
@@ -29,15 +30,25 @@ const DAMAGES = {
   missing: ["missing_package", () => null],
 };
 
-test("a damaged package is never installed, and fsck finds it and mends it", async ({ ownRegistry }) => {
+test("a damaged package is never installed, and fsck finds it and mends it", async ({
+  ownRegistry,
+}) => {
   const registry = await ownRegistry();
   const project = operator(registry);
   const skills = [];
   // A small package passes through the Worker's memory, and a large one streams.
-  for (const [size, bytes] of [["small", 10], ["large", 300_000]]) {
+  for (const [size, bytes] of [
+    ["small", 10],
+    ["large", 300_000],
+  ]) {
     for (const [how, [code, change]] of Object.entries(DAMAGES)) {
       const files = skillFiles({ name: `${size}-${how}`, files: { data: randomBytes(bytes) } });
-      skills.push({ code, change, files, ...(await registry.publish("acme", files, { access: "open" })) });
+      skills.push({
+        code,
+        change,
+        files,
+        ...(await registry.publish("acme", files, { access: "open" })),
+      });
     }
   }
   await project.run("admin backup backup");
@@ -54,7 +65,8 @@ test("a damaged package is never installed, and fsck finds it and mends it", asy
   expect(user.files()).toEqual({});
 
   const again = new Project({ registry, token: registry.token, folder: project.folder });
-  const expected = (state) => skills.map(({ code, name }) => `${state} ${code} @acme/${name}@1`).sort();
+  const expected = (state) =>
+    skills.map(({ code, name }) => `${state} ${code} @acme/${name}@1`).sort();
   expect(found(await again.json("admin fsck", { exits: 1 }))).toEqual(expected("broken"));
   expect(await again.fails("admin fsck --repair")).toContain("--from");
   expect(await again.fails("admin backup other")).toMatch(/@acme\/large-cut@1[^]*lost 8 packages/);
@@ -65,8 +77,11 @@ test("a damaged package is never installed, and fsck finds it and mends it", asy
   again.remove(`backup/packages/${digest.slice(7)}.zip`);
   const repair = `admin fsck --repair --from backup --from ${writeFolder(name, files)}`;
   expect(found(await again.json(repair))).toEqual(expected("repaired"));
-  expect((await again.run("admin fsck")).stdout).toBe("Checked 8 packages and the database: nothing is broken.\n");
-  for (const { digest } of skills) expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest))))).toBe(digest);
+  expect((await again.run("admin fsck")).stdout).toBe(
+    "Checked 8 packages and the database: nothing is broken.\n",
+  );
+  for (const { digest } of skills)
+    expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest))))).toBe(digest);
 });
 
 test("fsck reads the bucket, however warm the package is", async ({ ownRegistry }) => {
@@ -74,14 +89,28 @@ test("fsck reads the bucket, however warm the package is", async ({ ownRegistry 
   const { digest, name } = await registry.publish("acme", skillFiles(), { access: "open" });
   await bytesOf(registry.fetch(packageUrl(digest)));
   await damage(registry, digest, flipped);
-  expect(await operator(registry).fails("admin fsck")).toContain(`damaged_package  @acme/${name}@1`);
+  expect(await operator(registry).fails("admin fsck")).toContain(
+    `damaged_package  @acme/${name}@1`,
+  );
 });
 
-test("fsck rebuilds the search index and all else that follows from the records", async ({ ownRegistry }) => {
+test("fsck rebuilds the search index and all else that follows from the records", async ({
+  ownRegistry,
+}) => {
   const registry = await ownRegistry();
   await populate(registry);
   const project = operator(registry);
-  const state = () => Promise.all(["/skills?q=zebras", "/skills?q=resumes", "/skills?q=ghost", "/skills", "/publishers/acme", "/skills/acme/secret/versions/1/contents"].map((route) => registry.api(route)));
+  const state = () =>
+    Promise.all(
+      [
+        "/skills?q=zebras",
+        "/skills?q=resumes",
+        "/skills?q=ghost",
+        "/skills",
+        "/publishers/acme",
+        "/skills/acme/secret/versions/1/contents",
+      ].map((route) => registry.api(route)),
+    );
   const before = await state();
   const idOf = (name) => `(SELECT shown_id FROM skills WHERE name = '${name}')`;
   for (const statement of [
@@ -94,13 +123,23 @@ test("fsck rebuilds the search index and all else that follows from the records"
   ]) {
     await registry.sql(statement);
   }
-  await (await registry.miniflare.getR2Bucket("PACKAGES")).put("packages/00/9000.zip", "Left over.");
+  await (
+    await registry.miniflare.getR2Bucket("PACKAGES")
+  ).put("packages/00/9000.zip", "Left over.");
 
   const stray = "harmless stray_object packages/00/9000.zip";
-  const defects = (state) => [
-    stray,
-    ...["stale_search_entry @acme/ghost", "wrong_file_index @acme/secret@1", "wrong_latest @acme/notes", "wrong_search_entry @acme/secret", "wrong_search_entry @mirror/shared", "wrong_usage @acme"].map((defect) => `${state} ${defect}`),
-  ].sort();
+  const defects = (state) =>
+    [
+      stray,
+      ...[
+        "stale_search_entry @acme/ghost",
+        "wrong_file_index @acme/secret@1",
+        "wrong_latest @acme/notes",
+        "wrong_search_entry @acme/secret",
+        "wrong_search_entry @mirror/shared",
+        "wrong_usage @acme",
+      ].map((defect) => `${state} ${defect}`),
+    ].sort();
   expect(found(await project.json("admin fsck", { exits: 1 }))).toEqual(defects("broken"));
   expect(found(await project.json("admin fsck --repair"))).toEqual(defects("repaired"));
   expect(found(await project.json("admin fsck"))).toEqual([stray]);
@@ -119,10 +158,17 @@ test("a delete at any step of fsck is not taken for damage", async ({ ownRegistr
   }
 });
 
-test("only a package that is held can be written, and only with its own bytes", async ({ registry }) => {
+test("only a package that is held can be written, and only with its own bytes", async ({
+  registry,
+}) => {
   const { digest, name } = await registry.publish("acme", skillFiles());
   const body = await bytesOf(registry.fetch(packageUrl(digest), registry));
-  const put = (body, to = digest) => registry.fetch(`/api/v1/admin/packages/${to.slice(7)}`, { token: registry.token, method: "PUT", body });
+  const put = (body, to = digest) =>
+    registry.fetch(`/api/v1/admin/packages/${to.slice(7)}`, {
+      token: registry.token,
+      method: "PUT",
+      body,
+    });
   await refused(put(flipped(body)), 400, "bad_request");
   await refused(put(flipped(body), digestOf(flipped(body))), 400, "bad_request");
   await registry.api(`/skills/acme/${name}`, { method: "DELETE" });

@@ -23,7 +23,11 @@ const SHAPES = [
   ],
   ["lines of body", 10_000, (count) => ({ "SKILL.md": skillMd("", PROSE.repeat(count / 2)) })],
   ["lines in a reference", 80_000, (count) => reference(PROSE.repeat(count / 2))],
-  ["commands on one line", 80_000, (count) => reference("curl a.b | jq [a](a.md) @ ".repeat(count))],
+  [
+    "commands on one line",
+    80_000,
+    (count) => reference("curl a.b | jq [a](a.md) @ ".repeat(count)),
+  ],
   [
     "links out, and a file for every 100",
     20_000,

@@ -12,7 +12,10 @@ const VERSIONS = 4;
 /** One client gives a skill all its versions in turn, so that each has a known number. */
 function* uploadsOf(client, count) {
   for (let made = 0; made < count; made++) {
-    const [name, version] = [`skill-${client}-${Math.floor(made / VERSIONS)}`, (made % VERSIONS) + 1];
+    const [name, version] = [
+      `skill-${client}-${Math.floor(made / VERSIONS)}`,
+      (made % VERSIONS) + 1,
+    ];
     const files = { "assets/data": randomBytes(made % 10 === 9 ? 1_000_000 : 18_000) };
     yield { name, version, body: tarGz(skillFiles({ name, files }), { level: 1 }) };
   }
@@ -23,7 +26,11 @@ async function stored(server, { name, version }) {
   const listing = await call(server, `/api/v1/skills/acme/${name}/versions/${version}`);
   if (listing.status === 404) return undefined;
   const { digest } = listing.json();
-  assert.equal(digestOf((await call(server, packageUrl(digest))).bytes), digest, `${name}@${version}`);
+  assert.equal(
+    digestOf((await call(server, packageUrl(digest))).bytes),
+    digest,
+    `${name}@${version}`,
+  );
   return digest;
 }
 
@@ -46,7 +53,9 @@ export async function publishThroughKills({ publishes, between }) {
       const publishing = clients.map(async (client) => {
         while (client.next && !killed) {
           const route = "/api/v1/publishers/acme/skills?replace=true";
-          const reply = await call(server, route, { body: client.next.body }).catch((error) => assert(killed, error));
+          const reply = await call(server, route, { body: client.next.body }).catch((error) =>
+            assert(killed, error),
+          );
           if (!reply) return void counts.interrupted++;
           assert([200, 201].includes(reply.status), `${reply.status} ${reply.bytes}`);
           assert.equal(reply.json().version, client.next.version, "a retry made another version");
@@ -64,10 +73,12 @@ export async function publishThroughKills({ publishes, between }) {
 
       // Before any retry could cover a loss up.
       server = await serve(data);
-      for (const published of acknowledged.slice(from)) assert.equal(await stored(server, published), published.digest);
+      for (const published of acknowledged.slice(from))
+        assert.equal(await stored(server, published), published.digest);
       for (const { next } of clients) if (next) await stored(server, next);
     }
-    for (const published of acknowledged) assert.equal(await stored(server, published), published.digest);
+    for (const published of acknowledged)
+      assert.equal(await stored(server, published), published.digest);
     assert.deepEqual(fsck(server), { packages: publishes, defects: [] });
     return counts;
   } finally {

@@ -9,11 +9,15 @@ export const TOKEN = `skp_${randomBytes(32).toString("hex")}`;
 
 /** Starts one on `data`, and gives `{url, pid, log, kill}`. */
 export async function serve(data, settings = {}) {
-  const child = spawn(process.execPath, [repo("worker/local/serve.mjs"), "--port", "0", "--data", data], {
-    env: { PATH: process.env.PATH, SKILLPIN_ADMIN_TOKEN: TOKEN, ...settings },
-    // In a group of its own, which holds workerd too.
-    detached: true,
-  });
+  const child = spawn(
+    process.execPath,
+    [repo("worker/local/serve.mjs"), "--port", "0", "--data", data],
+    {
+      env: { PATH: process.env.PATH, SKILLPIN_ADMIN_TOKEN: TOKEN, ...settings },
+      // In a group of its own, which holds workerd too.
+      detached: true,
+    },
+  );
   const closed = once(child, "close");
   const signal = () => process.kill(-child.pid, "SIGKILL");
   process.once("exit", signal);
@@ -33,7 +37,12 @@ export async function serve(data, settings = {}) {
 export async function call({ url }, route, { token = TOKEN, json, ...init } = {}) {
   const body = json ? JSON.stringify(json) : init.body;
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const reply = await fetch(url + route, { method: body ? "POST" : "GET", ...init, body, headers: { ...headers, ...init.headers } });
+  const reply = await fetch(url + route, {
+    method: body ? "POST" : "GET",
+    ...init,
+    body,
+    headers: { ...headers, ...init.headers },
+  });
   const bytes = Buffer.from(await reply.arrayBuffer());
   return { status: reply.status, bytes, json: () => JSON.parse(bytes) };
 }

@@ -33,7 +33,11 @@ export class Cloudflare {
   }
 
   get env() {
-    return { CLOUDFLARE_API_BASE_URL: this.url, CLOUDFLARE_API_TOKEN: "test", CLOUDFLARE_ACCOUNT_ID: "account" };
+    return {
+      CLOUDFLARE_API_BASE_URL: this.url,
+      CLOUDFLARE_API_TOKEN: "test",
+      CLOUDFLARE_ACCOUNT_ID: "account",
+    };
   }
 
   async #answer(request) {
@@ -43,34 +47,61 @@ export class Cloudflare {
     if (this.broken?.test(route)) return refusal(403, 10000);
     const worker = (result) => (this.uploads.length ? { result } : refusal(404, 10007));
     const routes = {
-      "POST /r2/buckets": () => (this.buckets.includes(json().name) ? refusal(409, 10004) : { result: this.buckets.push(json().name) }),
+      "POST /r2/buckets": () =>
+        this.buckets.includes(json().name)
+          ? refusal(409, 10004)
+          : { result: this.buckets.push(json().name) },
       "GET /r2/buckets/.*": () => ({}),
       "GET /d1/database": () => ({ result: this.databases }),
-      "POST /d1/database": () => ({ result: this.databases[this.databases.push({ ...json(), uuid: "id-1" }) - 1] }),
+      "POST /d1/database": () => ({
+        result: this.databases[this.databases.push({ ...json(), uuid: "id-1" }) - 1],
+      }),
       "POST /d1/database/id-1/query": () => {
         const names = this.imports.join().matchAll(/d1_migrations \(name\) VALUES \('(.*)'\)/g);
-        return { result: [{ results: [] }, { results: Array.from(names, ([, name]) => ({ name })) }] };
+        return {
+          result: [{ results: [] }, { results: Array.from(names, ([, name]) => ({ name })) }],
+        };
       },
       "POST /d1/database/id-1/import": () => ({
-        result: json().action === "init" ? { upload_url: `${this.url}/sql`, filename: "sql" } : { success: true, messages: [], status: "complete", result: { meta: { duration: 1 } } },
+        result:
+          json().action === "init"
+            ? { upload_url: `${this.url}/sql`, filename: "sql" }
+            : {
+                success: true,
+                messages: [],
+                status: "complete",
+                result: { meta: { duration: 1 } },
+              },
       }),
-      "PUT /sql": () => (this.imports.push(`${body}`), { headers: { ETag: createHash("md5").update(body).digest("hex") } }),
-      "POST /workers/scripts/.*/assets-upload-session": () => ((this.assets = Object.keys(json().manifest)), { result: { jwt: "jwt", buckets: [] } }),
-      "GET /workers/scripts/.*/secrets": () => worker(Object.keys(this.secrets).map((name) => ({ name }))),
+      "PUT /sql": () => (
+        this.imports.push(`${body}`),
+        { headers: { ETag: createHash("md5").update(body).digest("hex") } }
+      ),
+      "POST /workers/scripts/.*/assets-upload-session": () => (
+        (this.assets = Object.keys(json().manifest)),
+        { result: { jwt: "jwt", buckets: [] } }
+      ),
+      "GET /workers/scripts/.*/secrets": () =>
+        worker(Object.keys(this.secrets).map((name) => ({ name }))),
       "PUT /workers/scripts/.*/secrets": () => ((this.secrets[json().name] = json().text), {}),
       "GET /workers/scripts/.*/settings": () => worker({ bindings: [] }),
       "GET /workers/scripts/.*/deployments": () => worker({ deployments: [] }),
-      "GET /workers/services/.*": () => worker({ default_environment: { script: { last_deployed_from: "wrangler" } } }),
+      "GET /workers/services/.*": () =>
+        worker({ default_environment: { script: { last_deployed_from: "wrangler" } } }),
       "PUT /workers/scripts/[^/]*": async () => {
         const headers = { "Content-Type": request.headers["content-type"] };
         this.uploads.push(await new Response(body, { headers }).formData());
         return {};
       },
       "GET /workers/subdomain": () => ({ result: { subdomain: "example" } }),
-      "(GET|POST) /workers/scripts/.*/subdomain": () => ({ result: { enabled: true, previews_enabled: false } }),
+      "(GET|POST) /workers/scripts/.*/subdomain": () => ({
+        result: { enabled: true, previews_enabled: false },
+      }),
       "(PUT|PATCH) /workers/scripts/.*/(schedules|script-settings)": () => ({}),
     };
     const found = Object.keys(routes).find((pattern) => new RegExp(`^${pattern}$`).test(route));
-    return found ? routes[found]() : { status: 400, errors: [{ code: 0, message: `No ${route}.` }] };
+    return found
+      ? routes[found]()
+      : { status: 400, errors: [{ code: 0, message: `No ${route}.` }] };
   }
 }

@@ -8,13 +8,18 @@ const AWKWARD = 'Zählt "Zebras" \\ \'; -- 斑马を数える\u2028 🦓\nOn a s
 /** Fills an empty registry, and gives the secrets that it handed out. */
 export async function populate(registry) {
   const owner = await registry.account({ name: "ada" });
-  const as = ({ token }, route, json, method) => registry.api(route, { token, json, ...(method && { method }) });
+  const as = ({ token }, route, json, method) =>
+    registry.api(route, { token, json, ...(method && { method }) });
   await as(owner, "/publishers", { name: "acme" });
   await registry.api("/publishers/acme", { method: "PATCH", json: { quota: 5_000_000 } });
   const reader = await registry.account({ name: "bo", publisher: "acme", role: "reader" });
-  const [buyer, stranger] = [await registry.account({ name: "cy" }), await registry.account({ name: "di" })];
+  const [buyer, stranger] = [
+    await registry.account({ name: "cy" }),
+    await registry.account({ name: "di" }),
+  ];
 
-  const publish = (skill, options) => registry.publish("acme", skillFiles(skill), { token: owner.token, replace: true, ...options });
+  const publish = (skill, options) =>
+    registry.publish("acme", skillFiles(skill), { token: owner.token, replace: true, ...options });
   for (const body of ["One.\n", "Two.\n", "Three.\n", "Four.\n"]) {
     const files = { "scripts/run.sh": "#!/bin/sh\n", "assets/é.bin": Buffer.from([0, 255]) };
     await publish({ name: "notes", description: AWKWARD, more: "license: MIT", body, files });
@@ -36,12 +41,17 @@ export async function populate(registry) {
   await as(owner, "/tokens", { name: "ci", scopes: ["read"], expires_in: century });
   const revoked = await as(owner, "/tokens", { name: "lost", scopes: ["read"] });
   await as(owner, `/tokens/${revoked.id}`, undefined, "DELETE");
-  const backups = await registry.api("/tokens", { json: { name: "backups", scopes: ["read", "manage"] } });
+  const backups = await registry.api("/tokens", {
+    json: { name: "backups", scopes: ["read", "manage"] },
+  });
   const invitation = await as(owner, "/invitations", { publisher: "acme", role: "publisher" });
   await registry.api("/invitations", { json: { account: stranger.name } });
   await registry.cookie(reader.token);
 
-  const skills = [{ skill: "@acme/notes", version: 2 }, { skill: "@acme/secret", follow: true }];
+  const skills = [
+    { skill: "@acme/notes", version: 2 },
+    { skill: "@acme/secret", follow: true },
+  ];
   const agent = await as(owner, "/agents", { name: "writer", skills });
   await registry.api("/agents", { json: { name: "caretaker" } });
   const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };

@@ -38,7 +38,12 @@ export function writeConfig(folder, name, databaseId) {
     name,
     main: path.resolve(WORKER, source.main),
     assets: { ...source.assets, directory: path.resolve(WORKER, source.assets.directory) },
-    d1_databases: source.d1_databases.map((d1) => ({ ...d1, database_name: database, database_id: databaseId, migrations_dir: MIGRATIONS })),
+    d1_databases: source.d1_databases.map((d1) => ({
+      ...d1,
+      database_name: database,
+      database_id: databaseId,
+      migrations_dir: MIGRATIONS,
+    })),
     r2_buckets: source.r2_buckets.map((r2) => ({ ...r2, bucket_name: bucket })),
   };
   writeFileSync(path.join(folder, "wrangler.json"), JSON.stringify(config, null, 2));

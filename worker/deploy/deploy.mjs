@@ -23,7 +23,10 @@ function signIn(wrangler) {
   try {
     wrangler.ask(["whoami", "--json"]);
   } catch {
-    if (!process.stdin.isTTY) throw new Error("set CLOUDFLARE_API_TOKEN, or run this in a terminal to sign in to Cloudflare");
+    if (!process.stdin.isTTY)
+      throw new Error(
+        "set CLOUDFLARE_API_TOKEN, or run this in a terminal to sign in to Cloudflare",
+      );
     wrangler.show(["login"]);
   }
 }
@@ -68,7 +71,9 @@ function makeDatabase(wrangler, database) {
 async function migrate(wrangler, execute) {
   const command = `${LEDGER}; SELECT name FROM d1_migrations`;
   /** @type {{name: string}[]} */
-  const applied = JSON.parse(wrangler.ask([...execute, "--json", "--command", command])).at(-1).results;
+  const applied = JSON.parse(wrangler.ask([...execute, "--json", "--command", command])).at(
+    -1,
+  ).results;
   const pending = await pendingMigrations(MIGRATIONS, applied);
   if (pending.length === 0) return;
   const file = path.join(wrangler.folder, "migrations.sql");
@@ -120,10 +125,14 @@ async function main() {
   }
   const given = process.env[SECRET]?.trim();
   if (given && !new RegExp(`^[\\w.~+/-]{${SHORTEST_TOKEN},}=*$`).test(given)) {
-    throw new Error(`${SECRET} must be at least ${SHORTEST_TOKEN} letters and digits; unset it to have one made`);
+    throw new Error(
+      `${SECRET} must be at least ${SHORTEST_TOKEN} letters and digits; unset it to have one made`,
+    );
   }
 
-  const wrangler = new Wrangler(fileURLToPath(new URL(`../../target/deploy/${name}`, import.meta.url)));
+  const wrangler = new Wrangler(
+    fileURLToPath(new URL(`../../target/deploy/${name}`, import.meta.url)),
+  );
   mkdirSync(wrangler.folder, { recursive: true });
   for (const old of ["upload", "rehearsal", wrangler.journal]) {
     rmSync(path.resolve(wrangler.folder, old), { recursive: true, force: true });

@@ -3,7 +3,9 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-const PROGRAM = fileURLToPath(new URL("../../node_modules/wrangler/bin/wrangler.js", import.meta.url));
+const PROGRAM = fileURLToPath(
+  new URL("../../node_modules/wrangler/bin/wrangler.js", import.meta.url),
+);
 
 const QUIET = {
   WRANGLER_SEND_METRICS: "false",
@@ -49,7 +51,12 @@ export class Wrangler {
    */
   #run(args, options) {
     const env = { ...process.env, ...QUIET, WRANGLER_OUTPUT_FILE_PATH: this.journal };
-    return spawnSync(process.execPath, [PROGRAM, ...args], { ...options, cwd: this.folder, env, encoding: "utf8" });
+    return spawnSync(process.execPath, [PROGRAM, ...args], {
+      ...options,
+      cwd: this.folder,
+      env,
+      encoding: "utf8",
+    });
   }
 }
 

@@ -38,5 +38,6 @@ export async function migrate(database, folder) {
   /** @param {string[]} statements */
   const run = (...statements) => database.batch(statements.map((sql) => database.prepare(sql)));
   const [, ledger] = await run(LEDGER, "SELECT name FROM d1_migrations");
-  for (const { sql, entry } of await pendingMigrations(folder, ledger.results)) await run(sql, entry);
+  for (const { sql, entry } of await pendingMigrations(folder, ledger.results))
+    await run(sql, entry);
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use clap::ValueEnum;
 
+use crate::build::{self, Part};
 use crate::dist::{self, Product};
 use crate::setup;
 use crate::shell::{Run, command};
@@ -15,6 +16,10 @@ pub enum Suite {
     Command,
     /// A check's time and memory on ten times the input, and on bombs
     Bounds,
+    /// The registry's fetches, its growth to 100,000 skills, and its CPU time and memory
+    Registry,
+    /// The catalog page's size and layout shift
+    Catalog,
 }
 
 pub fn run(suites: &[Suite]) -> Result<()> {
@@ -27,6 +32,16 @@ pub fn run(suites: &[Suite]) -> Result<()> {
         }
         Suite::Command => of_command("tests/bench/command.mjs"),
         Suite::Bounds => of_command("tests/bench/bounds.mjs"),
+        Suite::Registry => {
+            setup::wrk()?;
+            build::parts(&[Part::Worker])?;
+            command("node tests/bench/registry.mjs").run()
+        }
+        Suite::Catalog => {
+            setup::chromium()?;
+            build::parts(&[Part::Worker, Part::Islands])?;
+            command("node tests/bench/catalog.mjs").run()
+        }
     })
 }
 

@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Context, Result};
 
+use crate::build::{self, Part};
 use crate::shell::{Run, command, path};
 use crate::{recent_node, setup};
 
@@ -32,6 +33,8 @@ pub fn run(options: &Options) -> Result<()> {
         python
     };
     python("tests/oracles/hosts.py").arg("setup").run()?;
+    build::parts(&[Part::Worker])?;
+    command("node tests/conformance/clients.mjs").env("PATH", &search).run()?;
 
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u16);
     let folder = path("target/conformance");

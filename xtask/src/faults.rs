@@ -16,7 +16,6 @@ pub enum Trial {
 
 pub fn run(trials: &[Trial]) -> Result<()> {
     build::parts(&[Part::Worker, Part::Cli])?;
-    let trials = if trials.is_empty() { Trial::value_variants() } else { trials };
     let names = trials.iter().filter_map(ValueEnum::to_possible_value);
     command("node tests/faults/run.mjs").args(names.map(|name| name.get_name().to_owned())).run()
 }

@@ -44,8 +44,6 @@ enum Task {
         /// What to run [default: both]
         trials: Vec<faults::Trial>,
     },
-    /// Write the fixtures that later versions must open, if this format has none yet
-    Fixtures,
     /// Build, and put the registry on Cloudflare: bucket, database, migrations, Worker and secret
     Deploy(deploy::Options),
     /// Write the npm package and the WebAssembly component into dist
@@ -78,16 +76,13 @@ fn run(task: Task) -> Result<()> {
         Task::Dist { products } => dist::products(or_all(&products)),
         Task::Fuzz { targets, seconds } => fuzz::run(or_all(&targets), seconds),
         Task::Bench { suites } => bench::run(or_all(&suites)),
+        Task::Faults { trials } => faults::run(or_all(&trials)),
+        Task::Deploy(options) => deploy::run(options),
     }
 }
 
 fn or_all<T: ValueEnum>(chosen: &[T]) -> &[T] {
     if chosen.is_empty() { T::value_variants() } else { chosen }
-}
-
-fn fixtures() -> Result<()> {
-    build::parts(&[build::Part::Worker, build::Part::Cli])?;
-    shell::command("node tests/fixtures/write.mjs").run()
 }
 
 fn main() -> ExitCode {

@@ -54,6 +54,13 @@ pub fn peers() -> Result<()> {
     pip_install("tests/bench/requirements.txt", "target/bench-peers")
 }
 
+pub fn wrk() -> Result<()> {
+    // It has no call that succeeds without a server.
+    let found = command("wrk --version").output().is_ok();
+    ensure!(found || apt_install("wrk"), "the registry's benchmarks need `wrk` on PATH");
+    Ok(())
+}
+
 fn pip_install(requirements: &str, folder: &str) -> Result<()> {
     let _lock = lock("pip")?;
     let (wanted, stamp) = (fs::read(path(requirements))?, path(folder).join(".installed"));
@@ -81,6 +88,7 @@ fn npm_install(project: &Path) -> Result<()> {
     // Unlike `npm ci`, this does not empty node_modules under a registry that is running from it.
     command(NPM)
         .args(["install", "--no-save", "--include=dev", "--no-audit", "--no-fund"])
+        .args(["--loglevel", "error"])
         .current_dir(project)
         .run()?;
     Ok(fs::write(stamp, wanted)?)

@@ -30,7 +30,9 @@ test("an agent's token opens no route but those that serve its skills", async ({
   const taken = [];
   for (const route of Object.keys(TABLE)) {
     const [method, path] = route.split(" ");
-    const reply = await transcript(registry.fetch(path.replace(/\{\w+\}/g, "1"), { method, token }));
+    const reply = await transcript(
+      registry.fetch(path.replace(/\{\w+\}/g, "1"), { method, token }),
+    );
     if (!reply.startsWith("403")) taken.push(route);
   }
   expect(taken.sort()).toEqual([
@@ -104,7 +106,7 @@ class Trial {
       if (maySee(caller, world.level) || (caller.role && !expected)) continue;
 
       if (reply.includes(LISTED_WORD)) yield `${how} told the private description`;
-      if (!/\{name\}|\{hex\}/.test(this.path) || parts.name !== world.name && parts.agent) {
+      if (!/\{name\}|\{hex\}/.test(this.path) || (parts.name !== world.name && parts.agent)) {
         if (reply.includes(world.name)) yield `${how} told the private name`;
       } else if (reply !== (await this.#sendForNothing(probe))) {
         yield `${how} differs from the reply for a skill that does not exist`;

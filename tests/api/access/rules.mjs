@@ -23,7 +23,10 @@ export const contents = {
 
 /** Discovery, which offers open skills alone, whoever asks. Its 0.1 form names their files. */
 export const discovery = { ...anyone, revealsOpen: true };
-export const openOnly = { ...discovery, refusal: (_, level) => (level === "open" ? undefined : 404) };
+export const openOnly = {
+  ...discovery,
+  refusal: (_, level) => (level === "open" ? undefined : 404),
+};
 
 /** A page that shows the listing above the contents. */
 export const viewer = {

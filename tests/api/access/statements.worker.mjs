@@ -18,7 +18,8 @@ function watch(database) {
   prepared.run = async function () {
     return note(this, await run.call(this));
   };
-  database.batch = async (all) => (await batch.call(database, all)).map((result, index) => note(all[index], result));
+  database.batch = async (all) =>
+    (await batch.call(database, all)).map((result, index) => note(all[index], result));
 }
 
 export default {

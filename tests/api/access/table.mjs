@@ -130,7 +130,13 @@ export const TABLE = {
   [`GET ${AGENT}`]: [account("read"), ownAgent],
   [`DELETE ${AGENT}`]: [keeper, ownAgent],
   [`POST ${AGENT}/token`]: [keeper, ownAgent],
-  [`POST ${AGENT}/skills`]: [keeper, both(ownAgent, sending("json", (world) => ({ skill: world.commonSkill, follow: true })))],
+  [`POST ${AGENT}/skills`]: [
+    keeper,
+    both(
+      ownAgent,
+      sending("json", (world) => ({ skill: world.commonSkill, follow: true })),
+    ),
+  ],
   [`PUT ${AGENT}/skills`]: [keeper, both(ownAgent, given({ json: { skills: [] } }))],
   [`DELETE ${AGENT}/skills/{publisher}/{name}`]: [keeper, both(ownAgent, commonSkill)],
   [`GET ${AGENT}/loads`]: [account("read"), ownAgent],
@@ -195,7 +201,9 @@ export const TABLE = {
   "GET /api/v1/admin/packages": [administrator],
   "PUT /api/v1/admin/packages/{hex}": [
     administrator,
-    sending("body", ({ registry, hex }) => bytesOf(registry.fetch(`/packages/${hex}.zip`, { token: registry.token }))),
+    sending("body", ({ registry, hex }) =>
+      bytesOf(registry.fetch(`/packages/${hex}.zip`, { token: registry.token })),
+    ),
   ],
   "GET /api/v1/admin/packages/{hex}/defect": [administrator],
   "POST /api/v1/admin/fsck": [administrator, given({ json: {} })],

@@ -34,7 +34,10 @@ test.describe("the skills CLI", () => {
     expect(state(pinned)).toEqual([digest, digest]);
   });
 
-  test("gets a publisher's open skills, and never a listed or a private one", async ({ team, registry }) => {
+  test("gets a publisher's open skills, and never a listed or a private one", async ({
+    team,
+    registry,
+  }) => {
     for (const access of ["open", "listed", "private"]) await team.publish(access, { access });
     const project = new Project({ token: registry.token });
     for (const name of ["listed", "private"])
@@ -45,7 +48,10 @@ test.describe("the skills CLI", () => {
   });
 });
 
-test("an index names the bytes of its version, and a pin outlives a yank", async ({ team, registry }) => {
+test("an index names the bytes of its version, and a pin outlives a yank", async ({
+  team,
+  registry,
+}) => {
   const first = await team.publish("notes", { access: "open", body: "One." });
   const second = await team.publish("notes", { access: "open", body: "Two." });
   const served = async (base) => {
@@ -64,7 +70,10 @@ test("an index names the bytes of its version, and a pin outlives a yank", async
   expect(await statusOf(registry.fetch(`/${first.skill}${INDEX}`, { method: "HEAD" }))).toBe(200);
 });
 
-test("the 0.1 index gives every file of a skill, or leaves the skill out", async ({ team, registry }) => {
+test("the 0.1 index gives every file of a skill, or leaves the skill out", async ({
+  team,
+  registry,
+}) => {
   const { skill, files } = await team.publish("notes", { access: "open", files: FILES });
   await team.publish("sharp", { access: "open", files: { "C#.md": "" } });
   for (const base of [`@${team.publisher}`, skill, `${skill}@1`]) {
@@ -77,13 +86,23 @@ test("the 0.1 index gives every file of a skill, or leaves the skill out", async
 });
 
 test("the root index holds the open ones of the featured skills", async ({ ownRegistry }) => {
-  const registry = await ownRegistry({ vars: { SKILLPIN_FEATURED: "@acme/shown, @acme/listed, @acme/absent" } });
-  for (const [name, access] of [["shown", "open"], ["listed", "listed"], ["other", "open"]])
+  const registry = await ownRegistry({
+    vars: { SKILLPIN_FEATURED: "@acme/shown, @acme/listed, @acme/absent" },
+  });
+  for (const [name, access] of [
+    ["shown", "open"],
+    ["listed", "listed"],
+    ["other", "open"],
+  ])
     await registry.publish("acme", skillFiles({ name }), { access });
   for (const index of [INDEX, `${OLD}/index.json`])
-    expect(names((await json(registry.fetch(index, { token: registry.token }))).skills)).toEqual(["shown"]);
+    expect(names((await json(registry.fetch(index, { token: registry.token }))).skills)).toEqual([
+      "shown",
+    ]);
   const status = (name) => statusOf(registry.fetch(`${OLD}/${name}/SKILL.md`));
-  expect([await status("shown"), await status("listed"), await status("other")]).toEqual([200, 404, 404]);
+  expect([await status("shown"), await status("listed"), await status("other")]).toEqual([
+    200, 404, 404,
+  ]);
 });
 
 test("a marketplace pins what its reader may have, and the same header fetches it", async ({
@@ -106,7 +125,13 @@ test("a marketplace pins what its reader may have, and the same header fetches i
   const route = `/@${team.publisher}/marketplace.json`;
   expect(await plugins(route)).toEqual(["common 1.0.0"]);
   expect(await plugins(route, (await registry.account()).token)).toEqual(["common 1.0.0"]);
-  expect(await plugins(route, team.reader.token)).toEqual(["common 1.0.0", "listed 1.0.0", "secret 2.0.0"]);
+  expect(await plugins(route, team.reader.token)).toEqual([
+    "common 1.0.0",
+    "listed 1.0.0",
+    "secret 2.0.0",
+  ]);
   for (const { token } of [agent, team.reader])
-    expect(await plugins(`/api/v1/agents/${agent.name}/marketplace.json`, token)).toEqual(["secret 1.0.0"]);
+    expect(await plugins(`/api/v1/agents/${agent.name}/marketplace.json`, token)).toEqual([
+      "secret 1.0.0",
+    ]);
 });

@@ -39,7 +39,10 @@ test("a following agent sees a replace at once, and a pinned one only when it is
 }) => {
   const first = await team.publish("notes", { body: "One." });
   const { skill } = first;
-  const [pinned, following] = [await team.agent(["notes"]), await team.agent([{ skill, follow: true }])];
+  const [pinned, following] = [
+    await team.agent(["notes"]),
+    await team.agent([{ skill, follow: true }]),
+  ];
   const clients = [await team.connect(pinned), await team.connect(following)];
   const loads = () => Promise.all(clients.map((client) => client.load("notes")));
   expect(await loads()).toEqual(["One.\n", "One.\n"]);
@@ -136,15 +139,22 @@ test("two skills of one name are refused, also when they are added at once", asy
   registry,
 }) => {
   const { skill } = await team.publish("notes");
-  const twin = await registry.publish(unique("rival"), skillFiles({ name: "notes" }), { access: "open" });
+  const twin = await registry.publish(unique("rival"), skillFiles({ name: "notes" }), {
+    access: "open",
+  });
   const links = [{ skill }, { skill: `@${twin.publisher}/notes` }];
   const owner = await team.member();
-  const both = registry.fetch("/api/v1/agents", { ...owner, json: { name: "both", skills: links } });
+  const both = registry.fetch("/api/v1/agents", {
+    ...owner,
+    json: { name: "both", skills: links },
+  });
   expect((await refused(both, 409, "name_clash")).detail).toContain(links[1].skill);
   expect((await registry.api("/agents", owner)).items).toEqual([]);
 
   const agent = await team.agent([]);
-  const statuses = await Promise.all(links.map((json) => statusOf(agent.fetch("/skills", { json }))));
+  const statuses = await Promise.all(
+    links.map((json) => statusOf(agent.fetch("/skills", { json }))),
+  );
   expect(statuses.toSorted()).toEqual([200, 409]);
   const loser = links[statuses.indexOf(409)];
   await refused(agent.fetch("/skills", { json: loser }), 409, "name_clash");
@@ -163,7 +173,8 @@ test("a set is changed whole or not at all", async ({ team, registry }) => {
   await refused(put(...many), 409, "too_many");
   expect(names((await agent.api()).skills)).toEqual(["a", "b"]);
 
-  const using = async ({ skill }) => (await registry.api(`/agents?skill=${skill}`, team.reader)).items;
+  const using = async ({ skill }) =>
+    (await registry.api(`/agents?skill=${skill}`, team.reader)).items;
   expect(await using(b)).toMatchObject([{ name: agent.name, skills: [{ name: "b" }] }]);
   await agent.api(`/skills/${team.publisher}/b`, DELETE);
   expect(await using(b)).toEqual([]);
@@ -179,11 +190,17 @@ test("a token ends with a new one, with its agent, and with the operator's", asy
   const ping = ({ token }) => statusOf(registry.fetch("/mcp", { token, json }));
   const owner = await registry.account();
   const make = (name, as) => registry.api("/agents", { ...as, json: { name } });
-  const [first, kept, operators] = [await make("a", owner), await make("b", owner), await make("a")];
+  const [first, kept, operators] = [
+    await make("a", owner),
+    await make("b", owner),
+    await make("a"),
+  ];
   const second = await registry.api("/agents/a/token", { ...owner, method: "POST" });
   expect([await ping(first), await ping(second), await ping(operators)]).toEqual([401, 200, 200]);
   expect((await registry.api("/agents/a", owner)).last_used_at).not.toBeNull();
-  expect(JSON.stringify(await registry.sql("SELECT * FROM agents"))).not.toContain(second.token.slice(4));
+  expect(JSON.stringify(await registry.sql("SELECT * FROM agents"))).not.toContain(
+    second.token.slice(4),
+  );
   await registry.api("/agents/a", { ...owner, ...DELETE });
   expect(await ping(second)).toBe(401);
 

@@ -34,7 +34,9 @@ for (const revision of REVISIONS) {
       expect(loaded._meta).toMatchObject({ "skillpin/version": 1, "skillpin/digest": digest });
 
       const read = (path) => client.call("load_skill_resource", { name: "notes", path });
-      expect((await read("./references/guide.md")).content).toEqual([{ type: "text", text: "The guide.\n" }]);
+      expect((await read("./references/guide.md")).content).toEqual([
+        { type: "text", text: "The guide.\n" },
+      ]);
       expect((await read("assets/logo.png")).content).toEqual([
         { type: "image", mimeType: "image/png", data: PNG.toString("base64") },
       ]);
@@ -43,7 +45,9 @@ for (const revision of REVISIONS) {
       await expect(client.call("run_skill")).rejects.toThrow("no tool");
     });
 
-    test("an agent has no tools until it has a skill, and needs no new connection", async ({ team }) => {
+    test("an agent has no tools until it has a skill, and needs no new connection", async ({
+      team,
+    }) => {
       const { skill } = await team.publish("notes");
       const agent = await team.agent([]);
       const client = await team.connect(agent, { revision });
@@ -54,13 +58,18 @@ for (const revision of REVISIONS) {
       expect(names((await client.listResources()).resources)).toEqual(["notes"]);
     });
 
-    test("each skill is a prompt, and one that a model may not choose is nothing else", async ({ team }) => {
+    test("each skill is a prompt, and one that a model may not choose is nothing else", async ({
+      team,
+    }) => {
       await team.publish("notes", { body: "Draft." });
       const more = `${PROMPT_ONLY}\narguments: [target]\nargument-hint: "[flags]"`;
       await team.publish("deploy", { more, body: "Ship to $target: $ARGUMENTS", files: FILES });
       const client = await team.connect(await team.agent(["notes", "deploy"]), { revision });
       expect((await client.listPrompts()).prompts).toMatchObject([
-        { name: "deploy", arguments: [{ name: "target" }, { name: "arguments", description: "[flags]" }] },
+        {
+          name: "deploy",
+          arguments: [{ name: "target" }, { name: "arguments", description: "[flags]" }],
+        },
         { name: "notes", arguments: [{ name: "arguments", required: false }] },
       ]);
       const get = async (name, given) => textOf(await client.getPrompt({ name, arguments: given }));
@@ -85,14 +94,17 @@ for (const revision of REVISIONS) {
     });
 
     test("the skills client verifies the frontmatter and every file", async ({ team }) => {
-      const more = "version: 1.10\ntags: [a, 0x1F, true, ~]\nnote: |\n  two\n  lines\nmetadata:\n  v: '1'";
+      const more =
+        "version: 1.10\ntags: [a, 0x1F, true, ~]\nnote: |\n  two\n  lines\nmetadata:\n  v: '1'";
       const { files } = await team.publish("notes", { more, files: FILES });
       const { skill: link } = await team.publish("other");
       const agent = await team.agent(["notes", { skill: link, follow: true }]);
       const skills = new SkillsClient(await team.connect(agent, { revision }));
       const [notes, other] = (await skills.list()).skills;
       expect(notes.frontmatter).toMatchObject({ version: 1.1, tags: ["a", 31, true, null] });
-      expect(notes.resources.map((file) => file.digest)).toEqual(Object.values(files).map(digestOf));
+      expect(notes.resources.map((file) => file.digest)).toEqual(
+        Object.values(files).map(digestOf),
+      );
       for (const { uri, digest } of notes.resources) {
         const file = await skills.read(notes, uri);
         expect([file.verified, digestOf(file.bytes)]).toEqual([true, digest]);
@@ -108,7 +120,9 @@ for (const revision of REVISIONS) {
       await expect(unknown).rejects.toMatchObject({ code: -32602 });
     });
 
-    test("?skills= narrows the set, and fails with the reason where it would widen it", async ({ team }) => {
+    test("?skills= narrows the set, and fails with the reason where it would widen it", async ({
+      team,
+    }) => {
       for (const name of ["a", "b", "c", "gone", "unlinked"]) await team.publish(name);
       const agent = await team.agent(["a", "b", "c", "gone"]);
       await team.skill("gone", { method: "DELETE" });
@@ -118,14 +132,18 @@ for (const revision of REVISIONS) {
       expect(await client.load("b")).toContain("left out");
       expect((await (await connect("?skills=")).listTools()).tools).toEqual([]);
       const use = async (query) => (await connect(query)).listTools();
-      await expect(use("?skills=a,unlinked")).rejects.toThrow("`unlinked` is not one of this agent's");
+      await expect(use("?skills=a,unlinked")).rejects.toThrow(
+        "`unlinked` is not one of this agent's",
+      );
       await expect(use("?skills=gone")).rejects.toThrow("has been deleted");
       await expect(use("?skills=@rival/a")).rejects.toThrow("is not one of this agent's");
     });
   });
 }
 
-test("skills/list pages, and one skill that it cannot carry does not spoil it", async ({ team }) => {
+test("skills/list pages, and one skill that it cannot carry does not spoil it", async ({
+  team,
+}) => {
   const plain = Array.from({ length: 21 }, (_, n) => `plain-${n + 10}`);
   await Promise.all(plain.map((name) => team.publish(name)));
   await team.publish("nested", { more: "metadata:\n  tags: [a]" });
@@ -185,7 +203,9 @@ test("what is not a right request gets the status and the code that the transpor
   expect(await stateless("tools/list", undefined, { "Mcp-Method": "ping" })).toEqual([400, -32020]);
   expect(await stateless("tools/list", "2031-01-01")).toEqual([400, -32022]);
   expect(await stateless("tools/wish")).toEqual([404, -32601]);
-  expect(await post({ json: { jsonrpc: "2.0", id: 1, method: "tools/wish" } })).toEqual([200, -32601]);
+  expect(await post({ json: { jsonrpc: "2.0", id: 1, method: "tools/wish" } })).toEqual([
+    200, -32601,
+  ]);
   expect(await post({ body: "{" })).toEqual([400, -32700]);
   expect(await post({ json: [] })).toEqual([400, -32600]);
 

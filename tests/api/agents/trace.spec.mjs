@@ -29,7 +29,9 @@ test("every load is in the trace, and nothing of its content", async ({ team, re
   const loaded = ["SKILL.md", "references/a.md", "SKILL.md", "references/a.md", null];
   expect(items.toReversed()).toEqual(loaded.map(load));
   expect((await idle.api("/loads")).items).toEqual([]);
-  expect(JSON.stringify([await registry.sql("SELECT * FROM agent_loads"), registry.log])).not.toContain("zqx");
+  expect(
+    JSON.stringify([await registry.sql("SELECT * FROM agent_loads"), registry.log]),
+  ).not.toContain("zqx");
 });
 
 test("a trace keeps 30 days and 10,000 loads", async ({ team, registry }) => {
@@ -39,7 +41,9 @@ test("a trace keeps 30 days and 10,000 loads", async ({ team, registry }) => {
   const own = "agent_id = (SELECT id FROM agents WHERE name = ?)";
   const change = (set) => registry.sql(`UPDATE agent_loads SET ${set} AND ${own}`, agent.name);
   const numbers = async () =>
-    (await registry.sql(`SELECT number FROM agent_loads WHERE ${own}`, agent.name)).map((row) => row.number);
+    (await registry.sql(`SELECT number FROM agent_loads WHERE ${own}`, agent.name)).map(
+      (row) => row.number,
+    );
   for (let load = 0; load < 3; load++) await client.load("notes");
   await change("number = 10000 WHERE number = 3");
   await client.load("notes");

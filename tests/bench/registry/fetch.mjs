@@ -7,14 +7,22 @@ import { rates } from "./load.mjs";
 
 export async function rows() {
   const registry = await startRegistry();
-  const bare = await startRegistry({ wrapper: fileURLToPath(new URL("bare.worker.mjs", import.meta.url)) });
+  const bare = await startRegistry({
+    wrapper: fileURLToPath(new URL("bare.worker.mjs", import.meta.url)),
+  });
   const publish = async (access) => {
     const files = skillFiles({ body: randomBytes(9900).toString("hex") });
     const { name, digest } = await registry.publish("acme", files, { access });
     return { name, url: registry.url + packageUrl(digest) };
   };
-  const [open, closed, buyer] = [await publish("open"), await publish("private"), await registry.account()];
-  await registry.api(`/skills/acme/${closed.name}/grants`, { json: { to: { account: buyer.name } } });
+  const [open, closed, buyer] = [
+    await publish("open"),
+    await publish("private"),
+    await registry.account(),
+  ];
+  await registry.api(`/skills/acme/${closed.name}/grants`, {
+    json: { to: { account: buyer.name } },
+  });
   const bucket = await bare.miniflare.getR2Bucket("PACKAGES");
   await bucket.put("package", new Uint8Array(await bytesOf(fetch(open.url))));
 

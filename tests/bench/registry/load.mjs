@@ -7,7 +7,13 @@ const ROUNDS = 5;
 
 async function rate({ url, headers = {} }, seconds) {
   const flags = Object.entries(headers).flatMap(([name, value]) => ["-H", `${name}: ${value}`]);
-  const { stdout } = await promisify(execFile)("wrk", ["-t1", "-c16", `-d${seconds}s`, ...flags, url]);
+  const { stdout } = await promisify(execFile)("wrk", [
+    "-t1",
+    "-c16",
+    `-d${seconds}s`,
+    ...flags,
+    url,
+  ]);
   if (stdout.includes("Non-2xx")) throw new Error(`${url} failed:\n${stdout}`);
   return Number(/Requests\/sec:\s*([\d.]+)/.exec(stdout)[1]);
 }

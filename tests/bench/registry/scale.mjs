@@ -19,7 +19,10 @@ async function fill(registry, count, listings) {
   await addCrowd(registry, count, listings);
   const time = (route, caller) =>
     timed(async () => {
-      const response = await registry.fetch(route, { ...caller, headers: { "Accept-Encoding": "identity" } });
+      const response = await registry.fetch(route, {
+        ...caller,
+        headers: { "Accept-Encoding": "identity" },
+      });
       await response.arrayBuffer();
       if (!response.ok) throw new Error(`${route} gave ${response.status}`);
     });
@@ -48,7 +51,10 @@ function searches(listings) {
 export async function rows() {
   const registries = [await startRegistry(), await startRegistry()];
   const listings = await realListings(registries[0]);
-  const sizes = [await fill(registries[0], 1000, listings), await fill(registries[1], 100_000, listings)];
+  const sizes = [
+    await fill(registries[0], 1000, listings),
+    await fill(registries[1], 100_000, listings),
+  ];
   const table = [];
   for (const [work, time] of Object.entries({
     "A private package": (at) => at.time(packageUrl(at.digest), at.reader),
@@ -61,14 +67,25 @@ export async function rows() {
       many.push(await time(sizes[1]));
     }
     const peer = { name: "with 1,000", value: median(few) };
-    table.push({ work: `${work}, with 100,000 skills`, unit: "ms", value: median(many), peer, maxRatio: 1.5 });
+    table.push({
+      work: `${work}, with 100,000 skills`,
+      unit: "ms",
+      value: median(many),
+      peer,
+      maxRatio: 1.5,
+    });
   }
   for (const sort of ["relevance", "newest", "name"]) {
     const times = [];
     for (const q of [...searches(listings), ...searches(listings)]) {
       times.push(await sizes[1].time(`/api/v1/skills?${new URLSearchParams({ q, sort })}`));
     }
-    table.push({ work: `Search of 100,000 by ${sort}, p95`, unit: "ms", value: percentile(times, 0.95), max: 50 });
+    table.push({
+      work: `Search of 100,000 by ${sort}, p95`,
+      unit: "ms",
+      value: percentile(times, 0.95),
+      max: 50,
+    });
   }
   await Promise.all(registries.map((registry) => registry.stop()));
   return table;
