@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
-use skillpin_core::{Digest, SkillName};
+use skillpin_core::{Digest, Report, SkillName};
 
 use crate::{Access, Listing, form};
 
@@ -40,6 +40,9 @@ pub struct Published {
     /// In a dry run: exactly what the store would show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preview: Option<Listing>,
+    /// In a dry run: the report that the registry judged it by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<Report>,
 }
 
 /// What a publisher has chosen for a skill.

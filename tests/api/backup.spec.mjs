@@ -89,7 +89,7 @@ test("a restore gives back every column of every table, and every package", asyn
   await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
   const { stdout } = await operator(target, project).run("admin restore backup");
   expect(stdout).toContain(
-    "5 skills, 8 versions, 5 accounts, 2 grants and 1 agent, with 5 packages",
+    "5 skills, 8 versions, 5 accounts, 2 grants and 2 agents, with 5 packages",
   );
   expect(await dump(target)).toEqual(before);
   expect(await operator(target).json("admin fsck")).toEqual({ packages: 5, defects: [] });
@@ -147,7 +147,7 @@ test("whatever changes while a backup is read, it restores, with all that was th
   ownRegistry,
 }) => {
   const source = await ownRegistry(FAULTY);
-  const secrets = await populate(source);
+  await populate(source);
   const project = operator(source);
   const { calls } = await withFaults(source, {}, () => project.run("admin backup first"));
   const lastPage = calls.indexOf("r2.get") - 2;
@@ -162,14 +162,11 @@ test("whatever changes while a backup is read, it restores, with all that was th
         json: { to: { account: member.name } },
       });
       await source.api(`/skills/acme/${doomed.name}`, { method: "DELETE" });
-      const { version } = await source.publish(
-        "acme",
-        skillFiles({ name: "notes", body: `${at}\n` }),
-        { replace: true },
-      );
+      await source.publish("acme", skillFiles({ name: "notes", body: `${at}\n` }), {
+        replace: true,
+      });
       await source.sql(
         "UPDATE agent_skills SET pinned_id = (SELECT max(id) FROM versions) WHERE name = 'notes'",
-        ...[version, secrets].slice(2),
       );
     };
     expect(

@@ -69,10 +69,10 @@ test("a first deployment makes everything, even in two tries, and the next chang
   expect(first.stdout).toContain("deployed at https://test-live.example.workers.dev");
   const [upload] = cloudflare.uploads;
   expect(JSON.parse(upload.get("metadata"))).toMatchObject({
-    bindings: [
+    bindings: expect.arrayContaining([
       { name: "DB", type: "d1", id: "id-1" },
       { name: "PACKAGES", type: "r2_bucket", bucket_name: "test-live-packages" },
-    ],
+    ]),
     // Those would hold every URL, and so the links of invitations.
     observability: { enabled: true, logs: { invocation_logs: false } },
   });

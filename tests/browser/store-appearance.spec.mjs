@@ -19,6 +19,7 @@ const LOOKS = [
   { colorScheme: "light", width: 375 },
 ];
 const SKILL = "/@acme/release-notes";
+const AGENT = "/agents/release-bot";
 /** As long as a name may be, with nowhere to break. */
 const LONG = "w".repeat(64);
 const BODY = `# Release notes
@@ -75,6 +76,14 @@ test.beforeAll(async () => {
   await store.api("/skills/acme/release-notes/grants", {
     json: { to: { account: "grace" }, version: 1 },
   });
+  const skills = [
+    { skill: "@acme/release-notes", version: 1 },
+    { skill: "@acme/payroll", follow: true },
+  ];
+  const json = { name: "release-bot", skills };
+  const { token } = await store.api("/agents", { token: people.owner, json });
+  const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "payroll" } };
+  await store.fetch("/mcp", { token, json: load });
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
@@ -130,6 +139,12 @@ const PAGES = [
   ["audit", "owner", "/publishers/acme/audit"],
   ["account", "owner", "/account"],
   ["tokens", "owner", "/account/tokens", newToken],
+  ["agents", "owner", "/agents"],
+  ["agent", "owner", AGENT],
+  ["agent-pin", "owner", `${AGENT}/skills/acme/release-notes`],
+  ["agent-connect", "owner", `${AGENT}/connect`],
+  ["agent-trace", "owner", `${AGENT}/trace`],
+  ["agent-settings", "owner", `${AGENT}/settings`],
   ["sent-requests", "asker", "/account/requests"],
   ["activity", "owner", "/account/activity"],
   ["people", "operator", "/account/people"],

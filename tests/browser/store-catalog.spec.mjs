@@ -1,6 +1,15 @@
 // Browsing and searching.
 import { gzipSync } from "node:zlib";
-import { button, cards, expect, link, skillFiles, test, unique } from "../support/store.mjs";
+import {
+  button,
+  cards,
+  expect,
+  layoutShift,
+  link,
+  skillFiles,
+  test,
+  unique,
+} from "../support/store.mjs";
 
 const NO_SCRIPT = { javaScriptEnabled: false };
 
@@ -120,11 +129,5 @@ test("the catalog loads no script or wasm, is small and does not shift", async (
   expect(responses.map((it) => it.url()).filter((url) => /\.(js|wasm)$/.test(url))).toEqual([]);
   const bodies = await Promise.all(responses.map((response) => response.body()));
   expect(bodies.reduce((sum, body) => sum + gzipSync(body).length, 0)).toBeLessThan(100_000);
-  const shifts = await page.evaluate(async () => {
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-    const observer = new PerformanceObserver(() => {});
-    observer.observe({ type: "layout-shift", buffered: true });
-    return observer.takeRecords().length;
-  });
-  expect(shifts).toBe(0);
+  expect(await layoutShift(page)).toBe(0);
 });

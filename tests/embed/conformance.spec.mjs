@@ -55,12 +55,12 @@ test("the registry's gate agrees with the command", async ({ registry }) => {
   for (const { name, input } of cases) {
     const upload = asUpload(input);
     const expected = cliReport(upload);
-    const response = await registry.upload(unique("team"), readFileSync(upload));
+    const response = await registry.upload(unique("team"), readFileSync(upload), { dry_run: true });
     const reply = await response.json();
     if (expected.skills.length > 1) {
-      expect([response.status, reply.code], name).toEqual([422, "several-skills"]);
+      expect([response.status, reply.code], name).toEqual([422, "several_skills"]);
     } else if (expected.skills[0].valid) {
-      expect([response.status, reply.digest], name).toEqual([201, expected.skills[0].digest]);
+      expect([response.status, reply.digest], name).toEqual([200, expected.skills[0].digest]);
       expect(unnamed(reply.report), name).toEqual(unnamed(expected));
     } else {
       expect(response.status, name).toBe(422);

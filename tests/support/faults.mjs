@@ -3,7 +3,7 @@ import { repo } from "./disk.mjs";
 import { expect } from "./registry.mjs";
 
 /** Options for `ownRegistry`, which the functions here need. */
-export const FAULTY = { wrapper: repo("tests/support/faulty-worker.mjs") };
+export const FAULTY = { wrapper: repo("tests/support/faulty.worker.mjs") };
 
 const steer = async (registry, json) => (await registry.fetch("/__faults", { json })).json();
 

@@ -114,9 +114,12 @@ async function succeeded(response) {
   return text ? JSON.parse(text) : undefined;
 }
 
-/** Starts an empty registry with these `vars`. The caller stops it. */
+/** Starts a registry with these `vars`, empty or on `data`. The caller stops it. */
 export async function startRegistry(options = {}) {
-  const registry = new Registry(await mkdtemp(path.join(tmpdir(), "skillpin-")), options);
+  const registry = new Registry(
+    options.data ?? (await mkdtemp(path.join(tmpdir(), "skillpin-"))),
+    options,
+  );
   await registry.restart();
   return registry;
 }

@@ -52,3 +52,13 @@ export async function choose(page, files) {
   const file = { name: "skill.tgz", mimeType: "application/gzip", buffer: tarGz(files) };
   await (await chooser).setFiles(file);
 }
+
+/** How often the page's layout has shifted since it began to load. */
+export function layoutShift(page) {
+  return page.evaluate(async () => {
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const observer = new PerformanceObserver(() => {});
+    observer.observe({ type: "layout-shift", buffered: true });
+    return observer.takeRecords().length;
+  });
+}

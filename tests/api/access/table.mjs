@@ -235,7 +235,7 @@ export const TABLE = {
 
   "GET /agents": [account("read")],
   "POST /agents": [keeper, sending("form", newName)],
-  "GET /agents/{agent}": [account("read"), ownAgent],
+  "GET /agents/{agent}": [account("read"), both(ownAgent, ofPublisher)],
   [`GET ${LINK}`]: [account("read"), both(ownAgent, commonSkill)],
   [`POST ${LINK}`]: [keeper, both(ownAgent, commonSkill, given({ form: { follow: "true" } }))],
   [`POST ${LINK}/remove`]: [keeper, both(ownAgent, commonSkill)],

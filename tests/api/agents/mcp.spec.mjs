@@ -184,6 +184,7 @@ test("what is not a right request gets the status and the code that the transpor
   team,
   registry,
 }) => {
+  await team.publish("notes");
   const { token } = await team.agent([]);
   const post = async (options) => {
     const response = await registry.fetch("/mcp", { token, ...options });

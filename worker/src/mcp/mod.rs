@@ -56,7 +56,10 @@ async fn serve(cx: &Cx, Query(narrowing): Query<Narrowing>) -> Result<Reply> {
         Err(fault) => return Ok(refusal(&fault, message::id_of(&body))),
     };
     let outcome = async {
-        narrowing.skills.map_or(Ok(()), |names| set.narrow(&names))?;
+        // A client takes any error here for an old server, and would never show the reason.
+        if let Some(names) = narrowing.skills.filter(|_| request.method != "server/discover") {
+            set.narrow(&names)?;
+        }
         answer(&set, &request).await
     };
     match outcome.await {

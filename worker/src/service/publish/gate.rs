@@ -25,6 +25,8 @@ pub struct Admitted {
     pub instructions_only: bool,
     pub tokens: TokenEstimate,
     pub hosts: BTreeMap<HostId, Verdict>,
+    /// For the uploader alone.
+    pub report: SkillReport,
 }
 
 /// `lease` covers the body, and afterwards the package.
@@ -41,9 +43,9 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
 
     let report = skill.check(&Options::default());
     judge(&report, required_hosts)?;
-    let name = report.name.and_then(|name| name.parse().ok());
+    let name = report.name.as_ref().and_then(|name| name.parse().ok());
     let (Some(package), Some(name), Some(description)) =
-        (skill.into_package(), name, report.description)
+        (skill.into_package(), name, report.description.clone())
     else {
         return Err(Error::internal("a valid skill lacks a package, a name or a description"));
     };
@@ -51,10 +53,11 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
         package: Rc::new(package),
         name,
         description,
-        license: report.license.map(shortened),
+        license: report.license.clone().map(shortened),
         instructions_only: report.instructions_only,
         tokens: report.tokens,
         hosts: report.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
+        report,
     })
 }
 

@@ -66,5 +66,6 @@ async fn attempt(
         access: plan.after.access,
         created: plan.creates,
         preview: options.dry_run.then(|| admitted.listing(skill, &plan, cx.now())),
+        report: options.dry_run.then(|| [admitted.report.clone()].into_iter().collect()),
     })
 }

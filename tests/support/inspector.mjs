@@ -22,17 +22,14 @@ export async function inspect(registry) {
   return { call, close: () => webSocket.close() };
 }
 
-/** A sampling profile of `work`: how many milliseconds each function itself ran. */
-export async function profile({ call }, work) {
+/** How many milliseconds the isolate runs during `work`. It is sampled only while it runs. */
+export async function sampledTime({ call }, work) {
   await call("Profiler.enable");
   await call("Profiler.setSamplingInterval", { interval: 200 });
   await call("Profiler.start");
   await work();
-  const { nodes, samples, startTime, endTime } = (await call("Profiler.stop")).profile;
-  const names = new Map(nodes.map((node) => [node.id, node.callFrame.functionName]));
-  const spent = new Map();
-  for (const name of samples.map((id) => names.get(id))) {
-    spent.set(name, (spent.get(name) ?? 0) + (endTime - startTime) / 1000 / samples.length);
-  }
-  return spent;
+  const { nodes, samples, timeDeltas } = (await call("Profiler.stop")).profile;
+  const idle = nodes.find((node) => node.callFrame.functionName === "(idle)")?.id;
+  const interval = timeDeltas.toSorted((a, b) => a - b)[timeDeltas.length >> 1];
+  return (samples.filter((id) => id !== idle).length * interval) / 1000;
 }

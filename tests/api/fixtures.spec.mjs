@@ -1,0 +1,62 @@
+// What each released format stored still opens, whole. The fixtures never change.
+import fs from "node:fs";
+import { Project } from "../support/cli.mjs";
+import { output, repo, scratch } from "../support/disk.mjs";
+import { digestOf, expect, packageUrl, skillFiles, test } from "../support/registry.mjs";
+import { bytesOf, statusOf } from "../support/replies.mjs";
+
+const FORMATS = fs.readdirSync(repo("tests/fixtures")).filter((name) => name.startsWith("format-"));
+
+test("the format that is written today has its fixtures", async ({ registry }) => {
+  expect(FORMATS).toContain(`format-${(await registry.api("/admin/records")).format}`);
+});
+
+for (const format of FORMATS) {
+  const fixture = (file) => repo(`tests/fixtures/${format}/${file}`);
+  const tokens = JSON.parse(fs.readFileSync(fixture("tokens.json")));
+
+  async function expectWhole(registry) {
+    const as = (who) => ({ token: tokens[who] });
+    const notes = await registry.api("/skills/acme/notes", as("buyer"));
+    expect(notes).toMatchObject({ version: 3, license: "MIT", readable_versions: [2] });
+    expect(notes.versions.map((it) => [it.version, it.yanked !== null])).toEqual([
+      [4, true],
+      [3, false],
+      [2, false],
+    ]);
+    for (const { digest } of notes.versions) {
+      expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest), as("reader"))))).toBe(
+        digest,
+      );
+      expect(await statusOf(registry.fetch(packageUrl(digest), as("stranger")))).toBe(404);
+    }
+    expect((await registry.api("/skills?q=斑马", { token: null })).skills).toHaveLength(1);
+    expect(await statusOf(registry.fetch("/api/v1/me", as("revoked")))).toBe(401);
+    const json = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };
+    const { result } = await (await registry.fetch("/mcp", { ...as("agent"), json })).json();
+    expect(result.messages[0].content.text).toMatch(/^Two\./);
+    const again = await registry.publish("acme", skillFiles({ name: "gone" }), as("owner"));
+    expect(again.version).toBe(2);
+
+    const project = new Project({ registry, ...as("backups") });
+    expect((await project.json("admin fsck")).defects).toEqual([]);
+    const lock = fs.readFileSync(fixture("skills-lock.json"), "utf8");
+    await project.write({ "skills-lock.json": lock }).run(`install --registry ${registry.url}`);
+    await project.run("verify --strict");
+    expect(project.read(".claude/skills/notes/SKILL.md")).toContain("Two.");
+    expect(project.read("skills-lock.json")).toBe(lock);
+  }
+
+  test(`the backup and the lock of ${format} open`, async ({ ownRegistry }) => {
+    const registry = await ownRegistry({ vars: { SKILLPIN_ADMIN_TOKEN: tokens.operator } });
+    const project = new Project({ registry, token: tokens.operator });
+    await project.run(["admin", "restore", fixture("backup")]);
+    await expectWhole(registry);
+  });
+
+  test(`the data folder and the lock of ${format} open`, async ({ ownRegistry }) => {
+    const data = scratch();
+    output("tar", ["-xzf", fixture("data.tar.gz"), "-C", data]);
+    await expectWhole(await ownRegistry({ data, vars: { SKILLPIN_ADMIN_TOKEN: tokens.operator } }));
+  });
+}

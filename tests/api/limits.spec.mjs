@@ -1,0 +1,70 @@
+// Uploads that would exhaust a careless Worker.
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import net from "node:net";
+import { text } from "node:stream/consumers";
+import { output, repo, scratch } from "../support/disk.mjs";
+import { largestSkill } from "../support/large.mjs";
+import { MEASURED, wasmMemory } from "../support/memory.mjs";
+import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
+import { refused, statusOf } from "../support/replies.mjs";
+
+const MOST_MB = 96;
+
+/** Begins an upload that declares `length` bytes, and gives its socket. */
+async function declaring({ url, token }, length) {
+  const { hostname, port, host } = new URL(url);
+  const socket = net.connect(port, hostname);
+  await once(socket, "connect");
+  const headers = { Host: host, Authorization: `Bearer ${token}`, "Content-Length": length };
+  const lines = Object.entries({ ...headers, Connection: "close" }).map((it) => it.join(": "));
+  socket.write(["POST /api/v1/publishers/acme/skills HTTP/1.1", ...lines, "\r\n"].join("\r\n"));
+  return socket;
+}
+
+test("every bomb is refused within the memory of a Worker", async ({ ownRegistry }) => {
+  const registry = await ownRegistry(MEASURED);
+  const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
+  for (const { name, file, rule } of bombs) {
+    const { status, report } = await (await registry.upload("acme", readFileSync(file))).json();
+    expect(status, name).toBe(rule === "size-limit" ? 413 : 422);
+    // One that is itself past the limit of an upload is not read.
+    if (report)
+      expect(
+        report.skills[0].findings.map((it) => it.rule),
+        name,
+      ).toContain(rule);
+  }
+  expect(await wasmMemory(registry)).toBeLessThan(MOST_MB);
+  expect(await registry.objects()).toEqual([]);
+});
+
+test("a false Content-Length stores nothing and holds no memory", async ({ ownRegistry }) => {
+  const registry = await ownRegistry();
+  const vast = await declaring(registry, 2 ** 40);
+  expect(await text(vast)).toMatch(/^HTTP\/1.1 413/);
+
+  // What is sent would be a valid skill, and is only the start of what was declared.
+  const short = await declaring(registry, 39 * 2 ** 20);
+  await text(short.end(skillFiles()["SKILL.md"]));
+  await expect.poll(() => registry.log.join()).toContain('"code":"bad_request"');
+  expect(await registry.objects()).toEqual([]);
+  await registry.publish("acme", tarGz(largestSkill(), { level: 1 }));
+});
+
+test("a large upload that finds no room gets 429, and gets in afterwards", async ({
+  ownRegistry,
+}) => {
+  const registry = await ownRegistry(MEASURED);
+  const body = tarGz(largestSkill(), { level: 1 });
+  const slow = await declaring(registry, 39 * 2 ** 20);
+  await expect.poll(() => wasmMemory(registry)).toBeGreaterThan(39);
+
+  const reply = await registry.upload("acme", body);
+  expect(reply.headers.get("Retry-After")).toMatch(/^\d+$/);
+  await refused(reply, 429, "busy");
+  await registry.publish("acme", skillFiles());
+  slow.destroy();
+  await expect.poll(() => statusOf(registry.upload("acme", body)), { timeout: 60_000 }).toBe(201);
+  expect(await wasmMemory(registry)).toBeLessThan(MOST_MB);
+});
