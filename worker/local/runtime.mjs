@@ -6,6 +6,7 @@ import { Miniflare } from "miniflare";
 import config from "../wrangler.json" with { type: "json" };
 import { assetBindings } from "./assets.mjs";
 import { migrate } from "./migrate.mjs";
+import "./wakeups.mjs";
 
 const WORKER = fileURLToPath(new URL("..", import.meta.url));
 const WASM = "skillpin_worker_bg.wasm";
