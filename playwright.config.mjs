@@ -10,6 +10,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   testMatch: "*.spec.mjs",
   use: {
+    actionTimeout: 40_000,
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),

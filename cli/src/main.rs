@@ -5,6 +5,7 @@ mod cache;
 mod commands;
 mod config;
 mod convert;
+mod definition;
 mod diff;
 mod discover;
 mod disk;

@@ -181,7 +181,6 @@ test("whatever changes while a backup is read, it restores, with all that was th
     expect(await statusOf(target.fetch(packageUrl(doomed.digest), target))).toBe(410);
     expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(2);
     await expectJustWhatIsListed(target);
-    await target.stop();
   }
 });
 

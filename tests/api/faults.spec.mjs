@@ -49,7 +49,7 @@ async function soundVersions(registry, skill) {
     expect(await registry.api(`/admin/packages/${digest.slice(7)}/defect`)).toBeNull();
     expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest), registry)))).toBe(digest);
   }
-  return versions.map(({ number }) => number);
+  return versions.map(({ version }) => version);
 }
 
 const remove = (registry, skill) =>

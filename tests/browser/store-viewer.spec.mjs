@@ -97,12 +97,12 @@ test("a finding leads to its line and its rule, and a host gives its reasons", a
   await expect(page.locator(".frontmatter")).toContainText("licence: MIT");
   await expect(entry(page, "Ziggs")).toContainText("scripts/a.sh");
 
-  const finding = entry(page, "unknown-field");
+  const finding = entry(page, "misspelt-key");
   await link(finding, "SKILL.md:4").click();
   await expect(page.locator(":target")).toContainText("licence: MIT");
   await page.goBack();
-  await link(finding, "unknown-field").click();
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("unknown-field");
+  await link(finding, "misspelt-key").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("misspelt-key");
   await link(page, "All rules").click();
   await expect(link(page, "hidden-text")).toBeVisible();
 });

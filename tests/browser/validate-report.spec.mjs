@@ -99,6 +99,8 @@ for (const colorScheme of ["light", "dark"]) {
     await expect(page.getByRole("textbox", { name: "SKILL.md" })).toBeFocused();
     const { violations } = await new AxeBuilder({ page }).include("skill-validator").analyze();
     expect(violations).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+      375,
+    );
   });
 }

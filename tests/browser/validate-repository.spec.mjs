@@ -54,7 +54,7 @@ test("an archive of it can be filtered, and an edit shows in the table", async (
     .getByRole("textbox", { name: "SKILL.md" })
     .fill(skillFiles({ name: "wrong" })["SKILL.md"]);
   await button(page, "All skills").click();
-  await page.getByLabel("Only the 0 that must be fixed").uncheck();
+  await page.getByLabel("Only the 0 that must be fixed").click();
   await expect(part(page, "skills")).toContainText("None has an error");
 });
 

@@ -88,11 +88,12 @@ export class Cloudflare {
       "GET /workers/scripts/.*/deployments": () => worker({ deployments: [] }),
       "GET /workers/services/.*": () =>
         worker({ default_environment: { script: { last_deployed_from: "wrangler" } } }),
-      "PUT /workers/scripts/[^/]*": async () => {
+      "(PUT /workers/scripts/[^/]*|POST /workers/scripts/.*/versions)": async () => {
         const headers = { "Content-Type": request.headers["content-type"] };
         this.uploads.push(await new Response(body, { headers }).formData());
-        return {};
+        return { result: { id: "version", resources: { script: {} } } };
       },
+      "POST /workers/scripts/.*/deployments": () => ({}),
       "GET /workers/subdomain": () => ({ result: { subdomain: "example" } }),
       "(GET|POST) /workers/scripts/.*/subdomain": () => ({
         result: { enabled: true, previews_enabled: false },

@@ -26,7 +26,10 @@ export async function populate(registry) {
   }
   await as(owner, "/skills/acme/notes/versions/1", undefined, "DELETE");
   await as(owner, "/skills/acme/notes/versions/4/yank", { reason: AWKWARD }, "PUT");
-  await publish({ name: "secret", more: "disable-model-invocation: true" }, { access: "private", store_description: "Résumés, quietly." });
+  await publish(
+    { name: "secret", more: "disable-model-invocation: true" },
+    { access: "private", store_description: "Résumés, quietly." },
+  );
   await publish({ name: "gone" });
   await as(owner, "/skills/acme/gone", undefined, "DELETE");
   await publish({ name: "shared" }, { access: "open", store_description: "For everyone." });

@@ -22,6 +22,7 @@ CREATE TABLE agent_skills (
   PRIMARY KEY (agent_id, name)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX agent_skills_by_skill ON agent_skills (skill_id);
+CREATE INDEX agent_skills_by_pin ON agent_skills (pinned_id);
 
 -- What an agent has loaded, and never its content.
 CREATE TABLE agent_loads (
@@ -36,6 +37,7 @@ CREATE TABLE agent_loads (
   PRIMARY KEY (agent_id, number)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX agent_loads_by_age ON agent_loads (at);
+CREATE INDEX agent_loads_by_version ON agent_loads (version_id);
 
 -- What an agent is told of a package before it loads it. Like `files`, it follows from the bytes.
 CREATE TABLE frontmatters (

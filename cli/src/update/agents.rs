@@ -1,16 +1,16 @@
 //! The user's agents that use a skill.
 
+use std::fmt;
 use std::path::PathBuf;
-use std::{fmt, fs};
 
 use anyhow::Result;
 use serde::Serialize;
 use skillpin_api::AgentQuery;
-use skillpin_core::Fields;
 
+use crate::definition::Definition;
 use crate::lock::Pin;
 use crate::project::{Project, children};
-use crate::registry::{Call, Client};
+use crate::registry::{Call, Client, Reference};
 
 /// Where hosts keep agents that are defined in Markdown, with `skills:` in their frontmatter.
 const DEFINITIONS: [&str; 3] = [".claude/agents", ".agents/agents", "agents"];
@@ -56,16 +56,13 @@ pub fn defined_in(project: &Project, pin: &Pin) -> Vec<Agent> {
     let mut files: Vec<_> =
         files.filter(|it| it.is_file() && it.extension() == Some("md".as_ref())).collect();
     files.sort();
-    let uses = |name: &&str| *name == pin.skill.name.as_str() || *name == pin.skill.skill();
+    let uses = |item: &String| {
+        item == pin.skill.name.as_str()
+            || item.parse().is_ok_and(|skill: Reference| skill.skill() == pin.skill.skill())
+    };
     let agent = |file: &PathBuf| {
-        let text = fs::read(file).ok()?;
-        let fields = Fields::read(&text);
-        let name = fields.text("name").or(file.file_stem()?.to_str())?.into();
-        fields
-            .list("skills")?
-            .iter()
-            .any(uses)
-            .then(|| Agent::Local { name, path: project.label(file) })
+        let Definition { name, skills } = Definition::read(file).ok()?;
+        skills.iter().any(uses).then(|| Agent::Local { name, path: project.label(file) })
     };
     files.iter().filter_map(agent).collect()
 }

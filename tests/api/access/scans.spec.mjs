@@ -6,6 +6,8 @@ import { TABLE } from "./table.mjs";
 import { Trial } from "./trial.mjs";
 import { World } from "./world.mjs";
 
+/** Every row that is read from it is then removed. */
+const QUEUE = "discarded_packages";
 const CROWD = 5000;
 const SEARCHES = ["", "q=drafts", "q=dra+not", "q=absent", "shelf=mine", "shelf=shared", "host=pi"];
 
@@ -52,8 +54,10 @@ test("no statement scans a table", async ({ ownRegistry }) => {
 
 /** Going through a statement's own JSON, a subquery's rows or the matches of a search is no scan. */
 function isScan(step, plan) {
-  const [, source] = /^SCAN (?!CONSTANT ROW|\(subquery)(\w+)(?!.*VIRTUAL TABLE)/.exec(step) ?? [];
+  const [, source] = /^SCAN (?!CONSTANT ROW|\(subquery)(\w+)/.exec(step) ?? [];
   const isSubquery = ({ detail }) =>
     new RegExp(`^(CO-ROUTINE|MATERIALIZE) ${source}$`).test(detail);
-  return Boolean(source) && !step.includes("VIRTUAL TABLE") && !plan.some(isSubquery);
+  return (
+    Boolean(source) && source !== QUEUE && !step.includes("VIRTUAL TABLE") && !plan.some(isSubquery)
+  );
 }

@@ -1,16 +1,16 @@
 //! `skillpin agent import`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use skillpin_api::{ListingPage, ListingQuery, NewAgent, NewLinks, Shelf};
-use skillpin_core::{Fields, SkillName};
+use skillpin_core::SkillName;
 
 use super::{Mode, create, route, show};
 use crate::commands::remote::Remote;
-use crate::disk::{self, At, label};
+use crate::definition::Definition;
+use crate::disk::{self, label};
 use crate::lock::Lock;
 use crate::outcome::Outcome;
 use crate::project::Project;
@@ -39,19 +39,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<Outcome> {
-    let (file, definition) = (label(&args.file), fs::read(&args.file).at("read", &args.file)?);
-    let fields = Fields::read(&definition);
-    let items = fields
-        .list("skills")
-        .with_context(|| format!("{file} has no frontmatter with a list of names in `skills:`"))?;
-    let of_file = || args.file.file_name()?.to_str()?.split('.').next();
-    let name = args.name.as_deref().or(fields.text("name")).or_else(of_file).unwrap_or_default();
+    let (file, definition) = (label(&args.file), Definition::read(&args.file)?);
+    let name = args.name.as_ref().unwrap_or(&definition.name);
     let name = name.split([' ', '_']).collect::<Vec<_>>().join("-").to_ascii_lowercase();
 
     let lock = Project::around(disk::parent(&args.file))?.lock()?;
     let mut skills = Vec::new();
-    for item in items {
-        let skill = resolve(item.trim(), args, &lock, client);
+    for item in &definition.skills {
+        let skill = resolve(item, args, &lock, client);
         let link = args.mode.link(&skill.with_context(|| format!("{file} lists `{item}`"))?);
         if !skills.contains(&link) {
             skills.push(link);

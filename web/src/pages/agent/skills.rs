@@ -81,7 +81,7 @@ fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
         None => inline(&path, Some(hidden("digest", &latest.digest.to_string())), "Pin", label),
     });
     let off = inline(&format!("{path}/remove"), None, "Switch off", label);
-    review.into_iter().chain(mode).chain([off]).collect()
+    vec![markup! { <div class="row">{review} {mode} {off}</div> }]
 }
 
 fn choices(agent: &Agent, offer: &Offer) -> Markup {
