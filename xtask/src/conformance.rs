@@ -33,8 +33,15 @@ pub fn run(options: &Options) -> Result<()> {
         python
     };
     python("tests/oracles/hosts.py").arg("setup").run()?;
-    build::parts(&[Part::Worker])?;
-    command("node tests/conformance/clients.mjs").env("PATH", &search).run()?;
+    build::parts(&[Part::Worker, Part::Cli])?;
+    // The clients need the registry on loopback, and get no other network.
+    command("unshare --map-root-user --net sh -c")
+        .arg("ip link set lo up && node --test-reporter spec tests/conformance/clients.mjs")
+        .env("PATH", &search)
+        .run()?;
+    if let Some(corpus) = env::var_os("SKILLPIN_CORPUS") {
+        python("tests/conformance/fixes.py").arg(corpus).run()?;
+    }
 
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u16);
     let folder = path("target/conformance");

@@ -1,0 +1,80 @@
+// The hosts that tests/oracles/hosts.py installs, each run with an empty home and project.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { globSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+import { output, repo, scratch, writeFolder } from "../support/disk.mjs";
+
+const PROGRAMS = {
+  claude: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+  codex: `@openai/codex-linux-${process.arch}/vendor/*/bin/codex`,
+  copilot: `@github/copilot-linux-${process.arch}/copilot`,
+  opencode: `opencode-linux-${process.arch}/bin/opencode`,
+};
+
+/** Where the oracle keeps the hosts, and how it turns their telemetry and updates off. */
+const SETTINGS =
+  "import hosts, json; print(json.dumps([str(hosts.CACHE), hosts.ENV, hosts.CODEX_CONFIG]))";
+const [CACHE, QUIET, CODEX_CONFIG] = JSON.parse(
+  output("python3", ["-B", "-c", SETTINGS], { cwd: repo("tests/oracles") }),
+);
+
+export class Box {
+  home = scratch();
+  project = scratch();
+  #files = {};
+
+  constructor(env = {}) {
+    if (Object.keys(os.networkInterfaces()).some((name) => name !== "lo")) {
+      throw new Error("the hosts are run with loopback alone: use `cargo xtask conformance`");
+    }
+    this.env = { ...QUIET, PATH: process.env.PATH, HOME: this.home, ...env };
+    this.append("~/.codex/config.toml", CODEX_CONFIG);
+  }
+
+  /** Adds to a file of the project or, after `~/`, of the home folder. */
+  append(file, content) {
+    const whole = (this.#files[file] = (this.#files[file] ?? "") + content);
+    const atHome = file.startsWith("~/");
+    writeFolder("", { [file.replace("~/", "")]: whole }, atHome ? this.home : this.project);
+    return this;
+  }
+
+  #start(line) {
+    const [name, ...args] = line.split(" ");
+    const [program] = globSync(path.join(CACHE, "node_modules", PROGRAMS[name]));
+    return spawn(program, args, { cwd: this.project, env: this.env, timeout: 120_000 });
+  }
+
+  async run(line) {
+    const host = this.#start(line);
+    host.stdin.end();
+    const ended = [text(host.stdout), text(host.stderr), once(host, "close")];
+    const [stdout, stderr, [status]] = await Promise.all(ended);
+    return { stdout, stderr, status };
+  }
+
+  /** Gives `dialogue` a function that sends a line of JSON, and waits for an answer if told which. */
+  async talk(line, dialogue) {
+    const host = this.#start(line);
+    const [stderr, closed] = [text(host.stderr), once(host, "close")];
+    const lines = createInterface(host.stdout)[Symbol.asyncIterator]();
+    const send = async (request, isAnswer) => {
+      host.stdin.write(`${JSON.stringify(request)}\n`);
+      while (isAnswer) {
+        const { done, value } = await lines.next();
+        if (done) throw new Error(`${line} gave no answer:\n${await stderr}`);
+        if (isAnswer(JSON.parse(value))) return JSON.parse(value);
+      }
+    };
+    try {
+      await dialogue(send);
+    } finally {
+      host.kill();
+      await closed;
+    }
+  }
+}
