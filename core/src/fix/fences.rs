@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Repair;
-use super::mistake::after_key;
+use super::mistake::{after_key, margin};
 use crate::document::{Document, is_usual_key};
 use crate::limits::FRONTMATTER_BYTES;
 use crate::source::BOM;
@@ -87,7 +87,7 @@ impl Repair {
         let kept = match above.trim() {
             "" => "",
             code if code.starts_with("```") && !code.contains('\n') => {
-                let unwrapped = without_code_fence(&text[end..])?;
+                let unwrapped = closing_code_fence(&text[end..])?;
                 let kept =
                     [&text[end..end + unwrapped.start], &text[end + unwrapped.end..]].concat();
                 end = text.len();
@@ -104,8 +104,12 @@ fn after_usual_key(line: &str) -> bool {
     after_key(line).is_some_and(|(key, _)| is_usual_key(key))
 }
 
-/// The line of `rest` that closes a code block around the frontmatter, or around the whole file.
-fn without_code_fence(rest: &str) -> Option<Range<usize>> {
+/// The line of `rest` that closes a code block around the frontmatter, or around the whole file. It
+/// is empty if the body's own blocks account for every fence.
+fn closing_code_fence(rest: &str) -> Option<Range<usize>> {
+    if lines(rest).filter(|line| line.text.trim_start().starts_with("```")).count() % 2 == 0 {
+        return Some(0..0);
+    }
     let mut filled = lines(rest).filter(|line| !line.text.trim().is_empty());
     let closes = |line: &Line<'_>| {
         line.text.starts_with("```") && line.text.trim_matches(['`', ' ']).is_empty()
@@ -114,9 +118,10 @@ fn without_code_fence(rest: &str) -> Option<Range<usize>> {
     Some(line.start..line.next)
 }
 
-/// Too few or too many hyphens, the dash that a word processor makes of them, or YAML's `...`.
+/// Hyphens that are indented, too few or too many, the dash that a word processor makes of them, or
+/// YAML's `...`.
 fn is_mistyped_fence(line: &str) -> bool {
-    let line = line.trim_end_matches(BLANK);
+    let line = line.trim_matches(BLANK);
     line == "..." || (line.len() > 1 && line.chars().all(|c| matches!(c, '-' | '–' | '—')))
 }
 
@@ -124,8 +129,22 @@ fn is_mistyped_fence(line: &str) -> bool {
 /// them, nor blank, nor a comment or a heading.
 fn fields_in(text: &str) -> (usize, Option<Line<'_>>) {
     let (mut length, mut past_heading) = (0, false);
-    for line in lines(text).filter(|line| !line.text.trim_matches(BLANK).is_empty()) {
+    let mut filled =
+        lines(text).filter(|line| !line.text.trim_matches(BLANK).is_empty()).peekable();
+    // The indent of the key whose block of text this line may be in.
+    let mut block = None;
+    while let Some(line) = filled.next() {
         let is_adjacent = line.start == length;
+        let indent = margin(line.text).len();
+        block = block.filter(|&key| indent > key);
+        let goes_on = |next: &Line<'_>| next.text.starts_with(BLANK) || after_usual_key(next.text);
+        let is_text = block.is_some() && filled.peek().is_none_or(goes_on);
+        if is_mistyped_fence(line.text) && !is_text {
+            return (length, Some(line));
+        }
+        let opens_block = |(_, value): (_, &str)| value.starts_with(['|', '>']);
+        block =
+            block.or(after_key(&line.text[indent..]).is_some_and(opens_block).then_some(indent));
         let is_field = match after_key(line.text) {
             _ if line.text.starts_with('#') => {
                 past_heading = true;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Repair;
 use super::mistake::{Mistake, MistakeKind, after_key, margin};
 use super::quote::quote;
-use crate::document::{Field, holds_text, is_usual_key};
+use crate::document::{Document, Field, holds_text, is_usual_key};
 use crate::limits::MISTAKES_PER_FIELD;
 use crate::text::{BLANK, lines};
 use crate::yaml;
@@ -14,9 +14,12 @@ const INDENT: &str = "  ";
 
 impl Repair {
     /// Corrects one mistake after another in a copy of `field`, and takes the copy if it then parses.
-    pub fn mend(text: &str, field: &Field) -> Option<Self> {
-        let span = field.whole();
+    pub fn mend(document: &Document<'_>, field: &Field) -> Option<Self> {
+        let (text, span) = (document.text(), field.whole());
         let mut copy = text.get(span.clone())?.to_owned();
+        if document.fences.as_ref()?.close.is_none() && may_hold_instructions(&copy) {
+            return None;
+        }
         for _ in 0..MISTAKES_PER_FIELD {
             let error = match yaml::parse(&copy, 0..copy.len()) {
                 Ok(parsed) => {
@@ -35,6 +38,16 @@ impl Repair {
         }
         None
     }
+}
+
+/// With no closing fence, a line that is not indented belongs to a value only if it is plainly the
+/// rest of a sentence.
+fn may_hold_instructions(field: &str) -> bool {
+    lines(field).zip(lines(field).skip(1)).any(|(before, line)| {
+        let is_wrapped = line.text.starts_with(char::is_lowercase)
+            && !before.text.trim_end().ends_with(['.', '!', '?']);
+        !line.text.is_empty() && margin(line.text).is_empty() && !is_wrapped
+    })
 }
 
 /// The stretch of `field` to replace, and its replacement, if there is one right answer.
@@ -80,7 +93,7 @@ fn correct(field: &str, mistake: &Mistake<'_>) -> Option<(Range<usize>, String)>
             }
             quote(&indented_past(text, 0)) + &typed[text.len()..]
         }
-        AfterIndicator | Unindented | Other => return None,
+        AfterIndicator | Unindented | IndentedField | Other => return None,
     };
     (right != typed).then(|| (value.clone(), right))
 }

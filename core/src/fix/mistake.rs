@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::document::{holds_text, key_of};
+use crate::document::{holds_text, is_usual_key, key_of};
 use crate::text::{BLANK, Line, lines};
 use crate::yaml::Error;
 
@@ -27,6 +27,7 @@ pub(crate) enum MistakeKind {
     Bracket,
     ReservedStart,
     Unindented,
+    IndentedField,
     AfterIndicator,
     Comment,
     Other,
@@ -65,7 +66,13 @@ impl<'a> Mistake<'a> {
             && text[error.at..].starts_with(':')
             && !typed.starts_with(['|', '>'])
         {
-            (Colon, error.at)
+            let before = text[..error.at].rsplit(['\n', '\r']).next().unwrap_or_default();
+            let word = before.trim_start_matches(BLANK);
+            if is_usual_key(word) {
+                (IndentedField, error.at - word.len())
+            } else {
+                (Colon, error.at)
+            }
         } else if let Some(at) = later_line(&value, is_unindented) {
             (Unindented, at)
         } else if let Some(at) = typed.find(" #").filter(|_| !typed.starts_with(['|', '>'])) {

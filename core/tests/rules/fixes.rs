@@ -120,6 +120,8 @@ fn fences_are_put_right() {
         "----\n%----\n@",
         "—\n%—\n@",
         "---\n%...\n@",
+        "---\n% ---\n@",
+        "```markdown\n---\n%---\n@",
         "---\n%--- @",
         "%---\n@",
         "```yaml\n---\n%---\n```\n@",
@@ -132,8 +134,31 @@ fn fences_are_put_right() {
             filled("---\n%\n# Title\n@\n---\nMore.\n"),
             filled("---\n%---\n\n# Title\n@\n---\nMore.\n"),
         ),
+        (filled("---\n%license: >\n  MIT\n  ---\n@"), filled("---\n%license: >\n  MIT\n---\n@")),
+        (filled("---\n%metadata:\n  a: b\n  ---\n@"), filled("---\n%metadata:\n  a: b\n---\n@")),
+        (filled("```md\n---\n%---\n@```sh\nls\n```\n"), filled("---\n%---\n@```sh\nls\n```\n")),
         (filled("<!-- a -->\n---\n%---\n@"), filled("---\n%---\n<!-- a -->\n@")),
     ]);
+}
+
+#[test]
+fn instructions_are_never_folded_into_a_field() {
+    let unclosed =
+        "---\nname: draft-notes\ndescription: Drafts notes.\nYou are a writer.\nBe short.\n";
+    assert_files(&[(unclosed, unclosed)]);
+    assert_files(&[(
+        "  ---\n  name: draft-notes\n  description: Drafts notes.\n  ---\n\n  Be short.\n",
+        "---\n  name: draft-notes\n  description: Drafts notes.\n---\n\n  Be short.\n",
+    )]);
+}
+
+#[test]
+fn a_rule_inside_a_block_of_text_is_no_fence() {
+    let block = "\nlicense: |\n  One\n  ---\n  Two\n  ---\nauthor: me";
+    assert_fields(&[(
+        &format!("description: For: you{block}"),
+        &format!("description: \"For: you\"{block}"),
+    )]);
 }
 
 #[test]

@@ -37,6 +37,7 @@ fn the_message_names_the_cause() {
         ("description: @team", "reserves"),
         ("description: > Notes", "text follows `|` or `>`"),
         ("description：Notes", "full-width"),
+        ("description: Notes.\n  disable-model-invocation: true", "this field is indented"),
     ] {
         let findings = found(&skill(with_fields(yaml)), "invalid-yaml");
         assert!(findings.len() == 1 && findings[0].message.contains(cause), "{yaml}: {findings:?}");

@@ -52,7 +52,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         let what = field.map_or("the frontmatter".into(), |field| quoted(&field.key));
         findings
             .add(document.at(at..at), format!("{what} is not valid YAML: {cause}"), help)
-            .fix(field.and_then(|field| Repair::mend(text, field)));
+            .fix(field.and_then(|field| Repair::mend(document, field)));
     }
     for slip in frontmatter.slips.iter().filter(|slip| slip.kind.is_invalid()) {
         let message = format!("the frontmatter is not valid YAML: {}", slip.kind.phrase());
@@ -127,6 +127,10 @@ fn explain<'a>(
         ),
         MistakeKind::ReservedStart => ("it starts with a character that YAML reserves", QUOTE_IT),
         MistakeKind::Unindented => ("this line is not indented, and is not a field", INDENT_IT),
+        MistakeKind::IndentedField => (
+            "this field is indented, so it is read as part of the value above",
+            "line it up with the key above it; if it is text, put the whole value in quotes",
+        ),
         MistakeKind::AfterIndicator => (
             "text follows `|` or `>` on the same line",
             "move the text to the next line and indent it, or put the value in quotes",
