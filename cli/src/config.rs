@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
-use skillpin_core::{HostId, RuleLevels};
+use skillpin_core::{HostId, RuleLevels, SKILL_MD};
 
 use crate::disk::{self, At, label};
 
@@ -52,8 +52,13 @@ impl Config {
         }
         Ok(move |folder: &Path| {
             let real = || disk::resolve_parent(&path::absolute(folder).ok()?).ok();
-            !patterns.is_empty()
-                && real().is_some_and(|real| patterns.matched(real, true).is_ignore())
+            // `fixtures/**` covers what is in the folder, and not the folder itself.
+            let is_excluded = |real: PathBuf| {
+                let main = real.join(SKILL_MD);
+                patterns.matched(&real, true).is_ignore()
+                    || (patterns.matched(&main, false).is_ignore() && main.exists())
+            };
+            !patterns.is_empty() && real().is_some_and(is_excluded)
         })
     }
 }

@@ -53,9 +53,14 @@ pub fn file(old: Option<Side>, new: Option<Side>) -> String {
         let [old, new] = [old, new].map(|bytes| byte_size(bytes.len() as u64));
         return format!("{head}Binary content: {old} before, {new} after\n");
     }
-    let [old, new] = [old, new].map(String::from_utf8_lossy);
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&*old, &*new);
+    let [old, new] = [old, new].map(with_stray_bytes_escaped);
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
     head + &diff.unified_diff().to_string()
+}
+
+/// Two different bytes that are not UTF-8 must not both become U+FFFD.
+fn with_stray_bytes_escaped(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect()
 }
 
 /// The diffs in colour, with whatever a reader could not see in them written out.
@@ -81,4 +86,13 @@ pub fn coloured(diff: &str) -> String {
         format!("{style}{line}{style:#}")
     };
     visible_lines(diff).split_inclusive('\n').map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_change_of_a_stray_byte_is_shown() {
+        let diff = super::file(Some(("a", b"caf\xe9\n")), Some(("a", b"caf\xe8\n")));
+        assert!(diff.ends_with("-caf\\xe9\n+caf\\xe8\n"), "{diff}");
+    }
 }

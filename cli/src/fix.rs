@@ -1,14 +1,28 @@
 //! Takes core's repairs to the disk, or shows them.
 
-use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use skillpin_core::{Fix, FixedFile, mask_credentials};
+use skillpin_core::{Fix, FixedFile, Options, mask_credentials};
 
 use crate::diff;
 use crate::disk::{self, At, label};
 use crate::input::{Home, Input};
-use crate::terminal::{count, in_words, visible};
+use crate::project::Project;
+use crate::terminal::{self, count, in_words, visible, visible_lines};
+
+/// The repairs for a skill, unless it is an installed copy, which has to stay as the lock pins it.
+pub fn find(input: &Input, options: &Options) -> Option<Fix> {
+    let fix = input.skill.fix(options)?;
+    if matches!(&input.home, Home::Folder(folder) if Project::is_installed(folder).unwrap_or(false))
+    {
+        let path = visible(input.skill.path());
+        terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
+        return None;
+    }
+    Some(fix)
+}
 
 /// Writes the repairs, and returns the repaired skill and a line that says what was done.
 pub fn apply(input: Input, fix: Fix) -> Result<(Input, String)> {
@@ -49,7 +63,14 @@ pub fn preview(input: &Input, fix: &Fix) -> String {
     let masked = |bytes: &[u8]| mask_credentials(&String::from_utf8_lossy(bytes)).into_owned();
     let patch = |file: &FixedFile| {
         let (old, before) = original(input, file);
-        let (old, new) = (input.label_of(old), input.label_of(&file.path));
+        let (old, new) = (relative(&input.label_of(old)), relative(&input.label_of(&file.path)));
+        let is_exact = visible_lines(&masked(before)).as_bytes() == before;
+        if !is_exact {
+            terminal::warn(format_args!(
+                "the patch for {} may not apply, since it masks or escapes some text; use --fix",
+                visible(&old)
+            ));
+        }
         let (before, after) = (masked(before), masked(&file.bytes));
         let (from, to) = (visible(&old), visible(&new));
         let mut patch = format!("diff --git a/{from} b/{to}\n");
@@ -62,6 +83,14 @@ pub fn preview(input: &Input, fix: &Fix) -> String {
         patch
     };
     diff::coloured(&fix.files.iter().map(patch).collect::<String>())
+}
+
+/// `git apply` takes no path that starts with `/` or `./`.
+fn relative(path: &str) -> String {
+    let (path, here) = (Path::new(path), env::current_dir().unwrap_or_default());
+    let parts = path.strip_prefix(here).unwrap_or(path).components();
+    let kept = |part: &Component| matches!(part, Component::Normal(_) | Component::ParentDir);
+    label(&parts.filter(kept).collect::<PathBuf>())
 }
 
 fn original<'a>(input: &'a Input, file: &'a FixedFile) -> (&'a str, &'a [u8]) {

@@ -49,7 +49,37 @@ test("what no hash covers is mentioned, and fails --strict", async ({ pinned }) 
   await pinned.run("install --force");
   pinned.write({ ".kiro/skills/notes/SKILL.md": "Mine." });
   expect((await pinned.run("verify")).stdout).toContain("unpinned .kiro/skills/notes");
-  await pinned.fails("verify --strict");
+  expect(await pinned.fails("verify --strict")).toContain("--strict fails on");
+
+  const text = skillFiles()["SKILL.md"];
+  pinned.write({ ".agents/skills/team/deep/SKILL.md": text, ".pi/skills/flat.md": text });
+  pinned.write({ ".pi/skills/README.md": "# Ours" }).remove(".kiro");
+  const { unpinned } = await pinned.json("verify --strict", { exits: 1 });
+  expect(unpinned).toEqual([".pi/skills/flat.md", ".agents/skills/team/deep"]);
+});
+
+test("a pinned copy is never fixed, and a skill inside it is pinned too", async ({
+  project,
+  acme,
+}) => {
+  const text = version(2)["SKILL.md"];
+  await acme.publish({ "SKILL.md": `\ufeff${text}`, "inner/SKILL.md": text });
+  await project.run(`add ${acme.notes} --host codex`);
+  expect((await project.run("check --fix")).stderr).toContain("is pinned by a lock");
+  await project.run("verify --strict");
+});
+
+test("status --check needs no cache, and notices a version that is not the digest's", async ({
+  pinned,
+  acme,
+}) => {
+  await acme.publish(version(2));
+  const lock = pinned.read("skills-lock.json").replace("notes@1", "notes@2");
+  pinned.write({ "skills-lock.json": lock, file: "" });
+  const { stdout } = await pinned.run("status --check", {
+    env: { SKILLPIN_CACHE: pinned.path("file") },
+  });
+  expect(stdout).toMatch(/outdated[^]*digest is that of version 1/);
 });
 
 test("the hash that other tools go by must be the digest's", async ({ pinned, acme }) => {
@@ -114,4 +144,6 @@ test("--locked admits only what matches the lock", async ({ pinned }) => {
     await pinned.run(`${words} --locked --host claude-code`);
   }
   await pinned.fails("list --host opencode --strict");
+  pinned.remove(`${CLAUDE}/SKILL.md`);
+  expect(await pinned.fails("prompt --locked --host claude-code")).toContain("has no SKILL.md");
 });

@@ -23,7 +23,7 @@ pub const EXAMPLES: &str = "  \
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// Also fail if this host rejects or damages a skill; may be repeated
+    /// Also fail if this host rejects or damages a skill; may be repeated [default: skillpin.toml's]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = super::host_ids())]
     hosts: Vec<HostId>,
     /// How to print the report
@@ -86,7 +86,7 @@ fn report(
     repair: bool,
 ) -> Result<Outcome> {
     let check = |input: Input| {
-        let (input, fixed) = match repair.then(|| input.skill.fix(options)).flatten() {
+        let (input, fixed) = match repair.then(|| fix::find(&input, options)).flatten() {
             Some(repairs) => fix::apply(input, repairs)?,
             None => (input, String::new()),
         };
@@ -114,7 +114,7 @@ fn report(
 
 fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {
     let mut repairable = 0;
-    let patch = |input: Input| Ok(input.skill.fix(options).map(|it| fix::preview(&input, &it)));
+    let patch = |input: Input| Ok(fix::find(&input, options).map(|it| fix::preview(&input, &it)));
     let read = inputs.each(patch, |batch| {
         repairable += batch.iter().flatten().count();
         terminal::print(&batch.into_iter().flatten().collect::<String>())

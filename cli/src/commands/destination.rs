@@ -13,7 +13,7 @@ use crate::outcome::{Outcome, fault};
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// A file, a folder for several, or `-` for standard output [default: this folder]
+    /// A file with its ending, a folder, or `-` for standard output [default: this folder]
     #[arg(long, short, value_name = "PATH", alias = "out")]
     output: Option<PathBuf>,
 }
@@ -29,7 +29,6 @@ pub struct Artifact {
 /// Writes artifacts, and keeps one from replacing another.
 struct Writer<'a> {
     output: Option<&'a Path>,
-    several: bool,
     written: HashMap<PathBuf, Digest>,
 }
 
@@ -45,7 +44,7 @@ impl Destination {
         make: impl Fn(Input) -> Result<(Artifact, T)> + Sync,
     ) -> Result<(Vec<(PathBuf, T)>, Outcome)> {
         let output = self.output.as_deref();
-        let mut writer = Writer { output, several: false, written: HashMap::new() };
+        let mut writer = Writer { output, written: HashMap::new() };
         let mut written = Vec::new();
         let outcome = inputs.each(make, |batch| {
             writer.expect(batch.len())?;
@@ -61,9 +60,8 @@ impl Destination {
 impl Writer<'_> {
     /// Tells the writer of a batch, before any of it is written.
     fn expect(&mut self, artifacts: usize) -> Result<()> {
-        self.several |= artifacts + self.written.len() > 1;
-        if let Some(output) = self.output.filter(|_| self.several) {
-            let file = is_standard_stream(output) || names_a_file(output, true);
+        if let Some(output) = self.output.filter(|_| artifacts + self.written.len() > 1) {
+            let file = is_standard_stream(output) || names_a_file(output);
             ensure!(!file, "there are several skills, so --output must be a folder");
         }
         Ok(())
@@ -79,7 +77,7 @@ impl Writer<'_> {
                 stdout.flush()?;
                 return Ok(output.into());
             }
-            Some(file) if names_a_file(file, self.several) => file.into(),
+            Some(file) if names_a_file(file) => file.into(),
             Some(folder) => folder.join(&artifact.name),
             None => beside(artifact)?,
         };
@@ -96,11 +94,11 @@ impl Writer<'_> {
     }
 }
 
-/// A path that is not there yet is a file, unless it ends in `/`, or has no ending and must hold several.
-fn names_a_file(path: &Path, several: bool) -> bool {
+/// A path that is not there yet is a file if it has an ending, and no `/` after that.
+fn names_a_file(path: &Path) -> bool {
     match path.metadata() {
         Ok(existing) => !existing.is_dir(),
-        Err(_) => !label(path).ends_with('/') && (!several || path.extension().is_some()),
+        Err(_) => !label(path).ends_with('/') && path.extension().is_some(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `skillpin diff`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 
 use super::remote::Remote;
@@ -28,9 +28,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let client = args.remote.client_for(&args.skill)?;
-    let (detail, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
-    let older = args.skill.at(Some(Selector::Number(args.from)));
-    let from = older.pick(&detail).with_context(|| format!("there is no {older}"))?;
+    let (_, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
+    let (_, from) = client.resolve(&args.skill.at(Some(Selector::Number(args.from))))?;
     let old = client.package(&args.skill, from.digest)?;
     let files = diff::packages(Some(&old), &client.package(&args.skill, to.digest)?);
     let result = json!({ "from": from.number, "to": to.number, "files": files });

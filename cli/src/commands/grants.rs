@@ -1,6 +1,6 @@
 //! `skillpin grants`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use skillpin_api::{Grant, Grantee, NewGrant};
 
@@ -67,7 +67,9 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             },
         ),
         Action::Add(target) => {
-            let grant: Grant = client.json(&grants.post(&target.grant(&client)?))?;
+            let grant: Grant = client
+                .json(&grants.post(&target.grant(&client)?))
+                .with_context(|| format!("cannot grant {skill}"))?;
             remote.done(&grant, &format!("Granted {skill} to {}.", grant.to))
         }
         Action::Revoke(target) => {

@@ -8,7 +8,7 @@ use super::remote::{Remote, day};
 use crate::outcome::Outcome;
 use crate::registry::{Call, Reference};
 use crate::report::broken_hosts;
-use crate::terminal::{STRONG, one_line, table};
+use crate::terminal::{STRONG, in_words, one_line, table};
 
 pub const EXAMPLES: &str = "  \
   skillpin info @acme/draft-notes         The latest version, and a list of all
@@ -36,7 +36,10 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn text(skill: &str, detail: &ListingDetail) -> String {
     let (listing, version) = (&detail.listing, &detail.listing.version);
-    let ask = format!("; ask for it with `skillpin request {skill}`");
+    let mut ask = format!("; ask for it with `skillpin request {skill}`");
+    if !detail.readable_versions.is_empty() {
+        ask += &format!(", or use version {}", in_words(&detail.readable_versions));
+    }
     let kind = if version.instructions_only { ", instructions only" } else { "" };
     let tokens = version.tokens;
     let broken = broken_hosts(version.hosts.iter().map(|(host, verdict)| (*host, *verdict)));

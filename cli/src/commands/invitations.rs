@@ -1,6 +1,6 @@
 //! `skillpin invitations`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use skillpin_api::{Invitation, InvitationLink, NewInvitation, Role};
 
@@ -61,6 +61,7 @@ pub fn run(Args { action, publisher, remote }: Args) -> Result<Outcome> {
             })
         }
         Action::Create { role, recover, expires } => {
+            ensure!(role.is_none() || publisher.is_some(), "--role needs --publisher");
             let new = NewInvitation { publisher, role, account: recover, expires_in: expires };
             let link: InvitationLink = client.json(&invitations.post(&new))?;
             let about =

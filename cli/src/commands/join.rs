@@ -6,7 +6,7 @@ use skillpin_api::{Join, Joined};
 use super::whoami::Identity;
 use crate::outcome::Outcome;
 use crate::registry::{Address, Call, Choice, Client, Logins, Token};
-use crate::terminal::Output;
+use crate::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin join https://skills.example.com/join/SECRET --name ada     A new account
@@ -38,6 +38,9 @@ pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
     let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
     let joined: Joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }))?;
     if let Some(token) = joined.token.as_deref().map(Token::new).transpose()? {
+        // Another login, or a logout, would lose the only way into the account.
+        let secret = visible(joined.token.as_deref().unwrap_or_default());
+        terminal::tell(&format!("Keep this token, which also signs in to the site: {secret}\n"));
         logins.add(address.clone(), token.clone())?;
         client = Client::new(address, Some(token));
     }

@@ -7,7 +7,7 @@ use skillpin_core::catalog_prompt;
 
 use super::selection::Selection;
 use crate::discover::{Admission, Found, Locks};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, fault};
 use crate::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -50,6 +50,12 @@ pub fn run(args: Args) -> Result<Outcome> {
                 }
             }
         }
+    }
+    for path in if args.locked { args.selection.lost()? } else { Vec::new() } {
+        let path = visible(&path);
+        outcome = Outcome::report(&fault!(
+            "{path} is pinned, and has no SKILL.md; see `skillpin verify`"
+        ));
     }
     chosen.retain(|_, skill| {
         skill.instructions.entry.model_invocable && !skill.description.is_empty()

@@ -10,6 +10,7 @@ use skillpin_api::{Access, Listing, PublishOptions, Published};
 use skillpin_core::{Digest, Severity, SkillName};
 
 use super::paths::Paths;
+use super::settings::warn_of_opening;
 use crate::disk::At;
 use crate::input::Input;
 use crate::outcome::{Outcome, fault};
@@ -115,6 +116,10 @@ pub fn run(args: Args) -> Result<Outcome> {
             bar.set_message(name.to_string());
             let skill: Reference = format!("@{publisher}/{name}").parse()?;
             let followers = || client.usage(&skill).ok().map(|usage| usage.following());
+            if args.access == Some(Access::Open) {
+                bar.suspend(|| warn_of_opening(&client, &skill));
+            }
+            let yanked = || yanked_twin(&client, &skill, digest);
             match send(&client, call.clone(), &spool.path().join(digest.hex())) {
                 Ok(reply) => {
                     row.status = if reply.created { Status::Published } else { Status::Unchanged };
@@ -122,10 +127,11 @@ pub fn run(args: Args) -> Result<Outcome> {
                     row.preview = reply.preview;
                     if reply.created && reply.version > 1 {
                         row.following_agents = followers();
+                        bar.suspend(|| yanked().map(terminal::warn));
                     }
                 }
                 Err(error) => {
-                    let error = explain(error, &skill, followers);
+                    let error = explain(error, &skill, followers, yanked);
                     (row.status, row.error) = (Status::Failed, Some(format!("{error:#}")));
                     let failure = bar.suspend(|| Outcome::report(&error));
                     outcome.worsen(failure);
@@ -181,20 +187,26 @@ fn send(client: &Client, call: Call, file: &Path) -> Result<Published> {
     Ok(reply)
 }
 
+/// Says so if these bytes are those of a yanked version.
+fn yanked_twin(client: &Client, skill: &Reference, digest: Digest) -> Option<String> {
+    let mut twins = client.find(skill).ok()??.versions.into_iter().filter(|it| it.digest == digest);
+    let (number, reason) = twins.find_map(|it| Some((it.number, it.yanked?)))?;
+    Some(format!("this equals {skill}@{number}, which is yanked ({})", one_line(&reason)))
+}
+
 /// A refusal in this command's terms.
 fn explain(
     error: anyhow::Error,
     skill: &Reference,
     followers: impl Fn() -> Option<u32>,
+    yanked: impl Fn() -> Option<String>,
 ) -> anyhow::Error {
     let Some(problem) = error.downcast_ref().and_then(|it: &Refused| it.problem.as_ref()) else {
         return error;
     };
     if problem.code == "name_taken" {
-        return fault!(
-            "{skill} already exists with other content; pass --replace to make a new version{}",
-            reach(followers())
-        );
+        let why = yanked().unwrap_or_else(|| format!("{skill} already exists with other content"));
+        return fault!("{why}; pass --replace to make a new version{}", reach(followers()));
     }
     let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
     let errors = findings.filter(|finding| finding.severity == Severity::Error);

@@ -82,7 +82,9 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
     };
     match action {
         Action::Create(new) => {
-            show(Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher }))
+            let call = Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher });
+            let made: Publisher = client.json(&call)?;
+            remote.done(&made, &format!("Made the publisher @{}.", made.name))
         }
         Action::Show(of) => show(of.call(&[])),
         Action::SetQuota { of, quota } => show(

@@ -1,10 +1,12 @@
 //! Which skills on this machine `list`, `prompt` and `show` are about.
 
+use std::path::Path;
+
 use anyhow::Result;
-use skillpin_core::HostId;
+use skillpin_core::{HostId, SKILL_MD};
 
 use crate::discover::{self, Discovery};
-use crate::project::Scope;
+use crate::project::{Project, Scope};
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -25,5 +27,21 @@ impl Selection {
         conflicts
             .retain(|conflict| skills.iter().any(|skill| conflict.paths.contains(&skill.path)));
         Ok(Discovery { skills, conflicts })
+    }
+
+    /// The copies that the lock pins for these hosts, and that no host finds for want of a `SKILL.md`.
+    pub fn lost(&self) -> Result<Vec<String>> {
+        let project = if self.global { Project::user()? } else { Project::around(Path::new("."))? };
+        let mut lost = Vec::new();
+        for entry in project.lock()?.entries() {
+            for place in project.places(entry)? {
+                let is_read =
+                    self.hosts.is_empty() || self.hosts.iter().any(|it| place.hosts.contains(it));
+                if is_read && !place.path.join(SKILL_MD).exists() {
+                    lost.push(project.label(&place.path));
+                }
+            }
+        }
+        Ok(lost)
     }
 }

@@ -5,8 +5,8 @@ use skillpin_api::{Access, SkillSettings, SkillUpdate};
 
 use super::remote::Remote;
 use crate::outcome::Outcome;
-use crate::registry::{Call, Reference};
-use crate::terminal::table;
+use crate::registry::{Call, Client, Reference};
+use crate::terminal::{self, count, table};
 
 pub const EXAMPLES: &str = "  \
   skillpin settings @acme/draft-notes
@@ -18,7 +18,7 @@ pub struct Args {
     /// @publisher/name
     #[arg(value_parser = Reference::without_version)]
     skill: Reference,
-    /// Who may see and download it
+    /// Who may see and download it, in every version
     #[arg(long, value_name = "LEVEL", value_parser = super::access_levels())]
     access: Option<Access>,
     /// What the store shows in place of its own description; empty text removes it
@@ -29,11 +29,15 @@ pub struct Args {
 }
 
 pub fn run(Args { skill, access, store_description, remote }: Args) -> Result<Outcome> {
+    let client = remote.client_for(&skill)?;
+    if access == Some(Access::Open) {
+        warn_of_opening(&client, &skill);
+    }
     let mut call = Call::skill(&skill, &["settings"]);
     if access.is_some() || store_description.is_some() {
         call = call.patch(&SkillUpdate { access, store_description });
     }
-    let settings: SkillSettings = remote.client_for(&skill)?.json(&call)?;
+    let settings: SkillSettings = client.json(&call)?;
     remote.output.print(&settings, |it| {
         table([
             ["access".into(), it.access.id().into()],
@@ -42,4 +46,16 @@ pub fn run(Args { skill, access, store_description, remote }: Args) -> Result<Ou
         ])
     })?;
     Ok(Outcome::Fine)
+}
+
+/// The access level is the skill's, so opening it also opens what it has held before.
+pub fn warn_of_opening(client: &Client, skill: &Reference) {
+    if let Some(detail) =
+        client.find(skill).ok().flatten().filter(|it| it.listing.access != Access::Open)
+    {
+        let versions = count(detail.versions.len(), "existing version");
+        terminal::warn(format_args!(
+            "opening {skill} opens its {versions}, yanked or not; `skillpin delete` removes one"
+        ));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -69,21 +69,24 @@ enum State {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let project = args.whose.project()?;
-    let mut outcome = Outcome::Fine;
+    // The cache may be one that cannot be written.
+    let (mut outcome, mut answers) = (Outcome::Fine, BTreeMap::new());
     if args.check {
         let lock = project.lock()?;
         let entries = lock.select(&args.names)?;
         for (entry, answer) in entries.iter().zip(sources::ask(&project, &entries)?) {
-            if let Err(error) = answer {
-                outcome.worsen(Outcome::report(
-                    &error.context(format!("cannot check {}", entry.name)),
-                ));
+            match answer.with_context(|| format!("cannot check {}", entry.name)) {
+                Ok(check) => drop(answers.insert(sources::key(entry), check)),
+                Err(error) => outcome.worsen(Outcome::report(&error)),
             }
         }
     }
     let _still = project.hold_still()?;
     let lock = project.lock()?;
-    let locked = lock.select(&args.names)?.into_par_iter().map(|entry| locked(&project, entry));
+    let check =
+        |entry: &Entry| answers.get(&sources::key(entry)).cloned().or_else(|| Check::last(entry));
+    let locked =
+        lock.select(&args.names)?.into_par_iter().map(|it| locked(&project, it, check(it)));
     let mut rows = locked.collect::<Result<Vec<_>>>()?;
     if args.names.is_empty() {
         rows.extend(project.unpinned(&lock)?.into_iter().map(|place| unpinned(&project, place)));
@@ -92,8 +95,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn locked(project: &Project, entry: &Entry) -> Result<Row> {
-    let check = Check::last(entry);
+fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row> {
     let standing = check.as_ref().map(|check| check.standing);
     let (checked_at, note) = check.map(|check| (check.at, check.note)).unzip();
     let (mut hosts, mut notes) = (BTreeMap::<_, Cell>::new(), Vec::from_iter(note.flatten()));

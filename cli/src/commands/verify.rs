@@ -94,5 +94,12 @@ fn text(verified: &Verified) -> String {
         text += &format!("{DOUBTFUL}unpinned{DOUBTFUL:#} {}\n", visible(path));
     }
     let (all, failed) = (verified.skills.len(), verified.skills.iter().filter(|it| !it.ok).count());
-    text + &format!("Verified {}: {} passed, {failed} failed.\n", count(all, "skill"), all - failed)
+    text +=
+        &format!("Verified {}: {} passed, {failed} failed.\n", count(all, "skill"), all - failed);
+    let mut copies = verified.skills.iter().flat_map(|row| &row.copies);
+    let differs = |it: &Copy| matches!(it.finding.state, Condition::Modified | Condition::Missing);
+    if !verified.ok && !copies.any(differs) {
+        text += "--strict fails on what is unpinned or left out of the hash.\n";
+    }
+    text
 }

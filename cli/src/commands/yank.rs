@@ -1,12 +1,12 @@
 //! `skillpin yank`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use skillpin_api::Yank;
 
 use super::remote::Remote;
 use crate::outcome::Outcome;
-use crate::registry::{Call, Reference};
+use crate::registry::{Call, Reference, Selector};
 
 pub const EXAMPLES: &str = "  \
   skillpin yank @acme/draft-notes@3 --reason broken
@@ -30,13 +30,17 @@ pub struct Args {
 pub fn run(Args { skill, reason, remote, .. }: Args) -> Result<Outcome> {
     ensure!(skill.version.is_some(), "name the version, as in {skill}@3");
     let client = remote.client_for(&skill)?;
-    let number = client.resolve(&skill)?.1.number;
+    let number = match skill.version {
+        // A token that may yank need not be one that may read.
+        Some(Selector::Number(number)) => number,
+        _ => client.resolve(&skill)?.1.number,
+    };
     let call = Call::skill(&skill, &["versions", &number.to_string(), "yank"]);
     let (call, did) = match reason.clone() {
         Some(reason) => (call.put(&Yank { reason }), "Yanked"),
         None => (call.delete(), "Put back"),
     };
-    client.bytes(&call)?;
+    client.bytes(&call).with_context(|| skill.to_string())?;
     let result = json!({ "skill": skill.skill(), "version": number, "yanked": reason });
     remote.done(&result, &format!("{did} {}@{number}.", skill.skill()))
 }

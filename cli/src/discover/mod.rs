@@ -49,7 +49,7 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
         .collect();
     let mut met = Vec::new();
     for (host, shelf) in &shelves {
-        let paths = scan::skills(&shelf.path, host_folders(*host));
+        let paths = project::skills_on(&shelf.path, host_folders(*host));
         met.extend(paths.into_iter().map(|path| (*host, shelf, path)));
     }
 

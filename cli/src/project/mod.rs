@@ -2,6 +2,7 @@
 
 mod held;
 mod places;
+mod shelf;
 mod writer;
 
 use std::fs::File;
@@ -12,6 +13,7 @@ use anyhow::{Result, ensure};
 pub use held::{Held, in_litter};
 pub use places::{Place, children, host_folders};
 use serde::Serialize;
+pub use shelf::skills_on;
 pub use writer::Writer;
 
 use crate::disk::{self, At, label};

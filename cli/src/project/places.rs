@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use skillpin_core::{Folders, HostId, SKILL_MD};
+use skillpin_core::{Fields, Folders, HostId};
 
-use super::{Project, Scope};
+use super::{Project, Scope, skills_on};
 use crate::disk;
+use crate::input::read_bounded;
 use crate::lock::{Entry, Lock};
 
 /// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
@@ -63,21 +64,41 @@ impl Project {
         self.places_for(&entry.folder, &[HostId::SkillsCli].into())
     }
 
-    /// The skills in our hosts' folders that no entry accounts for.
+    /// Whether `folder` is an installed copy of a skill in some project's lock.
+    pub fn is_installed(folder: &Path) -> Result<bool> {
+        let real = disk::resolve(folder)?;
+        let project = Self::around(&real)?;
+        let lock = project.lock()?;
+        let entry = real.file_name().and_then(|name| lock.get(&name.to_string_lossy()));
+        let places = entry.map(|entry| project.places(entry)).transpose()?;
+        Ok(places.iter().flatten().any(|place| place.path == real))
+    }
+
+    /// The skills that any of our hosts would find here, and that no entry accounts for.
     pub fn unpinned(&self, lock: &Lock) -> Result<Vec<Place>> {
         let mut pinned = BTreeSet::new();
         for entry in lock.entries() {
             pinned.extend(self.places(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()));
         }
-        let folders = self.known_folders();
-        let skills =
-            folders.iter().flat_map(|it| children(it)).filter(|it| it.join(SKILL_MD).exists());
-        let names: BTreeSet<_> = skills.filter_map(|it| Some(it.file_name()?.to_owned())).collect();
-        let mut found = Vec::new();
-        for name in names {
-            found.extend(self.found_in(&name.to_string_lossy(), &folders)?);
+        let has_fields = |file: &Path| {
+            let text = read_bounded(file).ok().flatten();
+            text.is_some_and(|text| Fields::read(&text).keys().next().is_some())
+        };
+        let mut names = BTreeSet::new();
+        for &host in HostId::ALL {
+            for folder in self.folders_of(host) {
+                let skills = skills_on(&folder, host_folders(host)).into_iter();
+                let skills = skills.filter(|skill| skill.is_dir() || has_fields(skill));
+                names
+                    .extend(skills.filter_map(|it| it.strip_prefix(&folder).ok().map(disk::label)));
+            }
         }
-        found.retain(|place| disk::resolve(&place.path).is_ok_and(|real| !pinned.contains(&real)));
+        let (folders, mut found) = (self.known_folders(), Vec::new());
+        for name in names {
+            found.extend(self.found_in(&name, &folders)?);
+        }
+        let is_covered = |real: PathBuf| real.ancestors().any(|folder| pinned.contains(folder));
+        found.retain(|place| disk::resolve(&place.path).is_ok_and(|real| !is_covered(real)));
         Ok(found)
     }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Address, Client, Reference};
 use crate::disk::{self, At, if_present};
+use crate::terminal;
 
 /// A secret. It has no `Debug` or `Display`, so no message can hold it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -62,6 +63,11 @@ impl Logins {
     pub fn add(&mut self, address: Address, token: Token) -> Result<()> {
         self.registries.insert(address.clone(), Login { token });
         self.default = Some(address);
+        if variable("SKILLPIN_TOKEN").is_some() {
+            terminal::warn(
+                "SKILLPIN_TOKEN is set, and is used in place of this login until you unset it",
+            );
+        }
         self.save()
     }
 

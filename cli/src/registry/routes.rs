@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use skillpin_api::{AgentUsage, ListingDetail, Page, PageQuery, Version, Viewer};
 use skillpin_core::{Digest, Package, Upload};
 
-use super::{Call, Client, Reference, Refused};
+use super::{Call, Client, Reference, Refused, Selector};
 use crate::outcome::fault;
 
 impl Client {
@@ -20,7 +20,7 @@ impl Client {
         }
         match &self.me()?.publishers[..] {
             [only] => Ok(only.clone()),
-            [] => bail!("name a publisher with --publisher"),
+            [] => bail!("name a publisher with --publisher; `skillpin publisher create` makes one"),
             several => bail!("choose a publisher with --publisher: {}", several.join(", ")),
         }
     }
@@ -43,8 +43,19 @@ impl Client {
     /// A skill's listing, and the version that `skill` names.
     pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
         let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
-        let version = skill.pick(&detail).with_context(|| format!("there is no {skill}"))?.clone();
+        let version = skill.pick(&detail).with_context(|| self.lack(skill))?.clone();
         Ok((detail, version))
+    }
+
+    /// Why a listing does not have the version that `skill` names.
+    fn lack(&self, skill: &Reference) -> String {
+        if let Some(Selector::Number(number)) = skill.version
+            && let Err(error) = self.bytes(&Call::skill(skill, &["versions", &number.to_string()]))
+            && Refused::status_of(&error) == Some(410)
+        {
+            return format!("{skill} has been deleted");
+        }
+        format!("there is no {skill}")
     }
 
     /// How many agents load a skill of the caller's.

@@ -22,7 +22,7 @@ use crate::{cache, disk, inspect, terminal};
 const CHECKS: &str = "checks";
 
 /// A source's answer.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Check {
     pub standing: Standing,
     /// For people: the newer version, or the reason for a yank.
@@ -55,7 +55,8 @@ impl Check {
     }
 }
 
-fn key(entry: &Entry) -> String {
+/// What an answer is about.
+pub fn key(entry: &Entry) -> String {
     let Entry { name, source, hash, served, pin, .. } = entry;
     pin.as_ref().map_or_else(|| format!("{name} {source:?} {hash:?} {served:?}"), pinned::key)
 }

@@ -109,8 +109,10 @@ fn standing(pin: &Pin, listing: &ListingDetail) -> Check {
         Some(_) if newer.is_some() => (Standing::Outdated, None),
         Some(_) => (Standing::Current, None),
     };
-    Check::now(
-        standing,
-        why.into_iter().chain(newer).reduce(|why, newer| format!("{why}; {newer}")),
-    )
+    let is_named =
+        |it: &Version| it.digest == pin.digest && pin.version.is_none_or(|n| n == it.number);
+    let misnamed = pin.by_digest().pick(listing).filter(|_| !listing.versions.iter().any(is_named));
+    let misnamed = misnamed.map(|it| format!("the lock's digest is that of version {}", it.number));
+    let notes = why.into_iter().chain(misnamed).chain(newer);
+    Check::now(standing, notes.reduce(|notes, note| format!("{notes}; {note}")))
 }

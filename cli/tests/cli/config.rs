@@ -33,6 +33,8 @@ fn an_excluded_folder_is_read_only_when_it_is_named() {
     let at = with_unknown_field();
     at.skill("tests/fixtures/b").write("skillpin.toml", "exclude = [\"/tests/fixtures\"]");
     assert_eq!(at.run("hash --format json").each("path"), json!(["skills/a"]));
+    at.write("skillpin.toml", "exclude = [\"tests/fixtures/b/**\"]");
+    assert_eq!(at.run("hash --format json").each("path"), json!(["skills/a"]));
     assert_eq!(at.run("hash tests/fixtures/b --format json").skills().len(), 1);
 }
 

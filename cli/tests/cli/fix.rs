@@ -31,6 +31,7 @@ fn the_diff_changes_nothing_and_is_a_patch_for_the_same_repairs() {
     let at = with_faults();
     let before = at.run("hash").stdout;
     at.write("../repairs.patch", at.run("check --diff").exits(1).stdout);
+    assert_eq!(at.run("check ./a ./b --diff").stdout, at.read("../repairs.patch"));
     assert_eq!(at.run("hash").stdout, before);
     Run::of(Command::new("git").args(["apply", "../repairs.patch"]).current_dir(at.path("")))
         .exits(0);

@@ -42,6 +42,7 @@ fn an_invalid_skill_leaves_the_old_file_alone() {
 fn several_skills_go_into_a_folder() {
     let at = Sandbox::new();
     at.demo().skill("other").run("pack -o both.zip").exits(2).tells("must be a folder");
+    at.run("pack demo -o dist").exits(0).prints("dist/demo.zip");
     at.run("pack -o dist").exits(0).prints("dist/other.zip");
     assert_eq!(digest_of(&at, "dist/demo.zip"), DEMO_DIGEST);
     at.skill("old/demo").run("pack -o dist").exits(1).tells("two different skills");

@@ -67,11 +67,13 @@ test("an import that is ambiguous or lacks a skill makes no agent", async ({ tea
   const project = await asMember(team);
   project.write({ "bot.md": `---\nskills: [other, ${name}]\n---\n`, "none.md": "Review." });
   expect(await project.fails("agent import none.md", 2)).toContain("`skills:`");
+  const to = { account: team.reader.name };
+  await registry.api(`/skills/${rival}/${name}/grants`, { json: { to } });
   expect(await project.fails("agent import bot.md", 2)).toContain(`write @publisher/${name}`);
 
   await team.publish(name);
-  const to = { account: team.reader.name };
-  await registry.api(`/skills/${rival}/${name}/grants`, { json: { to } });
+  const { url } = await registry.api("/invitations", { json: { publisher: rival } });
+  await registry.api("/join", { ...team.reader, json: { invitation: url } });
   expect(await project.fails("agent import bot.md", 2)).toContain(`and @${rival}/${name} have`);
   expect((await project.json("agent list")).items).toEqual([]);
   await project.run(`agent import bot.md --publisher ${team.publisher}`);

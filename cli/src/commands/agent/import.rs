@@ -20,7 +20,7 @@ use crate::terminal::in_words;
 /// Make an agent from a Markdown definition whose frontmatter lists `skills:`
 ///
 /// An item is @publisher/name, perhaps with a version, or a name alone. A name alone means the skill
-/// that the project's lock pins, or else the only one of that name that is yours or shared with you.
+/// that the project's lock pins, or else the only one of that name that your publishers have.
 #[derive(clap::Args)]
 pub struct Args {
     /// Such as .claude/agents/reviewer.md
@@ -65,7 +65,7 @@ pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<Outcome> {
     }
 }
 
-/// A stranger's open skill is never taken for its name alone, since anyone can publish that name.
+/// A stranger's skill is never taken for its name alone: anyone can publish that name, and grant it.
 fn resolve(item: &str, args: &Args, lock: &Lock, client: &Client) -> Result<Reference> {
     if item.contains('/') {
         let skill: Reference = item.parse()?;
@@ -83,18 +83,15 @@ fn resolve(item: &str, args: &Args, lock: &Lock, client: &Client) -> Result<Refe
         return Ok(if args.mode.follow { pin.skill.clone() } else { pin.by_digest() });
     }
 
-    let mut candidates = BTreeSet::new();
-    for shelf in [Some(Shelf::Mine), Some(Shelf::Shared)] {
-        // A search gives the skills of exactly this name first.
-        let q = Some(name.to_string());
-        let query = ListingQuery { q, shelf, limit: Some(100), ..ListingQuery::default() };
-        let found: ListingPage = client.json(&Call::api(&["skills"]).query(&query))?;
-        let named = found.skills.into_iter().filter(|listing| listing.name == name);
-        candidates.extend(named.map(|listing| format!("@{}/{name}", listing.publisher)));
-    }
+    // A search gives the skills of exactly this name first.
+    let (q, shelf) = (Some(name.to_string()), Some(Shelf::Mine));
+    let query = ListingQuery { q, shelf, limit: Some(100), ..ListingQuery::default() };
+    let found: ListingPage = client.json(&Call::api(&["skills"]).query(&query))?;
+    let named = found.skills.into_iter().filter(|listing| listing.name == name);
+    let candidates: BTreeSet<_> = named.map(|it| format!("@{}/{name}", it.publisher)).collect();
     match &Vec::from_iter(candidates)[..] {
         [only] => only.parse(),
-        [] => bail!("none of that name is yours or shared with you; write @publisher/{name}"),
+        [] => bail!("none of your publishers has it; write @publisher/{name}"),
         several => bail!("{} have that name; write one of them instead", in_words(several)),
     }
 }
