@@ -18,8 +18,8 @@ pub struct PublishOptions {
     /// Without it, a new skill is `listed` and an existing one stays as it is.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
-    /// Shown in the store in place of the skill's own description.
-    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    /// Shown in the store in place of the skill's own description. Empty text removes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub store_description: Option<String>,
     /// Answer as an upload would be answered, but with 200 for 201, and store nothing.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]

@@ -21,7 +21,7 @@ test("a link works once, however many try it together, and a taken name does not
     ...owner,
     json: { publisher, role: "publisher" },
   });
-  for (const name of [owner.name, "Operator"])
+  for (const name of [owner.name, "Operator", (await team(registry)).publisher])
     await refused(join(registry, { invitation: url, name }), 409, "handle_taken");
   const replies = await Promise.all(
     [1, 2, 3, 4].map(() => join(registry, { invitation: url, name: unique("ada") })),
@@ -30,6 +30,14 @@ test("a link works once, however many try it together, and a taken name does not
   const { token } = await replies.find((it) => it.ok).json();
   expect(await statusOf(registry.upload(publisher, skillFiles(), { token }))).toBe(201);
   await refused(registry.upload(unique("new"), skillFiles(), { token }), 403, "forbidden");
+});
+
+test("a publisher takes no account's name but its maker's", async ({ registry }) => {
+  const [ada, eve] = [await registry.account(), await registry.account()];
+  const make = ({ token }) =>
+    registry.fetch("/api/v1/publishers", { token, json: { name: ada.name } });
+  await refused(make(eve), 409, "handle_taken");
+  expect(await statusOf(make(ada))).toBe(201);
 });
 
 test("a link ends when it expires, is withdrawn, or its maker is no owner any more", async ({

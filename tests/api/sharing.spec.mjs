@@ -76,11 +76,13 @@ test("a request is granted, survives a replace, is revoked, and all of it is on 
 test("a grant for one version opens that one alone", async ({ registry }) => {
   const { publish, first, buyer, reads, skill } = await offer(registry);
   const second = await publish("Two.");
+  const { id } = await registry.api(`${skill}/requests`, { ...buyer, json: {} });
   const grant = { json: { to: { account: buyer.name }, version: 1 } };
   expect(await registry.api(`${skill}/grants`, grant)).toEqual(
     await registry.api(`${skill}/grants`, grant),
   );
   expect([await reads(first), await reads(second)]).toEqual([true, false]);
+  expect((await registry.api("/requests", buyer)).items).toMatchObject([{ id, status: "pending" }]);
   expect(await registry.api(skill, buyer)).toMatchObject({
     readable: false,
     readable_versions: [1],

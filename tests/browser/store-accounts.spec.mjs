@@ -160,7 +160,8 @@ test("a token is shown once, has its scopes, and stops when revoked", async ({
   await expect(entry(page, "laptop")).toContainText("last used never");
   expect(await registry.api("/me", { token })).toMatchObject({ scopes: ["read", "publish"] });
 
-  await tab(page, "Tokens").click();
+  await page.reload();
+  await expect(entry(page, "laptop")).toHaveCount(1);
   await expect(entry(page, "laptop")).not.toContainText("never");
   expect(await page.content()).not.toContain(token);
   await open(entry(page, "laptop"), "Revoke");

@@ -44,7 +44,11 @@ test("an owner switches a skill on, reviews a newer version, moves the pin and r
     await team.publish(name, { body: "Nobody has read this.\n" });
     await button(page, "Pin version 2").click();
     expect(await client.load(name)).toBe("Step two.\n");
+    await expect(button(page, `Follow ${skill}`)).toHaveCount(0);
+    await link(page, `Review changes of ${skill}`).click();
+    await button(page, "Pin version 3").click();
     await button(page, `Follow ${skill}`).click();
+    await expect(entry(page, "Follows the latest")).toContainText("version 3");
     expect(await client.load(name)).toBe("Nobody has read this.\n");
 
     await tab(page, "Trace").click();

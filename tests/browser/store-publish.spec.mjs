@@ -66,6 +66,14 @@ test("a taken name offers Replace, which keeps a private skill private", async (
   await button(page, "Replace").click();
   await expect(form(page)).toContainText("Published as version 2");
   expect(await latest()).toMatchObject({ version: 2, access: "private", description: "Kept." });
+
+  await start(page, skillFiles({ name, description: "Its own." }));
+  await button(form(page), "Publish").click();
+  await expect(page.getByLabel("Store description")).toHaveValue("Kept.");
+  await page.getByLabel("Store description").clear();
+  await button(page, "Replace").click();
+  await expect(form(page)).toContainText("Published as version 3");
+  expect(await latest()).toMatchObject({ description: "Its own." });
 });
 
 test("the same bytes again change nothing", async ({ registry, visitor }) => {

@@ -59,7 +59,10 @@ test("Claude Code connects, and has the tools", () =>
       let server;
       do [server] = (await setTimeout(100).then(() => ask("mcp_status"))).mcpServers;
       while (server.status === "pending");
-      assert.deepEqual([server.status, server.tools?.map(({ name }) => name)], ["connected", TOOLS]);
+      assert.deepEqual(
+        [server.status, server.tools?.map(({ name }) => name)],
+        ["connected", TOOLS],
+      );
     },
   ));
 

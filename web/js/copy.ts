@@ -28,3 +28,8 @@ for (const snippet of document.querySelectorAll(".snippet")) {
     });
   });
 }
+
+// A page that shows a new secret is the answer to a form, and reloading it would make another.
+if (document.querySelector(".notice .snippet")) {
+  history.replaceState(null, "", document.referrer || "/");
+}

@@ -78,7 +78,7 @@ test("a yank or a delete moves a following agent back, and never moves a pin", a
   expect((await refused(anew, 404, "skill_unavailable")).detail).toContain("Wrong.");
 
   await team.skill("notes/versions/2", DELETE);
-  expect(await loads()).toEqual([`${skill} has been deleted.`, "One.\n"]);
+  expect(await loads()).toEqual([`${skill}@2 has been deleted.`, "One.\n"]);
   await team.skill("notes/versions/1/yank", yank("Old."));
   expect((await loads())[1]).toBe(`${skill} has only yanked versions.`);
   expect((await clients[1].listTools()).tools).toEqual([]);
@@ -105,7 +105,7 @@ test("revoking a grant ends the next load, and tells nothing more of the skill",
   await team.skill(`notes/grants/${id}`, DELETE);
   expect(await client.call("load_skill", { name: "notes" })).toMatchObject({
     isError: true,
-    content: [{ text: `${skill} may no longer be read by the agent's owner.` }],
+    content: [{ text: `${skill}@1 may no longer be read by the agent's owner.` }],
   });
   await refused(registry.fetch(packageUrl(digest), agent), 404, "not_found");
   expect((await team.skill("notes/agents")).versions).toEqual([]);

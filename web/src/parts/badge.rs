@@ -104,7 +104,7 @@ impl AccessLevel {
                 ("Listed", "Anyone sees the listing. Only those with access get the instructions.")
             }
             Access::Private => ("Private", "Only those with access know that the skill exists."),
-            Access::Open => ("Open", "Anyone can read and download the whole skill."),
+            Access::Open => ("Open", "Anyone can read and download it, in every version."),
         };
         Self { access, label, meaning }
     }

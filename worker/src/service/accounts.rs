@@ -55,6 +55,12 @@ pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<Joined> {
     let (account, entrance) = who(cx, join, link.as_ref())?;
 
     let mut batch: Vec<_> = link.iter().flat_map(invitations::spending).collect();
+    // `acme` and `@acme` are easily mistaken in a grant, so only its members take a publisher's name.
+    let is_member = link.as_ref().is_some_and(|link| link.publisher.as_ref() == Some(&account));
+    if entrance == Entrance::New && !is_member {
+        let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
+        batch.push(free.or_abort());
+    }
     batch.extend(entering(&account, entrance));
     let membership = link.as_ref().and_then(|link| offered(cx, link, entrance));
     batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));

@@ -31,7 +31,7 @@ pub async fn create(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Gran
     cx.db().batch(granting(cx, skill, wanted).await?).await?.one()
 }
 
-/// Makes the grant, answers the grantee's request if one is waiting, and gives the [`Grant`].
+/// Makes the grant and gives it. One for every version also answers the grantee's waiting request.
 pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Vec<Sql>> {
     skills::must_exist(cx, skill, wanted.version).await?;
     let (column, grantee) = match &wanted.to {
@@ -51,7 +51,8 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
         ),
         sql!(
             "UPDATE access_requests SET status = 'granted', decided_at = :now
-             WHERE skill_id = {SKILL_ID} AND status = 'pending' AND account_id IN ({asker})"
+             WHERE skill_id = {SKILL_ID} AND status = 'pending' AND account_id IN ({asker})
+               AND :version IS NULL"
         ),
         sql!("{GRANTS} WHERE g.skill_id = {SKILL_ID} AND g.{column} = :grantee AND g.version IS :version"),
     ]);

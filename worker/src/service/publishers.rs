@@ -42,6 +42,10 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let name = new_handle(&wanted.name)?;
     let most = PUBLISHERS_PER_ACCOUNT;
+    let holder = sql!("SELECT id FROM accounts WHERE name = :name AND id <> :account", name = name);
+    if !caller.is_operator() && cx.db().value::<Id>(holder).await?.is_some() {
+        return Err(Error::HandleTaken { name });
+    }
     let mut batch = making(&name);
     // The operator is an owner of every publisher without being a member.
     if !caller.is_operator() {

@@ -1,7 +1,8 @@
 //! Asking a publisher for a grant, and the answers.
 
 use skillpin_api::{
-    AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery, Scope,
+    AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery,
+    RequestStatus, Scope,
 };
 
 use super::audit::event;
@@ -82,17 +83,24 @@ fn selecting(whose: &str, query: &RequestQuery) -> Sql {
 pub async fn grant(cx: &Cx, id: Id, approval: &Approval) -> Result<AccessRequest> {
     let (skill, account) = answerable(cx, id).await?;
     let wanted = NewGrant { to: Grantee::Account(account), version: approval.version };
-    decide(cx, id, grants::granting(cx, &skill, &wanted).await?).await
+    let mut batch = grants::granting(cx, &skill, &wanted).await?;
+    batch.push(answering(id, RequestStatus::Granted));
+    decide(cx, id, batch).await
 }
 
 pub async fn decline(cx: &Cx, id: Id) -> Result<AccessRequest> {
     let (skill, account) = answerable(cx, id).await?;
-    let mut batch = vec![sql!(
-        "UPDATE access_requests SET status = 'declined', decided_at = :now WHERE id = :id",
-        id = id,
-    )];
+    let mut batch = vec![answering(id, RequestStatus::Declined)];
     batch.extend(event("request.decline", &skill).detail(account).for_publisher(&*skill.publisher));
     decide(cx, id, batch).await
+}
+
+fn answering(id: Id, status: RequestStatus) -> Sql {
+    sql!(
+        "UPDATE access_requests SET status = :status, decided_at = :now WHERE id = :id",
+        id = id,
+        status = status,
+    )
 }
 
 /// What was asked for and by whom. Another publisher's request looks like none.

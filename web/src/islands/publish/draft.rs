@@ -107,7 +107,8 @@ impl Draft {
         let options = PublishOptions {
             replace,
             access: self.access.get(),
-            store_description: self.typed_description(),
+            // Before a replace the field was filled in, so an empty one has been cleared.
+            store_description: self.typed_description().or(replace.then(String::new)),
             ..PublishOptions::default()
         };
         let attempt = self.attempt.get_value();

@@ -69,16 +69,17 @@ fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
 fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
     let path = paths::agent_skill(&agent.name, &skill.publisher, &skill.name);
     let review = skill.pin.zip(skill.latest).filter(|(pin, latest)| pin.digest != latest.digest);
+    // Following would move the pin too, so that waits for the review.
+    let mode = skill.latest.filter(|_| review.is_none()).map(|latest| match skill.pin {
+        Some(_) => inline(&path, Some(hidden("follow", "true")), "Follow", label),
+        None => inline(&path, Some(hidden("digest", &latest.digest.to_string())), "Pin", label),
+    });
     let review = review.map(|_| {
         markup! {
             <a class="button compact" href=path.as_str() aria-label=format!("Review changes of {label}")>
                 "Review changes"
             </a>
         }
-    });
-    let mode = skill.latest.map(|latest| match skill.pin {
-        Some(_) => inline(&path, Some(hidden("follow", "true")), "Follow", label),
-        None => inline(&path, Some(hidden("digest", &latest.digest.to_string())), "Pin", label),
     });
     let off = inline(&format!("{path}/remove"), None, "Switch off", label);
     vec![markup! { <div class="row">{review} {mode} {off}</div> }]

@@ -61,7 +61,8 @@ impl<'a> SkillSet<'a> {
         let why = match link {
             Some(Link { served: Some(served), .. }) => return Ok(served),
             Some(Link { skill, .. }) => {
-                format!("@{}/{name} {}.", skill.publisher, skill.state.phrase())
+                let version = skill.pin.map(|pin| format!("@{}", pin.version)).unwrap_or_default();
+                format!("@{}/{name}{version} {}.", skill.publisher, skill.state.phrase())
             }
             None if self.left_out.iter().any(|other| other == name) => {
                 format!("`{name}` is left out by the `skills` in this server's address.")
