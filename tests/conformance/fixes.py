@@ -46,7 +46,8 @@ def main(corpus: str) -> None:
             folder.mkdir(parents=True)
             for name, text in skill["files"].items():
                 (folder / name).write_bytes(text.encode())
-            if any(finding["rule"] in FAULTS for finding in check(folder)["findings"]):
+            # A note, such as one on a map inside `metadata`, is not what a host drops a skill for.
+            if any(it["rule"] in FAULTS and it["severity"] != "note" for it in check(folder)["findings"]):
                 faulty.add(folder)
             check(folder, "--fix")
         loading = set()

@@ -47,10 +47,12 @@ pub fn lint() -> Result<()> {
     dist::report_types()?;
     let mut steps = vec![
         command("cargo fmt --all --check"),
+        command("cargo fmt --check --manifest-path fuzz/Cargo.toml"),
         rustfmt_of_rules()?,
         command(
             "cargo clippy --workspace --all-targets --features skillpin-embed/schema -- -D warnings",
         ),
+        command("cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings"),
         command("node node_modules/prettier/bin/prettier.cjs --check ."),
         command("node node_modules/eslint/bin/eslint.js --max-warnings 0 ."),
     ];

@@ -87,7 +87,7 @@ test("a yank or a delete moves a following agent back, and never moves a pin", a
   await team.publish("notes", { body: "Two." });
   expect(await loads()).toEqual(["Two.\n", "Two.\n"]);
   await team.skill("notes", DELETE);
-  expect(await loads()).toEqual(Array(2).fill(`${skill} has been deleted.`));
+  expect(await loads()).toEqual([`${skill}@2`, skill].map((it) => `${it} has been deleted.`));
 });
 
 test("revoking a grant ends the next load, and tells nothing more of the skill", async ({
