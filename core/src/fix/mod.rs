@@ -49,32 +49,36 @@ impl Skill {
     /// Repairs what has one right answer and leaves every other byte alone, or gives `None` if
     /// there is nothing to repair. No host's verdict gets worse, and a second call finds nothing.
     pub fn fix(&self, options: &Options) -> Option<Fix> {
-        let path = self.outline.main_file()?.path.as_str();
-        let mut bytes = self.content(path)?.to_vec();
-        let (mut fixed, mut renaming) = (Vec::new(), None);
+        let old = self.outline.main_file()?.path.as_str();
+        let mut bytes = self.content(old)?.to_vec();
+        // The name comes first, since links to the file are repaired to match it.
+        let mut fixed = Vec::from_iter(self.renaming(old, &bytes, options));
+        let renamed = (!fixed.is_empty()).then(|| self.with_main_file(SKILL_MD, &bytes));
+        let (skill, path) = renamed.as_ref().map_or((self, old), |skill| (skill, SKILL_MD));
         for _ in 0..FIX_ROUNDS {
             let document = Document::read(path, &bytes);
-            let outcome = rules::run(self, Some(&document), options, Rule::has_fix);
-            let verdicts = hosts::judge(self, &document);
-            let accepted = accept(self, &document, &verdicts, &bytes, &outcome.proposals);
-            for proposal in accepted.proposals {
-                let finding = proposal.finding.map(|index| &outcome.findings[index]);
-                let finding = finding.map(|finding| Finding { fixable: true, ..finding.clone() });
-                match proposal.repair {
-                    Repair::Rename => renaming = finding,
-                    Repair::Replace { .. } => fixed.extend(finding),
-                }
-            }
+            let outcome = rules::run(skill, Some(&document), options, Rule::has_fix);
+            let verdicts = hosts::judge(skill, &document);
+            let accepted = accept(skill, &document, &verdicts, &bytes, &outcome.proposals);
+            let findings = accepted.proposals.iter().filter_map(|proposal| proposal.finding);
+            fixed.extend(findings.map(|index| outcome.findings[index].clone()));
             let Some(repaired) = accepted.bytes else { break };
             bytes = repaired;
         }
-        let renamed_from = renaming.is_some().then(|| path.to_owned());
-        let path = if renaming.is_some() { SKILL_MD } else { path };
-        fixed.extend(renaming);
+        fixed.iter_mut().for_each(|finding| finding.fixable = true);
+        let renamed_from = renamed.is_some().then(|| old.to_owned());
         (!fixed.is_empty()).then(|| Fix {
             skill: self.with_main_file(path, &bytes),
             files: vec![FixedFile { path: path.into(), renamed_from, bytes }],
             fixed,
         })
+    }
+
+    /// The finding that asks for the main file to be named `SKILL.md`.
+    fn renaming(&self, path: &str, bytes: &[u8], options: &Options) -> Option<Finding> {
+        let document = (path != SKILL_MD).then(|| Document::read(path, bytes))?;
+        let outcome = rules::run(self, Some(&document), options, Rule::has_fix);
+        let proposal = outcome.proposals.iter().find(|it| it.repair == Repair::Rename)?;
+        outcome.findings.get(proposal.finding?).cloned()
     }
 }

@@ -211,3 +211,10 @@ fn a_rename_keeps_the_other_files() {
     let renamed = skill_with(&files[1].1, &[("notes.md", "Notes.")]);
     assert_eq!(fix.skill.package().unwrap().bytes(), renamed.package().unwrap().bytes());
 }
+
+#[test]
+fn links_to_a_renamed_file_lead_to_its_new_name() {
+    let linking = |name: &str| with_body(&format!("See [a](SKILL.md) and [b]({name})."));
+    let lower = read_files(&Origin::default(), &[("skill.md", linking("skill.md"))]).remove(0);
+    assert_eq!(fixed(&lower), linking("SKILL.md"));
+}
