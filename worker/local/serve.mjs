@@ -64,7 +64,12 @@ async function main() {
   const token = await operatorToken(data);
   const settings = Object.entries(process.env).filter(([name]) => name.startsWith("SKILLPIN_"));
   const vars = { ...Object.fromEntries(settings), SKILLPIN_ADMIN_TOKEN: token };
-  const { url } = await start({ port, data, vars }).catch((error) => {
+  // The address is not to be buried under the examples' publishes.
+  let ready = false;
+  const log = (/** @type {string} */ line) => {
+    if (ready || !line.includes('"level":"info"')) console.error(line);
+  };
+  const { url } = await start({ port, data, vars, log }).catch((error) => {
     if (error.code !== "ERR_ADDRESS_IN_USE") throw error;
     throw new Error(`port ${port} is in use; choose another with --port`);
   });
@@ -72,6 +77,7 @@ async function main() {
   if (!health.ok) throw new Error(/** @type {{detail: string}} */ (await health.json()).detail);
   if (values.seed && existsSync(unseeded)) await seed(values.seed, url, token);
   await rm(unseeded, { force: true });
+  ready = true;
 
   console.log(`Skillpin is running at ${url}
 Its data is in ${data}

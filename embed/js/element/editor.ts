@@ -20,27 +20,27 @@ const SEVERITIES: Record<Severity, Diagnostic["severity"]> = {
 
 const theme = EditorView.theme({
   "&": { height: "min(34em, 70vh)", fontSize: "0.85em" },
-  "&.cm-focused": { outline: "2px solid var(--accent)" },
-  ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
-  ".cm-content": { caretColor: "var(--text)" },
-  ".cm-placeholder": { color: "var(--muted)" },
-  ".cm-gutters": { background: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-tooltip": { background: "var(--surface)", border: "1px solid var(--border)" },
+  "&.cm-focused": { outline: "2px solid var(--_accent)" },
+  ".cm-scroller": { fontFamily: "var(--_mono)", lineHeight: "1.6" },
+  ".cm-content": { caretColor: "var(--_text)" },
+  ".cm-placeholder": { color: "var(--_muted)" },
+  ".cm-gutters": { background: "var(--_surface)", color: "var(--_muted)", border: "none" },
+  ".cm-tooltip": { background: "var(--_surface)", border: "1px solid var(--_border)" },
   // CodeMirror draws these with data: images, which a Content-Security-Policy may forbid.
   ".cm-lintRange": {
     backgroundImage: "none !important",
-    textDecoration: "underline wavy var(--tone)",
+    textDecoration: "underline wavy var(--_tone)",
     textDecorationSkipInk: "none",
   },
   ".cm-lint-marker": {
     content: "normal !important",
-    background: "var(--tone)",
+    background: "var(--_tone)",
     borderRadius: "50%",
     scale: "0.7",
   },
-  ".cm-lintRange-error, .cm-lint-marker-error": { "--tone": "var(--error)" },
-  ".cm-lintRange-warning, .cm-lint-marker-warning": { "--tone": "var(--warning)" },
-  ".cm-lintRange-info, .cm-lint-marker-info": { "--tone": "var(--muted)" },
+  ".cm-lintRange-error, .cm-lint-marker-error": { "--_tone": "var(--_error)" },
+  ".cm-lintRange-warning, .cm-lint-marker-warning": { "--_tone": "var(--_warning)" },
+  ".cm-lintRange-info, .cm-lint-marker-info": { "--_tone": "var(--_muted)" },
 });
 
 export class Editor {
