@@ -29,6 +29,10 @@ use clap::Parser;
 use crate::commands::Cli;
 use crate::outcome::Outcome;
 
+/// A check is many small allocations on several threads, which glibc is slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     Cli::parse().run().unwrap_or_else(|error| Outcome::report(&error)).into()
 }

@@ -39,6 +39,8 @@ pub const LOSSY_TEXT_BYTES: usize = MIB as usize;
 pub const FIX_ROUNDS: usize = 16;
 /// The most times that one round of repairs is tried on the host models.
 pub const FIX_TRIALS: usize = 24;
+/// How much frontmatter those trials may read in all, so that a large one gets fewer.
+pub const FIX_TRIAL_BYTES: usize = 4 * FRONTMATTER_BYTES;
 /// The most YAML mistakes in one field that a fix corrects.
 pub const MISTAKES_PER_FIELD: usize = 32;
 

@@ -1,15 +1,13 @@
 //! A token estimate that needs no tokenizer.
 
+use crate::text::weigh;
+
 /// About four ASCII characters make a token. Other scripts cost more: about half a token for a
 /// letter of two UTF-8 bytes, and a whole one for a CJK character or an emoji.
 pub(crate) fn estimate(text: &str) -> u32 {
-    let quarters = |byte: u8| match byte {
-        0x00..=0x7f => 1,
-        0x80..=0xbf => 0,
-        0xc0..=0xdf => 2,
-        0xe0..=0xff => 4,
-    };
-    text.bytes().map(quarters).sum::<u32>().div_ceil(4)
+    let quarters =
+        |byte: u8| u8::from(byte < 0x80) + 2 * u8::from(byte >= 0xc0) + 2 * u8::from(byte >= 0xe0);
+    weigh(text, quarters).div_ceil(4) as u32
 }
 
 /// The estimate, if it is more than `limit`.

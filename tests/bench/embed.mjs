@@ -33,10 +33,12 @@ function parseAndHash({ bytes }) {
 
 async function corpusRows() {
   const { check } = await importPackage();
-  const files = skills.map(({ folder, files }) => ({
-    path: `${folder}/SKILL.md`,
-    bytes: Buffer.from(files["SKILL.md"]),
-  }));
+  const files = skills.flatMap(({ folder, files }) =>
+    Object.entries(files).map(([name, text]) => ({
+      path: `${folder}/${name}`,
+      bytes: Buffer.from(text),
+    })),
+  );
   const times = files.map(() => ({ ours: [], peer: [] }));
   for (let run = 0; run < RUNS; run++) {
     for (const [index, file] of files.entries()) {
@@ -111,7 +113,7 @@ async function timeReadAndHash(browser, url, folder) {
 }
 
 function largeInputs() {
-  const prose = Buffer.from(skills.map(({ files }) => files["SKILL.md"]).join("\n"));
+  const prose = Buffer.from(skills.map(({ files }) => Object.values(files)).join("\n"));
   const skill = (count, name, content) => {
     const files = Array.from({ length: count }, (_, index) => [name(index), content()]);
     return writeFolder("large", skillFiles({ name: "large", files: Object.fromEntries(files) }));

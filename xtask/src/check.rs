@@ -61,7 +61,7 @@ pub fn lint() -> Result<()> {
     steps.extend(modules.chain([(COMPONENT, "")]).map(|(package, features)| {
         let mut clippy = command("cargo clippy");
         clippy.args(["--package", package, "--features", features]);
-        clippy.args(["--target", WASM, "--", "-D", "warnings"]);
+        clippy.args(["--all-targets", "--target", WASM, "--", "-D", "warnings"]);
         clippy
     }));
     steps.extend(

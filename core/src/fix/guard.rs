@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Repair;
 use crate::document::Document;
-use crate::limits::{FIX_TRIALS, SKILL_MD_BYTES};
+use crate::limits::{FIX_TRIAL_BYTES, FIX_TRIALS, SKILL_MD_BYTES};
 use crate::rules::Proposal;
 use crate::sort::sort_by;
 use crate::{HostId, HostReport, Skill, hosts};
@@ -42,7 +42,8 @@ pub(crate) fn accept<'p>(
     let edits = separate_edits(document, proposals);
     let (mut taken, mut repaired) = (Vec::new(), None);
     let mut waiting = vec![&edits[..]];
-    for _ in 0..FIX_TRIALS {
+    let size = document.fences.as_ref().map_or(0, |fences| fences.inside.len());
+    for _ in 0..(FIX_TRIAL_BYTES / size.max(1)).clamp(1, FIX_TRIALS) {
         let Some(group) = waiting.pop().filter(|group| !group.is_empty()) else { break };
         let candidate = apply(bytes, taken.iter().chain(group));
         if candidate.len() as u64 <= SKILL_MD_BYTES && is_no_worse(&candidate) {

@@ -66,7 +66,16 @@ pub(crate) fn credentials(text: &str) -> impl Iterator<Item = Credential> {
 }
 
 fn is_token_byte(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+    // A table has no branches, which prose would keep mispredicting.
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(*byte)]
 }
 
 fn is_base64(byte: &u8) -> bool {

@@ -14,8 +14,15 @@ pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
 pub(crate) use schema::{Schema, Type, is_standard_tag};
 pub(crate) use slip::{Slip, SlipKind, surrogate_pairs};
 
-/// Whether YAML forbids `c` in a document, other than as an escape.
-pub(crate) fn is_unprintable(c: char) -> bool {
-    c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')
-        || matches!(c, '\u{fffe}' | '\u{ffff}')
+/// Where the first character is that YAML forbids, even in quotes.
+pub(crate) fn first_unprintable(text: &str) -> Option<usize> {
+    let may_start_one =
+        |byte| matches!(byte, 0..=0x08 | 0x0b | 0x0c | 0x0e..=0x1f | 0x7f | 0xc2 | 0xef);
+    if crate::text::weigh(text, |byte| may_start_one(byte).into()) == 0 {
+        return None;
+    }
+    text.find(|c: char| {
+        c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')
+            || matches!(c, '\u{fffe}' | '\u{ffff}')
+    })
 }

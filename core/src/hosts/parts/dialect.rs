@@ -90,7 +90,7 @@ impl Dialect {
             return fault(slip.span.start, slip.kind.phrase());
         }
         if !self.controls
-            && let Some(at) = source[range.clone()].find(yaml::is_unprintable)
+            && let Some(at) = yaml::first_unprintable(&source[range.clone()])
         {
             return fault(range.start + at, "it holds a control character");
         }

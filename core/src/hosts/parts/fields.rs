@@ -3,6 +3,7 @@
 use super::{At, Trial};
 use crate::Verdict;
 use crate::document::SPEC_KEYS;
+use crate::text::weigh;
 use crate::text::{BLANK, quoted};
 use crate::yaml::{Node, Schema, Style, Type};
 
@@ -20,7 +21,7 @@ impl Unit {
             Self::Bytes => text.len(),
             Self::CodePoints => text.chars().count(),
             // A character of four bytes is two units.
-            Self::Utf16 => text.chars().count() + text.bytes().filter(|&byte| byte >= 0xf0).count(),
+            Self::Utf16 => text.chars().count() + weigh(text, |byte| u8::from(byte >= 0xf0)),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::fix::{Mistake, MistakeKind, Repair};
 use crate::limits::FRONTMATTER_BYTES;
 use crate::rules::{Check, Findings};
 use crate::text::{lines, quoted};
-use crate::yaml::{Error, ErrorKind, SlipKind, is_unprintable};
+use crate::yaml::{Error, ErrorKind, SlipKind, first_unprintable};
 
 rule! {
     /// The frontmatter is not a YAML map.
@@ -70,7 +70,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             format!("the frontmatter is {}, not keys with values", root.type_of().phrase());
         findings.add(document.at(root.span.clone()), message, WRITE_FIELDS);
     }
-    if let Some(at) = text[inside.clone()].find(is_unprintable).map(|at| inside.start + at) {
+    if let Some(at) = first_unprintable(&text[inside.clone()]).map(|at| inside.start + at) {
         let message = "the frontmatter holds a control character, which YAML forbids";
         findings.add(document.at(at..at), message, "delete it");
     }
