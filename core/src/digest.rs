@@ -21,7 +21,10 @@ pub struct InvalidDigest;
 impl Digest {
     /// Hashes `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
-        Self(Sha256::digest(bytes).into())
+        // A JavaScript engine switches to optimised code only between calls, so one long call is slow.
+        let mut hasher = Sha256::new();
+        bytes.chunks(16 << 10).for_each(|piece| hasher.update(piece));
+        Self::finish(hasher)
     }
 
     pub(crate) fn finish(hasher: Sha256) -> Self {

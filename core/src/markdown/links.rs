@@ -10,11 +10,16 @@ pub(crate) fn links(
     from: usize,
     visit: &mut dyn FnMut(Range<usize>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    for prose in blocks(text, from).filter(|block| block.language.is_none()) {
+    let may_link = |at: usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
+    // Finding the blocks costs more than this, and none after the last link is needed.
+    let last = memchr::memchr_iter(b']', text.as_bytes()).rfind(|&at| may_link(at));
+    let Some(last) = last else { return ControlFlow::Continue(()) };
+    let blocks = blocks(text, from).take_while(|block| block.span.start <= last);
+    for prose in blocks.filter(|block| block.language.is_none()) {
         let mut done = 0;
         for at in memchr::memchr_iter(b']', text[prose.span.clone()].as_bytes()) {
             let at = prose.span.start + at;
-            if at >= done && matches!(text.as_bytes().get(at + 1), Some(b'(' | b':')) {
+            if at >= done && may_link(at) {
                 let line = line_around(text, at);
                 done = line.end;
                 in_line(&text[..line.end], line.start, visit)?;
