@@ -5,6 +5,7 @@ import worker from "./index.js";
 /** @typedef {{LOCAL_ASSETS: {fetch: typeof fetch}, LOCAL_ASSET_ROOTS: string[]}} Env */
 
 const DISCARDED_BYTES = 256 * 2 ** 20;
+const PIECE_BYTES = 64 * 2 ** 10;
 const STALL_MS = 750;
 
 export default {
@@ -35,14 +36,19 @@ export default {
  * @returns {Promise<void>}
  */
 async function discard(body) {
-  const reader = body.getReader();
+  // Through one buffer, since garbage would count against the Worker's memory.
+  const reader = body.getReader({ mode: "byob" });
+  let buffer = new ArrayBuffer(PIECE_BYTES);
   for (let left = DISCARDED_BYTES; left > 0;) {
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     const stalled = new Promise((resolve) => (timer = setTimeout(resolve, STALL_MS)));
-    const piece = await Promise.race([reader.read(), stalled]).catch(() => null);
+    const piece = await Promise.race([reader.read(new Uint8Array(buffer)), stalled]).catch(
+      () => null,
+    );
     clearTimeout(timer);
-    if (!piece?.value) return;
+    if (!piece?.value?.byteLength) return;
+    buffer = piece.value.buffer;
     left -= piece.value.byteLength;
   }
 }

@@ -15,6 +15,9 @@ pub const BODY_BYTES: u64 = 64 * KIB;
 pub const STALL_SECONDS: u64 = 25;
 /// What all requests together may hold in memory while they wait: see `memory`.
 pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;
+/// A request that holds more than this leaves the others only [`BESIDE_LARGE_BYTES`].
+pub const LARGE_BYTES: u64 = 5 * MIB;
+pub const BESIDE_LARGE_BYTES: u64 = 2 * MIB;
 /// What an isolate keeps of small packages and files, and the largest that it keeps.
 pub const WARM_BYTES: NonZeroUsize = NonZeroUsize::new(6 * MIB as usize).unwrap();
 pub const WARM_ITEM_BYTES: u64 = 128 * KIB;

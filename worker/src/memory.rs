@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use crate::error::{Error, Result};
-use crate::limits::HELD_BYTES;
+use crate::limits::{BESIDE_LARGE_BYTES, HELD_BYTES, LARGE_BYTES};
 
 thread_local! {
     static HELD: Cell<u64> = const { Cell::new(0) };
@@ -24,6 +24,9 @@ impl Lease {
     }
 
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
+        // Large blocks that overlap in time leave holes, and a wasm memory never shrinks.
+        let alone = HELD_BYTES - BESIDE_LARGE_BYTES;
+        let bytes = if bytes > LARGE_BYTES { bytes.max(alone) } else { bytes };
         let held = HELD.get() - self.0 + bytes;
         if held > HELD_BYTES {
             return Err(Error::Busy);
@@ -52,5 +55,12 @@ mod tests {
         assert!(Lease::take(1).is_ok());
         drop(first);
         assert!(Lease::take(HELD_BYTES).is_ok());
+    }
+
+    #[test]
+    fn large_requests_take_turns_and_small_ones_pass() {
+        let _large = Lease::take(LARGE_BYTES + 1).unwrap();
+        assert!(Lease::take(LARGE_BYTES + 1).is_err());
+        assert!(Lease::take(BESIDE_LARGE_BYTES).is_ok());
     }
 }

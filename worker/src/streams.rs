@@ -1,6 +1,9 @@
 //! The runtime's streams.
 
+use std::pin::pin;
+
 use futures_util::Stream;
+use futures_util::future::{Either, select};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Object, Reflect, Uint8Array};
 use worker::web_sys::ReadableStream;
@@ -27,6 +30,24 @@ extern "C" {
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = releaseLock)]
     fn release(this: &Reader) -> Result<(), JsValue>;
+
+    type FixedLengthStream;
+    #[wasm_bindgen(constructor)]
+    fn new(length: usize) -> FixedLengthStream;
+    #[wasm_bindgen(method, getter)]
+    fn readable(this: &FixedLengthStream) -> ReadableStream;
+    #[wasm_bindgen(method, getter)]
+    fn writable(this: &FixedLengthStream) -> Sink;
+
+    type Sink;
+    #[wasm_bindgen(method, js_name = getWriter)]
+    fn writer(this: &Sink) -> Writer;
+
+    type Writer;
+    #[wasm_bindgen(method, catch)]
+    async fn write(this: &Writer, piece: &Uint8Array) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    async fn close(this: &Writer) -> Result<JsValue, JsValue>;
 
     type CompressionStream;
     #[wasm_bindgen(constructor)]
@@ -79,6 +100,30 @@ impl Piece {
         let start = bytes.len();
         bytes.resize(start + self.size(), 0);
         self.0.copy_to(&mut bytes[start..]);
+    }
+}
+
+/// Runs `consume` on a stream of `bytes`. They pass through one buffer, so that JavaScript holds no
+/// copy of them, not even as garbage.
+pub async fn feeding<T>(
+    bytes: &[u8],
+    consume: impl AsyncFnOnce(ReadableStream) -> Result<T>,
+) -> Result<T> {
+    let stream = FixedLengthStream::new(bytes.len());
+    let writer = stream.writable().writer();
+    let buffer = Uint8Array::new_with_length(PIECE_BYTES as u32);
+    let write = async {
+        for piece in bytes.chunks(PIECE_BYTES as usize) {
+            let view = buffer.subarray(0, piece.len() as u32);
+            view.copy_from(piece);
+            writer.write(&view).await?;
+        }
+        writer.close().await
+    };
+    // The consumer has the last word: it may stop reading, and it fails if the stream does.
+    match select(pin!(consume(stream.readable())), pin!(write)).await {
+        Either::Left((outcome, _)) => outcome,
+        Either::Right((_, consuming)) => consuming.await,
     }
 }
 

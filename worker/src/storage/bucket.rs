@@ -1,20 +1,18 @@
 //! The packages in R2.
 
 use std::ops::Range;
-use std::rc::Rc;
 
-use futures_util::stream;
 use serde::Deserialize;
 use skillpin_core::{Digest, Package};
 use worker::web_sys::ReadableStream;
-use worker::{Conditional, Data, FixedLengthStream, ResponseBody};
+use worker::{Conditional, Data, ResponseBody};
 
 use super::Id;
 use crate::error::{Error, Result};
-use crate::streams::Pieces;
+use crate::streams::{Pieces, feeding};
 
-/// A package goes to R2 in pieces of this size, so that JavaScript never holds a copy of it.
-const PIECE_BYTES: usize = 256 * 1024;
+/// A larger package goes to R2 as a stream.
+const COPIED_BYTES: usize = 256 * 1024;
 const KEYS_PER_PAGE: u32 = 500;
 
 pub struct Bucket(worker::Bucket);
@@ -43,23 +41,29 @@ impl Bucket {
     }
 
     /// Writes the package unless it is there. R2 checks the bytes against the digest.
-    pub async fn put(&self, object: Object, package: &Rc<Package>) -> Result<()> {
+    pub async fn put(&self, object: Object, package: &Package) -> Result<()> {
         if self.has(object).await? {
             return Ok(());
         }
         let absent = Conditional { etag_does_not_match: Some("*".into()), ..Default::default() };
-        let put = self.0.put(object.key(), data(package));
-        match put.sha256(object.digest.as_bytes()).only_if(absent).execute().await {
+        let put = async |data| {
+            let put = self.0.put(object.key(), data).sha256(object.digest.as_bytes());
+            Ok(put.only_if(absent).execute().await.map(drop)?)
+        };
+        match with_data(package, put).await {
             // R2 takes one write a second for a key, and the one that it took has the same bytes.
-            Err(error) if !self.has(object).await? => Err(error.into()),
+            Err(error) if !self.has(object).await? => Err(error),
             _ => Ok(()),
         }
     }
 
     /// Writes the package over whatever is there.
-    pub async fn replace(&self, object: Object, package: &Rc<Package>) -> Result<()> {
-        let put = self.0.put(object.key(), data(package)).sha256(object.digest.as_bytes());
-        Ok(put.execute().await.map(drop)?)
+    pub async fn replace(&self, object: Object, package: &Package) -> Result<()> {
+        let put = async |data| {
+            let put = self.0.put(object.key(), data).sha256(object.digest.as_bytes());
+            Ok(put.execute().await.map(drop)?)
+        };
+        with_data(package, put).await
     }
 
     /// A page of keys in order, and whether there are more.
@@ -113,17 +117,9 @@ impl Bucket {
     }
 }
 
-fn data(package: &Rc<Package>) -> Data {
-    let size = package.bytes().len();
-    if size <= PIECE_BYTES {
-        return package.bytes().to_vec().into();
+async fn with_data(package: &Package, put: impl AsyncFnOnce(Data) -> Result<()>) -> Result<()> {
+    match package.bytes() {
+        small if small.len() <= COPIED_BYTES => put(small.to_vec().into()).await,
+        large => feeding(large, async |stream| put(stream.into()).await).await,
     }
-    // A write that fails leaves its stream unread for good, so the stream must not own the package.
-    let package = Rc::downgrade(package);
-    let piece = move |start| {
-        let package = package.upgrade().ok_or("the upload has ended")?;
-        Ok(package.bytes()[start..size.min(start + PIECE_BYTES)].to_vec())
-    };
-    let pieces = stream::iter((0..size).step_by(PIECE_BYTES).map(piece));
-    FixedLengthStream::wrap(pieces, size as u64).into()
 }

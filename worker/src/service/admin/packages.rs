@@ -2,8 +2,6 @@
 //!
 //! A request handles one package, so it costs no more than publishing that one did.
 
-use std::rc::Rc;
-
 use serde::Deserialize;
 use skillpin_api::{Defect, DefectState, Page, PageQuery, StoredPackage};
 use skillpin_core::limits::UPLOAD_BYTES;
@@ -99,7 +97,7 @@ pub async fn write(cx: &Cx, digest: Digest) -> Result<()> {
     require_operator(cx)?;
     let (body, _lease) = cx.upload(UPLOAD_BYTES).await?;
     let wrong = || Error::bad_request(format!("The body is not the package {digest}."));
-    let package = Rc::new(exactly(body, digest).ok_or_else(wrong)?);
+    let package = exactly(body, digest).ok_or_else(wrong)?;
     let find = vec![
         sql!(
             "INSERT INTO packages (digest, claimed_at) SELECT :digest, :now WHERE {UNFINISHED}

@@ -1,7 +1,6 @@
 //! Whether an upload is one skill that this registry takes.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use skillpin_api::{Listing, Version};
 use skillpin_core::{
@@ -18,7 +17,7 @@ use crate::time::Time;
 
 /// A valid skill, and all that its listing may say.
 pub struct Admitted {
-    pub package: Rc<Package>,
+    pub package: Package,
     pub name: SkillName,
     pub description: String,
     pub license: Option<String>,
@@ -50,7 +49,7 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
         return Err(Error::internal("a valid skill lacks a package, a name or a description"));
     };
     Ok(Admitted {
-        package: Rc::new(package),
+        package,
         name,
         description,
         license: report.license.clone().map(shortened),
