@@ -10,7 +10,7 @@ import { under, writeFolder } from "../support/disk.mjs";
 import { importPackage, newProject } from "../support/dist.mjs";
 import { htmlPage, serveSite } from "../support/site.mjs";
 import { skillFiles } from "../support/skills.mjs";
-import { drop, part } from "../support/validator.mjs";
+import { dropOn, part } from "../support/validator.mjs";
 import { median, percentile, printTable, realSkills, timed } from "./table.mjs";
 
 const RUNS = 5;
@@ -77,12 +77,15 @@ async function timeDrop(browser, url, folder) {
     for (const type of ["drop", "skill-report"]) {
       document.addEventListener(type, () => performance.mark(type), { capture: true });
     }
+    globalThis.reported = new Promise((done) => document.addEventListener("skill-report", done));
   });
   await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
-  await drop(page, folder);
-  await page.evaluate(
-    () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))),
-  );
+  // The report stays in the page, since copying it out would be the page's longest task.
+  await dropOn(part(page, "drop-zone"), folder);
+  await page.evaluate(async () => {
+    await globalThis.reported;
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  });
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   await page.close();
 

@@ -1,10 +1,11 @@
 // The isolate's peak memory on the largest uploads, and how quickly it refuses a bomb.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { output, repo, scratch } from "../../support/disk.mjs";
 import { LARGEST } from "../../support/large.mjs";
 import { MEASURED, peakMemory } from "../../support/memory.mjs";
-import { startRegistry } from "../../support/registry.mjs";
+import { skillFiles, startRegistry, tarGz } from "../../support/registry.mjs";
 import { statusOf } from "../../support/replies.mjs";
 import { timed } from "../table.mjs";
 
@@ -22,15 +23,19 @@ export async function rows() {
     uploads.push(body);
     table.push(await peak(`Publish ${format}`, (registry) => registry.publish("acme", body)));
   }
-  table.push(
-    await peak("All five at once, three times over", async (registry) => {
-      const upload = (team) => (body) => statusOf(registry.upload(team, body));
-      for (const team of ["a", "b", "c"]) {
-        const statuses = await Promise.all(uploads.map(upload(team)));
-        assert(statuses.includes(201) && statuses.every((it) => [201, 429].includes(it)), statuses);
-      }
-    }),
-  );
+  const inRounds = (rounds) => async (registry) => {
+    for (const [round, bodies] of rounds.entries()) {
+      const upload = (body) => statusOf(registry.upload(`team-${round}`, body));
+      const statuses = await Promise.all(bodies.map(upload));
+      assert(statuses.includes(201) && statuses.every((it) => [201, 429].includes(it)), statuses);
+    }
+  };
+  table.push(await peak("All five at once, three times over", inRounds(Array(3).fill(uploads))));
+  // Blocks of other sizes leave holes. What holds then is the Worker's own limit.
+  const sized = (mib) => tarGz(skillFiles({ files: { a: randomBytes(mib << 20) } }), { level: 1 });
+  const others = [8, 12, 16, 20, 24, 28].map(sized);
+  const mixed = inRounds([others, uploads, others.toReversed(), uploads.toReversed(), uploads]);
+  table.push({ ...(await peak("The same, between uploads of 8 to 28 MiB", mixed)), max: 128 });
 
   const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
   const times = [];
