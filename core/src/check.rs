@@ -74,7 +74,7 @@ impl Skill {
             body: tokens::estimate(document.body_text().trim()),
             resources: self
                 .resources()
-                .filter_map(|file| str::from_utf8(file.bytes).ok())
+                .filter_map(|file| simdutf8::basic::from_utf8(file.bytes).ok())
                 .map(tokens::estimate)
                 .sum(),
         }

@@ -25,7 +25,7 @@ impl<'a> Source<'a> {
 
     /// A file as text, unless it is binary. A stray byte does not make a script binary.
     pub fn of_file(file: PackedFile<'a>) -> Option<Self> {
-        let text = match str::from_utf8(file.bytes) {
+        let text = match simdutf8::basic::from_utf8(file.bytes) {
             Ok(text) => text.into(),
             Err(_) if file.bytes.len() > LOSSY_TEXT_BYTES || file.bytes.contains(&0) => {
                 return None;

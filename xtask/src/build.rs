@@ -91,7 +91,15 @@ pub fn cdylib(package: &str, profile: &str) -> Command {
 impl Module {
     fn build(&self) -> Result<()> {
         let _lock = lock(self.name)?;
-        cdylib(self.package, self.profile).args(["--features", self.features]).run()?;
+        let mut cargo = cdylib(self.package, self.profile);
+        if self.name == EMBED.name {
+            // The rules search whole files with memchr, which is several times faster so.
+            cargo.args([
+                "--config",
+                &format!("target.{WASM}.rustflags='-Ctarget-feature=+simd128'"),
+            ]);
+        }
+        cargo.args(["--features", self.features]).run()?;
         self.bind().with_context(|| format!("cannot generate the bindings of {}", self.package))?;
         command("node xtask/js/bundle.mjs").arg(self.name).run()
     }

@@ -35,7 +35,11 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
         .files()
         .filter(|file| file.path != SKILL_MD && is_instructions(file.path));
     let size = references
-        .map(|file| Unit::Utf16.count(String::from_utf8_lossy(file.bytes).trim()))
+        .map(|file| {
+            let lossy = |_| String::from_utf8_lossy(file.bytes);
+            let text = simdutf8::basic::from_utf8(file.bytes).map_or_else(lossy, Into::into);
+            Unit::Utf16.count(text.trim())
+        })
         .sum::<usize>()
         + Unit::Utf16.count(body);
     if size > CEILING {

@@ -78,7 +78,7 @@ impl Package {
     pub fn prompt(&self, references: References) -> String {
         self.instructions().prompt(self.files().map(|file| {
             let wanted = references == References::Append && file.path.starts_with("references/");
-            let text = wanted.then(|| str::from_utf8(file.bytes).ok()).flatten();
+            let text = wanted.then(|| simdutf8::basic::from_utf8(file.bytes).ok()).flatten();
             (file.path, text.filter(|text| !text.contains('\0')))
         }))
     }

@@ -22,7 +22,7 @@ const POINTER_BYTES: usize = 1024;
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
     for file in subject.skill.contents.files().filter(|file| file.bytes.len() < POINTER_BYTES) {
-        let text = str::from_utf8(file.bytes).unwrap_or_default();
+        let text = simdutf8::basic::from_utf8(file.bytes).unwrap_or_default();
         if text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ") {
             findings.add(
                 At::File(file.path),

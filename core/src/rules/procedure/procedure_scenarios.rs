@@ -51,7 +51,7 @@ fn in_file(file: PackedFile<'_>) -> usize {
     if !path.split(['/', '-', '_']).any(is_named) {
         return 0;
     }
-    let text = str::from_utf8(file.bytes).unwrap_or_default();
+    let text = simdutf8::basic::from_utf8(file.bytes).unwrap_or_default();
     if has_extension(&path, "md txt") {
         count_items(text).max(1)
     } else if has_extension(&path, "json jsonl yaml yml") {

@@ -9,7 +9,7 @@ import type { SkillProps } from "./skill.tsx";
 export function Findings(props: SkillProps & { opener: Opener }): VNode {
   const { shown, rewrite, revision, opener, actions } = props;
   const { findings } = shown.report;
-  const [page, more] = usePage(findings, 25);
+  const [page, more] = usePage(findings, 10, 50);
   const fixable = findings.filter((finding) => finding.fixable).length;
   return (
     <section class="card" part="findings" aria-labelledby="findings">
