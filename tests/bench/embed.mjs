@@ -84,8 +84,11 @@ async function timeDrop(browser, url, folder) {
   await dropOn(part(page, "drop-zone"), folder);
   await page.evaluate(async () => {
     await globalThis.reported;
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   });
+  await part(page, "files").or(part(page, "skills")).waitFor();
+  await page.evaluate(
+    () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))),
+  );
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   await page.close();
 
@@ -176,7 +179,7 @@ async function browserRows() {
 
   for (const [name, max, folder] of largeInputs()) {
     const runs = [];
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < (max ? RUNS : 3); run++) {
       runs.push({
         ...(await timeDrop(browser, url, folder)),
         floor: await timeReadAndHash(browser, url, folder),

@@ -10,7 +10,7 @@ export interface Walker {
 }
 
 /** Few enough that handing them to a worker is a short task. */
-const BATCH = 100;
+const BATCH = 20;
 
 /** Lists everything in `items`, at any depth, without reading a file. */
 export async function walk(items: Dropped, walker: Walker, within = ""): Promise<void> {

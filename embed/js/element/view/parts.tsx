@@ -5,7 +5,8 @@ import type { Severity, SkillReport } from "#report";
 import { type HostChoice, refuser } from "../verdict.ts";
 
 export function number(value: number): string {
-  return value.toLocaleString("en");
+  // The first use of a locale loads its data, which is a long task.
+  return value < 1000 ? String(value) : value.toLocaleString("en");
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {

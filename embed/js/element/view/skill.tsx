@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Place } from "#report";
 import type { Detail } from "../../worker/checker.ts";
 import { EditorCard } from "./editor.tsx";
@@ -17,6 +17,10 @@ export function SkillView(props: SkillProps): VNode {
   const { skillMd, report } = shown;
   const [target, setTarget] = useState<Place | null>(null);
   const editing = props.editing && skillMd !== null;
+
+  // The first layout is the page's longest task, so the lower cards each wait for a frame.
+  const [frames, setFrames] = useState(0);
+  useEffect(() => setFrames(Math.min(frames + 1, 2)), [frames]);
 
   const opener = (place: Place): (() => void) | null => {
     if (place.file !== skillMd?.path || place.line === null) return null;
@@ -39,10 +43,10 @@ export function SkillView(props: SkillProps): VNode {
             actions={actions}
           />
         )}
-        <Findings {...props} opener={opener} />
+        {frames > 0 && <Findings {...props} opener={opener} />}
       </div>
-      <Hosts skill={report} hosts={hosts} opener={opener} />
-      <Files shown={shown} />
+      {frames > 1 && <Hosts skill={report} hosts={hosts} opener={opener} />}
+      {frames > 1 && <Files shown={shown} />}
     </>
   );
 }
