@@ -69,18 +69,15 @@ export async function mixedLoad({ minutes }) {
       statuses[status] = (statuses[status] ?? 0) + 1;
     }
   };
-  // Garbage comes and goes, so a minute's least is what shows a leak.
+  // A local isolate has no limit, so V8 may leave garbage for minutes. A snapshot collects it.
   const watch = async () => {
+    const isolate = async () => (await scriptMemory(inspector)) + (await wasmMemory(registry));
     while (memory.length < minutes) {
-      const least = { isolate: Infinity, process: Infinity };
-      for (let second = 0; second < 60; second++) {
-        await setTimeout(1000);
-        const isolate = (await scriptMemory(inspector)) + (await wasmMemory(registry));
-        least.isolate = Math.min(least.isolate, Math.round(isolate));
-        least.process = Math.min(least.process, Math.round(residentMemory()));
-      }
-      memory.push(least);
-      console.error(`Minute ${memory.length}, in MB:`, least);
+      await setTimeout(60_000);
+      const withGarbage = await isolate();
+      await inspector.call("HeapProfiler.takeHeapSnapshot");
+      memory.push({ isolate: await isolate(), withGarbage, process: residentMemory() });
+      console.error(`Minute ${memory.length}, in MB:`, memory.at(-1));
     }
   };
   await Promise.all([watch(), ...Array.from({ length: CLIENTS }, client)]);
