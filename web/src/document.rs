@@ -13,6 +13,8 @@ use crate::{Visit, paths};
 
 const SITE: &str = "Skillpin";
 const TAGLINE: &str = "Agent Skills that are checked, pinned by digest and served byte for byte.";
+/// A busy browser would paint half a page, and shift it when the rest is parsed.
+const WHOLE: &str = r##"<link rel="expect" href="#end" blocking="render">"##;
 /// About what a link's preview shows.
 const PREVIEW_CHARS: usize = 200;
 /// The account page lists the rest.
@@ -72,7 +74,7 @@ impl Visit {
             <a class="skip" href="#content">"Skip to the content"</a>
             {self.masthead()}
             <main id="content" class="frame" inner_html=content></main>
-            <footer class="colophon">
+            <footer id="end" class="colophon">
                 <div class="frame row apart">
                     <p>{TAGLINE}</p>
                     <nav class="row" aria-label="More">
@@ -85,7 +87,9 @@ impl Visit {
             </footer>
         };
         let (head, body) = (head.to_html(), body.to_html());
-        format!("<!doctype html><html lang=\"en\"><head>{head}</head><body>{body}</body></html>")
+        format!(
+            "<!doctype html><html lang=\"en\"><head>{head}{WHOLE}</head><body>{body}</body></html>"
+        )
     }
 
     fn masthead(&self) -> Markup {
