@@ -62,16 +62,15 @@ pub fn apply(input: Input, fix: Fix) -> Result<(Input, String)> {
 pub fn preview(input: &Input, fix: &Fix) -> String {
     let masked = |bytes: &[u8]| mask_credentials(&String::from_utf8_lossy(bytes)).into_owned();
     let patch = |file: &FixedFile| {
-        let (old, before) = original(input, file);
+        let (old, saved) = original(input, file);
         let (old, new) = (relative(&input.label_of(old)), relative(&input.label_of(&file.path)));
-        let is_exact = visible_lines(&masked(before)).as_bytes() == before;
-        if !is_exact {
+        let (before, after) = (masked(saved), masked(&file.bytes));
+        if visible_lines(&before).as_bytes() != saved {
             terminal::warn(format_args!(
                 "the patch for {} may not apply, since it masks or escapes some text; use --fix",
                 visible(&old)
             ));
         }
-        let (before, after) = (masked(before), masked(&file.bytes));
         let (from, to) = (visible(&old), visible(&new));
         let mut patch = format!("diff --git a/{from} b/{to}\n");
         if file.renamed_from.is_some() {

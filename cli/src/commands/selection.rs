@@ -1,7 +1,5 @@
 //! Which skills on this machine `list`, `prompt` and `show` are about.
 
-use std::path::Path;
-
 use anyhow::Result;
 use skillpin_core::{HostId, SKILL_MD};
 
@@ -31,7 +29,7 @@ impl Selection {
 
     /// The copies that the lock pins for these hosts, and that no host finds for want of a `SKILL.md`.
     pub fn lost(&self) -> Result<Vec<String>> {
-        let project = if self.global { Project::user()? } else { Project::around(Path::new("."))? };
+        let project = Project::current(self.global)?;
         let mut lost = Vec::new();
         for entry in project.lock()?.entries() {
             for place in project.places(entry)? {

@@ -11,8 +11,8 @@ use skillpin_core::{
 
 use super::scan::Shelf;
 use crate::disk::label;
-use crate::input::{Folder, read_bounded};
-use crate::project::Scope;
+use crate::input::Folder;
+use crate::project::{Scope, loose_skill};
 
 #[derive(Serialize)]
 pub struct Found {
@@ -51,8 +51,7 @@ impl Found {
         let skill = if path.is_dir() {
             Folder::open(path)?.read()?
         } else {
-            let text =
-                read_bounded(path)?.filter(|text| Fields::read(text).keys().next().is_some());
+            let text = loose_skill(path)?;
             let skill =
                 text.and_then(|it| Upload::open(Some(&label(path)), &it).into_skills().next());
             let Some(skill) = skill else { return Ok(None) };

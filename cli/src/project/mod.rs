@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 pub use held::{Held, in_litter};
 pub use places::{Place, children, host_folders};
 use serde::Serialize;
-pub use shelf::skills_on;
+pub use shelf::{loose_skill, skills_on};
 pub use writer::Writer;
 
 use crate::disk::{self, At, label};
@@ -47,7 +47,7 @@ pub struct Whose {
 
 impl Whose {
     pub fn project(&self) -> Result<Project> {
-        if self.global { Project::user() } else { Project::around(Path::new(".")) }
+        Project::current(self.global)
     }
 }
 
@@ -60,6 +60,11 @@ pub struct Project {
 }
 
 impl Project {
+    /// The home folder, or the project around the working folder.
+    pub fn current(global: bool) -> Result<Self> {
+        if global { Self::user() } else { Self::around(Path::new(".")) }
+    }
+
     /// The nearest folder with a lock in or above `start`, or else `start` itself.
     pub fn around(start: &Path) -> Result<Self> {
         let start = disk::resolve(start)?;

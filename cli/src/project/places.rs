@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use skillpin_core::{Fields, Folders, HostId};
+use skillpin_core::{Folders, HostId};
 
-use super::{Project, Scope, skills_on};
+use super::{Project, Scope, loose_skill, skills_on};
 use crate::disk;
-use crate::input::read_bounded;
 use crate::lock::{Entry, Lock};
 
 /// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
@@ -80,10 +79,7 @@ impl Project {
         for entry in lock.entries() {
             pinned.extend(self.places(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()));
         }
-        let has_fields = |file: &Path| {
-            let text = read_bounded(file).ok().flatten();
-            text.is_some_and(|text| Fields::read(&text).keys().next().is_some())
-        };
+        let has_fields = |file: &Path| loose_skill(file).is_ok_and(|text| text.is_some());
         let mut names = BTreeSet::new();
         for &host in HostId::ALL {
             for folder in self.folders_of(host) {

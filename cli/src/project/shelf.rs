@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use ignore::{DirEntry, WalkBuilder};
-use skillpin_core::{Folders, SKILL_MD, is_litter, is_skill_md};
+use skillpin_core::{Fields, Folders, SKILL_MD, is_litter, is_skill_md};
 
 use crate::disk;
+use crate::input::read_bounded;
 
 /// The folders and loose files that a host takes for skills, in the order of their names.
 pub fn skills_on(shelf: &Path, folders: Folders) -> Vec<PathBuf> {
@@ -29,4 +31,9 @@ pub fn skills_on(shelf: &Path, folders: Folders) -> Vec<PathBuf> {
     // A host passes over a broken link or a loop, and so does this.
     let found = walk.build().flatten().filter(|entry| entry.depth() > 0).filter(is_skill);
     found.map(DirEntry::into_path).collect()
+}
+
+/// The content of a loose file, unless it does not even try to be a skill.
+pub fn loose_skill(file: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(read_bounded(file)?.filter(|text| Fields::read(text).keys().next().is_some()))
 }
