@@ -138,18 +138,15 @@ pub fn steers(c: char) -> bool {
 /// JSON on one line, with escapes also for the control characters that JSON lets stand.
 pub fn json(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string(value)?;
-    if text.is_ascii() && !text.contains('\x7f') {
-        return Ok(text);
-    }
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c > '~' && steers(c) {
-            write!(escaped, "\\u{:04x}", c as u32)?;
-        } else {
-            escaped.push(c);
+    let (mut escaped, mut done) = (String::new(), 0);
+    // Each of those characters starts with one of these bytes.
+    for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {
+        if let Some(c) = text[at..].chars().next().filter(|c| steers(*c)) {
+            write!(escaped, "{}\\u{:04x}", &text[done..at], c as u32)?;
+            done = at + c.len_utf8();
         }
     }
-    Ok(escaped)
+    Ok(if done == 0 { text } else { escaped + &text[done..] })
 }
 
 /// `1 skill`, `2 skills`.
@@ -221,5 +218,10 @@ mod tests {
         let written = json(&text).unwrap();
         assert_eq!(written, r#""é\u007f\u009b\u202e\u001b""#);
         assert_eq!(serde_json::from_str::<String>(&written).unwrap(), text);
+
+        let all: String = (char::MIN..=char::MAX).collect();
+        let written = json(&all).unwrap();
+        assert!(visible(&written) == written);
+        assert!(serde_json::from_str::<String>(&written).unwrap() == all);
     }
 }

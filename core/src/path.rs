@@ -107,6 +107,9 @@ pub(crate) fn leaves_root(path: &[u8]) -> Option<InvalidPath> {
 }
 
 pub(crate) fn nfc(text: &str) -> String {
+    if text.is_ascii() {
+        return text.into();
+    }
     ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
 }
 

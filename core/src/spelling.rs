@@ -2,7 +2,11 @@
 
 /// `text` in lower case, without what is neither a letter nor a digit.
 pub(crate) fn bare(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
+    bare_chars(text).collect()
+}
+
+pub(crate) fn bare_chars(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
 }
 
 /// How many slips of the hand turn `a` into `b`, if at most `most` do. A slip adds, drops or

@@ -38,7 +38,7 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn read(path: &'a str, bytes: &'a [u8]) -> Self {
-        let (source, not_utf8_at) = match str::from_utf8(bytes) {
+        let (source, not_utf8_at) = match simdutf8::compat::from_utf8(bytes) {
             Ok(text) => (Source::new(path, text), None),
             Err(error) => {
                 (Source::new(path, String::from_utf8_lossy(bytes)), Some(error.valid_up_to()))

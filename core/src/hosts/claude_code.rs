@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value, printed};
 use crate::Evidence;
-use crate::text::{BLANK, lines};
+use crate::text::{BLANK, lines, weigh};
 use crate::yaml::{Node, SlipKind, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
@@ -140,6 +140,9 @@ fn may_be_yaml(value: &str) -> bool {
 
 /// Control, format and private-use characters become spaces, but not those that an emoji or a script needs.
 fn without_invisibles(text: &str) -> String {
+    if weigh(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
+        return text.into();
+    }
     let mut previous = ' ';
     let show = |c: char| {
         let hides = match c {

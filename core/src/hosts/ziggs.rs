@@ -29,22 +29,7 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
             "requires instructions after the frontmatter",
         );
     }
-    let references = trial
-        .skill
-        .contents
-        .files()
-        .filter(|file| file.path != SKILL_MD && is_instructions(file.path));
-    let size = references
-        .map(|file| {
-            let lossy = |_| String::from_utf8_lossy(file.bytes);
-            let text = simdutf8::basic::from_utf8(file.bytes).map_or_else(lossy, Into::into);
-            Unit::Utf16.count(text.trim())
-        })
-        .sum::<usize>()
-        + Unit::Utf16.count(body);
-    if size > CEILING {
-        trial.reject(At::MainFile, format!("allows {CEILING} UTF-16 units in the body and the references together, which have {size}"));
-    }
+    check_size(trial, body);
     required(trial, front, "name");
     let description = required(trial, front, "description")?;
     let style =
@@ -62,6 +47,24 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     };
     trial.holds_description(description, why);
     Some(())
+}
+
+fn check_size(trial: &mut Trial<'_>, body: &str) {
+    let files = || trial.skill.contents.files();
+    let references = || files().filter(|file| file.path != SKILL_MD && is_instructions(file.path));
+    // No unit is smaller than a byte.
+    if body.len() + references().map(|file| file.bytes.len()).sum::<usize>() <= CEILING {
+        return;
+    }
+    let units = |bytes| {
+        let lossy = |_| String::from_utf8_lossy(bytes);
+        Unit::Utf16.count(simdutf8::basic::from_utf8(bytes).map_or_else(lossy, Into::into).trim())
+    };
+    let size = Unit::Utf16.count(body) + references().map(|file| units(file.bytes)).sum::<usize>();
+    if size > CEILING {
+        let limit = format!("{CEILING} UTF-16 units in the body and the references together");
+        trial.reject(At::MainFile, format!("allows {limit}, which have {size}"));
+    }
 }
 
 /// The rest of the last line that starts with `key`, less one pair of quotes.

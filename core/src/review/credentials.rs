@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::token_shapes::{is_random, issued};
 use crate::text::last_bytes;
@@ -84,18 +85,20 @@ fn is_base64(byte: &u8) -> bool {
 
 /// Each run of a token's characters that is as long as a token.
 fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut start) = (text.as_bytes(), 0);
+    const STEP: usize = SHORTEST_TOKEN / 2;
+    let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
-            let window = bytes.get(start..start + SHORTEST_TOKEN)?;
-            if let Some(gap) = window.iter().rposition(|byte| !is_token_byte(byte)) {
-                start += gap + 1;
-                continue;
-            }
-            let length = bytes[start..].iter().take_while(|byte| is_token_byte(byte)).count();
-            start += length;
-            if length <= LONGEST_TOKEN {
-                return Some(start - length..start);
+            // A token covers a whole step wherever it starts, and few words do.
+            let (steps, _) = bytes[end..].as_chunks::<STEP>();
+            let is_whole =
+                |step: &[u8; STEP]| step.iter().fold(true, |all, b| all & is_token_byte(b));
+            let (before, after) = bytes.split_at(end + STEP * steps.iter().position(is_whole)?);
+            let start =
+                before.iter().rposition(|byte| !is_token_byte(byte)).map_or(0, |gap| gap + 1);
+            end = before.len() + after.iter().take_while(|byte| is_token_byte(byte)).count();
+            if (SHORTEST_TOKEN..=LONGEST_TOKEN).contains(&(end - start)) {
+                return Some(start..end);
             }
         }
     })
@@ -147,8 +150,9 @@ fn before(text: &str, at: usize) -> &str {
 
 /// PEM, OpenSSH and PGP keys, also when they stand in a string with `\n` escapes.
 fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
-    memmem::find_iter(text.as_bytes(), "-----BEGIN ").filter_map(|start| {
-        let label_start = start + "-----BEGIN ".len();
+    static BEGIN: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("-----BEGIN "));
+    BEGIN.find_iter(text.as_bytes()).filter_map(|start| {
+        let label_start = start + BEGIN.needle().len();
         let (label, rest) = text[label_start..].split_once("-----")?;
         if label.len() > 32 || !label.contains("PRIVATE KEY") {
             return None;

@@ -38,7 +38,8 @@ const STAND_INS: [&str; 12] = [
 /// What kind of token `word` is, if a known issuer's, and the length of the prefix that says so.
 pub(super) fn issued(word: &str) -> Option<(&'static str, usize)> {
     ISSUED.iter().find_map(|&(kind, prefixes, fewest)| {
-        let rest = prefixes.iter().find_map(|prefix| word.strip_prefix(prefix))?;
+        let mut likely = prefixes.iter().filter(|it| it.bytes().next() == word.bytes().next());
+        let rest = likely.find_map(|prefix| word.strip_prefix(prefix))?;
         let is_token = rest.len() >= fewest && !is_stand_in(rest) && !is_words(rest);
         is_token.then_some((kind, word.len() - rest.len()))
     })

@@ -1,5 +1,7 @@
 //! What a rule is given, and how the rules are run.
 
+use std::cell::Cell;
+
 use super::findings::{Findings, Outcome};
 use super::{RULES, Rule};
 use crate::document::Document;
@@ -11,6 +13,8 @@ use crate::{Level, Options, Skill, SkillName};
 pub(crate) struct Subject<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
+    /// Set once all links have been seen and none leads out of the skill, to spare a second walk.
+    pub(super) links_stay_inside: Cell<bool>,
 }
 
 impl Subject<'_> {
@@ -47,7 +51,8 @@ pub(crate) fn run(
         .filter(|(_, level)| *level != Level::Off)
         .map(|(rule, level)| (rule.check, Findings::new(rule, level)))
         .collect();
-    let subject = document.map(|document| Subject { skill, document });
+    let subject =
+        document.map(|document| Subject { skill, document, links_stay_inside: false.into() });
     for (check, findings) in &mut running {
         match (*check, &subject) {
             (Check::Refusal(check), _) => {

@@ -8,6 +8,7 @@ use crate::markdown::links;
 use crate::path::{has_extension, nfc};
 use crate::skill::{Folder, Outline};
 use crate::source::Source;
+use crate::spelling::bare_chars;
 
 /// How authors write "this skill's folder" before a path.
 const OWN_FOLDER: [&str; 6] =
@@ -49,12 +50,14 @@ impl Subject<'_> {
         findings: &mut Findings,
         visit: &dyn Fn(&Link<'_>, &mut Findings),
     ) {
+        let mut leads_out = false;
         let mut scan = |source: &Source<'_>, from| {
             links(&source.text, from, &mut |span| {
                 if findings.is_full() {
                     return ControlFlow::Break(());
                 }
                 if let Some(link) = link(&self.skill.outline, source, span) {
+                    leads_out |= matches!(link.target, Target::Outside);
                     visit(&link, findings);
                 }
                 ControlFlow::Continue(())
@@ -63,6 +66,7 @@ impl Subject<'_> {
         let _ = scan(&self.document.source, self.document.body.start);
         let files = self.skill.resources().filter(|file| is_read_by_agents(file.path));
         let _ = files.filter_map(Source::of_file).try_for_each(|source| scan(&source, 0));
+        self.links_stay_inside.set(!leads_out && !findings.is_full());
     }
 
     /// The help for a missing file. Whoever checks a `SKILL.md` alone may well have the file.
@@ -88,7 +92,7 @@ pub(super) fn is_read_by_agents(path: &str) -> bool {
 /// `path` without a first part such as `{baseDir}` or `$SKILL_DIR`, if it has one.
 pub(super) fn after_own_folder(path: &str) -> Option<&str> {
     let (first, rest) = path.split_once('/').filter(|(first, _)| first.len() < 24)?;
-    OWN_FOLDER.contains(&crate::spelling::bare(first).as_str()).then_some(rest)
+    OWN_FOLDER.iter().any(|name| bare_chars(first).eq(name.chars())).then_some(rest)
 }
 
 /// Whether the last part of `path` ends as the name of a file does.
@@ -120,7 +124,9 @@ fn link<'a>(outline: &Outline, source: &'a Source<'a>, span: Range<usize>) -> Op
     let target = match resolve(outline, folder, &path) {
         _ if is_absolute => Target::Outside,
         // An agent takes a path from the skill's folder, wherever it read it.
-        Target::Missing(_) if matches!(resolve(outline, "", &path), Target::Present) => {
+        Target::Missing(_)
+            if !folder.is_empty() && matches!(resolve(outline, "", &path), Target::Present) =>
+        {
             Target::Present
         }
         target => target,

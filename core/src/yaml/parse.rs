@@ -105,6 +105,9 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
 
 /// The characters that the parser gets, each with its offset in the source.
 fn patched(text: &str, base: usize, patches: &[Patch]) -> Vec<(char, u32)> {
+    if patches.is_empty() && text.is_ascii() {
+        return text.bytes().map(char::from).zip(base as u32..(base + text.len()) as u32).collect();
+    }
     let mut input = Vec::with_capacity(text.len());
     let mut patches = patches.iter().peekable();
     let mut resume = 0;
@@ -179,7 +182,7 @@ impl Builder<'_> {
             Event::Scalar(text, style, anchor, tag) => {
                 let (style, span) = self.scalar_extent(&text, style, span);
                 let bulk = Bulk { weight: 1 + text.len(), depth: 0 };
-                let has_bom = self.source[span.clone()].contains(BOM);
+                let has_bom = !text.is_ascii() && self.source[span.clone()].contains(BOM);
                 let text = if has_bom {
                     text.replace(BOM_STAND_IN, "\u{feff}").into()
                 } else {

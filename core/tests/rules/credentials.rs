@@ -63,3 +63,12 @@ fn masking_keeps_every_line_and_column() {
     let expected = text.replace(&random(64), &stars(64)).replace(&random(63), &stars(63));
     assert_eq!(mask_credentials(&text), expected);
 }
+
+#[test]
+fn the_shortest_token_is_masked_wherever_it_stands() {
+    let token = format!("AKIA{}", random(16).to_uppercase());
+    for (before, after) in (0..24).flat_map(|before| [(before, 0), (before, 1), (before, 12)]) {
+        let text = format!("{} {token}{}", "a".repeat(before), " ".repeat(after));
+        assert_eq!(mask_credentials(&text), text.replace(&token[4..], &"*".repeat(16)));
+    }
+}

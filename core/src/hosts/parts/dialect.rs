@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{At, Tabs, Trial};
+use crate::document::Document;
 use crate::limits::FRONTMATTER_BYTES;
 use crate::text::quoted;
 use crate::yaml::SlipKind::*;
@@ -69,6 +70,17 @@ impl Dialect {
         tabs: Tabs::NotBeforeTokens,
         empty_keys: false,
         ..Self::NPM_YAML
+    };
+    /// What no parser that knows brackets, anchors and tags objects to, in a text without tabs.
+    const COMMON: Self = Self {
+        slips: &[],
+        repeated_keys: false,
+        unknown_tags: false,
+        controls: false,
+        unicode_line_ends: true,
+        tabs: Tabs::Standard,
+        empty_keys: false,
+        flow_and_properties: true,
     };
 
     /// Reads `text`, which a host has rewritten.
@@ -142,6 +154,13 @@ impl Dialect {
     }
 }
 
+/// Most frontmatter is the same to all parsers, and so is judged once and not for each host.
+pub(super) fn undisputed(document: &Document<'_>) -> Option<Node> {
+    let (text, inside) = (document.text(), document.fences.as_ref()?.inside.clone());
+    let has_tabs = text[inside.clone()].contains('\t');
+    Dialect::COMMON.judge(text, inside, &document.frontmatter.yaml).ok().filter(|_| !has_tabs)
+}
+
 fn cause_of<'a>(source: &str, error: &'a Error) -> &'a str {
     match &error.kind {
         _ if error.says("mapping values are not allowed")
@@ -165,7 +184,10 @@ impl Trial<'_> {
         };
         match &self.document.fences {
             Some(fences) if inked(&fences.inside) == inked(&range) => {
-                dialect.judge(text, range, &self.document.frontmatter.yaml)
+                match &self.undisputed_fields {
+                    Some(fields) if dialect.flow_and_properties => Ok(fields.clone()),
+                    _ => dialect.judge(text, range, &self.document.frontmatter.yaml),
+                }
             }
             _ => dialect.judge(text, range.clone(), &yaml::parse(text, range)),
         }

@@ -85,10 +85,17 @@ impl Syntax {
     }
 }
 
+/// What every [`Syntax`] gives for `text`, if its fences are exact and nothing between looks like one.
+pub(super) fn undisputed(text: &str) -> Option<Split> {
+    let split = Syntax::STRICT.split(text)?;
+    (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)
+}
+
 impl Trial<'_> {
     /// Finds the fences, or gives up.
     pub fn split(&mut self, syntax: Syntax) -> Option<Split> {
-        syntax.split(self.text()).or_else(|| self.misses_fences(syntax))
+        let split = self.undisputed_split.clone().or_else(|| syntax.split(self.text()));
+        split.or_else(|| self.misses_fences(syntax))
     }
 
     pub fn misses_fences<T>(&mut self, syntax: Syntax) -> Option<T> {

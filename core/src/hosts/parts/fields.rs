@@ -3,8 +3,7 @@
 use super::{At, Trial};
 use crate::Verdict;
 use crate::document::SPEC_KEYS;
-use crate::text::weigh;
-use crate::text::{BLANK, quoted};
+use crate::text::{BLANK, quoted, weigh};
 use crate::yaml::{Node, Schema, Style, Type};
 
 /// What a host counts when it measures text.
@@ -103,7 +102,8 @@ impl Trial<'_> {
         limit: usize,
         unit: Unit,
     ) -> bool {
-        let length = unit.count(text);
+        // No unit is smaller than a byte.
+        let length = if text.len() > limit { unit.count(text) } else { 0 };
         if length > limit {
             self.say(
                 verdict,

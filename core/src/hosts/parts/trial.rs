@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::fences::Split;
 use crate::document::Document;
 use crate::limits::FINDINGS_PER_RULE;
+use crate::yaml::Node;
 use crate::{Evidence, HostReport, Place, Reason, Skill, Verdict};
 
 pub(crate) struct Trial<'a> {
@@ -11,6 +13,10 @@ pub(crate) struct Trial<'a> {
     pub document: &'a Document<'a>,
     /// The readings of the description that count as what the author wrote.
     pub(super) written: Vec<String>,
+    /// The fences, if every host finds the same.
+    pub(super) undisputed_split: Option<Split>,
+    /// The frontmatter, if every parser of whole YAML takes it.
+    pub(super) undisputed_fields: Option<Node>,
     reasons: Vec<Reason>,
     unlisted: usize,
 }
@@ -28,8 +34,15 @@ pub(crate) enum At<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(skill: &'a Skill, document: &'a Document<'a>) -> Self {
-        let written = super::damage::written_descriptions(document);
-        Self { skill, document, written, reasons: Vec::new(), unlisted: 0 }
+        Self {
+            skill,
+            document,
+            written: super::damage::written_descriptions(document),
+            undisputed_split: super::fences::undisputed(document.text()),
+            undisputed_fields: super::dialect::undisputed(document),
+            reasons: Vec::new(),
+            unlisted: 0,
+        }
     }
 
     pub fn text(&self) -> &'a str {

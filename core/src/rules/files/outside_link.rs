@@ -23,6 +23,9 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    if subject.links_stay_inside.get() {
+        return;
+    }
     subject.each_link(findings, &|link, findings| {
         if let Target::Outside = link.target {
             findings.add(

@@ -1,4 +1,6 @@
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use crate::rules::{At, Check, Findings};
 use crate::source::Source;
@@ -26,7 +28,8 @@ rule! {
 }
 
 /// Any command that counts holds one of these.
-const TELLTALES: [&str; 6] = ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"];
+static TELLTALES: LazyLock<[Finder<'_>; 6]> =
+    LazyLock::new(|| ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"].map(Finder::new));
 const DOWNLOADERS: [&str; 7] =
     ["curl", "wget", "irm", "iwr", "invoke-webrequest", "invoke-restmethod", "net.webclient"];
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh"];
@@ -38,9 +41,9 @@ const LONGEST_COMMAND: usize = 4096;
 fn check(source: &Source<'_>, findings: &mut Findings) {
     let text = &*source.text;
     let mut reported = Vec::new();
-    for telltale in TELLTALES {
+    for telltale in &*TELLTALES {
         let mut done = 0;
-        for at in memmem::find_iter(text.as_bytes(), telltale) {
+        for at in telltale.find_iter(text.as_bytes()) {
             if at < done || findings.is_full() {
                 continue;
             }
@@ -111,7 +114,9 @@ fn piped(command: &str) -> Option<(usize, &str)> {
 
 /// Each word of a command, with the white space and punctuation before it, and its offset.
 fn words(command: &str) -> impl Iterator<Item = (&str, usize, &str)> {
-    let parts = |c: char| c.is_whitespace() || "|;&()<>\"'`\\".contains(c);
+    let parts = |c: char| {
+        c.is_whitespace() || matches!(c, '|' | ';' | '&' | '(' | ')' | '<' | '>' | '"' | '\'' | '`' | '\\')
+    };
     let mut end = 0;
     std::iter::from_fn(move || {
         let gap_start = end;
