@@ -55,7 +55,8 @@ test("a repository is published, and a second run finishes the first", async ({
   expect(dry.stdout).toContain("3 to publish. This was a dry run.");
   expect((await registry.api(`/skills?publisher=${publisher}`)).skills).toEqual([]);
 
-  await statuses("skills/a");
+  const first = await project.run(`publish skills/a -p ${publisher}`);
+  expect(first.stdout).toContain(`\n  listed: ${registry.url}/@${publisher}/a\n`);
   expect(await statuses(".")).toEqual(["unchanged 1", "published 1", "published 1"]);
   const { digest } = await registry.api(`/skills/${publisher}/a`);
   expect((await project.run("hash skills/a")).stdout.trim()).toBe(digest);

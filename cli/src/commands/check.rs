@@ -44,7 +44,7 @@ pub struct Args {
     /// Show only what makes a skill fail
     #[arg(long, short, conflicts_with = "verbose")]
     quiet: bool,
-    /// Show every host's reasons
+    /// Name the hosts that load each skill, and show every host's reasons
     #[arg(long, short)]
     verbose: bool,
 }

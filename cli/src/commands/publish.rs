@@ -232,6 +232,7 @@ fn text(receipt: &Receipt) -> String {
         (Status::Failed, "failed", BAD),
         (Status::Skipped, "not tried", BAD),
     ];
+    let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
     let mut text = String::new();
     let mut counts = Vec::new();
     for (status, word, style) in kinds {
@@ -247,14 +248,15 @@ fn text(receipt: &Receipt) -> String {
                 _ => row.path.clone(),
             };
             text += &format!("{style}{word}{style:#} {}\n", visible(&what));
-            if let Some(shown) = row.preview.as_ref().filter(|_| status == Status::Published) {
-                text += &format!("  {}: {}\n", shown.access.id(), one_line(&shown.description));
+            if let (Status::Published, Some(name), Some(access)) = (status, &row.name, row.access) {
+                let shown = row.preview.as_ref().map(|listing| one_line(&listing.description));
+                let shown = shown.unwrap_or_else(|| format!("{place}/{name}"));
+                text += &format!("  {}: {shown}\n", access.id());
             }
         }
         counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));
     }
     let skills = count(receipt.skills.len(), "skill");
     let dry = if receipt.dry_run { " This was a dry run." } else { "" };
-    let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
     text + &format!("{skills} for {place}: {}.{dry}\n", counts.join(", "))
 }

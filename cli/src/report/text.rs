@@ -24,7 +24,15 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
     if let Some(digest) = report.digest {
         text += &format!(" {FAINT}{digest}{FAINT:#}");
     }
-    if let Some(broken) = broken_hosts(report.hosts.iter().map(|(id, said)| (*id, said.verdict))) {
+    let verdicts = report.hosts.iter().map(|(id, said)| (*id, said.verdict));
+    if standard.verbose {
+        let loading = verdicts.clone().filter(|(_, verdict)| *verdict <= Verdict::Warns);
+        match in_words(loading.map(|(host, _)| host.label())) {
+            hosts if hosts.is_empty() => {}
+            hosts => text += &format!("\n   loads in {hosts}"),
+        }
+    }
+    if let Some(broken) = broken_hosts(verdicts) {
         text += &format!("\n   {broken}");
     }
     if !report.left_out.is_empty() {

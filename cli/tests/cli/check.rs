@@ -51,6 +51,17 @@ fn a_warning_fails_only_under_strict() {
 }
 
 #[test]
+fn verbose_names_the_hosts_that_load_a_skill() {
+    let at = Sandbox::new();
+    at.write("a/SKILL.md", described("a", "Drafts notes.\ncolour: red"));
+    assert!(!at.run("check a").stdout.contains("loads in"));
+    let verbose = at.run("check a --verbose").stdout;
+    let line = |start| verbose.lines().find(|line| line.trim().starts_with(start)).unwrap();
+    assert!(line("loads in").contains("Codex") && !line("loads in").contains("skills-ref"));
+    assert!(line("skipped by").contains("skills-ref"));
+}
+
+#[test]
 fn a_wrong_call_or_a_missing_path_exits_2() {
     let at = Sandbox::new();
     assert_eq!(at.run("check nowhere").exits(2).tells("cannot read nowhere").stdout, "");
