@@ -40,7 +40,8 @@ function checkRows() {
   const time = (name, { ms }) => ({ work, unit: "ms", value: ours.ms, peer: { name, value: ms } });
   const memory = { work: `${work}: peak memory`, unit: "MB", value: ours.mb };
   return [
-    { ...time("agnix", agnix), maxRatio: 0.2 },
+    // On a few skills, the start of the process is all that is measured.
+    { ...time("agnix", agnix), maxRatio: process.env.SKILLPIN_CORPUS ? 0.2 : undefined },
     time("skills-ref", reference),
     time("`openssl dgst -sha256`", floor),
     { ...memory, peer: { name: "agnix", value: agnix.mb }, maxRatio: 1 },

@@ -70,6 +70,8 @@ fn pip_install(requirements: &str, folder: &str) -> Result<()> {
     let has_pip = command("python3 -m pip --version").answer().is_some();
     ensure!(has_pip || apt_install("python3-pip"), "the tests need Python's pip: install it");
     command("python3 -m pip install --quiet --disable-pip-version-check --upgrade")
+        // The folder stands alone, so what else the machine has installed cannot conflict with it.
+        .arg("--no-warn-conflicts")
         .args(["--target", folder, "--requirement", requirements])
         .env("PIP_ROOT_USER_ACTION", "ignore")
         .run()?;
