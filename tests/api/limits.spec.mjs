@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import net from "node:net";
 import { text } from "node:stream/consumers";
 import { output, repo, scratch } from "../support/disk.mjs";
-import { largestSkill } from "../support/large.mjs";
+import { largestSkill, uploadOf } from "../support/large.mjs";
 import { MEASURED, wasmMemory } from "../support/memory.mjs";
 import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
 import { refused, statusOf } from "../support/replies.mjs";
@@ -37,6 +37,17 @@ test("every bomb is refused within the memory of a Worker", async ({ ownRegistry
   }
   expect(await wasmMemory(registry)).toBeLessThan(MOST_MB);
   expect(await registry.objects()).toEqual([]);
+});
+
+test("earlier uploads do not add to the memory that a larger one takes", async ({
+  ownRegistry,
+}) => {
+  const after = async (sizes) => {
+    const registry = await ownRegistry(MEASURED);
+    for (const mib of sizes) await registry.publish(`team-${mib}`, uploadOf(mib));
+    return wasmMemory(registry);
+  };
+  expect(await after([12, 23, 31])).toBeLessThan((await after([31])) + 4);
 });
 
 test("a false Content-Length stores nothing and holds no memory", async ({ ownRegistry }) => {

@@ -18,6 +18,10 @@ export function largestSkill(count = 1, body) {
   return skillFiles({ body, files: Object.fromEntries(files) });
 }
 
+/** A `.tar.gz` of so many MiB. */
+export const uploadOf = (mib) =>
+  tarGz(skillFiles({ files: { a: randomBytes(mib * MIB) } }), { level: 1 });
+
 function zip(files, method) {
   const archive = path.join(scratch(), "skill.zip");
   output("python3", ["-c", ZIP, archive, method], { cwd: writeFolder("skill", files) });

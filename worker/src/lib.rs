@@ -3,6 +3,8 @@
 //! A request goes from `entry` through `http` to a route of `api`, `mcp` or `pages`. Those are thin:
 //! they call `service`, which asks `auth` what the caller may do and keeps its data in `storage`.
 
+#[cfg(target_family = "wasm")]
+mod allocator;
 mod api;
 mod auth;
 mod entry;

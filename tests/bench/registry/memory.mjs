@@ -1,11 +1,10 @@
 // The isolate's peak memory on the largest uploads, and how quickly it refuses a bomb.
 import assert from "node:assert/strict";
-import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { output, repo, scratch } from "../../support/disk.mjs";
-import { LARGEST } from "../../support/large.mjs";
+import { LARGEST, uploadOf } from "../../support/large.mjs";
 import { MEASURED, peakMemory } from "../../support/memory.mjs";
-import { skillFiles, startRegistry, tarGz } from "../../support/registry.mjs";
+import { startRegistry } from "../../support/registry.mjs";
 import { statusOf } from "../../support/replies.mjs";
 import { timed } from "../table.mjs";
 
@@ -31,11 +30,9 @@ export async function rows() {
     }
   };
   table.push(await peak("All five at once, three times over", inRounds(Array(3).fill(uploads))));
-  // Blocks of other sizes leave holes. What holds then is the Worker's own limit.
-  const sized = (mib) => tarGz(skillFiles({ files: { a: randomBytes(mib << 20) } }), { level: 1 });
-  const others = [8, 12, 16, 20, 24, 28].map(sized);
+  const others = [8, 12, 16, 20, 24, 28].map(uploadOf);
   const mixed = inRounds([others, uploads, others.toReversed(), uploads.toReversed(), uploads]);
-  table.push({ ...(await peak("The same, between uploads of 8 to 28 MiB", mixed)), max: 128 });
+  table.push(await peak("The same, between uploads of 8 to 28 MiB", mixed));
 
   const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
   const times = [];
