@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { randomBytes, randomInt } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
-import { inspect } from "../support/inspector.mjs";
+import { inspect, inspectOthers } from "../support/inspector.mjs";
 import { MEASURED, scriptMemory, wasmMemory } from "../support/memory.mjs";
 import { packageUrl, skillFiles, startRegistry } from "../support/registry.mjs";
 import { statusOf } from "../support/replies.mjs";
@@ -59,6 +59,7 @@ async function requestsTo(registry) {
 export async function mixedLoad({ minutes }) {
   const registry = await startRegistry(MEASURED);
   const inspector = await inspect(registry);
+  const isolates = [inspector, ...(await inspectOthers(registry))];
   const requests = (await requestsTo(registry)).flatMap(([weight, send]) =>
     Array(weight).fill(send),
   );
@@ -75,13 +76,13 @@ export async function mixedLoad({ minutes }) {
     while (memory.length < minutes) {
       await setTimeout(60_000);
       const withGarbage = await isolate();
-      await inspector.call("HeapProfiler.takeHeapSnapshot");
+      for (const { call } of isolates) await call("HeapProfiler.takeHeapSnapshot");
       memory.push({ isolate: await isolate(), withGarbage, process: residentMemory() });
       console.error(`Minute ${memory.length}, in MB:`, memory.at(-1));
     }
   };
   await Promise.all([watch(), ...Array.from({ length: CLIENTS }, client)]);
-  inspector.close();
+  for (const { close } of isolates) close();
   await registry.stop();
 
   const faults = registry.log.filter((line) => line.includes('"level":"error"'));
@@ -89,6 +90,8 @@ export async function mixedLoad({ minutes }) {
     Object.keys(statuses).every((status) => status < 500),
     faults.slice(0, 10).join("\n"),
   );
-  assert(memory.at(-1).isolate <= memory[1].isolate * GROWTH, "the isolate's memory keeps growing");
+  for (const part of ["isolate", "process"]) {
+    assert(memory.at(-1)[part] <= memory[1][part] * GROWTH, `the ${part} keeps growing`);
+  }
   return { statuses, memory };
 }

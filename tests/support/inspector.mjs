@@ -1,10 +1,24 @@
-// The Worker's own isolate, as the debugger sees it: without the simulators of R2 and D1.
+// workerd's isolates, as the debugger sees them.
 import { fetch as upgrade } from "miniflare";
 
-export async function inspect(registry) {
+async function targetsOf(registry) {
   const { host } = await registry.miniflare.getInspectorURL();
-  const targets = await (await fetch(`http://${host}/json`)).json();
-  const target = targets.find(({ id }) => id.startsWith("core:user:"));
+  return (await fetch(`http://${host}/json`)).json();
+}
+
+const isWorker = ({ id }) => id.startsWith("core:user:");
+
+/** The Worker's own isolate, without the simulators of R2 and D1. */
+export const inspect = async (registry) => connect((await targetsOf(registry)).find(isWorker));
+
+/** The isolates of the simulators, and of Miniflare's own plumbing. */
+export async function inspectOthers(registry) {
+  // An id with `#` cannot stand in a WebSocket's address.
+  const others = (await targetsOf(registry)).filter((it) => !isWorker(it) && !it.id.includes("#"));
+  return Promise.all(others.map(connect));
+}
+
+async function connect(target) {
   const url = target.webSocketDebuggerUrl.replace("ws:", "http:");
   const { webSocket } = await upgrade(url, { headers: { Upgrade: "websocket" } });
   webSocket.accept();
