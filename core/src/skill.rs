@@ -52,6 +52,24 @@ impl Outline {
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.path.as_str())
     }
+
+    /// Each outermost file or folder whose name `judge` objects to, the first file in it, and the
+    /// objection. `judge` is also told whether the name is a file's.
+    pub fn objections<T>(
+        &self,
+        judge: impl Fn(&str, bool) -> Option<T>,
+    ) -> impl Iterator<Item = (&str, &str, T)> {
+        let mut last = "";
+        self.paths().filter_map(move |file| {
+            let mut end = 0;
+            let objection = file.split('/').find_map(|name| {
+                end += name.len() + 1;
+                judge(name, end > file.len())
+            })?;
+            let path = &file[..end - 1];
+            (std::mem::replace(&mut last, path) != path).then_some((path, file, objection))
+        })
+    }
 }
 
 impl Skill {
@@ -68,6 +86,12 @@ impl Skill {
     /// As [`Self::package`], without a copy.
     pub fn into_package(self) -> Option<Package> {
         self.outline.refusals.is_empty().then_some(self.contents)
+    }
+
+    /// Takes the list of what was left out. A check then says what hosts make of the package,
+    /// where it would say what they make of the folder with its litter.
+    pub fn take_left_out(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.outline.left_out)
     }
 
     /// Its `SKILL.md`, in whatever letter case, if that could be read.

@@ -200,6 +200,18 @@ test("an operator who requires ziggs gets an instructions-only store", async ({ 
   expect(problem.report.skills[0].hosts.ziggs.verdict).toBe("rejects");
 });
 
+test("litter in an upload does not count against its package", async ({ ownRegistry }) => {
+  const registry = await ownRegistry({ vars: { SKILLPIN_REQUIRED_HOSTS: "ziggs, magec" } });
+  const littered = skillFiles({ name: "notes", files: { ".DS_Store": "x" } });
+  const { report } = await (await registry.upload("acme", littered, { dry_run: true })).json();
+  expect(report.skills[0].left_out).toEqual([".DS_Store"]);
+  await registry.publish("acme", littered);
+  await registry.publish("globex", skillFiles({ name: "notes" }));
+  const { hosts } = await registry.api("/skills/globex/notes");
+  expect(hosts.ziggs).toBe("loads");
+  expect((await registry.api("/skills/acme/notes")).hosts).toEqual(hosts);
+});
+
 test("a quota holds against simultaneous uploads, and deleting frees it", async ({ registry }) => {
   const { name } = await registry.api("/publishers", { json: { name: unique("acme") } });
   await registry.api(`/publishers/${name}`, { method: "PATCH", json: { quota: 25_000 } });

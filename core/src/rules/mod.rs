@@ -79,6 +79,7 @@ rules! {
         windows_name,
         lost_executable_bit,
         lfs_pointer,
+        stray_file,
     }
     Cost in cost {
         description_tokens,

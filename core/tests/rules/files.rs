@@ -111,6 +111,26 @@ fn names_that_windows_cannot_write() {
 }
 
 #[test]
+fn stray_files_are_told_from_meant_ones() {
+    let reported = [
+        ".env",
+        "scripts/.env.production",
+        "references/a.md~",
+        ".SKILL.md.swp",
+        "#SKILL.md#",
+        "assets/~$plan.docx",
+        "assets/.~lock.plan.odt#",
+        "SKILL.md.orig",
+        "scripts/.venv/pyvenv.cfg",
+    ];
+    let passed = [".env.example", ".env.local.sample", "env.md", ".env/a.md", "c#", ".idea", "bak"];
+    let named = |path: &str| skill_with(with_body("Text."), &[(path, "")]);
+    assert_tells("stray-file", named, &reported, &passed);
+    let folder = skill_with(with_body("Text."), &[(".venv/a.bak", ""), (".venv/b", "")]);
+    assert_eq!(found(&folder, "stray-file").len(), 1);
+}
+
+#[test]
 fn an_executable_bit_is_lost_only_without_a_mark() {
     let reported = ["run.py (executable): print()", "run (executable): <U+FEFF>#!/bin/sh"];
     let passed = [

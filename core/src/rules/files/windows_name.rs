@@ -28,19 +28,9 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         let message = format!("Windows cannot make a folder for a skill named {}", quoted(name));
         findings.add(document.at(field.mark()), message, "choose a name that no device has there");
     }
-    let mut reported = "";
-    for path in subject.skill.outline.paths() {
-        let mut end = 0;
-        let faulty = path.split('/').find_map(|name| {
-            end += name.len() + 1;
-            fault(name)
-        });
-        // A folder is reported once, and not for each file in it.
-        if let Some(fault) = faulty.filter(|_| reported != &path[..end - 1]) {
-            reported = &path[..end - 1];
-            let message = format!("Windows cannot write {}: {fault}", quoted(reported));
-            findings.add(At::File(path), message, "rename it, and the links to it");
-        }
+    for (path, file, fault) in subject.skill.outline.objections(|name, _| fault(name)) {
+        let message = format!("Windows cannot write {}: {fault}", quoted(path));
+        findings.add(At::File(file), message, "rename it, and the links to it");
     }
 }
 

@@ -36,11 +36,15 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
         some.extend((paths.len() > 3).then(|| "…".into()));
         return Err(Error::SeveralSkills { count: paths.len(), some: some.join(", ") });
     }
-    let skill = upload.into_skills().next().expect("an upload has an entry, if only for its fault");
+    let mut skill =
+        upload.into_skills().next().expect("an upload has an entry, if only for its fault");
     drop(body);
     lease.resize(skill.package().map_or(0, |package| package.bytes().len() as u64))?;
 
-    let report = skill.check(&Options::default());
+    // Hosts are given the package, so litter in the upload does not count against it.
+    let left_out = skill.take_left_out();
+    let mut report = skill.check(&Options::default());
+    report.left_out = left_out;
     judge(&report, required_hosts)?;
     let name = report.name.as_ref().and_then(|name| name.parse().ok());
     let (Some(package), Some(name), Some(description)) =
