@@ -44,7 +44,11 @@ pub fn packages(old: Option<&Package>, new: &Package) -> Vec<FileChange> {
 
 pub fn file(old: Option<Side>, new: Option<Side>) -> String {
     let name = |mark, side: Option<Side>| {
-        side.map_or("/dev/null".into(), |(path, _)| format!("{mark}/{}", visible(path)))
+        // Without a tab, `patch` ends a name at its first space.
+        let end = |path: &str| if path.contains(' ') { "\t" } else { "" };
+        side.map_or("/dev/null".into(), |(path, _)| {
+            format!("{mark}/{}{}", visible(path), end(path))
+        })
     };
     let head = format!("--- {}\n+++ {}\n", name('a', old), name('b', new));
     let [old, new] = [old, new].map(|side| side.map_or(&[][..], |(_, bytes)| bytes));

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use skillpin_api::{Invitation, InvitationLink, NewInvitation, Role};
 
-use super::remote::{Remote, day, lifetime};
+use super::remote::{Remote, day, lifetime, row_id};
 use crate::outcome::Outcome;
 use crate::registry::{Call, publisher_name};
 use crate::terminal::{self, visible};
@@ -45,6 +45,7 @@ enum Action {
     /// Revoke a link
     Revoke {
         /// Its number in the list
+        #[arg(value_parser = row_id)]
         id: u64,
     },
 }

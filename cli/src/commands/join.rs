@@ -1,11 +1,11 @@
 //! `skillpin join`.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use skillpin_api::{Join, Joined};
 
 use super::whoami::Identity;
 use crate::outcome::Outcome;
-use crate::registry::{Address, Call, Choice, Client, Logins, Token};
+use crate::registry::{Address, Call, Choice, Client, Logins, Refused, Token};
 use crate::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -36,7 +36,12 @@ pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
         client = Client::new(address.clone(), None);
     }
     let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
-    let joined: Joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }))?;
+    let is_nameless = name.is_none();
+    let joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }));
+    let joined: Joined = joined.map_err(|error| match Refused::status_of(&error) {
+        Some(400) if is_nameless => anyhow!("{error} Pass it as --name NAME."),
+        _ => error,
+    })?;
     if let Some(token) = joined.token.as_deref().map(Token::new).transpose()? {
         // Another login, or a logout, would lose the only way into the account.
         let secret = visible(joined.token.as_deref().unwrap_or_default());

@@ -1,10 +1,11 @@
 //! `skillpin logout`.
 
 use anyhow::Result;
+use serde_json::json;
 
 use crate::outcome::Outcome;
 use crate::registry::{Address, Choice, Logins};
-use crate::terminal;
+use crate::terminal::Output;
 
 pub const EXAMPLES: &str = "  \
   skillpin logout                               The default registry's token
@@ -20,17 +21,20 @@ pub struct Args {
     url: Option<Address>,
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    output: Output,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let address = args.url.map_or_else(|| args.choice.address(), Ok)?;
     let mut logins = Logins::load()?;
-    if logins.registries.remove(&address).is_none() {
-        terminal::print(&format!("No token is saved for {address}.\n"))?;
-        return Ok(Outcome::Fine);
+    let forgotten = logins.registries.remove(&address).is_some();
+    if forgotten {
+        logins.default.take_if(|default| *default == address);
+        logins.save()?;
     }
-    logins.default.take_if(|default| *default == address);
-    logins.save()?;
-    terminal::print(&format!("Forgot the token for {address}.\n"))?;
+    let words = if forgotten { "Forgot the token" } else { "No token is saved" };
+    let result = json!({ "registry": address, "forgotten": forgotten });
+    args.output.print(&result, |_| format!("{words} for {address}.\n"))?;
     Ok(Outcome::Fine)
 }

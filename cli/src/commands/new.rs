@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use serde_json::json;
 use skillpin_core::{Level, Options, SKILL_MD, SkillName};
 
 use crate::convert::{self, Frontmatter};
 use crate::disk::{self, label};
 use crate::outcome::Outcome;
-use crate::terminal;
+use crate::terminal::{self, Output};
 
 pub const EXAMPLES: &str = "  \
   skillpin new draft-notes                        Writes draft-notes/SKILL.md
@@ -30,6 +31,8 @@ pub struct Args {
     /// What it does, and when to use it
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
+    #[command(flatten)]
+    output: Output,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -56,6 +59,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         terminal::warn(format_args!("{}; {}", finding.message, finding.help));
     }
     let file = label(&args.folder.join(SKILL_MD));
-    terminal::print(&format!("Created {}\n", terminal::visible(&file)))?;
+    let made = json!({ "name": name, "path": label(&args.folder) });
+    args.output.print(&made, |_| format!("Created {}\n", terminal::visible(&file)))?;
     Ok(Outcome::Fine)
 }

@@ -1,6 +1,6 @@
 //! The options of every command that makes a call or two to a registry.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
@@ -50,6 +50,11 @@ impl Remote {
 /// The date of an RFC 3339 time.
 pub fn day(time: &str) -> String {
     time.split('T').next().unwrap_or(time).into()
+}
+
+/// Reads the ID of a row of some list.
+pub fn row_id(text: &str) -> Result<u64> {
+    text.parse().ok().context("give its number, which is the ID in the list")
 }
 
 /// Reads `--expires`, such as `12h` or `90d`, as seconds.

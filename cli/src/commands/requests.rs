@@ -1,10 +1,10 @@
 //! `skillpin requests`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::json;
 use skillpin_api::{AccessRequest, Approval, RequestQuery, RequestStatus};
 
-use super::remote::{Remote, day};
+use super::remote::{Remote, day, row_id};
 use crate::outcome::Outcome;
 use crate::registry::{Call, publisher_name};
 use crate::terminal::word;
@@ -39,6 +39,7 @@ enum Action {
     /// Grant a request
     Grant {
         /// Its number in the list
+        #[arg(value_parser = row_id)]
         id: u64,
         /// Only this version
         #[arg(long, value_name = "N")]
@@ -47,6 +48,7 @@ enum Action {
     /// Decline a request
     Decline {
         /// Its number in the list
+        #[arg(value_parser = row_id)]
         id: u64,
     },
 }
@@ -77,6 +79,9 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
     };
     match action {
         Action::List { publisher, all } => {
+            if publisher.is_none() && client.me()?.publishers.is_empty() {
+                bail!("name a publisher with --publisher; `skillpin requests sent` lists your own");
+            }
             let publisher = client.publisher(publisher.as_deref())?;
             let status = (!all).then_some(RequestStatus::Pending);
             let query = RequestQuery { status, ..RequestQuery::default() };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 use skillpin_api::{IssuedToken, NewToken, Scope, Token};
 
-use super::remote::{Remote, day, lifetime};
+use super::remote::{Remote, day, lifetime, row_id};
 use crate::outcome::Outcome;
 use crate::registry::Call;
 use crate::terminal;
@@ -42,6 +42,7 @@ enum Action {
     /// Revoke a token, from the next request on
     Revoke {
         /// Its number in the list
+        #[arg(value_parser = row_id)]
         id: u64,
     },
 }

@@ -1,6 +1,6 @@
 //! `skillpin update`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use skillpin_core::Digest;
 
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "yes")]
     dry_run: bool,
     /// Fail with a conflict unless the preview has this ID, which an earlier run printed
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", value_parser = preview_id)]
     expect: Option<String>,
     /// Discard local edits
     #[arg(long)]
@@ -49,6 +49,14 @@ struct Receipt<'a> {
     skills: &'a [Preview],
 }
 
+const ID_DIGITS: usize = 12;
+
+fn preview_id(text: &str) -> Result<String> {
+    let is_id = text.len() == ID_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    ensure!(is_id, "an ID is the {ID_DIGITS} hex digits that `update --dry-run` prints");
+    Ok(text.to_ascii_lowercase())
+}
+
 pub fn run(args: Args) -> Result<Outcome> {
     let project = args.whose.project()?;
     project.ensure_locked()?;
@@ -57,7 +65,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let (previews, outcome) = preview(&project, &args)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
-    let id = format!("{:.12}", Digest::of(states.as_bytes()).hex());
+    let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
         return Err(fault!(
             "conflict: a source, the lock or a folder has changed since the preview {expected}; \

@@ -96,9 +96,12 @@ fn text(verified: &Verified) -> String {
     let (all, failed) = (verified.skills.len(), verified.skills.iter().filter(|it| !it.ok).count());
     text +=
         &format!("Verified {}: {} passed, {failed} failed.\n", count(all, "skill"), all - failed);
-    let mut copies = verified.skills.iter().flat_map(|row| &row.copies);
     let differs = |it: &Copy| matches!(it.finding.state, Condition::Modified | Condition::Missing);
-    if !verified.ok && !copies.any(differs) {
+    let differing: Vec<_> =
+        verified.skills.iter().filter(|row| row.copies.iter().any(differs)).collect();
+    if differing.iter().any(|row| row.digest.is_some()) {
+        text += "`install` restores a missing copy, and `install --force` a modified one.\n";
+    } else if !verified.ok && differing.is_empty() {
         text += "--strict fails on what is unpinned or left out of the hash.\n";
     }
     text

@@ -33,12 +33,15 @@ impl Identity {
 
     pub fn text(&self) -> String {
         let publishers = match &self.viewer.publishers[..] {
-            _ if self.viewer.operator => "any publisher".into(),
-            [] => "no publisher".into(),
-            names => in_words(names.iter().map(|name| format!("@{}", visible(name)))),
+            _ if self.viewer.operator => ", who may publish as any publisher".into(),
+            [] => String::new(),
+            names => {
+                let names = in_words(names.iter().map(|name| format!("@{}", visible(name))));
+                format!(", who may publish as {names}")
+            }
         };
         let name = visible(&self.viewer.name);
-        format!("Signed in to {} as {name}, who may publish as {publishers}.\n", self.registry)
+        format!("Signed in to {} as {name}{publishers}.\n", self.registry)
     }
 }
 

@@ -1,6 +1,6 @@
 //! HTTP to one registry.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use std::{error, fmt, thread};
@@ -91,11 +91,15 @@ impl Client {
                         .and_then(|header| retry::asked(header, SystemTime::now()));
                     let passing =
                         status == 429 || (call.repeatable && matches!(status, 500 | 502..=504));
-                    (self.refusal(&reply, asked).into(), passing, asked)
+                    (self.refusal(call, &reply, asked).into(), passing, asked)
                 }
                 Err(error) => {
-                    let error = error.context(format!("no whole answer from {}", self.address));
-                    (error, call.repeatable, None)
+                    let kind = error.downcast_ref().map(io::Error::kind);
+                    let words = match kind {
+                        Some(io::ErrorKind::ConnectionRefused) => "nothing listens at",
+                        _ => "no whole answer from",
+                    };
+                    (error.context(format!("{words} {}", self.address)), call.repeatable, None)
                 }
             };
             let Some(pause) = retry::pause(tries, asked).filter(|_| passing) else {
@@ -130,7 +134,7 @@ impl Client {
         Ok(Response::from_parts(head, bytes))
     }
 
-    fn refusal(&self, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
+    fn refusal(&self, call: &Call, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
         let address = &self.address;
         let status = reply.status();
         let problem: Option<Problem> = serde_json::from_slice(reply.body()).ok();
@@ -142,6 +146,11 @@ impl Client {
                 "{address} needs a token: run `skillpin login {address}`, \
                  or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
             ),
+            (404, Some(problem), _) if problem.code == "not_found" => {
+                let path = call.target.split('?').next().unwrap_or_default();
+                let thing = path.trim_start_matches("/api/v1/");
+                format!("{address} has no `{thing}`, or it is not yours to see")
+            }
             (_, Some(problem), _) => visible(&problem.detail).into_owned(),
             (300..=399, _, Some(to)) => {
                 format!("{address} redirects to {}; use the registry's own address", visible(to))

@@ -68,6 +68,8 @@ impl FromStr for Reference {
         };
         let path = path.strip_prefix("/@").or(path.strip_prefix('@')).unwrap_or(&path);
         let (publisher, rest) = path.split_once('/').context(FORM)?;
+        // A URL may go on to one of the page's tabs.
+        let rest = rest.split_once('/').filter(|_| registry.is_some()).map_or(rest, |it| it.0);
         let (name, version) = rest.split_once('@').unwrap_or((rest, "latest"));
         let version = match version {
             "latest" => None,
@@ -114,6 +116,7 @@ mod tests {
             ("@acme/notes@latest", "@acme/notes"),
             ("@acme/notes@v3", "@acme/notes@3"),
             ("https://skills.test/@acme/notes@3/?tab=files", "@acme/notes@3"),
+            ("https://skills.test/@acme/notes@3/files", "@acme/notes@3"),
             (&pinned, &pinned),
         ] {
             assert_eq!(typed.parse::<Reference>().unwrap().to_string(), meant);

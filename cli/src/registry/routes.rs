@@ -72,7 +72,10 @@ impl Client {
                 "{address} does not give you {name} at {digest}; \
                  if it is still there, ask for it with `skillpin request {name}`"
             ),
-            Some(410) => fault!("{name} at {digest} has been deleted from {address}"),
+            Some(410) => fault!(
+                "{name} at {digest} has been deleted from {address}; \
+                 `skillpin update` moves a pin to the latest version, and `skillpin remove` drops it"
+            ),
             _ => error.context(format!("cannot fetch {name}")),
         })?;
         verified(&bytes, digest).ok_or_else(|| {

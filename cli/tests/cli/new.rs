@@ -38,3 +38,9 @@ fn refuses_a_bad_name_and_a_folder_in_use() {
     at.write("a/SKILL.md", "mine").run("new a").exits(2).tells("already exists");
     assert_eq!(at.read("a/SKILL.md"), "mine");
 }
+
+#[test]
+fn gives_its_result_as_json() {
+    let made = Sandbox::new().run("new skills/notes --format json").exits(0).json();
+    assert_eq!(made, serde_json::json!({ "name": "notes", "path": "skills/notes" }));
+}
