@@ -1,6 +1,7 @@
 //! Where `pack` and `export` put the file that they make of each skill.
 
 use std::collections::HashMap;
+use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use skillpin_core::Digest;
 use crate::disk::{self, label, resolve};
 use crate::input::{Home, Input, Inputs, is_standard_stream};
 use crate::outcome::{Outcome, fault};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -85,13 +87,41 @@ impl Writer<'_> {
         if resolve(&path)?.starts_with(resolve(input)?) {
             bail!("writing {} would change the input; choose another --output", label(&path));
         }
+        if let Some((asked, made)) = format_of(&label(&path)).zip(format_of(&artifact.name)) {
+            let name = &artifact.name;
+            ensure!(
+                asked == made,
+                "{} would not be {asked}: it is {made}, as {name}",
+                label(&path)
+            );
+        }
         let digest = Digest::of(&artifact.bytes);
         if *self.written.entry(path.clone()).or_insert(digest) != digest {
             return Err(fault!("two different skills would both be written to {}", label(&path)));
         }
+        let differs = |old: fs::Metadata| {
+            let is_same = || fs::read(&path).is_ok_and(|old| old == artifact.bytes);
+            old.is_file() && !(old.len() == artifact.bytes.len() as u64 && is_same())
+        };
+        let replaces = path.metadata().is_ok_and(differs);
         disk::write(&path, &artifact.bytes)?;
+        if replaces {
+            terminal::tell(&format!("Replaced {}\n", terminal::visible(&label(&path))));
+        }
         Ok(path)
     }
+}
+
+/// What a name's ending promises, if it is one that a user may take for a choice of format.
+fn format_of(name: &str) -> Option<&'static str> {
+    Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+        "zip" | "skill" => "a ZIP",
+        "gz" | "tgz" => "a gzipped tar",
+        "tar" => "a plain tar",
+        "md" => "Markdown",
+        "json" => "JSON",
+        _ => return None,
+    })
 }
 
 /// A path that is not there yet is a file if it has an ending, and no `/` after that.
