@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
-use skillpin_core::{HostId, RuleLevels, SKILL_MD};
+use skillpin_core::{HostId, Options, RuleLevels, SKILL_MD};
 
 use crate::disk::{self, At, label};
 
@@ -16,11 +16,11 @@ const FILE: &str = "skillpin.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Hosts that must load every skill.
-    pub hosts: Vec<HostId>,
+    hosts: Vec<HostId>,
     pub strict: bool,
     /// Folders that are not searched for skills, as gitignore patterns.
     exclude: Vec<String>,
-    pub rules: RuleLevels,
+    rules: RuleLevels,
     #[serde(skip)]
     pub path: Option<PathBuf>,
 }
@@ -36,6 +36,12 @@ impl Config {
         let text = fs::read_to_string(path).at("read", path)?;
         let config = toml::from_str(&text).with_context(|| format!("{} is wrong", label(path)))?;
         Ok(Self { path: Some(path.into()), ..config })
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.hosts, options.rules) = (self.hosts.clone(), self.rules.clone());
+        options
     }
 
     /// Says whether a folder is excluded.

@@ -9,13 +9,13 @@ use skillpin_core::{Fix, FixedFile, Options, mask_credentials};
 use crate::diff;
 use crate::disk::{self, At, label};
 use crate::input::{Home, Input};
-use crate::project::Project;
+use crate::project::Installed;
 use crate::terminal::{self, count, in_words, visible, visible_lines};
 
 /// The repairs for a skill, unless it is an installed copy, which has to stay as the lock pins it.
-pub fn find(input: &Input, options: &Options) -> Option<Fix> {
+pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<Fix> {
     let fix = input.skill.fix(options)?;
-    if matches!(&input.home, Home::Folder(folder) if Project::is_installed(folder).unwrap_or(false))
+    if matches!(&input.home, Home::Folder(folder) if matches!(installed.find(folder), Ok(Some(_))))
     {
         let path = visible(input.skill.path());
         terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
@@ -25,10 +25,10 @@ pub fn find(input: &Input, options: &Options) -> Option<Fix> {
 }
 
 /// Writes the repairs, and returns the repaired skill and a line that says what was done.
-pub fn apply(input: Input, fix: Fix) -> Result<(Input, String)> {
+pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
     let mut home = input.home.clone();
     for file in &fix.files {
-        let (old, before) = original(&input, file);
+        let (old, before) = original(input, file);
         let mut path = input.on_disk(old).with_context(|| {
             format!("cannot fix {} in place: unpack it, or use --diff", visible(input.skill.path()))
         })?;

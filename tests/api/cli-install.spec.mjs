@@ -104,6 +104,43 @@ test("add goes by the project's signs, and warns of a host that would damage the
   expect(bare.files(SHARED)).toEqual(version(1));
 });
 
+test("the folders that add makes are no signs of a host", async ({ project, acme }) => {
+  await acme.publish(skillFiles({ name: "other" }));
+  const add = async (words) => (await project.json(`add ${words}`)).skills[0].hosts;
+  const first = await project.run(`add ${acme.notes} --host kiro`);
+  expect(first.stderr).toContain(`Made the lock ${project.path("skills-lock.json")}`);
+  await project.run("remove notes");
+  expect(fs.readdirSync(project.folder)).toEqual(["skills-lock.json"]);
+  expect(await add(acme.notes)).toEqual(["skills-cli"]);
+  project.write({ "CLAUDE.md": "" });
+  expect(await add(`@${acme.name}/other`)).toEqual(["skills-cli", "claude-code"]);
+});
+
+test("remove keeps a folder that a host's link leads to", async ({ project, acme }) => {
+  await project.run(`add ${acme.notes} --host codex`);
+  project.link(".claude/skills", "../.agents/skills");
+  await project.run("remove notes");
+  expect(fs.readdirSync(project.path(".claude/skills"))).toEqual([]);
+});
+
+test("a lock follows a registry that has moved once its address is edited", async ({
+  pinned,
+  acme,
+  registry,
+  ownRegistry,
+}) => {
+  const moved = await ownRegistry();
+  await moved.publish(acme.name, version(1));
+  await moved.publish(acme.name, version(2), { replace: true });
+  Object.assign(pinned.env, { SKILLPIN_REGISTRY: moved.url, SKILLPIN_TOKEN: moved.token });
+  expect(await pinned.fails(`add ${acme.notes}`)).toContain("if the registry has moved");
+  const [from, to] = [registry, moved].map(({ url }) => new URL(url).host);
+  pinned.write({ "skills-lock.json": pinned.read("skills-lock.json").replaceAll(from, to) });
+  await pinned.run("verify");
+  await pinned.run("update --yes");
+  expect(pinned.files(SHARED)).toEqual(version(2));
+});
+
 test("add keeps a pin unless a version is named", async ({ pinned, acme }) => {
   await acme.publish(version(2));
   const again = await pinned.run(`add ${acme.notes}`);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { Project } from "../support/cli.mjs";
 import { under } from "../support/disk.mjs";
-import { expect, skillFiles, test, unique, version } from "../support/pins.mjs";
+import { expect, SHARED, skillFiles, test, unique, version } from "../support/pins.mjs";
 
 /** Someone who has joined by the command, and so has a saved login. */
 async function invited(inviter, options = "") {
@@ -37,7 +37,7 @@ test("a token is saved for its owner and its registry alone", async ({ registry,
   await person.fails("search", 2, { env: { SKILLPIN_REGISTRY: other } });
   expect(sent).toEqual([undefined, undefined]);
 
-  await person.run("logout");
+  expect(await person.json("logout")).toEqual({ registry: registry.url, forgotten: true });
   expect(await person.fails(`whoami --registry ${registry.url}`, 2)).toContain("skillpin login");
 });
 
@@ -66,6 +66,47 @@ test("a repository is published, and a second run finishes the first", async ({
   expect(refused).toMatch(/1 unchanged, 2 failed[^]*missing-frontmatter[^]*pass --replace/);
   const replaced = await statuses("--replace", { exits: 1 });
   expect(replaced).toEqual(["failed null", "published 2", "unchanged 1"]);
+});
+
+test("a search for skills to publish passes over installed copies", async ({ pinned, acme }) => {
+  const publish = `publish -p ${unique("globex")}`;
+  expect(await pinned.fails(publish, 2)).toContain("only installed copies");
+  await pinned.run(`add ${acme.notes} --global --host claude-code`);
+  pinned.write({ ...repository("a"), ...under(".claude/skills/b/", skillFiles({ name: "b" })) });
+  const run = await pinned.run(`${publish} . ${pinned.home} --format json`);
+  expect(run.json().skills.map(({ name }) => name)).toEqual(["b", "a"]);
+  expect(run.stderr.match(/Passed over .*notes, which a lock pins/g)).toHaveLength(3);
+  const named = await pinned.json(`${publish} ${SHARED}/`);
+  expect(named.skills).toMatchObject([{ name: "notes", status: "published" }]);
+});
+
+test("a publish gives the check's warnings, and keeps to skillpin.toml", async ({ project }) => {
+  const publish = `publish -p ${unique("acme")}`;
+  project.write({ ...repository("a"), "skills/a/.env": "REGION=north" });
+  const dry = await project.run(`${publish} --dry-run --format json`);
+  expect(dry.stderr).toMatch(/^warning: skills\/a\/\.env: .*\[stray-file\]$/m);
+  expect(dry.json().skills[0].warnings).toHaveLength(1);
+
+  for (const settings of ["strict = true", 'hosts = ["ziggs"]', 'rules.files = "error"']) {
+    project.write({ "skillpin.toml": settings });
+    expect(await project.fails(publish)).toMatch(/1 failed[^]*\.env[^]*does not meet .*\.toml/);
+  }
+  expect((await project.run(`${publish} --no-config`)).stdout).toContain("1 published");
+});
+
+test("a mistaken call is told what to do instead", async ({ project }) => {
+  const { url } = await project.json("invitations create");
+  expect(await new Project().fails(`join ${url}`, 2)).toContain("--name NAME");
+  const person = await invited(project);
+  expect((await person.run("whoami")).stdout).toContain(`as ${person.name}.`);
+  for (const [words, hint] of [
+    ["requests list", "requests sent"],
+    ["tokens revoke ci", "give its number"],
+    ["agent show nobody", "has no `agents/nobody`"],
+    ["update --expect abc", "12 hex digits"],
+  ]) {
+    expect(await person.fails(words, 2)).toContain(hint);
+  }
 });
 
 test("a publish that is cut off stops, and says what was not tried", async ({

@@ -9,6 +9,7 @@ use skillpin_core::{Digest, HostId, Package, SHARED_FOLDER};
 
 use super::remote::Remote;
 use crate::convert::judge;
+use crate::disk::label;
 use crate::lock::{Lock, Pin};
 use crate::outcome::{Outcome, fault};
 use crate::project::{Held, Project, Whose, Writer};
@@ -104,7 +105,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         lock.set(pin, package)?;
         added.push(row);
     }
+    let is_first = project.ensure_locked().is_err();
     writer.commit(&lock)?;
+    if is_first {
+        terminal::tell(&format!("Made the lock {}\n", visible(&label(lock.path()))));
+    }
 
     for (pin, _, listing) in &fetched {
         sources::remember_listing(pin, listing);
@@ -123,7 +128,10 @@ fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Packag
     let old = old.filter(|old| old.skill == plain && old.registry == client.address);
     if let (Some(entry), None) = (entry, old) {
         let from = entry.pin.as_ref().map_or_else(|| entry.origin(), Pin::url);
-        return Err(fault!("the lock already has {} from {from}; remove that first", entry.name));
+        let moved = entry.pin.as_ref().filter(|pin| pin.skill == plain);
+        let moved = moved.map_or("", |_| ", or edit the address there if the registry has moved");
+        let name = &entry.name;
+        return Err(fault!("the lock already has {name} from {from}; remove that first{moved}"));
     }
 
     let kept = old.filter(|_| skill.version.is_none());
@@ -155,10 +163,7 @@ fn hosts_for(project: &Project, lock: &Lock, named: &[HostId]) -> BTreeSet<HostI
     if !named.is_empty() {
         return named.iter().copied().collect();
     }
-    // A fresh clone may have no sign of a host but the lock.
-    let pinned = lock.entries().iter().filter_map(|entry| entry.pin.as_ref());
-    let mut hosts = project.hosts_in_use();
-    hosts.extend(pinned.flat_map(|pin| &pin.hosts).filter(|host| **host != HostId::SkillsCli));
+    let mut hosts = project.hosts_served(lock);
     if hosts.is_empty() {
         terminal::tell(&format!(
             "No host shows a sign here, so skills go to {SHARED_FOLDER}, which most hosts read. \

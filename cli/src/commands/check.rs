@@ -7,6 +7,7 @@ use super::paths::Paths;
 use crate::disk::label;
 use crate::input::{Input, Inputs};
 use crate::outcome::Outcome;
+use crate::project::Installed;
 use crate::report::{Format, Standard, Tally};
 use crate::{fix, terminal};
 
@@ -57,12 +58,13 @@ fn rule_level(text: &str) -> Result<(String, Level)> {
 pub fn run(args: Args) -> Result<Outcome> {
     let config = args.paths.config()?;
     let inputs = args.paths.find_with(&config)?;
-    if let Some(path) = config.path.filter(|_| !args.quiet) {
-        terminal::tell(&format!("Using {}\n", terminal::visible(&label(&path))));
+    if let Some(path) = config.path.as_ref().filter(|_| !args.quiet) {
+        terminal::tell(&format!("Using {}\n", terminal::visible(&label(path))));
     }
-    let mut options = Options::default();
-    options.hosts = if args.hosts.is_empty() { config.hosts } else { args.hosts };
-    options.rules = config.rules;
+    let mut options = config.options();
+    if !args.hosts.is_empty() {
+        options.hosts = args.hosts;
+    }
     for (name, level) in &args.rules {
         options.rules.set(name, *level)?;
     }
@@ -85,22 +87,29 @@ fn report(
     format: Format,
     repair: bool,
 ) -> Result<Outcome> {
+    let installed = Installed::default();
     let check = |input: Input| {
-        let (input, fixed) = match repair.then(|| fix::find(&input, options)).flatten() {
-            Some(repairs) => fix::apply(input, repairs)?,
-            None => (input, String::new()),
+        let repairs = repair.then(|| fix::find(&input, options, &installed)).flatten();
+        // A skill that cannot be repaired is still reported, as it was read.
+        let (input, fixed) = match repairs.map(|repairs| fix::apply(&input, repairs)) {
+            Some(Ok((input, done))) => (input, Ok(done)),
+            Some(Err(error)) => (input, Err(error)),
+            None => (input, Ok(String::new())),
         };
         let report = input.skill.check(options);
         Ok((fixed, format.piece(&input, &report, standard)?, Tally::of(&report, standard)))
     };
-    let mut tally = Tally::default();
+    let (mut tally, mut repairing) = (Tally::default(), Outcome::Fine);
     let mut joint = "";
     terminal::print(&format.head()?)?;
     let read = inputs.each(check, |batch| {
         let (mut told, mut text) = (String::new(), String::new());
         for (fixed, piece, counts) in batch {
             tally.add(counts);
-            told += &fixed;
+            match fixed {
+                Ok(done) => told += &done,
+                Err(error) => repairing.worsen(Outcome::report(&error)),
+            }
             if !piece.is_empty() {
                 text.extend([std::mem::replace(&mut joint, format.joint()), &piece]);
             }
@@ -109,12 +118,14 @@ fn report(
         terminal::print(&text)
     })?;
     terminal::print(&format.tail(&tally))?;
-    Ok(read.max(Outcome::fault_if(tally.failed > 0)))
+    Ok(read.max(repairing).max(Outcome::fault_if(tally.failed > 0)))
 }
 
 fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {
-    let mut repairable = 0;
-    let patch = |input: Input| Ok(fix::find(&input, options).map(|it| fix::preview(&input, &it)));
+    let (mut repairable, installed) = (0, Installed::default());
+    let patch = |input: Input| {
+        Ok(fix::find(&input, options, &installed).map(|it| fix::preview(&input, &it)))
+    };
     let read = inputs.each(patch, |batch| {
         repairable += batch.iter().flatten().count();
         terminal::print(&batch.into_iter().flatten().collect::<String>())

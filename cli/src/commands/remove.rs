@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let writer = Writer::open(&project)?;
     let mut lock = project.lock()?;
     let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
-    let mut removed = Vec::new();
+    let (mut removed, mut emptied) = (Vec::new(), Vec::new());
     for entry in entries {
         let mut pin = entry.owned("remove")?.clone();
         for host in &args.hosts {
@@ -78,6 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
                 writer.stage(&link[0], Some(&supply.package(&pin, &link)?))?;
             }
         }
+        emptied.extend(going);
         if pin.hosts.is_empty() {
             lock.remove(&entry.name);
         } else {
@@ -89,7 +90,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             remaining_hosts: Vec::from_iter(pin.hosts),
         });
     }
-    writer.commit(&lock)?;
+    writer.commit_and_prune(&lock, &emptied)?;
     args.output.print_skills(&removed, text)?;
     Ok(Outcome::Fine)
 }

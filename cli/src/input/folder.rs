@@ -46,6 +46,11 @@ impl Folder {
         self.children.iter().any(Child::is_skill_md)
     }
 
+    /// Whether it holds anything besides `SKILL.md` and litter.
+    pub fn has_resources(&self) -> bool {
+        self.children.iter().any(|child| !child.is_skill_md() && !child.is_litter())
+    }
+
     /// The outermost folders that are skills, in path order. `skip` keeps the search out of a folder.
     ///
     /// Litter is not entered, and a link is followed only if it leads straight to a skill.

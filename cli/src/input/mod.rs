@@ -3,6 +3,7 @@
 mod folder;
 mod located;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use skillpin_core::{Digest, Fields, Skill, Upload, is_skill_md};
 
 use crate::disk::{self, At, label};
 use crate::outcome::Outcome;
+use crate::terminal;
 
 /// How many skills are worked on before their results are handed over.
 const BATCH: usize = 128;
@@ -26,7 +28,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 /// The skills that some paths hold, found but not yet read.
-pub struct Inputs(Vec<Source>);
+pub struct Inputs {
+    sources: Vec<Source>,
+    /// The paths as they were given.
+    named: HashSet<PathBuf>,
+}
 
 enum Source {
     Folder(Folder),
@@ -49,7 +55,27 @@ impl Inputs {
             Ok(skills.into_iter().map(Source::Folder).collect())
         };
         let found: Vec<Result<Vec<_>>> = paths.par_iter().map(sources).collect();
-        Ok(Self(found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
+        let found = found.into_iter().collect::<Result<Vec<_>>>()?;
+        let named = paths.iter().cloned().collect();
+        Ok(Self { sources: found.into_iter().flatten().collect(), named })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty()
+    }
+
+    /// Drops the `unwanted` folders, unless they were named, and returns them.
+    pub fn pass_over(&mut self, unwanted: impl Fn(&Path) -> Result<bool>) -> Result<Vec<PathBuf>> {
+        let mut dropped = Vec::new();
+        for source in std::mem::take(&mut self.sources) {
+            match source {
+                Source::Folder(it) if !self.named.contains(&it.path) && unwanted(&it.path)? => {
+                    dropped.push(it.path);
+                }
+                source => self.sources.push(source),
+            }
+        }
+        Ok(dropped)
     }
 
     /// Reads the skills and does `work` on them in parallel, and gives `take` the results in order,
@@ -70,7 +96,7 @@ impl Inputs {
         mut take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<Outcome> {
         let mut outcome = Outcome::Fine;
-        for batch in self.0.chunks(BATCH) {
+        for batch in self.sources.chunks(BATCH) {
             let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
             let mut done = Vec::new();
             for result in batch.par_iter().flat_map_iter(run).collect::<Vec<_>>() {
@@ -128,8 +154,8 @@ impl Source {
         let one = |skill: Skill| {
             let lone = skill.main_file().is_some_and(|main| Some(main.bytes) == bytes.as_deref())
                 && path.is_file();
-            if lone && stands_for_its_folder(path, &skill)? {
-                return read(&Folder::open(disk::parent(path))?);
+            if lone && let Some(folder) = folder_meant(path, &skill)? {
+                return read(&folder);
             }
             let home = if lone { Home::Lone(path.clone()) } else { Home::Packed(path.clone()) };
             work(Input { skill, home })
@@ -142,11 +168,24 @@ impl Source {
     }
 }
 
-/// Whether `path` is a `SKILL.md` inside a folder of the skill's name.
-fn stands_for_its_folder(path: &Path, skill: &Skill) -> Result<bool> {
-    let named_so = path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes()));
+/// The folder of a `SKILL.md`, if that has the skill's name. If not, its other files are missed,
+/// which is said.
+fn folder_meant(path: &Path, skill: &Skill) -> Result<Option<Folder>> {
+    if !path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes())) {
+        return Ok(None);
+    }
+    let parent = disk::parent(path);
     let fields = Fields::read(skill.main_file().map_or(&[], |main| main.bytes));
-    Ok(named_so && fields.text("name") == Some(&folder::name_of(disk::parent(path))?))
+    if fields.text("name") == Some(&folder::name_of(parent)?) {
+        return Folder::open(parent).map(Some);
+    }
+    if Folder::open(parent).is_ok_and(|folder| folder.has_resources()) {
+        terminal::warn(format_args!(
+            "{} is read without the files beside it, since its folder does not have the skill's name",
+            terminal::visible(&label(path))
+        ));
+    }
+    Ok(None)
 }
 
 /// A file or a stream. `None` if it is longer than any archive may be.

@@ -4,7 +4,7 @@ mod entry;
 mod json;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 pub use entry::{Entry, Pin, Source};
@@ -55,6 +55,10 @@ impl Lock {
         let mut lock = Self { path, scope, file, crlf, changed: false, entries: Vec::new() };
         lock.index().context(wrong)?;
         Ok(lock)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -1,6 +1,7 @@
 //! A lock, and the folders that its skills are installed in.
 
 mod held;
+mod installed;
 mod places;
 mod shelf;
 mod writer;
@@ -11,6 +12,7 @@ use std::{env, fmt};
 
 use anyhow::{Result, ensure};
 pub use held::{Held, in_litter};
+pub use installed::{Copied, Installed};
 pub use places::{Place, children, host_folders};
 use serde::Serialize;
 pub use shelf::{loose_skill, skills_on};

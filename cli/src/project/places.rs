@@ -1,6 +1,7 @@
 //! Where a skill's copies are, or belong.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -31,7 +32,30 @@ pub fn host_folders(host: HostId) -> Folders {
 impl Project {
     /// The hosts that it shows signs of.
     pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
-        let shows = |it: Folders| it.signs.iter().any(|sign| self.root.join(sign).exists());
+        self.hosts_shown(|sign| sign.exists())
+    }
+
+    /// The hosts that the lock names, and those with a sign that is not just its skills' folder.
+    ///
+    /// A fresh clone may have no sign of a host but the lock.
+    pub fn hosts_served(&self, lock: &Lock) -> BTreeSet<HostId> {
+        let home = |host: &HostId| self.folders_of(*host).next();
+        let pins = lock.entries().iter().filter_map(|entry| entry.pin.as_ref());
+        let mut hosts: BTreeSet<_> = pins.flat_map(|pin| pin.hosts.clone()).collect();
+        let made: Vec<_> = hosts.iter().filter_map(home).collect();
+        hosts.extend(
+            self.hosts_shown(|sign| sign.exists() && !made.iter().any(|it| it.starts_with(sign))),
+        );
+        // It stands for the shared folder only until a real host reads that.
+        let shared = home(&HostId::SkillsCli);
+        if hosts.iter().any(|host| *host != HostId::SkillsCli && home(host) == shared) {
+            hosts.remove(&HostId::SkillsCli);
+        }
+        hosts
+    }
+
+    fn hosts_shown(&self, counts: impl Fn(&Path) -> bool) -> BTreeSet<HostId> {
+        let shows = |it: Folders| it.signs.iter().any(|sign| counts(&self.root.join(sign)));
         HostId::ALL.iter().copied().filter(|host| host.folders().is_some_and(shows)).collect()
     }
 
@@ -53,8 +77,8 @@ impl Project {
         if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
             return self.places_for(&entry.folder, &pin.hosts);
         }
-        let plain = PLAIN_FOLDERS.iter().map(|folder| self.root.join(folder));
-        for folders in [self.agent_folders(), plain.filter(|_| entry.pin.is_none()).collect()] {
+        let plain = self.plain_folders().filter(|_| entry.pin.is_none());
+        for folders in [self.agent_folders(), plain.collect()] {
             let found = self.found_in(&entry.folder, &folders)?;
             if !found.is_empty() {
                 return Ok(found);
@@ -63,14 +87,15 @@ impl Project {
         self.places_for(&entry.folder, &[HostId::SkillsCli].into())
     }
 
-    /// Whether `folder` is an installed copy of a skill in some project's lock.
-    pub fn is_installed(folder: &Path) -> Result<bool> {
-        let real = disk::resolve(folder)?;
-        let project = Self::around(&real)?;
-        let lock = project.lock()?;
-        let entry = real.file_name().and_then(|name| lock.get(&name.to_string_lossy()));
-        let places = entry.map(|entry| project.places(entry)).transpose()?;
-        Ok(places.iter().flatten().any(|place| place.path == real))
+    /// Removes a host's folder of skills, and then each folder around it, for as long as they are
+    /// empty. One that hosts reach through a link stays, since the link would break.
+    pub(super) fn prune(&self, folder: &Path) {
+        let folders: Vec<_> = HostId::ALL.iter().flat_map(|host| self.folders_of(*host)).collect();
+        let leads_here = |it: &PathBuf| disk::resolve(it).is_ok_and(|real| real == folder);
+        if folders.iter().filter(|it| leads_here(it)).all(|it| it == folder) {
+            let inside = |it: &&Path| *it != self.root && it.starts_with(&self.root);
+            let _ = folder.ancestors().take_while(inside).try_for_each(fs::remove_dir);
+        }
     }
 
     /// The skills that any of our hosts would find here, and that no entry accounts for.
@@ -108,6 +133,10 @@ impl Project {
         };
         let holds = |folder: &&PathBuf| folder.join(name).symlink_metadata().is_ok();
         merge(name, folders.iter().filter(holds).map(with_readers))
+    }
+
+    pub(super) fn plain_folders(&self) -> impl Iterator<Item = PathBuf> {
+        PLAIN_FOLDERS.iter().map(|folder| self.root.join(folder))
     }
 
     /// The folders of our hosts that are there.

@@ -68,8 +68,17 @@ impl<'a> Writer<'a> {
 
     /// Saves the lock, and swaps in what is staged.
     pub fn commit(self, lock: &Lock) -> Result<()> {
+        self.commit_and_prune(lock, &[])
+    }
+
+    /// Also removes the folders that `removed` leave empty, which would pass for signs of a host.
+    pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
-        match &self.settle()?[..] {
+        let kept = self.settle()?;
+        for path in removed {
+            self.project.prune(disk::parent(path));
+        }
+        match &kept[..] {
             [] => Ok(()),
             kept => Err(fault!("conflict: {} changed meanwhile, and is left", in_words(kept))),
         }

@@ -18,7 +18,7 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
     if passes && standard.quiet {
         return String::new();
     }
-    let mut text = render(input, report, &standard.diagnostics(report));
+    let mut text = faults(input, report, standard);
     let (style, word) = if passes { (GOOD, "ok") } else { (BAD, "failed") };
     text += &format!("{style}{word}{style:#} {}", visible(&report.path));
     if let Some(digest) = report.digest {
@@ -43,8 +43,12 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
 
 /// Only the errors: why a command will not go on with this skill.
 pub fn errors(input: &Input, report: &SkillReport) -> String {
-    let quiet = Standard { quiet: true, ..Standard::default() };
-    render(input, report, &quiet.diagnostics(report))
+    faults(input, report, &Standard { quiet: true, ..Standard::default() })
+}
+
+/// A skill's diagnostics, without the line with its result.
+pub fn faults(input: &Input, report: &SkillReport, standard: &Standard) -> String {
+    render(input, report, &standard.diagnostics(report))
 }
 
 /// Such as "skipped by pi and Soma; damaged in Ziggs". `None` if no host does either.

@@ -39,10 +39,24 @@ fn the_diff_changes_nothing_and_is_a_patch_for_the_same_repairs() {
 }
 
 #[test]
+fn a_name_with_a_space_ends_in_a_tab() {
+    let at = Sandbox::new();
+    at.write("my skills/a/SKILL.md", format!("\u{feff}{}", skill_md("a")));
+    let patch = at.run("check --diff").exits(1).prints("--- a/my skills/a/SKILL.md\t\n").stdout;
+    at.write("../repairs.patch", patch);
+    Run::of(Command::new("git").args(["apply", "../repairs.patch"]).current_dir(at.path("")))
+        .exits(0);
+    assert_eq!(at.read("my skills/a/SKILL.md"), skill_md("a"));
+}
+
+#[test]
 fn an_archive_is_not_rewritten() {
     let at = with_faults();
     at.run("pack a").exits(0);
-    at.run("check a.zip --fix").exits(2).tells("cannot fix a.zip in place");
+    at.run("check a.zip --fix")
+        .exits(2)
+        .tells("cannot fix a.zip in place")
+        .prints("Checked 1 skill");
     at.run("check a.zip --diff").exits(1).prints("+---");
 }
 

@@ -39,6 +39,31 @@ fn an_invalid_skill_leaves_the_old_file_alone() {
 }
 
 #[test]
+fn says_when_it_replaces_other_content() {
+    let at = Sandbox::new();
+    at.demo().write("demo.zip", "mine").run("pack demo").exits(0).tells("Replaced demo.zip");
+    assert_eq!(at.run("pack demo").exits(0).stderr, "");
+}
+
+#[test]
+fn refuses_the_ending_of_another_format() {
+    let at = Sandbox::new();
+    at.demo().run("pack demo -o out.tar.gz").exits(2).tells("it is a ZIP");
+    at.run("export demo --to magec -o out.zip").exits(2).tells("it is a gzipped tar");
+    assert!(!at.path("out.tar.gz").exists() && !at.path("out.zip").exists());
+    at.run("pack demo -o out.skill").exits(0);
+    at.run("export demo --to magec -o out.tgz").exits(0);
+}
+
+#[test]
+fn says_when_a_main_file_is_taken_without_its_neighbours() {
+    let at = Sandbox::new();
+    at.write("old/SKILL.md", described("a", "Does it."));
+    assert_eq!(at.run("pack old/SKILL.md").exits(0).stderr, "");
+    at.write("old/form.md", "Form.").run("pack old/SKILL.md").tells("without the files beside it");
+}
+
+#[test]
 fn several_skills_go_into_a_folder() {
     let at = Sandbox::new();
     at.demo().skill("other").run("pack -o both.zip").exits(2).tells("must be a folder");

@@ -1,21 +1,23 @@
 //! `skillpin publish`.
 
-use std::collections::HashMap;
+mod prepare;
+mod receipt;
+
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
-use skillpin_api::{Access, Listing, PublishOptions, Published};
-use skillpin_core::{Digest, Severity, SkillName};
+use prepare::prepare;
+use receipt::{Receipt, Status, reach, text};
+use skillpin_api::{Access, PublishOptions, Published};
+use skillpin_core::{Digest, Severity};
 
 use super::paths::Paths;
 use super::settings::warn_of_opening;
 use crate::disk::At;
-use crate::input::Input;
 use crate::outcome::{Outcome, fault};
 use crate::registry::{Call, Choice, Client, Reference, Refused, publisher_name};
-use crate::terminal::{self, BAD, FAINT, GOOD, Output, count, one_line, visible};
+use crate::terminal::{self, Output, one_line, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
@@ -52,56 +54,16 @@ pub struct Args {
     output: Output,
 }
 
-/// What happened to one skill.
-#[derive(Default, Serialize)]
-struct Row {
-    path: String,
-    status: Status,
-    name: Option<SkillName>,
-    version: Option<u32>,
-    digest: Option<Digest>,
-    access: Option<Access>,
-    /// In a dry run: what the store would show.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<Listing>,
-    /// For a new version of a skill: how many agents follow its latest one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    following_agents: Option<u32>,
-    error: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Status {
-    Published,
-    Unchanged,
-    Failed,
-    /// Not tried, since the registry had already failed.
-    #[default]
-    Skipped,
-}
-
-#[derive(Serialize)]
-struct Receipt {
-    registry: String,
-    publisher: String,
-    dry_run: bool,
-    skills: Vec<Row>,
-}
-
 pub fn run(args: Args) -> Result<Outcome> {
     let client = args.registry.client()?;
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
-    let (mut rows, mut outcome) =
-        args.paths.find()?.collect(|input| prepare(&input, spool.path()))?;
+    let (mut rows, mut outcome) = prepare(&args.paths, spool.path())?;
     ensure!(
         rows.len() <= 1 || args.store_description.is_none(),
         "--store-description is for one skill, and there are {}",
         rows.len()
     );
-    refuse_namesakes(&mut rows);
-    outcome.worsen(Outcome::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
 
     let publisher = client.publisher(args.publisher.as_deref())?;
     let call = Call::api(&["publishers", &publisher, "skills"]).query(&PublishOptions {
@@ -150,34 +112,6 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn prepare(input: &Input, spool: &Path) -> Result<Row> {
-    let row = Row { path: input.skill.path().into(), ..Row::default() };
-    match input.valid() {
-        Ok((package, name)) => {
-            let file = spool.join(package.digest().hex());
-            fs::write(&file, package.bytes()).at("write", &file)?;
-            Ok(Row { name: Some(name), digest: Some(package.digest()), ..row })
-        }
-        Err(error) => Ok(Row { status: Status::Failed, error: Some(error.to_string()), ..row }),
-    }
-}
-
-/// Two different skills of one name would replace each other on every run, so neither is sent.
-fn refuse_namesakes(rows: &mut [Row]) {
-    let mut variants: HashMap<_, HashMap<_, _>> = HashMap::new();
-    for row in rows.iter().filter(|row| row.name.is_some()) {
-        variants.entry(row.name.clone()).or_default().insert(row.digest, row.path.clone());
-    }
-    for row in rows {
-        let mut namesakes = variants.get(&row.name).into_iter().flatten();
-        if let Some((_, other)) = namesakes.find(|(digest, _)| **digest != row.digest) {
-            let error = format!("{} has the name of a different skill, {other}", row.path);
-            terminal::error(visible(&error));
-            (row.status, row.error) = (Status::Failed, Some(error));
-        }
-    }
-}
-
 fn send(client: &Client, call: Call, file: &Path) -> Result<Published> {
     let package = fs::read(file).at("read", file)?;
     let reply: Published = client.json(&call.upload(&package))?;
@@ -216,47 +150,4 @@ fn explain(
     } else {
         fault!("{skill}: {error}{errors}")
     }
-}
-
-fn reach(followers: Option<u32>) -> String {
-    let agents = followers.filter(|agents| *agents > 0);
-    let agents = agents.map(|agents| count(agents as usize, "following agent"));
-    agents.map(|agents| format!(", which affects {agents}")).unwrap_or_default()
-}
-
-fn text(receipt: &Receipt) -> String {
-    let published = if receipt.dry_run { "to publish" } else { "published" };
-    let kinds = [
-        (Status::Published, published, GOOD),
-        (Status::Unchanged, "unchanged", FAINT),
-        (Status::Failed, "failed", BAD),
-        (Status::Skipped, "not tried", BAD),
-    ];
-    let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
-    let mut text = String::new();
-    let mut counts = Vec::new();
-    for (status, word, style) in kinds {
-        let rows: Vec<_> = receipt.skills.iter().filter(|row| row.status == status).collect();
-        for row in &rows {
-            let what = match (status, &row.name, row.digest) {
-                (Status::Published | Status::Unchanged, Some(name), Some(digest)) => {
-                    let version =
-                        row.version.map(|number| format!("@{number}")).unwrap_or_default();
-                    let reach = reach(row.following_agents);
-                    format!("@{}/{name}{version} {digest}{reach}", receipt.publisher)
-                }
-                _ => row.path.clone(),
-            };
-            text += &format!("{style}{word}{style:#} {}\n", visible(&what));
-            if let (Status::Published, Some(name), Some(access)) = (status, &row.name, row.access) {
-                let shown = row.preview.as_ref().map(|listing| one_line(&listing.description));
-                let shown = shown.unwrap_or_else(|| format!("{place}/{name}"));
-                text += &format!("  {}: {shown}\n", access.id());
-            }
-        }
-        counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));
-    }
-    let skills = count(receipt.skills.len(), "skill");
-    let dry = if receipt.dry_run { " This was a dry run." } else { "" };
-    text + &format!("{skills} for {place}: {}.{dry}\n", counts.join(", "))
 }
