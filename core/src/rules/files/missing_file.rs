@@ -76,7 +76,10 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let in_path = |c: char| {
         c.is_alphanumeric()
-            || matches!(c, '/' | '.' | '_' | '-' | '~' | '$' | '@' | '%' | '+' | '{' | '}' | '<' | '>' | '*')
+            || matches!(
+                c,
+                '/' | '.' | '_' | '-' | '~' | '$' | '@' | '%' | '+' | '{' | '}' | '<' | '>' | '*'
+            )
     };
     let mut end = 0;
     memchr::memchr_iter(b'/', text[block.clone()].as_bytes()).filter_map(move |slash| {
@@ -122,8 +125,10 @@ fn is_needed(text: &str, span: &Range<usize>) -> bool {
     let is_code = before.ends_with('`') || text[span.clone()].starts_with("./");
     let is_path = is_code || names_a_file(&text[span.clone()]);
     let is_pattern = after.starts_with(['[', '?']);
-    let ends_sentence = |at: &usize| before[at + 1..].starts_with(' ') && !before[..*at].ends_with("e.g");
-    let sentence = &before[memchr::memrchr_iter(b'.', before.as_bytes()).find(ends_sentence).unwrap_or(0)..];
+    let ends_sentence =
+        |at: &usize| before[at + 1..].starts_with(' ') && !before[..*at].ends_with("e.g");
+    let sentence =
+        &before[memchr::memrchr_iter(b'.', before.as_bytes()).find(ends_sentence).unwrap_or(0)..];
     let says = |text: &str, any: &[&str]| any.iter().any(|words| text.contains(words));
     is_path
         && !is_link

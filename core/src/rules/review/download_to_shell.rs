@@ -115,7 +115,8 @@ fn piped(command: &str) -> Option<(usize, &str)> {
 /// Each word of a command, with the white space and punctuation before it, and its offset.
 fn words(command: &str) -> impl Iterator<Item = (&str, usize, &str)> {
     let parts = |c: char| {
-        c.is_whitespace() || matches!(c, '|' | ';' | '&' | '(' | ')' | '<' | '>' | '"' | '\'' | '`' | '\\')
+        c.is_whitespace()
+            || matches!(c, '|' | ';' | '&' | '(' | ')' | '<' | '>' | '"' | '\'' | '`' | '\\')
     };
     let mut end = 0;
     std::iter::from_fn(move || {
