@@ -1,11 +1,13 @@
 //! From a skill to its report.
 
+use std::collections::BTreeMap;
+
 use crate::document::Document;
 use crate::name::is_kebab;
 use crate::sort::sort_by;
 use crate::{
-    FileInfo, Finding, Options, PackedFile, Severity, Skill, SkillReport, TokenEstimate, fix,
-    hosts, is_skill_md, mask_credentials, rules, tokens,
+    FileInfo, Finding, HostId, HostReport, Options, PackedFile, Severity, Skill, SkillReport,
+    TokenEstimate, fix, hosts, is_skill_md, mask_credentials, rules, tokens,
 };
 
 impl Skill {
@@ -34,6 +36,14 @@ impl Skill {
             findings,
             hosts,
         }
+    }
+
+    /// What hosts make of the package. A check says what they make of the folder, with its litter.
+    pub fn judge_package(&mut self) -> BTreeMap<HostId, HostReport> {
+        let left_out = std::mem::take(&mut self.outline.left_out);
+        let verdicts = self.document().map(|document| hosts::judge(self, &document));
+        self.outline.left_out = left_out;
+        verdicts.unwrap_or_default()
     }
 
     /// Its `SKILL.md`, if that could be read.

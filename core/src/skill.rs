@@ -88,12 +88,6 @@ impl Skill {
         self.outline.refusals.is_empty().then_some(self.contents)
     }
 
-    /// Takes the list of what was left out. A check then says what hosts make of the package,
-    /// where it would say what they make of the folder with its litter.
-    pub fn take_left_out(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.outline.left_out)
-    }
-
     /// Its `SKILL.md`, in whatever letter case, if that could be read.
     pub fn main_file(&self) -> Option<PackedFile<'_>> {
         self.contents.files().find(|file| is_skill_md(file.path))

@@ -41,11 +41,13 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
     drop(body);
     lease.resize(skill.package().map_or(0, |package| package.bytes().len() as u64))?;
 
+    let report = skill.check(&Options::default());
     // Hosts are given the package, so litter in the upload does not count against it.
-    let left_out = skill.take_left_out();
-    let mut report = skill.check(&Options::default());
-    report.left_out = left_out;
-    judge(&report, required_hosts)?;
+    let mut packaged = report.clone();
+    if !report.left_out.is_empty() {
+        packaged.hosts = skill.judge_package();
+    }
+    judge(&packaged, &report, required_hosts)?;
     let name = report.name.as_ref().and_then(|name| name.parse().ok());
     let (Some(package), Some(name), Some(description)) =
         (skill.into_package(), name, report.description.clone())
@@ -59,13 +61,14 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
         license: report.license.clone().map(shortened),
         instructions_only: report.instructions_only,
         tokens: report.tokens,
-        hosts: report.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
+        hosts: packaged.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
         report,
     })
 }
 
-fn judge(skill: &SkillReport, required_hosts: &[HostId]) -> Result<()> {
-    let report = || Report::from_iter([skill.clone()]);
+/// A refusal of `skill` comes with the report on the upload, as the command would give it.
+fn judge(skill: &SkillReport, uploaded: &SkillReport, required_hosts: &[HostId]) -> Result<()> {
+    let report = || Report::from_iter([uploaded.clone()]);
     let mut demands = Demands::default();
     if let Err(fault) = skill.admit(&demands) {
         let why = format!("Nothing was published, since {fault}.");
