@@ -1,7 +1,6 @@
 // Every kind of request at once, for minutes, watching for 5xx and for growth in memory.
 import assert from "node:assert/strict";
 import { randomBytes, randomInt } from "node:crypto";
-import { setTimeout } from "node:timers/promises";
 import { inspect, inspectOthers } from "../support/inspector.mjs";
 import { MEASURED, scriptMemory, wasmMemory } from "../support/memory.mjs";
 import { packageUrl, skillFiles, startRegistry } from "../support/registry.mjs";
@@ -19,14 +18,18 @@ const pick = (items) => items[randomInt(items.length)];
 /** Gives each kind of request, as its weight and a function that sends one. */
 async function requestsTo(registry) {
   const published = [];
-  const publish = async (n) => {
-    const files = { "assets/data": randomBytes(randomInt(50) ? 18_000 : 2_000_000) };
+  const publish = async (n, bytes = 18_000) => {
+    const files = { "assets/data": randomBytes(bytes) };
     const skill = skillFiles({ name: `skill-${n}`, body: `${Math.random()}\n`, files });
     const reply = await registry.upload("acme", skill, { replace: true, access: LEVELS[n % 3] });
     if (reply.ok) published.push(await reply.clone().json());
     return reply;
   };
-  for (let n = 0; n < SKILLS; n++) await statusOf(publish(n));
+  // A wasm memory stays at its peak, so the first two that met would look like a leak. These take
+  // turns, from the start; the benchmark of memory sends large uploads at once.
+  let turn = Promise.resolve();
+  const publishLarge = (n) => (turn = turn.then(() => publish(n, 2_000_000)));
+  for (let n = 0; n < SKILLS; n++) await statusOf(n ? publish(n) : publishLarge(n));
   const reader = await registry.account({ publisher: "acme" });
   const skills = published.map(({ name }) => ({ skill: `@acme/${name}`, follow: true }));
   const agent = await registry.api("/agents", { ...reader, json: { name: "busy", skills } });
@@ -49,7 +52,7 @@ async function requestsTo(registry) {
     [4, some((it) => `/@acme/${it.name}/diff?from=1&to=${it.version}`)],
     [2, some((it) => `${version(it)}/package.tar.gz`)],
     [10, load],
-    [8, () => publish(randomInt(SKILLS))],
+    [8, () => (randomInt(50) ? publish : publishLarge)(randomInt(SKILLS))],
     [2, () => registry.upload("acme", randomBytes(5000))],
     [2, some(version, { method: "DELETE", token: registry.token })],
   ];
@@ -64,24 +67,23 @@ export async function mixedLoad({ minutes }) {
     Array(weight).fill(send),
   );
   const [statuses, memory] = [{}, []];
-  const client = async () => {
-    while (memory.length < minutes) {
+  const client = async (until) => {
+    while (Date.now() < until) {
       const status = await statusOf(pick(requests)());
       statuses[status] = (statuses[status] ?? 0) + 1;
     }
   };
-  // A local isolate has no limit, so V8 may leave garbage for minutes. A snapshot collects it.
-  const watch = async () => {
-    const isolate = async () => (await scriptMemory(inspector)) + (await wasmMemory(registry));
-    while (memory.length < minutes) {
-      await setTimeout(60_000);
-      const withGarbage = await isolate();
-      for (const { call } of isolates) await call("HeapProfiler.takeHeapSnapshot");
-      memory.push({ isolate: await isolate(), withGarbage, process: residentMemory() });
-      console.error(`Minute ${memory.length}, in MB:`, memory.at(-1));
-    }
-  };
-  await Promise.all([watch(), ...Array.from({ length: CLIENTS }, client)]);
+  const isolate = async () => (await scriptMemory(inspector)) + (await wasmMemory(registry));
+  // Memory is read between the minutes, when no request holds any.
+  while (memory.length < minutes) {
+    const until = Date.now() + 60_000;
+    await Promise.all(Array.from({ length: CLIENTS }, () => client(until)));
+    const withGarbage = await isolate();
+    // A local isolate has no limit, so V8 may leave garbage for minutes. A snapshot collects it.
+    for (const { call } of isolates) await call("HeapProfiler.takeHeapSnapshot");
+    memory.push({ isolate: await isolate(), withGarbage, process: residentMemory() });
+    console.error(`Minute ${memory.length}, in MB:`, memory.at(-1));
+  }
   for (const { close } of isolates) close();
   await registry.stop();
 
