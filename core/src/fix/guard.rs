@@ -74,6 +74,8 @@ fn separate_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec
             Repair::Replace { span, with } if span.end <= readable => Some(Edit { span, with }),
             _ => None,
         })
+        // One that changes nothing would be proposed again in every round.
+        .filter(|edit| document.text().get(edit.span.clone()) != Some(edit.with))
         .collect();
     sort_by(&mut edits, |a, b| a.span.start.cmp(&b.span.start));
     edits.dedup_by(|next, kept| next.span.start < kept.span.end.max(kept.span.start + 1));

@@ -2,9 +2,9 @@
 
 use super::Repair;
 use super::mend::indented_past;
-use super::mistake::margin;
 use crate::document::Document;
 use crate::markdown::line_around;
+use crate::text::BLANK;
 use crate::yaml::{Slip, SlipKind, Style, surrogate_pairs};
 
 impl Repair {
@@ -28,8 +28,14 @@ impl Repair {
         }
         let span = nodes.find(|node| node.style != Style::Plain)?.span.clone();
         // The value may start on the line after its key.
-        let key_line = line_around(text, text[..span.start].trim_ascii_end().len().checked_sub(1)?);
-        let column = margin(&text[key_line]).len();
+        let before = text[..span.start].trim_ascii_end();
+        let lead = &before[line_around(text, before.len().checked_sub(1)?).start..];
+        // In a list, the value belongs to the key after the dashes, or else to the last dash.
+        let mut owner = lead.trim_start_matches(BLANK);
+        while let Some(item) = owner.strip_prefix("- ") {
+            owner = item.trim_start_matches(BLANK);
+        }
+        let column = lead.len() - owner.len();
         Some(Self::replace(span.clone(), indented_past(&text[span], column)))
     }
 }

@@ -73,7 +73,13 @@ pub(super) fn unnoticed(text: &str, base: usize, root: &Node) -> Vec<Slip> {
     let mut constructs = constructs(text).peekable();
     for node in root.descendants().filter(|node| !node.is_alias) {
         let span = node.span.start - base..node.span.end - base;
-        if node.style == Style::Flow && text[span.clone()].contains(['\n', '\r']) {
+        let is_enclosed = match node.style {
+            Style::Flow => true,
+            // A text that stands alone has no key to be indented past.
+            Style::SingleQuoted | Style::DoubleQuoted => node.span != root.span,
+            Style::Plain | Style::Block => false,
+        };
+        if is_enclosed && text[span.clone()].contains(['\n', '\r']) {
             while constructs.next_if(|(found, _)| found.start < span.start).is_some() {}
             let construct = constructs.next_if(|(found, _)| *found == span);
             slips.extend(

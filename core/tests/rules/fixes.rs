@@ -80,6 +80,19 @@ fn slips_of_syntax_are_corrected() {
 }
 
 #[test]
+fn a_wrapped_value_in_a_list_is_indented_past_its_key() {
+    let listed = |items: &str| format!("description: Notes.\ntags:\n{items}");
+    for (bad, good) in [
+        ("  - a: \"b\n    c\"", "  - a: \"b\n      c\""),
+        ("  - - a: \"b\n    c\"", "  - - a: \"b\n        c\""),
+        ("  - \"b\n  c\"", "  - \"b\n    c\""),
+        ("  - a: b: c\n-.", "  - a: \"b: c\n      -.\""),
+    ] {
+        assert_fields(&[(&listed(bad), &listed(good))]);
+    }
+}
+
+#[test]
 fn types_and_keys_are_corrected() {
     assert_fields(&[
         ("name: Draft_Notes", "name: draft-notes"),
