@@ -1,6 +1,10 @@
 //! What each fix writes, and what it leaves to the author.
 
-use skillpin_core::{HostId, Level, Options, Origin, Skill, Verdict, read_files};
+use std::convert::Infallible;
+
+use skillpin_core::{
+    Entry, HostId, Level, Options, Origin, Skill, Verdict, find_skills, read_files,
+};
 
 use crate::harness::{assert_each, found, setting, skill, skill_with, with_body, with_fields};
 use crate::promises::assert_kept;
@@ -223,6 +227,33 @@ fn a_rename_keeps_the_other_files() {
     assert_eq!((&*file.path, file.renamed_from.as_deref()), ("SKILL.md", Some("skill.md")));
     let renamed = skill_with(&files[1].1, &[("notes.md", "Notes.")]);
     assert_eq!(fix.skill.package().unwrap().bytes(), renamed.package().unwrap().bytes());
+}
+
+#[test]
+fn a_main_file_with_a_namesake_is_not_renamed() {
+    let main = with_fields("description: Use when: asked");
+    let file = |path| Entry::file(path, main.len() as u64);
+    let namesakes = [
+        file("SKILL.MD"),
+        file("SKILL.md"),
+        file("skill.md"),
+        file("SKILL.md/notes.md"),
+        Entry::folder("SKILL.md"),
+        Entry::link("SKILL.md"),
+        Entry::special("SKILL.md"),
+    ];
+    for namesake in namesakes {
+        let listed =
+            find_skills(&Origin::default(), &[file("SKILL.MD"), namesake.clone()]).remove(0);
+        let Ok(skill) = listed.read(|_, content| {
+            content.copy_from_slice(main.as_bytes());
+            Ok::<_, Infallible>(())
+        });
+        let finding = found(&skill, "file-name-case").remove(0);
+        assert!(!finding.fixable && !finding.help.contains("git mv"), "{namesake:?}");
+        assert_eq!(fixed(&skill), with_fields(r#"description: "Use when: asked""#));
+        assert_eq!(skill.fix(&Options::default()).unwrap().files[0].path, "SKILL.MD");
+    }
 }
 
 #[test]

@@ -11,6 +11,9 @@ pub fn assert_kept(skill: &Skill, options: &Options) {
     assert!(fix.is_some() || !is_fixable, "a fix was offered and not made");
     let Some(fix) = fix else { return };
     assert!(fix.skill.fix(options).is_none(), "a second fix finds more");
+    for file in fix.files.iter().filter(|file| file.renamed_from.is_some()) {
+        assert!(before.files.iter().all(|it| it.path != file.path), "a rename replaces a file");
+    }
     let after = fix.skill.check(options);
     assert_sound(&fix.skill, &after);
     assert!(after.valid || !before.valid, "the fix made a valid skill invalid");

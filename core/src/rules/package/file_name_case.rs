@@ -1,7 +1,7 @@
-use crate::SKILL_MD;
-use crate::document::Document;
 use crate::fix::Repair;
-use crate::rules::{At, Check, Findings};
+use crate::refusal::Refusal;
+use crate::rules::{At, Check, Findings, Subject};
+use crate::{SKILL_MD, is_skill_md};
 
 rule! {
     /// The main file is named `SKILL.md` in another letter case.
@@ -15,19 +15,31 @@ rule! {
     /// ```files good
     /// SKILL.md
     /// ```
-    "file-name-case", Error, Check::Document(check), fixes
+    "file-name-case", Error, Check::Skill(check), fixes
 }
 
-fn check(document: &Document<'_>, findings: &mut Findings) {
-    let path = document.source.path;
-    if path != SKILL_MD {
-        let message = format!("the file is named `{path}`, and agents look for `SKILL.md`");
-        findings
-            .add(
-                At::File(path),
-                message,
-                format!("rename it; in Git, run `git mv {path} SKILL.md`"),
-            )
-            .fix(Repair::Rename);
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let path = subject.document.source.path;
+    if path == SKILL_MD {
+        return;
+    }
+    let message = format!("the file is named `{path}`, and agents look for `SKILL.md`");
+    if subject.skill.outline.refusals.iter().any(is_namesake) {
+        let help = "something else here has that name too; keep one, and name it `SKILL.md`";
+        findings.add(At::File(path), message, help);
+    } else {
+        let help = format!("rename it; in Git, run `git mv {path} SKILL.md`");
+        findings.add(At::File(path), message, help).fix(Repair::Rename);
+    }
+}
+
+/// Whether a second entry is named like the main file. Only the author knows which one is meant.
+fn is_namesake(refusal: &Refusal) -> bool {
+    match refusal {
+        Refusal::SamePath { path, .. }
+        | Refusal::FileAndFolder { path, .. }
+        | Refusal::Link { path }
+        | Refusal::Special { path } => is_skill_md(path),
+        _ => false,
     }
 }
