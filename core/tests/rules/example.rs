@@ -1,10 +1,8 @@
 //! The examples in the manual, as skills. `docs/checking.md` has their notation.
 
-use std::convert::Infallible;
+use skillpin_core::{Entry, SKILL_MD, Skill, Upload};
 
-use skillpin_core::{Entry, Origin, SKILL_MD, Skill, Upload, find_skills};
-
-use crate::harness::{BODY, FOLDER, skill_md};
+use crate::harness::{BODY, skill_md, skill_of};
 
 /// The skill that the code blocks in `section` make.
 pub fn read(section: &str) -> Skill {
@@ -24,12 +22,7 @@ pub fn read(section: &str) -> Skill {
         lines.push(SKILL_MD);
     }
     let (entries, contents): (Vec<_>, Vec<_>) = lines.iter().map(|line| file(line, &main)).unzip();
-    let Ok(skill) =
-        find_skills(&Origin::folder(FOLDER, FOLDER), &entries).remove(0).read(|index, into| {
-            into.copy_from_slice(&contents[index]);
-            Ok::<_, Infallible>(())
-        });
-    skill
+    skill_of(&entries, |index| &contents[index])
 }
 
 fn is_main(line: &str) -> bool {

@@ -1,12 +1,10 @@
 //! What each fix writes, and what it leaves to the author.
 
-use std::convert::Infallible;
+use skillpin_core::{Entry, HostId, Level, Options, Origin, Skill, Verdict, read_files};
 
-use skillpin_core::{
-    Entry, HostId, Level, Options, Origin, Skill, Verdict, find_skills, read_files,
+use crate::harness::{
+    assert_each, found, setting, skill, skill_of, skill_with, with_body, with_fields,
 };
-
-use crate::harness::{assert_each, found, setting, skill, skill_with, with_body, with_fields};
 use crate::promises::assert_kept;
 
 fn fixed(skill: &Skill) -> String {
@@ -243,12 +241,7 @@ fn a_main_file_with_a_namesake_is_not_renamed() {
         Entry::special("SKILL.md"),
     ];
     for namesake in namesakes {
-        let listed =
-            find_skills(&Origin::default(), &[file("SKILL.MD"), namesake.clone()]).remove(0);
-        let Ok(skill) = listed.read(|_, content| {
-            content.copy_from_slice(main.as_bytes());
-            Ok::<_, Infallible>(())
-        });
+        let skill = skill_of(&[file("SKILL.MD"), namesake.clone()], |_| main.as_bytes());
         let finding = found(&skill, "file-name-case").remove(0);
         assert!(!finding.fixable && !finding.help.contains("git mv"), "{namesake:?}");
         assert_eq!(fixed(&skill), with_fields(r#"description: "Use when: asked""#));

@@ -1,6 +1,8 @@
 //! Small skills in a folder named `draft-notes`, and what the rules find in them.
 
-use skillpin_core::{Finding, Level, Options, Origin, Skill, read_files};
+use std::convert::Infallible;
+
+use skillpin_core::{Entry, Finding, Level, Options, Origin, Skill, find_skills, read_files};
 
 pub const FOLDER: &str = "draft-notes";
 const FIELDS: [&str; 2] = ["name: draft-notes\n", "description: Drafts release notes.\n"];
@@ -30,6 +32,16 @@ pub fn skill_with(main: impl AsRef<[u8]>, others: &[(&str, &str)]) -> Skill {
     let mut files = vec![("SKILL.md", main.as_ref())];
     files.extend(others.iter().map(|(path, text)| (*path, text.as_bytes())));
     read_files(&Origin::folder(FOLDER, FOLDER), &files).remove(0)
+}
+
+/// A skill whose entries need not all be files. `content` is given the index of each file.
+pub fn skill_of<'a>(entries: &[Entry], content: impl Fn(usize) -> &'a [u8]) -> Skill {
+    let listed = find_skills(&Origin::folder(FOLDER, FOLDER), entries).remove(0);
+    let Ok(skill) = listed.read(|index, into| {
+        into.copy_from_slice(content(index));
+        Ok::<_, Infallible>(())
+    });
+    skill
 }
 
 pub fn setting(name: &str, level: Level) -> Options {
