@@ -28,7 +28,7 @@ pub struct PackageFile {
     pub size: u64,
     /// Of this file alone.
     pub digest: Digest,
-    /// Whether it is UTF-8 without a NUL.
+    /// Whether it can be shown as text. It may be UTF-16, or have stray bytes.
     pub text: bool,
     pub group: FileGroup,
 }

@@ -24,6 +24,9 @@ pub struct PublishOptions {
     /// Answer as an upload would be answered, but with 200 for 201, and store nothing.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub dry_run: bool,
+    /// Publish even what is surely a credential. The audit log records that.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub allow_credentials: bool,
 }
 
 /// The reply to an upload: 201 for a new version, 200 when it equals the latest.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use similar::TextDiff;
 use skillpin_api::Change;
-use skillpin_core::{Package, byte_size, hidden_text};
+use skillpin_core::{Package, byte_size, hidden_text, texts_to_compare};
 
 use crate::terminal::{ADDED, FAINT, REMOVED, visible, visible_lines};
 
@@ -51,20 +51,14 @@ pub fn file(old: Option<Side>, new: Option<Side>) -> String {
         })
     };
     let head = format!("--- {}\n+++ {}\n", name('a', old), name('b', new));
-    let [old, new] = [old, new].map(|side| side.map_or(&[][..], |(_, bytes)| bytes));
-    // A script with one stray byte in it still runs, so it must not pass as binary.
-    if [old, new].iter().any(|bytes| bytes.contains(&0) && str::from_utf8(bytes).is_err()) {
-        let [old, new] = [old, new].map(|bytes| byte_size(bytes.len() as u64));
+    let path = new.or(old).map_or("", |(path, _)| path);
+    let versions = [old, new].map(|side| side.map_or(&[][..], |(_, bytes)| bytes));
+    let Some([old, new]) = texts_to_compare(path, versions) else {
+        let [old, new] = versions.map(|bytes| byte_size(bytes.len() as u64));
         return format!("{head}Binary content: {old} before, {new} after\n");
-    }
-    let [old, new] = [old, new].map(with_stray_bytes_escaped);
+    };
     let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
     head + &diff.unified_diff().to_string()
-}
-
-/// Two different bytes that are not UTF-8 must not both become U+FFFD.
-fn with_stray_bytes_escaped(bytes: &[u8]) -> String {
-    bytes.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect()
 }
 
 /// The diffs in colour, with whatever a reader could not see in them written out.

@@ -55,7 +55,7 @@ pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
     rules.dedup();
     let (findings, place) = (count(fix.fixed.len(), "finding"), visible(input.skill.path()));
     let done = format!("Fixed {findings} in {place}: {}.\n", in_words(rules));
-    Ok((Input { skill: fix.skill, home }, done))
+    Ok((Input { skill: fix.skill, home, is_named: input.is_named }, done))
 }
 
 /// The repairs as a patch, with credentials masked.

@@ -10,6 +10,7 @@ mod diff;
 mod discover;
 mod disk;
 mod fix;
+mod git;
 mod input;
 mod inspect;
 mod lock;

@@ -30,7 +30,7 @@ const WIDEST_COLUMN: usize = 72;
 const AT_ONCE: usize = 8;
 
 /// The `--format` of a command whose result is for people or for programs.
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Output {
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 96)]

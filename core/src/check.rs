@@ -7,7 +7,7 @@ use crate::name::is_kebab;
 use crate::sort::sort_by;
 use crate::{
     FileInfo, Finding, HostId, HostReport, Options, PackedFile, Severity, Skill, SkillReport,
-    TokenEstimate, fix, hosts, is_skill_md, mask_credentials, rules, tokens,
+    TokenEstimate, fix, hosts, is_skill_md, mask_credentials, rules, text_of, tokens,
 };
 
 impl Skill {
@@ -22,6 +22,7 @@ impl Skill {
         let files = self.outline.files.iter();
         SkillReport {
             path: self.path().into(),
+            within: self.outline.within.clone(),
             name: field("name").filter(|name| is_kebab(name)).map(Into::into).or(masked("name")),
             description: masked("description"),
             license: masked("license"),
@@ -30,7 +31,8 @@ impl Skill {
             files: files
                 .map(|file| FileInfo { path: file.path.to_string(), size: file.size })
                 .collect(),
-            left_out: self.outline.left_out.clone(),
+            left_out: self.outline.left_out.keys().cloned().collect(),
+            left_out_reasons: self.outline.left_out.clone(),
             instructions_only: document.is_some() && self.outline.paths().all(is_instructions),
             tokens: document.as_ref().map(|document| self.tokens(document)).unwrap_or_default(),
             findings,
@@ -38,12 +40,17 @@ impl Skill {
         }
     }
 
-    /// What hosts make of the package. A check says what they make of the folder, with its litter.
-    pub fn judge_package(&mut self) -> BTreeMap<HostId, HostReport> {
+    /// What hosts make of the package, if that may differ from what a check says. A check judges the
+    /// folder, with its links and what is left out.
+    pub fn judge_package(&mut self) -> Option<BTreeMap<HostId, HostReport>> {
+        if self.outline.left_out.is_empty() && self.outline.links.is_empty() {
+            return None;
+        }
         let left_out = std::mem::take(&mut self.outline.left_out);
+        let links = std::mem::take(&mut self.outline.links);
         let verdicts = self.document().map(|document| hosts::judge(self, &document));
-        self.outline.left_out = left_out;
-        verdicts.unwrap_or_default()
+        (self.outline.left_out, self.outline.links) = (left_out, links);
+        verdicts
     }
 
     /// Its `SKILL.md`, if that could be read.
@@ -84,8 +91,8 @@ impl Skill {
             body: tokens::estimate(document.body_text().trim()),
             resources: self
                 .resources()
-                .filter_map(|file| simdutf8::basic::from_utf8(file.bytes).ok())
-                .map(tokens::estimate)
+                .filter_map(|file| text_of(file.path, file.bytes).ok())
+                .map(|text| tokens::estimate(&text))
                 .sum(),
         }
     }

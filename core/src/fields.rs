@@ -38,6 +38,13 @@ impl<'a> Fields<'a> {
         self.0.field(key).and_then(Field::node).is_some_and(|node| node.type_of() == Type::Text)
     }
 
+    /// Whether `metadata.internal` is `true`, quoted or not. Its author does not offer it to others.
+    pub fn is_internal(&self) -> bool {
+        let metadata = self.0.field("metadata").and_then(Field::node);
+        let flag = metadata.and_then(|metadata| metadata.get("internal")?.scalar());
+        flag.is_some_and(|flag| flag.trim().eq_ignore_ascii_case("true"))
+    }
+
     /// A list of scalars, or text that has commas between its items.
     pub fn list(&self, key: &str) -> Option<Vec<&str>> {
         match self.0.field(key)?.node().and_then(|node| node.list()) {

@@ -20,6 +20,7 @@
 #![warn(missing_docs)]
 
 mod check;
+mod decode;
 mod digest;
 mod document;
 mod fields;
@@ -27,6 +28,7 @@ mod fix;
 pub mod foreign_hash;
 mod hosts;
 mod input;
+mod left_out;
 pub mod limits;
 mod markdown;
 mod name;
@@ -46,11 +48,16 @@ mod text;
 mod tokens;
 mod yaml;
 
+pub use decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
 pub use digest::{Digest, InvalidDigest};
 pub use fields::Fields;
 pub use fix::{Fix, FixedFile};
 pub use hosts::{Folders, HostId, Namesakes, SHARED_FOLDER, UnknownHost};
-pub use input::{Entry, Found, Origin, Upload, find_skills, read_files};
+pub use input::{
+    Child, Entry, FileRef, Found, Kind, Listing, Origin, Stat, Tree, TreeError, Unresolved, Upload,
+    find_skill, find_skills, has_archive_ending, read_entries, read_files,
+};
+pub use left_out::LeftOut;
 pub use name::{InvalidName, SkillName};
 pub use options::{InvalidSetting, Level, Options, RuleLevels};
 pub use package::{Package, PackedFile};
@@ -62,7 +69,7 @@ pub use report::{
     Evidence, FileInfo, Finding, HostReport, Place, Reason, Report, Severity, SkillReport,
     TokenEstimate, Verdict,
 };
-pub use review::{hidden_text, mask_credentials};
+pub use review::{Secret, hidden_text, mask_credentials};
 pub use rules::{Rule, RuleSet, UnknownRule};
 pub use skill::Skill;
 pub use text::{byte_size, visible};

@@ -29,12 +29,28 @@ pub const ARCHIVE_NAME_BYTES: usize = 16 * MIB as usize;
 /// The most that a tar archive may put between two files, or after the last.
 pub const ARCHIVE_HEADER_BYTES: u64 = 2 * MIB;
 
+/// The most that a skill's links may expand to, counting files and folders, left out or not.
+pub const LINKED_ENTRIES: usize = 4 * SKILL_FILES;
+/// The most links that are followed to resolve one, as on Linux.
+pub const LINK_HOPS: usize = 40;
+/// The most bytes that the targets of those links may hold together.
+pub const LINK_TARGET_BYTES: usize = 4096;
+/// The largest `.gitignore` or `.skillignore`.
+pub const IGNORE_FILE_BYTES: u64 = 256 * KIB;
+/// The most that the ignore files of an archive may hold together.
+pub const ARCHIVE_IGNORE_BYTES: u64 = 8 * MIB;
+/// The most memory for the paths of one skill, or of all the skills of an archive. A path counts
+/// each time that a link or an outer skill repeats it.
+pub const LISTED_BYTES: usize = 40 * MIB as usize;
+/// The most work for matching those paths against ignore patterns, in about a nanosecond each.
+pub const IGNORE_STEPS: usize = 1 << 29;
+
 /// The most findings that one rule lists for one skill. The last one says how many more there are.
 pub const FINDINGS_PER_RULE: usize = 100;
 /// How many findings a rule counts before it may stop looking.
 pub const FINDINGS_COUNTED: usize = 1000;
-/// The largest file that is searched as text although it is not UTF-8.
-pub const LOSSY_TEXT_BYTES: usize = MIB as usize;
+/// The largest file that is read as text although it is not UTF-8. Its text takes up to three times that.
+pub const DECODED_BYTES: usize = 4 * MIB as usize;
 /// The most rounds of repairs in one fix. A repair can bring a fault to light for the next round.
 pub const FIX_ROUNDS: usize = 16;
 /// The most times that one round of repairs is tried on the host models.

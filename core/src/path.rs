@@ -14,12 +14,9 @@ pub const SKILL_MD: &str = "SKILL.md";
 const LITTER: [&str; 7] =
     [".git", "node_modules", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
-/// Whether a file or folder of this name is left out of a package.
-pub fn is_litter(name: &str) -> bool {
-    is_raw_litter(name.as_bytes())
-}
-
-pub(crate) fn is_raw_litter(name: &[u8]) -> bool {
+/// Whether no package can hold a file or folder of this name.
+pub fn is_litter(name: impl AsRef<[u8]>) -> bool {
+    let name = name.as_ref();
     name.starts_with(b"._") || LITTER.iter().any(|litter| litter.as_bytes() == name)
 }
 
@@ -111,6 +108,11 @@ pub(crate) fn nfc(text: &str) -> String {
         return text.into();
     }
     ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
+}
+
+/// `bytes` in NFC, if they are text.
+pub(crate) fn raw_nfc(bytes: &[u8]) -> Vec<u8> {
+    str::from_utf8(bytes).map_or_else(|_| bytes.into(), |text| nfc(text).into_bytes())
 }
 
 /// Whether `path` ends in a dot and one of the words of `extensions`, in any letter case.

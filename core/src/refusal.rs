@@ -1,6 +1,6 @@
 //! Why an input gives no package. The package rules turn these into findings.
 
-use crate::InvalidPath;
+use crate::{InvalidPath, LeftOut, Unresolved};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Refusal {
@@ -8,6 +8,8 @@ pub(crate) enum Refusal {
     NoSkill {
         near: Option<String>,
     },
+    /// A file alone, such as a picture, that is neither an archive nor a `SKILL.md`.
+    NotASkill,
     /// The archive, or one entry of it, cannot be read.
     Unreadable {
         path: Option<String>,
@@ -19,6 +21,7 @@ pub(crate) enum Refusal {
     },
     Link {
         path: String,
+        fault: BadLink,
     },
     Special {
         path: String,
@@ -38,6 +41,31 @@ pub(crate) enum Refusal {
         path: Option<String>,
         limit: Limit,
     },
+}
+
+/// Why a link is not packed as its target.
+#[derive(Clone, Debug)]
+pub(crate) enum BadLink {
+    Dangles,
+    Loops,
+    LeadsOut,
+    /// `target` is where it leads, or the folder on the way that is left out.
+    LeftOut {
+        target: String,
+        reason: LeftOut,
+    },
+    /// The folder is read as it stands.
+    NotFollowed,
+}
+
+impl From<Unresolved> for BadLink {
+    fn from(why: Unresolved) -> Self {
+        match why {
+            Unresolved::Dangles => Self::Dangles,
+            Unresolved::Loops => Self::Loops,
+            Unresolved::LeadsOut => Self::LeadsOut,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +88,11 @@ pub(crate) enum Limit {
     ArchiveBytes,
     ArchiveEntries,
     ArchiveNames,
+    ArchiveIgnoreBytes,
+    IgnoreFileBytes(u64),
+    IgnoreSteps,
+    LinkedEntries,
+    Listed,
 }
 
 impl Refusal {

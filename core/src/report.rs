@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, HostId};
+use crate::{Digest, HostId, LeftOut};
 
 /// What a check found: one entry for each skill in the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Report {
-    /// In path order. An input that cannot be read at all is one entry with an error.
+    /// In path order, so a skill within another comes after it. An input that cannot be read at all is one entry with an error.
     pub skills: Vec<SkillReport>,
 }
 
@@ -28,6 +28,9 @@ impl FromIterator<SkillReport> for Report {
 pub struct SkillReport {
     /// Where the skill is: the input's own name, then the folders down to the skill.
     pub path: String,
+    /// The `path` of the skill that this one is inside. Its files are in that skill's package too.
+    #[serde(default)]
+    pub within: Option<String>,
     /// The frontmatter's `name`, even if it is not a valid one.
     pub name: Option<String>,
     /// The frontmatter's `description`, trimmed.
@@ -40,8 +43,11 @@ pub struct SkillReport {
     pub digest: Option<Digest>,
     /// The skill's files, in package order.
     pub files: Vec<FileInfo>,
-    /// Litter that is not in the package. A folder stands for everything in it.
+    /// What is in the input and not in the package. A folder stands for everything in it.
     pub left_out: Vec<String>,
+    /// Why each of those is left out.
+    #[serde(default)]
+    pub left_out_reasons: BTreeMap<String, LeftOut>,
     /// Whether the skill holds nothing but `SKILL.md` and `references/*.md`.
     pub instructions_only: bool,
     /// What the skill costs in a model's context.

@@ -1,7 +1,9 @@
 //! A skill that has been read.
 
+use std::collections::BTreeMap;
+
 use crate::refusal::Refusal;
-use crate::{Package, PackedFile, SkillPath, is_skill_md};
+use crate::{FileRef, Kind, LeftOut, Package, PackedFile, SkillPath, is_skill_md};
 
 /// One skill of an input: its files, or the reasons why it has no package.
 #[derive(Clone, Debug)]
@@ -15,10 +17,16 @@ pub struct Skill {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {
     pub path: String,
+    /// The path of the skill that it is inside.
+    pub within: Option<String>,
     pub folder: Folder,
     /// Sorted by path.
     pub files: Vec<ListedFile>,
-    pub left_out: Vec<String>,
+    pub left_out: BTreeMap<String, LeftOut>,
+    /// Each link that is packed as its target, and what that target is.
+    pub links: Vec<(String, Kind)>,
+    /// The folders in which a browser showed nothing.
+    pub arrived_empty: Vec<String>,
     pub refusals: Vec<Refusal>,
 }
 
@@ -28,8 +36,11 @@ pub(crate) struct ListedFile {
     pub size: u64,
     /// Whether the input marks it as a program.
     pub executable: bool,
-    /// Its index among the input's entries.
-    pub entry: usize,
+    pub source: FileRef,
+    /// Whether a `!` in a `.skillignore` asks for it.
+    pub asked_for: bool,
+    /// Whether a `.gitignore` ignores it, although it is in the package.
+    pub git_ignored: bool,
 }
 
 /// The folder that a skill was found in.
@@ -47,6 +58,17 @@ impl Outline {
     /// `SKILL.md`, or that name in another letter case.
     pub fn main_file(&self) -> Option<&ListedFile> {
         self.files.iter().find(|file| is_skill_md(file.path.as_str()))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&ListedFile> {
+        let index = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[index])
+    }
+
+    /// Why `path` is left out, if it or a folder around it is.
+    pub fn why_left_out(&self, path: &str) -> Option<LeftOut> {
+        let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+        ends.find_map(|end| self.left_out.get(&path[..end]).copied())
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -76,6 +98,28 @@ impl Skill {
     /// Where the skill is, as its report says it.
     pub fn path(&self) -> &str {
         &self.outline.path
+    }
+
+    /// The path of the skill that this one is inside, if there is one.
+    pub fn within(&self) -> Option<&str> {
+        self.outline.within.as_deref()
+    }
+
+    /// What is in the input and not in the package, and why.
+    pub fn left_out(&self) -> &BTreeMap<String, LeftOut> {
+        &self.outline.left_out
+    }
+
+    /// Each file that no `.skillignore` asks for, and where it was read from.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &FileRef)> {
+        let files = self.outline.files.iter().filter(|file| !file.asked_for);
+        files.map(|file| (file.path.as_str(), &file.source))
+    }
+
+    /// The files in the package that a `.gitignore` of the input ignores. Nobody should send such a
+    /// package anywhere.
+    pub fn git_ignored(&self) -> impl Iterator<Item = &str> {
+        self.outline.files.iter().filter(|file| file.git_ignored).map(|file| file.path.as_str())
     }
 
     /// The canonical package, unless the skill is refused. An invalid skill may still have one.

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::ops::Range;
 
-use crate::limits::LOSSY_TEXT_BYTES;
-use crate::{PackedFile, Place};
+use crate::{PackedFile, Place, text_of};
 
 pub(crate) const BOM: &str = "\u{feff}";
 
@@ -23,16 +22,9 @@ impl<'a> Source<'a> {
         Self { path, text: text.into(), counted: Cell::default() }
     }
 
-    /// A file as text, unless it is binary. A stray byte does not make a script binary.
+    /// A file as text, if it has any.
     pub fn of_file(file: PackedFile<'a>) -> Option<Self> {
-        let text = match simdutf8::basic::from_utf8(file.bytes) {
-            Ok(text) => text.into(),
-            Err(_) if file.bytes.len() > LOSSY_TEXT_BYTES || file.bytes.contains(&0) => {
-                return None;
-            }
-            Err(_) => String::from_utf8_lossy(file.bytes),
-        };
-        Some(Self::new(file.path, text))
+        Some(Self::new(file.path, text_of(file.path, file.bytes).ok()?))
     }
 
     /// The place of a range of bytes, as far as the end of its first line.

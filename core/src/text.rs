@@ -50,10 +50,10 @@ pub fn byte_size(bytes: u64) -> String {
 
 /// The sum of each byte's `weight`, which is at most 4. A stretch is summed in one byte, which lets
 /// the compiler weigh 16 at once.
-pub(crate) fn weigh(text: &str, weight: impl Fn(u8) -> u8) -> usize {
+pub(crate) fn weigh(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
     let stretch =
         |bytes: &[u8]| bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(weight(byte)));
-    let (stretches, rest) = text.as_bytes().as_chunks::<32>();
+    let (stretches, rest) = text.as_ref().as_chunks::<32>();
     stretches.iter().map(|it| usize::from(stretch(it))).sum::<usize>() + usize::from(stretch(rest))
 }
 

@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use js_sys::{TypeError, Uint8Array};
-use skillpin_core::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES};
+use js_sys::Uint8Array;
+use skillpin_core::limits::ARCHIVE_BYTES;
 use skillpin_core::{self as core, Entry, Found, Origin, Upload};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::disk::Disk;
 use crate::skill::Skill;
 
 /// The size past which a file is given to [`Skills::too_large`] instead of being read.
@@ -16,42 +17,61 @@ pub fn archive_limit() -> u32 {
     ARCHIVE_BYTES as u32
 }
 
-/// The number of files at which the listing of a skill's folder may stop.
-#[wasm_bindgen(js_name = entryLimit)]
-pub fn entry_limit() -> usize {
-    ARCHIVE_ENTRIES
-}
-
-/// What is in a folder.
+/// What is in a folder, while it is being listed.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Listing(Vec<Entry>);
+pub struct Entries {
+    entries: Vec<Entry>,
+    from_browser: bool,
+}
 
 #[wasm_bindgen]
-impl Listing {
+impl Entries {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
-    pub fn add(&mut self, path: Vec<u8>, kind: &str, size: f64) -> Result<(), TypeError> {
-        self.0.push(match kind {
+    pub fn add(&mut self, path: String, kind: &str, size: f64, target: String) {
+        self.from_browser |= kind == "empty";
+        self.entries.push(match kind {
             "file" => Entry::file(path, size as u64),
-            "executable" => Entry::file(path, size as u64).executable(true),
-            "folder" => Entry::folder(path),
-            "link" => Entry::link(path),
-            "special" => Entry::special(path),
-            _ => return Err(TypeError::new("an entry's `kind` is folder, link or special")),
+            "folder" | "empty" => Entry::folder(path),
+            "link" => Entry::link(path, target),
+            _ => Entry::special(path),
         });
-        Ok(())
     }
 
-    /// `label` and `folder` are given together, for a real folder.
-    pub fn find(&self, label: Option<String>, folder: Option<String>) -> Skills {
-        let origin = label.zip(folder).map(|(label, folder)| Origin::folder(label, folder));
-        let found = core::find_skills(&origin.unwrap_or_default(), &self.0);
-        Skills(found.into_iter().map(Member::Listed).collect())
+    /// Ends the list, and frees it.
+    pub fn end(self) -> Listing {
+        let origin =
+            if self.from_browser { Origin::default().from_browser() } else { Origin::default() };
+        Listing(core::Listing::new(self.entries), origin)
     }
+}
+
+#[wasm_bindgen]
+pub struct Listing(core::Listing, Origin);
+
+#[wasm_bindgen]
+impl Listing {
+    /// The entries whose contents [`Self::find`] needs.
+    #[wasm_bindgen(js_name = ignoreFiles)]
+    pub fn ignore_files(&self) -> Vec<usize> {
+        self.0.ignore_files().into_iter().map(|(index, _)| index).collect()
+    }
+
+    pub fn find(&mut self, ignore_files: Vec<Uint8Array>, as_it_stands: bool) -> Skills {
+        for (index, content) in self.ignore_files().into_iter().zip(ignore_files) {
+            self.0.supply(index, content.to_vec());
+        }
+        let found = self.0.find(&reading(self.1.clone(), as_it_stands));
+        Skills(found.into_iter().map(Member::listed).collect())
+    }
+}
+
+fn reading(origin: Origin, as_it_stands: bool) -> Origin {
+    if as_it_stands { origin.as_it_stands() } else { origin }
 }
 
 /// The skills of one input. Each can be read any number of times.
@@ -59,20 +79,45 @@ impl Listing {
 pub struct Skills(Vec<Member>);
 
 enum Member {
-    Listed(Found),
+    Listed(Box<Found>),
     Unpacked(Rc<core::Skill>),
+}
+
+impl Member {
+    fn listed(found: Found) -> Self {
+        Self::Listed(found.into())
+    }
 }
 
 impl From<Upload<'_>> for Skills {
     fn from(upload: Upload<'_>) -> Self {
-        Self(upload.into_skills().map(|skill| Member::Unpacked(skill.into())).collect())
+        Self(upload.skills(|_| true).map(|skill| Member::Unpacked(skill.into())).collect())
     }
 }
 
 #[wasm_bindgen]
 impl Skills {
-    pub fn unpack(label: Option<String>, bytes: &[u8]) -> Self {
-        Upload::open(label.as_deref(), bytes).into()
+    pub fn unpack(label: Option<String>, bytes: &[u8], as_it_stands: bool) -> Self {
+        let open = if as_it_stands { Upload::open_as_it_stands } else { Upload::open };
+        open(label.as_deref(), bytes).into()
+    }
+
+    /// Throws the path that could not be read, if there is one.
+    #[wasm_bindgen(js_name = onDisk)]
+    pub fn on_disk(
+        #[wasm_bindgen(unchecked_param_type = "object")] disk: &Disk,
+        start: &[u8],
+        label: String,
+        folder: String,
+        as_it_stands: bool,
+    ) -> Result<Self, Uint8Array> {
+        let found =
+            core::find_skills(disk, start, &reading(Origin::folder(label, folder), as_it_stands));
+        let mut members = Vec::new();
+        for found in found {
+            members.push(Member::listed(found.map_err(|error| Uint8Array::from(&*error.path))?));
+        }
+        Ok(Self(members))
     }
 
     #[wasm_bindgen(js_name = tooLarge)]
@@ -88,10 +133,19 @@ impl Skills {
         self.0.iter().map(path).collect()
     }
 
+    /// Whether the skill is within another.
+    #[wasm_bindgen(js_name = isInner)]
+    pub fn is_inner(&self, index: usize) -> bool {
+        match &self.0[index] {
+            Member::Listed(found) => found.within().is_some(),
+            Member::Unpacked(skill) => skill.within().is_some(),
+        }
+    }
+
     /// The entries of the listing whose contents [`Self::read`] needs.
     pub fn wanted(&self, index: usize) -> Vec<usize> {
         match &self.0[index] {
-            Member::Listed(found) => found.wanted().collect(),
+            Member::Listed(found) => found.wanted().map(|(file, _)| file.entry).collect(),
             Member::Unpacked(_) => Vec::new(),
         }
     }

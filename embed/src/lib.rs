@@ -3,6 +3,7 @@
 //! Reports cross as JSON, written by the same code as the command's, so the two cannot
 //! differ; their TypeScript types are made from `src/bin/report-schema.rs`.
 
+mod disk;
 mod input;
 mod json;
 mod load;
@@ -11,7 +12,7 @@ mod skill;
 use std::fmt::Display;
 
 use js_sys::TypeError;
-use skillpin_core::HostId;
+use skillpin_core::{HostId, LeftOut};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 fn wrong_option(error: impl Display) -> TypeError {
@@ -21,6 +22,17 @@ fn wrong_option(error: impl Display) -> TypeError {
 #[wasm_bindgen(js_name = isLitter)]
 pub fn is_litter(name: &str) -> bool {
     skillpin_core::is_litter(name)
+}
+
+#[wasm_bindgen(js_name = hasArchiveEnding)]
+pub fn has_archive_ending(name: &str) -> bool {
+    skillpin_core::has_archive_ending(name)
+}
+
+/// Why something is left out, in a few words. `id` is from a report's `left_out_reasons`.
+#[wasm_bindgen(js_name = leftOutLabel)]
+pub fn left_out_label(id: &str) -> Option<String> {
+    LeftOut::ALL.into_iter().find(|reason| reason.id() == id).map(|reason| reason.label().into())
 }
 
 #[wasm_bindgen(js_name = isSkillMd)]

@@ -75,8 +75,8 @@ impl Skill {
 /// The prompt of a loaded skill's package, with its references. It may be as large as the package.
 #[wasm_bindgen(js_name = wholePrompt)]
 pub fn whole_prompt(package: &[u8]) -> String {
-    let skill = Upload::open(None, package).into_skills().next();
-    let package = skill.and_then(core::Skill::into_package).expect("it is a canonical package");
+    let package =
+        Upload::open(None, package).first().into_package().expect("it is a canonical package");
     package.prompt(References::Append)
 }
 

@@ -62,8 +62,14 @@ impl Skill {
 
     /// A file's text as findings count it, with credentials masked.
     pub fn masked(&self, path: &str) -> String {
-        let text = String::from_utf8_lossy(self.0.content(path).unwrap_or_default());
-        core::mask_credentials(&text).into_owned()
+        let text = core::text_of(path, self.0.content(path).unwrap_or_default());
+        core::mask_credentials(&text.unwrap_or_default()).into_owned()
+    }
+
+    /// The files of its package that git ignores.
+    #[wasm_bindgen(js_name = gitIgnored)]
+    pub fn git_ignored(&self) -> Vec<String> {
+        self.0.git_ignored().map(String::from).collect()
     }
 
     /// A file's content, with any BOM, if it is UTF-8.

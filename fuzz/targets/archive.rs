@@ -5,14 +5,13 @@
 use skillpin_core::{Options, Upload};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for skill in Upload::open(None, &with_tar_checksums(bytes)).into_skills() {
+    for skill in Upload::open(None, &with_tar_checksums(bytes)).skills(|_| true) {
         let Some(package) = skill.package() else {
             assert!(!skill.check(&Options::default()).valid);
             continue;
         };
-        let again: Vec<_> = Upload::open(None, package.bytes()).into_skills().collect();
-        let digests: Vec<_> = again.iter().map(|it| it.package().map(|it| it.digest())).collect();
-        assert_eq!(digests, [Some(package.digest())]);
+        let again = Upload::open(None, package.bytes()).first();
+        assert_eq!(again.package().map(|it| it.digest()), Some(package.digest()));
     }
 });
 

@@ -16,7 +16,7 @@ test("a valid skill shows its files, its litter and a package to download", asyn
   await expect(part(page, "status")).toHaveText("Valid");
   await expect(part(page, "files")).toContainText(/references\/a\.md\s*3 B/);
   const leftOut = page.getByRole("list", { name: "Left out of the package" }).getByRole("listitem");
-  await expect(leftOut).toHaveText([".git", "references/.DS_Store"]);
+  await expect(leftOut).toHaveText([".gitmade by a tool", "references/.DS_Storemade by a tool"]);
   const { name, bytes } = await download(page, "Download package");
   expect([name, digestOf(bytes)]).toEqual(["notes.zip", oracleDigest(folder)]);
 });

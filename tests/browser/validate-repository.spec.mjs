@@ -8,7 +8,7 @@ const NAMES = Array.from({ length: 120 }, (_, n) => `skill-${String(n).padStart(
 const REPOSITORY = Object.assign(
   { "README.md": "", "node_modules/dependency/SKILL.md": "" },
   ...NAMES.map((name) => under(`.agents/skills/${name}/`, skillFiles({ name }))),
-  under("skills/wrong/", skillFiles({ name: "mismatch" })),
+  under("skills/wrong/", skillFiles({ name: "Mismatch" })),
 );
 
 const rows = (page) => part(page, "skills").locator("tbody tr");
@@ -46,9 +46,9 @@ test("its skills come in a table, with progress, and each can be opened", async 
 test("an archive of it can be filtered, and an edit shows in the table", async ({ page }) => {
   await drop(page, writeFile("repo.tar.gz", tarGz(under("repo-main/", REPOSITORY))));
   await page.getByLabel("Only the 1 that must be fixed").check();
-  await expect(rows(page)).toHaveText([/mismatch.*skills\/wrong.*Not valid.*1 error/]);
+  await expect(rows(page)).toHaveText([/Mismatch.*skills\/wrong.*Not valid.*1 error/]);
 
-  await button(page, "mismatch").click();
+  await button(page, "Mismatch").click();
   await button(page, "Edit SKILL.md").click();
   await page
     .getByRole("textbox", { name: "SKILL.md" })

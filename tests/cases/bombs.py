@@ -58,6 +58,31 @@ def tarred(head: bytes, piece: bytes, times: int) -> bytes:
     return gzip.compress(main + head) + gzip.compress(piece) * times + gzip.compress(bytes(1024))
 
 
+def member(name: str, content: bytes) -> bytes:
+    return header(name, len(content)) + content + bytes(-len(content) % 512)
+
+
+def link(name: str, target: str) -> bytes:
+    entry = tarfile.TarInfo(name)
+    entry.type, entry.linkname = tarfile.SYMTYPE, target
+    return entry.tobuf(tarfile.GNU_FORMAT)
+
+
+def doubling_links(levels: int) -> bytes:
+    links = (link(f"d{n}/{name}", f"../d{n + 1}") for n in range(levels) for name in "ab")
+    return b"".join(links) + member(f"d{levels}/a", b"")
+
+
+def shared_by_many(skills: int, files: int) -> bytes:
+    shared = b"".join(member(f"common/{n}", b"") for n in range(files))
+    each = b"".join(member(f"s{n}/SKILL.md", skill_md()) + link(f"s{n}/common", "../common") for n in range(skills))
+    return gzip.compress(shared + each + bytes(1024))
+
+
+def ignoring(patterns: bytes, files: int, prefix: str = "") -> bytes:
+    return tarred(member(".gitignore", patterns) + b"".join(member(f"{prefix}{n}", b"") for n in range(files)), b"", 0)
+
+
 def bombs() -> Iterator[tuple[str, str, str, bytes]]:
     gibibyte = deflated(ZEROS, 1024)
     many = [b"%07d" % n for n in range(1_000_000)]
@@ -72,6 +97,10 @@ def bombs() -> Iterator[tuple[str, str, str, bytes]]:
     yield "A tar with a name of 200 MiB", "tgz", "unreadable-input", tarred(long_name, b"a" * MIB, 200)
     yield "A tar with 1 GiB after its end", "tgz", "unreadable-input", tarred(b"", ZEROS, 1024)
     yield "A path 30,000 folders deep", "zip", "size-limit", zipped([b"a/" * 30_000 + b"a"], deflated(b""), 0)
+    yield "Links that double 35 times", "tgz", "size-limit", tarred(doubling_links(35), b"", 0)
+    yield "2,000 skills that each link to 4,000 files", "tgz", "size-limit", shared_by_many(2000, 4000)
+    yield "20,000 ignore patterns for 20,000 files", "tgz", "size-limit", ignoring(b"*[0-9]*x\n" * 20_000, 20_000)
+    yield "An ignore pattern of 60 stars", "tgz", "size-limit", ignoring(b"**/" * 30 + b"*a" * 30 + b"b\n", 5000, "a/" * 30 + "a" * 30)
     aliases = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(20))
     yield "Aliases that expand to 9^20 values", "md", "yaml-limit", skill_md("a0: &a0 x\n" + aliases)
     yield "30,000 nested brackets", "md", "yaml-limit", skill_md("a: " + "[" * 30_000 + "]" * 30_000 + "\n")

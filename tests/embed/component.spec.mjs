@@ -18,7 +18,7 @@ test.beforeAll(async () => {
 
 test("it imports nothing", () => {
   const wit = output(path.join(JCO_EXAMPLE, "node_modules/.bin/jco"), ["wit", COMPONENT]);
-  expect(wit).toContain("export skillpin:skills/validator@0.1.0;");
+  expect(wit).toContain("export skillpin:skills/validator@0.1.1;");
   expect(wit).not.toMatch(/^\s*import /m);
 });
 

@@ -9,8 +9,11 @@ import { drop } from "../support/validator.mjs";
 let cases;
 test.beforeAll(() => {
   cases = writeCases().map((item) => ({ ...item, expected: cliReport(item.input) }));
-  expect(cases.length).toBeGreaterThanOrEqual(31 + 85);
+  expect(cases.length).toBeGreaterThanOrEqual(31 + 24 + 85);
 });
+
+/** These name a folder whose links lead to the repository around it, which only a disk shows. */
+const NEEDS_DISK = ["link-to-shared-file-named", "linked-skills-folder"];
 
 /** A case as one file. An upload has no name and no real folder, which its report reflects. */
 function asUpload(input) {
@@ -32,10 +35,10 @@ test("the npm package agrees with the command", async () => {
         ? checkArchive(val.bytes, { name: val.name })
         : check(
             val.map(({ path, kind, bytes }) =>
-              kind === "file" ? { path, bytes } : { path, kind },
+              kind === "file" ? { path, bytes } : { path, kind, target: `${bytes}` },
             ),
           );
-    expect(await inMemory, name).toEqual(expected);
+    if (!NEEDS_DISK.includes(name)) expect(await inMemory, name).toEqual(expected);
 
     process.chdir(path.dirname(input));
     const fromDisk = await check(path.basename(input)).finally(() => process.chdir(before));
@@ -45,19 +48,20 @@ test("the npm package agrees with the command", async () => {
 
 test("the component agrees with the command", async () => {
   const { check } = await importComponent();
-  for (const { name, input, expected } of cases) {
+  for (const { name, input, expected } of cases.filter((it) => !NEEDS_DISK.includes(it.name))) {
     expect(asJson(check(componentInput(input), { hosts: [], rules: [] })), name).toEqual(expected);
   }
 });
 
 test("the registry's gate agrees with the command", async ({ registry }) => {
-  const unnamed = ({ skills }) => skills.map((skill) => ({ ...skill, path: undefined }));
+  const unnamed = ({ skills }) =>
+    skills.map((skill) => ({ ...skill, path: undefined, within: skill.within !== null }));
   for (const { name, input } of cases) {
     const upload = asUpload(input);
     const expected = cliReport(upload);
     const response = await registry.upload(unique("team"), readFileSync(upload), { dry_run: true });
     const reply = await response.json();
-    if (expected.skills.length > 1) {
+    if (expected.skills.filter(({ within }) => within === null).length > 1) {
       expect([response.status, reply.code], name).toEqual([422, "several_skills"]);
     } else if (expected.skills[0].valid) {
       expect([response.status, reply.digest], name).toEqual([200, expected.skills[0].digest]);
@@ -71,7 +75,8 @@ test("the registry's gate agrees with the command", async ({ registry }) => {
 
 test("Chromium agrees with the command", async ({ page }) => {
   // A browser hides links from a page.
-  const visible = cases.filter(({ name }) => name !== "dangling-link");
+  const hasLink = ({ tag, val }) => tag === "folder" && val.some(({ kind }) => kind === "link");
+  const visible = cases.filter(({ input }) => !hasLink(componentInput(input)));
   const sample = visible.filter(({ name }, index) => !name.startsWith("hosts") || index % 5 === 0);
   await page.goto("/validate");
   for (const { name, input, expected } of sample) {

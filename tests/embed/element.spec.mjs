@@ -70,8 +70,8 @@ test("an invalid skill blocks its form, and a valid one submits its package", as
     await expect(button(page, "Choose a folder")).toBeFocused();
   };
   await blocked(/Choose a skill/);
-  await drop(page, writeFolder("other", FILES));
-  await blocked(/not valid.*other/);
+  await drop(page, writeFolder("notes", skillFiles({ name: "Other" })));
+  await blocked(/not valid.*Other/);
   await drop(page, writeFolder("repo", { ...under("notes/", FILES), ...under("other/", FILES) }));
   await blocked(/Choose one of the skills/);
 

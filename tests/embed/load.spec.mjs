@@ -68,8 +68,8 @@ test("a pin that is empty, malformed or misspelt never loads a skill unpinned", 
 
 test("a skill loads whole, or throws with the offending path", async () => {
   const folder = writeFolder("notes", FILES);
-  symlinkSync("style.md", path.join(folder, "references/alias.md"));
-  await expect(skillpin.loadSkill(folder, { digest: oracleDigest(folder) })).rejects.toMatchObject({
+  symlinkSync("../../elsewhere.md", path.join(folder, "references/alias.md"));
+  await expect(skillpin.loadSkill(folder)).rejects.toMatchObject({
     code: "invalid-skill",
     path: "references/alias.md",
     message: expect.stringContaining("references/alias.md"),
@@ -138,4 +138,19 @@ test("the catalog holds escaped names and descriptions of what a model may choos
   );
   expect(skillpin.catalogPrompt(skills.slice(1))).toBe("");
   expect((await importPackage()).catalogPrompt([])).toBe("");
+});
+
+test("a pin holds for an installed copy that has files which a source leaves out", async () => {
+  const { loadSkill, pack } = await importPackage();
+  const folder = writeFolder("a", skillFiles({ name: "a", files: { ".env": "A=1\n" } }));
+  const loaded = await loadSkill(folder, { digest: oracleDigest(folder) });
+  expect(loaded.readResource(".env", "utf8")).toBe("A=1\n");
+  expect((await pack(folder)).report.left_out).toEqual([".env"]);
+});
+
+test("pack stops at a file that the repository ignores", async () => {
+  const { pack } = await importPackage();
+  const root = writeFolder("tools", { ".git/HEAD": "", ".gitignore": "*.csv\n" });
+  const folder = writeFolder("a", skillFiles({ name: "a", files: { "b.csv": "" } }), root);
+  await expect(pack(folder)).rejects.toMatchObject({ code: "no-package", path: "b.csv" });
 });

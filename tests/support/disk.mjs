@@ -59,11 +59,15 @@ export function cliReport(input) {
 /** Writes out everything in tests/cases, and gives each one's name and path. */
 export function writeCases() {
   const root = scratch();
-  output("python3", [repo("tests/cases/inputs.py"), root]);
-  const inputs = JSON.parse(readFileSync(path.join(root, "expected.json"), "utf8"));
+  const inputs = ["inputs", "working"].flatMap((script) => {
+    const folder = path.join(root, script);
+    output("python3", [repo(`tests/cases/${script}.py`), folder]);
+    const cases = JSON.parse(readFileSync(path.join(folder, "expected.json"), "utf8"));
+    return cases.map((it) => ({ name: it.case, input: path.join(folder, it.input) }));
+  });
   const hosts = readFileSync(repo("tests/cases/hosts.jsonl"), "utf8").trim().split("\n");
   return [
-    ...inputs.map((input) => ({ name: input.case, input: path.join(root, input.input) })),
+    ...inputs,
     ...hosts.map((line, index) => {
       const { folder, files } = JSON.parse(line);
       const input = writeFolder(folder, files, path.join(root, `host-${index}`));

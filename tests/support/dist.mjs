@@ -1,5 +1,5 @@
 // What `cargo xtask dist` wrote, used as its users use it.
-import { lstatSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { output, repo, scratch } from "./disk.mjs";
@@ -38,13 +38,15 @@ export function componentInput(input) {
   const name = path.basename(input);
   if (lstatSync(input).isFile())
     return { tag: "archive", val: { name, bytes: readFileSync(input) } };
-  const entries = readdirSync(input, { recursive: true }).flatMap((file) => {
-    const found = lstatSync(path.join(input, file));
-    if (found.isDirectory()) return [];
-    const bytes = found.isFile() ? readFileSync(path.join(input, file)) : new Uint8Array();
-    return { path: `${name}/${file}`, kind: found.isFile() ? "file" : "link", bytes };
-  });
-  return { tag: "folder", val: entries };
+  return { tag: "folder", val: entriesOf(input, name) };
+}
+
+function entriesOf(at, shown) {
+  const found = lstatSync(at);
+  if (found.isFile()) return [{ path: shown, kind: "file", bytes: readFileSync(at) }];
+  if (found.isSymbolicLink())
+    return [{ path: shown, kind: "link", bytes: readlinkSync(at, "buffer") }];
+  return readdirSync(at).flatMap((name) => entriesOf(path.join(at, name), `${shown}/${name}`));
 }
 
 /** A value from the component, in the shape of the JSON report. No field is named or dropped. */
@@ -52,11 +54,12 @@ export function asJson(value) {
   if (typeof value === "bigint") return Number(value);
   if (typeof value !== "object") return value ?? null;
   if (Array.isArray(value)) return value.map(asJson);
-  const { place, hosts, ...rest } = value;
+  const { place, hosts, leftOutReasons, ...rest } = value;
   const fields = Object.entries({ ...rest, ...place }).map(([key, field]) => [
     key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
     asJson(field),
   ]);
+  if (leftOutReasons) fields.push(["left_out_reasons", Object.fromEntries(leftOutReasons)]);
   if (hosts) {
     const byId = hosts.map(({ host, ...report }) => [host, asJson(report)]);
     fields.push(["hosts", Object.fromEntries(byId)]);

@@ -1,47 +1,37 @@
 //! The world's arguments, as the core takes them.
 
-use std::convert::Infallible;
-
-use skillpin_core::{Entry, Found, Level, Options, Origin, Skill, Upload, find_skills};
+use skillpin_core::{Entry, Level, Options, Origin, Skill, Upload, read_entries};
 
 use crate::wit::{self, EntryKind, Failure};
 
-type Skills<'a> = Box<dyn Iterator<Item = Skill> + 'a>;
-
 impl wit::Input {
-    /// Reads the skills one at a time.
-    pub fn skills(&self) -> Skills<'_> {
-        self.open().1
-    }
-
-    pub fn only_skill(&self) -> Result<Skill, Failure> {
-        let (paths, mut skills) = self.open();
-        (paths.len() == 1).then(|| skills.next()).flatten().ok_or(Failure::SeveralSkills(paths))
-    }
-
-    fn open(&self) -> (Vec<String>, Skills<'_>) {
+    /// What `take` makes of each skill. They are read one at a time.
+    pub fn map<T>(&self, take: impl FnMut(Skill) -> T) -> Vec<T> {
         match self {
             Self::Archive(archive) => {
                 let upload = Upload::open(archive.name.as_deref(), &archive.bytes);
-                let paths = upload.paths().into_iter().map(str::to_owned).collect();
-                (paths, Box::new(upload.into_skills()))
+                upload.skills(|_| true).map(take).collect()
             }
             Self::Folder(entries) => {
-                let listing: Vec<_> = entries.iter().map(Entry::from).collect();
-                let found = find_skills(&Origin::default(), &listing);
-                let paths = found.iter().map(|found| found.path().to_owned()).collect();
-                (paths, Box::new(found.into_iter().map(|found| read(found, entries))))
+                let listed = entries.iter().map(Entry::from).collect();
+                read_entries(&Origin::default(), listed, |index| &entries[index].bytes)
+                    .map(take)
+                    .collect()
             }
         }
     }
-}
 
-fn read(found: Found, entries: &[wit::Entry]) -> Skill {
-    let Ok(skill) = found.read(|index, into| {
-        into.copy_from_slice(&entries[index].bytes);
-        Ok::<_, Infallible>(())
-    });
-    skill
+    #[allow(clippy::result_large_err, reason = "the world defines it, and a call ends with it")]
+    pub fn only_skill(&self) -> Result<Skill, Failure> {
+        let mut first = None;
+        let paths = self.map(|skill| {
+            let path = skill.within().is_none().then(|| skill.path().to_owned());
+            first.get_or_insert(skill);
+            path
+        });
+        let paths: Vec<_> = paths.into_iter().flatten().collect();
+        first.filter(|_| paths.len() == 1).ok_or(Failure::SeveralSkills(paths))
+    }
 }
 
 impl From<&wit::Entry> for Entry {
@@ -50,7 +40,7 @@ impl From<&wit::Entry> for Entry {
         match entry.kind {
             EntryKind::File => Self::file(path, size),
             EntryKind::Executable => Self::file(path, size).executable(true),
-            EntryKind::Link => Self::link(path),
+            EntryKind::Link => Self::link(path, entry.bytes.as_slice()),
             EntryKind::Special => Self::special(path),
         }
     }

@@ -22,7 +22,7 @@ struct Component;
 impl wit::Guest for Component {
     fn check(input: wit::Input, options: wit::Options) -> Result<wit::Report, Failure> {
         let options = options.try_into()?;
-        let skills = input.skills().map(|skill| skill.check(&options).into()).collect();
+        let skills = input.map(|skill| skill.check(&options).into());
         Ok(wit::Report { skills })
     }
 
@@ -30,7 +30,10 @@ impl wit::Guest for Component {
         let options = options.try_into()?;
         let skill = input.only_skill()?;
         let report = skill.check(&options).into();
-        let Some(package) = skill.into_package() else { return Err(Failure::NoPackage(report)) };
+        let is_meant = skill.git_ignored().next().is_none();
+        let Some(package) = skill.into_package().filter(|_| is_meant) else {
+            return Err(Failure::NoPackage(report));
+        };
         Ok(wit::Packed {
             digest: package.digest().to_string(),
             bytes: package.into_bytes(),

@@ -15,6 +15,7 @@ impl From<SkillReport> for wit::SkillReport {
     fn from(report: SkillReport) -> Self {
         Self {
             path: report.path,
+            within: report.within,
             name: report.name,
             description: report.description,
             license: report.license,
@@ -22,6 +23,9 @@ impl From<SkillReport> for wit::SkillReport {
             digest: report.digest.map(String::from),
             files: each(report.files),
             left_out: report.left_out,
+            left_out_reasons: (report.left_out_reasons.into_iter())
+                .map(|(path, reason)| (path, reason.id().into()))
+                .collect(),
             instructions_only: report.instructions_only,
             tokens: report.tokens.into(),
             findings: each(report.findings),

@@ -92,6 +92,12 @@ errors! {
     SeveralSkills { count: usize, some: String } => 422 "several_skills" "More than one skill",
         "The upload holds {count} skills ({some}), and the registry takes one skill an upload. Send \
          each alone, or publish them all with `skillpin publish`.";
+    CredentialFound { places: String, report: Report } => 422 "credential_found" "Credential found",
+        "Nothing was published, since {places}. Remove the credential and revoke it, or allow it \
+         if it is meant to be shared.";
+    GitIgnored { files: String, report: Report } => 422 "git_ignored" "Ignored files",
+        "Nothing was published, since a .gitignore in the upload ignores {files}. Name such files in \
+         the skill's .skillignore to leave them out, or there after a `!` to keep them.";
     HostRequired { why: String, report: Report } => 422 "host_required" "A required host fails",
         "{why}";
     RateLimited { seconds: u32 } => 429 "rate_limited" "Too many requests",
@@ -140,7 +146,10 @@ impl Error {
     pub fn problem(&self) -> Problem {
         let (status, code, title, detail) = self.describe();
         let report = match self {
-            Self::InvalidSkill { report, .. } | Self::HostRequired { report, .. } => Some(report),
+            Self::InvalidSkill { report, .. }
+            | Self::CredentialFound { report, .. }
+            | Self::GitIgnored { report, .. }
+            | Self::HostRequired { report, .. } => Some(report),
             Self::TooLarge { report, .. } => report.as_ref(),
             _ => None,
         };

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use skillpin_core::{HostId, Level, Options};
 
 use super::paths::Paths;
+use crate::config::Config;
 use crate::disk::label;
-use crate::input::{Input, Inputs};
+use crate::input::{Folder, Home, Input, Inputs};
 use crate::outcome::Outcome;
 use crate::project::Installed;
 use crate::report::{Format, Standard, Tally};
@@ -57,7 +58,6 @@ fn rule_level(text: &str) -> Result<(String, Level)> {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let config = args.paths.config()?;
-    let inputs = args.paths.find_with(&config)?;
     if let Some(path) = config.path.as_ref().filter(|_| !args.quiet) {
         terminal::tell(&format!("Using {}\n", terminal::visible(&label(path))));
     }
@@ -69,15 +69,32 @@ pub fn run(args: Args) -> Result<Outcome> {
         options.rules.set(name, *level)?;
     }
     if args.diff {
-        return show_repairs(inputs, &options);
+        return show_repairs(args.paths.find()?, &options);
+    }
+    if args.fix && args.paths.nested {
+        fix_inner_skills(&args.paths, &config, &options)?;
     }
     let standard = Standard {
         hosts: options.hosts.clone(),
         strict: args.strict || config.strict,
+        nested: args.paths.nested,
         quiet: args.quiet,
         verbose: args.verbose,
     };
-    report(inputs, &options, &standard, args.format, args.fix)
+    report(args.paths.find_all(&config)?, &options, &standard, args.format, args.fix)
+}
+
+/// Their files are their outer skills' too, so they are repaired first, and one at a time.
+fn fix_inner_skills(paths: &Paths, config: &Config, options: &Options) -> Result<()> {
+    let (mut inputs, installed) = (paths.find_all(config)?, Installed::default());
+    for inner in inputs.folders().filter(|folder| folder.found.within().is_some()) {
+        let skill = Folder::source(&inner.path)?.read()?;
+        let input = Input { skill, home: Home::Folder(inner.path.clone()), is_named: false };
+        if let Some(repairs) = fix::find(&input, options, &installed) {
+            terminal::tell(&fix::apply(&input, repairs)?.1);
+        }
+    }
+    Ok(())
 }
 
 fn report(
@@ -89,6 +106,7 @@ fn report(
 ) -> Result<Outcome> {
     let installed = Installed::default();
     let check = |input: Input| {
+        let repair = repair && input.skill.within().is_none();
         let repairs = repair.then(|| fix::find(&input, options, &installed)).flatten();
         // A skill that cannot be repaired is still reported, as it was read.
         let (input, fixed) = match repairs.map(|repairs| fix::apply(&input, repairs)) {
@@ -118,7 +136,7 @@ fn report(
         terminal::print(&text)
     })?;
     terminal::print(&format.tail(&tally))?;
-    Ok(read.max(repairing).max(Outcome::fault_if(tally.failed > 0)))
+    Ok(read.max(repairing).max(Outcome::fault_if(tally.failed > tally.excused)))
 }
 
 fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {

@@ -45,6 +45,8 @@ struct Exported {
 pub fn run(args: Args) -> Result<Outcome> {
     let export = |input: Input| {
         let (package, name) = input.valid()?;
+        input.ensure_none_ignored()?;
+        input.tell_left_out();
         let export = args.to.export(&name, package)?;
         if let Some(report) = export.report.filter(|_| !args.force) {
             ensure_accepted(args.to.host(), &report)?;

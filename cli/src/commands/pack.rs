@@ -49,6 +49,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         } else {
             input.valid().map(|(package, name)| (package, name.to_string()))?
         };
+        input.ensure_none_ignored()?;
+        input.tell_left_out();
         let bytes = package.bytes().to_vec();
         let about = (input.skill.path().to_owned(), package.digest(), bytes.len());
         Ok((Artifact { home: input.home, name: format!("{name}.zip"), bytes }, about))

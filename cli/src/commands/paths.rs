@@ -6,13 +6,17 @@ use anyhow::Result;
 
 use crate::config::Config;
 use crate::input::Inputs;
+use crate::project::Installed;
 
 #[derive(clap::Args)]
 pub struct Paths {
     /// Folders, archives or SKILL.md files; `-` is standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// The settings [default: the nearest skillpin.toml]
+    /// Treat a skill within another skill as any other
+    #[arg(long)]
+    pub nested: bool,
+    /// The settings [default: the nearest skillpin.toml in or above this folder]
     #[arg(long, value_name = "FILE", display_order = 90)]
     config: Option<PathBuf>,
     /// Read no skillpin.toml
@@ -21,18 +25,22 @@ pub struct Paths {
 }
 
 impl Paths {
+    /// The outermost skills, or with `--nested` all of them.
     pub fn find(&self) -> Result<Inputs> {
-        self.find_with(&self.config()?)
+        let all = self.find_all(&self.config()?)?;
+        Ok(if self.nested { all } else { all.outermost() })
     }
 
-    pub fn find_with(&self, config: &Config) -> Result<Inputs> {
-        Inputs::find(&self.paths, config.exclusions()?)
+    pub fn find_all(&self, config: &Config) -> Result<Inputs> {
+        let (mut inputs, installed) =
+            (Inputs::find(&self.paths, config.exclusions()?)?, Installed::default());
+        inputs.folders().for_each(|folder| folder.respect_pin(|path| installed.pin(path)));
+        Ok(inputs)
     }
 
-    /// The working folder's settings come first, so that a download cannot bring its own.
+    /// The settings never come from a `PATH`, so that a download cannot bring its own.
     pub fn config(&self) -> Result<Config> {
-        let nearest =
-            || Config::nearest(Path::new(".")).or_else(|| Config::nearest(&self.paths[0]));
+        let nearest = || Config::nearest(Path::new("."));
         let path = if self.no_config { None } else { self.config.clone().or_else(nearest) };
         path.map_or_else(|| Ok(Config::default()), |path| Config::read(&path))
     }

@@ -65,11 +65,12 @@ impl Target {
     }
 }
 
-/// A skill of these files, as if it were in `folder`.
+/// A skill of exactly these files, as if it were in `folder`.
 pub fn assemble(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Input {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let skill = read_files(&Origin::folder(label(folder), name), files).swap_remove(0);
-    Input { skill, home: Home::Folder(folder.into()) }
+    let skill =
+        read_files(&Origin::folder(label(folder), name).as_it_stands(), files).swap_remove(0);
+    Input { skill, home: Home::Folder(folder.into()), is_named: true }
 }
 
 /// What a check says of a package that is installed under this name.

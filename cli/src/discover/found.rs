@@ -12,7 +12,7 @@ use skillpin_core::{
 use super::scan::Shelf;
 use crate::disk::label;
 use crate::input::Folder;
-use crate::project::{Scope, loose_skill};
+use crate::project::{Installed, Scope, loose_skill};
 
 #[derive(Serialize)]
 pub struct Found {
@@ -49,13 +49,12 @@ impl Found {
     /// `None` for a loose file that does not even try to be a skill.
     pub fn read(path: &Path, shelf: &Shelf, shown: String) -> Result<Option<Self>> {
         let skill = if path.is_dir() {
-            Folder::open(path)?.read()?
+            let mut folder = Folder::source(path)?;
+            folder.respect_pin(|path| Installed::default().pin(path));
+            folder.read()?
         } else {
-            let text = loose_skill(path)?;
-            let skill =
-                text.and_then(|it| Upload::open(Some(&label(path)), &it).into_skills().next());
-            let Some(skill) = skill else { return Ok(None) };
-            skill
+            let Some(text) = loose_skill(path)? else { return Ok(None) };
+            Upload::open(Some(&label(path)), &text).first()
         };
         let text = skill.main_file().map_or(&[][..], |main| main.bytes);
         let (fields, report) = (Fields::read(text), skill.check(&Options::default()));

@@ -1,113 +1,114 @@
 //! Skills in folders.
 
-use std::ffi::OsString;
-use std::fs::{self, File, FileType};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rayon::prelude::*;
-use skillpin_core::limits::{ARCHIVE_ENTRIES, PATH_BYTES};
-use skillpin_core::{Digest, Entry, Found, Origin, Skill, find_skills, is_litter, is_skill_md};
+use skillpin_core::{Digest, FileRef, Found, Origin, Skill, TreeError, find_skill, find_skills};
 
-use crate::disk::{At, is_executable, label};
+use super::disk_tree::{DiskTree, join, split_root};
+use crate::disk::{At, label};
 
-/// A folder, and what is directly in it.
+/// A skill's folder, listed and not yet read.
 pub struct Folder {
+    /// As the user would write it. It may pass through links.
     pub path: PathBuf,
-    children: Vec<Child>,
+    /// The root of its file system.
+    root: PathBuf,
+    pub found: Found,
 }
 
-struct Child {
-    name: OsString,
-    kind: FileType,
+/// A folder that the user has named, as the core wants to be told of it.
+struct Start<'a> {
+    path: &'a Path,
+    root: PathBuf,
+    real: Vec<u8>,
+    origin: Origin,
 }
 
-impl Child {
-    fn is_litter(&self) -> bool {
-        is_litter(&self.name.to_string_lossy())
+impl<'a> Start<'a> {
+    fn at(path: &'a Path) -> Result<Self> {
+        let (root, mut real) = split_root(&path.canonicalize().at("read", path)?);
+        real.extend((!real.is_empty()).then_some(b'/'));
+        Ok(Self { path, root, real, origin: Origin::folder(label(path), name_of(path)?) })
     }
 
-    fn is_skill_md(&self) -> bool {
-        !self.kind.is_dir() && is_skill_md(self.name.as_encoded_bytes())
+    fn folder(&self, found: Result<Found, TreeError>) -> Result<Folder> {
+        match found {
+            Ok(found) => {
+                let path = join(self.path, found.reached_by());
+                Ok(Folder { path, root: self.root.clone(), found })
+            }
+            Err(TreeError { path, cause }) => {
+                let inside = path.strip_prefix(&*self.real).map(|inside| join(self.path, inside));
+                Err(cause).at("read", &inside.unwrap_or_else(|| join(&self.root, &path)))
+            }
+        }
+    }
+
+    fn only_skill(&self) -> Result<Folder> {
+        let tree = DiskTree { root: &self.root, is_excluded: &|_| false };
+        self.folder(find_skill(&tree, &self.real, &self.origin))
     }
 }
 
 impl Folder {
-    pub fn open(path: &Path) -> Result<Self> {
-        let child = |entry: io::Result<fs::DirEntry>| {
-            entry.and_then(|entry| Ok(Child { name: entry.file_name(), kind: entry.file_type()? }))
-        };
-        let children = fs::read_dir(path).and_then(|entries| entries.map(child).collect());
-        Ok(Self { path: path.into(), children: children.at("read", path)? })
+    /// Every skill in or below `path`, in path order. `is_excluded` keeps the search out of a folder.
+    pub fn search(
+        path: &Path,
+        is_excluded: &(dyn Fn(&Path) -> bool + Sync),
+    ) -> Result<Vec<Result<Self>>> {
+        let start = Start::at(path)?;
+        let found =
+            find_skills(&DiskTree { root: &start.root, is_excluded }, &start.real, &start.origin);
+        Ok(found.into_iter().map(|found| start.folder(found)).collect())
     }
 
-    pub fn is_skill(&self) -> bool {
-        self.children.iter().any(Child::is_skill_md)
+    /// The one skill that an author keeps in `path`. If there is none, its report says so.
+    pub fn source(path: &Path) -> Result<Self> {
+        Start::at(path)?.only_skill()
     }
 
-    /// Whether it holds anything besides `SKILL.md` and litter.
-    pub fn has_resources(&self) -> bool {
-        self.children.iter().any(|child| !child.is_skill_md() && !child.is_litter())
+    /// An installed copy: every file counts but litter, whatever an ignore file says.
+    pub fn as_it_stands(path: &Path) -> Result<Self> {
+        let start = Start::at(path)?;
+        Start { origin: start.origin.clone().as_it_stands(), ..start }.only_skill()
     }
 
-    /// The outermost folders that are skills, in path order. `skip` keeps the search out of a folder.
-    ///
-    /// Litter is not entered, and a link is followed only if it leads straight to a skill.
-    pub fn into_skills(self, skip: &(impl Fn(&Path) -> bool + Sync)) -> Result<Vec<Self>> {
-        let mut skills = Vec::new();
-        let mut level = vec![self];
-        while !level.is_empty() {
-            let (found, others): (Vec<_>, Vec<_>) = level.into_iter().partition(Self::is_skill);
-            skills.extend(found);
-            level = others
-                .par_iter()
-                .flat_map(|folder| folder.children.par_iter().map(move |child| (folder, child)))
-                .filter_map(|(folder, child)| folder.enter(child, skip))
-                .collect::<Result<_>>()?;
-        }
-        skills.sort_by_cached_key(|skill| label(&skill.path) + "/");
-        Ok(skills)
-    }
-
-    fn enter(&self, child: &Child, skip: impl Fn(&Path) -> bool) -> Option<Result<Self>> {
-        if child.kind.is_file() || child.is_litter() {
-            return None;
-        }
-        let path = within(&self.path, &child.name);
-        if skip(&path) {
-            None
-        } else if child.kind.is_dir() {
-            Some(Self::open(&path))
-        } else {
-            Self::open(&path).ok().filter(Self::is_skill).map(Ok)
+    /// Reads it as it stands from now on, if it is then the package that `pin` gives for its path.
+    pub fn respect_pin(&mut self, pin: impl Fn(&Path) -> Option<Digest>) {
+        if self.found.differs_as_it_stands()
+            && self.found.within().is_none()
+            && let Some(pin) = pin(&self.path)
+            && let Ok(copy) = Self::as_it_stands(&self.path)
+            && copy.digest().is_ok_and(|digest| digest == Some(pin))
+        {
+            *self = copy;
         }
     }
 
-    /// Reads the folder as one skill. If it is none, the skill's report says so.
+    /// Where it is, with no link on the way.
+    pub fn real(&self) -> PathBuf {
+        join(&self.root, self.found.real_folder())
+    }
+
     pub fn read(&self) -> Result<Skill> {
-        let (found, paths) = self.list()?;
-        found.read(|index, into| read_exactly(&paths[index], into).at("read", &paths[index]))
+        self.found.clone().read(|file, into| self.open(file, |path| read_exactly(path, into)))
     }
 
     /// The skill's digest, unless it has none or changes while it is being read.
     pub fn digest(&self) -> Result<Option<Digest>> {
-        let (found, paths) = self.list()?;
-        found.digest(|index, take| read_pieces(&paths[index], take).at("read", &paths[index]))
+        self.found.digest(|file, take| self.open(file, |path| read_pieces(path, take)))
     }
 
-    /// The folder as one skill, and where each of its entries is on disk.
-    fn list(&self) -> Result<(Found, Vec<PathBuf>)> {
-        let mut listing = Listing { shallow: !self.is_skill(), ..Listing::default() };
-        listing.add(self, &[])?;
-        let origin = Origin::folder(label(&self.path), name_of(&self.path)?);
-        Ok((find_skills(&origin, &listing.entries).swap_remove(0), listing.paths))
+    fn open(&self, file: &FileRef, read: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        let path = join(&self.root, &file.path);
+        read(&path).or_else(|error| {
+            let inside = file.path.strip_prefix(self.found.real_folder());
+            Err(error).at("read", &inside.map_or(path, |inside| join(&self.path, inside)))
+        })
     }
-}
-
-/// `folder/name`, without a leading `./`.
-pub fn within(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
-    if folder == Path::new(".") { name.as_ref().into() } else { folder.join(name) }
 }
 
 /// The name that an agent sees: a link's own, and for `.` or `..` the real one.
@@ -121,47 +122,6 @@ pub fn name_of(folder: &Path) -> Result<String> {
         }
     };
     Ok(name.to_string_lossy().into_owned())
-}
-
-/// Everything in a skill's folder, and where each entry is on disk.
-#[derive(Default)]
-struct Listing {
-    entries: Vec<Entry>,
-    paths: Vec<PathBuf>,
-    /// Of a folder that is no skill, only what is directly in it is wanted, for a hint.
-    shallow: bool,
-}
-
-impl Listing {
-    fn add(&mut self, folder: &Folder, prefix: &[u8]) -> Result<()> {
-        for child in &folder.children {
-            // The skill is far past its limit by now, so the rest cannot change the answer.
-            if self.entries.len() >= ARCHIVE_ENTRIES && !child.is_skill_md() {
-                continue;
-            }
-            let path = folder.path.join(&child.name);
-            let relative = [prefix, child.name.as_encoded_bytes()].concat();
-            let entry = if child.is_litter() || (self.shallow && child.kind.is_dir()) {
-                Entry::folder(relative)
-            } else if child.kind.is_file() {
-                let metadata = path.symlink_metadata().at("read", &path)?;
-                Entry::file(relative, metadata.len()).executable(is_executable(&metadata))
-            } else if child.kind.is_symlink() {
-                Entry::link(relative)
-            } else if !child.kind.is_dir() {
-                Entry::special(relative)
-            } else if relative.len() > 3 * PATH_BYTES {
-                // No normalisation brings it within the limit, and the system may not reach deeper.
-                Entry::file(relative, 0)
-            } else {
-                self.add(&Folder::open(&path)?, &[&relative, b"/".as_slice()].concat())?;
-                continue;
-            };
-            self.entries.push(entry);
-            self.paths.push(path);
-        }
-        Ok(())
-    }
 }
 
 /// Fills `into` with a file that had that size when it was listed.
@@ -187,6 +147,8 @@ fn read_pieces(path: &Path, take: &mut dyn FnMut(&[u8])) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use skillpin_core::{Options, Package, Place, Skill, SkillName, is_skill_md};
 
-use super::folder::within;
+use super::disk_tree::join;
 use crate::disk::label;
 use crate::outcome::fault;
 use crate::{report, terminal};
@@ -14,6 +14,8 @@ use crate::{report, terminal};
 pub struct Input {
     pub skill: Skill,
     pub home: Home,
+    /// Whether the user named this very skill, and not something that holds several.
+    pub is_named: bool,
 }
 
 /// Where a skill's files are.
@@ -45,10 +47,19 @@ impl Input {
         })
     }
 
+    /// Says what the package lacks of the source, so that nobody misses it later.
+    pub fn tell_left_out(&self) {
+        let (path, lines) =
+            (terminal::visible(self.skill.path()), report::left_out(self.skill.left_out()));
+        terminal::tell(
+            &lines.map(|line| format!("Left out of {path}: {line}\n")).collect::<String>(),
+        );
+    }
+
     /// Where a file of the skill is on disk, if it is.
     pub fn on_disk(&self, file: &str) -> Option<PathBuf> {
         match &self.home {
-            Home::Folder(folder) => Some(within(folder, file)),
+            Home::Folder(folder) => Some(join(folder, file.as_bytes())),
             Home::Lone(path) if is_skill_md(file) => Some(path.clone()),
             _ => None,
         }

@@ -1,10 +1,12 @@
 //! From the paths on the command line to skills.
 
+mod disk_tree;
 mod folder;
+mod git_ignored;
 mod located;
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +15,7 @@ pub use folder::Folder;
 pub use located::{Home, Input};
 use rayon::prelude::*;
 use skillpin_core::limits::ARCHIVE_BYTES;
-use skillpin_core::{Digest, Fields, Skill, Upload, is_skill_md};
+use skillpin_core::{Digest, Fields, Found, LeftOut, Skill, Upload, is_skill_md};
 
 use crate::disk::{self, At, label};
 use crate::outcome::Outcome;
@@ -30,52 +32,60 @@ pub fn is_standard_stream(path: &Path) -> bool {
 /// The skills that some paths hold, found but not yet read.
 pub struct Inputs {
     sources: Vec<Source>,
-    /// The paths as they were given.
-    named: HashSet<PathBuf>,
+    /// Whether a skill within another is wanted although it is not named.
+    takes_inner: bool,
+    /// How the search ended. What it could not read has been reported.
+    searched: Outcome,
 }
 
 enum Source {
-    Folder(Folder),
+    Folder(Box<Folder>),
     File(PathBuf),
 }
 
 impl Inputs {
-    /// A folder below a path is not searched if `skip` says so.
-    pub fn find(paths: &[PathBuf], skip: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
+    /// A folder below a path is not searched if `is_excluded` says so.
+    pub fn find(paths: &[PathBuf], is_excluded: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
         let sources = |path: &PathBuf| {
             if is_standard_stream(path) || !path.metadata().at("read", path)?.is_dir() {
-                return Ok(vec![Source::File(path.clone())]);
+                return Ok(vec![Ok(Source::File(path.clone()))]);
             }
             // Without a `/` or `/.` at its end.
-            let path = path.components().as_path();
-            let mut skills = Folder::open(path)?.into_skills(&skip)?;
-            if skills.is_empty() {
-                skills.push(Folder::open(path)?);
-            }
-            Ok(skills.into_iter().map(Source::Folder).collect())
+            let found = Folder::search(path.components().as_path(), &is_excluded)?;
+            Ok(found.into_iter().map(|found| Ok(Source::Folder(found?.into()))).collect())
         };
-        let found: Vec<Result<Vec<_>>> = paths.par_iter().map(sources).collect();
-        let found = found.into_iter().collect::<Result<Vec<_>>>()?;
-        let named = paths.iter().cloned().collect();
-        Ok(Self { sources: found.into_iter().flatten().collect(), named })
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.sources.is_empty()
-    }
-
-    /// Drops the `unwanted` folders, unless they were named, and returns them.
-    pub fn pass_over(&mut self, unwanted: impl Fn(&Path) -> Result<bool>) -> Result<Vec<PathBuf>> {
-        let mut dropped = Vec::new();
-        for source in std::mem::take(&mut self.sources) {
+        let found: Vec<Result<Vec<Result<_>>>> = paths.par_iter().map(sources).collect();
+        let mut inputs = Self { sources: Vec::new(), takes_inner: true, searched: Outcome::Fine };
+        for source in found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             match source {
-                Source::Folder(it) if !self.named.contains(&it.path) && unwanted(&it.path)? => {
-                    dropped.push(it.path);
-                }
-                source => self.sources.push(source),
+                Ok(source) => inputs.sources.push(source),
+                Err(error) => inputs.searched.worsen(Outcome::report(&error)),
             }
         }
-        Ok(dropped)
+        if paths.len() > 1 {
+            // A skill that two paths reach is taken once, unless it is named each time.
+            let named = inputs.folders().filter(|it| is_named(&it.found)).map(|it| it.real());
+            let mut reached: HashSet<_> = named.collect();
+            inputs.retain(|folder| is_named(&folder.found) || reached.insert(folder.real()));
+        }
+        Ok(inputs)
+    }
+
+    /// Without the skills that are within others, unless they were named.
+    pub fn outermost(mut self) -> Self {
+        self.retain(|folder| folder.found.within().is_none());
+        Self { takes_inner: false, ..self }
+    }
+
+    pub fn folders(&mut self) -> impl Iterator<Item = &mut Folder> {
+        self.sources.iter_mut().filter_map(|source| match source {
+            Source::Folder(folder) => Some(&mut **folder),
+            Source::File(_) => None,
+        })
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&Folder) -> bool) {
+        self.sources.retain(|source| !matches!(source, Source::Folder(folder) if !keep(folder)));
     }
 
     /// Reads the skills and does `work` on them in parallel, and gives `take` the results in order,
@@ -87,7 +97,8 @@ impl Inputs {
         work: impl Fn(Input) -> Result<T> + Sync,
         take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<Outcome> {
-        self.each_source(|source| source.each(&work), take)
+        let inner = self.takes_inner;
+        self.each_source(|source| source.each(inner, &work), take)
     }
 
     fn each_source<T: Send>(
@@ -95,7 +106,7 @@ impl Inputs {
         work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
         mut take: impl FnMut(Vec<T>) -> Result<()>,
     ) -> Result<Outcome> {
-        let mut outcome = Outcome::Fine;
+        let mut outcome = self.searched;
         for batch in self.sources.chunks(BATCH) {
             let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
             let mut done = Vec::new();
@@ -115,16 +126,19 @@ impl Inputs {
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
     ) -> Result<(Vec<T>, Outcome)> {
-        self.collect_sources(|source| source.each(&work))
+        let inner = self.takes_inner;
+        self.collect_sources(|source| source.each(inner, &work))
     }
 
     /// Each skill's path and digest. A folder is hashed as it is read, and is never in memory.
     pub fn digests(self) -> Result<(Vec<(String, Digest)>, Outcome)> {
+        let inner = self.takes_inner;
         self.collect_sources(|source| match source {
             Source::Folder(folder) if let Some(digest) = folder.digest()? => {
                 Ok(vec![Ok((label(&folder.path), digest))])
             }
-            _ => source.each(|input| Ok((input.skill.path().into(), input.package()?.digest()))),
+            _ => source
+                .each(inner, |input| Ok((input.skill.path().into(), input.package()?.digest()))),
         })
     }
 
@@ -141,16 +155,26 @@ impl Inputs {
     }
 }
 
+fn is_named(found: &Found) -> bool {
+    found.reached_by().is_empty()
+}
+
 impl Source {
-    fn each<T>(&self, work: impl Fn(Input) -> Result<T>) -> Result<Vec<Result<T>>> {
+    fn each<T>(&self, inner: bool, work: impl Fn(Input) -> Result<T>) -> Result<Vec<Result<T>>> {
         let read = |folder: &Folder| {
-            work(Input { skill: folder.read()?, home: Home::Folder(folder.path.clone()) })
+            let home = Home::Folder(folder.path.clone());
+            work(Input { skill: folder.read()?, home, is_named: is_named(&folder.found) })
         };
         let path = match self {
             Self::Folder(folder) => return Ok(vec![read(folder)]),
             Self::File(path) => path,
         };
         let bytes = read_bounded(path)?;
+        let upload = match &bytes {
+            Some(bytes) => Upload::open(Some(&label(path)), bytes),
+            None => Upload::too_large(Some(&label(path))),
+        };
+        let is_alone = upload.outermost().len() == 1;
         let one = |skill: Skill| {
             let lone = skill.main_file().is_some_and(|main| Some(main.bytes) == bytes.as_deref())
                 && path.is_file();
@@ -158,13 +182,9 @@ impl Source {
                 return read(&folder);
             }
             let home = if lone { Home::Lone(path.clone()) } else { Home::Packed(path.clone()) };
-            work(Input { skill, home })
+            work(Input { is_named: is_alone && skill.within().is_none(), skill, home })
         };
-        let upload = match &bytes {
-            Some(bytes) => Upload::open(Some(&label(path)), bytes),
-            None => Upload::too_large(Some(&label(path))),
-        };
-        Ok(upload.into_skills().map(one).collect())
+        Ok(upload.skills(|found| inner || found.within().is_none()).map(one).collect())
     }
 }
 
@@ -177,9 +197,11 @@ fn folder_meant(path: &Path, skill: &Skill) -> Result<Option<Folder>> {
     let parent = disk::parent(path);
     let fields = Fields::read(skill.main_file().map_or(&[], |main| main.bytes));
     if fields.text("name") == Some(&folder::name_of(parent)?) {
-        return Folder::open(parent).map(Some);
+        return Folder::source(parent).map(Some);
     }
-    if Folder::open(parent).is_ok_and(|folder| folder.has_resources()) {
+    let is_resource = |name: &[u8]| !is_skill_md(name) && LeftOut::by_name(name).is_none();
+    let mut beside = fs::read_dir(parent).into_iter().flatten().flatten();
+    if beside.any(|entry| is_resource(entry.file_name().as_encoded_bytes())) {
         terminal::warn(format_args!(
             "{} is read without the files beside it, since its folder does not have the skill's name",
             terminal::visible(&label(path))

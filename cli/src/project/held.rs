@@ -29,8 +29,8 @@ impl Held {
             return Ok(held);
         };
         if path.is_dir() {
-            held.package = Folder::open(path)?.read()?.into_package();
-            held.tree = Some(Tree::list(path, is_litter)?);
+            held.package = Folder::as_it_stands(path)?.read()?.into_package();
+            held.tree = Some(Tree::list(path, |name| is_litter(name))?);
         }
         let state = match (path.read_link(), held.digest()) {
             (Ok(target), _) => disk::label(&target),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::Result;
+use skillpin_core::Digest;
 
 use super::Project;
 use crate::disk;
@@ -19,11 +20,23 @@ pub enum Copied {
 
 /// The copies that each lock pins. A lock is read once, when a folder near it is first asked about.
 #[derive(Default)]
-pub struct Installed(Mutex<HashMap<PathBuf, HashMap<PathBuf, Copied>>>);
+pub struct Installed(Mutex<HashMap<PathBuf, Copies>>);
+
+/// Each copy's folder, and its pin if it has one.
+type Copies = HashMap<PathBuf, (Copied, Option<Digest>)>;
 
 impl Installed {
     /// Whether the lock of the project around `folder`, or the user's, has it as a copy.
     pub fn find(&self, folder: &Path) -> Result<Option<Copied>> {
+        Ok(self.look_up(folder)?.map(|(copied, _)| copied))
+    }
+
+    /// The digest that such a lock pins for `folder`.
+    pub fn pin(&self, folder: &Path) -> Option<Digest> {
+        self.look_up(folder).ok()??.1
+    }
+
+    fn look_up(&self, folder: &Path) -> Result<Option<(Copied, Option<Digest>)>> {
         let real = disk::resolve(folder)?;
         let reads_it = |user: &Project| {
             let inside = real.strip_prefix(&user.root);
@@ -35,7 +48,8 @@ impl Installed {
             if !locks.contains_key(&project.lock) {
                 locks.insert(project.lock.clone(), copies(project)?);
             }
-            if let Some(copied) = locks[&project.lock].get(&real) {
+            // A skill within a copy is a part of that copy.
+            if let Some(copied) = real.ancestors().find_map(|it| locks[&project.lock].get(it)) {
                 return Ok(Some(*copied));
             }
         }
@@ -43,13 +57,14 @@ impl Installed {
     }
 }
 
-fn copies(project: &Project) -> Result<HashMap<PathBuf, Copied>> {
+fn copies(project: &Project) -> Result<Copies> {
     let mut copies = HashMap::new();
     for entry in project.lock()?.entries() {
         for place in project.places(entry)? {
             let is_plain =
                 project.plain_folders().any(|folder| folder == disk::parent(&place.path));
-            copies.insert(place.path, if is_plain { Copied::Perhaps } else { Copied::Surely });
+            let copied = if is_plain { Copied::Perhaps } else { Copied::Surely };
+            copies.insert(place.path, (copied, entry.pin.as_ref().map(|pin| pin.digest)));
         }
     }
     Ok(copies)

@@ -19,7 +19,7 @@ pub fn skills_on(shelf: &Path, folders: Folders) -> Vec<PathBuf> {
     }
     walk.filter_entry(move |entry| {
         let in_skill = || entry.depth() > 1 && disk::parent(entry.path()).join(SKILL_MD).is_file();
-        !is_litter(&entry.file_name().to_string_lossy()) && (folders.nested || !in_skill())
+        !is_litter(entry.file_name().as_encoded_bytes()) && (folders.nested || !in_skill())
     });
     let is_skill = |entry: &DirEntry| match entry.path().read_dir() {
         Ok(children) => children.flatten().any(|it| is_skill_md(it.file_name().as_encoded_bytes())),

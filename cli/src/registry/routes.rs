@@ -113,5 +113,5 @@ impl Client {
 pub fn verified(bytes: &[u8], digest: Digest) -> Option<Package> {
     // Nothing is unpacked until it is known to be what was asked for.
     let upload = (Digest::of(bytes) == digest).then(|| Upload::open(None, bytes))?;
-    upload.into_skills().next()?.into_package().filter(|package| package.digest() == digest)
+    upload.first().into_package().filter(|package| package.digest() == digest)
 }

@@ -9,6 +9,8 @@ pub struct Standard {
     pub hosts: Vec<HostId>,
     /// Whether a warning fails it.
     pub strict: bool,
+    /// Whether a skill within another fails the check too.
+    pub nested: bool,
     /// Whether only what fails it is shown.
     pub quiet: bool,
     /// Whether the reasons of every host are shown.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use skillpin_core::{Place, Skill, hidden_text, mask_credentials};
+use skillpin_core::{Place, Skill, hidden_text, mask_credentials, text_of};
 
 use crate::terminal::steers;
 
@@ -36,7 +36,8 @@ impl<'a> Excerpts<'a> {
     pub fn at(&mut self, place: &'a Place) -> Option<Excerpt> {
         let (file, number) = (place.file.as_deref()?, place.line? as usize);
         let content = self.skill.content(file)?;
-        let text = self.files.entry(file).or_insert_with(|| Lines::of(content)).get(number)?;
+        let lines = || Lines::of(&text_of(file, content).unwrap_or_default());
+        let text = self.files.entry(file).or_insert_with(lines).get(number)?;
         if text.len() > LONGEST_LINE {
             return None;
         }
@@ -57,9 +58,8 @@ impl<'a> Excerpts<'a> {
 }
 
 impl Lines {
-    fn of(content: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(content);
-        let text = mask_credentials(text.strip_prefix('\u{feff}').unwrap_or(&text)).into_owned();
+    fn of(text: &str) -> Self {
+        let text = mask_credentials(text).into_owned();
         let ends = text.match_indices('\n').map(|(end, _)| end + 1);
         Self { starts: std::iter::once(0).chain(ends).collect(), text }
     }

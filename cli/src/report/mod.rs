@@ -9,7 +9,7 @@ mod text;
 use anyhow::Result;
 pub use diagnostic::{Standard, troubles};
 use skillpin_core::SkillReport;
-pub use text::{Tally, broken_hosts, errors, faults};
+pub use text::{Tally, broken_hosts, errors, faults, left_out};
 
 use crate::input::Input;
 use crate::terminal;

@@ -1,16 +1,20 @@
 //! The report for people.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use skillpin_core::{HostId, HostReport, Place, Severity, SkillReport, Verdict};
+use indexmap::IndexMap;
+use skillpin_core::{HostId, HostReport, LeftOut, Place, Severity, SkillReport, Verdict};
 
 use super::Standard;
 use super::diagnostic::Diagnostic;
 use super::excerpt::Excerpts;
 use crate::input::Input;
 use crate::terminal::{BAD, FAINT, GOOD, count, in_words, visible};
+
+/// How many paths are named for one reason. JSON has them all.
+const LEFT_OUT_NAMED: usize = 20;
 
 /// A skill's diagnostics, and then a line with its result.
 pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String {
@@ -24,6 +28,9 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
     if let Some(digest) = report.digest {
         text += &format!(" {FAINT}{digest}{FAINT:#}");
     }
+    if let Some(outer) = &report.within {
+        text += &format!("\n   within {}", visible(outer));
+    }
     let verdicts = report.hosts.iter().map(|(id, said)| (*id, said.verdict));
     if standard.verbose {
         let loading = verdicts.clone().filter(|(_, verdict)| *verdict <= Verdict::Warns);
@@ -35,10 +42,24 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
     if let Some(broken) = broken_hosts(verdicts) {
         text += &format!("\n   {broken}");
     }
-    if !report.left_out.is_empty() {
-        text += &format!("\n   left out: {}", visible(&report.left_out.join(", ")));
+    text += "\n";
+    text.extend(left_out(&report.left_out_reasons).map(|line| format!("   left out: {line}\n")));
+    text
+}
+
+/// For each reason, what is left out for it: such as ".env and .env.local (may hold secrets)".
+pub fn left_out(reasons: &BTreeMap<String, LeftOut>) -> impl Iterator<Item = String> + use<> {
+    let mut by_reason: IndexMap<_, Vec<_>> = IndexMap::new();
+    for (path, reason) in reasons {
+        by_reason.entry(reason.label()).or_default().push(visible(path).into_owned());
     }
-    text + "\n"
+    by_reason.into_iter().map(|(reason, mut paths)| {
+        if paths.len() > LEFT_OUT_NAMED + 1 {
+            let more = paths.split_off(LEFT_OUT_NAMED).len();
+            paths.push(format!("{more} more"));
+        }
+        format!("{} ({reason})", in_words(paths))
+    })
 }
 
 /// Only the errors: why a command will not go on with this skill.
@@ -122,6 +143,8 @@ fn verdict_at(host: &HostReport, place: &Place) -> Verdict {
 pub struct Tally {
     pub skills: usize,
     pub failed: usize,
+    /// Those that failed, are within another skill, and so do not fail the check.
+    pub excused: usize,
     pub errors: usize,
     pub warnings: usize,
     pub notes: usize,
@@ -131,19 +154,23 @@ pub struct Tally {
 impl Tally {
     pub fn of(report: &SkillReport, standard: &Standard) -> Self {
         let found = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
+        let (fails, is_taken) =
+            (!standard.passes(report), standard.nested || report.within.is_none());
         Self {
             skills: 1,
-            failed: (!standard.passes(report)).into(),
+            failed: fails.into(),
+            excused: (fails && !is_taken).into(),
             errors: found(Severity::Error),
             warnings: found(Severity::Warning),
             notes: found(Severity::Note),
-            fixable: report.findings.iter().filter(|it| it.fixable).count(),
+            fixable: report.findings.iter().filter(|it| it.fixable && is_taken).count(),
         }
     }
 
     pub fn add(&mut self, other: Self) {
         self.skills += other.skills;
         self.failed += other.failed;
+        self.excused += other.excused;
         self.errors += other.errors;
         self.warnings += other.warnings;
         self.notes += other.notes;
@@ -162,8 +189,16 @@ impl fmt::Display for Tally {
             write!(f, " ({})", found.join(", "))?;
         }
         match self.fixable {
-            0 => writeln!(f, "."),
-            fixable => writeln!(f, ". --fix repairs {}.", count(fixable, "finding")),
+            0 => writeln!(f, ".")?,
+            fixable => writeln!(f, ". --fix repairs {}.", count(fixable, "finding"))?,
         }
+        if self.excused > 0 {
+            let skills = count(self.excused, "skill");
+            writeln!(
+                f,
+                "{skills} within another failed, which fails the check only with --nested."
+            )?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,12 +9,6 @@ use skillpin_core::mask_credentials;
 use tempfile::TempDir;
 
 use crate::lock::{Entry, Source};
-
-/// A hook sets these, and they would turn every command on the user's own repository.
-const LOCAL_VARIABLES: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
-const SETTINGS: [&str; 3] =
-    ["core.hooksPath=/dev/null", "http.lowSpeedLimit=1", "http.lowSpeedTime=60"];
 
 type Clone = OnceLock<Result<Option<TempDir>>>;
 
@@ -56,16 +49,9 @@ fn clone(url: &str, revision: &str) -> Result<Option<TempDir>> {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
-    let mut git = Command::new("git");
-    git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+    let mut git = crate::git::command(folder);
     git.args([arguments[0], "--quiet"]).args(&arguments[1..]);
-    // The URL is from a lock that anyone may have written, so it may not name a program to run.
-    git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file");
-    git.envs([("GIT_TERMINAL_PROMPT", "0"), ("GIT_LFS_SKIP_SMUDGE", "1"), ("LC_ALL", "C")]);
-    for variable in LOCAL_VARIABLES {
-        git.env_remove(variable);
-    }
-    let output = git.current_dir(folder).stdin(Stdio::null()).output().context("cannot run git")?;
+    let output = git.output().context("cannot run git")?;
     let said = String::from_utf8_lossy(&output.stderr);
     let said = mask_credentials(said.lines().next().unwrap_or_default());
     ensure!(output.status.success(), "git {} failed: {said}", arguments[0]);

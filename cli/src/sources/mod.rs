@@ -115,7 +115,7 @@ pub fn find_skill(folder: &Path, name: &str, copies: &[Place]) -> Result<Option<
         let text = file.and_then(|file| fs::read(file).ok()).unwrap_or_default();
         Fields::read(&text).text("name") == Some(name)
     };
-    let skills = Folder::open(folder)?.into_skills(&is_copy)?;
+    let skills = Folder::search(folder, &is_copy)?.into_iter().collect::<Result<Vec<_>>>()?;
     // A repository's own sources come before what it has installed in dot-folders.
     let hidden = |skill: &PathBuf| disk::label(skill).matches("/.").count();
     Ok(skills.into_iter().map(|skill| skill.path).filter(is_named).min_by_key(hidden))

@@ -15,7 +15,8 @@ fn the_nearest_file_sets_rules_and_a_flag_overrides_it() {
     let at = with_unknown_field();
     at.write("skillpin.toml", "\u{feff}[rules]\r\nunknown-field = \"error\"\r\n");
     at.run_in("skills/a", "check").exits(1).prints("error[unknown-field]").tells("skillpin.toml");
-    at.run_in("../home", "check ../work/skills").exits(1);
+    at.run_in("../home", "check ../work/skills").exits(0);
+    at.run_in("../home", "check ../work/skills --config ../work/skillpin.toml").exits(1);
     at.run("check --no-config").exits(0).prints("warning[unknown-field]");
     assert!(!at.run("check --rule unknown-field=off").exits(0).stdout.contains("unknown-field"));
 }

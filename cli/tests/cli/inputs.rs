@@ -1,4 +1,4 @@
-//! Skills as people really save, zip and mistype them: the cases of `tests/cases/inputs.py`.
+//! Skills as people really save, zip and mistype them: and as they lie in working folders.
 
 use serde_json::Value;
 
@@ -6,11 +6,21 @@ use crate::harness::Sandbox;
 
 #[test]
 #[cfg(unix)]
-fn every_case_has_its_expected_outcome() {
+fn every_saved_input_has_its_expected_outcome() {
+    try_cases("tests/cases/inputs.py", 31);
+}
+
+#[test]
+#[cfg(unix)]
+fn every_working_folder_has_its_expected_outcome() {
+    try_cases("tests/cases/working.py", 24);
+}
+
+fn try_cases(script: &str, at_least: usize) {
     let at = Sandbox::new();
-    at.python("tests/cases/inputs.py", "cases");
+    at.python(script, "cases");
     let cases: Vec<Value> = serde_json::from_str(&at.read("cases/expected.json")).unwrap();
-    assert!(cases.len() >= 31);
+    assert!(cases.len() >= at_least);
     let mut wrong = Vec::new();
     for case in &cases {
         let run = at.run(&format!("check --format json cases/{}", case["input"].as_str().unwrap()));
@@ -36,7 +46,12 @@ fn holds(key: &str, expected: &Value, skills: &[Value]) -> bool {
         "names" => findings
             .any(|it| (lower(&it["message"]) + &lower(&it["help"])).contains(&lower(expected))),
         "line" => findings.any(|it| it["severity"] == "error" && it["line"] == *expected),
-        "quiet" => findings.all(|it| it["severity"] == "note"),
+        "quiet" => *expected == findings.all(|it| it["severity"] == "note"),
+        "left_out" => skills[0]["left_out"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|it| lower(it).contains(&lower(expected))),
         _ => panic!("unknown expectation {key}"),
     }
 }

@@ -11,6 +11,7 @@ mod folders;
 mod harness;
 mod hash;
 mod hosts;
+mod ignored;
 mod inputs;
 mod lock;
 mod new;

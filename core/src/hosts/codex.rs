@@ -13,6 +13,9 @@ const FENCES: Syntax = Syntax { open: Fence::Trimmed, close: Fence::Trimmed, ..S
 const SERDE_YAML: Dialect = Dialect { repeated_keys: true, ..Dialect::LIBYAML };
 
 fn load(trial: &mut Trial<'_>) -> Option<()> {
+    if trial.links_to(crate::Kind::File).any(crate::is_skill_md) {
+        trial.reject(At::MainFile, "passes over a `SKILL.md` that is a link");
+    }
     trial.skips_dot_folders();
     trial.exact_file_name()?;
     trial.strict_utf8()?;

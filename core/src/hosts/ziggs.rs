@@ -21,6 +21,9 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
             format!("allows only `SKILL.md` and `references/*.md`, not {}", quoted(path)),
         );
     }
+    for path in trial.links_to(crate::Kind::Folder) {
+        trial.reject(At::File(path), format!("cannot read {}, a link to a folder", quoted(path)));
+    }
     let split = trial.split(FENCES)?;
     let (front, body) = (&trial.text()[split.front], trial.text()[split.rest.clone()].trim());
     if body.is_empty() {

@@ -1,7 +1,7 @@
 //! Skills that are made from a package or from another skill.
 
-use super::Found;
 use super::outline::passed_limits;
+use super::{FileRef, Found};
 use crate::skill::{ListedFile, Outline};
 use crate::sort::sort_by;
 use crate::{Package, SKILL_MD, Skill, is_skill_md};
@@ -24,7 +24,7 @@ impl Skill {
         if outline.refusals.is_empty() {
             outline.refusals = passed_limits(&outline);
         }
-        let found = Found { outline };
+        let found = Found::of(outline);
         let mut draft = found.draft();
         for (slot, file) in found.files_to_read().iter().enumerate() {
             let path = file.path.as_str();
@@ -40,12 +40,13 @@ impl Skill {
 /// The skill that whoever installs the package gets: it has no folder name and no litter.
 impl From<Package> for Skill {
     fn from(package: Package) -> Self {
-        let files = package.sizes().enumerate();
-        let files = files.map(|(entry, (path, size))| ListedFile {
+        let files = package.sizes().map(|(path, size)| ListedFile {
             path: path.clone(),
             size,
             executable: false,
-            entry,
+            source: FileRef::default(),
+            asked_for: false,
+            git_ignored: false,
         });
         let outline = Outline { path: ".".into(), files: files.collect(), ..Outline::default() };
         Self { outline, contents: package }

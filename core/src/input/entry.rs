@@ -1,5 +1,6 @@
-//! The listing of an input.
+//! One entry of an archive or of a list of files.
 
+use super::Kind;
 use crate::limits::{ARCHIVE_ENTRIES, ARCHIVE_NAME_BYTES};
 use crate::refusal::{Limit, Refusal};
 
@@ -8,90 +9,75 @@ use crate::refusal::{Limit, Refusal};
 pub struct Entry {
     pub(super) path: Vec<u8>,
     pub(super) kind: Kind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    File { size: u64, executable: bool },
-    Folder,
-    Link,
-    Special,
+    pub(super) size: u64,
+    pub(super) executable: bool,
+    /// A link's target, or the content of an ignore file.
+    pub(super) data: Vec<u8>,
+    /// For a hard link: the index of the entry that has its content.
+    pub(super) same_as: Option<usize>,
 }
 
 impl Entry {
+    fn new(path: impl Into<Vec<u8>>, kind: Kind) -> Self {
+        Self {
+            path: path.into(),
+            kind,
+            size: 0,
+            executable: false,
+            data: Vec::new(),
+            same_as: None,
+        }
+    }
+
     /// A regular file.
     pub fn file(path: impl Into<Vec<u8>>, size: u64) -> Self {
-        Self { path: path.into(), kind: Kind::File { size, executable: false } }
+        Self { size, ..Self::new(path, Kind::File) }
     }
 
     /// Says whether a file's mode lets its owner run it. That never changes the package; a check
     /// uses it to tell when the package will not have that mode.
-    pub fn executable(mut self, is_executable: bool) -> Self {
-        if let Kind::File { executable, .. } = &mut self.kind {
-            *executable = is_executable;
-        }
-        self
+    pub fn executable(self, executable: bool) -> Self {
+        Self { executable, ..self }
     }
 
-    /// A folder. Only litter needs to be listed so, since a package holds no folders.
+    /// A folder. One that holds a listed entry need not be listed itself.
     pub fn folder(path: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), kind: Kind::Folder }
+        Self::new(path, Kind::Folder)
     }
 
-    /// A symbolic or hard link.
-    pub fn link(path: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), kind: Kind::Link }
+    /// A symbolic link, with its target as the link spells it.
+    pub fn link(path: impl Into<Vec<u8>>, target: impl Into<Vec<u8>>) -> Self {
+        Self { data: target.into(), ..Self::new(path, Kind::Link) }
     }
 
     /// A device, pipe or socket.
     pub fn special(path: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), kind: Kind::Special }
-    }
-}
-
-/// What the paths of a listing are relative to. The default is a place without a name.
-#[derive(Clone, Debug, Default)]
-pub struct Origin {
-    pub(super) label: String,
-    pub(super) folder: Option<String>,
-    pub(super) archive: bool,
-}
-
-impl Origin {
-    /// A real folder. Reports call it `label`; `name` is what a skill at its root must be named.
-    pub fn folder(label: impl Into<String>, name: impl Into<String>) -> Self {
-        Self { label: label.into(), folder: Some(name.into()), archive: false }
-    }
-
-    /// The path that a report gives for a skill in the folder `within`.
-    pub(super) fn path_of(&self, within: &str) -> String {
-        match (self.label.as_str(), within) {
-            ("", "") => ".".into(),
-            (path, "") | ("" | ".", path) => path.into(),
-            (label, _) => format!("{}/{within}", label.trim_end_matches('/')),
-        }
+        Self::new(path, Kind::Special)
     }
 }
 
 /// An archive's entries, bounded while they are listed.
 #[derive(Default)]
-pub(super) struct ArchiveListing {
+pub(super) struct ArchiveEntries {
     pub entries: Vec<Entry>,
     name_bytes: usize,
 }
 
-impl ArchiveListing {
-    pub fn push(&mut self, name: &[u8], kind: Kind) -> Result<(), Refusal> {
-        self.name_bytes += name.len();
+impl ArchiveEntries {
+    pub fn push(&mut self, mut entry: Entry) -> Result<(), Refusal> {
+        self.name_bytes += entry.path.len() + entry.data.len();
         if self.entries.len() == ARCHIVE_ENTRIES {
             return Err(Refusal::Limit { path: None, limit: Limit::ArchiveEntries });
         }
         if self.name_bytes > ARCHIVE_NAME_BYTES {
             return Err(Refusal::Limit { path: None, limit: Limit::ArchiveNames });
         }
-        let path: Vec<u8> = name.iter().map(|&b| if b == b'\\' { b'/' } else { b }).collect();
-        let kind = if path.ends_with(b"/") && kind != Kind::Link { Kind::Folder } else { kind };
-        self.entries.push(Entry { path, kind });
+        let bytes = entry.path.iter_mut().chain(&mut entry.data);
+        bytes.filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
+        if entry.path.ends_with(b"/") && entry.kind != Kind::Link {
+            entry.kind = Kind::Folder;
+        }
+        self.entries.push(entry);
         Ok(())
     }
 }

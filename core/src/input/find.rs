@@ -1,104 +1,104 @@
-//! Where the skills of a listing are.
+//! The skills of a tree: the outermost ones, and those within them.
 
-use super::entry::Kind;
-use super::outline::{Member, outline};
-use super::{Entry, Found, Origin};
-use crate::is_skill_md;
-use crate::path::{is_raw_litter, leaves_root, nfc};
+use std::collections::BTreeSet;
+
+use super::budget::Budget;
+use super::gather::gather;
+use super::repository::Surroundings;
+use super::search::{Root, Search, is_excluded_below};
+use super::tree::{map_in_parallel, shown, split_last};
+use super::{Found, Origin, Tree, TreeError};
+use crate::path::nfc;
 use crate::refusal::Refusal;
 use crate::skill::Folder;
 use crate::sort::sort_by;
 
-/// A path that leaves the input spoils every skill in it. This many are named in each.
-const ESCAPES_NAMED: usize = 10;
-
-/// Finds every outermost folder that holds a `SKILL.md`.
+/// Finds every skill in or below the folder `start`, in path order, and each only once.
 ///
-/// The result is never empty: an input without a skill gives one [`Found`] that reports so.
-pub fn find_skills(origin: &Origin, entries: &[Entry]) -> Vec<Found> {
-    let mut escapes = Vec::new();
-    let mut members = Vec::with_capacity(entries.len());
-    for (index, entry) in entries.iter().enumerate() {
-        let path = tidy(&entry.path);
-        match leaves_root(&entry.path) {
-            // Some archivers list the root itself as `/`.
-            _ if path.is_empty() && entry.kind == Kind::Folder => {}
-            None => members.push(Member { path, kind: entry.kind, entry: index }),
-            Some(fault) if escapes.len() < ESCAPES_NAMED => {
-                let path = String::from_utf8_lossy(&entry.path).into_owned();
-                escapes.push(Refusal::Path { path, fault });
-            }
-            Some(_) => {}
-        }
-    }
-    sort_by(&mut members, |a, b| a.path.cmp(&b.path));
-
-    let roots = roots(&members);
-    if roots.is_empty() {
-        if escapes.is_empty() {
-            escapes.push(Refusal::NoSkill { near: near_miss(&members) });
-        }
-        return vec![Found::refused(origin.path_of(""), escapes)];
-    }
-    let found = |root: &&[u8]| {
-        let first = members.partition_point(|member| member.path.as_slice() < *root);
-        let count = members[first..].partition_point(|member| member.path.starts_with(root));
-        let mut outline = outline(&members[first..first + count], root.len());
-        let within = String::from_utf8_lossy(root);
-        let within = within.trim_end_matches('/');
-        outline.path = origin.path_of(within);
-        outline.folder = match within.rsplit_once('/') {
-            Some((_, name)) => Folder::Real(name.into()),
-            None if within.is_empty() => {
-                origin.folder.as_deref().map_or(Folder::None, |name| Folder::Real(nfc(name)))
-            }
-            None if origin.archive && roots.len() == 1 => Folder::Wrapper(within.into()),
-            None => Folder::Real(within.into()),
+/// The result is never empty: an input without a skill gives one [`Found`] that reports so. Folders
+/// that could not be read come last.
+pub fn find_skills(
+    tree: &dyn Tree,
+    start: &[u8],
+    origin: &Origin,
+) -> Vec<Result<Found, TreeError>> {
+    let (around, shared) = (Surroundings::new(tree, origin), Budget::default());
+    let refused = |refusal| vec![Ok(Found::refused(origin.path_of(""), refusal))];
+    let Search { skills: outermost, mut errors, near_miss, .. } =
+        match Search::run(&around, start, &shared) {
+            Ok(search) => search,
+            Err(refusal) => return refused(refusal),
         };
-        outline.refusals.extend_from_slice(&escapes);
-        Found { outline }
+    if outermost.is_empty() && errors.is_empty() {
+        return refused(Refusal::NoSkill { near: near_miss });
+    }
+
+    let is_wrapped = origin.archive && outermost.len() == 1;
+    let mut skills = Vec::new();
+    let mut list = |roots: &[Root]| {
+        let gathered = map_in_parallel(tree, roots, |root| {
+            let own = Budget::default();
+            gather(&around, root, if origin.archive { &shared } else { &own })
+        });
+        let mut inside = Vec::new();
+        for (root, gathered) in roots.iter().zip(gathered) {
+            let Ok((mut outline, inner)) = gathered.map_err(|error| errors.push(error)) else {
+                continue;
+            };
+            (outline.path, outline.folder) =
+                (origin.path_of(&nfc(&shown(&root.path))), folder(root, origin, is_wrapped));
+            skills.push(Found { outline, reached_by: root.path.clone(), real: root.real.clone() });
+            let inner =
+                inner.into_iter().filter(|it| !is_excluded_below(&around, &root.real, &it.real));
+            inside.extend(inner.map(|it| Root { path: [&*root.path, &it.path].concat(), ..it }));
+        }
+        inside
     };
-    roots.iter().map(found).collect()
+    let mut inner = list(&outermost);
+    if let Err(refusal) = shared.check() {
+        return refused(refusal);
+    }
+    let mut reached: BTreeSet<_> = outermost.into_iter().map(|root| root.real).collect();
+    sort_by(&mut inner, |a, b| (a.is_linked, &a.path).cmp(&(b.is_linked, &b.path)));
+    inner.retain(|root| reached.insert(root.real.clone()));
+    for root in &mut inner {
+        root.children = tree.children(&root.real).unwrap_or_default();
+    }
+    list(&inner);
+
+    sort_by(&mut skills, |a, b| a.reached_by.cmp(&b.reached_by));
+    mark_inner(&mut skills);
+    skills.into_iter().map(Ok).chain(errors.into_iter().map(Err)).collect()
 }
 
-/// `path` without empty and `.` parts, and in NFC if it is text.
-fn tidy(path: &[u8]) -> Vec<u8> {
-    let parts: Vec<_> = parts(path).filter(|part| !matches!(*part, b"" | b".")).collect();
-    let path = parts.join(&b'/');
-    str::from_utf8(&path).map(|text| nfc(text).into_bytes()).unwrap_or(path)
+/// The skill in exactly the folder `start`. If that holds no `SKILL.md`, its report says so.
+pub fn find_skill(tree: &dyn Tree, start: &[u8], origin: &Origin) -> Result<Found, TreeError> {
+    let children = tree.children(start).map_err(TreeError::at(start))?;
+    if !children.iter().any(|child| child.makes_a_skill()) {
+        return Ok(Found::refused(origin.path_of(""), Refusal::NoSkill { near: None }));
+    }
+    let root = Root { path: Vec::new(), real: start.into(), is_linked: false, children };
+    let (mut outline, _) = gather(&Surroundings::new(tree, origin), &root, &Budget::default())?;
+    (outline.path, outline.folder) = (origin.path_of(""), folder(&root, origin, false));
+    Ok(Found { outline, reached_by: root.path, real: root.real })
 }
 
-fn parts(path: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    path.split(|&b| b == b'/')
+fn folder(root: &Root, origin: &Origin, is_wrapped: bool) -> Folder {
+    match split_last(&root.path) {
+        Some((b"", name)) if is_wrapped => Folder::Wrapper(shown(name)),
+        Some((_, name)) => Folder::Real(nfc(&shown(name))),
+        None => origin.folder.as_deref().map_or(Folder::None, |name| Folder::Real(nfc(name))),
+    }
 }
 
-/// The name of a member that is neither a folder nor litter.
-fn file_name(member: &Member) -> Option<&[u8]> {
-    let counts = member.kind != Kind::Folder && !parts(&member.path).any(is_raw_litter);
-    parts(&member.path).next_back().filter(|_| counts)
-}
-
-/// The folders that are skills, sorted. Each is empty or ends in `/`.
-fn roots(members: &[Member]) -> Vec<&[u8]> {
-    let mut roots: Vec<_> = members
-        .iter()
-        .filter_map(|member| {
-            member.path.strip_suffix(file_name(member).filter(|n| is_skill_md(n))?)
-        })
-        .collect();
-    sort_by(&mut roots, Ord::cmp);
-    roots.dedup_by(|inner, outer| inner.starts_with(outer));
-    roots
-}
-
-/// A file that looks like a misnamed `SKILL.md`, or like a skill that is still packed.
-fn near_miss(members: &[Member]) -> Option<String> {
-    let looks_meant = |name: &[u8]| {
-        let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-        let misnamed = name.trim_start().starts_with("skill")
-            && [".md", ".txt", ".markdown"].iter().any(|ending| name.contains(ending));
-        misnamed || super::upload::has_archive_ending(&name)
-    };
-    let member = members.iter().find(|member| file_name(member).is_some_and(looks_meant))?;
-    Some(String::from_utf8_lossy(&member.path).into_owned())
+/// `skills` are in path order, so those around each one are the ones still open before it.
+fn mark_inner(skills: &mut [Found]) {
+    let mut open: Vec<usize> = Vec::new();
+    for index in 0..skills.len() {
+        let is_around =
+            |outer: usize| skills[index].reached_by.starts_with(&skills[outer].reached_by);
+        while open.pop_if(|outer| !is_around(*outer)).is_some() {}
+        skills[index].outline.within = open.last().map(|&outer| skills[outer].path().to_owned());
+        open.push(index);
+    }
 }

@@ -1,5 +1,6 @@
 //! A skill that has been found and is not yet read.
 
+use super::FileRef;
 use crate::Skill;
 use crate::limits::SKILL_MD_BYTES;
 use crate::package::Draft;
@@ -7,14 +8,20 @@ use crate::refusal::Refusal;
 use crate::skill::{ListedFile, Outline};
 
 /// A skill in a listing, ready to be read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Found {
     pub(super) outline: Outline,
+    pub(super) reached_by: Vec<u8>,
+    pub(super) real: Vec<u8>,
 }
 
 impl Found {
-    pub(super) fn refused(path: String, refusals: Vec<Refusal>) -> Self {
-        Self { outline: Outline { path, refusals, ..Outline::default() } }
+    pub(super) fn refused(path: String, refusal: Refusal) -> Self {
+        Self::of(Outline { path, refusals: vec![refusal], ..Outline::default() })
+    }
+
+    pub(super) fn of(outline: Outline) -> Self {
+        Self { outline, ..Self::default() }
     }
 
     /// Where the skill is, as its report will say it.
@@ -22,19 +29,45 @@ impl Found {
         &self.outline.path
     }
 
-    /// The indices of the entries that [`Self::read`] will ask for, in that order.
-    pub fn wanted(&self) -> impl Iterator<Item = usize> {
-        self.files_to_read().iter().map(|file| file.entry)
+    /// The path of the skill that this one is inside, if there is one.
+    pub fn within(&self) -> Option<&str> {
+        self.outline.within.as_deref()
     }
 
-    /// Reads the skill. `fill` gets an entry's index, and a buffer of that entry's size to fill.
+    /// The way to its folder from the folder that was searched. It may pass through links.
+    pub fn reached_by(&self) -> &[u8] {
+        &self.reached_by
+    }
+
+    /// Its folder in the tree.
+    pub fn real_folder(&self) -> &[u8] {
+        &self.real
+    }
+
+    /// Whether it would have other files if it were read [as it stands](crate::Origin::as_it_stands).
+    pub fn differs_as_it_stands(&self) -> bool {
+        let mut reasons = self.outline.left_out.values();
+        reasons.any(|reason| *reason != crate::LeftOut::Litter) || !self.outline.links.is_empty()
+    }
+
+    /// How many bytes [`Self::read`] will ask for.
+    pub fn size(&self) -> u64 {
+        self.files_to_read().iter().map(|file| file.size).sum()
+    }
+
+    /// The files that [`Self::read`] will ask for, in that order.
+    pub fn wanted(&self) -> impl Iterator<Item = (&FileRef, u64)> {
+        self.files_to_read().iter().map(|file| (&file.source, file.size))
+    }
+
+    /// Reads the skill. `fill` gets a file, and a buffer of that file's size to fill.
     pub fn read<E>(
         self,
-        mut fill: impl FnMut(usize, &mut [u8]) -> Result<(), E>,
+        mut fill: impl FnMut(&FileRef, &mut [u8]) -> Result<(), E>,
     ) -> Result<Skill, E> {
         let mut draft = self.draft();
-        for (slot, entry) in self.wanted().enumerate() {
-            fill(entry, draft.content(slot))?;
+        for (slot, (file, _)) in self.wanted().enumerate() {
+            fill(file, draft.content(slot))?;
         }
         Ok(self.finish(draft))
     }

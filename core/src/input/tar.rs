@@ -1,16 +1,21 @@
-//! Tar archives, with or without gzip. They are read twice: for the listing, then for the files.
+//! Tar archives, with or without gzip. They are read for the listing, again if they hold ignore
+//! files, and then for the skills' files.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use flate2::bufread::GzDecoder;
 use tar::EntryType;
 
-use super::entry::{ArchiveListing, Kind};
-use super::{Entry, Found};
+use super::entry::ArchiveEntries;
+use super::listing::tidy;
+use super::{Entry, Found, Kind};
 use crate::Skill;
 use crate::limits::{ARCHIVE_BYTES, ARCHIVE_HEADER_BYTES};
+use crate::package::Draft;
 use crate::refusal::{Limit, Refusal};
+use crate::sort::sort_by;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
@@ -19,35 +24,62 @@ pub(super) fn is_tar(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn list(bytes: &[u8]) -> Result<Vec<Entry>, Refusal> {
-    let mut listing = ArchiveListing::default();
-    walk(bytes, &mut |name, kind, _| listing.push(name, kind))?;
-    Ok(listing.entries)
+    let (mut listed, mut hard_links) = (ArchiveEntries::default(), Vec::new());
+    walk(bytes, &mut |entry, is_hard_link, _| {
+        hard_links.extend(is_hard_link.then_some(listed.entries.len()));
+        listed.push(entry)
+    })?;
+    let mut entries = listed.entries;
+    if !hard_links.is_empty() {
+        // On disk a hard link is a file like any other, so here it becomes a copy of the first.
+        let named = entries.iter().enumerate().map(|(index, entry)| (tidy(&entry.path), index));
+        let mut by_path = BTreeMap::new();
+        named.for_each(|(path, index)| _ = by_path.entry(path).or_insert(index));
+        for link in hard_links {
+            let target = tidy(&std::mem::take(&mut entries[link].data));
+            let is_file = |&&it: &&usize| it < link && entries[it].kind == Kind::File;
+            if let Some(&first) = by_path.get(&target).filter(is_file) {
+                let (path, first) =
+                    (entries[link].path.clone(), entries[first].same_as.unwrap_or(first));
+                entries[link] = Entry { path, same_as: Some(first), ..entries[first].clone() };
+            }
+        }
+    }
+    Ok(entries)
+}
+
+/// Fills each buffer with the entry of the index beside it, in one pass.
+pub(super) fn fill(bytes: &[u8], mut wanted: Vec<(usize, &mut [u8])>) -> Result<(), Refusal> {
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    sort_by(&mut wanted, |a, b| a.0.cmp(&b.0));
+    let (mut wanted, mut index) = (wanted.into_iter().peekable(), 0);
+    walk(bytes, &mut |_, _, content| {
+        if let Some((_, first)) = wanted.next_if(|(entry, _)| *entry == index) {
+            content.read_exact(first).map_err(|_| Refusal::damaged())?;
+            while let Some((_, copy)) = wanted.next_if(|(entry, _)| *entry == index) {
+                copy.copy_from_slice(first);
+            }
+        }
+        index += 1;
+        Ok(())
+    })
 }
 
 /// Fills the packages of all the skills in one pass.
 pub(super) fn read(bytes: &[u8], found: Vec<Found>) -> impl Iterator<Item = Skill> + use<> {
     let mut drafts: Vec<_> = found.iter().map(Found::draft).collect();
-    let last = found.iter().flat_map(Found::wanted).max();
-    let mut places = vec![None; last.map_or(0, |last| last + 1)];
-    for (skill, found) in found.iter().enumerate() {
-        for (slot, entry) in found.wanted().enumerate() {
-            places[entry] = Some((skill, slot));
-        }
-    }
-    let mut places = places.into_iter();
-    let outcome = walk(bytes, &mut |_, _, content| match places.next().flatten() {
-        Some((skill, slot)) => {
-            content.read_exact(drafts[skill].content(slot)).map_err(|_| Refusal::damaged())
-        }
-        None => Ok(()),
-    });
+    let entries = found.iter().flat_map(Found::wanted).map(|(file, _)| file.entry);
+    let outcome = fill(bytes, entries.zip(drafts.iter_mut().flat_map(Draft::contents)).collect());
     found.into_iter().zip(drafts).map(move |(found, draft)| match &outcome {
         Ok(()) => found.finish(draft),
         Err(refusal) => found.fail(refusal.clone()),
     })
 }
 
-type Visit<'a> = dyn FnMut(&[u8], Kind, &mut dyn Read) -> Result<(), Refusal> + 'a;
+/// It is given an entry, whether that is a hard link, and its content.
+type Visit<'a> = dyn FnMut(Entry, bool, &mut dyn Read) -> Result<(), Refusal> + 'a;
 
 fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
     // The library holds a long name or a PAX header in memory whatever its size, so the stream is
@@ -68,17 +100,20 @@ fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
             return Err(Refusal::Limit { path, limit: Limit::ArchiveBytes });
         }
         open_to.set(end + ARCHIVE_HEADER_BYTES);
-        let kind = match entry.header().entry_type() {
+        let kind = entry.header().entry_type();
+        let listed = match kind {
             EntryType::XGlobalHeader => continue,
-            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => Kind::File {
-                size,
-                executable: entry.header().mode().is_ok_and(|mode| mode & 0o100 != 0),
-            },
-            EntryType::Directory => Kind::Folder,
-            EntryType::Symlink | EntryType::Link => Kind::Link,
-            _ => Kind::Special,
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                let mode = entry.header().mode();
+                Entry::file(name, size).executable(mode.is_ok_and(|mode| mode & 0o100 != 0))
+            }
+            EntryType::Directory => Entry::folder(name),
+            EntryType::Symlink | EntryType::Link => {
+                Entry::link(name, entry.link_name_bytes().unwrap_or_default())
+            }
+            _ => Entry::special(name),
         };
-        visit(&name, kind, &mut entry)?;
+        visit(listed, kind == EntryType::Link, &mut entry)?;
     }
     // Gzip's checksum comes after the padding that ends the tar.
     io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(|_| Refusal::damaged())

@@ -6,9 +6,11 @@ use flate2::bufread::DeflateDecoder;
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive};
 
-use super::entry::{ArchiveListing, Kind};
-use super::{Entry, Found};
+use super::entry::ArchiveEntries;
+use super::{Entry, Found, Kind};
 use crate::Skill;
+use crate::limits::LINK_TARGET_BYTES;
+use crate::package::is_canonical;
 use crate::refusal::{Refusal, Unreadable};
 
 const STORE: u16 = 0;
@@ -27,34 +29,52 @@ pub(super) struct Archive<'a> {
 struct Stored {
     at: ZipArchiveEntryWayfinder,
     method: u16,
+    crc: u32,
     encrypted: bool,
 }
 
 impl<'a> Archive<'a> {
     pub fn list(bytes: &'a [u8]) -> Result<(Self, Vec<Entry>), Refusal> {
         let zip = ZipArchive::from_slice(bytes).map_err(|_| Refusal::damaged())?;
-        let mut listing = ArchiveListing::default();
-        let mut stored = Vec::new();
+        let mut listed = ArchiveEntries::default();
+        let mut archive = Self { zip: zip.clone(), stored: Vec::new() };
         for record in zip.entries() {
             let record = record.map_err(|_| Refusal::damaged())?;
-            listing.push(name(&record), kind(&record))?;
-            stored.push(Stored {
+            archive.stored.push(Stored {
                 at: record.wayfinder(),
                 method: record.compression_method().as_u16(),
+                crc: record.crc32(),
                 encrypted: record.flags().is_encrypted(),
             });
+            let mut entry = entry(&record);
+            // A link's content is its target. One that cannot be read leads nowhere.
+            if entry.kind == Kind::Link
+                && record.uncompressed_size_hint() <= LINK_TARGET_BYTES as u64
+            {
+                let mut target = vec![0; record.uncompressed_size_hint() as usize];
+                if archive.unpack(listed.entries.len(), &mut target).is_ok() {
+                    entry.data = target;
+                }
+            }
+            listed.push(entry)?;
         }
         // Without ZIP64, the count has 16 bits and wraps.
-        if stored.len() as u16 != zip.entries_hint() as u16 {
+        if archive.stored.len() as u16 != zip.entries_hint() as u16 {
             return Err(Refusal::damaged());
         }
-        Ok((Self { zip, stored }, listing.entries))
+        Ok((archive, listed.entries))
+    }
+
+    /// Whether the archive, of these bytes and entries, is a canonical package.
+    pub fn is_package(&self, bytes: &[u8], entries: &[Entry]) -> bool {
+        let files = entries.iter().zip(&self.stored);
+        is_canonical(bytes, files.map(|(entry, stored)| (&*entry.path, entry.size, stored.crc)))
     }
 
     pub fn read(&self, found: Found) -> Skill {
         let mut draft = found.draft();
         for (slot, file) in found.files_to_read().iter().enumerate() {
-            if let Err(cause) = self.unpack(&self.stored[file.entry], draft.content(slot)) {
+            if let Err(cause) = self.unpack(file.source.entry, draft.content(slot)) {
                 let path = Some(file.path.to_string());
                 return found.fail(Refusal::Unreadable { path, cause });
             }
@@ -62,7 +82,8 @@ impl<'a> Archive<'a> {
         found.finish(draft)
     }
 
-    fn unpack(&self, stored: &Stored, into: &mut [u8]) -> Result<(), Unreadable> {
+    pub fn unpack(&self, index: usize, into: &mut [u8]) -> Result<(), Unreadable> {
+        let stored = &self.stored[index];
         if stored.encrypted {
             return Err(Unreadable::Encrypted);
         }
@@ -99,13 +120,14 @@ fn name<'r>(record: &'r ZipFileHeaderRecord<'_>) -> &'r [u8] {
         .unwrap_or(raw)
 }
 
-fn kind(record: &ZipFileHeaderRecord<'_>) -> Kind {
-    let size = record.uncompressed_size_hint();
-    let mode = record.mode().value();
+fn entry(record: &ZipFileHeaderRecord<'_>) -> Entry {
+    let (name, mode) = (name(record), record.mode().value());
     match mode & 0o170_000 {
-        0 | 0o100_000 => Kind::File { size, executable: mode & 0o100 != 0 },
-        0o040_000 => Kind::Folder,
-        0o120_000 => Kind::Link,
-        _ => Kind::Special,
+        0 | 0o100_000 => {
+            Entry::file(name, record.uncompressed_size_hint()).executable(mode & 0o100 != 0)
+        }
+        0o040_000 => Entry::folder(name),
+        0o120_000 => Entry::link(name, ""),
+        _ => Entry::special(name),
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! They are written by hand because they are a contract that no library's version may change.
 
+use crate::is_skill_md;
+use crate::limits::SKILL_FILES;
+
 pub(super) const LOCAL_HEADER: usize = 30;
 pub(super) const CENTRAL_HEADER: usize = 46;
 pub(super) const END_RECORD: usize = 22;
@@ -94,4 +97,25 @@ impl Headers {
         ];
         parts.concat()
     }
+}
+
+/// Whether `bytes` are laid out exactly as the package of `files`, which are paths with the sizes
+/// and checksums that the ZIP's directory gives them.
+pub(crate) fn is_canonical<'a>(
+    bytes: &[u8],
+    files: impl Iterator<Item = (&'a [u8], u64, u32)>,
+) -> bool {
+    let (mut headers, mut rest, mut last) = (Headers::default(), bytes, "");
+    let mut has_main = false;
+    let mut files = files.enumerate();
+    let all_fit = files.try_for_each(|(count, (path, size, crc))| {
+        let path = str::from_utf8(path).ok().filter(|path| *path > last && count < SKILL_FILES)?;
+        let header = rest.split_off(..LOCAL_HEADER + path.len())?;
+        let content = rest.split_off(..usize::try_from(size).ok()?)?;
+        let mut summary = Summary::default();
+        summary.update(&content[..content.len().min(4)]);
+        (last, has_main) = (path, has_main || is_skill_md(path));
+        (header == headers.before(path, Summary { size, crc, ..summary })).then_some(())
+    });
+    all_fit.is_some() && has_main && rest == headers.after()
 }

@@ -6,6 +6,7 @@ mod streamed;
 use std::fmt;
 use std::ops::Range;
 
+pub(crate) use format::is_canonical;
 use format::{CENTRAL_HEADER, END_RECORD, Headers, LOCAL_HEADER, Summary, is_program};
 
 use crate::{Digest, SkillPath};
@@ -109,6 +110,15 @@ impl Draft {
     /// The space for the content of the file at `index`.
     pub fn content(&mut self, index: usize) -> &mut [u8] {
         &mut self.bytes[self.slots[index].content.clone()]
+    }
+
+    /// The space for each file's content, in order.
+    pub fn contents(&mut self) -> impl Iterator<Item = &mut [u8]> {
+        let (mut rest, mut at) = (self.bytes.as_mut_slice(), 0);
+        self.slots.iter().filter_map(move |Slot { content, .. }| {
+            let with_header = rest.split_off_mut(..content.end - at)?;
+            with_header.get_mut(content.start - std::mem::replace(&mut at, content.end)..)
+        })
     }
 
     /// Writes the headers around the contents, and hashes the whole.

@@ -2,7 +2,7 @@
 
 use super::CatalogEntry;
 use crate::document::Document;
-use crate::{Package, SKILL_MD};
+use crate::{Package, PackedFile, SKILL_MD, text_of};
 
 /// What a prompt does with the text files under `references/`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,12 +75,13 @@ impl Package {
     }
 
     /// [`Instructions::prompt`] for a valid skill's package.
-    pub fn prompt(&self, references: References) -> String {
-        self.instructions().prompt(self.files().map(|file| {
+    pub fn prompt<'p>(&'p self, references: References) -> String {
+        let file = |file: PackedFile<'p>| {
             let wanted = references == References::Append && file.path.starts_with("references/");
-            let text = wanted.then(|| simdutf8::basic::from_utf8(file.bytes).ok()).flatten();
-            (file.path, text.filter(|text| !text.contains('\0')))
-        }))
+            (file.path, wanted.then(|| text_of(file.path, file.bytes).ok()).flatten())
+        };
+        let files: Vec<_> = self.files().map(file).collect();
+        self.instructions().prompt(files.iter().map(|(path, text)| (*path, text.as_deref())))
     }
 }
 

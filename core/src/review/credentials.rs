@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::token_shapes::{is_random, issued};
-use crate::text::last_bytes;
+use super::token_shapes::{is_documented, is_random, issued};
+use crate::text::{last_bytes, quoted};
 
 /// No token is shorter, so the search for one can step over most of a text.
 const SHORTEST_TOKEN: usize = 20;
@@ -17,20 +17,16 @@ const LONGEST_TOKEN: usize = 512;
 const LOOK_BACK: usize = 128;
 /// How far after its first line a private key has shown that it is one. Headers may come first.
 const KEY_HEADERS: usize = 200;
+/// So much of a private key gives it away, whatever follows.
+const WHOLE_KEY: usize = 400;
 /// How the names of settings that hold a secret end, once case and separators are dropped.
-const SECRET_NAMES: [&str; 11] = [
-    "apikey",
-    "accesskey",
-    "secretkey",
-    "privatekey",
-    "secret",
-    "password",
-    "accesstoken",
-    "apitoken",
-    "authtoken",
-    "bottoken",
-    "bearer",
-];
+const SECRET_NAMES: [&str; 5] =
+    ["secretaccesskey", "secretkey", "privatekey", "secret", "password"];
+/// Names whose values are often secret, but may be public or the short-lived ones of an example.
+const KEY_NAMES: [&str; 7] =
+    ["apikey", "accesskey", "accesstoken", "apitoken", "authtoken", "bottoken", "bearer"];
+/// Hosts that only examples and a developer's own machine use.
+const UNREAL_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "host", "hostname"];
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
 pub(crate) struct Credential {
@@ -40,6 +36,16 @@ pub(crate) struct Credential {
     pub mark: Range<usize>,
     /// What must not be shown.
     pub secret: Range<usize>,
+    /// Whether it can hardly be anything else. Such a skill is not published.
+    pub is_sure: bool,
+}
+
+impl Credential {
+    /// What it is, and as much of it in `text` as may be shown.
+    pub fn describe(&self, text: &str) -> String {
+        let start = &text[self.mark.start..self.secret.start.min(self.mark.end)];
+        format!("{}: {}", self.kind, quoted(&format!("{start}********")))
+    }
 }
 
 /// `text` with `*` for each character of a private key, an access token or a password.
@@ -52,12 +58,6 @@ pub fn mask_credentials(text: &str) -> Cow<'_, str> {
         bytes.iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
     }
     masked.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
-}
-
-/// The part of a credential that may be shown, and a few stars for the rest.
-pub(crate) fn mask_token(text: &str, credential: &Credential) -> String {
-    let Credential { mark, secret, .. } = credential;
-    format!("{}********", &text[mark.start..secret.start.min(mark.end)])
 }
 
 /// Private keys, then tokens, then passwords in URLs. None is found twice.
@@ -108,24 +108,33 @@ fn token(text: &str, span: Range<usize>) -> Option<Credential> {
     let (word, before) = (&text[span.clone()], before(text, span.start));
     // In Base64, a slash or a plus can happen to stand before an issuer's prefix.
     let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
+    let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
+    let is_real = !is_cut_short && !is_documented(word);
     if let Some((kind, prefix)) = issued(word).filter(|_| !is_data) {
-        return Some(Credential { kind, secret: span.start + prefix..span.end, mark: span });
+        let secret = span.start + prefix..span.end;
+        return Some(Credential { kind, secret, mark: span, is_sure: is_real });
     }
     if is_data || !word.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
     let lead = before.rsplit(|c: char| c.is_whitespace() || "\"'`(".contains(c)).next()?;
-    let (kind, secret) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
-        ("a webhook's secret", span)
+    let (kind, (secret, is_sure)) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
+        ("a webhook's secret", (span, true))
     } else {
         ("a secret", assigned_secret(text, span)?)
     };
     let is_secret = is_random(&text[secret.clone()]);
-    is_secret.then(|| Credential { kind, mark: secret.clone(), secret })
+    is_secret.then(|| Credential {
+        kind,
+        mark: secret.clone(),
+        secret,
+        is_sure: is_sure && is_real,
+    })
 }
 
-/// The whole value around `word`, if it is given to a name such as `API_KEY`.
-fn assigned_secret(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+/// The whole value around `word`, if it is given to a name such as `API_KEY`, and whether that name
+/// says that it is secret.
+fn assigned_secret(text: &str, word: Range<usize>) -> Option<(Range<usize>, bool)> {
     let in_value = |c: char| c.is_ascii_alphanumeric() || "_-+/.".contains(c);
     let before = before(text, word.start);
     let lead = before.trim_end_matches(in_value);
@@ -136,10 +145,11 @@ fn assigned_secret(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     }
     let name = lead.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
     let is_given = lead[name.len()..].contains([':', '=']);
-    let name = crate::spelling::bare(last_bytes(name, 16));
-    let ending = SECRET_NAMES.into_iter().find(|ending| name.ends_with(ending))?;
+    let name = crate::spelling::bare(last_bytes(name, 20));
+    let ending = SECRET_NAMES.into_iter().chain(KEY_NAMES).find(|ending| name.ends_with(ending))?;
     let rest = text[word.end..].chars().take(LONGEST_TOKEN).take_while(|&c| in_value(c)).count();
-    (is_given || ending == "bearer").then_some(start..word.end + rest)
+    (is_given || ending == "bearer")
+        .then_some((start..word.end + rest, SECRET_NAMES.contains(&ending)))
 }
 
 /// The end of the text before `at`, on the same line.
@@ -170,6 +180,9 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
             kind: "a private key",
             mark: start..from,
             secret: from..from + length,
+            // A key that is cut short is an illustration.
+            is_sure: (until_end && !inside.contains("...") && !inside.contains('…'))
+                || length >= WHOLE_KEY,
         })
     })
 }
@@ -200,7 +213,11 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
         let is_new = || issued(password).is_none();
         (password.len() >= 10 && is_literal && is_random(password) && is_new()).then(|| {
             let secret = end - password.len()..end;
-            Credential { kind: "a password in a URL", mark: secret.clone(), secret }
+            let in_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+            let host = text[end + 1..].split(|c| !in_host(c)).next().unwrap_or_default();
+            let is_sure =
+                !UNREAL_HOSTS.contains(&host) && !host.split('.').any(|it| it == "example");
+            Credential { kind: "a password in a URL", mark: secret.clone(), secret, is_sure }
         })
     })
 }

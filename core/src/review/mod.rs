@@ -4,9 +4,11 @@
 
 mod credentials;
 mod hidden;
+mod secrets;
 mod token_shapes;
 
+pub(crate) use credentials::credentials;
 pub use credentials::mask_credentials;
-pub(crate) use credentials::{credentials, mask_token};
 pub use hidden::hidden_text;
 pub(crate) use hidden::{Hiding, hidden_runs};
+pub use secrets::Secret;

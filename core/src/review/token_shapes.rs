@@ -17,7 +17,11 @@ const ISSUED: &[(&str, &[&str], usize)] = &[
     ("a PyPI token", &["pypi-AgE"], 50),
     ("a Shopify token", &["shpat_", "shpss_"], 32),
     ("a DigitalOcean token", &["dop_v1_"], 64),
+    ("a Skillpin token", &["skp_", "ska_", "sks_", "ski_"], 64),
 ];
+
+/// Parts of the keys that the documentation of GitHub, Google and Stripe shows.
+const DOCUMENTED: [&str; 4] = ["16C7e42F292c6912", "1B4a2e77838347a7", "DaGmWKa4JsXZ", "sk_test_"];
 
 /// Text that people type where a credential would go.
 const STAND_INS: [&str; 12] = [
@@ -43,6 +47,10 @@ pub(super) fn issued(word: &str) -> Option<(&'static str, usize)> {
         let is_token = rest.len() >= fewest && !is_stand_in(rest) && !is_words(rest);
         is_token.then_some((kind, word.len() - rest.len()))
     })
+}
+
+pub(super) fn is_documented(word: &str) -> bool {
+    DOCUMENTED.iter().any(|part| word.contains(part))
 }
 
 /// Whether `text` looks drawn at random. Without a known prefix, nothing else marks a secret.

@@ -80,6 +80,9 @@ rules! {
         lost_executable_bit,
         lfs_pointer,
         stray_file,
+        git_ignored,
+        arrived_empty,
+        merge_marker,
     }
     Cost in cost {
         description_tokens,
@@ -91,6 +94,7 @@ rules! {
         hidden_text,
         credential,
         download_to_shell,
+        not_reviewed,
     }
     Procedure in procedure {
         procedure_name,

@@ -3,12 +3,14 @@
 use std::ops::{ControlFlow, Range};
 
 use super::{At, Findings, Subject};
+use crate::LeftOut;
 use crate::limits::PATH_BYTES;
 use crate::markdown::links;
 use crate::path::{has_extension, nfc};
 use crate::skill::{Folder, Outline};
 use crate::source::Source;
 use crate::spelling::bare_chars;
+use crate::text::quoted;
 
 /// How authors write "this skill's folder" before a path.
 const OWN_FOLDER: [&str; 6] =
@@ -69,13 +71,21 @@ impl Subject<'_> {
         self.links_stay_inside.set(!leads_out && !findings.is_full());
     }
 
-    /// The help for a missing file. Whoever checks a `SKILL.md` alone may well have the file.
-    pub(super) fn remedy(&self, usual: &'static str) -> &'static str {
-        match self.skill.outline.folder {
-            Folder::None if self.skill.outline.files.len() == 1 => {
+    /// The help for a missing file, which its author may well have.
+    pub(super) fn remedy(&self, path: &str, usual: &str) -> String {
+        let outline = &self.skill.outline;
+        match (outline.why_left_out(path), &outline.folder) {
+            (Some(LeftOut::Litter), _) => usual.into(),
+            (Some(reason), _) => format!(
+                "it is left out ({}); to pack it, put {} in `.skillignore`",
+                reason.label(),
+                quoted(&format!("!{path}"))
+            ),
+            (None, Folder::None) if outline.files.len() == 1 => {
                 "`SKILL.md` was given alone; if the skill has more files, give its whole folder"
+                    .into()
             }
-            _ => usual,
+            _ => usual.into(),
         }
     }
 

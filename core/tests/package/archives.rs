@@ -21,7 +21,7 @@ pub fn under(prefix: &str, files: &Files) -> Files {
 }
 
 pub fn open(bytes: &[u8]) -> Vec<Skill> {
-    Upload::open(None, bytes).into_skills().collect()
+    Upload::open(None, bytes).skills(|_| true).collect()
 }
 
 pub fn check_one(bytes: &[u8]) -> SkillReport {

@@ -4,3 +4,4 @@ mod archives;
 mod mutations;
 mod properties;
 mod refusals;
+mod sources;

@@ -1,7 +1,7 @@
 //! Seeded properties of the digest.
 
 use fastrand::Rng;
-use skillpin_core::{Digest, Entry, Origin, Package, find_skills, read_files};
+use skillpin_core::{Digest, Entry, Listing, Origin, Package, read_files};
 
 use crate::archives::{Files, gzip, open, skill_with, tar, under, zip};
 
@@ -62,8 +62,8 @@ fn order_container_wrapper_and_litter_do_not_change_the_digest() {
 fn streamed(files: &Files, piece: usize, mut change: impl FnMut(&mut Vec<u8>)) -> Option<Digest> {
     let entries: Vec<_> =
         files.iter().map(|(path, bytes)| Entry::file(&**path, bytes.len() as u64)).collect();
-    let Ok(digest) = find_skills(&Origin::default(), &entries)[0].digest(|index, take| {
-        let mut content = files[index].1.clone();
+    let Ok(digest) = Listing::new(entries).find(&Origin::default())[0].digest(|file, take| {
+        let mut content = files[file.entry].1.clone();
         change(&mut content);
         content.chunks(piece).for_each(take);
         Ok::<_, std::convert::Infallible>(())

@@ -1,6 +1,6 @@
 //! Finding skills, and refusing them whole with the path named.
 
-use skillpin_core::{Entry, Options, Origin, Severity, SkillReport, find_skills, limits};
+use skillpin_core::{Entry, Listing, Options, Origin, Severity, SkillReport, limits};
 
 use crate::archives::{Files, SKILL_MD, check_one, gzip, open, skill_with, tar, under, zip};
 
@@ -17,9 +17,9 @@ fn check_listing(more: impl IntoIterator<Item = Entry>) -> (SkillReport, usize) 
     let entries: Vec<_> =
         [Entry::file("SKILL.md", SKILL_MD.len() as u64)].into_iter().chain(more).collect();
     let mut reads = 0;
-    let skill = find_skills(&Origin::default(), &entries).remove(0).read(|index, into| {
+    let skill = Listing::new(entries).find(&Origin::default()).remove(0).read(|file, into| {
         reads += 1;
-        if index == 0 {
+        if file.entry == 0 {
             into.copy_from_slice(SKILL_MD.as_bytes());
         }
         Ok::<_, ()>(())
@@ -57,14 +57,14 @@ fn colliding_paths() {
 }
 
 #[test]
-fn links_and_special_files() {
+fn dangling_links_and_special_files() {
     for kind in [tar::EntryType::Symlink, tar::EntryType::Link, tar::EntryType::Fifo] {
         let with_entry = |path| {
             tar(&skill_with(&[]), |builder| {
                 let mut header = tar::Header::new_gnu();
                 header.set_entry_type(kind);
                 header.set_size(0);
-                builder.append_link(&mut header, path, "SKILL.md").unwrap();
+                builder.append_link(&mut header, path, "nowhere").unwrap();
             })
         };
         assert_refused(&check_one(&with_entry("odd")), "link", "odd");
@@ -136,19 +136,22 @@ fn yaml_past_a_limit_is_an_error() {
 }
 
 #[test]
-fn the_outermost_folders_are_the_skills() {
+fn a_skill_within_another_comes_after_it() {
     let paths = |files: &Files| {
         open(&zip(files)).iter().map(|skill| skill.path().to_owned()).collect::<Vec<_>>()
     };
     let nested = skill_with(&["inner/SKILL.md"]);
-    assert_eq!(paths(&nested), ["."]);
+    assert_eq!(paths(&nested), [".", "inner"]);
     let repository = [
         under("r/.claude/skills/a/", &nested),
         under("r/b/", &nested),
         under("r/node_modules/c/", &nested),
     ]
     .concat();
-    assert_eq!(paths(&repository), ["r/.claude/skills/a", "r/b"]);
+    assert_eq!(
+        paths(&repository),
+        ["r/.claude/skills/a", "r/.claude/skills/a/inner", "r/b", "r/b/inner"]
+    );
     assert_refused(
         &check_one(&zip(&vec![("README.md".into(), Vec::new())])),
         "no-skill",
@@ -157,13 +160,11 @@ fn the_outermost_folders_are_the_skills() {
 }
 
 #[test]
-fn a_wrapper_may_differ_from_the_name_and_a_real_folder_may_not() {
-    for (prefix, severity) in
-        [("repo-main/", Severity::Warning), ("repo-main/other/", Severity::Error)]
-    {
+fn a_folder_of_another_name_is_a_warning() {
+    for prefix in ["repo-main/", "repo-main/other/"] {
         let report = check_one(&zip(&under(prefix, &skill_with(&[]))));
         let found: Vec<_> =
             report.findings.iter().map(|finding| (&*finding.rule, finding.severity)).collect();
-        assert_eq!(found, [("folder-mismatch", severity)]);
+        assert_eq!(found, [("folder-mismatch", Severity::Warning)]);
     }
 }

@@ -2,7 +2,7 @@
 
 use skillpin_core::{Options, mask_credentials};
 
-use crate::harness::{assert_tells, found, skill, skill_md, skill_with, with_body};
+use crate::harness::{assert_each, assert_tells, found, skill, skill_md, skill_with, with_body};
 
 fn random(length: usize) -> String {
     let mut dice = fastrand::Rng::with_seed(length as u64);
@@ -40,7 +40,7 @@ fn credentials_are_told_from_placeholders() {
         "postgres://user:password123@localhost/db",
         "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
     ];
-    let holding = |text: &str| skill_with(with_body("Text."), &[(".env", text)]);
+    let holding = |text: &str| skill_with(with_body("Text."), &[("settings", text)]);
     assert_tells("credential", holding, &reported.each_ref().map(String::as_str), &passed);
 }
 
@@ -71,4 +71,41 @@ fn the_shortest_token_is_masked_wherever_it_stands() {
         let text = format!("{} {token}{}", "a".repeat(before), " ".repeat(after));
         assert_eq!(mask_credentials(&text), text.replace(&token[4..], &"*".repeat(16)));
     }
+}
+
+#[test]
+fn only_what_is_surely_a_credential_is_a_secret() {
+    let sure = [
+        format!("token ghp_{}", random(36)),
+        format!("AKIA{}", random(16).to_uppercase()),
+        format!("AWS_SECRET_ACCESS_KEY={}", random(40)),
+        format!("skp_{}", skillpin_core::Digest::of(b"a").hex()),
+        format!("https://hooks.slack.com/services/T01/B02/{}", random(24)),
+        format!("postgres://notes:{}@db.internal/notes", random(24)),
+        private_key("\n"),
+        private_key("\\n"),
+    ];
+    let doubtful = [
+        format!("API_KEY={}", random(32)),
+        format!("Authorization: Bearer {}", random(40)),
+        format!("ghp_{}...", random(36)),
+        format!("ghp_{}", "16C7e42F292c6912E7710c838347Ae178B4a"),
+        format!("STRIPE_SECRET_KEY=sk_test_{}", random(24)),
+        format!("AKIA{}", "IOSFODNN7EXAMPLE"),
+        format!("postgres://notes:{}@localhost:5432/notes", random(24)),
+        format!("postgres://notes:{}@db.example.com/notes", random(24)),
+        private_key("\n...\n"),
+    ];
+    let cases =
+        sure.iter().map(|text| (&**text, "1")).chain(doubtful.iter().map(|text| (&**text, "0")));
+    assert_each(cases, |text| {
+        skill_with(with_body("Text."), &[("a", text)]).secrets().len().to_string()
+    });
+}
+
+#[test]
+fn a_secret_is_found_behind_any_number_of_doubtful_ones() {
+    let text = format!("API_KEY={}\n", random(32)).repeat(2000) + "ghp_" + &random(36);
+    let secrets = skill_with(with_body("Text."), &[("a", &text)]).secrets();
+    assert_eq!(secrets[0].to_string(), "`a`, line 2001, holds a GitHub token: `ghp_********`");
 }

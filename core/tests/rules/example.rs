@@ -1,8 +1,8 @@
 //! The examples in the manual, as skills. `docs/checking.md` has their notation.
 
-use skillpin_core::{Entry, SKILL_MD, Skill, Upload};
+use skillpin_core::{Entry, Origin, SKILL_MD, Skill, Upload, read_entries};
 
-use crate::harness::{BODY, skill_md, skill_of};
+use crate::harness::{BODY, FOLDER, skill_md};
 
 /// The skill that the code blocks in `section` make.
 pub fn read(section: &str) -> Skill {
@@ -15,14 +15,16 @@ pub fn read(section: &str) -> Skill {
     let listed = block("files").unwrap_or("");
     if let Some((name, content)) = listed.split_once(".zip: ") {
         let name = format!("{name}.zip");
-        return Upload::open(Some(&name), content.as_bytes()).into_skills().next().unwrap();
+        return Upload::open(Some(&name), content.as_bytes()).first();
     }
     let mut lines: Vec<_> = listed.lines().collect();
     if !lines.iter().any(|line| is_main(line)) {
         lines.push(SKILL_MD);
     }
     let (entries, contents): (Vec<_>, Vec<_>) = lines.iter().map(|line| file(line, &main)).unzip();
-    skill_of(&entries, |index| &contents[index])
+    read_entries(&Origin::default().from_browser(), entries, |index| &contents[index])
+        .next()
+        .unwrap()
 }
 
 fn is_main(line: &str) -> bool {
@@ -30,8 +32,12 @@ fn is_main(line: &str) -> bool {
 }
 
 fn file(line: &str, main: &[u8]) -> (Entry, Vec<u8>) {
-    if let Some((path, _)) = line.split_once(" -> ") {
-        return (Entry::link(path), Vec::new());
+    let placed =
+        |path: &str| path.strip_prefix("../").map_or(format!("{FOLDER}/{path}"), Into::into);
+    if let Some((path, target)) = line.split_once(" -> ") {
+        return (Entry::link(placed(path), target), Vec::new());
+    } else if let Some(path) = line.strip_suffix(" (a dropped folder)") {
+        return (Entry::folder(placed(path)), Vec::new());
     }
     let (head, typed) = line.split_once(": ").unwrap_or((line, "Text."));
     let (path, remark) = head.split_once(" (").unwrap_or((head, ""));
@@ -40,10 +46,13 @@ fn file(line: &str, main: &[u8]) -> (Entry, Vec<u8>) {
         None if is_main(path) => main.to_vec(),
         None => expand(typed),
     };
-    (Entry::file(path, content.len() as u64).executable(remark == "executable)"), content)
+    (Entry::file(placed(path), content.len() as u64).executable(remark == "executable)"), content)
 }
 
 fn expand(text: &str) -> Vec<u8> {
+    if text.contains("<<<<<<<") {
+        return text.into();
+    }
     let text = text.replace("<LF>", "\n").replace("<CR>", "\r");
     let mut parts = text.split('<');
     let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();

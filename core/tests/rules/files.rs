@@ -54,7 +54,7 @@ fn links_in_a_reference_lead_from_it_or_from_the_skill() {
 #[test]
 fn a_lone_file_is_told_that_its_folder_is_missing() {
     let text = with_body("[a](references/style.md)");
-    let lone = Upload::open(None, text.as_bytes()).into_skills().next().unwrap();
+    let lone = Upload::open(None, text.as_bytes()).first();
     assert!(found(&lone, "broken-link")[0].help.contains("give its whole folder"));
 }
 
@@ -112,22 +112,19 @@ fn names_that_windows_cannot_write() {
 
 #[test]
 fn stray_files_are_told_from_meant_ones() {
-    let reported = [
-        ".env",
-        "scripts/.env.production",
-        "references/a.md~",
-        ".SKILL.md.swp",
-        "#SKILL.md#",
-        "assets/~$plan.docx",
-        "assets/.~lock.plan.odt#",
-        "SKILL.md.orig",
-        "scripts/.venv/pyvenv.cfg",
-    ];
-    let passed = [".env.example", ".env.local.sample", "env.md", ".env/a.md", "c#", ".idea", "bak"];
+    let reported = [".netrc", "scripts/.envrc", "SKILL.md.orig", "assets/sign.p12", ".idea/a.xml"];
+    let passed = [".env", ".env.example", "env.md", "c#", ".idea", "bak", "references/a.md~"];
     let named = |path: &str| skill_with(with_body("Text."), &[(path, "")]);
     assert_tells("stray-file", named, &reported, &passed);
-    let folder = skill_with(with_body("Text."), &[(".venv/a.bak", ""), (".venv/b", "")]);
+    let folder = skill_with(with_body("Text."), &[(".tox/a.orig", ""), (".tox/b", "")]);
     assert_eq!(found(&folder, "stray-file").len(), 1);
+    let asked = skill_with(with_body("Text."), &[(".env", ""), (".skillignore", "!.env")]);
+    assert_eq!(found(&asked, "stray-file"), []);
+
+    let stored = [("SKILL.md", &*with_body("Text.")), (".env", ""), ("a.md~", ""), (".venv/a", "")];
+    let stored =
+        skillpin_core::read_files(&skillpin_core::Origin::default().as_it_stands(), &stored);
+    assert_eq!(found(&stored[0], "stray-file").len(), 3);
 }
 
 #[test]

@@ -237,7 +237,7 @@ fn a_main_file_with_a_namesake_is_not_renamed() {
         file("skill.md"),
         file("SKILL.md/notes.md"),
         Entry::folder("SKILL.md"),
-        Entry::link("SKILL.md"),
+        Entry::link("SKILL.md", "nowhere"),
         Entry::special("SKILL.md"),
     ];
     for namesake in namesakes {

@@ -49,9 +49,9 @@ fn one_fault_does_not_hide_the_next() {
     let yaml = "name: Notes\ndescription: For: you\nlicense: \"MIT\" or\nauthor: me";
     let expected = [
         "error invalid-name 2:7",
-        "error folder-mismatch 2:7",
         "error unquoted-colon 3:17",
         "error invalid-yaml 4:16",
+        "warning folder-mismatch 2:7",
         "warning unknown-field 5:1",
     ];
     assert_eq!(outline(&skill(with_fields(yaml))), expected);

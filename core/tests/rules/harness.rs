@@ -1,8 +1,6 @@
 //! Small skills in a folder named `draft-notes`, and what the rules find in them.
 
-use std::convert::Infallible;
-
-use skillpin_core::{Entry, Finding, Level, Options, Origin, Skill, find_skills, read_files};
+use skillpin_core::{Entry, Finding, Level, Options, Origin, Skill, read_entries, read_files};
 
 pub const FOLDER: &str = "draft-notes";
 const FIELDS: [&str; 2] = ["name: draft-notes\n", "description: Drafts release notes.\n"];
@@ -36,12 +34,7 @@ pub fn skill_with(main: impl AsRef<[u8]>, others: &[(&str, &str)]) -> Skill {
 
 /// A skill whose entries need not all be files. `content` is given the index of each file.
 pub fn skill_of<'a>(entries: &[Entry], content: impl Fn(usize) -> &'a [u8]) -> Skill {
-    let listed = find_skills(&Origin::folder(FOLDER, FOLDER), entries).remove(0);
-    let Ok(skill) = listed.read(|index, into| {
-        into.copy_from_slice(content(index));
-        Ok::<_, Infallible>(())
-    });
-    skill
+    read_entries(&Origin::folder(FOLDER, FOLDER), entries.to_vec(), content).next().unwrap()
 }
 
 pub fn setting(name: &str, level: Level) -> Options {

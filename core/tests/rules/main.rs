@@ -13,3 +13,4 @@ mod procedure;
 mod promises;
 mod review;
 mod settings;
+mod text;

@@ -20,7 +20,7 @@ declare global {
   interface GlobalEventHandlersEventMap extends SkillValidatorEvents {}
 }
 
-const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null };
+const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null, caveat: null };
 const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
 const sheet = styleSheet(css);
 
@@ -58,6 +58,11 @@ export class SkillValidatorElement extends HTMLElement {
   /** The report of the skill on screen. */
   get selected(): SkillReport | null {
     return this.#outcome.selected;
+  }
+
+  /** What this browser may have hidden of that skill, in words. `null` unless it came as a folder. */
+  get caveat(): string | null {
+    return this.#outcome.caveat;
   }
 
   /** The ids of the hosts that must load the skill, between spaces or commas. */

@@ -5,6 +5,7 @@ import { walk } from "../library/walk.ts";
 import type { Host } from "../worker/checker.ts";
 import { connect } from "./connect.ts";
 import { styleSheet } from "./dom.ts";
+import { Gaps } from "./gaps.ts";
 import { chooseHosts, obstacle } from "./verdict.ts";
 import css from "./view/screen.css";
 import { Screen } from "./view/screen.tsx";
@@ -18,6 +19,8 @@ export interface Outcome {
   file: File | null;
   /** Why a form may not be submitted. */
   obstacle: string | null;
+  /** What the browser may have hidden of the skill on screen. */
+  caveat: string | null;
 }
 
 /** The element, as a session sees it. */
@@ -57,6 +60,7 @@ export class Session implements Actions {
       editing: choice.editing ?? false,
       revision: 0,
       rewrite: null,
+      gaps: null,
     };
     const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
     if (!sheets.includes(sheet)) sheets.push(sheet);
@@ -141,14 +145,18 @@ export class Session implements Actions {
 
   async #open({ items }: Choice): Promise<number> {
     let listed = 0;
+    const gaps = new Gaps();
     await walk(items, {
       isLitter: (name) => this.#checker.isLitter(name),
       take: async (entries) => {
+        gaps.note(entries);
         await this.#checker.add(entries);
         this.#update({ progress: { listed: (listed += entries.length) } });
       },
     });
-    return this.#checker.open();
+    const { skills, hasFolder } = await this.#checker.open();
+    if (hasFolder) this.#state = { ...this.#state, gaps };
+    return skills;
   }
 
   async #checkAll(total: number): Promise<void> {
@@ -158,9 +166,13 @@ export class Session implements Actions {
       this.#update({ skills, progress: { total } });
       skills = [...skills, ...(await this.#checker.checkFrom(skills.length))];
     }
-    this.#report = { skills };
     this.#state = { ...this.#state, skills, progress: null };
-    if (this.#state.shown) await this.#show(this.#state.shown.index);
+    const isFirst = this.#report === null;
+    this.#report = { skills };
+    // Skills within the only outermost one are a part of it, so there is nothing to choose.
+    const only = isFirst && skills.slice(1).every(({ within }) => within !== null) ? 0 : undefined;
+    const index = this.#state.shown?.index ?? only;
+    if (index !== undefined) await this.#show(index);
   }
 
   /** `apply` says what it did, unless that was typing. */
@@ -209,13 +221,14 @@ export class Session implements Actions {
   #publish(): void {
     if (this.#ended) return;
     this.#update({});
-    const { shown, hosts } = this.#state;
+    const { shown, hosts, gaps } = this.#state;
     const problem = shown ? obstacle(shown.report, hosts) : "Choose one of the skills.";
     this.#owner.take({
       report: this.#report,
       selected: shown?.report ?? null,
       file: shown?.file ?? null,
       obstacle: this.#waiting ? "The skill is still being checked." : problem,
+      caveat: (shown?.listed && gaps?.caveat) || null,
     });
   }
 }

@@ -28,6 +28,8 @@ export function refuser(skill: SkillReport, hosts: HostChoice): (Host & HostRepo
 export function obstacle(skill: SkillReport, hosts: HostChoice): string | null {
   const error = skill.findings.find((finding) => finding.severity === "error");
   if (error) return `The skill is not valid: ${error.message}`;
+  const ignored = skill.findings.find((finding) => finding.rule === "git-ignored");
+  if (ignored) return `The skill is not packed, since ${ignored.message}: ${ignored.help}.`;
   const host = refuser(skill, hosts);
   const reason = host?.reasons.find((reason) => reason.verdict === host.verdict);
   return host ? `The skill does not load intact in ${host.label}: ${reason?.message}` : null;

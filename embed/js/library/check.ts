@@ -45,7 +45,8 @@ export interface Packed {
 /**
  * Makes the package of the one skill in `source`.
  *
- * @throws {SkillpinError} `several-skills`, or `no-package` with the path that refuses it.
+ * @throws {SkillpinError} `several-skills`, or `no-package` with the path that refuses it or that git
+ * ignores.
  */
 export async function pack(source: Source, options: CheckOptions = {}): Promise<Packed> {
   await ready();
@@ -53,6 +54,11 @@ export async function pack(source: Source, options: CheckOptions = {}): Promise<
     onlySkill(source, (skill) => {
       const report = reportOf(skill, settings);
       const bytes = skill.package();
+      const ignored = skill.gitIgnored();
+      if (bytes && ignored.length > 0) {
+        const message = `git ignores ${ignored.map((path) => JSON.stringify(path)).join(", ")}; name such files in the skill's .skillignore to leave them out, or there after a "!" to keep them`;
+        throw new SkillpinError("no-package", message, { path: ignored[0], report });
+      }
       if (bytes && report.digest) return { bytes, digest: report.digest, report };
       const errors = report.findings.filter((finding) => finding.severity === "error");
       // A fault on a line of SKILL.md is never what refuses a package.

@@ -1,19 +1,34 @@
-import { archiveLimit, Listing, type Skill, Skills } from "#bindings";
+import { archiveLimit, Entries, type Skill, Skills } from "#bindings";
 import { unreadable } from "./error.ts";
-import type { InputEntry } from "./source.ts";
 
 /** A file whose size is known before it is read. */
 export interface Lazy {
+  /** What an error calls it. */
+  name: string;
   size: number;
   read: () => Uint8Array | Promise<Uint8Array>;
 }
 
-export type Entry = { path: Uint8Array } & (
-  ({ kind: "file" | "executable" } & Lazy) | Pick<InputEntry, "kind">
-);
+export interface Entry {
+  path: string;
+  kind: string;
+  target?: string;
+  file?: Lazy;
+}
 
-/** A listed folder or one file. Reports call it `label`; `folder` is a real folder's own name. */
-export type Contents = { label?: string } & ({ entries: Entry[]; folder?: string } | Lazy);
+/** A real folder, which the core walks by itself. */
+export interface FolderOnDisk {
+  start: Uint8Array;
+  /** Each file that the core has asked about. */
+  files: Lazy[];
+  errorAt(path: Uint8Array): unknown;
+}
+
+/** A list of entries, a real folder named `folder`, or one file. Reports call it `label`. */
+export type Contents =
+  | { entries: Entry[] }
+  | { label: string; folder: string; disk: FolderOnDisk }
+  | ({ label?: string } & Lazy);
 
 /** Enough to hide a disk's latency, and far below any limit on open files. */
 const READS_AT_ONCE = 32;
@@ -35,41 +50,48 @@ export class Input {
   /** Where each skill is. There is always one: a source without any has one that reports so. */
   readonly paths: string[];
   readonly #skills: Skills;
-  readonly #entries: Entry[];
+  readonly #files: (Lazy | undefined)[];
 
-  private constructor(skills: Skills, entries: Entry[] = []) {
+  private constructor(skills: Skills, files: (Lazy | undefined)[] = []) {
     this.paths = skills.paths();
     this.#skills = skills;
-    this.#entries = entries;
+    this.#files = files;
   }
 
-  static async open(contents: Contents): Promise<Input> {
-    const { label } = contents;
+  /** `asItStands` is for a package's files: nothing but litter is left out of them. */
+  static async open(contents: Contents, asItStands = false): Promise<Input> {
     if ("entries" in contents) {
-      return freeing(new Listing(), (listing) => {
-        for (const entry of contents.entries) {
-          listing.add(entry.path, entry.kind, "size" in entry ? entry.size : 0);
-        }
-        return new Input(listing.find(label, contents.folder), contents.entries);
+      const entries = new Entries();
+      for (const { path, kind, file, target } of contents.entries) {
+        entries.add(path, kind, file?.size ?? 0, target ?? "");
+      }
+      const files = contents.entries.map(({ file }) => file);
+      return freeing(entries.end(), async (listing) => {
+        const ignoreFiles = await readAll(files, listing.ignoreFiles());
+        return new Input(listing.find(ignoreFiles, asItStands), files);
       });
     }
-    if (contents.size > archiveLimit()) return new Input(Skills.tooLarge(label));
-    return new Input(Skills.unpack(label, await readWhole(contents, () => label ?? "the file")));
+    if ("disk" in contents) {
+      const { disk, label, folder } = contents;
+      try {
+        return new Input(Skills.onDisk(disk, disk.start, label, folder, asItStands), disk.files);
+      } catch (thrown) {
+        if (!(thrown instanceof Uint8Array)) throw thrown;
+        const cause = disk.errorAt(thrown) as { path?: string } | undefined;
+        throw unreadable(cause?.path ?? label, cause ?? "it changed while it was being read");
+      }
+    }
+    if (contents.size > archiveLimit()) return new Input(Skills.tooLarge(contents.label));
+    return new Input(Skills.unpack(contents.label, await readWhole(contents), asItStands));
+  }
+
+  /** The index of each skill that is not within another. */
+  get outermost(): number[] {
+    return [...this.paths.keys()].filter((index) => !this.#skills.isInner(index));
   }
 
   async read(index: number): Promise<Skill> {
-    const wanted = Array.from(
-      this.#skills.wanted(index),
-      (at) => this.#entries[at] as Entry & Lazy,
-    );
-    const contents: Uint8Array[] = [];
-    for (let first = 0; first < wanted.length; first += READS_AT_ONCE) {
-      const reads = wanted
-        .slice(first, first + READS_AT_ONCE)
-        .map((file) => readWhole(file, () => new TextDecoder().decode(file.path)));
-      contents.push(...(await Promise.all(reads)));
-    }
-    return this.#skills.read(index, contents);
+    return this.#skills.read(index, await readAll(this.#files, this.#skills.wanted(index)));
   }
 
   free(): void {
@@ -77,12 +99,21 @@ export class Input {
   }
 }
 
-async function readWhole(file: Lazy, name: () => string): Promise<Uint8Array> {
+async function readAll(files: (Lazy | undefined)[], wanted: Uint32Array): Promise<Uint8Array[]> {
+  const contents: Uint8Array[] = [];
+  for (let first = 0; first < wanted.length; first += READS_AT_ONCE) {
+    const some = wanted.subarray(first, first + READS_AT_ONCE);
+    contents.push(...(await Promise.all(Array.from(some, (index) => readWhole(files[index]!)))));
+  }
+  return contents;
+}
+
+async function readWhole(file: Lazy): Promise<Uint8Array> {
   try {
     const bytes = await file.read();
     if (bytes.length !== file.size) throw new Error("it changed while it was being read");
     return bytes;
   } catch (cause) {
-    throw unreadable(name(), cause);
+    throw unreadable(file.name, cause);
   }
 }

@@ -3,7 +3,7 @@ import type { Digest, FileInfo, HostId, SkillReport, TokenEstimate } from "#repo
 import { type ErrorCode, messageOf, SkillpinError } from "./error.ts";
 import { onlySkill, ready } from "./open.ts";
 import { known } from "./options.ts";
-import type { Source } from "./source.ts";
+import type { InputFile, Source } from "./source.ts";
 
 export interface LoadOptions {
   /** The pin: `sha256:` and the 64 digits that the skill's package must hash to. */
@@ -64,12 +64,19 @@ export async function loadSkill(source: Source, options: LoadOptions = {}): Prom
   const { digest, host } = known(options, ["digest", "host"]);
   const demands = [digest, host].map((value) => (value === undefined ? value : String(value)));
   await ready();
-  return onlySkill(source, (skill) => {
+  const load = (skill: core.Skill): LoadedSkill => {
     const { report, refusal, loaded } = JSON.parse(skill.load(...demands)) as Loading;
     if (refusal) {
       throw new SkillpinError(refusal.code, refusal.message, { path: refusal.path, report });
     }
     return loadedSkill(report, loaded, skill.package()!);
+  };
+  // A generator can be read only once.
+  const files = "next" in Object(source) ? Array.from(source as Iterable<InputFile>) : source;
+  return onlySkill(files, load).catch(async (error: unknown) => {
+    if (!(error instanceof SkillpinError && error.code === "digest-mismatch")) throw error;
+    // An installed copy of the pinned package may hold files that a source would leave out.
+    return onlySkill(files, load, true).catch(() => Promise.reject(error));
   });
 }
 

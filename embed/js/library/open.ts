@@ -22,22 +22,29 @@ export async function eachSkill<Result>(
   use: (skill: Skill) => Result,
   name?: string,
 ): Promise<Result[]> {
-  return freeing(await open(source, name), async (input) => {
-    const results: Result[] = [];
-    for (const index of input.paths.keys()) {
-      results.push(await freeing(await input.read(index), use));
-    }
-    return results;
-  });
+  const results: Result[] = [];
+  for (const contents of await inputsOf(source, name)) {
+    await freeing(await Input.open(contents), async (input) => {
+      for (const index of input.paths.keys()) {
+        results.push(await freeing(await input.read(index), use));
+      }
+    });
+  }
+  return results;
 }
 
-/** As `eachSkill`, for a source that must not hold several. */
+/** As `eachSkill`, for a source that must not hold several, other than those within its skill. */
 export async function onlySkill<Result>(
   source: Source,
   use: (skill: Skill) => Result,
+  asItStands = false,
 ): Promise<Result> {
-  return freeing(await open(source), async (input) => {
-    const { paths } = input;
+  const [first, ...others] = await inputsOf(source);
+  return freeing(await Input.open(first!, asItStands), async (input) => {
+    const paths = [
+      ...input.outermost.map((index) => input.paths[index]),
+      ...others.map((file) => ("label" in file ? file.label : ".")),
+    ];
     if (paths.length > 1) {
       const some = paths.slice(0, 2).map((path) => JSON.stringify(path));
       const message = `expected one skill and found ${paths.length}, such as ${some.join(" and ")}`;
@@ -47,9 +54,9 @@ export async function onlySkill<Result>(
   });
 }
 
-async function open(source: Source, name?: string): Promise<Input> {
+async function inputsOf(source: Source, name?: string): Promise<Contents[]> {
   const isPath = typeof source === "string" || source instanceof URL;
-  return Input.open(isPath ? await contentsAt(source) : contentsOf(source, name));
+  return isPath ? [await contentsAt(source)] : contentsOf(source, name);
 }
 
 async function contentsAt(path: string | URL): Promise<Contents> {

@@ -9,12 +9,17 @@ export interface InputFile {
   path: string;
   /** A string is taken as UTF-8. */
   bytes: Bytes | string;
+  /** It is an archive or a `SKILL.md` that is checked by itself, and no part of the folder. */
+  alone?: boolean;
 }
 
-/** Something in a folder that is not a regular file. A link or special file refuses its skill. */
+/** Something in a folder that is not a regular file. */
 export interface InputEntry {
   path: string;
-  kind: "folder" | "link" | "special";
+  /** `empty` is a folder in which a browser showed nothing. A special file refuses its skill. */
+  kind: "folder" | "empty" | "link" | "special";
+  /** Where a link leads, as the link spells it. */
+  target?: string;
 }
 
 /** A folder's files, or the bytes of one `.zip`, `.skill`, `.tar.gz`, `.tgz` or `SKILL.md`. */
@@ -23,24 +28,33 @@ export type MemorySource = Iterable<InputFile | InputEntry> | Bytes;
 /** What holds skills. In Node it may also be the path of a folder or a file. */
 export type Source = MemorySource | string | URL;
 
-const NOT_FILES: InputEntry["kind"][] = ["folder", "link", "special"];
+const NOT_FILES: InputEntry["kind"][] = ["folder", "empty", "link", "special"];
 const encoder = new TextEncoder();
 
-/** `name` is what reports call an archive; a `File` brings its own. */
-export function contentsOf(source: MemorySource, name?: string): Contents {
+/** The inputs that `source` holds. `name` is what reports call an archive; a `File` brings its own. */
+export function contentsOf(source: MemorySource, name?: string): Contents[] {
   if (isBytes(source)) {
-    return { label: name ?? (source instanceof File ? source.name : undefined), ...lazy(source) };
+    const label = name ?? (source instanceof File ? source.name : undefined);
+    return [{ label, ...lazy(source, label ?? "the file") }];
   }
   if (!(Symbol.iterator in Object(source))) {
     throw new TypeError("expected a list of {path, bytes}, or the bytes of an archive");
   }
-  return { entries: Array.from(source, entryOf) };
+  const [entries, files]: [Entry[], Contents[]] = [[], []];
+  for (const [index, item] of Array.from(source).entries()) {
+    const entry = entryOf(item, index);
+    if (entry.file && (item as InputFile).alone) files.push({ label: entry.path, ...entry.file });
+    else entries.push(entry);
+  }
+  return entries.length > 0 || files.length === 0 ? [{ entries }, ...files] : files;
 }
 
 function entryOf(item: InputFile | InputEntry, index: number): Entry {
   if (typeof item?.path !== "string") throw new TypeError(`file ${index} has no \`path\``);
-  const path = encoder.encode(item.path);
-  if ("kind" in item && NOT_FILES.includes(item.kind)) return { kind: item.kind, path };
+  const { path } = item;
+  if ("kind" in item && NOT_FILES.includes(item.kind)) {
+    return { kind: item.kind, path, target: String(item.target ?? "") };
+  }
   const given = "bytes" in item ? item.bytes : undefined;
   const bytes = typeof given === "string" ? encoder.encode(given) : given;
   if (!isBytes(bytes)) {
@@ -48,19 +62,19 @@ function entryOf(item: InputFile | InputEntry, index: number): Entry {
       `the \`bytes\` of ${JSON.stringify(item.path)} must be a Uint8Array, ArrayBuffer, Blob or string`,
     );
   }
-  return { kind: "file", path, ...lazy(bytes) };
+  return { kind: "file", path, file: lazy(bytes, path) };
 }
 
 function isBytes(value: unknown): value is Bytes {
   return ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof Blob;
 }
 
-function lazy(bytes: Bytes): Lazy {
+function lazy(bytes: Bytes, name: string): Lazy {
   if (bytes instanceof Blob) {
-    return { size: bytes.size, read: async () => new Uint8Array(await bytes.arrayBuffer()) };
+    return { name, size: bytes.size, read: async () => new Uint8Array(await bytes.arrayBuffer()) };
   }
   const view = ArrayBuffer.isView(bytes)
     ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
     : new Uint8Array(bytes);
-  return { size: view.length, read: () => view };
+  return { name, size: view.length, read: () => view };
 }

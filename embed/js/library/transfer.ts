@@ -1,7 +1,8 @@
 import { isLitter } from "#bindings";
 import { droppedItems } from "./dropped.ts";
+import { type Listed, markLoose } from "./loose.ts";
 import { ready } from "./open.ts";
-import type { InputEntry, InputFile, MemorySource } from "./source.ts";
+import type { MemorySource } from "./source.ts";
 import { walk } from "./walk.ts";
 
 /** `DataTransfer`, named so that a project without the DOM's types still compiles. */
@@ -21,10 +22,10 @@ export type Transfer = typeof globalThis extends { DataTransfer: { prototype: in
  */
 export async function readDataTransfer(transfer: Transfer): Promise<MemorySource> {
   const items = droppedItems(transfer);
-  // One file alone is an archive or a `SKILL.md`. Anything else is a folder's contents.
+  // One file alone is an archive or a `SKILL.md`.
   if (items.length === 1 && items[0] instanceof File) return items[0];
   await ready();
-  const listed: (InputFile | InputEntry)[] = [];
+  const listed: Listed = [];
   await walk(items, { isLitter, take: (entries) => void listed.push(...entries) });
-  return listed;
+  return markLoose(listed);
 }

@@ -28,9 +28,9 @@ export async function walk(items: Dropped, walker: Walker, within = ""): Promise
     // A reader gives a folder in portions, and ends with an empty one.
     const reader = folder.createReader();
     const next = (): Promise<FileSystemEntry[]> => called(path, reader.readEntries.bind(reader));
-    for (let portion = await next(); portion.length; portion = await next()) {
-      await walk(portion, walker, `${path}/`);
-    }
+    let portion = await next();
+    if (portion.length === 0) await walker.take([{ path, kind: "empty" }]);
+    for (; portion.length; portion = await next()) await walk(portion, walker, `${path}/`);
   }
 }
 

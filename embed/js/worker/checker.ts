@@ -3,14 +3,16 @@ import init, {
   hosts,
   isLitter,
   isSkillMd,
+  leftOutLabel,
   type Settings,
   type Skill,
   visible,
 } from "#bindings";
 import type { Finding, HostId, SkillReport } from "#report";
 import { freeing } from "../library/input.ts";
+import type { Listed } from "../library/loose.ts";
 import { type CheckOptions, reportOf, settings } from "../library/options.ts";
-import { Drop, type Listed } from "./drop.ts";
+import { Drop } from "./drop.ts";
 import { type Excerpt, excerpts } from "./excerpt.ts";
 
 export interface Host {
@@ -25,7 +27,9 @@ export interface Detail {
   excerpts: (Excerpt | null)[];
   /** Paths and sizes, written for people. */
   files: { path: string; size: string }[];
-  leftOut: string[];
+  leftOut: { path: string; reason: string }[];
+  /** Whether it came as a folder, of which the browser may have hidden something. */
+  listed: boolean;
   size: string;
   file: File | null;
   /** `null` unless it is there, within its limit, and UTF-8. */
@@ -65,9 +69,9 @@ export class Checker {
   }
 
   /** Finds the skills in what has been added, and counts them. */
-  async open(): Promise<number> {
+  async open(): Promise<{ skills: number; hasFolder: boolean }> {
     this.#drop = await Drop.open(this.#listed);
-    return this.#drop.size;
+    return { skills: this.#drop.size, hasFolder: this.#drop.isListed(0) };
   }
 
   /** The reports of the next few skills. */
@@ -86,13 +90,17 @@ export class Checker {
   async show(index: number): Promise<Detail> {
     const skill = await this.#skill(index);
     const report = reportOf(skill, this.#options);
-    const bytes = skill.package();
+    const bytes = skill.gitIgnored().length > 0 ? undefined : skill.package();
     const name = `${report.valid ? report.name : "skill"}.zip`;
     return {
       report,
       excerpts: excerpts(skill, report.findings),
       files: report.files.map(({ path, size }) => ({ path: visible(path), size: byteSize(size) })),
-      leftOut: report.left_out.map(visible),
+      leftOut: report.left_out.map((path) => ({
+        path: visible(path),
+        reason: leftOutLabel(report.left_out_reasons[path]!)!,
+      })),
+      listed: this.#drop.isListed(index),
       size: byteSize(report.files.reduce((total, file) => total + file.size, 0)),
       file: bytes ? new File([bytes], name, { type: "application/zip" }) : null,
       skillMd: editable(skill, report),

@@ -1,24 +1,18 @@
-import { isLitter, isSkillMd, type Skill } from "#bindings";
-import { Input } from "../library/input.ts";
-import {
-  contentsOf,
-  type InputEntry,
-  type InputFile,
-  type MemorySource,
-} from "../library/source.ts";
-
-export type Listed = (InputFile | InputEntry)[];
+import type { Skill } from "#bindings";
+import { type Contents, Input } from "../library/input.ts";
+import { type Listed, markLoose } from "../library/loose.ts";
+import { contentsOf } from "../library/source.ts";
 
 /** The skills of everything that was dropped. One archive at a time is unpacked in memory. */
 export class Drop {
-  readonly #places: { source: MemorySource; index: number }[] = [];
-  #open?: { source: MemorySource; input: Input };
+  readonly #places: { contents: Contents; index: number }[] = [];
+  #open?: { contents: Contents; input: Input };
 
   static async open(listed: Listed): Promise<Drop> {
     const drop = new Drop();
-    for (const source of sourcesOf(listed)) {
-      const { paths } = await drop.#input(source);
-      for (const index of paths.keys()) drop.#places.push({ source, index });
+    for (const contents of contentsOf(markLoose(listed))) {
+      const { paths } = await drop.#input(contents);
+      for (const index of paths.keys()) drop.#places.push({ contents, index });
     }
     return drop;
   }
@@ -27,27 +21,22 @@ export class Drop {
     return this.#places.length;
   }
 
-  async read(skill: number): Promise<Skill> {
-    const { source, index } = this.#places[skill]!;
-    return (await this.#input(source)).read(index);
+  /** Whether the browser listed this skill's files, which it does not do for an archive. */
+  isListed(skill: number): boolean {
+    return "entries" in this.#places[skill]!.contents;
   }
 
-  async #input(source: MemorySource): Promise<Input> {
-    if (this.#open?.source !== source) {
+  async read(skill: number): Promise<Skill> {
+    const { contents, index } = this.#places[skill]!;
+    return (await this.#input(contents)).read(index);
+  }
+
+  async #input(contents: Contents): Promise<Input> {
+    if (this.#open?.contents !== contents) {
       this.#open?.input.free();
-      this.#open = { source, input: await Input.open(contentsOf(source)) };
+      this.#open = undefined;
+      this.#open = { contents, input: await Input.open(contents) };
     }
     return this.#open.input;
   }
-}
-
-/** Loose files are checked one by one, unless a `SKILL.md` among them makes them a folder. */
-function sourcesOf(listed: Listed): MemorySource[] {
-  const kept = listed.filter(({ path }) => !isLitter(path));
-  const loose = kept.flatMap((entry) =>
-    "bytes" in entry && entry.bytes instanceof File && !entry.path.includes("/") ? entry.bytes : [],
-  );
-  const isFolder = loose.length < kept.length || loose.some(({ name }) => isSkillMd(name));
-  const alone = loose.length === 1 && listed.length === 1;
-  return alone || (loose.length > 0 && !isFolder) ? loose : [listed];
 }

@@ -22,7 +22,7 @@ def main(wasm: str, file: Path) -> int:
     store = Store(engine)
     # The linker stays empty: the component imports nothing.
     instance = Linker(engine).instantiate(store, Component.from_file(engine, wasm))
-    validator = instance.get_export_index(store, "skillpin:skills/validator@0.1.0")
+    validator = instance.get_export_index(store, "skillpin:skills/validator@0.1.1")
     check = instance.get_func(store, instance.get_export_index(store, "check", validator))
 
     archive = record(name=file.name, bytes=file.read_bytes())

@@ -60,7 +60,7 @@ async fn file(cx: &Cx, (): ()) -> Result<Reply> {
 /// Whatever its name says, a file is plain text or a download.
 pub(super) async fn send_file(cx: &Cx, permit: &Permit<'_>) -> Result<Reply> {
     let file = permit.file(cx.param("path")).await?;
-    let content_type = if file.text { TEXT } else { BYTES };
+    let content_type = if file.utf8 { TEXT } else { BYTES };
     let download = Download { bytes: file.range(), digest: file.digest, content_type };
     send(cx, permit, Some(&file.path), download).await
 }

@@ -5,8 +5,8 @@ mod several;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use skillpin_api::{Access, FileGroup, PackageFile};
-use skillpin_core::{Digest, PackedFile, SkillPath};
+use skillpin_api::Access;
+use skillpin_core::{Digest, PackedFile, SkillPath, is_named_as_text};
 use worker::js_sys::Uint8Array;
 use worker::web_sys::ReadableStream;
 
@@ -20,7 +20,7 @@ use crate::storage::warm::{self, Coding};
 use crate::storage::{Id, Object, Sql, sql};
 
 const FILE_COLUMNS: &str =
-    r#"path, start, size, digest, is_text AS "text:bool", is_executable AS "executable:bool""#;
+    r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
 const FILES: &str = "FROM files WHERE package_id = :package";
 
 /// Proof that this request's caller may have one package.
@@ -41,7 +41,9 @@ pub struct StoredFile {
     pub start: u64,
     pub size: u64,
     pub digest: Digest,
-    pub text: bool,
+    /// Whether its bytes can be sent as they are where UTF-8 is promised. Other files may be text too,
+    /// which only [`skillpin_core::text_of`] can say.
+    pub utf8: bool,
     pub executable: bool,
 }
 
@@ -156,12 +158,6 @@ impl<'a> Permit<'a> {
         self.read(file.range(), file.digest).await
     }
 
-    /// Reads a file whose `text` is set.
-    pub async fn read_text(&self, file: &StoredFile) -> Result<String> {
-        let bytes = self.read_file(file).await?;
-        String::from_utf8(bytes).map_err(|_| Error::internal("a file is not text"))
-    }
-
     async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
         let bytes = self.unless_deleted(self.cx.bucket().read(self.object, range).await).await?;
         if Digest::of(&bytes) != digest {
@@ -187,6 +183,11 @@ impl StoredFile {
         sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = object.id)
     }
 
+    /// A guess for a file that is too large to be read for the answer.
+    pub fn may_be_text(&self) -> bool {
+        self.utf8 || is_named_as_text(&self.path)
+    }
+
     pub fn range(&self) -> Range<u64> {
         self.start..self.start + self.size
     }
@@ -199,14 +200,8 @@ impl From<PackedFile<'_>> for StoredFile {
             start: file.offset as u64,
             size: file.bytes.len() as u64,
             digest: Digest::of(file.bytes),
-            text: str::from_utf8(file.bytes).is_ok_and(|text| !text.contains('\0')),
+            utf8: str::from_utf8(file.bytes).is_ok_and(|text| !text.contains('\0')),
             executable: file.is_executable(),
         }
-    }
-}
-
-impl From<StoredFile> for PackageFile {
-    fn from(StoredFile { path, size, digest, text, .. }: StoredFile) -> Self {
-        Self { group: FileGroup::of(&path), path, size, digest, text }
     }
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
-use skillpin_core::{SKILL_MD, byte_size, resource_path, visible};
+use skillpin_core::{SKILL_MD, byte_size, resource_path, text_of, visible};
 
 use super::uri;
 use crate::auth::StoredFile;
@@ -39,11 +39,12 @@ pub fn skill_md(files: &[StoredFile]) -> Result<&StoredFile> {
     found.ok_or_else(|| Error::Unavailable { why: "The skill has been deleted just now.".into() })
 }
 
-/// The contents of a resource: `text`, or else a `blob`.
+/// The contents of a resource: `text`, or else a `blob`. A client checks their digest, so they are
+/// never decoded.
 pub fn resource(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
     let mut contents = json!({ "uri": uri::of(skill, &file.path), "mimeType": media_type(file) });
     // JSON can make text six times longer, and base64 only a third.
-    if file.text && file.size <= MCP_TEXT_BYTES {
+    if file.utf8 && file.size <= MCP_TEXT_BYTES {
         contents["text"] = String::from_utf8_lossy(&bytes).into();
     } else {
         contents["blob"] = BASE64_STANDARD.encode(bytes).into();
@@ -53,10 +54,11 @@ pub fn resource(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
 
 /// One block of a tool's result: text, an image that a model can look at, or a resource.
 pub fn block(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
-    let mut contents = resource(skill, file, bytes);
-    if file.text {
-        json!({ "type": "text", "text": contents["text"].take() })
-    } else if media_type(file).starts_with("image/") {
+    if let Ok(text) = text_of(&file.path, &bytes) {
+        return json!({ "type": "text", "text": text });
+    }
+    let contents = resource(skill, file, bytes);
+    if media_type(file).starts_with("image/") {
         json!({ "type": "image", "mimeType": media_type(file), "data": contents["blob"] })
     } else {
         json!({ "type": "resource", "resource": contents })
@@ -65,7 +67,7 @@ pub fn block(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
 
 pub fn media_type(file: &StoredFile) -> &'static str {
     let extension = file.path.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-    match (file.text, extension.as_str()) {
+    match (file.utf8, extension.as_str()) {
         (true, "md") => "text/markdown",
         (true, "json") => "application/json",
         (true, _) => "text/plain",

@@ -1,7 +1,7 @@
 //! Each skill as a prompt, by which a person loads it.
 
 use serde_json::{Value, json};
-use skillpin_core::{Instructions, SKILL_MD};
+use skillpin_core::{Instructions, SKILL_MD, text_of};
 
 use super::arguments::{self, Given};
 use super::content;
@@ -34,8 +34,10 @@ pub async fn get(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Fai
     let mut instructions = Instructions::read(&contents[0]);
     instructions.body = given.fill(&instructions.body)?;
     let text = if skill.prompt_only {
-        let texts = wanted.iter().zip(&contents);
-        instructions.prompt(texts.map(|(file, bytes)| (&*file.path, str::from_utf8(bytes).ok())))
+        let texts =
+            wanted.iter().zip(&contents).map(|(file, bytes)| text_of(&file.path, bytes).ok());
+        let texts: Vec<_> = wanted.iter().zip(texts).collect();
+        instructions.prompt(texts.iter().map(|(file, text)| (&*file.path, text.as_deref())))
             + &left_out(files.len() - wanted.len())
     } else {
         instructions.prompt(files.iter().map(|file| (&*file.path, None)))
@@ -49,7 +51,7 @@ pub async fn get(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Fai
 
 /// The text files that there is room for, those under `references/` first.
 fn appended(files: &[StoredFile]) -> Vec<&StoredFile> {
-    let texts = files.iter().filter(|file| file.text && file.path != SKILL_MD);
+    let texts = files.iter().filter(|file| file.may_be_text() && file.path != SKILL_MD);
     let (references, others): (Vec<_>, Vec<_>) =
         texts.partition(|file| file.path.starts_with("references/"));
     let mut room = APPENDED_BYTES;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use skillpin_api::{Change, Diff, DiffQuery, FileDiff, Hunk, Omitted};
+use skillpin_core::texts_to_compare;
 
 use super::SkillRef;
 use crate::auth::{Permit, StoredFile};
@@ -44,7 +45,7 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
     let mut room = Room { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
     let mut files = Vec::new();
     for (path, pair) in pairs {
-        let (hunks, omitted) = match compare(&permits, &pair, &mut room).await? {
+        let (hunks, omitted) = match compare(&permits, &path, &pair, &mut room).await? {
             Ok(hunks) => (hunks, None),
             Err(omitted) => (Vec::new(), Some(omitted)),
         };
@@ -61,27 +62,30 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
 
 async fn compare(
     permits: &[Permit<'_>; 2],
+    path: &str,
     pair: &Pair,
     room: &mut Room,
 ) -> Result<Result<Vec<Hunk>, Omitted>> {
     let files = || pair.iter().flatten();
     let bytes: u64 = files().map(|file| file.size).sum();
-    if files().any(|file| !file.text) {
-        return Ok(Err(Omitted::Binary));
-    } else if files().any(|file| file.size > DIFF_FILE_BYTES) {
-        return Ok(Err(Omitted::TooLarge));
+    if files().any(|file| file.size > DIFF_FILE_BYTES) {
+        let is_text = files().all(StoredFile::may_be_text);
+        return Ok(Err(if is_text { Omitted::TooLarge } else { Omitted::Binary }));
     } else if room.files == 0 || bytes > room.bytes {
         return Ok(Err(Omitted::NoRoom));
     }
     room.files -= 1;
     room.bytes -= bytes;
 
-    let mut texts = [String::new(), String::new()];
-    for ((text, permit), file) in texts.iter_mut().zip(permits).zip(pair) {
+    let mut versions = [Vec::new(), Vec::new()];
+    for ((bytes, permit), file) in versions.iter_mut().zip(permits).zip(pair) {
         if let Some(file) = file {
-            *text = permit.read_text(file).await?;
+            *bytes = permit.read_file(file).await?;
         }
     }
+    let Some(texts) = texts_to_compare(path, versions.each_ref().map(Vec::as_slice)) else {
+        return Ok(Err(Omitted::Binary));
+    };
     if texts.iter().any(|text| text.lines().count() > DIFF_FILE_LINES) {
         return Ok(Err(Omitted::TooLarge));
     }

@@ -89,7 +89,7 @@ mod tests {
             let mut bytes: Vec<_> =
                 package.bytes().chunks(size).flat_map(|it| tar.convert(it)).collect();
             bytes.extend([0; 1024]);
-            let again = Upload::open(None, &bytes).into_skills().next().unwrap();
+            let again = Upload::open(None, &bytes).first();
             assert_eq!(again.package().unwrap().digest(), package.digest(), "{size}");
         }
     }

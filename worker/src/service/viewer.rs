@@ -1,10 +1,10 @@
 //! The inside of a package, for those who may read it.
 
-use skillpin_api::{Contents, PackageFile};
-use skillpin_core::{Options, Upload};
+use skillpin_api::{Contents, FileGroup, PackageFile};
+use skillpin_core::{Options, Upload, is_text, text_of};
 
 use super::SkillRef;
-use crate::auth::Permit;
+use crate::auth::{Permit, StoredFile};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::limits::VIEWED_BYTES;
@@ -13,22 +13,22 @@ use crate::memory::Lease;
 /// The report is made now, so it follows today's rules and host models.
 pub async fn contents(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Contents> {
     let permit = Permit::for_version(cx, skill, version).await?;
-    let files = permit.files().await?.into_iter().map(PackageFile::from).collect();
     let _lease = Lease::take(permit.size)?;
-    let bytes = permit.read_package().await?;
-    let unpacked = Upload::open(Some(&skill.name), &bytes).into_skills().next();
-    drop(bytes);
-
+    let skill = Upload::open(Some(&skill.name), &permit.read_package().await?).first();
     let unreadable = || Error::internal(format!("the package {} cannot be read", permit.digest()));
-    let unpacked = unpacked.ok_or_else(unreadable)?;
-    let instructions = unpacked.package().ok_or_else(unreadable)?.instructions();
+    let package = skill.package().ok_or_else(unreadable)?;
+    let described = |file: StoredFile| {
+        let text = package.file(&file.path).is_some_and(|bytes| is_text(&file.path, bytes));
+        described(file, text)
+    };
+    let instructions = package.instructions();
     Ok(Contents {
         version,
         digest: permit.digest(),
         frontmatter: instructions.frontmatter,
         body: instructions.body,
-        files,
-        report: unpacked.check(&Options::default()),
+        files: permit.files().await?.into_iter().map(described).collect(),
+        report: skill.check(&Options::default()),
     })
 }
 
@@ -41,10 +41,15 @@ pub async fn file(
 ) -> Result<(PackageFile, Option<String>)> {
     let permit = Permit::for_version(cx, skill, version).await?;
     let file = permit.file(path).await?;
-    if !file.text || file.size > VIEWED_BYTES {
-        return Ok((file.into(), None));
+    if file.size > VIEWED_BYTES {
+        let text = file.may_be_text();
+        return Ok((described(file, text), None));
     }
     let _lease = Lease::take(file.size)?;
-    let text = permit.read_text(&file).await?;
-    Ok((file.into(), Some(text)))
+    let text = text_of(&file.path, &permit.read_file(&file).await?).ok().map(String::from);
+    Ok((described(file, text.is_some()), text))
+}
+
+fn described(StoredFile { path, size, digest, .. }: StoredFile, text: bool) -> PackageFile {
+    PackageFile { group: FileGroup::of(&path), path, size, digest, text }
 }

@@ -2,28 +2,34 @@
 
 mod prepare;
 mod receipt;
+mod send;
 
-use std::fs;
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{fs, process};
 
 use anyhow::{Result, ensure};
-use prepare::prepare;
-use receipt::{Receipt, Status, reach, text};
-use skillpin_api::{Access, PublishOptions, Published};
-use skillpin_core::{Digest, Severity};
+use prepare::{Prepared, prepare};
+use receipt::{Receipt, Status, text};
+use send::Sender;
+use skillpin_api::{Access, ListingPage, ListingQuery, PublishOptions, Sort};
+use skillpin_core::SkillName;
 
 use super::paths::Paths;
-use super::settings::warn_of_opening;
-use crate::disk::At;
-use crate::outcome::{Outcome, fault};
-use crate::registry::{Call, Choice, Client, Reference, Refused, publisher_name};
-use crate::terminal::{self, Output, one_line, visible};
+use crate::outcome::Outcome;
+use crate::registry::{Call, Choice, Client, publisher_name};
+use crate::terminal::{self, Output};
+
+/// The exit status that shells give a command which Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
 
 pub const EXAMPLES: &str = "  \
   skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
   skillpin publish draft-notes --replace            A new version of it
   skillpin publish . --replace --dry-run            What publishing a repository would do
-  skillpin publish skills --access open             Anyone may download these";
+  skillpin publish skills --access open             Anyone may download these
+  skillpin publish . --replace --all-or-nothing --list-missing     On every merge";
 
 /// Publish a skill, or every skill of a repository
 ///
@@ -48,6 +54,15 @@ pub struct Args {
     /// Have the registry say what would happen and what the store would show, and store nothing
     #[arg(long)]
     dry_run: bool,
+    /// Publish nothing unless every skill passes, here and in a dry run at the registry
+    #[arg(long)]
+    all_or_nothing: bool,
+    /// Also name the publisher's skills that the source does not have; none is deleted
+    #[arg(long)]
+    list_missing: bool,
+    /// Publish even what is surely a credential; the audit log records that
+    #[arg(long)]
+    allow_credentials: bool,
     #[command(flatten)]
     registry: Choice,
     #[command(flatten)]
@@ -58,96 +73,135 @@ pub fn run(args: Args) -> Result<Outcome> {
     let client = args.registry.client()?;
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
-    let (mut rows, mut outcome) = prepare(&args.paths, spool.path())?;
+    let progress = Progress::until_interrupted(args.output, spool.path())?;
+    let Prepared { rows, passed_over, names, mut outcome } = prepare(&args, spool.path())?;
     ensure!(
         rows.len() <= 1 || args.store_description.is_none(),
         "--store-description is for one skill, and there are {}",
         rows.len()
     );
-
     let publisher = client.publisher(args.publisher.as_deref())?;
-    let call = Call::api(&["publishers", &publisher, "skills"]).query(&PublishOptions {
+    *progress.receipt() = Some(Receipt {
+        registry: client.address.to_string(),
+        publisher: publisher.clone(),
+        dry_run: args.dry_run,
+        skills: rows,
+        passed_over,
+        missing: None,
+    });
+
+    let options = PublishOptions {
         replace: args.replace,
         access: args.access,
         store_description: args.store_description,
         dry_run: args.dry_run,
-    });
-    let bar = terminal::progress("Publishing", rows.len());
-    for row in &mut rows {
-        if let (Status::Skipped, Some(name), Some(digest)) = (row.status, &row.name, row.digest) {
-            bar.set_message(name.to_string());
-            let skill: Reference = format!("@{publisher}/{name}").parse()?;
-            let followers = || client.usage(&skill).ok().map(|usage| usage.following());
-            if args.access == Some(Access::Open) {
-                bar.suspend(|| warn_of_opening(&client, &skill));
-            }
-            let yanked = || yanked_twin(&client, &skill, digest);
-            match send(&client, call.clone(), &spool.path().join(digest.hex())) {
-                Ok(reply) => {
-                    row.status = if reply.created { Status::Published } else { Status::Unchanged };
-                    (row.version, row.access) = (Some(reply.version), Some(reply.access));
-                    row.preview = reply.preview;
-                    if reply.created && reply.version > 1 {
-                        row.following_agents = followers();
-                        bar.suspend(|| yanked().map(terminal::warn));
-                    }
-                }
-                Err(error) => {
-                    let error = explain(error, &skill, followers, yanked);
-                    (row.status, row.error) = (Status::Failed, Some(format!("{error:#}")));
-                    let failure = bar.suspend(|| Outcome::report(&error));
-                    outcome.worsen(failure);
-                    if failure == Outcome::Failure {
-                        break;
-                    }
-                }
-            }
-        }
-        bar.inc(1);
+        allow_credentials: args.allow_credentials,
+    };
+    let sender =
+        |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
+    if args.all_or_nothing && outcome == Outcome::Fine && !args.dry_run {
+        outcome =
+            progress.send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false);
     }
-    drop(bar);
-    let registry = client.address.to_string();
-    args.output
-        .print(&Receipt { registry, publisher, dry_run: args.dry_run, skills: rows }, text)?;
+    if args.all_or_nothing && outcome != Outcome::Fine {
+        terminal::error("nothing was published, since not every skill passes");
+    } else {
+        outcome.worsen(progress.send_all(&sender(options), true));
+    }
+    if args.list_missing && outcome != Outcome::Failure {
+        match missing(&client, &publisher, names) {
+            Ok(missing) => progress.update(|receipt| receipt.missing = missing),
+            Err(error) => outcome.worsen(Outcome::report(&error)),
+        }
+    }
+    let receipt = progress.receipt().take();
+    receipt.map_or(Ok(()), |receipt| args.output.print(&receipt, text))?;
     Ok(outcome)
 }
 
-fn send(client: &Client, call: Call, file: &Path) -> Result<Published> {
-    let package = fs::read(file).at("read", file)?;
-    let reply: Published = client.json(&call.upload(&package))?;
-    if reply.digest != Digest::of(&package) {
-        return Err(fault!("the registry computed {}, which is not what was sent", reply.digest));
+/// What has been done so far, which is printed if the command is interrupted.
+#[derive(Clone, Default)]
+struct Progress(Arc<Mutex<Option<Receipt>>>);
+
+impl Progress {
+    fn until_interrupted(output: Output, spool: &Path) -> Result<Self> {
+        let progress = Self::default();
+        let (seen, spool) = (progress.clone(), spool.to_owned());
+        ctrlc::set_handler(move || {
+            // The lock is held to the end, so that no further upload starts.
+            let receipt = seen.receipt();
+            terminal::tell("\nInterrupted. Running the same command again finishes the job.\n");
+            let _ = receipt.as_ref().map(|receipt| output.print(receipt, text));
+            let _ = fs::remove_dir_all(&spool);
+            process::exit(INTERRUPTED);
+        })?;
+        Ok(progress)
     }
-    Ok(reply)
+
+    fn receipt(&self) -> MutexGuard<'_, Option<Receipt>> {
+        self.0.lock().expect("no holder of the lock panics")
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Receipt) -> T) -> T {
+        change(self.receipt().as_mut().expect("the skills have been prepared"))
+    }
+
+    /// Sends each skill that has not failed. Unless the run `counts`, only failures are recorded.
+    fn send_all(&self, sender: &Sender<'_>, counts: bool) -> Outcome {
+        let waiting: Vec<_> = self.update(|receipt| {
+            let rows =
+                receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
+            rows.filter_map(|(index, row)| Some((index, row.name.clone()?, row.digest?))).collect()
+        });
+        let bar = terminal::progress(if counts { "Publishing" } else { "Trying" }, waiting.len());
+        let mut outcome = Outcome::Fine;
+        for (index, name, digest) in waiting {
+            bar.set_message(name.to_string());
+            if !sender.options.dry_run {
+                self.update(|receipt| receipt.skills[index].status = Status::Unknown);
+            }
+            let sent = sender.send(&name, digest, &bar);
+            let failure = sent.as_ref().err().map(|error| bar.suspend(|| Outcome::report(error)));
+            self.update(|Receipt { skills, .. }| match sent {
+                Ok(sent) if counts => skills[index].record(sent),
+                Ok(_) => {}
+                Err(error) => {
+                    (skills[index].status, skills[index].error) =
+                        (Status::Failed, Some(format!("{error:#}")))
+                }
+            });
+            outcome.worsen(failure.unwrap_or_default());
+            if outcome == Outcome::Failure {
+                break;
+            }
+            bar.inc(1);
+        }
+        outcome
+    }
 }
 
-/// Says so if these bytes are those of a yanked version.
-fn yanked_twin(client: &Client, skill: &Reference, digest: Digest) -> Option<String> {
-    let mut twins = client.find(skill).ok()??.versions.into_iter().filter(|it| it.digest == digest);
-    let (number, reason) = twins.find_map(|it| Some((it.number, it.yanked?)))?;
-    Some(format!("this equals {skill}@{number}, which is yanked ({})", one_line(&reason)))
-}
-
-/// A refusal in this command's terms.
-fn explain(
-    error: anyhow::Error,
-    skill: &Reference,
-    followers: impl Fn() -> Option<u32>,
-    yanked: impl Fn() -> Option<String>,
-) -> anyhow::Error {
-    let Some(problem) = error.downcast_ref().and_then(|it: &Refused| it.problem.as_ref()) else {
-        return error;
+/// The publisher's skills that have none of these names. `None` if a skill's name is not known.
+fn missing(
+    client: &Client,
+    publisher: &str,
+    names: Vec<Option<String>>,
+) -> Result<Option<Vec<SkillName>>> {
+    let Some(names) = names.into_iter().collect::<Option<HashSet<_>>>() else {
+        terminal::warn("a skill has no name, so it is not known which skills are missing");
+        return Ok(None);
     };
-    if problem.code == "name_taken" {
-        let why = yanked().unwrap_or_else(|| format!("{skill} already exists with other content"));
-        return fault!("{why}; pass --replace to make a new version{}", reach(followers()));
-    }
-    let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
-    let errors = findings.filter(|finding| finding.severity == Severity::Error);
-    let errors: String = errors.map(|it| format!("\n  {}", visible(&it.message))).collect();
-    if errors.is_empty() {
-        error.context(skill.to_string())
-    } else {
-        fault!("{skill}: {error}{errors}")
-    }
+    let query = ListingQuery {
+        publisher: Some(publisher.into()),
+        sort: Some(Sort::Name),
+        ..ListingQuery::default()
+    };
+    let open = |page: ListingPage| (page.skills, page.next_cursor);
+    let listed = client.pages(&Call::api(&["skills"]).query(&query), usize::MAX, open)?;
+    Ok(Some(
+        listed
+            .into_iter()
+            .map(|it| it.name)
+            .filter(|name| !names.contains(name.as_str()))
+            .collect(),
+    ))
 }

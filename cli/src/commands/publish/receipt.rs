@@ -1,10 +1,12 @@
 //! What a publish did, for people and for programs.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use skillpin_api::{Access, Listing};
-use skillpin_core::{Digest, SkillName};
+use skillpin_core::{Digest, LeftOut, SkillName};
 
-use crate::terminal::{BAD, FAINT, GOOD, count, one_line, visible};
+use crate::terminal::{BAD, DOUBTFUL, FAINT, GOOD, count, one_line, visible};
 
 /// What happened to one skill.
 #[derive(Default, Serialize)]
@@ -21,6 +23,8 @@ pub struct Row {
     /// For a new version of a skill: how many agents follow its latest one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub following_agents: Option<u32>,
+    /// What is not in the package, and why.
+    pub left_out: BTreeMap<String, LeftOut>,
     /// What the check warned of.
     pub warnings: Vec<String>,
     pub error: Option<String>,
@@ -32,7 +36,9 @@ pub enum Status {
     Published,
     Unchanged,
     Failed,
-    /// Not tried, since the registry had already failed.
+    /// It was being sent when the command was interrupted, and may have arrived.
+    Unknown,
+    /// Not sent, since the run had already ended.
     #[default]
     Skipped,
 }
@@ -43,6 +49,25 @@ pub struct Receipt {
     pub publisher: String,
     pub dry_run: bool,
     pub skills: Vec<Row>,
+    pub passed_over: Vec<PassedOver>,
+    /// With `--list-missing`: the publisher's skills that the source does not have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Vec<SkillName>>,
+}
+
+/// A skill of the source that is not sent unless it is named.
+#[derive(Serialize)]
+pub struct PassedOver {
+    pub path: String,
+    pub reason: Passing,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Passing {
+    Installed,
+    Nested,
+    Internal,
 }
 
 pub fn reach(followers: Option<u32>) -> String {
@@ -57,7 +82,8 @@ pub fn text(receipt: &Receipt) -> String {
         (Status::Published, published, GOOD),
         (Status::Unchanged, "unchanged", FAINT),
         (Status::Failed, "failed", BAD),
-        (Status::Skipped, "not tried", BAD),
+        (Status::Unknown, "interrupted", BAD),
+        (Status::Skipped, "not sent", BAD),
     ];
     let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
     let mut text = String::new();
@@ -82,6 +108,11 @@ pub fn text(receipt: &Receipt) -> String {
             }
         }
         counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));
+    }
+    for name in receipt.missing.iter().flatten() {
+        let publisher = visible(&receipt.publisher);
+        text +=
+            &format!("{DOUBTFUL}missing{DOUBTFUL:#} @{publisher}/{name} is not in the source\n");
     }
     let skills = count(receipt.skills.len(), "skill");
     let dry = if receipt.dry_run { " This was a dry run." } else { "" };

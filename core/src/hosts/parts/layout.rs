@@ -3,7 +3,7 @@
 use super::{At, Trial};
 use crate::refusal::Refusal;
 use crate::skill::Folder;
-use crate::{SKILL_MD, byte_size};
+use crate::{Kind, SKILL_MD, byte_size};
 
 impl<'a> Trial<'a> {
     /// The folder's name. A skill that has none of its own is installed under its `name`.
@@ -14,14 +14,20 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Everything that a host finds in the folder as it is, litter and links included.
+    /// Everything that a host finds in the folder as it is, with its links and what a package leaves out.
     pub fn all_paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let outline = &self.skill.outline;
         let links = outline.refusals.iter().filter_map(|refusal| match refusal {
-            Refusal::Link { path } => Some(path),
+            Refusal::Link { path, .. } => Some(path),
             _ => None,
         });
-        outline.paths().chain(outline.left_out.iter().chain(links).map(String::as_str))
+        outline.paths().chain(outline.left_out.keys().chain(links).map(String::as_str))
+    }
+
+    /// The links in the folder that lead to something of this kind.
+    pub fn links_to(&self, kind: Kind) -> impl Iterator<Item = &'a str> + use<'a> {
+        let links = self.skill.outline.links.iter();
+        links.filter(move |(_, target)| *target == kind).map(|(path, _)| path.as_str())
     }
 
     /// Whether the skill has a file or a folder at `path`.

@@ -1,4 +1,3 @@
-use crate::Severity;
 use crate::fix::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
 use crate::skill::Folder;
@@ -8,8 +7,9 @@ use crate::text::quoted;
 rule! {
     /// `name` differs from the name of the skill's folder.
     ///
-    /// The specification requires them to be equal, since agents differ in which one they go by. The
-    /// one folder at the top of an archive is often named by a tool, so there it is a warning.
+    /// The specification asks for them to be equal, since agents differ in which one they go by. The
+    /// hosts' verdicts say which of them refuse such a folder. The folder's name is not in the package,
+    /// and Skillpin installs a skill under its `name`.
     ///
     /// The fix changes `name` only if the two differ in nothing but letter case and punctuation. Here
     /// the folder is `draft-notes`.
@@ -21,7 +21,7 @@ rule! {
     /// ```yaml good
     /// name: draft-notes
     /// ```
-    "folder-mismatch", Error, Check::Skill(check), fixes
+    "folder-mismatch", Warning, Check::Skill(check), fixes
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
@@ -29,23 +29,16 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let Some((field, name)) = document.field("name").zip(document.field_text("name")) else {
         return;
     };
-    let (folder, severity, which, help) = match &subject.skill.outline.folder {
-        Folder::Real(folder) => {
-            (folder, Severity::Error, "the folder", "rename the folder, or change `name`")
+    let (folder, which, help) = match &subject.skill.outline.folder {
+        Folder::Real(folder) => (folder, "the folder", "rename the folder, or change `name`"),
+        Folder::Wrapper(folder) => {
+            (folder, "the archive's folder", "rename the folder if you unpack the archive by hand")
         }
-        Folder::Wrapper(folder) => (
-            folder,
-            Severity::Warning,
-            "the archive's folder",
-            "rename the folder if you unpack the archive by hand",
-        ),
         Folder::None => return,
     };
     if *folder != crate::path::nfc(name) {
         let message = format!("the name is {}, but {which} is {}", quoted(name), quoted(folder));
-        findings
-            .add_as(severity, document.at(field.mark()), message, help.into())
-            .fix(respell(subject));
+        findings.add(document.at(field.mark()), message, help).fix(respell(subject));
     }
 }
 

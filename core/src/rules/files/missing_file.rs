@@ -64,7 +64,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             Target::Missing(path) => {
                 let near = subject.file_like(&path).map(quoted);
                 let help = near.map(|near| format!("the file is {near}; spell it exactly so"));
-                ("is not in the skill", help.unwrap_or_else(|| subject.remedy(ADD_IT).into()))
+                ("is not in the skill", help.unwrap_or_else(|| subject.remedy(&path, ADD_IT)))
             }
         };
         reported.insert(path);

@@ -1,54 +1,55 @@
+use crate::LeftOut;
 use crate::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
 use crate::text::quoted;
 
 rule! {
-    /// The skill holds a file that a tool or an editor left there, or settings of one machine.
+    /// The package holds a file that a tool left there, or settings of one machine.
     ///
-    /// Only litter such as `.git` is left out of a package, and `.gitignore` is not read. So these are
-    /// published with the skill, and change its digest:
+    /// `.env` files, virtual environments and editors' files are left out of a package. These are not,
+    /// so they are published with the skill and change its digest:
     ///
-    /// - local settings, which often hold secrets: `.env`, `.env.local` and the like, `.netrc` and `.pypirc`;
-    /// - backups and an editor's working files: `NAME~`, `#NAME#`, `~$NAME`, `.swp`, `.bak`, `.orig` and `.rej`;
-    /// - the folders of tools, such as `.venv`, `.idea` and `.pytest_cache`.
+    /// - other local settings, which often hold secrets: `.envrc`, `.netrc`, `.npmrc`, `.pypirc`, and key
+    ///   stores such as `.p12`;
+    /// - what a merge or a patch leaves behind: `.orig` and `.rej`;
+    /// - the folders of tools, such as `.idea` and `.pytest_cache`.
+    ///
+    /// A package that was made with a `.env` keeps it, and that is reported too. A file that a `!` in
+    /// `.skillignore` asks for is not.
     ///
     /// ```files bad
-    /// .env: REGION=north
-    /// references/style.md~
+    /// .netrc: machine example.com
+    /// references/style.md.orig
     /// ```
     ///
     /// ```files good
-    /// .env.example: REGION=
+    /// .netrc: machine example.com
+    /// .skillignore: .netrc
     /// ```
     "stray-file", Warning, Check::Skill(check)
 }
 
-const TOOLS_FOLDERS: [&str; 8] =
-    [".venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".idea", ".hg", ".svn"];
+const TOOLS_FOLDERS: [&str; 7] =
+    [".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".idea", ".hg", ".svn"];
+const SETTINGS: &str = "local settings, which may hold secrets";
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let kind = |name: &str, is_file| if is_file { file_kind(name) } else { folder_kind(name) };
-    for (path, file, kind) in subject.skill.outline.objections(kind) {
-        let message = format!("{} looks like {kind}, and is not left out", quoted(path));
-        findings.add(At::File(file), message, "delete it, or move it out of the skill");
+    let outline = &subject.skill.outline;
+    for (path, file, kind) in outline.objections(kind) {
+        if !outline.file(file).is_some_and(|file| file.asked_for) {
+            let message = format!("{} looks like {kind}, and is not left out", quoted(path));
+            findings.add(At::File(file), message, "delete it, or name it in `.skillignore`");
+        }
     }
 }
 
-fn folder_kind(name: &str) -> Option<&'static str> {
-    TOOLS_FOLDERS.contains(&name).then_some("a tool's own folder")
-}
-
-fn file_kind(name: &str) -> Option<&'static str> {
-    let is_pattern = has_extension(name, "example sample template tmpl dist defaults schema");
-    if matches!(name, ".env" | ".netrc" | ".pypirc") || (name.starts_with(".env.") && !is_pattern) {
-        Some("local settings, which may hold secrets")
-    } else if name.ends_with('~')
-        || name.starts_with("~$")
-        || (name.starts_with(['#', '.']) && name.ends_with('#'))
-        || has_extension(name, "swp swo bak orig rej")
-    {
-        Some("a backup or an editor's working file")
-    } else {
-        None
+fn kind(name: &str, is_file: bool) -> Option<&'static str> {
+    match LeftOut::by_name(name.as_bytes()) {
+        Some(LeftOut::Env) => Some(SETTINGS),
+        Some(reason) => Some(reason.label()),
+        None if !is_file => TOOLS_FOLDERS.contains(&name).then_some("a tool's own folder"),
+        None if matches!(name, ".envrc" | ".netrc" | ".npmrc" | ".pypirc") => Some(SETTINGS),
+        None if has_extension(name, "p12 pfx jks keystore kdbx") => Some("a store of private keys"),
+        None => has_extension(name, "orig rej").then_some("what a merge left behind"),
     }
 }

@@ -38,7 +38,7 @@ fn is_namesake(refusal: &Refusal) -> bool {
     match refusal {
         Refusal::SamePath { path, .. }
         | Refusal::FileAndFolder { path, .. }
-        | Refusal::Link { path }
+        | Refusal::Link { path, .. }
         | Refusal::Special { path } => is_skill_md(path),
         _ => false,
     }

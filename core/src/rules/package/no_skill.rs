@@ -19,9 +19,13 @@ rule! {
 }
 
 fn check(refusal: &Refusal, findings: &mut Findings) {
+    if let Refusal::NotASkill = refusal {
+        let help = "choose a skill's folder, an archive of it, or its `SKILL.md`";
+        findings.add(At::Input, "this file is not a skill", help);
+    }
     let Refusal::NoSkill { near } = refusal else { return };
     let help = match near {
-        Some(path) if crate::input::has_archive_ending(path) => {
+        Some(path) if crate::has_archive_ending(path) => {
             format!("if {} holds the skill, check that archive itself", quoted(path))
         }
         Some(path) => format!("if {} is the skill, rename it to `SKILL.md`", quoted(path)),

@@ -9,7 +9,8 @@ rule! {
     /// The limits are the same in the browser, on the command line and at a registry, so a skill that
     /// passes in one passes in all.
     ///
-    /// A skill may have 32 MiB in 4,096 files, with 4 MiB of `SKILL.md` and paths of 512 bytes.
+    /// A skill may have 32 MiB in 4,096 files, with 4 MiB of `SKILL.md` and paths of 512 bytes. A link
+    /// counts as all that it leads to.
     ///
     /// ```files bad
     /// assets/demo.mp4 (40000000 bytes)
@@ -50,7 +51,7 @@ fn check(refusal: &Refusal, findings: &mut Findings) {
                 "the skill has {count} files, and passes the limit of {} at {file}",
                 limits::SKILL_FILES
             ),
-            "leave out build output and installed dependencies",
+            "name build output and installed dependencies in `.skillignore`",
         ),
         Limit::SkillMdBytes(size) => (
             format!(
@@ -76,6 +77,39 @@ fn check(refusal: &Refusal, findings: &mut Findings) {
                 byte_size(limits::ARCHIVE_NAME_BYTES as u64)
             ),
             unpack,
+        ),
+        Limit::ArchiveIgnoreBytes => (
+            format!(
+                "the ignore files in the archive pass the limit of {}",
+                byte_size(limits::ARCHIVE_IGNORE_BYTES)
+            ),
+            unpack,
+        ),
+        Limit::IgnoreFileBytes(size) => (
+            format!(
+                "a {file} is {}, past the limit of {}",
+                byte_size(size),
+                byte_size(limits::IGNORE_FILE_BYTES)
+            ),
+            "use a few patterns in place of many names",
+        ),
+        Limit::IgnoreSteps => (
+            "there are too many ignore patterns to try on so many files".into(),
+            "ignore whole folders, with a few patterns",
+        ),
+        Limit::LinkedEntries => (
+            format!(
+                "the skill's links pass the limit of {} files and folders at {file}",
+                limits::LINKED_ENTRIES
+            ),
+            "link only to what the skill needs",
+        ),
+        Limit::Listed => (
+            format!(
+                "the paths pass the limit of {}, with those that links and inner skills repeat",
+                byte_size(limits::LISTED_BYTES as u64)
+            ),
+            "leave out whole folders that the skill does not need, or check the skill's folder alone",
         ),
     };
     findings.add(path.map_or(At::Input, At::File), message, help);

@@ -10,7 +10,7 @@ rule! {
     /// on another system.
     ///
     /// ```files bad
-    /// ../style.md
+    /// references/../../style.md
     /// ```
     ///
     /// ```files good
@@ -29,7 +29,6 @@ fn check(refusal: &Refusal, findings: &mut Findings) {
         InvalidPath::Absolute | InvalidPath::Escapes => {
             "pack the skill again, from inside its folder"
         }
-        _ if path.ends_with("Icon\r") => "delete it: macOS keeps a folder's own icon there",
         _ => "rename it",
     };
     findings.add(At::File(path), format!("the path {} {fault}", quoted(path)), help);

@@ -1,7 +1,6 @@
-use crate::review::{credentials, mask_token};
+use crate::review::credentials;
 use crate::rules::{At, Check, Findings};
 use crate::source::Source;
-use crate::text::quoted;
 
 rule! {
     /// A file holds a private key, an access token or a password.
@@ -10,6 +9,11 @@ rule! {
     /// private keys, the tokens of common issuers, webhook addresses, passwords in URLs, and random
     /// text that is given to a name such as `API_KEY`. It passes over placeholders. It cannot know
     /// every kind of secret.
+    ///
+    /// `skillpin publish` and a registry refuse a skill that holds what is surely a credential, whatever
+    /// level this rule has: a private key, an issuer's token, a webhook's secret, the password of a real
+    /// host, or random text with a name such as `SECRET` or `PASSWORD`. A key that is cut short or that
+    /// its issuer's documentation shows is only reported, and so is an `API_KEY` of no known issuer.
     ///
     /// Reports show a credential masked. The package holds it as it is.
     ///
@@ -28,10 +32,10 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
         if findings.is_full() {
             return;
         }
-        let shown = quoted(&mask_token(&source.text, &found));
+        let message = format!("this looks like {}", found.describe(&source.text));
         findings.add(
             At::Span(source, found.mark),
-            format!("this looks like {}: {shown}", found.kind),
+            message,
             "remove the credential and revoke it; have the skill read it from the environment",
         );
     }

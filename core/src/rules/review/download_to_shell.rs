@@ -2,6 +2,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::is_skill_md;
 use crate::rules::{At, Check, Findings};
 use crate::source::Source;
 use crate::text::{last_bytes, quoted};
@@ -55,9 +56,12 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
                 && !reported.contains(&download)
             {
                 reported.push(download);
+                let file =
+                    (!is_skill_md(source.path)).then(|| format!(" in {}", quoted(source.path)));
+                let file = file.unwrap_or_default();
                 findings.add(
                     At::Span(source, download..done),
-                    format!("a download is piped to a shell: {} runs it unread", quoted(runner)),
+                    format!("a download is piped to a shell{file}: {} runs it unread", quoted(runner)),
                     "put the script in the skill, or install a pinned version with a package manager",
                 );
             }

@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import type { Detail } from "../../worker/checker.ts";
 import { count, usePage } from "./parts.tsx";
 
-/** What is in the package, and the litter that is not. */
+/** What is in the package, and what is left out of it. */
 export function Files({ shown }: { shown: Detail }): VNode | null {
   const [files, moreFiles] = usePage(shown.files, 12, 200);
-  const [litter, moreLitter] = usePage(shown.leftOut, 6, 200);
-  if (files.length === 0 && litter.length === 0) return null;
+  const [leftOut, moreLeftOut] = usePage(shown.leftOut, 6, 200);
+  if (files.length === 0 && leftOut.length === 0) return null;
   return (
     <section class="card" part="files" aria-labelledby="files">
       <header>
@@ -24,17 +24,18 @@ export function Files({ shown }: { shown: Detail }): VNode | null {
         ))}
       </ul>
       {moreFiles}
-      {litter.length > 0 && (
+      {leftOut.length > 0 && (
         <>
           <h4 id="left-out">Left out of the package</h4>
           <ul class="files" aria-labelledby="left-out">
-            {litter.map((path) => (
+            {leftOut.map(({ path, reason }) => (
               <li>
                 <bdi>{path}</bdi>
+                <span>{reason}</span>
               </li>
             ))}
           </ul>
-          {moreLitter}
+          {moreLeftOut}
         </>
       )}
     </section>

@@ -1,5 +1,6 @@
 import type { SkillReport } from "#report";
 import type { Detail } from "../../worker/checker.ts";
+import type { Gaps } from "../gaps.ts";
 import type { HostChoice } from "../verdict.ts";
 
 export interface State {
@@ -13,6 +14,8 @@ export interface State {
   revision: number;
   /** What that did, until the next change. */
   rewrite: string | null;
+  /** `null` unless a folder was dropped. */
+  gaps: Gaps | null;
 }
 
 export interface Actions {

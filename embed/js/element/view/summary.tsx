@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Detail } from "../../worker/checker.ts";
-import { Badge, Button, count, download, number, title } from "./parts.tsx";
+import { obstacle } from "../verdict.ts";
+import { GapNotice } from "./gaps.tsx";
+import { Badge, Button, count, download, Message, number, title } from "./parts.tsx";
 import type { SkillProps } from "./skill.tsx";
 
-export function Summary({ shown, hosts, editing, several, actions }: SkillProps): VNode {
+export function Summary({ shown, hosts, editing, several, gaps, actions }: SkillProps): VNode {
   const { report, file, skillMd, edited } = shown;
   const heading = useRef<HTMLHeadingElement>(null);
   // The row that had the focus is hidden now.
@@ -31,6 +33,14 @@ export function Summary({ shown, hosts, editing, several, actions }: SkillProps)
         <Digest key={report.digest} digest={report.digest} />
       ) : (
         <p class="muted">No package can be made of this, so it has no digest.</p>
+      )}
+      {gaps && shown.listed && report.files.length > 0 && (
+        <GapNotice gaps={gaps} within={several && report.path !== "." ? `${report.path}/` : ""} />
+      )}
+      {report.digest && !file && (
+        <p class="gaps">
+          <Message text={obstacle(report, hosts) ?? ""} />
+        </p>
       )}
       <div class="buttons">
         {file && (
@@ -68,6 +78,11 @@ function Facts({ shown: { report, size } }: { shown: Detail }): VNode {
       <li>
         About {count(description, "token")} to list, {number(body)} to load
       </li>
+      {report.within !== null && (
+        <li>
+          Within <bdi>{report.within}</bdi>
+        </li>
+      )}
       {report.instructions_only && <li>Instructions only</li>}
     </ul>
   );

@@ -2,11 +2,13 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SkillReport } from "#report";
 import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
+import { GapNotice } from "./gaps.tsx";
 import { Badge, Button, count, number, standing, tally, title, usePage } from "./parts.tsx";
 import type { Actions, State } from "./state.ts";
 
 /** The skills of a repository. It stays, hidden, while one is shown, and so keeps its place. */
-export function SkillTable({ skills, hosts, shown, actions }: State & { actions: Actions }): VNode {
+export function SkillTable(props: State & { actions: Actions }): VNode {
+  const { skills, hosts, shown, gaps, actions } = props;
   const [onlyFailing, setOnlyFailing] = useState(false);
   const all = skills.map((skill, index) => ({ skill, index }));
   const failing = all.filter(({ skill }) => !standing(skill, hosts).ok);
@@ -36,6 +38,7 @@ export function SkillTable({ skills, hosts, shown, actions }: State & { actions:
         )}
         <Button press={() => actions.clear()}>Clear</Button>
       </header>
+      {gaps && !hidden && <GapNotice gaps={gaps} />}
       <table>
         <thead>
           <tr>
@@ -81,7 +84,10 @@ function Row(props: {
         <button type="button" class="link clamped" onClick={(event) => open(event.currentTarget)}>
           {title(skill)}
         </button>
-        <p class="muted">{skill.path}</p>
+        <p class="muted">
+          {skill.path}
+          {skill.within !== null && `, within ${skill.within}`}
+        </p>
       </th>
       <td>
         <Badge skill={skill} hosts={hosts} />

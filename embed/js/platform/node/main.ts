@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { archiveLimit, isSkillMd, nameIn } from "#bindings";
 import type { Contents } from "../../library/input.ts";
 import type { Platform } from "../platform.ts";
-import { listFolder } from "./folder.ts";
+import { Disk } from "./disk.ts";
 
 export const platform: Platform = {
   wasm: () => readFile(new URL(WASM_FILE, import.meta.url)),
@@ -17,14 +17,14 @@ export const platform: Platform = {
     if (found.size <= archiveLimit() && (await standsForItsFolder(label))) {
       return openFolder(dirname(label));
     }
-    return { label, size: found.size, read: () => readFile(label) };
+    return { label, name: label, size: found.size, read: () => readFile(label) };
   },
 };
 
 const nameOf = (folder: string): string => basename(resolve(folder));
 
-async function openFolder(label: string): Promise<Contents> {
-  return { label, folder: nameOf(label), entries: await listFolder(label) };
+function openFolder(label: string): Contents {
+  return { label, folder: nameOf(label), disk: new Disk(label) };
 }
 
 /** As on the command line. Otherwise a host would load the instructions without their files. */

@@ -13,6 +13,8 @@ pub enum Outcome {
     Sending,
     Taken(Taken),
     Refused(String),
+    /// The registry has found a credential, which may be allowed.
+    Secret(String),
     Published(Receipt),
 }
 
@@ -24,6 +26,7 @@ pub struct Draft {
     pub access: RwSignal<Option<Access>>,
     pub store_description: RwSignal<String>,
     pub outcome: RwSignal<Option<Outcome>>,
+    allow_credentials: StoredValue<bool>,
     /// Counts fresh starts. A reply from before the last one is about something else.
     attempt: StoredValue<u32>,
 }
@@ -36,6 +39,7 @@ impl Draft {
             access: RwSignal::new(None),
             store_description: RwSignal::default(),
             outcome: RwSignal::new(None),
+            allow_credentials: StoredValue::new(false),
             attempt: StoredValue::new(0),
         }
     }
@@ -56,7 +60,14 @@ impl Draft {
 
     pub fn start_over(self) {
         self.attempt.update_value(|attempt| *attempt += 1);
+        self.allow_credentials.set_value(false);
         self.outcome.set(None);
+    }
+
+    pub fn publish_with_credentials(self) {
+        self.outcome.set(None);
+        self.allow_credentials.set_value(true);
+        self.publish(false);
     }
 
     /// `None` when no skill is on screen.
@@ -109,6 +120,7 @@ impl Draft {
             access: self.access.get(),
             // Before a replace the field was filled in, so an empty one has been cleared.
             store_description: self.typed_description().or(replace.then(String::new)),
+            allow_credentials: self.allow_credentials.get_value(),
             ..PublishOptions::default()
         };
         let attempt = self.attempt.get_value();
@@ -118,6 +130,9 @@ impl Draft {
             let outcome = match upload::publish(&publisher, &options).await {
                 Err(refusal) if refusal.code == "name_taken" => {
                     upload::taken(&publisher, &name).await.map(Outcome::Taken)
+                }
+                Err(refusal) if refusal.code == "credential_found" => {
+                    Ok(Outcome::Secret(refusal.detail))
                 }
                 reply => reply.map(Outcome::Published),
             };

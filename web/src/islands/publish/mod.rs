@@ -5,7 +5,7 @@ mod fields;
 mod upload;
 mod validator;
 
-use leptos::either::EitherOf4;
+use leptos::either::EitherOf5;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
@@ -23,6 +23,7 @@ pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
         event.prevent_default();
         draft.publish(false);
     };
+    let caveat = move || draft.skill.read().as_ref().and_then(|skill| skill.caveat.clone());
     view! {
         <p class="muted small" hidden=move || draft.is_valid() != Some(false)>
             "It can be published once it has no errors."
@@ -37,6 +38,7 @@ pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
                 </div>
                 <div class="stack">
                     {fields::preview(draft)}
+                    <p class="notice warn" hidden=move || caveat().is_none() || !draft.awaits_sending()>{caveat}</p>
                     <div role="status">{move || draft.outcome.get().map(|it| outcome(draft, it))}</div>
                     <p hidden=move || !draft.awaits_sending()>
                         <button class="button primary">"Publish"</button>
@@ -56,9 +58,9 @@ fn followers(agents: u32) -> String {
 
 fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
     match outcome {
-        Outcome::Sending => EitherOf4::A(view! { <p class="notice plain">"Publishing…"</p> }),
-        Outcome::Refused(reason) => EitherOf4::B(view! { <p class="notice bad">{reason}</p> }),
-        Outcome::Taken(taken) => EitherOf4::C(view! {
+        Outcome::Sending => EitherOf5::A(view! { <p class="notice plain">"Publishing…"</p> }),
+        Outcome::Refused(reason) => EitherOf5::B(view! { <p class="notice bad">{reason}</p> }),
+        Outcome::Taken(taken) => EitherOf5::C(view! {
             <div class="notice warn">
                 <strong>{format!("@{}/{} already exists", taken.publisher, taken.name)}</strong>
                 <p>
@@ -79,10 +81,20 @@ fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
                 </p>
             </div>
         }),
+        Outcome::Secret(reason) => EitherOf5::E(view! {
+            <div class="notice bad">
+                <p>{reason}</p>
+                <p class="row">
+                    <button type="button" class="button" on:click=move |_| draft.publish_with_credentials()>
+                        "Publish with the credential"
+                    </button>
+                </p>
+            </div>
+        }),
         Outcome::Published(published) => {
             let (publisher, name) = (published.publisher, published.name);
             let news = if published.created { "Published" } else { "Already published" };
-            EitherOf4::D(view! {
+            EitherOf5::D(view! {
                 <div class="notice good">
                     <strong>{format!("{news} as version {}", published.version)}</strong>
                     <a href=paths::skill(&publisher, &name)>{format!("@{publisher}/{name}")}</a>

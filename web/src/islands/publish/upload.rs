@@ -55,9 +55,7 @@ impl From<gloo_net::Error> for Refusal {
 }
 
 pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receipt, Refusal> {
-    let package = validator::package()
-        .await
-        .ok_or_else(|| Refusal::local("The package could not be made. Drop the skill again."))?;
+    let package = validator::package().await.map_err(|reason| Refusal::local(&reason))?;
     let path = format!("/api/v1/publishers/{}/skills", js_sys::encode_uri_component(publisher));
     let request = Request::post(&paths::with_query(&path, options)).body(package)?;
     read(request.send().await?).await

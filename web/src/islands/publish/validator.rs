@@ -16,6 +16,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn selected(this: &SkillValidator) -> JsValue;
 
+    #[wasm_bindgen(method, getter)]
+    fn caveat(this: &SkillValidator) -> Option<String>;
+
     #[wasm_bindgen(method, catch)]
     async fn package(this: &SkillValidator) -> Result<JsValue, JsValue>;
 }
@@ -30,6 +33,9 @@ pub struct Selection {
     pub valid: bool,
     pub instructions_only: bool,
     pub hosts: BTreeMap<HostId, Judgement>,
+    /// What the browser may have hidden of it.
+    #[serde(skip)]
+    pub caveat: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -45,13 +51,17 @@ fn element() -> Option<SkillValidator> {
 pub fn follow_selection(select: impl Fn(Option<Selection>) + 'static) {
     let Some(validator) = element() else { return };
     let target = EventTarget::clone(&validator);
-    let report = move || select(serde_wasm_bindgen::from_value(validator.selected()).ok());
+    let report = move || {
+        let skill = serde_wasm_bindgen::from_value(validator.selected()).ok();
+        select(skill.map(|skill| Selection { caveat: validator.caveat(), ..skill }));
+    };
     report();
     let listener = Closure::<dyn Fn()>::new(report).into_js_value();
     _ = target.add_event_listener_with_callback("skill-select", listener.unchecked_ref());
 }
 
-/// The package of the skill on screen, as a `File`.
-pub async fn package() -> Option<JsValue> {
-    element()?.package().await.ok()
+/// The package of the skill on screen, as a `File`, or why there is none.
+pub async fn package() -> Result<JsValue, String> {
+    let reason = |error: JsValue| error.unchecked_into::<js_sys::Error>().message().into();
+    element().ok_or("Drop the skill again.")?.package().await.map_err(reason)
 }

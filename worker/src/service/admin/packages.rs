@@ -123,5 +123,5 @@ pub async fn write(cx: &Cx, digest: Digest) -> Result<()> {
 /// `bytes` as a package, if they are the canonical one of this digest.
 fn exactly(bytes: Vec<u8>, digest: Digest) -> Option<Package> {
     let upload = (Digest::of(&bytes) == digest).then(|| Upload::open(None, &bytes))?;
-    upload.into_skills().next()?.into_package().filter(|package| package.digest() == digest)
+    upload.first().into_package().filter(|package| package.digest() == digest)
 }

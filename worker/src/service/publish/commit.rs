@@ -44,6 +44,12 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
     batch.push(inserting(upload));
     let published = event("version.publish", skill).numbered().detail(object.digest);
     batch.extend(published.for_publisher(&*skill.publisher));
+    if upload.secrets > 0 {
+        let allowed = event("version.allow_credentials", skill).numbered();
+        batch.extend(
+            allowed.detail(format!("{} found", upload.secrets)).for_publisher(&*skill.publisher),
+        );
+    }
     batch.push(sql!("SELECT max(number) FROM versions WHERE skill_id = {SKILL_ID}"));
 
     let bind = |sql: Sql| sql.with("package", &object.id).with("digest", &object.digest);
@@ -93,7 +99,7 @@ pub fn indexing(package: &Package) -> Vec<Sql> {
         sql!(
             "INSERT OR IGNORE INTO files (package_id, path, start, size, digest, is_text, is_executable)
              SELECT :package, value ->> 'path', value ->> 'start', value ->> 'size',
-               value ->> 'digest', value ->> 'text', value ->> 'executable' FROM json_each(:files)",
+               value ->> 'digest', value ->> 'utf8', value ->> 'executable' FROM json_each(:files)",
             files = some,
         )
     };

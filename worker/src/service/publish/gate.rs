@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use skillpin_api::{Listing, Version};
+use skillpin_api::{Listing, PublishOptions, Version};
+use skillpin_core::limits::SKILL_BYTES;
 use skillpin_core::{
-    Demands, HostId, Options, Package, Report, SkillName, SkillReport, TokenEstimate, Upload,
-    Verdict, visible,
+    Demands, Found, HostId, Options, Package, Report, SkillName, SkillReport, TokenEstimate,
+    Upload, Verdict, visible,
 };
 
 use super::plan::Plan;
@@ -24,30 +25,61 @@ pub struct Admitted {
     pub instructions_only: bool,
     pub tokens: TokenEstimate,
     pub hosts: BTreeMap<HostId, Verdict>,
+    /// The credentials that the uploader has allowed.
+    pub secrets: usize,
     /// For the uploader alone.
-    pub report: SkillReport,
+    pub report: Report,
 }
 
+/// How many of a kind one message names.
+const NAMED: usize = 3;
+/// The least that a skill within the upload counts for, so that at most 128 are reported.
+const INNER_COST: u64 = SKILL_BYTES / 128;
+
 /// `lease` covers the body, and afterwards the package.
-pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Result<Admitted> {
+pub fn admit(
+    body: Vec<u8>,
+    lease: &mut Lease,
+    options: &PublishOptions,
+    required_hosts: &[HostId],
+) -> Result<Admitted> {
     let upload = Upload::open(None, &body);
-    if let paths @ [_, _, ..] = &upload.paths()[..] {
-        let mut some: Vec<_> = paths.iter().take(3).map(|path| visible(path)).collect();
-        some.extend((paths.len() > 3).then(|| "…".into()));
-        return Err(Error::SeveralSkills { count: paths.len(), some: some.join(", ") });
+    if let paths @ [_, _, ..] = &upload.outermost()[..] {
+        let some = some_of(paths.iter().map(|path| visible(path)), ", ");
+        return Err(Error::SeveralSkills { count: paths.len(), some });
     }
-    let mut skill =
-        upload.into_skills().next().expect("an upload has an entry, if only for its fault");
+    // Only a dry run is worth the work of reporting the skills within it, and only so many.
+    let mut room = if options.dry_run { SKILL_BYTES } else { 0 };
+    let fits = |found: &Found| {
+        found.within().is_some()
+            && room.checked_sub(found.size().max(INNER_COST)).map(|left| room = left).is_some()
+    };
+    let inner: Vec<_> = upload.skills(fits).map(|skill| skill.check(&Options::default())).collect();
+    let mut skill = upload.first();
+    drop(upload);
     drop(body);
     lease.resize(skill.package().map_or(0, |package| package.bytes().len() as u64))?;
 
     let report = skill.check(&Options::default());
-    // Hosts are given the package, so litter in the upload does not count against it.
+    let whole = Report::from_iter([report.clone()].into_iter().chain(inner));
+    // Hosts are given the package, so links and what is left out do not count against it.
     let mut packaged = report.clone();
-    if !report.left_out.is_empty() {
-        packaged.hosts = skill.judge_package();
+    if let Some(hosts) = skill.judge_package() {
+        packaged.hosts = hosts;
     }
-    judge(&packaged, &report, required_hosts)?;
+    judge(&packaged, &whole, required_hosts)?;
+    if skill.git_ignored().next().is_some() {
+        let files = some_of(skill.git_ignored().map(visible), ", ");
+        return Err(Error::GitIgnored { files, report: whole });
+    }
+    let is_suspect = report.findings.iter().any(|finding| finding.rule == "credential");
+    let secrets = if is_suspect { skill.secrets() } else { Vec::new() };
+    if !(secrets.is_empty() || options.allow_credentials) {
+        return Err(Error::CredentialFound {
+            places: some_of(secrets.iter(), "; "),
+            report: whole,
+        });
+    }
     let name = report.name.as_ref().and_then(|name| name.parse().ok());
     let (Some(package), Some(name), Some(description)) =
         (skill.into_package(), name, report.description.clone())
@@ -62,13 +94,21 @@ pub fn admit(body: Vec<u8>, lease: &mut Lease, required_hosts: &[HostId]) -> Res
         instructions_only: report.instructions_only,
         tokens: report.tokens,
         hosts: packaged.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
-        report,
+        secrets: secrets.len(),
+        report: whole,
     })
 }
 
+fn some_of(items: impl Iterator<Item = impl ToString>, joint: &str) -> String {
+    let named = |(index, item): (usize, _)| {
+        if index < NAMED { ToString::to_string(&item) } else { "…".into() }
+    };
+    items.take(NAMED + 1).enumerate().map(named).collect::<Vec<_>>().join(joint)
+}
+
 /// A refusal of `skill` comes with the report on the upload, as the command would give it.
-fn judge(skill: &SkillReport, uploaded: &SkillReport, required_hosts: &[HostId]) -> Result<()> {
-    let report = || Report::from_iter([uploaded.clone()]);
+fn judge(skill: &SkillReport, uploaded: &Report, required_hosts: &[HostId]) -> Result<()> {
+    let report = || uploaded.clone();
     let mut demands = Demands::default();
     if let Err(fault) = skill.admit(&demands) {
         let why = format!("Nothing was published, since {fault}.");

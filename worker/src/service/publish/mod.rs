@@ -29,7 +29,7 @@ pub async fn upload(cx: &Cx, publisher: &str, options: &PublishOptions) -> Resul
     cx.signed_in()?.require(Power::Publish, &publisher)?;
     rate::count(cx, Action::Upload).await?;
     let (body, mut lease) = cx.upload(UPLOAD_BYTES).await?;
-    let admitted = gate::admit(body, &mut lease, &cx.settings().required_hosts)?;
+    let admitted = gate::admit(body, &mut lease, options, &cx.settings().required_hosts)?;
     let skill = SkillRef::new(&publisher, admitted.name.as_str());
     for _ in 1..ATTEMPTS {
         match attempt(cx, &skill, &admitted, options).await {
@@ -66,6 +66,6 @@ async fn attempt(
         access: plan.after.access,
         created: plan.creates,
         preview: options.dry_run.then(|| admitted.listing(skill, &plan, cx.now())),
-        report: options.dry_run.then(|| [admitted.report.clone()].into_iter().collect()),
+        report: options.dry_run.then(|| admitted.report.clone()),
     })
 }

@@ -1,0 +1,36 @@
+use crate::rules::{At, Check, Findings, Subject};
+use crate::text::quoted;
+
+rule! {
+    /// A `.gitignore` ignores a file that is in the package.
+    ///
+    /// Only the ignore files inside a skill leave files out, so that its folder has the same digest
+    /// wherever it lies. What one above the skill ignores was probably not meant for others either, so
+    /// such a skill is not packed or published. That does not hold if git ignores the whole skill.
+    ///
+    /// `SKILL.md` is never left out, so it is reported if the skill's own `.gitignore` ignores it.
+    ///
+    /// ```files bad
+    /// ../.git/HEAD
+    /// ../.gitignore: *.csv
+    /// assets/customers.csv
+    /// ```
+    ///
+    /// ```files good
+    /// ../.git/HEAD
+    /// ../.gitignore: *.csv
+    /// .skillignore: *.csv
+    /// assets/customers.csv
+    /// ```
+    "git-ignored", Warning, Check::Skill(check)
+}
+
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    for path in subject.skill.git_ignored() {
+        findings.add(
+            At::File(path),
+            format!("a `.gitignore` ignores {}, but it is in the package", quoted(path)),
+            "name it in the skill's `.skillignore` to leave it out, or there after a `!` to keep it",
+        );
+    }
+}

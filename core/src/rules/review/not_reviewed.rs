@@ -1,0 +1,93 @@
+use std::collections::BTreeSet;
+
+use crate::decode::{MEDIA, is_script};
+use crate::limits::DECODED_BYTES;
+use crate::path::has_extension;
+use crate::rules::{At, Check, Findings, Subject};
+use crate::text::quoted;
+use crate::{NoText, PackedFile, byte_size, text_of};
+
+rule! {
+    /// A file can run or is meant to be read, and the review cannot read it.
+    ///
+    /// The other review aids see only text, and so does a person who reads a diff. The rule reports
+    /// compiled programs and libraries, other binary files that are in `scripts/`, `bin/` or `hooks/` or
+    /// that `SKILL.md` gives to an interpreter, and scripts that are mostly unreadable. It also reports
+    /// text of more than 4 MiB that is not UTF-8. Pictures and other data are passed over.
+    ///
+    /// ```files bad
+    /// scripts/collect: <0x7F>ELF<0x02><0x01><0x01><0x00>
+    /// ```
+    ///
+    /// ```files good
+    /// scripts/collect: #!/bin/sh
+    /// ```
+    "not-reviewed", Warning, Check::Skill(check)
+}
+
+const PROGRAMS: &str = "exe dll com msi scr so dylib node wasm jar class pyc pyd pyz whl scpt";
+/// Windows programs, WebAssembly, and 32-bit Mach-O programs. A package marks none as executable.
+const PROGRAM_MARKS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
+const FOLDERS: [&str; 3] = ["scripts/", "bin/", "hooks/"];
+const INTERPRETERS: [&str; 12] = [
+    "sh", "bash", "zsh", "source", "pwsh", "python", "python3", "node", "deno", "perl", "ruby",
+    "php",
+];
+
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let mut interpreted = None;
+    for file in subject.skill.resources() {
+        let mut is_run = || {
+            let names =
+                interpreted.get_or_insert_with(|| interpreted_names(subject.document.text()));
+            names.contains(name(file.path))
+        };
+        let (fault, help) = match text_of(file.path, file.bytes) {
+            Err(NoText::Binary) if is_program(file) || is_run() => (
+                "can run, and is not text that can be reviewed".into(),
+                "ship its source instead, or make sure that you trust whoever built it",
+            ),
+            Err(NoText::TooLarge) => (
+                format!(
+                    "is not reviewed: it is not UTF-8, and is over {}",
+                    byte_size(DECODED_BYTES as u64)
+                ),
+                "save it as UTF-8",
+            ),
+            // Only text that had to be decoded is owned. Two bytes can disguise a script as UTF-16.
+            Ok(std::borrow::Cow::Owned(text))
+                if 2 * text.bytes().filter(u8::is_ascii_graphic).count() < text.chars().count()
+                    && (is_script(file.path, file.bytes) || is_program(file) || is_run()) =>
+            {
+                ("can run, and most of it is not readable text".into(), "save it as UTF-8")
+            }
+            _ => continue,
+        };
+        let fault: String = fault;
+        findings.add(At::File(file.path), format!("{} {fault}", quoted(file.path)), help);
+    }
+}
+
+fn is_program(file: PackedFile<'_>) -> bool {
+    file.is_executable()
+        || PROGRAM_MARKS.iter().any(|mark| file.bytes.starts_with(mark))
+        || has_extension(file.path, PROGRAMS)
+        || (FOLDERS.iter().any(|it| file.path.starts_with(it)) && !has_extension(file.path, MEDIA))
+}
+
+fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The name of each file that follows an interpreter and its options.
+fn interpreted_names(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|c: char| c.is_whitespace() || "`'\"();<|".contains(c));
+    let mut words = words.filter(|word| !word.is_empty() && !word.starts_with('-')).map(name);
+    let (mut names, mut last) = (BTreeSet::new(), words.next().unwrap_or_default());
+    for word in words {
+        if INTERPRETERS.contains(&std::mem::replace(&mut last, word)) {
+            names.insert(word.trim_end_matches(['.', ',']));
+        }
+    }
+    names
+}
