@@ -7,6 +7,7 @@ import source from "../wrangler.json" with { type: "json" };
 const WORKER = fileURLToPath(new URL("..", import.meta.url));
 
 export const DEFAULT_NAME = source.name;
+export const ACCOUNT_ID = "account_id" in source ? String(source.account_id) : undefined;
 export const MIGRATIONS = path.join(WORKER, "migrations");
 
 /**
@@ -25,17 +26,27 @@ export function storageOf(name) {
 /**
  * @param {string} folder
  * @param {string} name
- * @param {string} [databaseId]
+ * @param {{accountId?: string, databaseId?: string, workersDev?: boolean}} [deployment]
  * @returns {void}
  */
-export function writeConfig(folder, name, databaseId) {
+export function writeConfig(folder, name, { accountId, databaseId, workersDev = false } = {}) {
   if ("SKILLPIN_ADMIN_TOKEN" in source.vars) {
     throw new Error("SKILLPIN_ADMIN_TOKEN is a secret: take it out of worker/wrangler.json");
+  }
+  const address = ["route", "routes", "workers_dev"].find((key) => key in source);
+  if (address) {
+    throw new Error(
+      `take "${address}" out of worker/wrangler.json: a registry keeps the addresses that it ` +
+        "has, and --domain and --workers-dev change them",
+    );
   }
   const { database, bucket } = storageOf(name);
   const config = {
     ...source,
     name,
+    account_id: accountId,
+    // Left out, it would be on.
+    workers_dev: workersDev,
     main: path.resolve(WORKER, source.main),
     assets: { ...source.assets, directory: path.resolve(WORKER, source.assets.directory) },
     d1_databases: source.d1_databases.map((d1) => ({

@@ -1,12 +1,14 @@
 // From a Cloudflare account to a running registry. `cargo xtask deploy` builds the site and then
 // runs this. Each step does only what is missing, so a run that fails can be run again.
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { LEDGER, pendingMigrations } from "../local/migrate.mjs";
-import { DEFAULT_NAME, MIGRATIONS, storageOf, writeConfig } from "./config.mjs";
+import { Account } from "./account.mjs";
+import { Addresses } from "./addresses.mjs";
+import { ACCOUNT_ID, DEFAULT_NAME, MIGRATIONS, storageOf, writeConfig } from "./config.mjs";
 import { Wrangler } from "./wrangler.mjs";
 
 const SECRET = "SKILLPIN_ADMIN_TOKEN";
@@ -98,14 +100,39 @@ function setToken(wrangler, token, renew) {
 }
 
 /**
- * @param {Wrangler} wrangler
- * @returns {string | undefined}
+ * @param {{domain?: string, "workers-dev"?: string, "take-over": boolean}} options
+ * @returns {import("./addresses.mjs").Wishes}
  */
-function addressOf(wrangler) {
-  const entries = readFileSync(wrangler.journal, "utf8").trim().split("\n");
-  /** @type {string[]} */
-  const targets = entries.flatMap((line) => JSON.parse(line).targets ?? []);
-  return targets.find((target) => target.startsWith("https://"));
+function wishesOf({ domain, "workers-dev": workersDev, "take-over": takeOver }) {
+  if (domain !== undefined && !/^[\w-]+(\.[\w-]+)+$/.test(domain)) {
+    throw new Error("--domain takes a host name alone, such as skills.example.com");
+  }
+  if (![undefined, "on", "off"].includes(workersDev)) {
+    throw new Error("--workers-dev takes on or off");
+  }
+  if (takeOver && !domain) throw new Error("--take-over needs --domain");
+  return {
+    domain: domain?.toLowerCase(),
+    workersDev: workersDev ? workersDev === "on" : undefined,
+    takeOver,
+  };
+}
+
+/**
+ * What a dry run, which cannot ask Cloudflare, can say of the addresses.
+ * @param {import("./addresses.mjs").Wishes} wishes
+ * @returns {string}
+ */
+function describe({ domain, workersDev, takeOver }) {
+  const terms = takeOver ? "in place of whatever is there" : "if that is free or you agree";
+  const usual = domain
+    ? "close workers.dev if that is its only address"
+    : "open workers.dev only if the Worker is new";
+  return [
+    "keep its domains and routes",
+    ...(domain ? [`add ${domain} ${terms}`] : []),
+    `and ${workersDev === undefined ? usual : `${workersDev ? "open" : "close"} workers.dev`}`,
+  ].join(", ");
 }
 
 /** @returns {Promise<void>} */
@@ -114,15 +141,15 @@ async function main() {
     options: {
       name: { type: "string", default: DEFAULT_NAME },
       domain: { type: "string" },
+      "take-over": { type: "boolean", default: false },
+      "workers-dev": { type: "string" },
       "new-token": { type: "boolean", default: false },
       "dry-run": { type: "boolean" },
     },
   });
-  const { name, domain } = values;
+  const { name } = values;
   const { database, bucket } = storageOf(name);
-  if (domain !== undefined && !/^[\w-]+(\.[\w-]+)+$/.test(domain)) {
-    throw new Error("--domain takes a host name alone, such as skills.example.com");
-  }
+  const wishes = wishesOf(values);
   const given = process.env[SECRET]?.trim();
   if (given && !new RegExp(`^[\\w.~+/-]{${SHORTEST_TOKEN},}=*$`).test(given)) {
     throw new Error(
@@ -138,32 +165,40 @@ async function main() {
     rmSync(path.resolve(wrangler.folder, old), { recursive: true, force: true });
   }
   writeConfig(wrangler.folder, name);
-  const deploy = ["deploy", ...(domain ? ["--domain", domain] : [])];
 
   if (values["dry-run"]) {
     await migrate(wrangler, ["d1", "execute", "DB", "--local", "--persist-to", "rehearsal"]);
-    wrangler.show([...deploy, "--dry-run", "--outdir", "upload"]);
+    wrangler.show(["deploy", "--dry-run", "--outdir", "upload"]);
     return console.log(`
 Nothing was sent to Cloudflare. The migrations ran on a scratch database, and the Worker is in
 ${path.join(wrangler.folder, "upload")}. Without --dry-run this would:
 
   1. make the bucket ${bucket} and the database ${database}, unless they exist;
   2. apply the migrations that the database lacks;
-  3. upload the Worker ${name} and its assets${domain ? `, at ${domain}` : ""};
-  4. set the secret ${SECRET}${values["new-token"] ? " anew" : ", unless it is set"}.`);
+  3. upload the Worker ${name} and its assets;
+  4. ${describe(wishes)};
+  5. set the secret ${SECRET}${values["new-token"] ? " anew" : ", unless it is set"}.`);
   }
 
   signIn(wrangler);
+  const account = await Account.choose(wrangler.credentials(), ACCOUNT_ID);
+  const addresses = new Addresses(account, name);
+  const plan = await addresses.plan(wishes);
+
+  const deployment = { accountId: account.id, workersDev: plan.workersDevAtUpload };
+  writeConfig(wrangler.folder, name, deployment);
   makeBucket(wrangler, bucket);
-  writeConfig(wrangler.folder, name, makeDatabase(wrangler, database));
+  const databaseId = makeDatabase(wrangler, database);
+  writeConfig(wrangler.folder, name, { ...deployment, databaseId });
   await migrate(wrangler, ["d1", "execute", "DB", "--remote"]);
   // Until it has its secret, a new Worker refuses every write.
-  wrangler.show(deploy);
+  const onWorkersDev = wrangler.deploy();
+  const served = [...(await addresses.apply(plan)), ...(plan.workersDev ? onWorkersDev : [])];
   const token = given || `skp_${randomBytes(32).toString("hex")}`;
   const isNew = setToken(wrangler, token, values["new-token"]);
 
-  const url = domain ? `https://${domain}` : addressOf(wrangler);
-  console.log(`\nSkillpin is deployed${url ? ` at ${url}` : ""}`);
+  const where = served.length > 0 ? ` at ${served.join(", ")}` : ", with no address";
+  console.log(`\nSkillpin is deployed${where}`);
   if (!isNew) console.log("The operator's token is unchanged. If it is lost, pass --new-token.");
   else if (given) console.log(`The operator's token is the one in ${SECRET}.`);
   else console.log(`Keep the operator's token now, since it is never shown again:\n\n  ${token}\n`);

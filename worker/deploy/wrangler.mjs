@@ -1,11 +1,16 @@
 // Running the pinned Wrangler, with its telemetry off.
 import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
+// Not bin/wrangler.js, which starts this and exits with 0 if a signal ends it.
 const PROGRAM = fileURLToPath(
-  new URL("../../node_modules/wrangler/bin/wrangler.js", import.meta.url),
+  new URL("../../node_modules/wrangler/wrangler-dist/cli.js", import.meta.url),
 );
+
+const NODE_FLAGS = ["--no-warnings", "--experimental-vm-modules"];
 
 const QUIET = {
   WRANGLER_SEND_METRICS: "false",
@@ -14,6 +19,11 @@ const QUIET = {
   WRANGLER_HIDE_BANNER: "true",
   CLOUDFLARE_CF_FETCH_ENABLED: "false",
 };
+
+/** Each would have Wrangler upload a Worker of another name than the one that we looked at. */
+const RENAMING = { CLOUDFLARE_ENV: undefined, WRANGLER_CI_OVERRIDE_NAME: undefined };
+
+/** @typedef {{token: string} | {key: string, email: string}} Credentials */
 
 export class Wrangler {
   /** @param {string} folder It has a wrangler.json, and takes what Wrangler leaves behind. */
@@ -36,12 +46,52 @@ export class Wrangler {
    * Runs it silently, and gives what it printed. A failure has that in its message.
    * @param {string[]} args
    * @param {string} [input]
+   * @param {NodeJS.ProcessEnv} [env]
    * @returns {string}
    */
-  ask(args, input = "") {
-    const { status, stdout, stderr } = this.#run(args, { input });
+  ask(args, input = "", env = {}) {
+    const { status, stdout, stderr } = this.#run(args, {
+      input,
+      env: { WRANGLER_LOG: "log", ...env },
+    });
     if (status !== 0) throw failure(args, `\n${stdout}${stderr}`.trimEnd());
     return stdout;
+  }
+
+  /**
+   * Uploads the Worker and puts it in service, or throws.
+   * @returns {string[]} Its address on workers.dev, if it has one.
+   */
+  deploy() {
+    rmSync(this.journal, { force: true });
+    this.show(["deploy"]);
+    // It also exits with 0 when one of its questions is declined, and then records no targets.
+    const lines = existsSync(this.journal) ? readFileSync(this.journal, "utf8").split("\n") : [];
+    /** @type {{type: string, targets?: string[]}[]} */
+    const entries = lines.filter(Boolean).map((line) => JSON.parse(line));
+    const targets = entries.find(({ type }) => type === "deploy")?.targets;
+    if (!targets) {
+      throw new Error(
+        "not deployed: Wrangler stopped before the upload. The Worker and the operator's token " +
+          "are unchanged. Migrations that were applied stay applied.",
+      );
+    }
+    return targets.filter((target) => target.startsWith("https://"));
+  }
+
+  /** @returns {Credentials} What it signs its requests with. */
+  credentials() {
+    const { CLOUDFLARE_API_TOKEN: token, CLOUDFLARE_API_KEY, CF_API_KEY } = process.env;
+    // It prefers a global key to a token.
+    if (token && !CLOUDFLARE_API_KEY && !CF_API_KEY) return { token };
+    // Wrangler copies all that it prints to a log file.
+    const logs = mkdtempSync(path.join(tmpdir(), "skillpin-"));
+    try {
+      const printed = this.ask(["auth", "token", "--json"], "", { WRANGLER_LOG_PATH: logs });
+      return JSON.parse(printed);
+    } finally {
+      rmSync(logs, { recursive: true, force: true });
+    }
   }
 
   /**
@@ -50,8 +100,14 @@ export class Wrangler {
    * @returns {import("node:child_process").SpawnSyncReturns<string>}
    */
   #run(args, options) {
-    const env = { ...process.env, ...QUIET, WRANGLER_OUTPUT_FILE_PATH: this.journal };
-    return spawnSync(process.execPath, [PROGRAM, ...args], {
+    const env = {
+      ...process.env,
+      ...QUIET,
+      ...RENAMING,
+      ...options.env,
+      WRANGLER_OUTPUT_FILE_PATH: this.journal,
+    };
+    return spawnSync(process.execPath, [...NODE_FLAGS, PROGRAM, ...args], {
       ...options,
       cwd: this.folder,
       env,

@@ -10,9 +10,15 @@ pub struct Options {
     /// What the Worker, its database and its bucket are called [default: skillpin]
     #[arg(long)]
     name: Option<String>,
-    /// Serve it at this host name, which must be in one of the account's zones
+    /// Add this host name, which must be in one of the account's zones, to where it is served
     #[arg(long, value_name = "HOST")]
     domain: Option<String>,
+    /// Take that host name even from a DNS record or from another Worker
+    #[arg(long, requires = "domain")]
+    take_over: bool,
+    /// Open or close its address on workers.dev, which the rules of a zone do not cover
+    #[arg(long, value_name = "STATE", value_parser = ["on", "off"])]
+    workers_dev: Option<String>,
     /// Replace the operator's token, which ends the operator's other tokens and sessions
     #[arg(long)]
     new_token: bool,
@@ -21,11 +27,14 @@ pub struct Options {
     dry_run: bool,
 }
 
-pub fn run(Options { name, domain, new_token, dry_run }: Options) -> Result<()> {
+pub fn run(options: Options) -> Result<()> {
+    let Options { name, domain, take_over, workers_dev, new_token, dry_run } = options;
     build::parts(&[Part::Worker, Part::Islands, Part::Embed])?;
     command("node worker/deploy/deploy.mjs")
         .args(name.map(|name| format!("--name={name}")))
         .args(domain.map(|domain| format!("--domain={domain}")))
+        .args(take_over.then_some("--take-over"))
+        .args(workers_dev.map(|state| format!("--workers-dev={state}")))
         .args(new_token.then_some("--new-token"))
         .args(dry_run.then_some("--dry-run"))
         .run()
