@@ -10,6 +10,19 @@ use crate::{Membership, Role, form};
 pub struct Account {
     pub name: String,
     pub created_at: String,
+    /// `null` unless the operator has disabled it.
+    #[serde(default)]
+    pub disabled_at: Option<String>,
+}
+
+/// What the operator may change about an account.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct AccountUpdate {
+    /// Disabling ends its tokens, sessions, links and agents' tokens, and enabling brings none back.
+    #[serde(deserialize_with = "form::flag")]
+    pub disabled: bool,
 }
 
 /// A one-time link to make. With neither `publisher` nor `account`, it gives a plain account.
@@ -26,7 +39,7 @@ pub struct NewInvitation {
     /// The link signs in to this existing account. Only the operator may make such a link.
     #[serde(deserialize_with = "form::optional")]
     pub account: Option<String>,
-    /// Seconds until it expires: 7 days by default, and 30 days at most.
+    /// Seconds until it expires: 7 days by default, 30 at most, and never past the caller's token.
     #[serde(deserialize_with = "form::scalar")]
     pub expires_in: Option<u32>,
 }

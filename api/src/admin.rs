@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use skillpin_core::Digest;
 
 /// The format that backups are written in. It goes up with every new kind of record or field.
-pub const BACKUP_FORMAT: u32 = 1;
+pub const BACKUP_FORMAT: u32 = 2;
 
 /// One line of a backup: an account, a skill, a grant and so on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

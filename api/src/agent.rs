@@ -14,6 +14,9 @@ pub struct Agent {
     pub created_at: String,
     /// Right to within a minute. `null` if its token has never been used.
     pub last_used_at: Option<String>,
+    /// When its token ends or has ended, which is when the token that made it does.
+    #[serde(default)]
+    pub expires_at: Option<String>,
     /// By name, and no two have the same.
     #[serde(default)]
     pub skills: Vec<AgentSkill>,
@@ -30,10 +33,13 @@ pub struct AgentSkill {
     /// The newest version that is not yanked and that the owner may read.
     pub latest: Option<Release>,
     pub state: LinkState,
-    /// The publisher's reason, if the agent is pinned to a yanked version. It still loads.
+    /// The publisher's reason, if the agent is pinned to a yanked version.
     pub yanked: Option<String>,
     /// Whether it has `disable-model-invocation`, so that only a person can load it.
     pub prompt_only: bool,
+    /// Whether the whole skill was deleted. `latest` is then of a new skill that has its name.
+    #[serde(default)]
+    pub ended: bool,
 }
 
 impl AgentSkill {
@@ -45,7 +51,8 @@ impl AgentSkill {
     /// The newer version that its pin could move to.
     pub fn behind(&self) -> Option<Release> {
         let (pin, latest) = self.pin.zip(self.latest)?;
-        (latest.version > pin.version && latest.digest != pin.digest).then_some(latest)
+        (!self.ended && latest.version > pin.version && latest.digest != pin.digest)
+            .then_some(latest)
     }
 }
 
@@ -70,6 +77,8 @@ pub enum LinkState {
     Deleted,
     /// It follows the latest, and every version that is left is yanked.
     Yanked,
+    /// The publisher has blocked the pinned version.
+    Blocked,
 }
 
 impl LinkState {
@@ -80,6 +89,7 @@ impl LinkState {
             Self::NoAccess => "may no longer be read by the agent's owner",
             Self::Deleted => "has been deleted",
             Self::Yanked => "has only yanked versions",
+            Self::Blocked => "has been blocked by its publisher",
         }
     }
 }

@@ -60,6 +60,36 @@ pub struct NewGrant {
     pub version: Option<u32>,
 }
 
+/// The reply to revoking a grant whose holder can read the skill all the same.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct StillAllowed {
+    pub through: Vec<OtherAccess>,
+}
+
+/// What gives access besides a grant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OtherAccess {
+    /// Another grant: to the holder, to a publisher that they belong to, or to one of their members.
+    Grant,
+    Membership,
+    Open,
+}
+
+impl OtherAccess {
+    /// It goes on from "They still have access, since".
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Grant => "another of the skill's grants covers them",
+            Self::Membership => "they belong to its publisher",
+            Self::Open => "the skill is open",
+        }
+    }
+}
+
 /// Someone's request for a grant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

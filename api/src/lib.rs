@@ -22,7 +22,8 @@ mod setup;
 mod token;
 
 pub use account::{
-    Account, Invitation, InvitationLink, InvitationQuery, Join, Joined, NewInvitation,
+    Account, AccountUpdate, Invitation, InvitationLink, InvitationQuery, Join, Joined,
+    NewInvitation,
 };
 pub use admin::{
     BACKUP_FORMAT, Defect, DefectState, Fsck, NewRestore, Record, RecordBatch, RecordPage, Restore,
@@ -36,18 +37,22 @@ pub use audit::AuditEvent;
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
 pub use grant::{
-    AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, RequestQuery,
-    RequestStatus,
+    AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
+    RequestStatus, StillAllowed,
 };
 pub use listing::{Access, Listing, ListingDetail, ListingPage, Version};
 pub use page::{Page, PageQuery};
 pub use problem::Problem;
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
 pub use publisher::{
-    Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherUpdate, Role, Storage,
+    Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherSettings, PublisherUpdate,
+    Role, Storage,
 };
 pub use query::{ListingQuery, Shelf, Sort};
 pub use registry::RegistryInfo;
-pub use session::{SignIn, Viewer};
+pub use session::{Session, SignIn, Viewer};
 pub use setup::ClientSetup;
-pub use token::{IssuedToken, NewToken, Scope, Token};
+pub use token::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
+
+/// The header that lets a change be sent again, and the field of a form that does the same.
+pub const IDEMPOTENCY_KEY: &str = "Idempotency-Key";

@@ -7,16 +7,16 @@ use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
 
 use crate::Role;
 
-/// Who may see a skill's listing, and who may have its package.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Who may see a skill's listing, and who may have its package. Each is wider than the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Access {
-    /// Anyone sees the listing; the package needs a right.
+    /// The listing and the package need a right.
     #[default]
-    Listed,
-    /// Both need a right.
     Private,
+    /// Anyone sees the listing; the package needs a right.
+    Listed,
     /// Anyone has both.
     Open,
 }
@@ -44,6 +44,7 @@ pub struct Listing {
     /// The store description if there is one, and otherwise the skill's own.
     pub description: String,
     pub license: Option<String>,
+    /// That of the version that it describes.
     pub access: Access,
     /// The version that this listing describes: the latest, unless another was asked for.
     #[serde(flatten)]
@@ -56,10 +57,11 @@ pub struct Listing {
 pub struct Version {
     #[serde(rename = "version")]
     pub number: u32,
-    pub digest: Digest,
+    /// `null` for a caller who may not download it, who could confirm a guess at its files by it.
+    pub digest: Option<Digest>,
     /// RFC 3339, in UTC.
     pub published_at: String,
-    /// Of the package, in bytes.
+    /// Of the package, in bytes. Without `digest`, this and `tokens` are rounded up.
     pub size: u64,
     pub tokens: TokenEstimate,
     pub instructions_only: bool,
@@ -67,6 +69,26 @@ pub struct Version {
     /// Why the publisher withdrew it. A yanked version is never the latest, but pins still fetch it.
     #[serde(default)]
     pub yanked: Option<String>,
+    /// Whether it is yanked as harmful, so that not even a pin fetches it.
+    #[serde(default)]
+    pub blocked: bool,
+}
+
+impl Version {
+    /// Leaves what may be told to someone who may not download it.
+    pub fn conceal(&mut self) {
+        self.digest = None;
+        self.size = roughly(self.size.div_ceil(1024)) * 1024;
+        let TokenEstimate { description, body, resources, .. } = &mut self.tokens;
+        for estimate in [description, body, resources] {
+            *estimate = (roughly(estimate.div_ceil(100).into()) * 100) as u32;
+        }
+    }
+}
+
+/// Rounds up to one digit and zeros.
+fn roughly(number: u64) -> u64 {
+    number.next_multiple_of(10_u64.pow(number.checked_ilog10().unwrap_or(0)))
 }
 
 /// A listing with all of its versions.

@@ -15,9 +15,12 @@ pub struct PublishOptions {
     /// Make a new version if the name is taken.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub replace: bool,
-    /// Without it, a new skill is `listed` and an existing one stays as it is.
+    /// Without it, an existing skill stays as it is, and a new one gets `default_access`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
+    /// For a new skill only. Without it, the publisher's default: `private`, unless it has set one.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub default_access: Option<Access>,
     /// Shown in the store in place of the skill's own description. Empty text removes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub store_description: Option<String>,
@@ -27,6 +30,9 @@ pub struct PublishOptions {
     /// Publish even what is surely a credential. The audit log records that.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_credentials: bool,
+    /// Publish even the bytes of a version that was yanked or deleted.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub allow_withdrawn: bool,
 }
 
 /// The reply to an upload: 201 for a new version, 200 when it equals the latest.
@@ -56,6 +62,9 @@ pub struct SkillSettings {
     pub store_description: Option<String>,
     /// The latest version's own description.
     pub description: String,
+    /// The versions that have stayed at a narrower level than `access`, newest first.
+    #[serde(default)]
+    pub held_back: Vec<u32>,
 }
 
 /// Changes to a skill's settings. What is left out stays as it is.
@@ -63,8 +72,12 @@ pub struct SkillSettings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SkillUpdate {
+    /// A narrower level holds for every version, and a wider one from the latest version on.
     #[serde(deserialize_with = "form::optional")]
     pub access: Option<Access>,
+    /// Earlier versions that get the skill's level too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<u32>,
     /// Empty text removes it.
     pub store_description: Option<String>,
 }
@@ -76,4 +89,7 @@ pub struct SkillUpdate {
 pub struct Yank {
     /// Shown to whoever can see the listing.
     pub reason: String,
+    /// For a harmful version: nobody can fetch it, and no agent loads it, until the yank is undone.
+    #[serde(default, deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub block: bool,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::form;
+use crate::{Access, form};
 
 /// What a member may do. Each role may do all that the ones before it may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,6 +39,18 @@ pub struct Publisher {
     pub role: Option<Role>,
     /// Shown to members alone.
     pub storage: Option<Storage>,
+    /// What its new skills get. Shown to members alone.
+    #[serde(default)]
+    pub default_access: Option<Access>,
+}
+
+/// What an owner may change about a publisher.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct PublisherSettings {
+    /// What a new skill gets unless its upload says otherwise. No existing skill changes.
+    pub default_access: Access,
 }
 
 /// The bytes of a publisher's versions, and how many it may have.

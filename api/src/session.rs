@@ -25,3 +25,18 @@ pub struct Viewer {
 pub struct SignIn {
     pub token: String,
 }
+
+/// A browser that is signed in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Session {
+    pub id: u64,
+    /// What it said that it is, such as "Firefox on Linux". It may be empty.
+    pub browser: String,
+    /// The name of the token that it signed in with, if that is one of the account's.
+    pub token: Option<String>,
+    pub created_at: String,
+    pub expires_at: String,
+    /// Whether this request came with it.
+    pub current: bool,
+}

@@ -1,5 +1,7 @@
 //! Tokens.
 
+use std::ops::Not;
+
 use serde::{Deserialize, Serialize};
 
 use crate::form;
@@ -42,6 +44,48 @@ pub struct Token {
     pub expires_at: Option<String>,
     /// Right to within a minute. `null` if it has never been used.
     pub last_used_at: Option<String>,
+    /// What revoking it would end too.
+    #[serde(default)]
+    pub ends: Dependents,
+}
+
+/// What was made with a token, or with a token that was made with it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Dependents {
+    pub sessions: u32,
+    /// By name.
+    pub tokens: Vec<String>,
+    /// Those whose tokens would end, by name.
+    pub agents: Vec<String>,
+    pub invitations: u32,
+}
+
+impl Dependents {
+    /// All but the sessions, in words.
+    pub fn made(&self) -> Vec<String> {
+        let tokens = self.tokens.iter().map(|name| format!("the token “{name}”"));
+        let agents = self.agents.iter().map(|name| format!("the token of the agent {name}"));
+        let links = match self.invitations {
+            0 => None,
+            1 => Some("1 unused link".into()),
+            links => Some(format!("{links} unused links")),
+        };
+        tokens.chain(agents).chain(links).collect()
+    }
+}
+
+/// How to revoke a token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Revocation {
+    /// Keep the tokens, agents and links that were made with it. Its own sessions end in any case.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub keep: bool,
+    /// Go ahead even if only the operator could then let the account in again.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub lock_out: bool,
 }
 
 /// A token to make.
@@ -53,7 +97,7 @@ pub struct NewToken {
     pub name: String,
     /// At least one, and none that the caller's own credential lacks.
     pub scopes: Vec<Scope>,
-    /// Seconds until it expires. Without this it lasts until it is revoked.
+    /// Seconds until it expires. It ends with the caller's own token at the latest.
     #[serde(default, deserialize_with = "form::scalar")]
     pub expires_in: Option<u32>,
 }

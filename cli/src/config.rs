@@ -6,6 +6,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
+use skillpin_api::Access;
 use skillpin_core::{HostId, Options, RuleLevels, SKILL_MD};
 
 use crate::disk::{self, At, label};
@@ -18,6 +19,8 @@ pub struct Config {
     /// Hosts that must load every skill.
     hosts: Vec<HostId>,
     pub strict: bool,
+    /// What `publish` gives a new skill.
+    pub access: Option<Access>,
     /// Folders that are not searched for skills, as gitignore patterns.
     exclude: Vec<String>,
     rules: RuleLevels,

@@ -20,6 +20,11 @@ pub(crate) const MEDIA: &str =
 /// random data it is one in ten.
 const BYTES_PER_CONTROL: usize = 64;
 
+/// A short file may have this many, if that is at most one byte in 16.
+const STRAY_CONTROLS: usize = 8;
+/// Every media format but PDF has a byte that is not text among its first so many.
+const MARK_BYTES: usize = 20;
+
 /// Why a file has no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoText {
@@ -44,7 +49,11 @@ pub fn text_of<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NoText> 
 
 /// Whether the file at `path` is text, of any size.
 pub fn is_text(path: &str, bytes: &[u8]) -> bool {
-    let is_media = || has_extension(path, MEDIA) && simdutf8::basic::from_utf8(bytes).is_err();
+    let is_media = || {
+        let has_mark =
+            bytes.starts_with(b"%PDF") || bytes.iter().take(MARK_BYTES).any(|it| !is_plain(it));
+        has_extension(path, MEDIA) && has_mark && simdutf8::basic::from_utf8(bytes).is_err()
+    };
     is_named_as_text(path)
         || is_script(path, bytes)
         || ((is_utf16(bytes) || has_few_controls(bytes)) && !is_media())
@@ -81,18 +90,30 @@ pub fn texts_to_compare(path: &str, versions: [&[u8]; 2]) -> Option<[String; 2]>
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match simdutf8::basic::from_utf8(bytes) {
         Ok(text) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+        Err(_) if !is_utf16(bytes) => {
+            String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
+                .into_owned()
+                .into()
+        }
         Err(_) => encoding::decode(bytes, DecoderTrap::Replace, UTF_8).0.unwrap_or_default().into(),
     }
 }
 
+/// Two bytes before a script would make its text look Chinese, and a shell would still run it. Real
+/// UTF-16 has no long stretch of ASCII, but for kana, in which every other byte is a `0`.
 fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+    let mut stretches = bytes.split(|byte| !is_plain(byte) || *byte == b'0');
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) && stretches.all(|it| it.len() < 24)
 }
 
-fn has_few_controls(bytes: &[u8]) -> bool {
+fn is_plain(byte: &u8) -> bool {
+    byte.is_ascii_graphic() || byte.is_ascii_whitespace()
+}
+
+pub(crate) fn has_few_controls(bytes: &[u8]) -> bool {
     // Tabs, line ends, form feeds and a terminal's escapes belong in text.
     let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t'..=b'\r' | 0x1b);
-    let mut room = bytes.len() / BYTES_PER_CONTROL;
+    let mut room = (bytes.len() / BYTES_PER_CONTROL).max(STRAY_CONTROLS.min(bytes.len() / 16));
     bytes.chunks(4096).all(|piece| {
         let controls = crate::text::weigh(piece, |byte| is_control(byte).into());
         room.checked_sub(controls).map(|left| room = left).is_some()

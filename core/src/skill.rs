@@ -39,8 +39,8 @@ pub(crate) struct ListedFile {
     pub source: FileRef,
     /// Whether a `!` in a `.skillignore` asks for it.
     pub asked_for: bool,
-    /// Whether a `.gitignore` ignores it, although it is in the package.
-    pub git_ignored: bool,
+    /// The kind of ignore file that ignores it, although it is in the package.
+    pub ignored: Option<LeftOut>,
 }
 
 /// The folder that a skill was found in.
@@ -116,10 +116,15 @@ impl Skill {
         files.map(|file| (file.path.as_str(), &file.source))
     }
 
-    /// The files in the package that a `.gitignore` of the input ignores. Nobody should send such a
-    /// package anywhere.
+    /// The files in the package that a `.gitignore` of the input ignores, or a `.skillignore` above the
+    /// skill. Nobody should send such a package anywhere.
     pub fn git_ignored(&self) -> impl Iterator<Item = &str> {
-        self.outline.files.iter().filter(|file| file.git_ignored).map(|file| file.path.as_str())
+        self.ignored().map(|(path, _)| path)
+    }
+
+    /// The same files, each with the kind of ignore file.
+    pub fn ignored(&self) -> impl Iterator<Item = (&str, LeftOut)> {
+        self.outline.files.iter().filter_map(|file| Some((file.path.as_str(), file.ignored?)))
     }
 
     /// The canonical package, unless the skill is refused. An invalid skill may still have one.

@@ -24,7 +24,7 @@ for (const format of FORMATS) {
       [3, false],
       [2, false],
     ]);
-    for (const { digest } of notes.versions) {
+    for (const { digest } of (await registry.api("/skills/acme/notes", as("reader"))).versions) {
       expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest), as("reader"))))).toBe(
         digest,
       );
@@ -35,7 +35,11 @@ for (const format of FORMATS) {
     const json = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };
     const { result } = await (await registry.fetch("/mcp", { ...as("agent"), json })).json();
     expect(result.messages[0].content.text).toMatch(/^Two\./);
-    const again = await registry.publish("acme", skillFiles({ name: "gone" }), as("owner"));
+    const again = await registry.publish(
+      "acme",
+      skillFiles({ name: "gone", body: "New.\n" }),
+      as("owner"),
+    );
     expect(again.version).toBe(2);
 
     const project = new Project({ registry, ...as("backups") });

@@ -1,7 +1,7 @@
 // Editing and fixing SKILL.md on /validate.
 import { oracleDigest, writeFile, writeFolder } from "../support/disk.mjs";
 import { digestOf, expect, skillFiles, test } from "../support/registry.mjs";
-import { button, complaints, download, drop, part } from "../support/validator.mjs";
+import { button, complaints, download, drop, dropOn, part } from "../support/validator.mjs";
 
 const editor = (page) => page.getByRole("textbox", { name: "SKILL.md" });
 const skill = (text) => writeFolder("notes", { "SKILL.md": text, "references/a.md": "A.\n" });
@@ -77,4 +77,29 @@ test("a file that is not UTF-8 is not opened, since saving would damage it", asy
   await drop(page, writeFile("SKILL.md", Buffer.from(`${named("notes")}Café`, "latin1")));
   await expect(part(page, "findings")).toContainText("not-utf8");
   await expect(button(page, "Edit SKILL.md")).toHaveCount(0);
+});
+
+test("nothing discards an edit unasked, and a download has the last keystroke", async ({
+  page,
+}) => {
+  const asked = [];
+  page.on("dialog", (dialog) => (asked.push(dialog.type()), dialog.dismiss()));
+  await drop(page, skill(named("notes")));
+  await button(page, "Edit SKILL.md").click();
+  await editor(page).press("ControlOrMeta+End");
+  await page.keyboard.type("More.");
+  await button(page, "Paste a SKILL.md").click();
+  await button(page, "Clear").click();
+  await dropOn(part(page, "drop-zone"), skill(named("other")));
+  await expect.poll(() => asked).toHaveLength(3);
+  await page.evaluate(() => location.reload());
+  await expect.poll(() => asked).toEqual(["confirm", "confirm", "confirm", "beforeunload"]);
+  await expect(editor(page)).toContainText("More.");
+
+  await editor(page).press("ControlOrMeta+End");
+  await page.keyboard.type("!");
+  const { bytes } = await download(page, "Download package");
+  expect(digestOf(bytes)).toBe(oracleDigest(skill(`${named("notes")}More.!`)));
+  await page.reload();
+  expect(asked).toHaveLength(4);
 });

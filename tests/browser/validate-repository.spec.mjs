@@ -1,4 +1,5 @@
 // A dropped repository of many skills.
+import { rmSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { oracleDigest, under, writeFile, writeFolder } from "../support/disk.mjs";
 import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
@@ -92,4 +93,24 @@ test("archives that are dropped together are each checked", async ({ page }) => 
   await button(page, "All skills").click();
   await button(page, "Clear").click();
   await expect(part(page, "skills")).toHaveCount(0);
+});
+
+test("a file that changes on disk costs neither the table nor an edit", async ({ page }) => {
+  const files = {
+    ...under("a/", skillFiles({ name: "a" })),
+    ...under("b/", skillFiles({ name: "b" })),
+  };
+  const folder = writeFolder("repo", files);
+  await drop(page, folder);
+  await button(page, "a").click();
+  await button(page, "Edit SKILL.md").click();
+  await page.getByRole("textbox", { name: "SKILL.md" }).press("ControlOrMeta+End");
+  await page.keyboard.type("More.");
+  await button(page, "All skills").click();
+  rmSync(`${folder}/b/SKILL.md`);
+  await button(page, "b").click();
+  await expect(page.getByText(/cannot read .*b\/SKILL.md/)).toBeVisible();
+  await expect(rows(page)).toHaveCount(2);
+  await button(page, "a").click();
+  await expect(page.getByText("include your changes")).toBeVisible();
 });

@@ -19,16 +19,21 @@ export const version = (number, options) =>
   });
 
 export const test = base.extend({
+  /** Whether `acme.version` differs from every other publisher's, so that only it gives access. */
+  ownBytes: [false, { option: true }],
+
   /** A publisher of this test's own, with version 1 of `notes`. */
-  acme: async ({ registry }, use) => {
+  acme: async ({ registry, ownBytes }, use) => {
     const name = unique("acme");
+    const files = (number) => version(number, ownBytes && { description: `Notes of ${name}.` });
     const publish = (files, options) =>
       registry.publish(name, files, { replace: true, ...options });
     const call = (route, options) => registry.api(`/skills/${name}/notes${route}`, options);
     await use({
       name,
       notes: `@${name}/notes`,
-      first: await publish(version(1)),
+      version: files,
+      first: await publish(files(1)),
       publish,
       call,
       yank: (number) =>

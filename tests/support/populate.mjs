@@ -31,9 +31,26 @@ export async function populate(registry) {
     { access: "private", store_description: "Résumés, quietly." },
   );
   await publish({ name: "gone" });
+  await as(reader, "/agents", { name: "left-behind", skills: [{ skill: "@acme/gone" }] });
   await as(owner, "/skills/acme/gone", undefined, "DELETE");
   await publish({ name: "shared" }, { access: "open", store_description: "For everyone." });
   await registry.publish("mirror", skillFiles({ name: "shared" }));
+  await registry.api("/publishers/mirror/settings", {
+    method: "PATCH",
+    json: { default_access: "open" },
+  });
+  await publish({ name: "opened", body: "Harmful.\n" });
+  await publish({ name: "opened" }, { access: "open" });
+  await as(
+    owner,
+    "/skills/acme/opened/versions/1/yank",
+    { reason: "Harmful.", block: true },
+    "PUT",
+  );
+  await registry.api(`/accounts/${(await registry.account({ name: "ex" })).name}`, {
+    method: "PATCH",
+    json: { disabled: true },
+  });
 
   const request = await as(buyer, "/skills/acme/notes/requests", { message: AWKWARD });
   await as(owner, `/requests/${request.id}/grant`, { version: 2 });
@@ -45,7 +62,7 @@ export async function populate(registry) {
   const revoked = await as(owner, "/tokens", { name: "lost", scopes: ["read"] });
   await as(owner, `/tokens/${revoked.id}`, undefined, "DELETE");
   const backups = await registry.api("/tokens", {
-    json: { name: "backups", scopes: ["read", "manage"] },
+    json: { name: "backups", scopes: ["read", "manage"], expires_in: century },
   });
   const invitation = await as(owner, "/invitations", { publisher: "acme", role: "publisher" });
   await registry.api("/invitations", { json: { account: stranger.name } });
@@ -56,7 +73,7 @@ export async function populate(registry) {
     { skill: "@acme/secret", follow: true },
   ];
   const agent = await as(owner, "/agents", { name: "writer", skills });
-  await registry.api("/agents", { json: { name: "caretaker" } });
+  await as(backups, "/agents", { name: "caretaker" });
   const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };
   await bytesOf(registry.fetch("/mcp", { token: agent.token, json: load }));
 

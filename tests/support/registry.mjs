@@ -63,9 +63,14 @@ class Registry {
     return succeeded(await this.fetch(`/api/v1${route}`, { token: this.token, ...options }));
   }
 
-  /** Uploads files or an archive, as the operator unless `token` is given, and gives the response. */
+  /**
+   * Uploads files or an archive, as the operator unless `token` is given, and gives the response.
+   * Most tests are of the store, so a new skill is listed unless `default_access` is given.
+   */
   upload(publisher, skill, { token = this.token, ...query } = {}) {
-    const given = Object.entries(query).filter(([, value]) => value !== undefined);
+    const given = Object.entries({ default_access: "listed", ...query }).filter(
+      ([, value]) => value !== undefined,
+    );
     const route = `/api/v1/publishers/${publisher}/skills?${new URLSearchParams(given)}`;
     return this.fetch(route, { token, body: Buffer.isBuffer(skill) ? skill : tarGz(skill) });
   }

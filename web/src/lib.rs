@@ -31,5 +31,6 @@ mod visit;
 pub use {
     document::Page,
     outcome::{Done, Outcome},
+    parts::form::WAS,
     visit::Visit,
 };

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
-use skillpin_api::Problem;
+use skillpin_api::{OtherAccess, Problem};
 
 use crate::markup::Markup;
 use crate::parts::badge::Tone;
@@ -33,11 +33,18 @@ pub enum Done {
     MemberRemoved,
     LinkWithdrawn,
     TokenRevoked,
+    SessionEnded,
+    Disabled,
+    Enabled,
     Requested,
     Granted,
     Declined,
     GrantRevoked,
+    RevokedButGranted,
+    RevokedButMember,
+    RevokedButOpen,
     Yanked,
+    Blocked,
     Restored,
     Deleted,
     Linked,
@@ -50,19 +57,39 @@ impl Done {
         paths::with_query(path, &[("done", self)])
     }
 
+    fn view(self) -> Markup {
+        let other = match self {
+            Self::RevokedButGranted => OtherAccess::Grant,
+            Self::RevokedButMember => OtherAccess::Membership,
+            Self::RevokedButOpen => OtherAccess::Open,
+            _ => return notice(Tone::Good, self.message()),
+        };
+        let (message, why) = (self.message(), other.phrase());
+        notice(Tone::Warn, &format!("{message} They still have access, since {why}."))
+    }
+
     fn message(self) -> &'static str {
         match self {
             Self::Saved => "Saved.",
             Self::Joined => "You have joined this publisher.",
             Self::Left => "You have left the publisher.",
             Self::PublisherMade => "The publisher is ready, and you are its owner.",
-            Self::MemberRemoved => "The member is removed.",
+            Self::MemberRemoved => {
+                "The member is removed, with their grants to this publisher's skills."
+            }
             Self::LinkWithdrawn => "The link no longer works.",
             Self::TokenRevoked => "The token is revoked.",
+            Self::SessionEnded => "That browser is signed out.",
+            Self::Disabled => "The account is disabled, and all that it held has ended.",
+            Self::Enabled => "The account is enabled. It needs a sign-in link to get in again.",
             Self::Requested => "Your request is sent.",
             Self::Granted => "Access is granted.",
             Self::Declined => "The request is declined.",
             Self::GrantRevoked => "The grant is revoked. Copies that were downloaded remain.",
+            Self::RevokedButGranted | Self::RevokedButMember | Self::RevokedButOpen => {
+                "The grant is revoked."
+            }
+            Self::Blocked => "The version is blocked. Nobody can fetch it, and no agent loads it.",
             Self::Yanked => "The version is yanked. Existing pins still fetch it.",
             Self::Restored => "The version is no longer yanked.",
             Self::Deleted => "Deleted.",
@@ -84,7 +111,7 @@ impl Outcome {
             }
         };
         match self {
-            Self::Done(done) => notice(Tone::Good, done.message()),
+            Self::Done(done) => done.view(),
             Self::Refused { problem, .. } => notice(Tone::Bad, &problem.detail),
             Self::NewToken(token) => {
                 secret("the token", "It signs in to this site and to the skillpin command.", token)

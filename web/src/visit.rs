@@ -12,6 +12,8 @@ pub struct Visit {
     /// Without its `?`.
     pub query: String,
     pub viewer: Option<Viewer>,
+    /// RFC 3339, in UTC.
+    pub now: String,
     /// What the form that led here came to.
     pub outcome: Option<Outcome>,
 }

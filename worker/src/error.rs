@@ -69,12 +69,24 @@ errors! {
         "The body stopped coming before its end. Check `Content-Length`, and send it again.";
     NameTaken { skill: String } => 409 "name_taken" "Name taken",
         "{skill} already exists. Replace it to make a new version, or choose another name.";
+    Withdrawn { version: String, how: String } => 409 "withdrawn" "Withdrawn",
+        "Nothing was published, since this equals {version}, which {how}.";
     HandleTaken { name: String } => 409 "handle_taken" "Name taken",
         "The name {name} is in use. Choose another.";
     NameClash { first: String, second: String } => 409 "name_clash" "Two skills of one name",
         "An agent cannot have both {first} and {second}, since it asks for a skill by its name.";
     LastOwner => 409 "last_owner" "An owner is needed",
         "A publisher must keep an owner. Make someone else an owner first.";
+    LastWayIn => 409 "last_way_in" "Last way in",
+        "That would leave the account no token with the `manage` scope, and only the operator could \
+         let you in again. Make another token first, and keep it when you revoke this one.";
+    AccountDisabled { name: String } => 409 "account_disabled" "Account disabled",
+        "The account {name} is disabled. Enable it first.";
+    Stale { what: &'static str } => 409 "stale_form" "Changed meanwhile",
+        "Someone has changed {what} since this page was loaded, so nothing was saved. Look at it \
+         again first.";
+    InProgress => 409 "in_progress" "Still in progress",
+        "This request was sent before, and is still being carried out. Send it again in a moment.";
     AlreadyAllowed => 409 "already_allowed" "No request is needed",
         "You may already read this skill.";
     AlreadyDecided => 409 "already_decided" "Already decided", "The request has been answered.";
@@ -85,6 +97,8 @@ errors! {
     NotEmpty => 409 "not_empty" "Registry in use",
         "This registry has accounts or publishers, and a backup is restored only into an empty one.";
     Deleted => 410 "deleted" "Deleted", "The publisher has deleted this version.";
+    Blocked { reason: String } => 410 "blocked" "Blocked",
+        "The publisher has blocked this version: {reason}";
     TooLarge { why: String, report: Option<Report> } => 413 "too_large" "Too large", "{why}";
     RangeNotSatisfiable { size: u64 } => 416 "range_not_satisfiable" "Range not satisfiable",
         "There are only {size} bytes.";
@@ -96,7 +110,7 @@ errors! {
         "Nothing was published, since {places}. Remove the credential and revoke it, or allow it \
          if it is meant to be shared.";
     GitIgnored { files: String, report: Report } => 422 "git_ignored" "Ignored files",
-        "Nothing was published, since a .gitignore in the upload ignores {files}. Name such files in \
+        "Nothing was published, since an ignore file in the upload ignores {files}. Name such files in \
          the skill's .skillignore to leave them out, or there after a `!` to keep them.";
     HostRequired { why: String, report: Report } => 422 "host_required" "A required host fails",
         "{why}";

@@ -65,6 +65,12 @@ pub const APPENDED_FILES: usize = 32;
 pub const NAMED_ARGUMENTS: usize = 16;
 pub const ARGUMENT_CHARS: usize = 200;
 
+/// The shortest idempotency key. Whoever guesses one, and its request, gets the reply.
+pub const KEY_CHARS: usize = 22;
+/// How long a change with a key may take before it counts as cut off, and how long its reply is kept.
+pub const CHANGE_SECONDS: u32 = 60;
+pub const REPLY_SECONDS: u32 = HOUR;
+
 pub const SESSION_SECONDS: u32 = 30 * DAY;
 pub const INVITATION_SECONDS: u32 = 7 * DAY;
 pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;

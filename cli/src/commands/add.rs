@@ -12,7 +12,7 @@ use crate::convert::judge;
 use crate::disk::label;
 use crate::lock::{Lock, Pin};
 use crate::outcome::{Outcome, fault};
-use crate::project::{Held, Project, Whose, Writer};
+use crate::project::{Held, Project, Replacement, Whose, Writer, is_local};
 use crate::registry::Reference;
 use crate::report;
 use crate::sources::{self, Supply};
@@ -81,23 +81,22 @@ pub fn run(args: Args) -> Result<Outcome> {
         for place in project.places_for(&row.name, &pin.hosts)? {
             let (held, path) = (Held::read(&place.path)?, project.label(&place.path));
             // A folder with exactly these files loses nothing by being pinned.
-            if held.digest() != Some(pin.digest) {
+            if !holds(&held, pin)? {
                 let is_ours = |entry| {
                     project.places(entry).map(|it| it.iter().any(|it| it.path == place.path))
                 };
-                match (&old, lock.get(&row.name).map(is_ours).transpose()?) {
-                    _ if held.is_vacant() => {}
-                    (Some(_), Some(true)) if args.force => {}
-                    (Some(old), Some(true)) => {
-                        Supply::default().ensure_unedited(&project, old, &held)?
-                    }
+                let installed = match (&old, lock.get(&row.name).map(is_ours).transpose()?) {
+                    (Some(old), Some(true)) => old,
+                    _ if held.is_vacant() => &*pin,
                     _ => {
                         return Err(fault!(
                             "{path} is there already, and is not in the lock; move it away first"
                         ));
                     }
-                }
-                writer.stage(&held, Some(package))?;
+                };
+                let plan = Replacement::plan(&Supply::default(), installed, &held, Some(package))?;
+                plan.authorize(&project, &held, args.force)?;
+                writer.stage(&held, Some(package), &plan)?;
                 row.changed = true;
             }
             row.paths.push(path);
@@ -119,6 +118,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
+fn holds(held: &Held, pin: &Pin) -> Result<bool> {
+    let bare = || held.package_without(is_local).map(|it| it.map(|it| it.digest()));
+    Ok(held.digest() == Some(pin.digest) || bare()? == Some(pin.digest))
+}
+
 /// The pin that `skill` asks for, with the hosts that it has so far, and its verified package.
 fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Package, ListingDetail)> {
     let client = remote.client_for(skill)?;
@@ -136,9 +140,8 @@ fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Packag
 
     let kept = old.filter(|_| skill.version.is_none());
     let (listing, version) = client.resolve(&kept.map_or_else(|| skill.clone(), Pin::by_digest))?;
-    if let Some(reason) =
-        version.yanked.filter(|_| old.is_none_or(|old| old.digest != version.digest))
-    {
+    let is_new = old.is_none_or(|old| Some(old.digest) != version.digest);
+    if let Some(reason) = version.yanked.as_ref().filter(|_| is_new) {
         return Err(fault!("{plain}@{} has been yanked: {reason}", version.number));
     }
     if let Some(latest) = kept.and_then(|kept| kept.newer_in(&listing)) {
@@ -151,7 +154,7 @@ fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Packag
         registry: client.address.clone(),
         skill: plain,
         version: kept.and_then(|kept| kept.version).or(Some(version.number)),
-        digest: version.digest,
+        digest: client.digest_of(skill, &version)?,
         hosts: old.map(|old| old.hosts.clone()).unwrap_or_default(),
     };
     let package = pin.admit(client.package(skill, pin.digest)?)?;

@@ -30,8 +30,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     let client = args.remote.client_for(&args.skill)?;
     let (_, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
     let (_, from) = client.resolve(&args.skill.at(Some(Selector::Number(args.from))))?;
-    let old = client.package(&args.skill, from.digest)?;
-    let files = diff::packages(Some(&old), &client.package(&args.skill, to.digest)?);
+    let package = |version| client.package(&args.skill, client.digest_of(&args.skill, version)?);
+    let files = diff::packages(Some(&package(&from)?), &package(&to)?);
     let result = json!({ "from": from.number, "to": to.number, "files": files });
     args.remote.output.print(&result, |_| diff::for_review(&files))?;
     Ok(Outcome::Fine)

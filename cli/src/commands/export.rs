@@ -54,7 +54,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         let (path, name) = (input.skill.path().to_owned(), format!("{name}.{}", export.ending));
         Ok((Artifact { home: input.home, name, bytes: export.bytes }, (path, export.dropped)))
     };
-    let (written, outcome) = args.destination.write_each(args.paths.find()?, export)?;
+    let (written, outcome) =
+        args.destination.write_each(args.paths.shareable(args.paths.find()?), export)?;
     let exported: Vec<_> = (written.into_iter())
         .map(|(output, (path, dropped))| Exported { path, output: label(&output), dropped })
         .collect();

@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use skillpin_api::{Grant, Grantee, NewGrant};
+use skillpin_api::{Grant, Grantee, NewGrant, StillAllowed};
 
 use super::remote::{Remote, day};
 use crate::outcome::Outcome;
 use crate::registry::{Call, Client, Reference};
+use crate::terminal::in_words;
 
 pub const EXAMPLES: &str = "  \
   skillpin grants add @acme/draft-notes ada           To an account, for every version
@@ -77,10 +78,19 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             let mut held: Vec<Grant> = client.items(&grants, usize::MAX)?;
             held.retain(|grant| grant.to == to && (version.is_none() || grant.version == version));
             ensure!(!held.is_empty(), "{to} has no grant for {skill}");
+            // The last reply is about all that is left, if it is for every version.
+            held.sort_by_key(|grant| grant.version.is_none());
+            let mut still = StillAllowed::default();
             for grant in &held {
-                client.bytes(&Call::skill(skill, &["grants", &grant.id.to_string()]).delete())?;
+                let call = Call::skill(skill, &["grants", &grant.id.to_string()]).delete();
+                still = serde_json::from_slice(&client.bytes(&call)?).unwrap_or_default();
             }
-            remote.done(&json!({ "revoked": held }), &format!("Revoked {skill} from {to}."))
+            let mut sentence = format!("Revoked {skill} from {to}.");
+            if !still.through.is_empty() {
+                let why = in_words(still.through.iter().map(|way| way.phrase()));
+                sentence += &format!(" They still have access, since {why}.");
+            }
+            remote.done(&json!({ "revoked": held, "still_allowed": still.through }), &sentence)
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `skillpin info`.
 
 use anyhow::Result;
-use skillpin_api::ListingDetail;
+use skillpin_api::{ListingDetail, Version};
 use skillpin_core::byte_size;
 
 use super::remote::{Remote, day};
@@ -34,6 +34,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Fine)
 }
 
+fn withdrawal(version: &Version) -> &'static str {
+    if version.blocked { "blocked" } else { "yanked" }
+}
+
 fn text(skill: &str, detail: &ListingDetail) -> String {
     let (listing, version) = (&detail.listing, &detail.listing.version);
     let mut ask = format!("; ask for it with `skillpin request {skill}`");
@@ -41,21 +45,26 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
         ask += &format!(", or use version {}", in_words(&detail.readable_versions));
     }
     let kind = if version.instructions_only { ", instructions only" } else { "" };
+    let bound = if version.digest.is_some() { "" } else { "up to " };
     let tokens = version.tokens;
     let broken = broken_hosts(version.hosts.iter().map(|(host, verdict)| (*host, *verdict)));
     let facts = [
-        ("digest", Some(version.digest.to_string())),
-        ("yanked", version.yanked.clone()),
+        ("digest", version.digest.map(|digest| digest.to_string())),
+        (withdrawal(version), version.yanked.clone()),
         (
             "access",
-            Some(format!("{}{}", listing.access.id(), if detail.readable { "" } else { &ask })),
+            Some(format!(
+                "{}{}",
+                listing.access.id(),
+                if version.digest.is_some() { "" } else { &ask }
+            )),
         ),
         ("licence", listing.license.clone()),
-        ("size", Some(format!("{}{kind}", byte_size(version.size)))),
+        ("size", Some(format!("{bound}{}{kind}", byte_size(version.size)))),
         (
             "tokens",
             Some(format!(
-                "{} always, {} on use, {} in resources",
+                "{bound}{} always, {} on use, {} in resources",
                 tokens.description, tokens.body, tokens.resources
             )),
         ),
@@ -63,11 +72,11 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
     ];
     let facts = facts.into_iter().filter_map(|(name, fact)| Some([name.into(), fact?]));
     let versions = detail.versions.iter().map(|it| {
-        let yanked = it.yanked.as_ref().map(|reason| format!("yanked: {reason}"));
+        let yanked = it.yanked.as_ref().map(|reason| format!("{}: {reason}", withdrawal(it)));
         [
             it.number.to_string(),
             day(&it.published_at),
-            it.digest.to_string(),
+            it.digest.map(|digest| digest.to_string()).unwrap_or_default(),
             yanked.unwrap_or_default(),
         ]
     });

@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::Digest;
 
+use crate::inspect::{self, Change};
 use crate::lock::{Entry, Pin};
 use crate::outcome::Outcome;
-use crate::project::{Held, Project, Whose, Writer};
+use crate::project::{Held, Project, Replacement, Whose, Writer};
 use crate::sources::Supply;
 use crate::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, Output, in_words, visible};
 
@@ -17,13 +18,14 @@ pub const EXAMPLES: &str = "  \
 
 /// Restore exactly the digests that the lock pins
 ///
-/// It never changes the lock.
+/// It never changes the lock, and keeps what a package leaves out, such as a .env file. It fails on a
+/// version that is blocked, and warns of one that is yanked.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Discard local edits, and left-out files such as node_modules
+    /// Discard local edits, ignored files and litter such as node_modules, after naming them
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -42,6 +44,7 @@ struct Row {
     status: Status,
     /// The folders that were written.
     paths: Vec<String>,
+    warning: Option<String>,
     error: Option<String>,
 }
 
@@ -62,12 +65,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     let lock = project.lock()?;
     let entries = lock.select(&args.names)?;
     let results = terminal::in_parallel("Installing", &entries, |entry| {
-        entry.pin.as_ref().map(|pin| stage(&args, &project, &writer, entry, pin))
+        entry.pin.as_ref().map(|pin| match args.supply.vet(pin) {
+            Ok(warning) => (stage(&args, &project, &writer, entry, pin), warning),
+            Err(blocked) => (Err(blocked), None),
+        })
     })?;
     writer.commit(&lock)?;
 
     let (mut rows, mut outcome) = (Vec::new(), Outcome::Fine);
     for (entry, result) in entries.into_iter().zip(results) {
+        let (result, warning) = result.unzip();
+        let warning = warning.flatten().filter(|_| matches!(result, Some(Ok(_))));
+        warning.iter().for_each(|it| terminal::warn(visible(it)));
         let (status, paths, error) = match result {
             None => (Status::Skipped, Vec::new(), None),
             Some(Ok(paths)) if paths.is_empty() => (Status::Unchanged, paths, None),
@@ -78,7 +87,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             }
         };
         let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
-        rows.push(Row { name, source: entry.origin(), digest, status, paths, error });
+        rows.push(Row { name, source: entry.origin(), digest, status, paths, warning, error });
     }
     args.output.print_skills(&rows, text)?;
     Ok(outcome)
@@ -92,17 +101,31 @@ fn stage(
     entry: &Entry,
     pin: &Pin,
 ) -> Result<Vec<String>> {
-    let mut copies = Held::all(&project.places(entry)?)?;
+    let copies = Held::all(&project.places(entry)?)?;
     // Even if every copy is right, this fills the cache, from which `verify` names what has changed.
     let package = args.supply.package(pin, &copies)?;
-    copies.retain(|held| {
-        held.digest() != Some(pin.digest) || (args.force && !held.runnable_litter().is_empty())
-    });
-    for held in copies.iter().filter(|_| !args.force) {
-        args.supply.ensure_unedited(project, pin, held)?;
+    let mut plans = Vec::new();
+    for held in &copies {
+        let is_exact = held.digest() == Some(pin.digest);
+        let has_modes = inspect::lost_modes(&package, held).is_empty();
+        if is_exact && has_modes && (!args.force || held.runnable_litter().is_empty()) {
+            continue;
+        }
+        let mut plan = Replacement::plan(&args.supply, pin, held, Some(&package))?;
+        if args.force {
+            plan.clean(held);
+        }
+        let changes = inspect::changes(package.files().map(|it| (it.path, it.bytes)), held)?;
+        let has_files = changes.iter().all(|it| it.change == Change::Added && plan.keeps(&it.path));
+        if !(has_files && has_modes && plan.lost.is_empty()) {
+            plan.authorize(project, held, args.force)?;
+            plans.push((held, plan));
+        }
     }
-    let stage = |held| writer.stage(held, Some(&package)).map(|()| project.label(&held.path));
-    copies.iter().map(stage).collect()
+    let stage = |(held, plan): (&Held, Replacement)| {
+        writer.stage(held, Some(&package), &plan).map(|()| project.label(&held.path))
+    };
+    plans.into_iter().map(stage).collect()
 }
 
 fn text(row: &Row) -> String {

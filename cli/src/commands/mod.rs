@@ -32,7 +32,7 @@ Examples:
   skillpin verify                            Check the installed skills against the lock
 
 Exit status: 0 is fine, 1 is a fault in a skill or a pin, 2 is a wrong call or an I/O failure.
-SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login.";
+SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login; the token goes to no other registry.";
 
 macro_rules! commands {
     ($($variant:ident $module:ident,)*) => {
@@ -52,6 +52,7 @@ macro_rules! commands {
     };
 }
 
+mod accounts;
 mod add;
 mod admin;
 mod agent;
@@ -81,6 +82,7 @@ mod remove;
 mod request;
 mod requests;
 mod search;
+mod sessions;
 mod settings;
 mod show;
 mod status;
@@ -126,6 +128,8 @@ commands! {
     Publisher publisher,
     Invitations invitations,
     Tokens tokens,
+    Sessions sessions,
+    Accounts accounts,
     Audit audit,
     Admin admin,
     Completions completions,
@@ -139,8 +143,8 @@ fn host_ids() -> impl TypedValueParser<Value = HostId> {
 /// Reads `--access`.
 fn access_levels() -> impl TypedValueParser<Value = Access> {
     api_words([
+        PossibleValue::new("private").help("Only members and holders of a grant see it"),
         PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
-        PossibleValue::new("private").help("Both need a grant"),
         PossibleValue::new("open").help("Anyone has both"),
     ])
 }

@@ -55,7 +55,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         let about = (input.skill.path().to_owned(), package.digest(), bytes.len());
         Ok((Artifact { home: input.home, name: format!("{name}.zip"), bytes }, about))
     };
-    let (written, outcome) = args.destination.write_each(args.paths.find()?, pack)?;
+    let (written, outcome) =
+        args.destination.write_each(args.paths.shareable(args.paths.find()?), pack)?;
     let packed: Vec<_> = (written.into_iter())
         .map(|(output, (path, digest, size))| Packed { path, digest, size, output: label(&output) })
         .collect();

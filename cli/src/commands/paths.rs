@@ -31,6 +31,11 @@ impl Paths {
         Ok(if self.nested { all } else { all.outermost() })
     }
 
+    /// For a command that hands skills to others.
+    pub fn shareable(&self, inputs: Inputs) -> Inputs {
+        inputs.without_ignored(&self.paths)
+    }
+
     pub fn find_all(&self, config: &Config) -> Result<Inputs> {
         let (mut inputs, installed) =
             (Inputs::find(&self.paths, config.exclusions()?)?, Installed::default());

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use serde_json::json;
-use skillpin_api::{Member, MemberUpdate, NewPublisher, Publisher, PublisherUpdate, Role};
+use skillpin_api::{
+    Access, Member, MemberUpdate, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role,
+};
 use skillpin_core::byte_size;
 
 use super::remote::{Remote, day};
@@ -14,7 +16,7 @@ pub const EXAMPLES: &str = "  \
   skillpin publisher members acme
   skillpin publisher set-role acme ada owner";
 
-/// Make a publisher, and manage its members and quota
+/// Make a publisher, and manage its members, default and quota
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -27,7 +29,7 @@ pub struct Args {
 enum Action {
     /// Make a publisher, which you then own
     Create(Named),
-    /// Show how much storage it uses
+    /// Show how much storage it uses, and what its new skills get
     Show(Named),
     /// List its members; `skillpin invitations` adds one
     Members(Named),
@@ -41,7 +43,15 @@ enum Action {
         #[arg(value_parser = super::roles())]
         role: Role,
     },
-    /// Remove a member
+    /// Set the access level of its new skills
+    SetDefaultAccess {
+        #[command(flatten)]
+        of: Named,
+        /// No existing skill changes
+        #[arg(value_parser = super::access_levels())]
+        level: Access,
+    },
+    /// Remove a member, and their grants to its skills
     RemoveMember {
         #[command(flatten)]
         of: Named,
@@ -78,7 +88,8 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
         let usage = it.storage.as_ref().map_or("is not one of your publishers".into(), |storage| {
             format!("uses {} of {}", byte_size(storage.used), byte_size(storage.quota))
         });
-        remote.done(&it, &format!("@{} {usage}.", it.name))
+        let default = it.default_access.map(|it| format!(" Its new skills are {}.", it.id()));
+        remote.done(&it, &format!("@{} {usage}.{}", it.name, default.unwrap_or_default()))
     };
     match action {
         Action::Create(new) => {
@@ -87,6 +98,9 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             remote.done(&made, &format!("Made the publisher @{}.", made.name))
         }
         Action::Show(of) => show(of.call(&[])),
+        Action::SetDefaultAccess { of, level } => {
+            show(of.call(&["settings"]).patch(&PublisherSettings { default_access: level }))
+        }
         Action::SetQuota { of, quota } => show(
             of.call(&[]).patch(&PublisherUpdate { quota: quota.map(|mib| u64::from(mib) << 20) }),
         ),
@@ -103,7 +117,8 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
         }
         Action::RemoveMember { of, account } => {
             client.bytes(&of.call(&["members", &account]).delete())?;
-            let sentence = format!("Removed {account} from @{}.", of.publisher);
+            let sentence =
+                format!("Removed {account} from @{}, with any grants to its skills.", of.publisher);
             remote.done(&json!({ "removed": account }), &sentence)
         }
     }

@@ -9,7 +9,7 @@ use skillpin_core::HostId;
 use crate::disk;
 use crate::lock::Entry;
 use crate::outcome::Outcome;
-use crate::project::{Held, Place, Whose, Writer};
+use crate::project::{Held, Place, Replacement, Whose, Writer};
 use crate::sources::Supply;
 use crate::terminal::{GOOD, Output, in_words, visible};
 
@@ -26,7 +26,7 @@ pub struct Args {
     /// Only for this host; may be repeated
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = super::host_ids())]
     hosts: Vec<HostId>,
-    /// Discard local edits
+    /// Discard local edits, and files such as .env, after naming them
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -63,11 +63,12 @@ pub fn run(args: Args) -> Result<Outcome> {
         let (supply, mut paths) = (Supply::default(), Vec::new());
         for path in &going {
             let held = Held::read(path)?;
-            if !args.force && !path.is_symlink() {
-                supply.ensure_unedited(&project, &pin, &held)?;
+            if !path.is_symlink() {
+                Replacement::plan(&supply, &pin, &held, None)?
+                    .authorize(&project, &held, args.force)?;
             }
             if held.fingerprint.is_some() {
-                writer.stage(&held, None)?;
+                writer.stage(&held, None, &Replacement::default())?;
                 paths.push(project.label(path));
             }
         }
@@ -75,7 +76,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         for Place { path, .. } in &staying {
             if disk::resolve(path).is_ok_and(|real| going.contains(&real)) {
                 let link = [Held::read(path)?];
-                writer.stage(&link[0], Some(&supply.package(&pin, &link)?))?;
+                writer.stage(
+                    &link[0],
+                    Some(&supply.package(&pin, &link)?),
+                    &Replacement::default(),
+                )?;
             }
         }
         emptied.extend(going);

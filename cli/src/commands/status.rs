@@ -10,18 +10,19 @@ use skillpin_core::{Digest, HostId};
 
 use crate::inspect::{self, Condition};
 use crate::lock::Entry;
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, fault};
 use crate::project::{Place, Project, Whose};
 use crate::sources::{self, Check, Standing};
 use crate::terminal::{Output, table, visible, word};
 
 pub const EXAMPLES: &str = "  \
   skillpin status                 From the disk, and the sources' last answers
-  skillpin status --check         Ask the sources now";
+  skillpin status --check         Ask the sources now
+  skillpin status --check --fail-on yanked,gone     In CI";
 
 /// Show each skill's state for each host
 ///
-/// It changes nothing in the project, and exits 0 whatever the states are: `verify` is the gate.
+/// It changes nothing in the project, and exits 0 whatever the states are, unless --fail-on names them.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -30,6 +31,9 @@ pub struct Args {
     /// Ask each skill's source whether it is outdated, yanked or gone
     #[arg(long)]
     check: bool,
+    /// Exit 1 if a skill is in one of these states; `yanked` covers `blocked`
+    #[arg(long, value_name = "STATE", value_delimiter = ',')]
+    fail_on: Vec<State>,
     #[command(flatten)]
     whose: Whose,
     #[command(flatten)]
@@ -55,7 +59,7 @@ struct Cell {
 }
 
 /// From best to worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 enum State {
     Current,
@@ -65,6 +69,7 @@ enum State {
     Gone,
     Modified,
     Missing,
+    Blocked,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -92,7 +97,30 @@ pub fn run(args: Args) -> Result<Outcome> {
         rows.extend(project.unpinned(&lock)?.into_iter().map(|place| unpinned(&project, place)));
     }
     args.output.print(&BTreeMap::from([("skills", &rows)]), |_| text(&rows))?;
+    for row in &rows {
+        // A folder's own state hides the source's answer in the table, and must not hide it here.
+        let states = row.hosts.values().map(|cell| cell.state).chain(row.standing.map(State::from));
+        let is_named = |state: &State| {
+            args.fail_on.contains(state)
+                || (*state == State::Blocked && args.fail_on.contains(&State::Yanked))
+        };
+        if let Some(state) = states.filter(is_named).max() {
+            outcome.worsen(Outcome::report(&fault!("{} is {}", visible(&row.name), word(state))));
+        }
+    }
     Ok(outcome)
+}
+
+impl From<Standing> for State {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Current => Self::Current,
+            Standing::Outdated => Self::Outdated,
+            Standing::Yanked => Self::Yanked,
+            Standing::Blocked => Self::Blocked,
+            Standing::Gone => Self::Gone,
+        }
+    }
 }
 
 fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row> {
@@ -100,15 +128,13 @@ fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row>
     let (checked_at, note) = check.map(|check| (check.at, check.note)).unzip();
     let (mut hosts, mut notes) = (BTreeMap::<_, Cell>::new(), Vec::from_iter(note.flatten()));
     for copy in inspect::entry(project, entry)? {
-        let state = match (copy.finding.state, standing) {
-            (Condition::Missing, _) => State::Missing,
-            (Condition::Modified, _) => State::Modified,
-            (_, Some(Standing::Gone)) => State::Gone,
-            (_, Some(Standing::Yanked)) => State::Yanked,
-            (_, Some(Standing::Outdated)) => State::Outdated,
-            (Condition::Unpinned, _) => State::Unpinned,
-            (Condition::Intact, _) => State::Current,
+        let on_disk = match copy.finding.state {
+            Condition::Missing => State::Missing,
+            Condition::Modified => State::Modified,
+            Condition::Unpinned => State::Unpinned,
+            Condition::Intact => State::Current,
         };
+        let state = standing.map_or(on_disk, |standing| on_disk.max(standing.into()));
         for host in copy.hosts {
             if hosts.get(&host).is_none_or(|other| other.state < state) {
                 hosts.insert(host, Cell { state, path: copy.path.clone() });

@@ -2,17 +2,18 @@
 
 use anyhow::Result;
 use serde_json::json;
-use skillpin_api::{IssuedToken, NewToken, Scope, Token};
+use skillpin_api::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
 
 use super::remote::{Remote, day, lifetime, row_id};
-use crate::outcome::Outcome;
-use crate::registry::Call;
-use crate::terminal;
+use crate::outcome::{Outcome, fault};
+use crate::registry::{Call, Refused};
+use crate::terminal::{self, Consent, count, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin tokens create ci --scope read,publish --expires 90d
   skillpin tokens list
-  skillpin tokens revoke 7";
+  skillpin tokens revoke 7            And all that was made with it
+  skillpin tokens revoke 7 --keep     After you have made another in its place";
 
 /// Make, list and revoke your tokens
 #[derive(clap::Args)]
@@ -35,15 +36,23 @@ enum Action {
         #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',', default_value = "read")]
         #[arg(value_parser = super::api_words::<Scope>(Scope::ALL.iter().map(|scope| scope.id())))]
         scopes: Vec<Scope>,
-        /// How long it lasts, such as 12h or 90d [default: until it is revoked]
+        /// How long it lasts, such as 12h or 90d [default and most: as long as your own]
         #[arg(long, value_name = "TIME", value_parser = lifetime)]
         expires: Option<u32>,
     },
-    /// Revoke a token, from the next request on
+    /// Revoke a token and all that was made with it, from the next request on
     Revoke {
         /// Its number in the list
         #[arg(value_parser = row_id)]
         id: u64,
+        /// Keep the tokens, agents and links that it made, since you are only replacing it
+        #[arg(long)]
+        keep: bool,
+        /// Go ahead even if only the operator could then let you in again
+        #[arg(long)]
+        lock_out: bool,
+        #[command(flatten)]
+        consent: Consent,
     },
 }
 
@@ -69,11 +78,43 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             let issued: IssuedToken =
                 client.json(&tokens.post(&NewToken { name, scopes, expires_in: expires }))?;
             terminal::tell("Keep this token now: it is never shown again.\n");
+            if let Some(end) = &issued.details.expires_at {
+                terminal::tell(&format!("It expires at {}.\n", visible(end)));
+            }
             remote.done(&issued, &issued.token)
         }
-        Action::Revoke { id } => {
-            client.bytes(&Call::api(&["tokens", &id.to_string()]).delete())?;
-            remote.done(&json!({ "revoked": id }), &format!("Revoked token {id}."))
+        Action::Revoke { id, keep, lock_out, consent } => {
+            let all: Vec<Token> = client.items(&tokens, usize::MAX)?;
+            let ends = all.into_iter().find(|it| it.id == id).map(|it| it.ends).unwrap_or_default();
+            if !keep {
+                confirm(&ends, &consent)?;
+            }
+            let call =
+                Call::api(&["tokens", &id.to_string()]).query(&Revocation { keep, lock_out });
+            client.bytes(&call.delete()).map_err(|error| match Refused::code_of(&error) {
+                Some("last_way_in") => {
+                    fault!("{error} That is --keep; --lock-out goes ahead anyway.")
+                }
+                _ => error,
+            })?;
+            let receipt = json!({ "revoked": id, "ended": (!keep).then_some(ends) });
+            remote.done(&receipt, &format!("Revoked token {id}."))
         }
     }
+}
+
+/// Shows what would end too, and asks if that is more than sign-ins.
+fn confirm(ends: &Dependents, consent: &Consent) -> Result<()> {
+    let sessions = (ends.sessions > 0).then(|| count(ends.sessions as usize, "session"));
+    let made = ends.made();
+    let lines: String =
+        sessions.iter().chain(&made).map(|it| format!("  {}\n", visible(it))).collect();
+    if !lines.is_empty() {
+        terminal::tell(&format!("This also ends what was made with it:\n{lines}"));
+    }
+    if made.is_empty() {
+        return Ok(());
+    }
+    terminal::tell("If you are only replacing the token, --keep keeps all but its sessions.\n");
+    consent.ask("End all of these?")
 }

@@ -6,7 +6,6 @@ use skillpin_core::Digest;
 
 use crate::outcome::{Outcome, fault};
 use crate::project::{Project, Whose, Writer};
-use crate::sources::Supply;
 use crate::terminal::{self, Consent, Output, count, in_words};
 use crate::update::{Move, Preview};
 
@@ -18,7 +17,7 @@ pub const EXAMPLES: &str = "  \
 /// Review newer versions, and move their pins
 ///
 /// Exactly the digests in the preview are applied. If a source, the lock or a folder has changed
-/// since, nothing is.
+/// since, nothing is. A skill with local edits is skipped, and files such as .env are kept.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -30,7 +29,7 @@ pub struct Args {
     /// Fail with a conflict unless the preview has this ID, which an earlier run printed
     #[arg(long, value_name = "ID", value_parser = preview_id)]
     expect: Option<String>,
-    /// Discard local edits
+    /// Discard local edits, after naming them
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -63,7 +62,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if !args.dry_run {
         Writer::open(&project)?;
     }
-    let (previews, outcome) = preview(&project, &args)?;
+    let (previews, mut outcome) = preview(&project, &args)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -74,21 +73,25 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
 
     let mut shown: String = previews.iter().map(Preview::text).collect();
-    shown += &match previews.len() {
-        0 if outcome == Outcome::Fine => "Every pin is up to date.\n".into(),
+    let (ready, skipped): (Vec<_>, Vec<_>) = previews.iter().partition(|it| it.skipped.is_none());
+    shown += &match ready.len() {
+        0 if outcome == Outcome::Fine && skipped.is_empty() => "Every pin is up to date.\n".into(),
         0 => String::new(),
         skills => format!("Preview {id}: {} to update.\n", count(skills, "skill")),
     };
-    let go_on = !args.dry_run && !previews.is_empty();
+    let go_on = !args.dry_run && !ready.is_empty();
     if !args.output.is_json() {
         terminal::print(&shown)?;
     } else if go_on && !args.consent.yes {
         terminal::tell(&shown);
     }
-    let result = if go_on { apply(&project, &previews, &args) } else { Ok(()) };
+    for why in skipped.iter().filter_map(|it| it.skipped.as_ref()).filter(|_| !args.dry_run) {
+        outcome.worsen(Outcome::report(&fault!("{why}")));
+    }
+    let result = if go_on { apply(&project, &ready, &args) } else { Ok(()) };
     let applied = go_on && result.is_ok();
     args.output.print(&Receipt { id: &id, applied, skills: &previews }, |_| {
-        previews.iter().filter(|_| applied).map(Preview::receipt).collect()
+        ready.iter().filter(|_| applied).map(|it| it.receipt()).collect()
     })?;
     result.map(|()| outcome)
 }
@@ -106,7 +109,9 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, Outcome)> {
         terminal::tell(&format!("Left to `npx skills update`: {names}.\n"));
     }
     let results = terminal::in_parallel("Asking", &entries, |entry| {
-        Move::plan(project, entry)?.map(|planned| Preview::of(project, planned)).transpose()
+        Move::plan(project, entry)?
+            .map(|planned| Preview::of(project, planned, args.force))
+            .transpose()
     })?;
     let (mut previews, mut outcome) = (Vec::new(), Outcome::Fine);
     for result in results {
@@ -118,18 +123,18 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, Outcome)> {
     Ok((previews, outcome))
 }
 
-fn apply(project: &Project, previews: &[Preview], args: &Args) -> Result<()> {
-    for Move { old, copies, .. } in previews.iter().map(|it| &it.planned).filter(|_| !args.force) {
-        copies.iter().try_for_each(|held| Supply::default().ensure_unedited(project, old, held))?;
-    }
+fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     // Nothing is held while a person reads, so everything is looked at again.
     args.consent.ask(&format!("Update {}?", count(previews.len(), "skill")))?;
     let writer = Writer::open(project)?;
     let mut lock = project.lock()?;
-    let confirm = |preview: &Preview| preview.planned.confirm(project, &lock);
+    let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
-    for Preview { planned, package, .. } in previews {
-        planned.copies.iter().try_for_each(|held| writer.stage(held, Some(package)))?;
+    for Preview { planned, package, replacements, .. } in previews {
+        for (held, plan) in planned.copies.iter().zip(replacements) {
+            plan.authorize(project, held, args.force)?;
+            writer.stage(held, Some(package), plan)?;
+        }
         lock.set(&planned.new, package)?;
     }
     writer.commit(&lock)?;

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skillpin_core::Digest;
 
-use crate::inspect::{self, Condition, Copy};
+use crate::inspect::{self, Change, Condition, Copy};
 use crate::lock::Entry;
 use crate::outcome::Outcome;
-use crate::project::Whose;
+use crate::project::{Whose, in_litter};
 use crate::terminal::{BAD, DOUBTFUL, FAINT, GOOD, Output, count, in_words, visible, word};
 
 pub const EXAMPLES: &str = "  \
@@ -21,7 +21,7 @@ pub struct Args {
     /// Only these skills
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Also fail on a skill that is not pinned, and on left-out files that can run
+    /// Also fail on a skill that is not pinned, and on files that no hash covers, such as node_modules
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -83,8 +83,11 @@ fn text(verified: &Verified) -> String {
             text += &format!("{style}{state}{style:#} {path} {FAINT}{source}{FAINT:#}\n");
             let changes =
                 finding.changes.iter().map(|it| format!("{}: {}", word(it.change), it.path));
-            let litter = (!left_out.is_empty())
-                .then(|| format!("left out of the hash, and can run: {}", in_words(left_out)));
+            let (litter, local): (Vec<_>, Vec<_>) = left_out.iter().partition(|it| in_litter(it));
+            let litter =
+                [(litter, ", and can run"), (local, "")].into_iter().filter(|it| !it.0.is_empty());
+            let litter = litter
+                .map(|(paths, more)| format!("left out of the hash{more}: {}", in_words(paths)));
             for line in changes.chain(finding.notes.iter().cloned()).chain(litter) {
                 text += &format!("  {}\n", visible(&line));
             }
@@ -99,6 +102,11 @@ fn text(verified: &Verified) -> String {
     let differs = |it: &Copy| matches!(it.finding.state, Condition::Modified | Condition::Missing);
     let differing: Vec<_> =
         verified.skills.iter().filter(|row| row.copies.iter().any(differs)).collect();
+    let changes =
+        || differing.iter().flat_map(|row| &row.copies).flat_map(|it| &it.finding.changes);
+    if changes().any(|it| it.change == Change::NotExecutable) {
+        text += "`install` restores an executable bit.\n";
+    }
     if differing.iter().any(|row| row.digest.is_some()) {
         text += "`install` restores a missing copy, and `install --force` a modified one.\n";
     } else if !verified.ok && differing.is_empty() {

@@ -53,8 +53,8 @@ impl Locks {
     pub fn admission(&mut self, skill: &Found) -> Result<Admission> {
         let Some(entry) = self.entry(skill)? else { return Ok(Admission::Unpinned) };
         let matches = match &entry.pin {
-            Some(pin) => skill.digest == Some(pin.digest),
-            None => {
+            Some(pin) if skill.digest == Some(pin.digest) => true,
+            _ => {
                 let held = Held::read(&skill.on_disk)?;
                 held.digest() == skill.digest && inspect::is_intact(entry, &held)?
             }

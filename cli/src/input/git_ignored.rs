@@ -1,10 +1,11 @@
 //! Files that git ignores, and that a package would hold.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use skillpin_core::LeftOut;
 
 use super::disk_tree::{join, split_root};
 use super::{Home, Input};
@@ -21,7 +22,13 @@ impl Input {
     /// Git itself is asked where it can be, since only it knows which files are tracked and what the
     /// user's own settings ignore. Otherwise the `.gitignore` files of the input decide.
     pub fn ensure_none_ignored(&self) -> Result<()> {
-        let ignored = self.ask_git().unwrap_or_else(|| self.skill.git_ignored().collect());
+        let by =
+            |kind| self.skill.ignored().filter(move |it| it.1 == kind).map(|it| it.0).collect();
+        let (mut who, mut ignored): (_, Vec<_>) =
+            ("a .skillignore above the skill", by(LeftOut::Skillignore));
+        if ignored.is_empty() {
+            (who, ignored) = ("git", self.ask_git().unwrap_or_else(|| by(LeftOut::Gitignore)));
+        }
         if ignored.is_empty() {
             return Ok(());
         }
@@ -30,7 +37,7 @@ impl Input {
         let more =
             (ignored.len() > NAMED).then(|| format!("\n  and {} more", ignored.len() - NAMED));
         Err(fault!(
-            "git ignores files that would be in the package of {}:{}\n\
+            "{who} ignores files that would be in the package of {}:{}\n\
              name them in the skill's .skillignore to leave them out, or there after a `!` to keep them",
             visible(self.skill.path()),
             named.chain(more).collect::<String>()
@@ -40,11 +47,24 @@ impl Input {
     fn ask_git(&self) -> Option<Vec<&str>> {
         let Home::Folder(folder) = &self.home else { return None };
         let folder = folder.canonicalize().ok()?;
-        disk::up_to_repository(&folder).last().filter(|top| top.join(".git").exists())?;
+        let own_repository = repository(&folder)?;
         let (root, _) = split_root(&folder);
         let files: Vec<_> =
             self.skill.sources().map(|(path, from)| (path, join(&root, &from.path))).collect();
-        let ignored = check_ignore(&folder, files.iter().map(|(_, real)| &**real), &[])?;
+        // Git refuses a path that is in a submodule, so each repository is asked about its own.
+        let mut by_repository: HashMap<_, Vec<_>> = HashMap::new();
+        let mut known = HashMap::new();
+        for (_, real) in &files {
+            let parent = disk::parent(real);
+            let top =
+                known.entry(parent).or_insert_with(|| repository(parent).unwrap_or(own_repository));
+            by_repository.entry(*top).or_default().push(&**real);
+        }
+        let mut ignored =
+            check_ignore(&folder, by_repository.remove(own_repository).unwrap_or_default(), &[])?;
+        for (top, paths) in by_repository {
+            ignored.extend(check_ignore(top, paths, &[]).unwrap_or_default());
+        }
         if ignored.is_empty() {
             return Some(Vec::new());
         }
@@ -55,6 +75,25 @@ impl Input {
             |real: &PathBuf| ignored.contains(real) && !(is_whole && real.starts_with(&folder));
         Some(files.iter().filter(|(_, real)| counts(real)).map(|(path, _)| *path).collect())
     }
+}
+
+/// Those of these folders that git ignores, in the repository of `start`.
+pub fn ignored_folders(start: &Path, folders: &[PathBuf]) -> HashSet<PathBuf> {
+    let Some(top) = repository(start) else { return HashSet::new() };
+    // Git speaks of a repository within its own only as a whole.
+    let outermost = |folder: &'_ Path| {
+        let inner =
+            folder.ancestors().take_while(|it| *it != top).filter(|it| it.join(".git").exists());
+        inner.last().unwrap_or(folder).to_owned()
+    };
+    let asked: Vec<_> =
+        folders.iter().filter(|it| it.starts_with(top)).map(|it| (it, outermost(it))).collect();
+    let ignored = check_ignore(top, asked.iter().map(|it| &*it.1), &[]).unwrap_or_default();
+    asked.into_iter().filter(|it| ignored.contains(&it.1)).map(|it| it.0.clone()).collect()
+}
+
+fn repository(folder: &Path) -> Option<&Path> {
+    disk::up_to_repository(folder).last().filter(|top| top.join(".git").exists())
 }
 
 /// Those of `paths` that git ignores. `None` if git is missing or refuses the repository.

@@ -77,6 +77,30 @@ impl Inputs {
         Self { takes_inner: false, ..self }
     }
 
+    /// Drops the skills that git ignores and that were not named, such as drafts and other work trees,
+    /// and says so. If git ignores all that one of `paths` holds, that was the user's choice.
+    pub fn without_ignored(mut self, paths: &[PathBuf]) -> Self {
+        for start in paths.iter().filter_map(|path| path.canonicalize().ok()) {
+            let mut found: Vec<_> = self.folders().map(|it| it.real()).collect();
+            found.retain(|it| it.starts_with(&start));
+            let ignored = git_ignored::ignored_folders(&start, &found);
+            self.retain(|folder| {
+                let goes = ignored.len() < found.len()
+                    && !is_named(&folder.found)
+                    && ignored.contains(&folder.real());
+                if goes {
+                    let path = label(&folder.path);
+                    terminal::tell(&format!(
+                        "Passed over {}, which git ignores.\n",
+                        terminal::visible(&path)
+                    ));
+                }
+                !goes
+            });
+        }
+        self
+    }
+
     pub fn folders(&mut self) -> impl Iterator<Item = &mut Folder> {
         self.sources.iter_mut().filter_map(|source| match source {
             Source::Folder(folder) => Some(&mut **folder),

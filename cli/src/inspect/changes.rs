@@ -1,19 +1,19 @@
 //! Which files of a folder are not as they should be.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use anyhow::Result;
 use serde::Serialize;
-use skillpin_core::SkillPath;
+use skillpin_core::{Package, PackedFile, SkillPath};
 
 use super::{Condition, Finding};
-use crate::disk::At;
+use crate::disk::{self, At};
+use crate::git;
 use crate::project::{Held, in_litter};
 use crate::tree::Files;
 
-pub const LINE_ENDINGS: &str = "only line endings differ; if git changes them, \
-                                put `**/skills/** -text` in .gitattributes and check out again";
+pub const LINE_ENDINGS: &str = "only line endings differ";
 
 #[derive(Serialize)]
 pub struct Changed {
@@ -28,6 +28,8 @@ pub enum Change {
     Removed,
     Modified,
     LineEndings,
+    /// A program has lost its executable bit.
+    NotExecutable,
 }
 
 /// How `held`, which is known to differ, differs from these files.
@@ -35,6 +37,46 @@ pub fn between<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
     held: &Held,
 ) -> Result<Finding> {
+    let changes = changes(expected, held)?;
+    let endings = !changes.is_empty() && changes.iter().all(|it| it.change == Change::LineEndings);
+    Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
+}
+
+/// The programs of `package` that cannot be run in `held`. Windows has no such thing.
+pub fn lost_modes(package: &Package, held: &Held) -> Vec<Changed> {
+    let is_stuck = |path: &&str| {
+        let node = held.path.join(path).symlink_metadata();
+        cfg!(unix) && node.is_ok_and(|it| it.is_file() && !disk::is_executable(&it))
+    };
+    let programs = package.files().filter(PackedFile::is_executable).map(|file| file.path);
+    programs
+        .filter(is_stuck)
+        .map(|path| Changed { path: path.into(), change: Change::NotExecutable })
+        .collect()
+}
+
+/// Whether these files have other line endings only because git has checked them out so.
+pub fn converted_by_git(held: &Held, changes: &[Changed]) -> bool {
+    let git = |arguments: &[&str]| {
+        let output = git::command(&held.path).args(arguments).output().ok();
+        output
+            .filter(|it| it.status.success())
+            .map(|it| String::from_utf8_lossy(&it.stdout).into_owned())
+    };
+    let Some(listed) = git(&["ls-files", "--eol", "-z"]) else { return false };
+    let converted = listed.split('\0').filter_map(|line| line.split_once('\t'));
+    let converted =
+        converted.filter(|(ends, _)| ends.split_whitespace().take(2).eq(["i/lf", "w/crlf"]));
+    let converted: BTreeSet<_> = converted.map(|(_, path)| path).collect();
+    changes.iter().all(|it| converted.contains(&*it.path))
+        && git(&["diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", "."]).is_some()
+}
+
+/// The files of `held` that are not as expected, by path.
+pub fn changes<'a>(
+    expected: impl Iterator<Item = (&'a str, &'a [u8])>,
+    held: &Held,
+) -> Result<Vec<Changed>> {
     let normal = |path: &str| path.parse().map_or(path.into(), |it: SkillPath| it.to_string());
     let mut expected: BTreeMap<String, _> =
         expected.filter(|it| !in_litter(it.0)).map(|(path, bytes)| (normal(path), bytes)).collect();
@@ -59,8 +101,7 @@ pub fn between<'a>(
     }
     changes.extend(expected.into_keys().map(|path| Changed { path, change: Change::Removed }));
     changes.sort_by(|a, b| a.path.cmp(&b.path));
-    let endings = !changes.is_empty() && changes.iter().all(|it| it.change == Change::LineEndings);
-    Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
+    Ok(changes)
 }
 
 /// Whether these files are right once all of their lines end in one way.
@@ -73,7 +114,7 @@ pub fn only_line_endings(
 }
 
 /// As git converts a file, which it does not if that holds a zero.
-fn with_ends(bytes: &[u8], end: &str) -> Vec<u8> {
+pub fn with_ends(bytes: &[u8], end: &str) -> Vec<u8> {
     if bytes.contains(&0) {
         return bytes.into();
     }

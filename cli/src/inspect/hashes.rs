@@ -72,8 +72,12 @@ fn git_object(kind: &str, content: &[u8]) -> Vec<u8> {
 }
 
 pub fn digest(files: &Files) -> Option<Digest> {
+    package_of(files).as_ref().map(Package::digest)
+}
+
+pub fn package_of(files: &Files) -> Option<Package> {
     let files: Vec<_> = tree::borrowed(files).collect();
-    assemble(Path::new("skill"), &files).skill.package().map(Package::digest)
+    assemble(Path::new("skill"), &files).skill.into_package()
 }
 
 /// Whether a well-known index that offered these files would have given them this digest.

@@ -7,14 +7,14 @@ mod hashes;
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-pub use changes::Changed;
+pub use changes::{Change, Changed, changes, lost_modes};
 pub use foreign::remember_source;
-pub use hashes::served_digest_of_files;
+pub use hashes::{package_of, served_digest_of_files};
 use serde::Serialize;
 use skillpin_core::{HostId, Package};
 
 use crate::lock::{Entry, Pin};
-use crate::project::{Held, Place, Project};
+use crate::project::{Held, Place, Project, is_local, local_part};
 use crate::{cache, tree};
 
 /// One installed copy of a skill.
@@ -24,7 +24,7 @@ pub struct Copy {
     pub hosts: BTreeSet<HostId>,
     #[serde(flatten)]
     pub finding: Finding,
-    /// What is in it, can run, and is covered by no hash.
+    /// What is in it and covered by no hash: litter that can run, a `.env` and the like.
     pub left_out: Vec<String>,
 }
 
@@ -34,6 +34,9 @@ pub struct Finding {
     /// Empty if what it should hold is not at hand.
     pub changes: Vec<Changed>,
     pub notes: Vec<String>,
+    /// What a package leaves out by its name, and so is no change.
+    #[serde(skip)]
+    local: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -48,7 +51,8 @@ pub enum Condition {
 
 impl Finding {
     fn new(state: Condition, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { state, changes: Vec::new(), notes: notes.into_iter().map(Into::into).collect() }
+        let notes = notes.into_iter().map(Into::into).collect();
+        Self { state, changes: Vec::new(), notes, local: BTreeSet::new() }
     }
 
     fn plain(state: Condition) -> Self {
@@ -67,14 +71,21 @@ pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<Copy>> {
             None => foreign::inspect(entry, held, &places)?,
         };
         let (path, hosts) = (project.label(&place.path), place.hosts.clone());
-        Ok(Copy { path, hosts, finding, left_out: held.runnable_litter() })
+        let mut left_out = BTreeSet::from_iter(held.runnable_litter());
+        left_out.extend(finding.local.iter().cloned());
+        Ok(Copy { path, hosts, finding, left_out: Vec::from_iter(left_out) })
     };
     places.iter().zip(&all).map(inspect).collect()
 }
 
-/// Whether one folder is what an entry of the `skills` CLI locks.
+/// Whether one folder holds the files that an entry locks.
 pub fn is_intact(entry: &Entry, held: &Held) -> Result<bool> {
-    Ok(foreign::inspect(entry, held, &[])?.state == Condition::Intact)
+    let finding = match &entry.pin {
+        Some(pin) => pinned(entry, pin, held, &[])?,
+        None => foreign::inspect(entry, held, &[])?,
+    };
+    let modes = finding.changes.iter().map(|it| it.change == Change::NotExecutable);
+    Ok(finding.state == Condition::Intact || modes.reduce(|all, it| all && it) == Some(true))
 }
 
 /// The pinned package, from an intact copy or from the cache.
@@ -83,28 +94,57 @@ pub fn at_hand(pin: &Pin, copies: &[Held]) -> Option<Package> {
     packages.find(|it| it.digest() == pin.digest).cloned().or_else(|| cache::package(pin.digest))
 }
 
-fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding> {
-    if let Some(package) = held.package.as_ref().filter(|it| it.digest() == pin.digest) {
-        // Other tools go by this hash alone, so it must not come to mean other files.
-        let hash = tree::skills_cli_hash(package.files().map(|file| (file.path, file.bytes)))?;
-        return Ok(if pin.hosts.is_empty() || entry.hash == Some(hash) {
-            Finding::plain(Condition::Intact)
-        } else {
-            let mend = format!("`skillpin add {}` writes it again", pin.url());
-            let note = format!("the lock's folder hash is not that of its digest; {mend}");
-            Finding::new(Condition::Modified, [note])
-        });
-    }
-    if let Some(package) = at_hand(pin, all) {
-        return changes::between(package.files().map(|file| (file.path, file.bytes)), held);
-    }
-    let files = held.package.iter().flat_map(Package::files).map(|file| (file.path, file.bytes));
-    let is_pinned = |files: &tree::Files| Ok(hashes::digest(files) == Some(pin.digest));
-    let note = if changes::only_line_endings(&files.collect::<Vec<_>>(), is_pinned)? {
-        changes::LINE_ENDINGS
-    } else {
-        "the pinned package is not in the cache, so the files cannot be named; \
-         `skillpin install` fetches it"
+/// The pinned package, if `held` is that but for its local files and its line endings.
+fn recovered(pin: &Pin, held: &Held) -> Result<Option<Package>> {
+    let Some(bare) = held.package_without(is_local)? else { return Ok(None) };
+    let converted = |end| {
+        package_of(
+            &bare.files().map(|it| (it.path.into(), changes::with_ends(it.bytes, end))).collect(),
+        )
     };
-    Ok(Finding::new(Condition::Modified, [note]))
+    let mut candidates =
+        [bare.clone()].into_iter().chain(["\n", "\r\n"].into_iter().filter_map(converted));
+    Ok(candidates.find(|package| package.digest() == pin.digest))
+}
+
+fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding> {
+    let is_exact = held.digest() == Some(pin.digest);
+    let package = if is_exact { held.package.clone() } else { at_hand(pin, all) };
+    let Some(package) = package.map_or_else(|| recovered(pin, held), |it| Ok(Some(it)))? else {
+        let note = "the pinned package is not in the cache, so the files cannot be named; \
+                    `skillpin install` fetches it";
+        return Ok(Finding::new(Condition::Modified, [note]));
+    };
+    let files = || package.files().map(|file| (file.path, file.bytes));
+    let mut finding = Finding::plain(Condition::Intact);
+    for change in if is_exact { Vec::new() } else { changes(files(), held)? } {
+        match local_part(&change.path).filter(|_| change.change == Change::Added) {
+            Some(part) => drop(finding.local.insert(part.into())),
+            None => finding.changes.push(change),
+        }
+    }
+    if !finding.changes.is_empty()
+        && finding.changes.iter().all(|it| it.change == Change::LineEndings)
+    {
+        if changes::converted_by_git(held, &finding.changes) {
+            finding.changes.clear();
+            finding.notes.push("git has checked it out with CRLF line endings".into());
+        } else {
+            finding
+                .notes
+                .push(format!("{}; `skillpin install` restores them", changes::LINE_ENDINGS));
+        }
+    }
+    // The `skills` CLI, which records no hosts, sets no modes and has its own hash.
+    let is_ours = !pin.hosts.is_empty();
+    finding.changes.extend(changes::lost_modes(&package, held).into_iter().filter(|_| is_ours));
+    if !finding.changes.is_empty() {
+        finding.state = Condition::Modified;
+    } else if is_ours && entry.hash != Some(tree::skills_cli_hash(files())?) {
+        // Other tools go by this hash alone, so it must not come to mean other files.
+        let mend = format!("`skillpin add {}` writes it again", pin.url());
+        finding.notes.push(format!("the lock's folder hash is not that of its digest; {mend}"));
+        finding.state = Condition::Modified;
+    }
+    Ok(finding)
 }

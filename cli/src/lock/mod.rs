@@ -122,6 +122,10 @@ impl Lock {
         self.entries.retain(|entry| entry.name != name);
     }
 
+    pub fn has_changed(&self) -> bool {
+        self.changed
+    }
+
     /// Writes it as the `skills` CLI would, if anything in it has changed.
     pub fn save(&self) -> Result<()> {
         if !self.changed {

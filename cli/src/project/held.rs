@@ -1,15 +1,18 @@
 //! What is on disk where a skill belongs.
 
+use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use skillpin_core::{Digest, Package, is_litter};
+use skillpin_core::limits::SKILL_BYTES;
+use skillpin_core::{Digest, LeftOut, Package, is_litter};
 
 use super::Place;
 use crate::disk::{self, At, if_present};
 use crate::input::Folder;
+use crate::inspect;
 use crate::tree::Tree;
 
 pub struct Held {
@@ -55,9 +58,24 @@ impl Held {
         self.package.as_ref().map(Package::digest)
     }
 
-    /// Whether there is nothing, a link to nothing, or a folder of nothing but litter.
+    /// Its package without the files that `is_extra` picks. `None` if no package can be made.
+    pub fn package_without(&self, is_extra: impl Fn(&str) -> bool) -> Result<Option<Package>> {
+        if !self.files().any(|(path, _)| is_extra(path)) {
+            return Ok(self.package.clone());
+        }
+        let rest = self.files().filter(|(path, _)| !is_extra(path));
+        let nodes: BTreeMap<_, _> = rest.map(|(path, node)| (path.clone(), node.clone())).collect();
+        let size: u64 = nodes.values().map(Metadata::len).sum();
+        if size > SKILL_BYTES || !nodes.values().all(Metadata::is_file) {
+            return Ok(None);
+        }
+        let rest = Tree { root: self.path.clone(), nodes, skipped: Vec::new() };
+        Ok(inspect::package_of(&rest.read(false)?))
+    }
+
+    /// Whether there is nothing, a link to nothing, or a folder of nothing but what is left out.
     pub fn is_vacant(&self) -> bool {
-        let is_empty = self.tree.is_some() && self.files().next().is_none();
+        let is_empty = self.tree.is_some() && self.files().all(|(path, _)| is_local(path));
         !self.path.exists() || (is_empty && !self.has_repository())
     }
 
@@ -67,7 +85,7 @@ impl Held {
     }
 
     /// The one kind of litter that cannot be made again.
-    pub fn has_repository(&self) -> bool {
+    fn has_repository(&self) -> bool {
         let mut folders = self.tree.iter().flat_map(|tree| &tree.skipped);
         !self.path.is_symlink() && folders.any(|folder| Path::new(folder).ends_with(".git"))
     }
@@ -86,6 +104,23 @@ impl Held {
         litter.sort();
         litter
     }
+}
+
+/// The start of `path` that no package would have by its name, such as `.env` or `.venv`.
+pub fn local_part(path: &str) -> Option<&str> {
+    let is_left_out = |part: &&str| {
+        LeftOut::by_name(part.rsplit('/').next().unwrap_or_default().as_bytes()).is_some()
+    };
+    beginnings(path).find(is_left_out)
+}
+
+/// The folders that `path` is in, from the outermost, and then itself.
+pub fn beginnings(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
+
+pub fn is_local(path: &str) -> bool {
+    local_part(path).is_some()
 }
 
 pub fn in_litter(path: &str) -> bool {

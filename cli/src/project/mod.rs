@@ -1,8 +1,10 @@
 //! A lock, and the folders that its skills are installed in.
 
+mod attributes;
 mod held;
 mod installed;
 mod places;
+mod replacement;
 mod shelf;
 mod writer;
 
@@ -11,9 +13,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use anyhow::{Result, ensure};
-pub use held::{Held, in_litter};
+pub use held::{Held, in_litter, is_local, local_part};
 pub use installed::{Copied, Installed};
 pub use places::{Place, children, host_folders};
+pub use replacement::Replacement;
 use serde::Serialize;
 pub use shelf::{loose_skill, skills_on};
 pub use writer::Writer;

@@ -3,6 +3,7 @@
 //! 1. Each change to a folder is staged beside it, under a name that says what it is to replace.
 //! 2. The lock is replaced in one step. That is the moment at which the change is made.
 //! 3. Each staged change that the lock calls for is swapped in, and every other is thrown away.
+//!    What the old folder held beside its package, such as a `.env`, is moved into the new one.
 //!
 //! The third step needs nothing but the disk, so each run also starts with it.
 
@@ -13,11 +14,14 @@ use anyhow::{Result, ensure};
 use skillpin_core::{Digest, Package, SkillName};
 
 use super::places::children;
-use super::{Held, Project, Scope};
+use super::{Held, Project, Replacement, Scope, attributes};
 use crate::disk::{self, At, DRAFT, label};
 use crate::lock::Lock;
 use crate::outcome::fault;
 use crate::terminal::{self, in_words};
+
+/// The file in a stage that lists what is to be kept.
+const KEPT: &str = "kept.json";
 
 /// The one run that may change a project.
 pub struct Writer<'a> {
@@ -51,7 +55,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Stages `package` in place of `held`, or with `None` its removal.
-    pub fn stage(&self, held: &Held, package: Option<&Package>) -> Result<()> {
+    pub fn stage(&self, held: &Held, package: Option<&Package>, plan: &Replacement) -> Result<()> {
         self.ensure_inside(&held.path)?;
         let name = held.path.file_name().unwrap_or_default().display();
         let (new, old) = (mark(package.map(Package::digest)), mark(held.fingerprint));
@@ -59,6 +63,9 @@ impl<'a> Writer<'a> {
         fs::create_dir_all(disk::parent(&stage)).at("create", disk::parent(&stage))?;
         fs::create_dir(&stage).at("create", &stage)?;
         let Some(package) = package else { return Ok(()) };
+        if !plan.kept.is_empty() {
+            disk::write(&stage.join(KEPT), &serde_json::to_vec(&plan.kept)?)?;
+        }
         disk::unpack(&stage.join("new"), package)?;
         // A file system may change a name, or take two for one.
         let written = Held::read(&stage.join("new"))?.digest();
@@ -75,6 +82,9 @@ impl<'a> Writer<'a> {
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
         let kept = self.settle()?;
+        for folder in self.own_folders()?.iter().filter(|_| lock.has_changed()) {
+            attributes::write(self.project, lock, folder)?;
+        }
         for path in removed {
             self.project.prune(disk::parent(path));
         }
@@ -87,20 +97,27 @@ impl<'a> Writer<'a> {
     /// Returns the folders that were not replaced because someone has changed them since.
     fn settle(&self) -> Result<Vec<String>> {
         let (lock, mut kept) = (self.project.lock()?, Vec::new());
-        for folder in self.project.agent_folders() {
-            let folder = disk::resolve(&folder)?;
-            if self.ensure_inside(&folder).is_err() {
-                continue;
-            }
+        for folder in self.own_folders()? {
             for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
                 let path = folder.join(&stage.name);
                 if !stage.folder.is_symlink() && !self.apply(&stage, &path, &lock)? {
                     kept.push(self.project.label(&path));
                 }
+                stage.carry_over(&path)?;
                 fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)?;
             }
         }
         Ok(kept)
+    }
+
+    /// The hosts' folders that may be written to.
+    fn own_folders(&self) -> Result<Vec<PathBuf>> {
+        let mut folders = Vec::new();
+        for folder in self.project.agent_folders() {
+            folders
+                .extend(Some(disk::resolve(&folder)?).filter(|it| self.ensure_inside(it).is_ok()));
+        }
+        Ok(folders)
     }
 
     /// False if the lock calls for the change, but `path` is no longer what it was to replace.
@@ -155,6 +172,26 @@ impl Stage {
         let [DRAFT, name, new, old] = parts[..] else { return None };
         let name = name.parse::<SkillName>().ok()?.to_string();
         Some(Self { name, new: new.into(), old: old.into(), folder })
+    }
+
+    /// Moves what is to be kept from the replaced folder to `path`. Before the swap there is none.
+    fn carry_over(&self, path: &Path) -> Result<()> {
+        let list = Some(self.folder.join(KEPT)).filter(|it| it.is_file());
+        let list =
+            list.map(|list| fs::read(&list).at("read", &list)).transpose()?.unwrap_or_default();
+        // A stage may have come with someone else's clone, so nothing goes through a link or a `..`.
+        let is_plain = |it: &Path| disk::resolve_parent(it).is_ok_and(|real| real == it);
+        for kept in serde_json::from_slice::<Vec<String>>(&list).unwrap_or_default() {
+            let to = path.join(&kept);
+            for from in ["new", "old"].map(|side| self.folder.join(side).join(&kept)) {
+                let is_due = from.symlink_metadata().is_ok() && to.symlink_metadata().is_err();
+                if is_due && is_plain(&from) && is_plain(&to) {
+                    fs::create_dir_all(disk::parent(&to)).at("create", &to)?;
+                    fs::rename(&from, &to).at("keep", &to)?;
+                }
+            }
+        }
+        Ok(())
     }
 }
 

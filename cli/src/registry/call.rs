@@ -20,6 +20,7 @@ pub struct Call<'a> {
     pub(super) body: Option<(&'static str, Cow<'a, [u8]>)>,
     /// Whether doing it twice does no more than doing it once.
     pub(super) repeatable: bool,
+    pub(super) key: Option<String>,
 }
 
 impl<'a> Call<'a> {
@@ -32,7 +33,7 @@ impl<'a> Call<'a> {
     pub fn below(path: &str, parts: &[&str]) -> Self {
         let target =
             parts.iter().fold(path.into(), |path, part| format!("{path}/{}", encoded(part)));
-        Self { method: Method::GET, target, body: None, repeatable: true }
+        Self { method: Method::GET, target, body: None, repeatable: true, key: None }
     }
 
     pub fn api(parts: &[&str]) -> Self {
@@ -88,6 +89,11 @@ impl<'a> Call<'a> {
     /// For a route that does nothing more when it is called again.
     pub fn repeatable(self) -> Self {
         Self { repeatable: true, ..self }
+    }
+
+    /// With a key, the registry makes the change once and repeats its reply.
+    pub fn once(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self.repeatable() }
     }
 
     fn send(self, method: Method, body: &impl Serialize) -> Self {

@@ -5,19 +5,20 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use std::{error, fmt, thread};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
-use skillpin_api::Problem;
+use skillpin_api::{IDEMPOTENCY_KEY, Problem};
 use skillpin_core::limits::UPLOAD_BYTES;
-use ureq::http::{Request, Response, StatusCode, header};
+use ureq::http::{Method, Request, Response, StatusCode, header};
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
-use super::{Address, Call, Token, retry};
+use super::{Address, Call, Token, retry, silence};
 use crate::terminal::{self, visible};
 
-const CONNECT: Duration = Duration::from_secs(15);
-/// How long a registry may be silent. There is no limit on a whole transfer, which may be slow.
+/// How long a registry may take to accept a connection, and to begin its reply to a read.
+const PROMPTLY: Duration = Duration::from_secs(10);
+/// How long it may be silent otherwise. There is no limit on a whole transfer, which may be slow.
 const SILENCE: Duration = Duration::from_secs(60);
 
 pub struct Client {
@@ -39,8 +40,13 @@ impl Refused {
         error.downcast_ref().map(|refused: &Self| refused.status)
     }
 
+    /// What the registry itself has said. A proxy's page has no code.
+    pub fn code_of(error: &anyhow::Error) -> Option<&str> {
+        error.downcast_ref().and_then(|it: &Self| Some(it.problem.as_ref()?.code.as_str()))
+    }
+
     pub fn blames_the_skill(&self) -> bool {
-        matches!(self.status, 409 | 410 | 413 | 422)
+        self.problem.is_some() && matches!(self.status, 409 | 410 | 413 | 422)
     }
 }
 
@@ -63,7 +69,7 @@ impl Client {
             .http_status_as_error(false)
             // No request and no token goes anywhere but to this address.
             .max_redirects(0)
-            .timeout_connect(Some(CONNECT))
+            .timeout_connect(Some(PROMPTLY))
             .timeout_per_read(Some(SILENCE))
             .timeout_per_write(Some(SILENCE));
         Self { address, token, agent: config.build().into() }
@@ -80,6 +86,7 @@ impl Client {
 
     /// The body of a successful reply. A failure that may pass is tried again, a few times.
     pub fn bytes(&self, call: &Call) -> Result<Vec<u8>> {
+        ensure!(!silence::is_given_up(&self.address), "no answer from {}", self.address);
         let mut tries = 0;
         loop {
             tries += 1;
@@ -95,11 +102,21 @@ impl Client {
                 }
                 Err(error) => {
                     let kind = error.downcast_ref().map(io::Error::kind);
+                    let is_last = retry::pause(tries, None).is_none();
+                    let is_silent = kind == Some(io::ErrorKind::TimedOut);
+                    if is_silent || (is_last && kind == Some(io::ErrorKind::ConnectionRefused)) {
+                        silence::give_up_on(&self.address);
+                    }
                     let words = match kind {
+                        Some(io::ErrorKind::TimedOut) => "no answer in time from",
                         Some(io::ErrorKind::ConnectionRefused) => "nothing listens at",
                         _ => "no whole answer from",
                     };
-                    (error.context(format!("{words} {}", self.address)), call.repeatable, None)
+                    (
+                        error.context(format!("{words} {}", self.address)),
+                        call.repeatable && !is_silent,
+                        None,
+                    )
                 }
             };
             let Some(pause) = retry::pause(tries, asked).filter(|_| passing) else {
@@ -118,13 +135,25 @@ impl Client {
         if let Some(token) = &self.token {
             request = request.header(header::AUTHORIZATION, token.bearer());
         }
+        if let Some(key) = &call.key {
+            request = request.header(IDEMPOTENCY_KEY, key);
+        }
         let reply = match &call.body {
             Some((kind, body)) => {
                 self.agent.run(request.header(header::CONTENT_TYPE, *kind).body(&**body)?)
             }
+            None if call.method == Method::GET => {
+                let request = self.agent.configure_request(request.body(())?);
+                let request = request.timeout_recv_response(Some(PROMPTLY)).build();
+                silence::watch(&self.address, || self.agent.run(request))
+            }
             None => self.agent.run(request.body(())?),
         };
-        let (head, body) = reply.map_err(|error| anyhow!(error.into_io()))?.into_parts();
+        let reply = reply.map_err(|error| match error {
+            ureq::Error::Timeout(_) => io::ErrorKind::TimedOut.into(),
+            error => error.into_io(),
+        });
+        let (head, body) = reply?.into_parts();
         let mut bytes = Vec::new();
         // The edge may call an empty reply gzip, which it is not.
         if head.status != StatusCode::NO_CONTENT {
@@ -132,6 +161,14 @@ impl Client {
         }
         ensure!(bytes.len() as u64 <= UPLOAD_BYTES, "it is longer than any package");
         Ok(Response::from_parts(head, bytes))
+    }
+
+    pub(super) fn needs_token(&self) -> String {
+        let address = &self.address;
+        format!(
+            "{address} needs a token: run `skillpin login {address}`, \
+             or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
+        )
     }
 
     fn refusal(&self, call: &Call, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
@@ -142,10 +179,7 @@ impl Client {
             (401, ..) if self.has_token() => {
                 format!("{address} does not accept the token; it may have expired or been revoked")
             }
-            (401, ..) => format!(
-                "{address} needs a token: run `skillpin login {address}`, \
-                 or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
-            ),
+            (401, ..) => self.needs_token(),
             (404, Some(problem), _) if problem.code == "not_found" => {
                 let path = call.target.split('?').next().unwrap_or_default();
                 let thing = path.trim_start_matches("/api/v1/");
@@ -154,6 +188,9 @@ impl Client {
             (_, Some(problem), _) => visible(&problem.detail).into_owned(),
             (300..=399, _, Some(to)) => {
                 format!("{address} redirects to {}; use the registry's own address", visible(to))
+            }
+            (404 | 410, ..) => {
+                format!("{address} answered {status}, and not as a Skillpin registry")
             }
             _ => format!("{address} answered {status}"),
         };

@@ -36,6 +36,9 @@ pub struct Logins {
     pub default: Option<Address>,
     #[serde(default)]
     pub registries: BTreeMap<Address, Login>,
+    /// The idempotency key of a `join` that has had no reply, with which the next run gets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joining: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,10 +94,11 @@ impl Choice {
 
     /// The registry that the user chose, if any.
     pub fn chosen(&self) -> Result<Option<Address>> {
-        match (&self.registry, variable("SKILLPIN_REGISTRY")) {
-            (Some(address), _) => Ok(Some(address.clone())),
-            (None, Some(text)) => text.parse().map(Some).context("SKILLPIN_REGISTRY is wrong"),
-            (None, None) => Ok(Logins::load()?.default),
+        match &self.registry {
+            Some(address) => Ok(Some(address.clone())),
+            None => {
+                from_environment()?.map_or_else(|| Ok(Logins::load()?.default), |it| Ok(Some(it)))
+            }
         }
     }
 
@@ -113,17 +117,24 @@ impl Choice {
         self.client_for(&self.address()?)
     }
 
-    /// `SKILLPIN_TOKEN` goes to the chosen registry alone, and a saved token to its own. So a
-    /// registry that only a lock file names gets no token that was meant for another.
+    /// `SKILLPIN_TOKEN` goes to `SKILLPIN_REGISTRY` alone or, without that, to the chosen registry.
+    /// A saved token goes to its own. So no mirror, lock or link gets one that was meant for another.
     pub fn client_for(&self, address: &Address) -> Result<Client> {
+        let home = || from_environment()?.map_or_else(|| self.chosen(), |it| Ok(Some(it)));
         let token = match variable("SKILLPIN_TOKEN") {
-            Some(token) if self.chosen()?.as_ref() == Some(address) => {
+            Some(token) if home()?.as_ref() == Some(address) => {
                 Some(Token::new(&token).context("SKILLPIN_TOKEN is wrong")?)
             }
             _ => Logins::load()?.registries.remove(address).map(|login| login.token),
         };
         Ok(Client::new(address.clone(), token))
     }
+}
+
+fn from_environment() -> Result<Option<Address>> {
+    variable("SKILLPIN_REGISTRY")
+        .map(|text| text.parse().context("SKILLPIN_REGISTRY is wrong"))
+        .transpose()
 }
 
 /// CI systems set a variable to nothing when its secret is missing.

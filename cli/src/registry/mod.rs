@@ -7,6 +7,7 @@ mod login;
 mod reference;
 mod retry;
 mod routes;
+mod silence;
 
 pub use address::Address;
 pub use call::Call;

@@ -50,7 +50,7 @@ impl Reference {
         let meant = |version: &&Version| match self.version {
             None => true,
             Some(Selector::Number(number)) => version.number == number,
-            Some(Selector::Digest(digest)) => version.digest == digest,
+            Some(Selector::Digest(digest)) => version.digest == Some(digest),
         };
         // Two versions may have one digest, and only one of them be yanked.
         detail.versions.iter().filter(meant).min_by_key(|version| version.yanked.is_some())

@@ -1,8 +1,8 @@
 //! The calls that several commands make.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
-use skillpin_api::{AgentUsage, ListingDetail, Page, PageQuery, Version, Viewer};
+use skillpin_api::{AgentUsage, ListingDetail, Page, PageQuery, Problem, Version, Viewer};
 use skillpin_core::{Digest, Package, Upload};
 
 use super::{Call, Client, Reference, Refused, Selector};
@@ -28,7 +28,14 @@ impl Client {
     /// `None` if there is no such skill, or none that the caller may see.
     pub fn find(&self, skill: &Reference) -> Result<Option<ListingDetail>> {
         match self.json(&Call::skill(skill, &[])) {
-            Err(error) if matches!(Refused::status_of(&error), Some(404 | 410)) => Ok(None),
+            Err(error)
+                if matches!(
+                    Refused::code_of(&error),
+                    Some("not_found" | "deleted" | "blocked")
+                ) =>
+            {
+                Ok(None)
+            }
             listing => listing.map(Some),
         }
     }
@@ -43,19 +50,48 @@ impl Client {
     /// A skill's listing, and the version that `skill` names.
     pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
         let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
-        let version = skill.pick(&detail).with_context(|| self.lack(skill))?.clone();
+        let version = skill.pick(&detail).with_context(|| self.lack(skill, &detail))?.clone();
         Ok((detail, version))
     }
 
-    /// Why a listing does not have the version that `skill` names.
-    fn lack(&self, skill: &Reference) -> String {
-        if let Some(Selector::Number(number)) = skill.version
-            && let Err(error) = self.bytes(&Call::skill(skill, &["versions", &number.to_string()]))
-            && Refused::status_of(&error) == Some(410)
-        {
-            return format!("{skill} has been deleted");
+    /// The number of the version that `skill` names. A token that may change it need not read it.
+    pub fn number_of(&self, skill: &Reference) -> Result<u32> {
+        match skill.version {
+            Some(Selector::Number(number)) => Ok(number),
+            _ => Ok(self.resolve(skill)?.1.number),
         }
-        format!("there is no {skill}")
+    }
+
+    /// Why a listing does not have the version that `skill` names.
+    fn lack(&self, skill: &Reference, detail: &ListingDetail) -> String {
+        match skill.version {
+            Some(Selector::Number(number))
+                if self.fate(skill, number).is_some_and(|it| it.status == 410) =>
+            {
+                format!("{skill} has been deleted")
+            }
+            Some(Selector::Digest(_)) if detail.versions.iter().any(|it| it.digest.is_none()) => {
+                format!("there is no {skill} that you may read; see `skillpin request`")
+            }
+            _ => format!("there is no {skill}"),
+        }
+    }
+
+    /// What the registry says of a version that is not in the listing.
+    pub fn fate(&self, skill: &Reference, number: u32) -> Option<Problem> {
+        let error = self.bytes(&Call::skill(skill, &["versions", &number.to_string()])).err()?;
+        error.downcast::<Refused>().ok()?.problem
+    }
+
+    /// The digest of a version, which only those who may download it are told.
+    pub fn digest_of(&self, skill: &Reference, version: &Version) -> Result<Digest> {
+        let (address, name, number) = (&self.address, skill.skill(), version.number);
+        version.digest.ok_or_else(|| match self.has_token() {
+            true => fault!(
+                "{address} does not give you {name}@{number}; ask for it with `skillpin request {name}`"
+            ),
+            false => anyhow!("cannot fetch {name}: {}", self.needs_token()),
+        })
     }
 
     /// How many agents load a skill of the caller's.
@@ -67,12 +103,12 @@ impl Client {
     pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
         let bytes = self.bytes(&Call::package(digest));
         let (address, name) = (&self.address, skill.skill());
-        let bytes = bytes.map_err(|error| match Refused::status_of(&error) {
-            Some(404) => fault!(
+        let bytes = bytes.map_err(|error| match Refused::code_of(&error) {
+            Some("not_found") => fault!(
                 "{address} does not give you {name} at {digest}; \
                  if it is still there, ask for it with `skillpin request {name}`"
             ),
-            Some(410) => fault!(
+            Some("deleted") => fault!(
                 "{name} at {digest} has been deleted from {address}; \
                  `skillpin update` moves a pin to the latest version, and `skillpin remove` drops it"
             ),

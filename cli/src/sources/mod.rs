@@ -2,6 +2,7 @@
 
 mod git;
 mod pinned;
+mod supply;
 mod well_known;
 
 use std::fs;
@@ -10,9 +11,10 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 use git::Clones;
-pub use pinned::{Supply, remember_listing};
+pub use pinned::remember_listing;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Fields, SKILL_MD};
+pub use supply::Supply;
 
 use crate::input::Folder;
 use crate::lock::{Entry, Source};
@@ -37,6 +39,7 @@ pub enum Standing {
     Current,
     Outdated,
     Yanked,
+    Blocked,
     Gone,
 }
 
@@ -66,7 +69,7 @@ pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<Check>>> 
     let clones = Clones::for_entries(entries);
     terminal::in_parallel("Asking", entries, |entry| {
         let check = match (&entry.pin, &entry.source) {
-            (Some(pin), _) => pinned::ask(pin)?,
+            (Some(pin), _) => pinned::ask(&Supply::default().client(pin)?, pin)?,
             (_, Source::WellKnown(url)) => well_known::ask(entry, url)?,
             (_, Source::Folder(folder)) => {
                 compare(entry, find_skill(folder, &entry.name, &project.places(entry)?)?)?

@@ -1,6 +1,6 @@
 //! Well-known indexes that are not a Skillpin registry's. They are sent no token.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use skillpin_core::limits::{SKILL_BYTES, SKILL_FILES};
 use skillpin_core::{Digest, SKILL_MD, is_skill_md};
@@ -31,6 +31,7 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
     let served = entry.served.context("the lock has no digest to compare with")?;
     let (address, path) = Address::split(url)?;
     let client = Client::new(address, None);
+    let mut has_index = false;
     for kind in ["agent-skills", "skills"] {
         for base in [&*path, ""].map(|path| format!("{path}/.well-known/{kind}")) {
             let index = match client.bytes(&Call::below(&base, &["index.json"])) {
@@ -39,6 +40,7 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
             };
             // Many sites answer every path with their front page.
             let Ok(Index { skills }) = serde_json::from_slice(&index) else { continue };
+            has_index = true;
             if let Some(offer) = skills.iter().find(|offer| offer.name == entry.name) {
                 let same = digest_of(offer, &client, &base)? == served;
                 return Ok(Check::now(
@@ -48,6 +50,7 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
             }
         }
     }
+    ensure!(has_index, "{} answers with no index of skills", client.address);
     Ok(Check::now(Standing::Gone, None))
 }
 

@@ -36,7 +36,11 @@ impl Move {
                 }
             };
         };
-        let new = Pin { version: Some(latest.number), digest: latest.digest, ..old.clone() };
+        let new = Pin {
+            version: Some(latest.number),
+            digest: client.digest_of(&old.skill, latest)?,
+            ..old.clone()
+        };
         Ok(Some(Self { copies: Held::all(&project.places(entry)?)?, old, new, listing }))
     }
 

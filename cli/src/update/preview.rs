@@ -10,7 +10,7 @@ use super::{Move, agents};
 use crate::convert::judge;
 use crate::diff::{self, FileChange};
 use crate::lock::Pin;
-use crate::project::Project;
+use crate::project::{Project, Replacement};
 use crate::report;
 use crate::sources::Supply;
 use crate::terminal::{DOUBTFUL, GOOD, STRONG, in_words, table, visible, word};
@@ -28,6 +28,11 @@ pub struct Preview {
     agents: Vec<agents::Agent>,
     warnings: Vec<String>,
     files: Vec<FileChange>,
+    /// Why it is left as it is, while the others are updated.
+    pub skipped: Option<String>,
+    /// One for each copy.
+    #[serde(skip)]
+    pub replacements: Vec<Replacement>,
     #[serde(skip)]
     pub planned: Move,
     /// What is applied is this very package.
@@ -48,7 +53,7 @@ struct Shift {
 }
 
 impl Preview {
-    pub fn of(project: &Project, planned: Move) -> Result<Self> {
+    pub fn of(project: &Project, planned: Move, force: bool) -> Result<Self> {
         let (Move { old, new, copies, .. }, supply) = (&planned, Supply::default());
         let client = supply.client(new)?;
         let package = new.admit(client.package(&new.skill, new.digest)?)?;
@@ -58,9 +63,13 @@ impl Preview {
         let before = before
             .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
             .ok();
-        let edits =
-            copies.iter().filter_map(|held| supply.ensure_unedited(project, old, held).err());
-        warnings.extend(edits.map(|error| error.to_string()));
+        let plan = |held| Replacement::plan(&supply, old, held, Some(&package));
+        let replacements = copies.iter().map(plan).collect::<Result<Vec<_>>>()?;
+        let losses = copies.iter().zip(&replacements);
+        let losses: Vec<_> =
+            losses.filter_map(|(held, it)| it.warning(project, held, force)).collect();
+        let skipped = (!force && !losses.is_empty()).then(|| losses.join("; "));
+        warnings.extend(losses);
         let mut agents = agents::defined_in(project, old);
         match agents::at_registry(&client, old) {
             Ok(served) => agents.extend(served),
@@ -80,6 +89,8 @@ impl Preview {
             agents,
             warnings,
             files: diff::packages(before.as_ref(), &package),
+            skipped,
+            replacements,
             planned,
             package,
         })

@@ -129,3 +129,48 @@ fn a_repository_s_settings_run_nothing() {
     at.write(".git/config", settings).run("pack").exits(0);
     assert!(!at.path("ran").exists() && !at.path("skills/a/ran").exists());
 }
+
+#[test]
+fn a_submodule_does_not_keep_git_from_being_asked() {
+    let at = repository();
+    at.write("skills/a/vendor/lib.md", "");
+    for words in ["init -q", "add .", "-c user.name=a -c user.email=a@a commit -qm a"] {
+        git(&at, &format!("-C skills/a/vendor {words}"));
+    }
+    git(&at, "add skills/a/vendor");
+    at.write(".git/info/exclude", "*.csv\n").run("pack").exits(1).tells("customers.csv");
+}
+
+#[test]
+fn a_skillignore_above_the_skill_stops_a_pack_too() {
+    let at = repository();
+    at.write(".skillignore", "data/\n").run("pack").exits(1).tells("customers.csv");
+}
+
+#[test]
+fn a_skill_that_git_ignores_is_packed_only_by_name() {
+    let at = repository();
+    at.skill("drafts/b").write(".gitignore", "drafts/\n");
+    at.run("pack").exits(0).tells("Passed over drafts/b, which git ignores");
+    assert!(at.path("a.zip").exists() && !at.path("b.zip").exists());
+    at.run("pack drafts/b").exits(0);
+}
+
+#[test]
+fn a_wide_pattern_brings_back_no_secret() {
+    let at = repository();
+    at.write("skills/a/.skillignore", "!data/**\n");
+    for file in [".env", ".env~", "#.env#", ".venv/a.py"] {
+        at.write(&format!("skills/a/data/{file}"), "");
+    }
+    let left_out = serde_json::json!([["data/#.env#", "data/.env", "data/.env~", "data/.venv"]]);
+    assert_eq!(at.run("check --format json").each("left_out"), left_out);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_holds_within_a_folder_that_git_ignores() {
+    let at = repository();
+    at.write("skills/shared/a.md", "").write(".gitignore", "skills\n");
+    at.link("skills/a/references", "../shared").run("pack skills/a").exits(0);
+}

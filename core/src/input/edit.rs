@@ -46,7 +46,7 @@ impl From<Package> for Skill {
             executable: false,
             source: FileRef::default(),
             asked_for: false,
-            git_ignored: false,
+            ignored: None,
         });
         let outline = Outline { path: ".".into(), files: files.collect(), ..Outline::default() };
         Self { outline, contents: package }

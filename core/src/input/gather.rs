@@ -45,8 +45,8 @@ pub(super) fn gather(
     let Walk { mut outline, folders, inner, .. } = walk;
     sort_by(&mut outline.files, |a, b| a.path.cmp(&b.path));
     // If git ignores every file, it ignores the whole folder.
-    if outline.files.iter().all(|file| file.git_ignored) {
-        outline.files.iter_mut().for_each(|file| file.git_ignored = false);
+    if outline.files.iter().all(|file| file.ignored.is_some()) {
+        outline.files.iter_mut().for_each(|file| file.ignored = None);
     }
     outline.refusals.extend(passed_limits(&outline));
     outline.refusals.extend(collisions(&outline.files, &folders));
@@ -78,8 +78,8 @@ struct Visit {
     scope: Scope,
     /// Behind a link: those that hold for `real`.
     real_scope: Option<Scope>,
-    /// Whether a `.gitignore` above the skill ignores it.
-    git_ignored: bool,
+    /// Which kind of ignore file above the skill ignores it.
+    ignored: Option<LeftOut>,
 }
 
 impl Walk<'_> {
@@ -135,10 +135,10 @@ impl Walk<'_> {
             self.outline.left_out.insert(shown(&path), reason);
             return Ok(false);
         }
-        let git_ignored = match ruling {
-            Ruling::AskedFor => false,
-            Ruling::Out(reason) => reason == LeftOut::Gitignore,
-            _ => self.is_ignored_above(folder, (&path, &real), is_folder)?,
+        let ignored = match ruling {
+            Ruling::AskedFor => None,
+            Ruling::Out(reason) => Some(reason).filter(|it| *it == LeftOut::Gitignore),
+            _ => self.ignored_above(folder, (&path, &real), is_folder)?,
         };
 
         let mut real_scope = folder.real_scope.as_ref().map(|scope| scope.enter(real_ruling));
@@ -160,8 +160,7 @@ impl Walk<'_> {
             (Kind::Folder, valid) if path.len() <= PATH_BYTES => {
                 self.folders.extend(valid);
                 let (path, scope) = (as_folder(&path), folder.scope.enter(ruling));
-                let inside =
-                    Visit { path, real: as_folder(&source), scope, real_scope, git_ignored };
+                let inside = Visit { path, real: as_folder(&source), scope, real_scope, ignored };
                 let children =
                     self.around.tree.children(&inside.real).map_err(TreeError::at(&source))?;
                 let depth = self.links.len();
@@ -182,7 +181,7 @@ impl Walk<'_> {
                     executable,
                     source,
                     asked_for,
-                    git_ignored,
+                    ignored,
                 });
             }
             _ => self.outline.refusals.push(Refusal::Special { path: shown(&path) }),
@@ -209,19 +208,22 @@ impl Walk<'_> {
         Ok((if ruling == Ruling::Kept { real_ruling } else { ruling }, real_ruling))
     }
 
-    fn is_ignored_above(
+    fn ignored_above(
         &self,
         folder: &Visit,
         (path, real): (&[u8], &[u8]),
         is_folder: bool,
-    ) -> Result<bool, Refusal> {
+    ) -> Result<Option<LeftOut>, Refusal> {
         let Some(above) = self.above.as_ref().filter(|_| self.links.is_empty()) else {
-            return Ok(false);
+            return Ok(None);
         };
+        if above.excludes(&raw_nfc(real), is_folder, self.budget)? {
+            return Ok(Some(LeftOut::Skillignore));
+        }
         // A `!` in the skill's own `.gitignore` overrules one above it.
-        Ok(folder.git_ignored
-            || (above.git_ignores(&raw_nfc(real), is_folder, self.budget)? == Some(true)
-                && folder.scope.git_ignores(path, is_folder, self.budget)?.is_none()))
+        let by_git = above.git_ignores(&raw_nfc(real), is_folder, self.budget)? == Some(true)
+            && folder.scope.git_ignores(path, is_folder, self.budget)?.is_none();
+        Ok(folder.ignored.or(by_git.then_some(LeftOut::Gitignore)))
     }
 
     fn target(

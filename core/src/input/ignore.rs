@@ -86,12 +86,15 @@ impl Scope {
         if by_itself == Some(LeftOut::Litter) {
             return Ok(Ruling::Out(LeftOut::Litter));
         }
+        let name = split_last(path).map_or(path, |(_, name)| name);
         match self.last_match(path, is_folder, |files| &files.skill, budget)? {
             Some(pattern) if !pattern.is_negative() => {
                 return Ok(Ruling::Out(LeftOut::Skillignore));
             }
-            // `!scripts/**` is not a wish to publish `scripts/.env`.
-            Some(pattern) if by_itself == Some(LeftOut::Env) && !names_env(pattern) => {}
+            // `!scripts/**` is not a wish to publish `scripts/.env`, a backup of it or a `.venv`.
+            Some(pattern) if by_itself.is_some() && has_env(name) && !has_env(&pattern.text) => {}
+            Some(pattern)
+                if by_itself.is_some() && pattern.text.ends_with(b"*") && !has_env(name) => {}
             // `!*/` only opens folders, so that other patterns can choose among their files.
             Some(pattern) if is_folder && pattern.first_wildcard_pos.is_some() => {
                 return Ok(Ruling::Kept);
@@ -117,6 +120,12 @@ impl Scope {
     ) -> Result<Option<bool>, Refusal> {
         let pattern = self.last_match(path, is_folder, |files| &files.git, budget)?;
         Ok(pattern.map(|pattern| !pattern.is_negative()))
+    }
+
+    /// Whether a `.skillignore` excludes `path`.
+    pub fn excludes(&self, path: &[u8], is_folder: bool, budget: &Budget) -> Result<bool, Refusal> {
+        let pattern = self.last_match(path, is_folder, |files| &files.skill, budget)?;
+        Ok(pattern.is_some_and(|pattern| !pattern.is_negative()))
     }
 
     /// As in git, the nearest file wins, and in it the last line.
@@ -156,8 +165,8 @@ impl Scope {
     }
 }
 
-fn names_env(pattern: &Pattern) -> bool {
-    pattern.text.windows(4).any(|part| part.eq_ignore_ascii_case(b".env"))
+fn has_env(text: &[u8]) -> bool {
+    text.windows(4).any(|part| part.eq_ignore_ascii_case(b".env"))
 }
 
 /// About how long it takes to match `path`, at worst. Each star may try the rest at each place, and

@@ -132,6 +132,10 @@ impl<'a> Surroundings<'a> {
             let step = [folder, name].concat();
             budget.list(step.len())?;
             let is_folder = step != path || stat.kind == Kind::Folder;
+            // The skill itself is in this folder, whatever an ignore file says of it.
+            if skill.starts_with(&as_folder(&step)) {
+                continue;
+            }
             let by_itself = self.left_out_by_itself(&step, name, is_folder);
             match scope.rule(&raw_nfc(&step), is_folder, by_itself, budget)? {
                 Ruling::Out(reason) => {

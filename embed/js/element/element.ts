@@ -22,6 +22,7 @@ declare global {
 
 const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null, caveat: null };
 const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
+const DISCARD = "Discard your changes? They are not in your files, and have not been downloaded.";
 const sheet = styleSheet(css);
 
 /**
@@ -33,7 +34,7 @@ export class SkillValidatorElement extends HTMLElement {
   static readonly observedAttributes = ["hosts", "required"];
 
   readonly #internals = this.attachInternals();
-  readonly #zone = dropZone((choice) => void this.#check(choice));
+  readonly #zone = dropZone((choice) => this.#choose(choice));
   readonly #alert = element("div", { role: "alert", part: "alert" });
   readonly #results = element("div", {});
   readonly #frame = element("fieldset", { "aria-label": "Skill validator" });
@@ -41,10 +42,20 @@ export class SkillValidatorElement extends HTMLElement {
   #session: Session | null = null;
   #outcome = NOTHING;
 
+  readonly #guardEdits = (event: Event): void => {
+    if (this.#session?.hasEdits) event.preventDefault();
+  };
+
+  readonly #noteSubmission = (event: Event): void => {
+    const { file } = this.#outcome;
+    if (file && this.name && event.target === this.form && !event.defaultPrevented)
+      this.saved(file);
+  };
+
   constructor() {
     super();
     this.#frame.append(this.#zone, this.#alert, this.#results);
-    takeDrops(this.#frame, (choice) => void this.#check(choice));
+    takeDrops(this.#frame, (choice) => this.#choose(choice));
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     root.append(this.#frame);
@@ -139,6 +150,11 @@ export class SkillValidatorElement extends HTMLElement {
     return file;
   }
 
+  /** Says that this package is safe elsewhere, so that leaving the page no longer asks first. */
+  saved(file: File): void {
+    this.#session?.saved(file);
+  }
+
   /** Checks files as if they had been dropped. */
   async check(files: Iterable<File>): Promise<Report | null> {
     await this.#check({ items: [...files] });
@@ -155,6 +171,9 @@ export class SkillValidatorElement extends HTMLElement {
   }
 
   connectedCallback(): void {
+    // After the page's own listeners, which may stop the form.
+    addEventListener("submit", this.#noteSubmission);
+    addEventListener("beforeunload", this.#guardEdits);
     // A property that was set before this script loaded hides the accessor of its name.
     for (const key of SETTINGS.filter((key) => Object.hasOwn(this, key))) {
       const value = this[key];
@@ -164,6 +183,8 @@ export class SkillValidatorElement extends HTMLElement {
   }
 
   disconnectedCallback(): void {
+    removeEventListener("submit", this.#noteSubmission);
+    removeEventListener("beforeunload", this.#guardEdits);
     // An element that is only being moved is connected again by then.
     queueMicrotask(() => this.isConnected || this.clear());
   }
@@ -181,6 +202,14 @@ export class SkillValidatorElement extends HTMLElement {
     this.#frame.disabled = this.#results.inert = disabled;
   }
 
+  #choose(choice: Choice): void {
+    if (this.#mayDiscard()) void this.#check(choice);
+  }
+
+  #mayDiscard(): boolean {
+    return !this.#session?.hasEdits || confirm(DISCARD);
+  }
+
   async #check(choice: Choice): Promise<void> {
     this.clear();
     this.#choice = choice;
@@ -195,7 +224,7 @@ export class SkillValidatorElement extends HTMLElement {
       ruleUrl: (rule) => (this.ruleDocs ? this.ruleDocs + rule : null),
       take: (outcome) => this.#take(outcome),
       fail: (message) => this.#fail(message),
-      clear: () => this.#startOver(),
+      clear: () => this.#mayDiscard() && this.#startOver(),
     });
     await this.#session.settled();
   }

@@ -7,6 +7,7 @@ import { connect } from "./connect.ts";
 import { styleSheet } from "./dom.ts";
 import { Gaps } from "./gaps.ts";
 import { chooseHosts, obstacle } from "./verdict.ts";
+import { download } from "./view/parts.tsx";
 import css from "./view/screen.css";
 import { Screen } from "./view/screen.tsx";
 import type { Actions, State } from "./view/state.ts";
@@ -47,6 +48,10 @@ export class Session implements Actions {
   #queue = Promise.resolve();
   #waiting = 0;
   #typed: (() => string) | null = null;
+  /** The skills whose changes are nowhere else, by index. */
+  readonly #unsaved = new Set<number>();
+  /** The packages that hold each skill as it is now. */
+  readonly #packages = new Map<number, WeakSet<File>>();
   #ended = false;
   #interrupt = (): void => {};
 
@@ -61,6 +66,7 @@ export class Session implements Actions {
       revision: 0,
       rewrite: null,
       gaps: null,
+      failure: null,
     };
     const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
     if (!sheets.includes(sheet)) sheets.push(sheet);
@@ -74,6 +80,29 @@ export class Session implements Actions {
   /** Resolves when every step so far is done, or the session has ended. */
   async settled(): Promise<void> {
     while (this.#waiting && !this.#ended) await this.#queue;
+  }
+
+  get hasEdits(): boolean {
+    return this.#unsaved.size > 0;
+  }
+
+  saved(file: File): void {
+    for (const [index, files] of this.#packages) if (files.has(file)) this.#unsaved.delete(index);
+  }
+
+  download(): void {
+    // As a step, so that it has the last edit.
+    this.#run(() => {
+      const file = this.#state.shown?.file;
+      if (!file) return;
+      download(file);
+      this.saved(file);
+    });
+  }
+
+  downloadText(skillMd: string): void {
+    download(new File([skillMd], "SKILL.md"));
+    this.#run(() => void this.#unsaved.delete(this.#state.shown?.index ?? -1));
   }
 
   end(): void {
@@ -96,7 +125,7 @@ export class Session implements Actions {
 
   select(index: number | null): void {
     this.#run(async () => {
-      this.#state = { ...this.#state, editing: false, shown: null, rewrite: null };
+      this.#state = { ...this.#state, editing: false, shown: null, rewrite: null, failure: null };
       if (index !== null) await this.#show(index);
     });
   }
@@ -179,9 +208,13 @@ export class Session implements Actions {
   #change(apply: (index: number) => Promise<string | null>): void {
     const index = this.#state.shown?.index;
     if (index === undefined) return;
+    this.#unsaved.add(index);
+    this.#packages.delete(index);
     this.#run(async () => {
       const rewrite = await apply(index);
       await this.#show(index, { changed: true });
+      if (this.#state.shown?.edited) this.#unsaved.add(index);
+      else this.#unsaved.delete(index);
       const revision = this.#state.revision + (rewrite ? 1 : 0);
       this.#state = { ...this.#state, rewrite, revision };
     });
@@ -191,6 +224,8 @@ export class Session implements Actions {
     const detail = await this.#checker.show(index);
     const skills = this.#state.skills.toSpliced(index, 1, detail.report);
     if (changed) this.#report = { skills };
+    const files = (!changed && this.#packages.get(index)) || new WeakSet();
+    if (detail.file) this.#packages.set(index, files.add(detail.file));
     this.#state = { ...this.#state, skills, progress: null, shown: { ...detail, index } };
   }
 
@@ -208,7 +243,12 @@ export class Session implements Actions {
     };
     this.#waiting++;
     this.#queue = this.#queue.then(attempt).then(finish, (thrown) => {
-      if (!this.#ended) this.#owner.fail(messageOf(thrown));
+      if (this.#ended) return;
+      // A file that has changed on disk can no longer be read, and the other skills still can.
+      if (this.#state.skills.length < 2 && !this.hasEdits)
+        return this.#owner.fail(messageOf(thrown));
+      this.#state = { ...this.#state, progress: null, failure: messageOf(thrown) };
+      finish();
     });
     this.#publish();
   }

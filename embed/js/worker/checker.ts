@@ -135,8 +135,9 @@ export class Checker {
     const edited = this.#edited.get(index);
     if (edited) return edited;
     if (this.#original?.index !== index) {
+      const skill = await this.#drop.read(index);
       this.#original?.skill.free();
-      this.#original = { index, skill: await this.#drop.read(index) };
+      this.#original = { index, skill };
     }
     return this.#original.skill;
   }

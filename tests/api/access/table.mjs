@@ -71,6 +71,11 @@ const ownToken = async ({ registry, callers }, caller) => {
     id: (await registry.api("/tokens", { token: (caller ?? callers.owner).token, json })).id,
   };
 };
+const ownSession = async ({ registry, callers }, caller) => {
+  const { token } = caller ?? callers.owner;
+  await registry.cookie(token);
+  return { id: (await registry.api("/sessions", { token })).items[0].id };
+};
 const ownAgent = async (world, caller) => ({ agent: (await world.newAgent(caller)).name });
 const commonSkill = ({ common: { publisher, name } }) => ({ publisher, name });
 const bySkill = (world) => ({ skill: world.name });
@@ -158,6 +163,7 @@ export const TABLE = {
   "POST /api/v1/publishers": [account("manage"), sending("json", newName)],
   [`GET ${PUBLISHER}`]: [anyone],
   [`PATCH ${PUBLISHER}`]: [operator(), given({ json: {} })],
+  [`PATCH ${PUBLISHER}/settings`]: [owning, given({ json: { default_access: "private" } })],
   [`GET ${PUBLISHER}/members`]: [member],
   [`PATCH ${PUBLISHER}/members/{account}`]: [
     owning,
@@ -177,6 +183,12 @@ export const TABLE = {
     })),
   ],
   "GET /api/v1/accounts": [operator()],
+  "PATCH /api/v1/accounts/{account}": [
+    operator(),
+    both(newMember, given({ json: { disabled: true } })),
+  ],
+  "GET /api/v1/sessions": [account("manage")],
+  "DELETE /api/v1/sessions/{id}": [account("manage"), ownSession],
   "GET /api/v1/audit": [account("manage")],
   "GET /api/v1/tokens": [account("manage")],
   "POST /api/v1/tokens": [account("manage"), given({ json: { name: "more", scopes: ["read"] } })],
@@ -199,6 +211,7 @@ export const TABLE = {
     given({ json: { backup: NO_BACKUP, offset: 0, records: [] } }),
   ],
   "GET /api/v1/admin/packages": [administrator],
+  "GET /api/v1/admin/packages/{hex}": [administrator],
   "PUT /api/v1/admin/packages/{hex}": [
     administrator,
     sending("body", ({ registry, hex }) =>
@@ -227,9 +240,14 @@ export const TABLE = {
   "GET /account/tokens": [account("manage")],
   "POST /account/tokens": [account("manage"), given({ form: { name: "more", scope: "read" } })],
   "POST /account/tokens/{id}/revoke": [account("manage"), ownToken],
+  "POST /account/sessions/{id}/end": [account("manage"), ownSession],
   "GET /account/requests": [account("read")],
   "GET /account/activity": [account("manage")],
   "GET /account/people": [operator()],
+  "POST /account/people/accounts/{account}": [
+    operator(),
+    both(newMember, given({ form: { disabled: true } })),
+  ],
   "POST /account/people/invitations": [operator()],
   "POST /account/people/invitations/{id}/withdraw": [operator(404), plainLink],
 
@@ -251,6 +269,7 @@ export const TABLE = {
   [`POST ${TEAM}/members/{account}/remove`]: [owning, newMember],
   [`POST ${TEAM}/invitations`]: [owning],
   [`POST ${TEAM}/invitations/{id}/withdraw`]: [withdrawing, teamLink],
+  [`POST ${TEAM}/settings`]: [owning, given({ form: { default_access: "private" } })],
   [`POST ${TEAM}/quota`]: [operator()],
   [`GET ${TEAM}/requests`]: [managing],
   [`POST ${TEAM}/requests/{id}/grant`]: [answering, newRequest],
@@ -262,6 +281,10 @@ export const TABLE = {
   [`GET ${PAGE}/diff`]: [viewer, compared],
   [`GET ${PAGE}/settings`]: [publishing],
   [`POST ${PAGE}/settings`]: [publishing, sending("form", (world) => ({ access: world.level }))],
+  [`POST ${PAGE}/versions/{version}/access`]: [
+    publishing,
+    (world) => ({ version: 1, form: { access: world.level } }),
+  ],
   [`POST ${PAGE}/versions/{version}/yank`]: [
     publishing,
     given({ version: 1, form: { reason: "Old." } }),

@@ -51,7 +51,8 @@ export class World {
     const set = (access) => this.skill("/settings", { method: "PATCH", json: { access } });
     await set("listed");
     const request = await this.skill("/requests", { ...(await this.registry.account()), json: {} });
-    await set(this.level);
+    const json = { access: this.level, versions: [1] };
+    await this.skill("/settings", { method: "PATCH", json });
     return request;
   }
 

@@ -29,7 +29,7 @@ pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
         (Some(account), _) => (
             format!("Sign in as {account}"),
             format!("{from} made this link to let you back into your account."),
-            form.with(hint("You will get a new token to keep.")).submit("Sign in"),
+            form.with(hint("You will get a new token to keep. Your old tokens, sign-ins and agents' tokens end.")).submit("Sign in"),
         ),
         (None, Some(publisher)) => {
             let role = invitation.role.unwrap_or(Role::Reader).id();

@@ -17,7 +17,7 @@ pub fn sign_in(visit: &Visit, registry: &RegistryInfo, next: &str) -> Page {
             <input id="token" name="token" type="password" autocomplete="current-password" required />
         </div>
     };
-    let form = Form::new(visit, paths::sign_in(next)).with(token);
+    let form = Form::new(visit, paths::sign_in(next)).repeatable().with(token);
     let newcomer = if registry.open_sign_up {
         markup! { <p class="hint">"New here? " {link(paths::JOIN, "Make an account")} "."</p> }
     } else {

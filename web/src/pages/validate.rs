@@ -1,7 +1,7 @@
 //! The validator, and publishing from it.
 
 use leptos::prelude::*;
-use skillpin_api::{RegistryInfo, Scope};
+use skillpin_api::{Access, RegistryInfo, Scope};
 
 use crate::islands::Publish;
 use crate::markup::Markup;
@@ -12,7 +12,8 @@ use crate::{Page, Visit, paths};
 const LEAD: &str = "See what is wrong with a skill, which agents will load it, and its digest. \
     The check runs in this browser, and nothing leaves it unless you publish.";
 
-pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
+/// `defaults` has the viewer's publishers whose new skills are not private.
+pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, Access)>) -> Page {
     let required = &registry.required_hosts;
     let ids: Vec<_> = required.iter().map(|host| host.id()).collect();
     let labels: Vec<_> = required.iter().map(|host| host.label()).collect();
@@ -35,7 +36,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
                         " gives the same report."
                     </span>
                 </p>
-                {leptos::html::div().attr("slot", "actions").child(publish(visit))}
+                {leptos::html::div().attr("slot", "actions").child(publish(visit, defaults))}
             </skill-validator>
         </div>
     };
@@ -43,7 +44,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo) -> Page {
 }
 
 /// The form, or the step that is missing before it.
-fn publish(visit: &Visit) -> Markup {
+fn publish(visit: &Visit, defaults: Vec<(String, Access)>) -> Markup {
     let first = |path: &str, step: &str| {
         markup! { <p class="hint">{link(path, step)} " to publish it in this store."</p> }
     };
@@ -57,7 +58,7 @@ fn publish(visit: &Visit) -> Markup {
         }
         Some(viewer) => {
             let (publishers, operator) = (viewer.publishers.clone(), viewer.operator);
-            markup! { <Publish publishers operator /> }
+            markup! { <Publish publishers operator defaults /> }
         }
     }
 }

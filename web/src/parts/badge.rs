@@ -1,7 +1,7 @@
 //! Short labels, and the words that the site uses for access levels and verdicts.
 
 use leptos::prelude::*;
-use skillpin_api::Access;
+use skillpin_api::{Access, Version};
 use skillpin_core::{Severity, Verdict};
 
 use super::icon::Icon;
@@ -62,6 +62,12 @@ impl Badge {
         Self::new(Tone::Bad, "Yanked").with(Icon::ALERT)
     }
 
+    /// `None` for a version that stands.
+    pub fn withdrawn(version: &Version) -> Option<Self> {
+        let blocked = || Self { text: "Blocked".into(), ..Self::yanked() };
+        version.yanked.as_ref().map(|_| if version.blocked { blocked() } else { Self::yanked() })
+    }
+
     pub fn severity(severity: Severity) -> Self {
         match severity {
             Severity::Error => Self::new(Tone::Bad, "Error"),
@@ -95,7 +101,7 @@ pub struct AccessLevel {
 
 impl AccessLevel {
     pub fn all() -> [Self; 3] {
-        [Access::Listed, Access::Private, Access::Open].map(Self::of)
+        [Access::Private, Access::Listed, Access::Open].map(Self::of)
     }
 
     pub fn of(access: Access) -> Self {
@@ -104,7 +110,7 @@ impl AccessLevel {
                 ("Listed", "Anyone sees the listing. Only those with access get the instructions.")
             }
             Access::Private => ("Private", "Only those with access know that the skill exists."),
-            Access::Open => ("Open", "Anyone can read and download it, in every version."),
+            Access::Open => ("Open", "Anyone can read and download it."),
         };
         Self { access, label, meaning }
     }

@@ -1,11 +1,16 @@
 //! Plain forms. One that was refused comes back filled in as it was sent.
 
 use leptos::prelude::*;
+use skillpin_api::{Access, IDEMPOTENCY_KEY};
 
+use super::badge::AccessLevel;
 use crate::markup::{Markup, each};
 use crate::{Outcome, Visit};
 
 pub const DAY_SECONDS: u32 = 24 * 60 * 60;
+
+/// What starts the name of a hidden field that has the value which the form showed for a setting.
+pub const WAS: &str = "was.";
 
 /// A control's name in the request, its label, and a line of help that may be empty.
 #[derive(Clone, Copy)]
@@ -27,6 +32,7 @@ pub struct Form<'a> {
     /// The fields of this same form, if it has just been refused.
     sent: Option<&'a [(String, String)]>,
     parts: Vec<Markup>,
+    key: Option<Markup>,
 }
 
 impl<'a> Form<'a> {
@@ -36,7 +42,17 @@ impl<'a> Form<'a> {
             Some(Outcome::Refused { fields, .. }) if visit.path == action => Some(&fields[..]),
             _ => None,
         };
-        Self { action, sent, parts: Vec::new() }
+        Self { action, sent, parts: Vec::new(), key: Some(key()) }
+    }
+
+    /// For a form that does no harm when it is sent twice, on a page that is the same for everyone.
+    pub fn repeatable(self) -> Self {
+        Self { key: None, ..self }
+    }
+
+    /// Makes the field a setting, which is saved only if its user changes it from `value`.
+    pub fn was(self, name: &str, value: &str) -> Self {
+        self.with(was(name, value))
     }
 
     pub fn with(mut self, part: Markup) -> Self {
@@ -46,11 +62,11 @@ impl<'a> Form<'a> {
 
     /// One line that must be filled in.
     pub fn line(self, field: Field) -> Self {
-        self.input(field, true)
+        self.input(field, true, None)
     }
 
-    pub fn optional_line(self, field: Field) -> Self {
-        self.input(field, false)
+    pub fn optional_line(self, field: Field, initial: &str) -> Self {
+        self.input(field, false, Some(initial))
     }
 
     pub fn area(self, field: Field, initial: &str) -> Self {
@@ -76,7 +92,7 @@ impl<'a> Form<'a> {
         let choices = each(choices, |Choice { value, label, meaning, checked }| {
             let was_sent =
                 |sent: &[(String, String)]| sent.iter().any(|it| it.0 == name && it.1 == value);
-            let checked = self.sent.map_or(checked, was_sent);
+            let checked = self.typed(name).map_or(checked, was_sent);
             markup! {
                 <label class="choice">
                     <input type=kind name=name value=value checked=checked />
@@ -87,6 +103,17 @@ impl<'a> Form<'a> {
         self.with(
             markup! { <fieldset class="stack tight"><legend>{legend}</legend>{choices}</fieldset> },
         )
+    }
+
+    /// The setting of an access level.
+    pub fn access(self, field: Field, now: Access) -> Self {
+        let levels = AccessLevel::all().map(|AccessLevel { access, label, meaning }| Choice {
+            value: access.id(),
+            label,
+            meaning,
+            checked: access == now,
+        });
+        self.choices(field, "radio", levels.into()).was(field.0, now.id())
     }
 
     pub fn submit(self, label: &str) -> Markup {
@@ -109,20 +136,20 @@ impl<'a> Form<'a> {
 
     fn finish(self, class: &str, label: &str, button: &str) -> Markup {
         markup! {
-            <form class=class method="post" action=self.action>
-                {self.parts}
+            <form class=class method="post" action=self.action autocomplete="off">
+                {self.parts} {self.key}
                 <p><button class=button>{label}</button></p>
             </form>
         }
     }
 
-    fn input(self, field: Field, required: bool) -> Self {
+    fn input(self, field: Field, required: bool, initial: Option<&str>) -> Self {
         let (id, hint) = self.ids(field);
         let control = markup! {
             <input
                 id=id
                 name=field.0
-                value=self.value(field)
+                value=self.value(field).or(initial)
                 aria-describedby=hint
                 required=required
                 autocomplete="off"
@@ -148,8 +175,30 @@ impl<'a> Form<'a> {
     }
 
     fn value(&self, field: Field) -> Option<&'a str> {
-        self.sent?.iter().find(|(name, _)| name == field.0).map(|(_, value)| value.as_str())
+        sent_as(self.typed(field.0)?, field.0)
     }
+
+    /// The refused form, unless it left this setting alone: that is shown as it is now.
+    fn typed(&self, name: &str) -> Option<&'a [(String, String)]> {
+        let sent = self.sent?;
+        let was = sent_as(sent, &format!("{WAS}{name}"));
+        (was.is_none() || was != sent_as(sent, name)).then_some(sent)
+    }
+}
+
+fn sent_as<'a>(sent: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    sent.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+}
+
+/// What lets the registry tell a second click from a second wish.
+pub fn key() -> Markup {
+    let random = || getrandom::u64().expect("the runtime has a source of randomness");
+    hidden(IDEMPOTENCY_KEY, &format!("{:016x}{:016x}", random(), random()))
+}
+
+/// As [`Form::was`].
+pub fn was(name: &str, value: &str) -> Markup {
+    hidden(&format!("{WAS}{name}"), value)
 }
 
 pub fn hidden(name: &str, value: &str) -> Markup {
@@ -174,14 +223,14 @@ pub fn lifetimes(days: &[u32]) -> Options {
 /// A form in a row of a list. A screen reader hears `subject` after the button's label.
 pub fn inline(action: &str, control: Option<Markup>, label: &str, subject: &str) -> Markup {
     markup! {
-        <form class="row inline" method="post" action=action>
-            {control}
+        <form class="row inline" method="post" action=action autocomplete="off">
+            {control} {key()}
             <button class="button compact" aria-label=format!("{label} {subject}")>{label}</button>
         </form>
     }
 }
 
-/// The control of an [`inline`] form.
+/// A setting in an [`inline`] form.
 pub fn inline_select(name: &str, label: &str, choices: Options, chosen: &str) -> Markup {
-    markup! { <select name=name aria-label=label>{options(choices, chosen)}</select> }
+    markup! { <select name=name aria-label=label>{options(choices, chosen)}</select> {was(name, chosen)} }
 }

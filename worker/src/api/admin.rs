@@ -4,8 +4,10 @@ use serde_json::json;
 use skillpin_api::RecordBatch;
 use skillpin_core::Digest;
 
+use super::packages::ZIP;
+use crate::auth::Permit;
 use crate::error::{Error, Result};
-use crate::http::{Cx, Json, Query, Route};
+use crate::http::{Cx, Download, Json, Query, Reply, Route};
 use crate::service::admin::{backup, fsck, packages, restore};
 
 pub fn routes() -> Vec<Route> {
@@ -37,12 +39,14 @@ pub fn routes() -> Vec<Route> {
             async |cx, Query(query)| packages::list(cx, &query).await.map(Json),
         )
         .while_restoring(),
+        Route::api("GET /api/v1/admin/packages/{hex}", "Fetch a package for a backup", fetch)
+            .noting(|operation| operation.responds("200", "OK", json!({ ZIP: {} }))),
         Route::api(
             "PUT /api/v1/admin/packages/{hex}",
             "Restore or repair a package",
             async |cx, ()| packages::write(cx, digest(cx)?).await,
         )
-        .noting(|operation| operation.takes(json!({ "application/zip": {} })))
+        .noting(|operation| operation.takes(json!({ ZIP: {} })))
         .while_restoring(),
         Route::api(
             "GET /api/v1/admin/packages/{hex}/defect",
@@ -55,6 +59,12 @@ pub fn routes() -> Vec<Route> {
             async |cx, Json(fsck)| fsck::step(cx, &fsck).await.map(Json),
         ),
     ]
+}
+
+async fn fetch(cx: &Cx, (): ()) -> Result<Reply> {
+    let permit = Permit::for_backup(cx, digest(cx)?).await?;
+    let download = Download { bytes: 0..permit.size, digest: permit.digest(), content_type: ZIP };
+    download.send(cx, &permit).await
 }
 
 fn digest(cx: &Cx) -> Result<Digest> {

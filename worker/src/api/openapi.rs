@@ -3,10 +3,11 @@
 use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
-use skillpin_api::Problem;
+use skillpin_api::{IDEMPOTENCY_KEY, Problem};
 
 use crate::error::Error;
 use crate::http::{Operation, Route};
+use crate::limits::KEY_CHARS;
 use crate::pages;
 
 pub fn document() -> Value {
@@ -47,6 +48,10 @@ fn operation(route: &Route, path: &str, tag: &str, schemas: &mut SchemaGenerator
     for name in path.split('{').filter_map(|part| Some(part.split_once('}')?.0)) {
         let kind = if matches!(name, "id" | "version") { "integer" } else { "string" };
         operation.parameter("path", name, true, &json!({ "type": kind }));
+    }
+    if route.is_replayed() {
+        let key = json!({ "type": "string", "minLength": KEY_CHARS });
+        operation.parameter("header", IDEMPOTENCY_KEY, false, &key);
     }
     route.describe.iter().for_each(|describe| describe(&mut operation));
     let mut object = operation.object;

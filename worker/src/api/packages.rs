@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::http::{Cx, Download, Json, Operation, Query, Reply, Route};
 use crate::service::{agents, diff, tarball, viewer};
 
-const ZIP: &str = "application/zip";
+pub(super) const ZIP: &str = "application/zip";
 const GZIP: &str = "application/gzip";
 const TEXT: &str = "text/plain; charset=utf-8";
 const BYTES: &str = "application/octet-stream";

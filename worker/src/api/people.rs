@@ -29,6 +29,21 @@ pub fn routes() -> Vec<Route> {
             accounts::list(cx, &query).await.map(Json)
         }),
         Route::api(
+            "PATCH /api/v1/accounts/{account}",
+            "Disable or enable an account",
+            async |cx, Json(update)| {
+                accounts::update(cx, cx.param("account"), &update).await.map(Json)
+            },
+        ),
+        Route::api(
+            "GET /api/v1/sessions",
+            "List the caller's sessions",
+            async |cx, Query(query)| sessions::list(cx, &query).await.map(Json),
+        ),
+        Route::api("DELETE /api/v1/sessions/{id}", "End a session", async |cx, ()| {
+            sessions::end(cx, cx.number("id")?).await
+        }),
+        Route::api(
             "GET /api/v1/audit",
             "List what the caller has done",
             async |cx, Query(query)| audit::own(cx, &query).await.map(Json),
@@ -39,8 +54,8 @@ pub fn routes() -> Vec<Route> {
         Route::api("POST /api/v1/tokens", "Make a token", async |cx, Json(wanted)| {
             tokens::create(cx, &wanted).await.map(Created)
         }),
-        Route::api("DELETE /api/v1/tokens/{id}", "Revoke a token", async |cx, ()| {
-            tokens::revoke(cx, cx.number("id")?).await
+        Route::api("DELETE /api/v1/tokens/{id}", "Revoke a token", async |cx, Query(how)| {
+            tokens::revoke(cx, cx.number("id")?, how).await
         }),
         Route::api(
             "GET /api/v1/invitations",

@@ -22,6 +22,13 @@ pub fn routes() -> Vec<Route> {
             },
         ),
         Route::api(
+            "PATCH /api/v1/publishers/{publisher}/settings",
+            "Set the access level of a publisher's new skills",
+            async |cx, Json(settings)| {
+                publishers::configure(cx, cx.param("publisher"), &settings).await.map(Json)
+            },
+        ),
+        Route::api(
             "GET /api/v1/publishers/{publisher}/members",
             "List a publisher's members",
             async |cx, Query(query)| {

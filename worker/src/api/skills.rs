@@ -29,7 +29,8 @@ pub fn routes() -> Vec<Route> {
         )
         .public(),
         Route::api("POST /api/v1/publishers/{publisher}/skills", "Publish a skill", upload)
-            .noting(describe_upload),
+            .noting(describe_upload)
+            .uploads(),
         Route::api(
             "GET /api/v1/skills/{publisher}/{name}/settings",
             "Read a skill's settings",

@@ -5,8 +5,14 @@ use skillpin_api::{Access, Scope};
 
 use super::{Caller, OPERATOR};
 
+/// SQL: the access level of the version `v` of the skill `s`.
+pub const LEVEL: &str = "iif(s.access = 'private', 'private', ifnull(v.access_ceiling, s.access))";
+
+/// SQL: whether anyone sees that version. Its first half lets the indexes of public skills be used.
+const PUBLIC: &str = "s.access <> 'private' AND v.access_ceiling IS NOT 'private'";
+
 /// SQL: whether `:account` belongs to the publisher of the skill `s`.
-const MEMBER: &str =
+pub const MEMBER: &str =
     "EXISTS (SELECT 1 FROM members WHERE account_id = :account AND publisher_id = s.publisher_id)";
 
 /// SQL: whether `:account`, or a publisher that it belongs to, has a grant for the version `v`.
@@ -28,7 +34,7 @@ pub struct Standing {
 impl Standing {
     /// SQL: the columns that make one, for the skill `s` and the version `v`.
     pub fn columns() -> String {
-        format!(r#"s.access, {MEMBER} AS "member:bool", {GRANTED} AS "granted:bool""#)
+        format!(r#"{LEVEL} AS access, {MEMBER} AS "member:bool", {GRANTED} AS "granted:bool""#)
     }
 }
 
@@ -56,15 +62,15 @@ pub fn right(caller: Option<&Caller>, standing: Standing) -> Right {
 /// row that is left is still put to [`right`].
 pub fn worth_asking(caller: Option<&Caller>) -> String {
     match reader(caller) {
-        None => "s.access <> 'private'".into(),
+        None => PUBLIC.into(),
         Some(reader) if reader.is_operator() => "1".into(),
-        Some(_) => format!("(s.access <> 'private' OR {MEMBER} OR {GRANTED})"),
+        Some(_) => format!("({PUBLIC} OR {MEMBER} OR {GRANTED})"),
     }
 }
 
 /// SQL: whether [`right`] would give `account` the package of the version `v` of the skill `s`.
 pub fn readable(account: &str) -> String {
-    format!("((s.access = 'open' OR :account = {OPERATOR} OR {MEMBER} OR {GRANTED}) IS 1)")
+    format!("(({LEVEL} = 'open' OR :account = {OPERATOR} OR {MEMBER} OR {GRANTED}) IS 1)")
         .replace(":account", account)
 }
 

@@ -21,13 +21,14 @@ pub const OWNER: &str = "a.account_id";
 /// A pin is to a digest, so it holds while any version of the skill has those bytes.
 pub fn served() -> String {
     let (latest, readable) = (latest_readable(OWNER), readable(OWNER));
-    let kept =
-        format!("SELECT max(v.id) FROM versions v WHERE v.package_id NOT NULL AND {readable}");
+    let kept = format!(
+        "SELECT max(v.id) FROM versions v WHERE v.package_id NOT NULL AND NOT v.blocked AND {readable}"
+    );
     format!(
-        "iif(l.pinned_id IS NULL, {latest}, ifnull(
+        "CASE WHEN l.ended THEN NULL WHEN l.pinned_id IS NULL THEN {latest} ELSE ifnull(
            ({kept} AND v.id = l.pinned_id),
            ({kept} AND v.skill_id = s.id
-              AND v.digest = (SELECT digest FROM versions WHERE id = l.pinned_id))))"
+              AND v.digest = (SELECT digest FROM versions WHERE id = l.pinned_id))) END"
     )
 }
 
@@ -53,7 +54,8 @@ pub async fn holder(app: &App, now: Time, secret: &Secret) -> Result<Option<Call
     let lookup = sql!(
         "SELECT a.id AS agent, a.last_used_at, o.id AS account, o.name AS owner
          FROM agents a JOIN accounts o ON o.id = a.account_id
-         WHERE a.hash = :hash AND (o.id <> :operator OR a.operator_hash = :operator_hash)",
+         WHERE a.hash = :hash AND (o.id <> :operator OR a.operator_hash = :operator_hash)
+           AND o.disabled_at IS NULL AND (a.expires_at > :now) IS NOT 0",
         hash = secret.hash(),
         operator = OPERATOR,
         operator_hash = app.settings.operator_token,

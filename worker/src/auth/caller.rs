@@ -5,6 +5,7 @@ use skillpin_api::{Membership, Role, Scope, Viewer};
 
 use crate::error::{Error, Result};
 use crate::storage::Id;
+use crate::time::Time;
 
 /// The account of whoever holds the operator's token.
 pub const OPERATOR: Id = 1;
@@ -29,6 +30,9 @@ pub struct Credential {
     pub kind: Kind,
     pub expires_at: Option<String>,
     pub last_used_at: Option<String>,
+    /// This token, or the one that this session was opened with.
+    token: Option<Id>,
+    token_expires_at: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +109,17 @@ impl Caller {
     pub fn require_operator(&self) -> Result<&Self> {
         self.require_scope(Scope::Manage)?;
         if self.is_operator() { Ok(self) } else { Err(Error::OperatorOnly) }
+    }
+
+    /// The token that whatever this caller makes ends with.
+    pub fn token(&self) -> Option<Id> {
+        self.credential.as_ref()?.token
+    }
+
+    /// When something that this caller makes expires: as `wanted`, but no later than that token.
+    pub fn expiry(&self, wanted: Option<Time>) -> Option<String> {
+        let own = self.credential.as_ref().and_then(|it| it.token_expires_at.clone());
+        wanted.map(Time::text).into_iter().chain(own).min()
     }
 
     pub fn viewer(&self) -> Viewer {

@@ -15,12 +15,15 @@ pub async fn holder(app: &App, now: Time, kind: Kind, secret: &Secret) -> Result
     let db = app.database.at(now, None);
     let lookup = sql!(
         r#"SELECT c.id, c.kind, c.expires_at, c.last_used_at, c.scopes AS "scopes:json",
+             iif(c.kind = 'token', c.id, t.id) AS token,
+             iif(c.kind = 'token', c.expires_at, t.expires_at) AS token_expires_at,
              a.id AS account, a.name,
              (SELECT json_group_array(json_object('publisher', p.name, 'role', m.role))
               FROM members m JOIN publishers p ON p.id = m.publisher_id
               WHERE m.account_id = a.id) AS "memberships:json"
            FROM credentials c JOIN accounts a ON a.id = c.account_id
-           WHERE c.hash = :hash AND c.kind = :kind
+           LEFT JOIN credentials t ON t.id = c.parent_id
+           WHERE c.hash = :hash AND c.kind = :kind AND a.disabled_at IS NULL
              AND (a.id <> :operator OR c.operator_hash = :operator_hash)"#,
         hash = hash,
         kind = kind,

@@ -56,6 +56,8 @@ struct Candidate {
     digest: Digest,
     size: u64,
     served: Option<Id>,
+    /// The reason, if the version is blocked.
+    blocked: Option<String>,
 }
 
 impl<'a> Permit<'a> {
@@ -81,6 +83,15 @@ impl<'a> Permit<'a> {
         Self::among(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
     }
 
+    /// A backup is whole, so the operator gets even a blocked package for one.
+    pub async fn for_backup(cx: &'a Cx, digest: Digest) -> Result<Self> {
+        cx.signed_in()?.require_operator()?;
+        let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
+        let mut candidates: Vec<Candidate> = cx.db().all(select).await?;
+        candidates.iter_mut().for_each(|version| version.blocked = None);
+        Ok(Self { open: false, ..Self::best(cx, &candidates)? })
+    }
+
     /// The answer for a package that is forbidden, and for one that does not exist.
     pub fn refusal(cx: &Cx) -> Error {
         if cx.caller().is_some() { Error::NotFound } else { Error::Unauthorized }
@@ -91,7 +102,8 @@ impl<'a> Permit<'a> {
         let standing = Standing::columns();
         let (served, in_set) = cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::gets()));
         sql!(
-            "SELECT DISTINCT {standing}, v.package_id, v.digest, v.size, {served} AS served
+            "SELECT DISTINCT {standing}, v.package_id, v.digest, v.size, {served} AS served,
+               iif(v.blocked, v.yanked, NULL) AS blocked
              FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which} AND {in_set}",
             agent_id = cx.agent(),
         )
@@ -106,8 +118,14 @@ impl<'a> Permit<'a> {
         let best = candidates
             .iter()
             .filter(|version| right(cx.caller(), version.standing) == Right::Package)
-            .max_by_key(|version| (version.package_id.is_some(), is_open(version)))
+            .max_by_key(|version| {
+                let is_blocked = version.blocked.is_some();
+                (version.package_id.is_some() && !is_blocked, is_blocked, is_open(version))
+            })
             .ok_or_else(|| Self::refusal(cx))?;
+        if let Some(reason) = best.blocked.clone() {
+            return Err(Error::Blocked { reason });
+        }
         let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
         Ok(Self { cx, object, size: best.size, open: is_open(best), served: best.served })
     }

@@ -23,15 +23,22 @@ const FIRST_GUESS_BYTES: u64 = 1 << 20;
 impl Cx {
     /// An empty body is taken for `{}`.
     pub async fn json<T: DeserializeOwned>(&self) -> Result<T> {
-        let bytes = self.small_body().await?;
-        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let bytes = self.body().await?;
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         serde_json::from_slice(if text.is_empty() { b"{}" } else { text })
             .map_err(|why| malformed("JSON", why))
     }
 
     pub async fn form<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_urlencoded::from_bytes(&self.small_body().await?)
-            .map_err(|why| malformed("form", why))
+        serde_urlencoded::from_bytes(self.body().await?).map_err(|why| malformed("form", why))
+    }
+
+    pub(super) async fn body(&self) -> Result<&[u8]> {
+        if let Some(bytes) = self.body.get() {
+            return Ok(bytes);
+        }
+        let bytes = self.small_body().await?;
+        Ok(self.body.get_or_init(|| bytes))
     }
 
     /// It takes no lease, so that visitors who send forms slowly cannot keep uploads out.

@@ -13,12 +13,16 @@ impl Cx {
 
     /// Makes the reply set the cookie, or remove it.
     pub fn set_session(&self, session: Option<Secret>) {
+        self.new_session.set(Some(session.map(Secret::reveal)));
+    }
+
+    /// The reply's `Set-Cookie` header.
+    pub(super) fn take_cookie(&self) -> Option<String> {
         let (name, secure) = self.cookie();
-        let (value, age) = session.map_or((String::new(), 0), |it| (it.reveal(), SESSION_SECONDS));
+        let (value, age) =
+            self.new_session.take()?.map_or((String::new(), 0), |it| (it, SESSION_SECONDS));
         // `Strict` would show a visitor as signed out whenever they follow a link from elsewhere.
-        let cookie =
-            format!("{name}={value}; Path=/; Max-Age={age}; HttpOnly; SameSite=Lax{secure}");
-        self.set_cookie.set(Some(cookie));
+        Some(format!("{name}={value}; Path=/; Max-Age={age}; HttpOnly; SameSite=Lax{secure}"))
     }
 
     /// The `__Host-` prefix stops a sibling domain from setting it, and needs HTTPS.

@@ -1,6 +1,6 @@
 //! One request, with all that is needed to answer it.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::iter::once;
 use std::net::IpAddr;
 use std::rc::Rc;
@@ -32,8 +32,10 @@ pub struct Cx {
     caller: Option<Caller>,
     pub(super) request: Request,
     pub(super) params: Vec<(String, String)>,
-    /// The `Set-Cookie` header of the reply, whatever that turns out to be.
-    pub(super) set_cookie: Cell<Option<String>>,
+    /// A JSON or form body, once it has been read.
+    pub(super) body: OnceCell<Vec<u8>>,
+    /// The session that the reply sets or removes, whatever that reply turns out to be.
+    pub(super) new_session: Cell<Option<Option<String>>>,
 }
 
 impl Cx {
@@ -50,7 +52,8 @@ impl Cx {
             caller: None,
             request,
             params: Vec::new(),
-            set_cookie: Cell::new(None),
+            body: OnceCell::new(),
+            new_session: Cell::new(None),
         })
     }
 
@@ -78,6 +81,11 @@ impl Cx {
 
     pub fn caller(&self) -> Option<&Caller> {
         self.caller.as_ref()
+    }
+
+    /// The row of the token or session that the request came with.
+    pub fn credential(&self) -> Option<Id> {
+        Some(self.caller()?.credential.as_ref()?.id)
     }
 
     pub fn agent(&self) -> Option<Id> {

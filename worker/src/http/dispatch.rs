@@ -6,7 +6,7 @@ use std::rc::Rc;
 use percent_encoding::percent_decode_str;
 use worker::web_sys::{Request, Response};
 
-use super::{Cx, Reply, Route, policy};
+use super::{Cx, Reply, Route, policy, replay};
 use crate::entry::App;
 use crate::error::{Error, Result};
 use crate::service::admin::restore;
@@ -79,7 +79,7 @@ async fn respond(mut cx: Cx) -> Reply {
             if is_page { pages::error_page(&cx, &error.problem()) } else { Reply::problem(&error) };
         error.header().into_iter().fold(reply, |reply, (name, value)| reply.header(name, value))
     });
-    if let Some(cookie) = cx.set_cookie.take() {
+    if let Some(cookie) = cx.take_cookie() {
         reply = reply.header("Set-Cookie", cookie);
     }
     policy::finish(reply, is_page, cx.caller().is_some() || !cx.is_read())
@@ -107,7 +107,7 @@ async fn run(cx: &mut Cx, route: Result<&'static Route>) -> Result<Reply> {
     if !route.while_restoring {
         restore::must_be_over(cx).await?;
     }
-    (route.handler)(cx).await
+    replay::once(cx, route).await
 }
 
 /// A line for every read would cost more than most reads do.

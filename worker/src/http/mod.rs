@@ -7,6 +7,7 @@ mod cx;
 mod dispatch;
 mod download;
 mod policy;
+mod replay;
 mod reply;
 mod route;
 mod shape;

@@ -1,6 +1,6 @@
 //! A response in the making.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use worker::js_sys::{JSON, Uint8Array};
 use worker::web_sys::{ReadableStream, Response};
@@ -11,6 +11,22 @@ pub struct Reply {
     pub status: u16,
     headers: Vec<(&'static str, String)>,
     body: Body,
+}
+
+/// A reply that can be stored.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredReply {
+    status: u16,
+    location: Option<String>,
+    /// With its content type.
+    body: Option<(String, String)>,
+}
+
+impl From<StoredReply> for Reply {
+    fn from(StoredReply { status, location, body }: StoredReply) -> Self {
+        let reply = body.map_or(Self::empty(status), |(kind, text)| Self::text(&kind, text));
+        location.into_iter().fold(reply.status(status), |reply, to| reply.header("Location", to))
+    }
 }
 
 enum Body {
@@ -78,6 +94,18 @@ impl Reply {
     pub(super) fn or_header(self, name: &'static str, value: &str) -> Self {
         let present = self.headers.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
         if present { self } else { self.header(name, value) }
+    }
+
+    /// All that a reply to a change consists of.
+    pub(super) fn to_stored(&self) -> StoredReply {
+        let header =
+            |name: &str| self.headers.iter().find(|it| it.0 == name).map(|it| it.1.clone());
+        let text = if let Body::Text(text) = &self.body { Some(text.clone()) } else { None };
+        StoredReply {
+            status: self.status,
+            location: header("Location"),
+            body: header("Content-Type").zip(text),
+        }
     }
 
     /// Fails if a header's value is one that HTTP cannot carry.

@@ -20,6 +20,8 @@ pub struct Route {
     pub for_agents: bool,
     /// Whether it is answered before a restore is finished.
     pub(super) while_restoring: bool,
+    /// Whether its body may be large.
+    uploads: bool,
     /// Its line in the OpenAPI document. A page has none.
     pub summary: Option<&'static str>,
     /// These add what it takes and gives.
@@ -45,6 +47,7 @@ impl Route {
             public: false,
             for_agents: false,
             while_restoring: false,
+            uploads: false,
             summary: Some(summary),
             describe,
             handler,
@@ -62,6 +65,7 @@ impl Route {
             public: true,
             for_agents: false,
             while_restoring: false,
+            uploads: false,
             summary: None,
             describe: Vec::new(),
             handler,
@@ -86,6 +90,15 @@ impl Route {
 
     pub fn while_restoring(self) -> Self {
         Self { while_restoring: true, ..self }
+    }
+
+    pub fn uploads(self) -> Self {
+        Self { uploads: true, ..self }
+    }
+
+    /// Whether it takes an idempotency key. The other routes are safe to repeat as they are.
+    pub fn is_replayed(&self) -> bool {
+        self.method != "GET" && !(self.uploads || self.for_agents || self.while_restoring)
     }
 
     /// Describes what the handler's types cannot, such as a body that is not JSON.

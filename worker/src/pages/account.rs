@@ -22,7 +22,11 @@ pub async fn make_publisher(cx: &Cx, fields: &Fields) -> Result<Next> {
 pub async fn tokens(cx: &Cx, visit: Visit) -> Result<Reply> {
     let viewer = signed_in(&visit)?;
     let tokens = service::tokens::list(cx, &paging(cx, "cursor")).await?;
-    render(&visit, |visit| pages::account::tokens(visit, viewer, &tokens))
+    let sessions = service::sessions::list(cx, &paging(cx, "sessions")).await?;
+    let limit = cx.signed_in()?.expiry(None);
+    render(&visit, |visit| {
+        pages::account::tokens(visit, viewer, &tokens, &sessions, limit.as_deref())
+    })
 }
 
 pub async fn make_token(cx: &Cx, fields: &Fields) -> Result<Next> {
@@ -35,9 +39,14 @@ pub async fn make_token(cx: &Cx, fields: &Fields) -> Result<Next> {
     Ok(Next::Show(Outcome::NewToken(service::tokens::create(cx, &wanted).await?.token)))
 }
 
-pub async fn revoke_token(cx: &Cx, _: &Fields) -> Result<Next> {
-    service::tokens::revoke(cx, cx.number("id")?).await?;
+pub async fn revoke_token(cx: &Cx, fields: &Fields) -> Result<Next> {
+    service::tokens::revoke(cx, cx.number("id")?, fields.parse()?).await?;
     Ok(Next::done(Done::TokenRevoked, paths::TOKENS))
+}
+
+pub async fn end_session(cx: &Cx, _: &Fields) -> Result<Next> {
+    service::sessions::end(cx, cx.number("id")?).await?;
+    Ok(Next::done(Done::SessionEnded, paths::TOKENS))
 }
 
 pub async fn requests(cx: &Cx, visit: Visit) -> Result<Reply> {
@@ -58,6 +67,12 @@ pub async fn people(cx: &Cx, visit: Visit) -> Result<Reply> {
     let accounts = service::accounts::list(cx, &paging(cx, "cursor")).await?;
     let links = service::invitations::list(cx, None, &paging(cx, "invitations")).await?;
     render(&visit, |visit| pages::account::people(visit, viewer, &accounts, &links))
+}
+
+pub async fn set_disabled(cx: &Cx, fields: &Fields) -> Result<Next> {
+    let account = service::accounts::update(cx, cx.param("account"), &fields.parse()?).await?;
+    let news = if account.disabled_at.is_some() { Done::Disabled } else { Done::Enabled };
+    Ok(Next::done(news, paths::PEOPLE))
 }
 
 pub async fn invite(cx: &Cx, fields: &Fields) -> Result<Next> {

@@ -1,7 +1,8 @@
 //! What a form sent, and where it leads.
 
 use serde::de::DeserializeOwned;
-use skillpin_web::{Done, Outcome};
+use skillpin_api::IDEMPOTENCY_KEY;
+use skillpin_web::{Done, Outcome, WAS};
 
 use crate::error::{Error, Result};
 use crate::http::{Cx, Reply};
@@ -23,8 +24,9 @@ impl Fields {
         self.all(name).next().unwrap_or_default()
     }
 
-    pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.trim())
+    pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let name = name.to_owned();
+        self.0.iter().filter(move |(key, _)| *key == name).map(|(_, value)| value.trim())
     }
 
     /// `None` if it was left empty.
@@ -35,9 +37,26 @@ impl Fields {
         given.map(|text| text.parse().map_err(|_| wrong(text))).transpose()
     }
 
+    /// Drops the field unless its user has changed it, and fails if `what` has changed meanwhile.
+    pub fn only_changed(&self, name: &str, what: &'static str, now: &str) -> Result<Self> {
+        let was = self.all(&format!("{WAS}{name}")).next();
+        let now = now.replace("\r\n", "\n").replace('\r', "\n");
+        let is_unchanged = was == Some(self.get(name));
+        if !is_unchanged && was.is_some_and(|was| was != now) && self.get(name) != now {
+            return Err(Error::Stale { what });
+        }
+        Ok(Self(self.0.iter().filter(|(key, _)| !is_unchanged || key != name).cloned().collect()))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.all(name).next().is_some()
+    }
+
     /// As one of the API's own types.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        let encoded = serde_urlencoded::to_string(&self.0).unwrap_or_default();
+        let own =
+            self.0.iter().filter(|(name, _)| name != IDEMPOTENCY_KEY && !name.starts_with(WAS));
+        let encoded = serde_urlencoded::to_string(own.collect::<Vec<_>>()).unwrap_or_default();
         serde_urlencoded::from_str(&encoded).map_err(|error| Error::bad_request(error.to_string()))
     }
 }

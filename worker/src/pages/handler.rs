@@ -67,6 +67,7 @@ pub fn visit(cx: &Cx, outcome: Option<Outcome>) -> Visit {
         path: cx.url().path().to_owned(),
         query: cx.url().query().unwrap_or_default().to_owned(),
         viewer: cx.viewer(),
+        now: cx.now().text(),
         outcome,
     }
 }

@@ -38,9 +38,11 @@ pub fn routes() -> Vec<Route> {
         page(paths::TOKENS, account::tokens),
         form(paths::TOKENS, account::make_token, account::tokens),
         form("/account/tokens/{id}/revoke", account::revoke_token, account::tokens),
+        form("/account/sessions/{id}/end", account::end_session, account::tokens),
         page(paths::SENT_REQUESTS, account::requests),
         page(paths::ACTIVITY, account::activity),
         page(paths::PEOPLE, account::people),
+        form("/account/people/accounts/{account}", account::set_disabled, account::people),
         form("/account/people/invitations", account::invite, account::people),
         form("/account/people/invitations/{id}/withdraw", account::withdraw, account::people),
         //
@@ -70,6 +72,7 @@ pub fn routes() -> Vec<Route> {
             publisher::withdraw,
             publisher::members,
         ),
+        form("/publishers/{publisher}/settings", publisher::configure, publisher::members),
         form("/publishers/{publisher}/quota", publisher::set_quota, publisher::members),
         page("/publishers/{publisher}/requests", sharing::inbox),
         form(
@@ -89,6 +92,7 @@ pub fn routes() -> Vec<Route> {
         page("/@{publisher}/{name}/diff", skill::diff),
         page("/@{publisher}/{name}/settings", skill::settings),
         form("/@{publisher}/{name}/settings", skill::save, skill::settings),
+        form("/@{publisher}/{name}/versions/{version}/access", skill::release, skill::settings),
         form("/@{publisher}/{name}/versions/{version}/yank", skill::yank, skill::settings),
         form("/@{publisher}/{name}/versions/{version}/restore", skill::restore, skill::settings),
         form(

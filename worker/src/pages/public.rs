@@ -16,7 +16,8 @@ pub async fn catalog(cx: &Cx, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn validate(cx: &Cx, visit: Visit) -> Result<Reply> {
-    render(&visit, |visit| pages::validate(visit, &service::registry::info(cx)))
+    let defaults = service::publishers::defaults(cx).await?;
+    render(&visit, |visit| pages::validate(visit, &service::registry::info(cx), defaults))
 }
 
 pub async fn embed(_: &Cx, visit: Visit) -> Result<Reply> {

@@ -5,6 +5,7 @@ use skillpin_web::{Done, Outcome, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{paging, render};
+use crate::auth::Power;
 use crate::error::Result;
 use crate::http::{Cx, Reply};
 use crate::service;
@@ -37,8 +38,12 @@ pub async fn audit(cx: &Cx, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn set_role(cx: &Cx, fields: &Fields) -> Result<Next> {
-    let MemberUpdate { role } = fields.parse()?;
-    service::members::set_role(cx, cx.param("publisher"), cx.param("account"), role).await?;
+    let (publisher, account) = (cx.param("publisher"), cx.param("account"));
+    let now = service::members::get(cx, publisher, account).await?.role;
+    if fields.only_changed("role", "this member's role", now.id())?.has("role") {
+        let MemberUpdate { role } = fields.parse()?;
+        service::members::set_role(cx, publisher, account, role).await?;
+    }
     Ok(back(cx, Done::Saved))
 }
 
@@ -63,8 +68,23 @@ pub async fn withdraw(cx: &Cx, _: &Fields) -> Result<Next> {
 }
 
 pub async fn set_quota(cx: &Cx, fields: &Fields) -> Result<Next> {
-    let quota = fields.number::<u32>("mebibytes")?.map(|mebibytes| u64::from(mebibytes) << 20);
-    service::publishers::update(cx, cx.param("publisher"), &PublisherUpdate { quota }).await?;
+    cx.signed_in()?.require_operator()?;
+    let now = service::publishers::get(cx, cx.param("publisher")).await?.storage;
+    let now = now.map(|storage| (storage.quota >> 20).to_string()).unwrap_or_default();
+    if fields.only_changed("mebibytes", "the quota", &now)?.has("mebibytes") {
+        let quota = fields.number::<u32>("mebibytes")?.map(|mebibytes| u64::from(mebibytes) << 20);
+        service::publishers::update(cx, cx.param("publisher"), &PublisherUpdate { quota }).await?;
+    }
+    Ok(back(cx, Done::Saved))
+}
+
+pub async fn configure(cx: &Cx, fields: &Fields) -> Result<Next> {
+    let name = cx.param("publisher");
+    cx.signed_in()?.require(Power::Own, &service::handle(name))?;
+    let now = service::publishers::get(cx, name).await?.default_access.unwrap_or_default();
+    if fields.only_changed("default_access", "the default", now.id())?.has("default_access") {
+        service::publishers::configure(cx, name, &fields.parse()?).await?;
+    }
     Ok(back(cx, Done::Saved))
 }
 

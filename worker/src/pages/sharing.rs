@@ -1,6 +1,6 @@
 //! Requests for access, and grants.
 
-use skillpin_api::{Grantee, NewGrant, RequestQuery};
+use skillpin_api::{Grantee, NewGrant, OtherAccess, RequestQuery};
 use skillpin_web::{Done, Visit, pages, paths};
 
 use super::form::{Fields, Next};
@@ -41,8 +41,13 @@ pub async fn grant(cx: &Cx, fields: &Fields) -> Result<Next> {
 }
 
 pub async fn revoke(cx: &Cx, _: &Fields) -> Result<Next> {
-    service::grants::revoke(cx, &named(cx), cx.number("id")?).await?;
-    Ok(back(cx, "/access", Done::GrantRevoked))
+    let news = match service::grants::revoke(cx, &named(cx), cx.number("id")?).await?.first() {
+        None => Done::GrantRevoked,
+        Some(OtherAccess::Open) => Done::RevokedButOpen,
+        Some(OtherAccess::Membership) => Done::RevokedButMember,
+        Some(_) => Done::RevokedButGranted,
+    };
+    Ok(back(cx, "/access", news))
 }
 
 /// The requests for all of a publisher's skills.

@@ -1,7 +1,9 @@
 //! A skill's listing, viewer, diff and settings.
 
 use serde::Deserialize;
-use skillpin_api::{DiffQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope};
+use skillpin_api::{
+    DiffQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope, SkillUpdate, Yank,
+};
 use skillpin_core::HostId;
 use skillpin_web::pages::skill::{self as pages, OpenFile, Standing, ViewerQuery};
 use skillpin_web::{Done, Visit, paths};
@@ -37,7 +39,7 @@ pub async fn overview(cx: &Cx, visit: Visit) -> Result<Reply> {
     let (skill, detail) = at_version(cx).await?;
 
     let mut standing = Standing::default();
-    if !detail.readable && visit.has_scope(Scope::Read) {
+    if detail.listing.version.digest.is_none() && visit.has_scope(Scope::Read) {
         standing.asked = service::requests::latest(cx, &skill).await?;
     }
     if pages::may(&visit, &detail, Scope::Manage) {
@@ -96,16 +98,37 @@ pub async fn settings(cx: &Cx, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn save(cx: &Cx, fields: &Fields) -> Result<Next> {
-    service::skills::update(cx, &named(cx), &fields.parse()?).await?;
+    let now = service::skills::settings(cx, &named(cx)).await?;
+    let description = now.store_description.unwrap_or_default();
+    let changes = fields
+        .only_changed("access", "the access level", now.access.id())?
+        .only_changed("store_description", "the store description", &description)?;
+    service::skills::update(cx, &named(cx), &changes.parse()?).await?;
+    Ok(back(cx, "/settings", Done::Saved))
+}
+
+/// Gives an earlier version the skill's level.
+pub async fn release(cx: &Cx, fields: &Fields) -> Result<Next> {
+    if fields.get("access") != service::skills::settings(cx, &named(cx)).await?.access.id() {
+        return Err(Error::Stale { what: "the access level" });
+    }
+    let update = SkillUpdate { versions: vec![cx.number("version")?], ..SkillUpdate::default() };
+    service::skills::update(cx, &named(cx), &update).await?;
     Ok(back(cx, "/settings", Done::Saved))
 }
 
 pub async fn yank(cx: &Cx, fields: &Fields) -> Result<Next> {
-    service::versions::yank(cx, &named(cx), cx.number("version")?, &fields.parse()?).await?;
-    Ok(back(cx, "/settings", Done::Yanked))
+    let yank: Yank = fields.parse()?;
+    service::versions::yank(cx, &named(cx), cx.number("version")?, &yank).await?;
+    Ok(back(cx, "/settings", if yank.block { Done::Blocked } else { Done::Yanked }))
 }
 
-pub async fn restore(cx: &Cx, _: &Fields) -> Result<Next> {
+pub async fn restore(cx: &Cx, fields: &Fields) -> Result<Next> {
+    service::skills::settings(cx, &named(cx)).await?;
+    let detail = service::catalog::detail(cx, &named(cx), Some(cx.number("version")?)).await?;
+    if detail.listing.version.blocked && fields.get("blocked") == "false" {
+        return Err(Error::Stale { what: "this yank into a block" });
+    }
     service::versions::unyank(cx, &named(cx), cx.number("version")?).await?;
     Ok(back(cx, "/settings", Done::Restored))
 }

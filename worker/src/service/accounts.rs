@@ -1,13 +1,15 @@
 //! Accounts, and the ways into one.
 
-use skillpin_api::{Account, Invitation, Join, Joined, Membership, Page, PageQuery, Scope};
+use skillpin_api::{
+    Account, AccountUpdate, Invitation, Join, Joined, Membership, Page, PageQuery, Scope,
+};
 
 use super::audit::event;
 use super::names::{handle, new_handle};
 use super::paging::page;
 use super::rate::{self, Action};
 use super::tokens::NewCredential;
-use super::{invitations, members, sessions};
+use super::{invitations, lineage, members, sessions};
 use crate::auth::OPERATOR;
 use crate::error::{Error, Result};
 use crate::http::Cx;
@@ -32,7 +34,7 @@ enum Entrance {
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
     cx.signed_in()?.require_operator()?;
     let select = sql!(
-        "SELECT id AS cursor, name, created_at FROM accounts
+        "SELECT id AS cursor, name, created_at, disabled_at FROM accounts
          WHERE id < :before AND id <> :operator ORDER BY id DESC LIMIT :limit",
         operator = OPERATOR,
     );
@@ -43,6 +45,29 @@ pub(super) async fn id_of(cx: &Cx, name: &str) -> Result<Id> {
     let name = handle(name);
     let id = cx.db().value(sql!("SELECT id FROM accounts WHERE name = :name", name = name)).await?;
     id.ok_or(Error::UnknownName { what: "account", name })
+}
+
+/// Disabling ends all that the account holds. Its memberships, grants and agents stay, unusable.
+pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Account> {
+    cx.signed_in()?.require_operator()?;
+    let id = id_of(cx, name).await?;
+    if id == OPERATOR {
+        return Err(Error::bad_request(
+            "Set a new SKILLPIN_ADMIN_TOKEN to end the operator's tokens.",
+        ));
+    }
+    let action = if update.disabled { "account.disable" } else { "account.enable" };
+    let mut batch = Vec::from(event(action, handle(name)).for_teams_of(id));
+    if update.disabled {
+        batch.extend(lineage::ending_account(id));
+    }
+    batch.push(sql!(
+        "UPDATE accounts SET disabled_at = iif(:disabled, ifnull(disabled_at, :now), NULL)
+         WHERE id = :id RETURNING name, created_at, disabled_at",
+        disabled = u8::from(update.disabled),
+        id = id,
+    ));
+    cx.db().batch(batch).await?.one()
 }
 
 pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<Joined> {
@@ -61,7 +86,7 @@ pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<Joined> {
         let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
         batch.push(free.or_abort());
     }
-    batch.extend(entering(&account, entrance));
+    batch.extend(entering(cx, &account, entrance).await?);
     let membership = link.as_ref().and_then(|link| offered(cx, link, entrance));
     batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));
     let (mut token, mut session) = (None, None);
@@ -70,12 +95,14 @@ pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<Joined> {
         let (secret, storing) =
             NewCredential::token(&account, title, Scope::ALL).issue_on_record(cx);
         batch.extend(storing);
-        token = Some(secret.reveal());
         if handover == Handover::Cookie {
-            let (secret, storing) = NewCredential::session(cx, &account, Scope::ALL).issue(cx);
+            let mut opened = NewCredential::session(cx, &account, Scope::ALL);
+            opened.parent.hash = Some(secret.hash());
+            let (secret, storing) = opened.issue(cx);
             batch.extend([sessions::ending(cx), storing]);
             session = Some(secret);
         }
+        token = Some(secret.reveal());
     }
 
     match cx.db().batch(batch).await {
@@ -109,7 +136,7 @@ fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Entra
     }
 }
 
-fn entering(account: &str, entrance: Entrance) -> Vec<Sql> {
+async fn entering(cx: &Cx, account: &str, entrance: Entrance) -> Result<Vec<Sql>> {
     let mut batch = Vec::new();
     match entrance {
         Entrance::New => {
@@ -117,17 +144,14 @@ fn entering(account: &str, entrance: Entrance) -> Vec<Sql> {
             batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
             batch.extend(event("account.create", account).by(account).for_teams());
         }
-        // A lost laptop may still be signed in.
+        // What was lost may have been found by someone else.
         Entrance::Recovered => {
-            batch.push(sql!(
-                "DELETE FROM credentials WHERE kind = 'session'
-                   AND account_id = (SELECT id FROM accounts WHERE name = :holder)"
-            ));
+            batch.extend(lineage::ending_account(id_of(cx, account).await?));
             batch.extend(event("account.recover", account).by(account).for_teams());
         }
         Entrance::SignedIn => {}
     }
-    batch.into_iter().map(|sql| sql.with("holder", account)).collect()
+    Ok(batch.into_iter().map(|sql| sql.with("holder", account)).collect())
 }
 
 /// A link never lowers the role of someone who is already a member.

@@ -7,9 +7,9 @@ use super::paging::page;
 use crate::auth::Power;
 use crate::error::Result;
 use crate::http::Cx;
-use crate::storage::{Sql, sql};
+use crate::storage::{Id, Sql, sql};
 
-const COLUMNS: &str = "e.id AS cursor, e.id, e.at, a.name AS actor, e.action, e.subject, e.detail";
+const COLUMNS: &str = "e.id AS cursor, e.id, e.at, a.name AS actor, e.action, e.detail";
 
 #[derive(Default)]
 pub(super) struct Event<'a> {
@@ -59,6 +59,16 @@ impl<'a> Event<'a> {
         [self.insert(), readers]
     }
 
+    /// For the actor's log, and those of all the publishers that another account belongs to.
+    pub fn for_teams_of(self, account: Id) -> [Sql; 2] {
+        let readers = sql!(
+            "INSERT INTO audit_readers (publisher_id, event_id)
+             SELECT publisher_id, last_insert_rowid() FROM members WHERE account_id = :member",
+            member = account,
+        );
+        [self.insert(), readers]
+    }
+
     fn insert(self) -> Sql {
         let newest =
             format!("|| '@' || (SELECT max(number) FROM versions WHERE skill_id = {SKILL_ID})");
@@ -79,17 +89,21 @@ impl<'a> Event<'a> {
 pub async fn own(cx: &Cx, query: &PageQuery) -> Result<Page<AuditEvent>> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
     let select = sql!(
-        "SELECT {COLUMNS} FROM audit_events e JOIN accounts a ON a.id = e.actor_id
+        "SELECT {COLUMNS}, e.subject FROM audit_events e JOIN accounts a ON a.id = e.actor_id
          WHERE e.actor_id = :account AND e.id < :before ORDER BY e.id DESC LIMIT :limit"
     );
     page(cx, select, query).await
 }
 
+/// It tells that a member has made a token or an agent. What they call it may tell of other work.
 pub async fn of_publisher(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<AuditEvent>> {
     let publisher = handle(publisher);
     cx.signed_in()?.require(Power::Manage, &publisher)?;
     let select = sql!(
-        "SELECT {COLUMNS} FROM audit_readers r
+        "SELECT {COLUMNS}, CASE WHEN e.actor_id = :account THEN e.subject
+             WHEN e.action LIKE 'token.%' THEN 'a token'
+             WHEN e.action LIKE 'agent.%' THEN 'an agent' ELSE e.subject END AS subject
+         FROM audit_readers r
          JOIN audit_events e ON e.id = r.event_id JOIN accounts a ON a.id = e.actor_id
          WHERE r.publisher_id = {PUBLISHER_ID} AND r.event_id < :before
          ORDER BY r.event_id DESC LIMIT :limit",

@@ -1,11 +1,14 @@
 //! Rights to a skill's packages.
 
-use skillpin_api::{Grant, Grantee, NewGrant, Page, PageQuery};
+use std::collections::BTreeMap;
+
+use skillpin_api::{Grant, Grantee, NewGrant, OtherAccess, Page, PageQuery};
 
 use super::audit::event;
 use super::paging::page;
 use super::{SKILL_ID, SkillRef, accounts, publishers, skills};
 use crate::auth::Power;
+use crate::auth::access::{GRANTED, LEVEL, MEMBER};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::storage::{Id, Sql, sql};
@@ -60,21 +63,57 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
     Ok(skill.bind_all(batch.into_iter().map(bind)))
 }
 
-pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<()> {
+/// Gives what still lets its holder read what the grant was for.
+pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess>> {
     cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
     let select = sql!("{GRANTS} WHERE g.id = :id AND g.skill_id = {SKILL_ID}", id = id);
     let grant: Grant = cx.db().first(skill.bind(select)).await?.ok_or(Error::NotFound)?;
     let mut batch = vec![
         sql!("DELETE FROM grants WHERE id = :id", id = id),
-        sql!(
-            "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now
-             WHERE skill_id = {SKILL_ID} AND status = 'granted'
-               AND NOT EXISTS (SELECT 1 FROM grants WHERE account_id = r.account_id AND skill_id = r.skill_id)
-               AND NOT EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
-                               WHERE m.account_id = r.account_id AND g.skill_id = r.skill_id)"
-        ),
+        lapsing_requests(&format!("r.skill_id = {SKILL_ID}")),
     ];
-    let revoked = event("grant.revoke", skill.at(grant.version)).detail(grant.to);
+    let revoked = event("grant.revoke", skill.at(grant.version)).detail(&grant.to);
     batch.extend(revoked.for_publisher(&*skill.publisher));
-    cx.db().batch(skill.bind_all(batch)).await.map(drop)
+    batch.push(other_access(&grant));
+    let ways: BTreeMap<String, bool> = cx.db().batch(skill.bind_all(batch)).await?.one()?;
+    let all = [
+        ("granted", OtherAccess::Grant),
+        ("member", OtherAccess::Membership),
+        ("open", OtherAccess::Open),
+    ];
+    Ok(all.into_iter().filter(|(name, _)| ways[*name]).map(|(_, way)| way).collect())
+}
+
+fn other_access(grant: &Grant) -> Sql {
+    let (holders, name) = match &grant.to {
+        Grantee::Account(name) => ("SELECT id FROM accounts WHERE name = :holder", name),
+        Grantee::Publisher(name) => (
+            "SELECT account_id FROM members
+             WHERE publisher_id = (SELECT id FROM publishers WHERE name = :holder)",
+            name,
+        ),
+    };
+    let [granted, member] = [GRANTED, MEMBER].map(|tie| {
+        let tie = tie.replace(":account", "h.id");
+        format!("EXISTS (SELECT 1 FROM accounts h WHERE h.id IN ({holders}) AND {tie})")
+    });
+    sql!(
+        r#"SELECT max({granted}) AS "granted:bool", max({member}) AS "member:bool",
+             max({LEVEL} = 'open') AS "open:bool"
+           FROM skills s JOIN versions v ON v.skill_id = s.id
+           WHERE s.id = {SKILL_ID} AND v.package_id NOT NULL AND v.number = ifnull(:version, v.number)"#,
+        holder = name,
+        version = grant.version,
+    )
+}
+
+/// Marks those of the requests `r` that were granted, and that no grant stands behind any more.
+pub(super) fn lapsing_requests(which: &str) -> Sql {
+    sql!(
+        "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now
+         WHERE {which} AND status = 'granted'
+           AND NOT EXISTS (SELECT 1 FROM grants WHERE account_id = r.account_id AND skill_id = r.skill_id)
+           AND NOT EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
+                           WHERE m.account_id = r.account_id AND g.skill_id = r.skill_id)"
+    )
 }

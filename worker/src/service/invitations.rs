@@ -19,7 +19,13 @@ const OPEN: &str = "
       inviter.name AS invited_by, i.created_at, i.expires_at
     FROM invitations i JOIN accounts inviter ON inviter.id = i.created_by
     LEFT JOIN publishers p ON p.id = i.publisher_id LEFT JOIN accounts a ON a.id = i.account_id
-    WHERE +i.expires_at > :now";
+    WHERE +i.expires_at > :now AND ifnull(i.operator_hash = :operator_hash, i.operator_hash IS NULL)";
+
+/// The operator's links hold only while the operator's token is the one that made them.
+fn open(cx: &Cx, which: Sql) -> Sql {
+    let select = which.within(|which| format!("{OPEN} AND {which}"));
+    select.with("operator_hash", &cx.settings().operator_token)
+}
 
 /// An owner invites to their publisher. Every other link is the operator's.
 fn inviter<'a>(cx: &'a Cx, publisher: Option<&str>) -> Result<&'a Caller> {
@@ -31,7 +37,7 @@ fn inviter<'a>(cx: &'a Cx, publisher: Option<&str>) -> Result<&'a Caller> {
 
 pub async fn create(cx: &Cx, wanted: &NewInvitation) -> Result<InvitationLink> {
     let publisher = wanted.publisher.as_deref().map(handle);
-    inviter(cx, publisher.as_deref())?;
+    let caller = inviter(cx, publisher.as_deref())?;
     let seconds = lifetime(wanted)?;
     let recovered = match (&publisher, &wanted.account, wanted.role) {
         (Some(_), Some(_), _) => {
@@ -48,21 +54,38 @@ pub async fn create(cx: &Cx, wanted: &NewInvitation) -> Result<InvitationLink> {
         );
     }
 
-    let secret = Secret::generate("ski");
+    let disabled =
+        sql!("SELECT name FROM accounts WHERE id = :id AND disabled_at NOT NULL", id = recovered);
+    if let Some(name) = cx.db().value(disabled).await? {
+        return Err(Error::AccountDisabled { name });
+    }
     let role = publisher.as_ref().map(|_| wanted.role.unwrap_or(Role::Reader));
+    // Whoever uses the link gets a token with every scope, so it may give no more than its maker has.
+    let given = match role {
+        Some(Role::Reader) => &[Scope::Read],
+        None if recovered.is_none() => &[][..],
+        _ => Scope::ALL,
+    };
+    given.iter().try_for_each(|scope| caller.require_scope(*scope).map(drop))?;
+
+    let secret = Secret::generate("ski");
     let subject = purpose(publisher.as_deref(), wanted.account.as_deref());
     let made = event("invitation.create", subject).detail(role.map_or("", Role::id));
     let mut batch = Vec::from(made.for_publisher(publisher.as_deref()));
     batch.push(sql!(
-        "INSERT INTO invitations (hash, publisher_id, role, account_id, created_by, created_at, expires_at)
-         VALUES (:hash, {PUBLISHER_ID}, :role, :recovered, :account, :now, :expires_at)",
+        "INSERT INTO invitations (hash, publisher_id, role, account_id, created_by, created_at, expires_at,
+           parent_id, operator_hash)
+         VALUES (:hash, {PUBLISHER_ID}, :role, :recovered, :account, :now, :expires_at,
+           :parent, :operator_hash)",
+        parent = caller.token(),
+        operator_hash = cx.settings().operator_token.as_ref().filter(|_| caller.is_operator()),
         hash = secret.hash(),
         publisher = publisher,
         role = role,
         recovered = recovered,
-        expires_at = cx.now().plus(seconds).text(),
+        expires_at = caller.expiry(Some(cx.now().plus(seconds))),
     ));
-    batch.push(by_secret(&secret));
+    batch.push(by_secret(cx, &secret));
     let details = cx.db().batch(batch).await?.one()?;
     Ok(InvitationLink { details, url: format!("{}/join/{}", cx.origin(), secret.reveal()) })
 }
@@ -92,16 +115,16 @@ pub async fn list(cx: &Cx, publisher: Option<&str>, query: &PageQuery) -> Result
     inviter(cx, publisher.as_deref())?;
     let whose = if publisher.is_some() { "=" } else { "IS" };
     let select = sql!(
-        "{OPEN} AND i.publisher_id {whose} {PUBLISHER_ID} AND i.id < :before
+        "i.publisher_id {whose} {PUBLISHER_ID} AND i.id < :before
          ORDER BY i.id DESC LIMIT :limit",
         publisher = publisher,
     );
-    page(cx, select, query).await
+    page(cx, open(cx, select), query).await
 }
 
 pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
-    let found: Option<Invitation> = cx.db().first(sql!("{OPEN} AND i.id = :id", id = id)).await?;
+    let found: Option<Invitation> = cx.db().first(open(cx, sql!("i.id = :id", id = id))).await?;
     let Invitation { publisher, account, .. } =
         found.filter(|it| inviter(cx, it.publisher.as_deref()).is_ok()).ok_or(Error::NotFound)?;
     let mut batch = vec![sql!("DELETE FROM invitations WHERE id = :id", id = id)];
@@ -112,7 +135,7 @@ pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
 
 /// What a link is for. Looking does not use it up, since mail scanners open links too.
 pub async fn preview(cx: &Cx, link: &str) -> Result<Invitation> {
-    cx.db().first(by_secret(&secret_of(link))).await?.ok_or(Error::InvalidInvitation)
+    cx.db().first(by_secret(cx, &secret_of(link))).await?.ok_or(Error::InvalidInvitation)
 }
 
 /// Uses a link up, or undoes the batch if it is gone.
@@ -123,8 +146,8 @@ pub(super) fn spending(Invitation { id, .. }: &Invitation) -> [Sql; 2] {
     ]
 }
 
-fn by_secret(secret: &Secret) -> Sql {
-    sql!("{OPEN} AND i.hash = :hash", hash = secret.hash())
+fn by_secret(cx: &Cx, secret: &Secret) -> Sql {
+    open(cx, sql!("i.hash = :hash", hash = secret.hash()))
 }
 
 /// A link that has been through mail or chat may have gained a query, brackets or a full stop.

@@ -3,6 +3,7 @@
 use skillpin_api::{Member, Membership, Page, PageQuery, Role, Scope};
 
 use super::audit::{Event, event};
+use super::grants;
 use super::names::{PUBLISHER_ID, handle};
 use super::paging::page;
 use crate::auth::Power;
@@ -23,6 +24,21 @@ pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Me
         publisher = publisher,
     );
     page(cx, select, query).await
+}
+
+pub async fn get(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
+    let publisher = handle(publisher);
+    cx.signed_in()?.require(Power::Own, &publisher)?;
+    find(cx, &publisher, &handle(account)).await
+}
+
+async fn find(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
+    let select = sql!(
+        "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND a.name = :member",
+        publisher = publisher,
+        member = account,
+    );
+    cx.db().first(select).await?.ok_or(Error::NotFound)
 }
 
 pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership) -> Vec<Sql> {
@@ -47,10 +63,10 @@ pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Re
         role = role,
     );
     let changed = event("member.role", &account).detail(role.id());
-    Ok(Member { role, ..change(cx, &publisher, &account, update, changed).await? })
+    Ok(Member { role, ..change(cx, &publisher, &account, vec![update], changed).await? })
 }
 
-/// An owner removes anyone, and anyone may leave.
+/// An owner removes anyone, and anyone may leave. Their grants to its skills go with them.
 pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<()> {
     let (publisher, account) = (handle(publisher), handle(account));
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
@@ -60,7 +76,13 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<()> {
     let delete = sql!(
         "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
     );
-    change(cx, &publisher, &account, delete, event("member.remove", &account)).await.map(drop)
+    let ungrant = sql!(
+        "DELETE FROM grants AS g WHERE account_id = {MEMBER_ID}
+           AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
+    );
+    let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
+    let batch = vec![delete, ungrant, grants::lapsing_requests(&theirs)];
+    change(cx, &publisher, &account, batch, event("member.remove", &account)).await.map(drop)
 }
 
 /// Gives the member as they were before.
@@ -68,12 +90,11 @@ async fn change(
     cx: &Cx,
     publisher: &str,
     account: &str,
-    change: Sql,
+    mut batch: Vec<Sql>,
     event: Event<'_>,
 ) -> Result<Member> {
     let bind = |sql: Sql| sql.with("publisher", publisher).with("member", account);
-    let select = sql!("{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND a.name = :member");
-    let before: Member = cx.db().first(bind(select)).await?.ok_or(Error::NotFound)?;
+    let before = find(cx, publisher, account).await?;
 
     let owners = format!(
         "SELECT account_id FROM members WHERE publisher_id = {PUBLISHER_ID} AND role = 'owner'"
@@ -83,7 +104,7 @@ async fn change(
         "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
            AND created_by NOT IN ({owners})"
     );
-    let mut batch = vec![change, withdraw];
+    batch.push(withdraw);
     if before.role == Role::Owner && !cx.signed_in()?.is_operator() {
         batch.push(sql!("EXISTS ({owners})").or_abort());
     }

@@ -8,6 +8,7 @@ pub mod catalog;
 pub mod diff;
 pub mod grants;
 pub mod invitations;
+mod lineage;
 pub mod members;
 mod names;
 pub mod offers;

@@ -50,7 +50,10 @@ pub async fn of_skill(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result
 fn selecting(reader: Option<&Caller>, which: &str, version: Option<u32>) -> Sql {
     let standing = Standing::columns();
     let offered = match version {
-        Some(_) => "v.skill_id = s.id AND v.number = :version AND v.package_id NOT NULL".into(),
+        Some(_) => {
+            "v.skill_id = s.id AND v.number = :version AND v.package_id NOT NULL AND NOT v.blocked"
+                .into()
+        }
         None => format!("v.id = {}", latest_readable(reader.map_or("NULL", |_| ":account"))),
     };
     sql!(

@@ -1,6 +1,10 @@
-//! Publishers, and their quotas.
+//! Publishers, their quotas and their defaults.
 
-use skillpin_api::{Membership, NewPublisher, Publisher, PublisherUpdate, Role, Scope, Storage};
+use serde::Deserialize;
+use skillpin_api::{
+    Access, Membership, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role, Scope,
+    Storage,
+};
 use skillpin_core::byte_size;
 
 use super::audit::event;
@@ -13,17 +17,43 @@ use crate::http::Cx;
 use crate::limits::PUBLISHERS_PER_ACCOUNT;
 use crate::storage::{Id, Sql, sql};
 
-pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
-    let name = handle(name);
-    let storage = storage(cx, &name).await?.ok_or(Error::NotFound)?;
-    let is_member = cx.caller().is_some_and(|it| it.require(Power::SeeMembers, &name).is_ok());
-    let role = cx.caller().and_then(|caller| caller.role_in(&name));
-    Ok(Publisher { name, role, storage: is_member.then_some(storage) })
+#[derive(Deserialize)]
+struct Row {
+    #[serde(flatten)]
+    storage: Storage,
+    default_access: Access,
 }
 
-async fn storage(cx: &Cx, name: &str) -> Result<Option<Storage>> {
+pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
+    let name = handle(name);
+    let row = find(cx, &name).await?.ok_or(Error::NotFound)?;
+    let is_member = cx.caller().is_some_and(|it| it.require(Power::SeeMembers, &name).is_ok());
+    let (storage, default_access) = is_member.then_some((row.storage, row.default_access)).unzip();
+    let role = cx.caller().and_then(|caller| caller.role_in(&name));
+    Ok(Publisher { name, role, storage, default_access })
+}
+
+/// The publishers that the caller may publish as, and whose new skills are not private.
+pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
+    #[derive(Deserialize)]
+    struct Chosen {
+        name: String,
+        default_access: Access,
+    }
+    let Some(viewer) = cx.viewer() else { return Ok(Vec::new()) };
+    let which = if viewer.operator { "1" } else { "name IN (SELECT value FROM json_each(:own))" };
     let select = sql!(
-        "SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota
+        "SELECT name, default_access FROM publishers WHERE default_access <> 'private' AND {which}",
+        own = viewer.publishers,
+    );
+    let chosen: Vec<Chosen> = cx.db().all(select).await?;
+    Ok(chosen.into_iter().map(|it| (it.name, it.default_access)).collect())
+}
+
+async fn find(cx: &Cx, name: &str) -> Result<Option<Row>> {
+    let select = sql!(
+        "SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
+           ifnull(default_access, 'private') AS default_access
          FROM publishers WHERE name = :name",
         name = name,
         quota = cx.settings().quota_bytes,
@@ -58,7 +88,7 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
         batch.extend(members::joining(&caller.name, &place));
     }
     match cx.db().batch(batch).await {
-        Err(Error::Conflict) if storage(cx, &name).await?.is_some() => {
+        Err(Error::Conflict) if find(cx, &name).await?.is_some() => {
             return Err(Error::HandleTaken { name });
         }
         Err(error) => {
@@ -69,7 +99,12 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
         Ok(_) => {}
     }
     let storage = Storage { used: 0, quota: cx.settings().quota_bytes };
-    Ok(Publisher { name, role: Some(Role::Owner), storage: Some(storage) })
+    Ok(Publisher {
+        name,
+        role: Some(Role::Owner),
+        storage: Some(storage),
+        default_access: Some(Access::default()),
+    })
 }
 
 /// Makes a publisher, or undoes the batch if the name is taken.
@@ -102,6 +137,20 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
     )];
     let detail = quota.map_or("the default".into(), byte_size);
     batch.extend(event("publisher.quota", format!("@{name}")).detail(detail).for_publisher(&*name));
+    cx.db().batch(batch).await?;
+    get(cx, &name).await
+}
+
+pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
+    cx.signed_in()?.require(Power::Own, &handle(name))?;
+    let Publisher { name, .. } = get(cx, name).await?;
+    let mut batch = vec![sql!(
+        "UPDATE publishers SET default_access = :access WHERE name = :name",
+        name = name,
+        access = settings.default_access,
+    )];
+    let changed = event("publisher.default_access", format!("@{name}"));
+    batch.extend(changed.detail(settings.default_access.id()).for_publisher(&*name));
     cx.db().batch(batch).await?;
     get(cx, &name).await
 }

@@ -27,7 +27,7 @@ pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Resu
     let message = prose("message", &asked.message, MESSAGE_CHARS)?;
     rate::count(cx, Action::AccessRequest).await?;
     let detail = catalog::detail(cx, skill, None).await?;
-    if detail.readable_versions.len() == detail.versions.len() {
+    if detail.versions.iter().all(|version| version.digest.is_some()) {
         return Err(Error::AlreadyAllowed);
     }
     let insert = sql!(

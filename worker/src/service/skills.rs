@@ -6,6 +6,7 @@ use skillpin_core::limits::DESCRIPTION_CHARS;
 use super::audit::event;
 use super::names::prose;
 use super::{SKILL_ID, SkillRef, words};
+use crate::auth::access::LEVEL;
 use crate::auth::{Power, open};
 use crate::error::{Error, Result};
 use crate::http::Cx;
@@ -32,9 +33,17 @@ impl Choices {
     }
 
     /// Stores only what differs from `before`, so that two changes at once do not undo each other.
+    /// No existing version becomes wider by this: see [`releasing`].
     pub fn saving(&self, skill: &SkillRef, before: &Self) -> Vec<Sql> {
         let mut batch = Vec::new();
         if self.access != before.access {
+            // It goes by the level in the database, which may have narrowed since it was read.
+            batch.push(sql!(
+                "UPDATE versions AS v SET access_ceiling = {LEVEL} FROM skills s
+                 WHERE s.id = {SKILL_ID} AND v.skill_id = s.id
+                   AND s.access NOT IN ('open', :access) AND :access <> 'private'",
+                access = self.access
+            ));
             batch.push(sql!(
                 "UPDATE skills SET access = :access WHERE id = {SKILL_ID}",
                 access = self.access
@@ -57,26 +66,71 @@ impl Choices {
     }
 }
 
+/// Gives these versions the skill's own level, and with `latest` the latest one too.
+pub(super) fn releasing(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql {
+    skill.bind(sql!(
+        "UPDATE versions AS v SET access_ceiling = NULL FROM skills s
+         WHERE s.id = {SKILL_ID} AND v.skill_id = s.id AND v.access_ceiling NOT NULL
+           AND ((:latest AND v.id = s.shown_id AND v.yanked IS NULL)
+                OR v.number IN (SELECT value FROM json_each(:versions)))",
+        latest = u8::from(latest),
+        versions = versions,
+    ))
+}
+
 pub async fn settings(cx: &Cx, skill: &SkillRef) -> Result<SkillSettings> {
     cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
-    let select = sql!(
-        "SELECT s.access, s.store_description, v.description
-         FROM skills s JOIN versions v ON v.id = s.shown_id WHERE s.id = {SKILL_ID}"
-    );
-    cx.db().first(skill.bind(select)).await?.ok_or(Error::NotFound)
+    cx.db().first(selecting(skill)).await?.ok_or(Error::NotFound)
+}
+
+fn selecting(skill: &SkillRef) -> Sql {
+    skill.bind(sql!(
+        r#"SELECT s.access, s.store_description, shown.description,
+             (SELECT json_group_array(v.number ORDER BY v.number DESC) FROM versions v
+              WHERE v.skill_id = s.id AND v.package_id NOT NULL AND {LEVEL} <> s.access
+             ) AS "held_back:json"
+           FROM skills s JOIN versions shown ON shown.id = s.shown_id WHERE s.id = {SKILL_ID}"#
+    ))
 }
 
 pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<SkillSettings> {
-    let SkillSettings { access, store_description, description } = settings(cx, skill).await?;
+    let SkillSettings { access, store_description, .. } = settings(cx, skill).await?;
     let before = Choices { access, store_description };
     let after = before.with(update.access, update.store_description.as_deref())?;
-    cx.db().batch(after.saving(skill, &before)).await?;
+    let mut batch = after.saving(skill, &before);
+    if !update.versions.is_empty() {
+        let unknown = sql!(
+            "SELECT value FROM json_each(:versions) WHERE NOT EXISTS (SELECT 1 FROM versions
+               WHERE skill_id = {SKILL_ID} AND number = value AND package_id NOT NULL)",
+            versions = update.versions,
+        );
+        if let Some(number) = cx.db().value(skill.bind(unknown)).await? {
+            let why = format!("There is no {}, so nothing was changed.", skill.at(Some(number)));
+            return Err(Error::bad_request(why));
+        }
+        let numbers: Vec<_> = update.versions.iter().map(u32::to_string).collect();
+        let detail = format!("{}: {}", after.access.id(), numbers.join(", "));
+        batch
+            .extend(event("version.access", skill).detail(detail).for_publisher(&*skill.publisher));
+    }
+    batch.extend([releasing(skill, update.access.is_some(), &update.versions), selecting(skill)]);
+    let saved = cx.db().batch(batch).await?;
     open::forget();
-    Ok(SkillSettings {
-        access: after.access,
-        store_description: after.store_description,
-        description,
-    })
+    saved.all()?.pop().ok_or(Error::NotFound)
+}
+
+/// If the skill has no version left, ends all that would pass to the next skill of its name.
+pub(super) fn ending() -> [Sql; 3] {
+    let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
+    [
+        sql!("DELETE FROM grants WHERE skill_id = {vacant}"),
+        sql!("UPDATE agent_skills SET ended = 1 WHERE skill_id = {vacant}"),
+        sql!(
+            "UPDATE access_requests SET decided_at = :now,
+               status = iif(status = 'pending', 'declined', 'revoked')
+             WHERE skill_id = {vacant} AND status IN ('pending', 'granted')"
+        ),
+    ]
 }
 
 /// For callers with a role in the publisher: fails unless the skill has this version, or any.

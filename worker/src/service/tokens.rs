@@ -1,12 +1,13 @@
 //! An account's tokens.
 
 use serde::Deserialize;
-use skillpin_api::{IssuedToken, NewToken, Page, PageQuery, Scope, Token};
+use skillpin_api::{IssuedToken, NewToken, Page, PageQuery, Revocation, Scope, Token};
 
 use super::audit::event;
 use super::names::required;
 use super::paging::page;
-use crate::auth::{Kind, OPERATOR, Secret};
+use super::{lineage, sessions};
+use crate::auth::{HashedSecret, Kind, OPERATOR, Secret};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::limits::{SESSION_SECONDS, TOKEN_NAME_CHARS, TOKENS_PER_ACCOUNT};
@@ -15,25 +16,44 @@ use crate::storage::{Id, Sql, sql};
 const COLUMNS: &str = r#"id, name, scopes AS "scopes:json", created_at, expires_at, last_used_at"#;
 const OWN: &str = "account_id = :account AND kind = 'token'";
 
+/// The token that a credential ends with.
+#[derive(Default)]
+pub(super) struct Parent {
+    pub id: Option<Id>,
+    /// For one that is stored in the same batch.
+    pub hash: Option<HashedSecret>,
+}
+
 /// A token or a session that is about to be stored.
 pub(super) struct NewCredential<'a> {
     kind: Kind,
     account: &'a str,
-    name: &'a str,
+    name: String,
     scopes: &'a [Scope],
     pub expires_at: Option<String>,
-    /// The token that a session is opened with.
-    pub parent: Option<Id>,
+    pub parent: Parent,
 }
 
 impl<'a> NewCredential<'a> {
     pub fn token(account: &'a str, name: &'a str, scopes: &'a [Scope]) -> Self {
-        Self { kind: Kind::Token, account, name, scopes, expires_at: None, parent: None }
+        Self {
+            kind: Kind::Token,
+            account,
+            name: name.into(),
+            scopes,
+            expires_at: None,
+            parent: Parent::default(),
+        }
     }
 
     pub fn session(cx: &Cx, account: &'a str, scopes: &'a [Scope]) -> Self {
         let expires_at = Some(cx.now().plus(SESSION_SECONDS).text());
-        Self { kind: Kind::Session, expires_at, ..Self::token(account, "", scopes) }
+        Self {
+            kind: Kind::Session,
+            expires_at,
+            name: sessions::browser(cx),
+            ..Self::token(account, "", scopes)
+        }
     }
 
     /// Its secret, and the statement that stores it and gives it as a [`Token`].
@@ -42,13 +62,14 @@ impl<'a> NewCredential<'a> {
         let insert = sql!(
             "INSERT INTO credentials
                (hash, kind, account_id, parent_id, operator_hash, name, scopes, created_at, expires_at)
-             SELECT :hash, :kind, id, :parent, iif(id = :operator, :operator_hash, NULL),
-               :title, :scopes, :now, :expires_at
+             SELECT :hash, :kind, id, ifnull(:parent, (SELECT id FROM credentials WHERE hash = :parent_hash)),
+               iif(id = :operator, :operator_hash, NULL), :title, :scopes, :now, :expires_at
              FROM accounts WHERE name = :holder RETURNING {COLUMNS}",
             hash = secret.hash(),
             kind = self.kind,
             holder = self.account,
-            parent = self.parent,
+            parent = self.parent.id,
+            parent_hash = self.parent.hash,
             operator = OPERATOR,
             operator_hash = cx.settings().operator_token,
             title = self.name,
@@ -61,7 +82,7 @@ impl<'a> NewCredential<'a> {
     /// As [`Self::issue`], after an event for the audit log.
     pub fn issue_on_record(self, cx: &Cx) -> (Secret, Vec<Sql>) {
         let scopes: Vec<_> = self.scopes.iter().map(|scope| scope.id()).collect();
-        let made = event("token.create", self.name).detail(scopes.join(", ")).by(self.account);
+        let made = event("token.create", &self.name).detail(scopes.join(", ")).by(self.account);
         let (secret, insert) = self.issue(cx);
         (secret, made.for_teams().into_iter().chain([insert]).collect())
     }
@@ -69,9 +90,10 @@ impl<'a> NewCredential<'a> {
 
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Token>> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
+    let dependents = lineage::dependents();
     let select = sql!(
-        "SELECT id AS cursor, {COLUMNS} FROM credentials
-         WHERE {OWN} AND id < :before ORDER BY id DESC LIMIT :limit"
+        r#"SELECT id AS cursor, {COLUMNS}, {dependents} AS "ends:json" FROM credentials c
+           WHERE {OWN} AND id < :before ORDER BY id DESC LIMIT :limit"#
     );
     page(cx, select, query).await
 }
@@ -91,7 +113,8 @@ pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
     }
 
     let mut token = NewCredential::token(&caller.name, name, &scopes);
-    token.expires_at = wanted.expires_in.map(|seconds| cx.now().plus(seconds).text());
+    token.parent.id = caller.token();
+    token.expires_at = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
     let (secret, mut batch) = token.issue_on_record(cx);
     let most = TOKENS_PER_ACCOUNT;
     batch.insert(
@@ -103,16 +126,29 @@ pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
     Ok(IssuedToken { details, token: secret.reveal() })
 }
 
-/// The sessions that were opened with it end too.
-pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
+pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
     #[derive(Deserialize)]
     struct Named {
         name: String,
     }
-    cx.signed_in()?.require_scope(Scope::Manage)?;
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let select = sql!("SELECT name FROM credentials WHERE id = :id AND {OWN}", id = id);
     let Named { name } = cx.db().first(select).await?.ok_or(Error::NotFound)?;
-    let mut batch = vec![sql!("DELETE FROM credentials WHERE id = :id", id = id)];
-    batch.extend(event("token.revoke", name).for_teams());
-    cx.db().batch(batch).await.map(drop)
+    let mut batch = Vec::new();
+    if how.keep {
+        batch.extend(lineage::keeping());
+    }
+    if !(how.lock_out || caller.is_operator()) {
+        let family = lineage::family(":id");
+        let another_is_left = sql!(
+            r#"SELECT ifnull(max(id NOT IN {family}), 1) FROM credentials
+               WHERE {OWN} AND instr(scopes, '"manage"') AND (expires_at > :now) IS NOT 0"#
+        );
+        batch.push(another_is_left.or_abort());
+    }
+    batch.extend(lineage::ending_token());
+    let detail = if how.keep { "keeping what it made" } else { "" };
+    batch.extend(event("token.revoke", name).detail(detail).for_teams());
+    let batch = batch.into_iter().map(|sql| sql.with("id", &id)).collect();
+    cx.db().batch(batch).await.map(drop).map_err(|error| error.on_conflict(Error::LastWayIn))
 }

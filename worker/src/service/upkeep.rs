@@ -16,6 +16,7 @@ pub async fn run(app: &App) -> Result<()> {
     db.batch(vec![
         sql!("DELETE FROM credentials WHERE kind = 'session' AND expires_at <= :now"),
         sql!("DELETE FROM invitations WHERE expires_at <= :now"),
+        sql!("DELETE FROM replies WHERE expires_at <= :now"),
         sql!("DELETE FROM rate_limits WHERE resets_at <= :now"),
         expiring_loads(now),
         sql!(

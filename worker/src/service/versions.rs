@@ -10,18 +10,34 @@ use crate::error::Result;
 use crate::http::Cx;
 use crate::limits::YANK_REASON_CHARS;
 use crate::log;
-use crate::storage::sql;
+use crate::storage::{Sql, sql};
 
+/// SQL: the versions of the skill that have the bytes of `:version`. A block is of all of them.
+fn twins() -> String {
+    format!(
+        "skill_id = {SKILL_ID} AND digest =
+           (SELECT digest FROM versions WHERE skill_id = {SKILL_ID} AND number = :version)"
+    )
+}
+
+/// Yanking a blocked version again changes the reason, and leaves it blocked.
 pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Result<()> {
     cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
     let reason = required("reason", &yank.reason, YANK_REASON_CHARS)?;
-    let yanked = event("version.yank", skill.at(Some(version))).detail(reason);
-    set_yanked(cx, skill, version, Some(reason), yanked).await
+    let (action, twins) = (if yank.block { "version.block" } else { "version.yank" }, twins());
+    let blocking = yank.block.then(|| {
+        sql!("UPDATE versions SET blocked = 1, yanked = ifnull(yanked, :reason) WHERE {twins}")
+    });
+    let yanked = event(action, skill.at(Some(version))).detail(reason);
+    set_yanked(cx, skill, version, Some(reason), blocking, yanked).await
 }
 
 pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
     cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
-    set_yanked(cx, skill, version, None, event("version.unyank", skill.at(Some(version)))).await
+    let twins = twins();
+    let unblocking = sql!("UPDATE versions SET blocked = 0 WHERE {twins}");
+    let undone = event("version.unyank", skill.at(Some(version)));
+    set_yanked(cx, skill, version, None, Some(unblocking), undone).await
 }
 
 async fn set_yanked(
@@ -29,35 +45,31 @@ async fn set_yanked(
     skill: &SkillRef,
     version: u32,
     reason: Option<&str>,
+    block: Option<Sql>,
     event: Event<'_>,
 ) -> Result<()> {
     skills::must_exist(cx, skill, Some(version)).await?;
-    let mut batch = vec![sql!(
-        "UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version",
-        reason = reason,
-        version = version,
-    )];
-    batch.extend(event.for_publisher(&*skill.publisher));
-    cx.db().batch(skill.bind_all(batch)).await.map(drop)
+    let update = sql!(
+        "UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version"
+    );
+    let batch = [update].into_iter().chain(block).chain(event.for_publisher(&*skill.publisher));
+    let bind = |sql: Sql| sql.with("reason", &reason).with("version", &version);
+    cx.db().batch(skill.bind_all(batch.map(bind))).await?;
+    open::forget();
+    Ok(())
 }
 
 /// Deletes one version, or all. Only the number, the digest, the size and the dates remain.
 pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
     cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, version).await?;
-    let mut batch = vec![
-        sql!(
-            "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL
+    let mut batch = vec![sql!(
+        "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL
              WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)
                AND package_id IS NOT NULL",
-            version = version,
-        ),
-        sql!(
-            "UPDATE access_requests SET status = 'declined', decided_at = :now
-             WHERE status = 'pending'
-               AND skill_id = (SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)"
-        ),
-    ];
+        version = version,
+    )];
+    batch.extend(skills::ending());
     let action = if version.is_some() { "version.delete" } else { "skill.delete" };
     batch.extend(event(action, skill.at(version)).for_publisher(&*skill.publisher));
     cx.db().batch(skill.bind_all(batch)).await?;

@@ -113,13 +113,13 @@ fn fetch(client: &Client, backup: &Backup, digest: Digest) -> Result<Option<Fetc
     if backup.package(digest)?.is_some() {
         return Ok(None);
     }
-    let error = match client.bytes(&Call::package(digest)) {
+    let error = match client.bytes(&Call::api(&["admin", "packages", &digest.hex()])) {
         Ok(bytes) if Digest::of(&bytes) == digest => {
             disk::write_private(&backup.package_path(digest), &bytes)?;
             return Ok(Some(Fetched::Stored));
         }
         Ok(_) => fault!("{} sent other bytes", client.address),
-        Err(error) if Refused::status_of(&error) == Some(410) => {
+        Err(error) if Refused::code_of(&error) == Some("deleted") => {
             return Ok(Some(Fetched::Deleted(digest)));
         }
         Err(error) => error,

@@ -45,7 +45,8 @@ pub struct Args {
     /// Make a new version of a skill whose name is taken
     #[arg(long)]
     replace: bool,
-    /// Who may see and download it [default: listed, or what the skill has]
+    /// Who may see and download it [default: what the skill has; for a new one, private unless
+    /// skillpin.toml or the publisher says otherwise]
     #[arg(long, value_name = "LEVEL", value_parser = super::access_levels())]
     access: Option<Access>,
     /// What the store shows in place of the skill's own description; for one skill only
@@ -63,6 +64,9 @@ pub struct Args {
     /// Publish even what is surely a credential; the audit log records that
     #[arg(long)]
     allow_credentials: bool,
+    /// Publish even what equals a version that was yanked or deleted
+    #[arg(long)]
+    allow_withdrawn: bool,
     #[command(flatten)]
     registry: Choice,
     #[command(flatten)]
@@ -71,10 +75,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let client = args.registry.client()?;
+    let config = args.paths.config()?;
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
     let progress = Progress::until_interrupted(args.output, spool.path())?;
-    let Prepared { rows, passed_over, names, mut outcome } = prepare(&args, spool.path())?;
+    let Prepared { rows, passed_over, names, mut outcome } = prepare(&args, &config, spool.path())?;
     ensure!(
         rows.len() <= 1 || args.store_description.is_none(),
         "--store-description is for one skill, and there are {}",
@@ -96,6 +101,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         store_description: args.store_description,
         dry_run: args.dry_run,
         allow_credentials: args.allow_credentials,
+        allow_withdrawn: args.allow_withdrawn,
+        default_access: config.access,
     };
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
@@ -115,7 +122,12 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
     }
     let receipt = progress.receipt().take();
-    receipt.map_or(Ok(()), |receipt| args.output.print(&receipt, text))?;
+    if let Some(receipt) = receipt {
+        args.output.print(&receipt, text)?;
+        if args.access.is_none() {
+            terminal::tell(&receipt.advice(config.access));
+        }
+    }
     Ok(outcome)
 }
 
@@ -160,7 +172,7 @@ impl Progress {
             if !sender.options.dry_run {
                 self.update(|receipt| receipt.skills[index].status = Status::Unknown);
             }
-            let sent = sender.send(&name, digest, &bar);
+            let sent = sender.send(&name, digest);
             let failure = sent.as_ref().err().map(|error| bar.suspend(|| Outcome::report(error)));
             self.update(|Receipt { skills, .. }| match sent {
                 Ok(sent) if counts => skills[index].record(sent),

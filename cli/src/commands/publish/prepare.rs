@@ -27,29 +27,30 @@ pub struct Prepared {
     pub outcome: Outcome,
 }
 
-pub fn prepare(args: &Args, spool: &Path) -> Result<Prepared> {
-    let (config, installed) = (args.paths.config()?, Installed::default());
-    let (skills, outcome) = args.paths.find_all(&config)?.collect(|input| {
-        let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
-        let name = fields.text("name").map(str::to_owned);
-        let is_copy = || match &input.home {
-            Home::Folder(folder) => {
-                Ok::<_, anyhow::Error>(installed.find(folder)? == Some(Copied::Surely))
-            }
-            _ => Ok(false),
-        };
-        let reason = match () {
-            () if input.is_named => None,
-            // An installed copy is someone else's skill, or a past version of one's own.
-            () if is_copy()? => Some(Passing::Installed),
-            () if input.skill.within().is_some() && !args.paths.nested => Some(Passing::Nested),
-            () => fields.is_internal().then_some(Passing::Internal),
-        };
-        Ok(match reason {
-            Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
-            None => (name, Ok(row(&input, &config, args.allow_credentials, spool)?)),
-        })
-    })?;
+pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
+    let installed = Installed::default();
+    let (skills, outcome) =
+        args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
+            let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
+            let name = fields.text("name").map(str::to_owned);
+            let is_copy = || match &input.home {
+                Home::Folder(folder) => {
+                    Ok::<_, anyhow::Error>(installed.find(folder)? == Some(Copied::Surely))
+                }
+                _ => Ok(false),
+            };
+            let reason = match () {
+                () if input.is_named => None,
+                // An installed copy is someone else's skill, or a past version of one's own.
+                () if is_copy()? => Some(Passing::Installed),
+                () if input.skill.within().is_some() && !args.paths.nested => Some(Passing::Nested),
+                () => fields.is_internal().then_some(Passing::Internal),
+            };
+            Ok(match reason {
+                Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
+                None => (name, Ok(row(&input, config, args.allow_credentials, spool)?)),
+            })
+        })?;
     let mut prepared = Prepared { outcome, ..Prepared::default() };
     for (name, skill) in skills {
         if !matches!(skill, Err(PassedOver { reason: Passing::Installed, .. })) {

@@ -55,6 +55,28 @@ pub struct Receipt {
     pub missing: Option<Vec<SkillName>>,
 }
 
+impl Receipt {
+    /// How to change levels that the call did not choose. `wanted` is that of `skillpin.toml`.
+    pub fn advice(&self, wanted: Option<Access>) -> String {
+        let stands_out = |row: &&Row| match wanted {
+            Some(wanted) => row.access.is_some_and(|access| access != wanted),
+            None => row.status == Status::Published && row.access == Some(Access::Private),
+        };
+        let names = self.skills.iter().filter(stands_out).filter_map(|row| row.name.as_ref());
+        let publisher = visible(&self.publisher);
+        let skills: String = names.map(|name| format!(" @{publisher}/{name}")).collect();
+        let (news, level) = match wanted {
+            _ if skills.is_empty() || self.dry_run => return String::new(),
+            Some(level) => (
+                "The `access` of skillpin.toml is for new skills. To apply it to the others",
+                level,
+            ),
+            None => ("A private skill is not in the catalog. To list it", Access::Listed),
+        };
+        format!("{news}:\n  skillpin settings{skills} --access {}\n", level.id())
+    }
+}
+
 /// A skill of the source that is not sent unless it is named.
 #[derive(Serialize)]
 pub struct PassedOver {

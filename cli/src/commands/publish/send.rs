@@ -4,16 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
-use skillpin_api::{Access, PublishOptions, Published};
+use skillpin_api::{PublishOptions, Published};
 use skillpin_core::{Digest, Severity, SkillName};
 
 use super::receipt::{Row, Status, reach};
-use crate::commands::settings::warn_of_opening;
 use crate::disk::At;
 use crate::outcome::fault;
 use crate::registry::{Call, Client, Reference, Refused};
-use crate::terminal::{self, one_line, visible};
+use crate::terminal::visible;
 
 pub struct Sender<'a> {
     pub client: &'a Client,
@@ -30,20 +28,12 @@ pub struct Sent {
 }
 
 impl Sender<'_> {
-    pub fn send(&self, name: &SkillName, digest: Digest, bar: &ProgressBar) -> Result<Sent> {
+    pub fn send(&self, name: &SkillName, digest: Digest) -> Result<Sent> {
         let (client, skill): (_, Reference) =
             (self.client, format!("@{}/{name}", self.publisher).parse()?);
         let followers = || client.usage(&skill).ok().map(|usage| usage.following());
-        let yanked = || yanked_twin(client, &skill, digest);
-        if self.options.access == Some(Access::Open) {
-            bar.suspend(|| warn_of_opening(client, &skill));
-        }
-        let reply =
-            self.upload(digest).map_err(|error| explain(error, &skill, followers, yanked))?;
+        let reply = self.upload(digest).map_err(|error| explain(error, &skill, followers))?;
         let replaces = reply.created && reply.version > 1;
-        if replaces {
-            bar.suspend(|| yanked().map(terminal::warn));
-        }
         Ok(Sent { reply, following_agents: replaces.then(followers).flatten() })
     }
 
@@ -70,26 +60,23 @@ impl Row {
     }
 }
 
-/// Says so if these bytes are those of a yanked version.
-fn yanked_twin(client: &Client, skill: &Reference, digest: Digest) -> Option<String> {
-    let mut twins = client.find(skill).ok()??.versions.into_iter().filter(|it| it.digest == digest);
-    let (number, reason) = twins.find_map(|it| Some((it.number, it.yanked?)))?;
-    Some(format!("this equals {skill}@{number}, which is yanked ({})", one_line(&reason)))
-}
-
 /// A refusal in this command's terms.
 fn explain(
     error: anyhow::Error,
     skill: &Reference,
     followers: impl Fn() -> Option<u32>,
-    yanked: impl Fn() -> Option<String>,
 ) -> anyhow::Error {
     let Some(problem) = error.downcast_ref().and_then(|it: &Refused| it.problem.as_ref()) else {
         return error;
     };
     if problem.code == "name_taken" {
-        let why = yanked().unwrap_or_else(|| format!("{skill} already exists with other content"));
+        let why = format!("{skill} already exists with other content");
         return fault!("{why}; pass --replace to make a new version{}", reach(followers()));
+    } else if problem.code == "withdrawn" {
+        return fault!(
+            "{}",
+            error.to_string().replace("allow a withdrawn version", "pass --allow-withdrawn")
+        );
     }
     let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
     let errors = findings.filter(|finding| finding.severity == Severity::Error);

@@ -2,7 +2,7 @@ use crate::rules::{At, Check, Findings, Subject};
 use crate::text::quoted;
 
 rule! {
-    /// A `.gitignore` ignores a file that is in the package.
+    /// A `.gitignore`, or a `.skillignore` above the skill, ignores a file that is in the package.
     ///
     /// Only the ignore files inside a skill leave files out, so that its folder has the same digest
     /// wherever it lies. What one above the skill ignores was probably not meant for others either, so
@@ -26,10 +26,10 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    for path in subject.skill.git_ignored() {
+    for (path, kind) in subject.skill.ignored() {
         findings.add(
             At::File(path),
-            format!("a `.gitignore` ignores {}, but it is in the package", quoted(path)),
+            format!("a `.{}` ignores {}, but it is in the package", kind.id(), quoted(path)),
             "name it in the skill's `.skillignore` to leave it out, or there after a `!` to keep it",
         );
     }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::decode::{MEDIA, is_script};
+use crate::decode::{MEDIA, has_few_controls, is_script};
 use crate::limits::DECODED_BYTES;
 use crate::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
@@ -11,7 +11,7 @@ rule! {
     /// A file can run or is meant to be read, and the review cannot read it.
     ///
     /// The other review aids see only text, and so does a person who reads a diff. The rule reports
-    /// compiled programs and libraries, other binary files that are in `scripts/`, `bin/` or `hooks/` or
+    /// compiled programs and libraries, other binary files that have no ending, are in `scripts/`, `bin/` or `hooks/` or
     /// that `SKILL.md` gives to an interpreter, and scripts that are mostly unreadable. It also reports
     /// text of more than 4 MiB that is not UTF-8. Pictures and other data are passed over.
     ///
@@ -61,6 +61,10 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             {
                 ("can run, and most of it is not readable text".into(), "save it as UTF-8")
             }
+            // Such as UTF-16 without a byte order mark.
+            Ok(text) if is_script(file.path, file.bytes) && !has_few_controls(text.as_bytes()) => {
+                ("can run, and is not all readable text".into(), "save it as UTF-8")
+            }
             _ => continue,
         };
         let fault: String = fault;
@@ -72,6 +76,7 @@ fn is_program(file: PackedFile<'_>) -> bool {
     file.is_executable()
         || PROGRAM_MARKS.iter().any(|mark| file.bytes.starts_with(mark))
         || has_extension(file.path, PROGRAMS)
+        || !name(file.path).contains('.')
         || (FOLDERS.iter().any(|it| file.path.starts_with(it)) && !has_extension(file.path, MEDIA))
 }
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Finding, Place } from "#report";
 import type { Editor } from "../editor.ts";
-import { Button, download } from "./parts.tsx";
+import { Button } from "./parts.tsx";
 import type { Actions } from "./state.ts";
 
 interface Props {
@@ -39,7 +39,7 @@ export function EditorCard({ path, text, findings, target, actions }: Props): VN
     <section class="card editor" part="editor" aria-labelledby="editor">
       <header>
         <h3 id="editor">{path}</h3>
-        <Button press={() => download(new File([editor?.text() ?? text], "SKILL.md"))}>
+        <Button press={() => actions.downloadText(editor?.text() ?? text)}>
           Download SKILL.md
         </Button>
       </header>

@@ -14,6 +14,11 @@ export function Screen({ actions, ...state }: State & { actions: Actions }): VNo
         {announcement(state)}
       </p>
       {progress && <Progress progress={progress} checked={skills.length} actions={actions} />}
+      {state.failure && (
+        <p role="alert" class="card gaps" part="alert">
+          {state.failure} If it has changed on disk, drop it again to see it. Nothing else is lost.
+        </p>
+      )}
       {several && <SkillTable {...state} actions={actions} />}
       {shown && (
         <SkillView key={shown.index} {...state} shown={shown} several={several} actions={actions} />

@@ -16,6 +16,8 @@ export interface State {
   rewrite: string | null;
   /** `null` unless a folder was dropped. */
   gaps: Gaps | null;
+  /** Why the last step failed, if the rest is still good. */
+  failure: string | null;
 }
 
 export interface Actions {
@@ -26,6 +28,8 @@ export interface Actions {
   /** `text` is called once typing pauses. */
   edit(text: () => string): void;
   fix(): void;
+  download(): void;
+  downloadText(skillMd: string): void;
   revert(): void;
   clear(): void;
 }

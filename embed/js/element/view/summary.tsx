@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Detail } from "../../worker/checker.ts";
 import { obstacle } from "../verdict.ts";
 import { GapNotice } from "./gaps.tsx";
-import { Badge, Button, count, download, Message, number, title } from "./parts.tsx";
+import { Badge, Button, count, Message, number, title } from "./parts.tsx";
 import type { SkillProps } from "./skill.tsx";
 
 export function Summary({ shown, hosts, editing, several, gaps, actions }: SkillProps): VNode {
@@ -44,7 +44,7 @@ export function Summary({ shown, hosts, editing, several, gaps, actions }: Skill
       )}
       <div class="buttons">
         {file && (
-          <Button primary={report.valid} press={() => download(file)}>
+          <Button primary={report.valid} press={() => actions.download()}>
             Download package
           </Button>
         )}

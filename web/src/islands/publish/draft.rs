@@ -13,9 +13,15 @@ pub enum Outcome {
     Sending,
     Taken(Taken),
     Refused(String),
-    /// The registry has found a credential, which may be allowed.
-    Secret(String),
+    Barred(String, Bar),
     Published(Receipt),
+}
+
+/// What the registry refuses unless it is asked a second time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bar {
+    Credential,
+    Withdrawn,
 }
 
 #[derive(Clone, Copy)]
@@ -26,33 +32,47 @@ pub struct Draft {
     pub access: RwSignal<Option<Access>>,
     pub store_description: RwSignal<String>,
     pub outcome: RwSignal<Option<Outcome>>,
-    allow_credentials: StoredValue<bool>,
+    /// The publishers whose new skills are not private.
+    defaults: StoredValue<Vec<(String, Access)>>,
+    /// The name of the skill that the fields were last shown for.
+    name: StoredValue<Option<String>>,
+    /// The store description that the registry has, once that is known.
+    saved_description: StoredValue<String>,
+    allowed: StoredValue<Vec<Bar>>,
     /// Counts fresh starts. A reply from before the last one is about something else.
     attempt: StoredValue<u32>,
 }
 
 impl Draft {
-    pub fn new(publisher: String) -> Self {
+    pub fn new(publisher: String, defaults: Vec<(String, Access)>) -> Self {
         Self {
             skill: RwSignal::new(None),
             publisher: RwSignal::new(publisher),
             access: RwSignal::new(None),
             store_description: RwSignal::default(),
             outcome: RwSignal::new(None),
-            allow_credentials: StoredValue::new(false),
+            defaults: StoredValue::new(defaults),
+            name: StoredValue::default(),
+            saved_description: StoredValue::default(),
+            allowed: StoredValue::default(),
             attempt: StoredValue::new(0),
         }
     }
 
-    /// An edit of a skill keeps what was typed for it. Another skill starts blank.
+    /// A skill that is edited or dropped again keeps what was typed for it. Another keeps only the
+    /// choice to be private.
     pub fn select(self, skill: Option<Selection>) {
         let previous = self.skill.get_untracked();
         if previous == skill {
             return;
         }
-        if previous.and_then(|skill| skill.name) != skill.as_ref().and_then(|it| it.name.clone()) {
-            self.access.set(None);
-            self.store_description.set(String::new());
+        if let Some(Selection { path, name, .. }) = &skill {
+            let is_edit = previous.is_some_and(|previous| previous.path == *path);
+            if !is_edit && *name != self.name.get_value() {
+                self.access.update(|access| *access = access.filter(|it| *it == Access::Private));
+                self.store_description.set(String::new());
+            }
+            self.name.set_value(name.clone());
         }
         self.skill.set(skill);
         self.start_over();
@@ -60,13 +80,18 @@ impl Draft {
 
     pub fn start_over(self) {
         self.attempt.update_value(|attempt| *attempt += 1);
-        self.allow_credentials.set_value(false);
+        self.allowed.set_value(Vec::new());
+        // What came from the registry was about that skill of that publisher.
+        if self.store_description.get_untracked() == self.saved_description.get_value() {
+            self.store_description.set(String::new());
+        }
+        self.saved_description.set_value(String::new());
         self.outcome.set(None);
     }
 
-    pub fn publish_with_credentials(self) {
+    pub fn publish_despite(self, bar: Bar) {
         self.outcome.set(None);
-        self.allow_credentials.set_value(true);
+        self.allowed.update_value(|allowed| allowed.push(bar));
         self.publish(false);
     }
 
@@ -79,6 +104,16 @@ impl Draft {
         matches!(*self.outcome.read(), None | Some(Outcome::Refused(_)))
     }
 
+    /// Whether the settings have been sent, so that changing them here would do nothing.
+    pub fn is_settled(self) -> bool {
+        matches!(*self.outcome.read(), Some(Outcome::Sending | Outcome::Published(_)))
+    }
+
+    fn default_access(self) -> Access {
+        let (publisher, defaults) = (self.publisher.read(), self.defaults.read_value());
+        defaults.iter().find(|it| it.0 == *publisher).map(|it| it.1).unwrap_or_default()
+    }
+
     /// The level that publishing would leave the skill at.
     pub fn resulting_access(self) -> Access {
         let kept = match &*self.outcome.read() {
@@ -86,7 +121,7 @@ impl Draft {
             Some(Outcome::Published(published)) => return published.access,
             _ => None,
         };
-        self.access.get().or(kept).unwrap_or_default()
+        self.access.get().or(kept).unwrap_or_else(|| self.default_access())
     }
 
     /// The card that publishing would put in the catalog.
@@ -115,12 +150,16 @@ impl Draft {
         if !replace && !self.awaits_sending() {
             return;
         }
+        let description = self.typed_description().unwrap_or_default();
+        let allows = |bar| self.allowed.read_value().contains(&bar);
         let options = PublishOptions {
             replace,
             access: self.access.get(),
-            // Before a replace the field was filled in, so an empty one has been cleared.
-            store_description: self.typed_description().or(replace.then(String::new)),
-            allow_credentials: self.allow_credentials.get_value(),
+            default_access: Some(self.default_access()),
+            store_description: Some(description)
+                .filter(|it| *it != self.saved_description.get_value()),
+            allow_credentials: allows(Bar::Credential),
+            allow_withdrawn: allows(Bar::Withdrawn),
             ..PublishOptions::default()
         };
         let attempt = self.attempt.get_value();
@@ -132,24 +171,33 @@ impl Draft {
                     upload::taken(&publisher, &name).await.map(Outcome::Taken)
                 }
                 Err(refusal) if refusal.code == "credential_found" => {
-                    Ok(Outcome::Secret(refusal.detail))
+                    Ok(Outcome::Barred(refusal.detail, Bar::Credential))
+                }
+                Err(refusal) if refusal.code == "withdrawn" && !options.allow_withdrawn => {
+                    Ok(Outcome::Barred(refusal.detail, Bar::Withdrawn))
                 }
                 reply => reply.map(Outcome::Published),
             };
+            let existing = match &outcome {
+                Ok(Outcome::Taken(taken)) => Some(taken.clone()),
+                Ok(Outcome::Published(it)) if !it.created => {
+                    upload::taken(&publisher, &name).await.ok()
+                }
+                _ => None,
+            };
             if attempt == self.attempt.get_value() {
-                self.settle(outcome.unwrap_or_else(|refusal| Outcome::Refused(refusal.detail)));
+                self.show_description(existing);
+                self.outcome.set(Some(outcome.unwrap_or_else(|it| Outcome::Refused(it.detail))));
             }
         });
     }
 
-    fn settle(self, outcome: Outcome) {
-        // A replace keeps the store description, so the form and its preview show it.
-        if let Outcome::Taken(taken) = &outcome
-            && taken.has_store_description
-            && self.typed_description().is_none()
-        {
-            self.store_description.set(taken.description.clone());
+    /// A skill keeps its store description, so the form and its preview show it.
+    fn show_description(self, existing: Option<Taken>) {
+        let Some(skill) = existing.filter(|it| it.has_store_description) else { return };
+        if self.typed_description().is_none() {
+            self.store_description.set(skill.description.clone());
         }
-        self.outcome.set(Some(outcome));
+        self.saved_description.set_value(skill.description);
     }
 }

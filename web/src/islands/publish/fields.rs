@@ -103,9 +103,11 @@ pub fn preview(draft: Draft) -> impl IntoView {
     let rest = move || {
         let license = draft.skill.read().as_ref().and_then(|skill| skill.license.clone());
         let license = license.map(|text| format!("the licence (“{text}”), ")).unwrap_or_default();
-        format!(
-            "Its page adds {license}the digest, size, date, token estimate and each host's verdict."
-        )
+        let size = match draft.resulting_access() {
+            Access::Listed => "its rough size",
+            _ => "the digest, size",
+        };
+        format!("Its page adds {license}{size}, date, token estimate and each host's verdict.")
     };
     view! {
         <section class="preview stack" aria-labelledby="preview">

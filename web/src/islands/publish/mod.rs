@@ -8,15 +8,20 @@ mod validator;
 use leptos::either::EitherOf5;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
+use skillpin_api::Access;
 
-use self::draft::{Draft, Outcome};
+use self::draft::{Bar, Draft, Outcome};
 use crate::format::count;
 use crate::paths;
 
 /// Nothing about the skill leaves the browser until the form is sent, not even its name.
 #[island]
-pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
-    let draft = Draft::new(publishers.first().cloned().unwrap_or_default());
+pub fn Publish(
+    publishers: Vec<String>,
+    operator: bool,
+    defaults: Vec<(String, Access)>,
+) -> impl IntoView {
+    let draft = Draft::new(publishers.first().cloned().unwrap_or_default(), defaults);
     Effect::new(move || validator::follow_selection(move |skill| draft.select(skill)));
 
     let submit = move |event: SubmitEvent| {
@@ -33,8 +38,10 @@ pub fn Publish(publishers: Vec<String>, operator: bool) -> impl IntoView {
             <form class="publish panel" aria-label="Publish" on:submit=submit>
                 <div class="stack">
                     {fields::publisher(draft, publishers, operator)}
-                    {fields::access(draft)}
-                    {fields::store_description(draft)}
+                    <fieldset class="stack" disabled=move || draft.is_settled()>
+                        {fields::access(draft)}
+                        {fields::store_description(draft)}
+                    </fieldset>
                 </div>
                 <div class="stack">
                     {fields::preview(draft)}
@@ -81,12 +88,15 @@ fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
                 </p>
             </div>
         }),
-        Outcome::Secret(reason) => EitherOf5::E(view! {
+        Outcome::Barred(reason, bar) => EitherOf5::E(view! {
             <div class="notice bad">
                 <p>{reason}</p>
                 <p class="row">
-                    <button type="button" class="button" on:click=move |_| draft.publish_with_credentials()>
-                        "Publish with the credential"
+                    <button type="button" class="button" on:click=move |_| draft.publish_despite(bar)>
+                        {match bar {
+                            Bar::Credential => "Publish with the credential",
+                            Bar::Withdrawn => "Publish it again",
+                        }}
                     </button>
                 </p>
             </div>
@@ -99,6 +109,10 @@ fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
                     <strong>{format!("{news} as version {}", published.version)}</strong>
                     <a href=paths::skill(&publisher, &name)>{format!("@{publisher}/{name}")}</a>
                     <code>{published.digest}</code>
+                    <p>
+                        {(published.access == Access::Private).then_some("It is private, so the catalog does not show it. ")}
+                        <a href=format!("{}/settings", paths::skill(&publisher, &name))>"Change its settings"</a>
+                    </p>
                 </div>
             })
         }

@@ -57,8 +57,8 @@ impl From<gloo_net::Error> for Refusal {
 pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receipt, Refusal> {
     let package = validator::package().await.map_err(|reason| Refusal::local(&reason))?;
     let path = format!("/api/v1/publishers/{}/skills", js_sys::encode_uri_component(publisher));
-    let request = Request::post(&paths::with_query(&path, options)).body(package)?;
-    read(request.send().await?).await
+    let request = Request::post(&paths::with_query(&path, options)).body(&package)?;
+    read(request.send().await?).await.inspect(|_| validator::saved(&package))
 }
 
 pub async fn taken(publisher: &str, name: &str) -> Result<Taken, Refusal> {

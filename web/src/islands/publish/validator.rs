@@ -19,6 +19,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn caveat(this: &SkillValidator) -> Option<String>;
 
+    #[wasm_bindgen(method)]
+    fn saved(this: &SkillValidator, file: &JsValue);
+
     #[wasm_bindgen(method, catch)]
     async fn package(this: &SkillValidator) -> Result<JsValue, JsValue>;
 }
@@ -26,6 +29,7 @@ extern "C" {
 /// The part of a skill's report that a listing is made from.
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Selection {
+    pub path: String,
     pub name: Option<String>,
     pub description: Option<String>,
     pub license: Option<String>,
@@ -64,4 +68,9 @@ pub fn follow_selection(select: impl Fn(Option<Selection>) + 'static) {
 pub async fn package() -> Result<JsValue, String> {
     let reason = |error: JsValue| error.unchecked_into::<js_sys::Error>().message().into();
     element().ok_or("Drop the skill again.")?.package().await.map_err(reason)
+}
+
+/// The edits in this package are in the registry now.
+pub fn saved(file: &JsValue) {
+    element().iter().for_each(|validator| validator.saved(file));
 }

@@ -14,7 +14,8 @@ pub fn agents(visit: &Visit, viewer: &Viewer, agents: &Paged<Agent>) -> Page {
         loads those skills over MCP, and can reach no others.";
     let list = List { path: paths::AGENTS, cursor: "cursor", empty: "You have no agent yet." };
     let list = list.of(agents, |agent| {
-        let title = markup! { {link(&paths::agent(&agent.name), &agent.name)} {badges(agent)} };
+        let title =
+            markup! { {link(&paths::agent(&agent.name), &agent.name)} {badges(visit, agent)} };
         record(title, last_seen(agent), Vec::new())
     });
     let name = Field("name", "Name", "Lower-case letters, digits and hyphens, such as reviewer.");

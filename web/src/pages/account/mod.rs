@@ -57,10 +57,14 @@ fn membership(
     let name = format!("@{publisher}");
     let requests = (*role >= Role::Publisher)
         .then(|| markup! { " · " {link(&paths::team(publisher, "requests"), "Requests")} });
-    let leave =
-        Form::new(visit, paths::team(publisher, format_args!("members/{}/remove", viewer.name)))
-            .with(hint("You lose its skills, and need a new invitation to come back."))
-            .confirm("Leave", &name, &format!("Leave {name}"));
+    let leave = Form::new(
+        visit,
+        paths::team(publisher, format_args!("members/{}/remove", viewer.name)),
+    )
+    .with(hint(
+        "You lose its skills and your grants to them, and need a new invitation to come back.",
+    ))
+    .confirm("Leave", &name, &format!("Leave {name}"));
     record(
         markup! { {link(&paths::publisher(publisher), &name)} {badge(Badge::new(Tone::Plain, role.id()))} },
         markup! { {link(&paths::team(publisher, "members"), "Members")} {requests} },

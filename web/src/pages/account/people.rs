@@ -2,8 +2,10 @@
 
 use skillpin_api::{Account, Invitation, Page as Paged, Viewer};
 
+use crate::markup::Markup;
 use crate::pages::invitations;
-use crate::parts::block::{date, hint, section, strong};
+use crate::parts::badge::{Badge, Tone};
+use crate::parts::block::{badge, date, hint, section, strong};
 use crate::parts::form::{Form, hidden, inline};
 use crate::parts::layout::columns;
 use crate::parts::list::{List, record};
@@ -17,17 +19,7 @@ pub fn people(
 ) -> Page {
     let action = format!("{}/invitations", paths::PEOPLE);
     let list = List { path: paths::PEOPLE, cursor: "cursor", empty: "There is no account yet." };
-    let list = list.of(accounts, |Account { name, created_at }| {
-        let recover = (*name != viewer.name).then(|| {
-            inline(
-                &action,
-                Some(hidden("account", name)),
-                "Make a sign-in link",
-                &format!("for {name}"),
-            )
-        });
-        record(strong(name), markup! { "Joined " {date(created_at)} }, Vec::from_iter(recover))
-    });
+    let list = list.of(accounts, |account| entry(visit, &action, account));
     let about = "It makes an account that belongs to no publisher. \
         To invite someone into one, go to its members.";
     let content = columns(
@@ -38,4 +30,31 @@ pub fn people(
         ),
     );
     super::frame(visit, viewer, "People", content)
+}
+
+fn entry(
+    visit: &Visit,
+    invite: &str,
+    Account { name, created_at, disabled_at }: &Account,
+) -> Markup {
+    let update = format!("{}/accounts/{name}", paths::PEOPLE);
+    let actions = match disabled_at {
+        Some(_) => vec![inline(&update, Some(hidden("disabled", "false")), "Enable", name)],
+        None => vec![
+            inline(
+                invite,
+                Some(hidden("account", name)),
+                "Make a sign-in link",
+                &format!("for {name}"),
+            ),
+            Form::new(visit, update)
+                .with(hidden("disabled", "true"))
+                .with(hint(
+                    "Its tokens, sessions, links and agents' tokens end at once, and for good.",
+                ))
+                .confirm("Disable", name, &format!("Disable {name}")),
+        ],
+    };
+    let mark = disabled_at.as_ref().map(|_| badge(Badge::new(Tone::Bad, "Disabled")));
+    record(markup! { {strong(name)} {mark} }, markup! { "Joined " {date(created_at)} }, actions)
 }

@@ -1,22 +1,35 @@
-//! An account's tokens.
+//! An account's tokens and sessions.
 
 use leptos::prelude::*;
-use skillpin_api::{Page as Paged, Scope, Token, Viewer};
+use skillpin_api::{Page as Paged, Scope, Session, Token, Viewer};
 
+use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
-use crate::parts::block::{badge, date, hint, moment, section, text};
-use crate::parts::form::{Choice, DAY_SECONDS, Field, Form, lifetimes};
+use crate::parts::block::{badge, date, hint, moment, section, strong, text};
+use crate::parts::form::{Choice, DAY_SECONDS, Field, Form, inline, lifetimes};
 use crate::parts::layout::columns;
 use crate::parts::list::{List, record};
 use crate::text::revealed;
 use crate::{Page, Visit, paths};
 
-pub fn tokens(visit: &Visit, viewer: &Viewer, tokens: &Paged<Token>) -> Page {
+/// `limit` is when the token that the viewer has signed in with expires.
+pub fn tokens(
+    visit: &Visit,
+    viewer: &Viewer,
+    tokens: &Paged<Token>,
+    sessions: &Paged<Session>,
+    limit: Option<&str>,
+) -> Page {
     let empty = "You have no token. Make one for each program or machine that acts for you.";
     let list = List { path: paths::TOKENS, cursor: "cursor", empty };
     let list = list.of(tokens, |token| entry(visit, token));
-    let content = columns(section("Your tokens", list), section("New token", form(visit, viewer)));
+    let browsers =
+        List { path: paths::TOKENS, cursor: "sessions", empty: "No browser is signed in." };
+    let main = markup! {
+        {section("Your tokens", list)} {section("Signed-in browsers", browsers.of(sessions, session))}
+    };
+    let content = columns(main, section("New token", form(visit, viewer, limit)));
     super::frame(visit, viewer, "Tokens", content)
 }
 
@@ -24,17 +37,54 @@ fn entry(visit: &Visit, token: &Token) -> Markup {
     let scopes = each(&token.scopes, |scope| badge(Badge::new(Tone::Plain, scope.id())));
     let used = token.last_used_at.as_deref().map_or_else(|| text("never"), moment);
     let expiry = token.expires_at.as_deref().map_or_else(|| text("never"), date);
-    let revoke = Form::new(visit, format!("{}/{}/revoke", paths::TOKENS, token.id))
-        .with(hint("It stops working at once, and so does every sign-in that was made with it."))
-        .confirm("Revoke", &token.name, "Revoke the token");
     record(
         markup! { <strong dir="auto">{revealed(&token.name)}</strong> {scopes} },
         markup! { "Made " {date(&token.created_at)} " · last used " {used} " · expiry " {expiry} },
-        vec![revoke],
+        vec![revoke(visit, token)],
     )
 }
 
-fn form(visit: &Visit, viewer: &Viewer) -> Markup {
+fn revoke(visit: &Visit, token: &Token) -> Markup {
+    let mut form = Form::new(visit, format!("{}/{}/revoke", paths::TOKENS, token.id));
+    let sessions = token.ends.sessions;
+    let sessions = (sessions > 0).then(|| count(sessions.into(), "signed-in browser"));
+    let made = token.ends.made();
+    let ending =
+        each(sessions.iter().chain(&made), |it| markup! { <li dir="auto">{revealed(it)}</li> });
+    form = form.with(match ending.len() {
+        0 => hint("It stops working at once."),
+        _ => markup! { {hint("It stops working at once, and so does all that was made with it:")} <ul>{ending}</ul> },
+    });
+    if !made.is_empty() {
+        let keep = Choice {
+            value: "true",
+            label: "Keep what it made",
+            meaning: "Only if nobody else has had this token. Its own browsers are signed out all the same.",
+            checked: false,
+        };
+        form =
+            form.choices(Field("keep", "If you are only replacing it", ""), "checkbox", vec![keep]);
+    }
+    form.confirm("Revoke", &token.name, "Revoke the token")
+}
+
+fn session(session: &Session) -> Markup {
+    let name = if session.browser.is_empty() { "A browser" } else { &session.browser };
+    let current = session.current.then(|| badge(Badge::new(Tone::Good, "This one")));
+    let token =
+        session.token.as_deref().map(|name| markup! { " with " <bdi>{revealed(name)}</bdi> });
+    let end = format!("/account/sessions/{}/end", session.id);
+    record(
+        markup! { {strong(name)} {current} },
+        markup! { "Signed in " {moment(&session.created_at)} {token} },
+        Vec::from_iter(
+            (!session.current)
+                .then(|| inline(&end, None, "End", &format!("the session in {name}"))),
+        ),
+    )
+}
+
+fn form(visit: &Visit, viewer: &Viewer, limit: Option<&str>) -> Markup {
     let choice = |scope: &Scope| {
         let (label, meaning) = match scope {
             Scope::Read => ("Read", "Fetch packages, see private listings and ask for access."),
@@ -45,6 +95,9 @@ fn form(visit: &Visit, viewer: &Viewer) -> Markup {
     };
     let mut lifetimes = lifetimes(&[7, 30, 90, 365]);
     lifetimes.push((String::new(), "Never".into()));
+    let limit = limit.map(|end| {
+        markup! { <p class="hint">"It ends by " {moment(end)} ", as the token that you signed in with does."</p> }
+    });
     Form::new(visit, paths::TOKENS)
         .line(Field("name", "Name", "What it is for, such as laptop or CI."))
         .choices(
@@ -53,5 +106,6 @@ fn form(visit: &Visit, viewer: &Viewer) -> Markup {
             viewer.scopes.iter().map(choice).collect(),
         )
         .select(Field("expires_in", "Expires in", ""), lifetimes, &(90 * DAY_SECONDS).to_string())
+        .with(markup! { {limit} })
         .submit("Make the token")
 }

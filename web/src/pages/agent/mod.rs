@@ -21,10 +21,12 @@ use crate::parts::layout::{heading, tabbed, tabs};
 use crate::{Page, Visit, paths};
 
 /// How many skills it has, and how many of them want a look.
-pub(super) fn badges(agent: &Agent) -> Markup {
+pub(super) fn badges(visit: &Visit, agent: &Agent) -> Markup {
     let behind = agent.skills.iter().filter(|skill| skill.behind().is_some()).count();
     let lost = agent.skills.iter().filter(|skill| skill.served().is_none()).count();
+    let has_ended = agent.expires_at.as_ref().is_some_and(|end| *end <= visit.now);
     markup! {
+        {has_ended.then(|| badge(Badge::new(Tone::Bad, "Its token has ended")))}
         {badge(Badge::new(Tone::Plain, count(agent.skills.len() as u64, "skill")))}
         {(behind > 0).then(|| badge(Badge::new(Tone::Warn, count(behind as u64, "pin") + " behind")))}
         {(lost > 0).then(|| badge(Badge::new(Tone::Bad, format!("{lost} not loading"))))}
@@ -32,9 +34,10 @@ pub(super) fn badges(agent: &Agent) -> Markup {
 }
 
 pub(super) fn last_seen(agent: &Agent) -> Markup {
+    let end = agent.expires_at.as_deref().map(|end| markup! { " · token until " {moment(end)} });
     match &agent.last_used_at {
-        Some(time) => markup! { "Last connected " {moment(time)} },
-        None => markup! { "Never connected" },
+        Some(time) => markup! { "Last connected " {moment(time)} {end} },
+        None => markup! { "Never connected" {end} },
     }
 }
 
@@ -49,6 +52,7 @@ fn frame(visit: &Visit, agent: &Agent, current: &str, content: Markup) -> Page {
         offered.push(("Settings", paths::of_agent(name, "settings")));
     }
     let title = markup! { {link(paths::AGENTS, "Agents")} " / " {name} };
-    let body = tabbed(visit, heading(name, title, badges(agent)), tabs(offered, current), content);
+    let body =
+        tabbed(visit, heading(name, title, badges(visit, agent)), tabs(offered, current), content);
     Page::new(format!("{current} · {name} · Agents"), body)
 }

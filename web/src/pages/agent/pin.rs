@@ -6,7 +6,7 @@ use skillpin_api::{Agent, AgentSkill, Diff, Release};
 use crate::pages::diff::changes;
 use crate::parts::badge::Tone;
 use crate::parts::block::{notice, section};
-use crate::parts::form::hidden;
+use crate::parts::form::{hidden, key};
 use crate::{Page, Visit, paths};
 
 /// `diff` leads from the pin to `to`. It is `None` if the pinned version can no longer be read.
@@ -21,6 +21,10 @@ pub fn pin(
     let title = format!("Move {} to version {}", page.trim_start_matches('/'), to.version);
     let changes = match diff {
         Some(diff) => changes(&format!("{page}/diff"), diff),
+        None if skill.ended => notice(
+            Tone::Warn,
+            "The agent's skill was deleted. This is a new one of the same name, so read it first.",
+        ),
         None => {
             notice(Tone::Info, "The pinned version cannot be read, so nothing can be compared.")
         }
@@ -41,7 +45,7 @@ pub fn pin(
         <div class="panel stack tight">{Vec::from(pins)}</div>
         {changes}
         <form class="row" method="post" action=paths::agent_skill(&agent.name, &skill.publisher, &skill.name)>
-            {hidden("digest", &to.digest.to_string())}
+            {hidden("digest", &to.digest.to_string())} {key()}
             <button class="button primary">{format!("Pin version {}", to.version)}</button>
             <a class="button" href=files>"Read all of it"</a>
             <a class="button" href=paths::agent(&agent.name)>"Cancel"</a>

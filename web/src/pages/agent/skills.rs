@@ -1,7 +1,7 @@
 //! The skills that an agent has, and those that it could have.
 
 use leptos::prelude::*;
-use skillpin_api::{Agent, AgentSkill, LinkState, Listing, ListingQuery};
+use skillpin_api::{Agent, AgentSkill, LinkState, Listing, ListingQuery, Release};
 
 use crate::format::excerpt;
 use crate::markup::{Markup, each};
@@ -45,8 +45,10 @@ fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
     let label = page.trim_start_matches('/');
     let mode = match (skill.pin, skill.latest) {
         (Some(pin), _) => format!("Pinned to version {}", pin.version),
-        (None, Some(latest)) => format!("Follows the latest, version {}", latest.version),
-        (None, None) => "Follows the latest".to_owned(),
+        (None, Some(latest)) if !skill.ended => {
+            format!("Follows the latest, version {}", latest.version)
+        }
+        (None, _) => "Follows the latest".to_owned(),
     };
     let marks = [
         Some(Badge::new(Tone::Plain, mode)),
@@ -55,12 +57,14 @@ fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
         skill.prompt_only.then(|| Badge::new(Tone::Info, "Prompt only")),
         (skill.state != LinkState::Ready).then(|| Badge::new(Tone::Bad, "Not loading")),
     ];
+    let reason = skill.yanked.as_deref();
+    let reason = reason.map(|why| markup! { <p class="message" dir="auto">{revealed(why)}</p> });
     let details = match skill.served() {
         Some(served) => markup! {
-            {skill.yanked.as_deref().map(|why| markup! { <p class="message" dir="auto">{revealed(why)}</p> })}
+            {reason}
             <code class="digest">{served.digest.to_string()}</code>
         },
-        None => text(format!("It {}.", skill.state.phrase())),
+        None => markup! { {reason} {format!("It {}.", skill.state.phrase())} },
     };
     let title = markup! { {link(&page, label)} {each(marks.into_iter().flatten(), badge)} };
     record(title, details, if editable { actions(agent, skill, label) } else { Vec::new() })
@@ -68,7 +72,8 @@ fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
 
 fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
     let path = paths::agent_skill(&agent.name, &skill.publisher, &skill.name);
-    let review = skill.pin.zip(skill.latest).filter(|(pin, latest)| pin.digest != latest.digest);
+    let differs = |latest: &Release| skill.pin.is_some_and(|pin| pin.digest != latest.digest);
+    let review = skill.latest.filter(|latest| skill.ended || differs(latest));
     // Following would move the pin too, so that waits for the review.
     let mode = skill.latest.filter(|_| review.is_none()).map(|latest| match skill.pin {
         Some(_) => inline(&path, Some(hidden("follow", "true")), "Follow", label),
@@ -113,8 +118,8 @@ fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool
         None => {
             // The search goes along, so that the next skill can be picked from the same list.
             let path = paths::agent_skill(&agent.name, &listing.publisher, &listing.name);
-            let digest = hidden("digest", &listing.version.digest.to_string());
-            inline(&paths::with_query(&path, query), Some(digest), "Switch on", label)
+            let digest = listing.version.digest.map(|it| hidden("digest", &it.to_string()));
+            inline(&paths::with_query(&path, query), digest, "Switch on", label)
         }
     };
     let description = revealed(&excerpt(&listing.description, DESCRIPTION_CHARS));

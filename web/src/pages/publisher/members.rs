@@ -35,6 +35,7 @@ pub fn members(
     };
     let side = markup! {
         {links.map(|_| section("Invite someone", invitation_form(visit, &invite)))}
+        {links.map(|_| section("New skills", default_form(visit, publisher)))}
         {publisher.storage.map(|it| section("Storage", storage(visit, &publisher.name, it)))}
     };
     super::frame(visit, publisher, "Members", columns(main, side))
@@ -51,7 +52,7 @@ fn controls(visit: &Visit, path: &str, Member { account, role, .. }: &Member) ->
             &format!("the role of {account}"),
         ),
         Form::new(visit, format!("{path}/{account}/remove"))
-            .with(hint("They lose this publisher's skills, and what was granted to its members."))
+            .with(hint("They lose this publisher's skills, their own grants to them, and what was granted to its members."))
             .confirm("Remove", account, &format!("Remove {account}")),
     ]
 }
@@ -77,11 +78,21 @@ fn invitation_form(visit: &Visit, action: &str) -> Markup {
     ))
 }
 
+fn default_form(visit: &Visit, publisher: &Publisher) -> Markup {
+    let level = publisher.default_access.unwrap_or_default();
+    let field = Field("default_access", "Access, unless a publish says otherwise", "");
+    Form::new(visit, paths::team(&publisher.name, "settings"))
+        .access(field, level)
+        .submit("Set the default")
+}
+
 fn storage(visit: &Visit, publisher: &str, Storage { used, quota }: Storage) -> Markup {
     let field = Field("mebibytes", "Quota in MiB", "Leave it empty for this store's default.");
     let form = visit.is_operator().then(|| {
+        let mebibytes = (quota >> 20).to_string();
         Form::new(visit, paths::team(publisher, "quota"))
-            .optional_line(field)
+            .optional_line(field, &mebibytes)
+            .was(field.0, &mebibytes)
             .submit("Set the quota")
     });
     markup! {

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use skillpin_api::{Access, Listing, ListingDetail};
-use skillpin_core::{HostId, SHARED_FOLDER};
+use skillpin_core::{Digest, HostId, SHARED_FOLDER};
 
 use super::overview_path;
 use crate::markup::Markup;
 use crate::parts::badge::Tone;
-use crate::parts::block::{link, more, notice, snippet};
+use crate::parts::block::{hint, link, more, notice, snippet};
 use crate::parts::card::loads;
 use crate::parts::icon::Icon;
 use crate::text::with_code;
@@ -21,8 +21,8 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
         let text = format!("{} does not load this version as it was written.", host.label());
         notice(Tone::Warn, &text)
     });
-    let download = detail.readable.then(|| {
-        let path = paths::package(&listing.version.digest);
+    let download = listing.version.digest.map(|digest| {
+        let path = paths::package(&digest);
         markup! {
             <a class="button compact" href=path download=format!("{}.zip", listing.name)>
                 {Icon::DOWNLOAD.view()} "Download"
@@ -53,7 +53,10 @@ fn ways(
     token: Option<Markup>,
 ) -> Markup {
     let listing = &detail.listing;
-    let by_hand = markup! { {by_hand(visit, listing, host)} {token} };
+    let by_hand = match listing.version.digest {
+        Some(digest) => markup! { {by_hand(visit, listing, digest, host)} {token} },
+        None => hint("The command holds the digest, so it is shown to those who have access."),
+    };
     // The installers write into a host's folder, and take no yanked version.
     if host.is_some_and(|host| host.folders().is_none()) || listing.version.yanked.is_some() {
         return by_hand;
@@ -85,9 +88,9 @@ fn step(what: &str, command: String, advice: &str) -> Markup {
     markup! { {snippet(what, &command)} <p class="hint">{with_code(advice)}</p> }
 }
 
-fn by_hand(visit: &Visit, listing: &Listing, host: Option<HostId>) -> Markup {
+fn by_hand(visit: &Visit, listing: &Listing, digest: Digest, host: Option<HostId>) -> Markup {
     let name = &listing.name;
-    let fetch = fetch(visit, listing);
+    let fetch = fetch(visit, listing, digest);
     // The second `mkdir` fails if the skill is there, so that two versions are never mixed.
     let unpack = |folder: &str| {
         let skill = format!("{folder}/{name}");
@@ -114,13 +117,13 @@ fn by_hand(visit: &Visit, listing: &Listing, host: Option<HostId>) -> Markup {
 }
 
 /// Downloads the package, and fails unless it has the digest.
-fn fetch(visit: &Visit, listing: &Listing) -> String {
+fn fetch(visit: &Visit, listing: &Listing, digest: Digest) -> String {
     let credentials = match listing.access {
         Access::Open => "",
         _ => " -H \"Authorization: Bearer $SKILLPIN_TOKEN\"",
     };
-    let (name, digest) = (&listing.name, &listing.version.digest);
-    let url = visit.url(&paths::package(digest));
+    let name = &listing.name;
+    let url = visit.url(&paths::package(&digest));
     let check = format!("echo \"{}  {name}.zip\" | shasum -a 256 -c", digest.hex());
     format!("curl -fsS{credentials} -o {name}.zip {url} &&\n{check}")
 }

@@ -36,7 +36,7 @@ fn frame(visit: &Visit, detail: &ListingDetail, current: &str, content: Markup) 
     let publisher = format!("@{}", listing.publisher);
     let badges = [
         Some(Badge::new(Tone::Plain, format!("Version {}", listing.version.number))),
-        listing.version.yanked.as_ref().map(|_| Badge::yanked()),
+        Badge::withdrawn(&listing.version),
         Some(Badge::access(listing.access)),
         listing.version.instructions_only.then(Badge::instructions_only),
     ];

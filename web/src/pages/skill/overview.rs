@@ -42,8 +42,8 @@ pub fn overview(
         {waiting}
         {caution(detail)}
         <p class="description" dir="auto">{revealed(&listing.description)}</p>
-        {(!detail.readable).then(|| request::ask(visit, detail, standing.asked.as_ref()))}
-        {install::install(visit, detail, host)}
+        {listing.version.digest.is_none().then(|| request::ask(visit, detail, standing.asked.as_ref()))}
+        {(!listing.version.blocked).then(|| install::install(visit, detail, host))}
         {hosts::hosts(detail, host)}
         {section("Versions", versions(detail))}
     };
@@ -59,10 +59,14 @@ fn caution(detail: &ListingDetail) -> Option<Markup> {
             &format!("Version {latest} is the latest."),
         )
     });
+    let (tone, warning) = match listing.version.blocked {
+        true => (Tone::Bad, "This version is blocked. Nobody can fetch it, and copies should go."),
+        false => (Tone::Warn, "This version is yanked. Only existing pins should use it."),
+    };
     match &listing.version.yanked {
         Some(reason) => Some(markup! {
-            <div class="notice warn">
-                <strong>"This version is yanked. Only existing pins should use it."</strong>
+            <div class=tone.on("notice")>
+                <strong>{warning}</strong>
                 <p class="message" dir="auto">{revealed(reason)}</p>
                 {instead}
             </div>
@@ -81,10 +85,8 @@ fn versions(detail: &ListingDetail) -> Markup {
     let entry = |(index, version): (usize, &Version)| {
         let path = paths::version(&listing.publisher, &listing.name, version.number);
         let shown = (version.number == listing.version.number).then_some("true");
-        let mark = match version.yanked {
-            Some(_) => Some(Badge::yanked()),
-            None => (Some(version.number) == latest).then(|| Badge::new(Tone::Good, "Latest")),
-        };
+        let mark = Badge::withdrawn(version)
+            .or((Some(version.number) == latest).then(|| Badge::new(Tone::Good, "Latest")));
         let before = detail.versions.get(index + 1).map(|before| before.number);
         let changes =
             before.filter(|from| readable(from) && readable(&version.number)).map(|from| {
@@ -97,7 +99,7 @@ fn versions(detail: &ListingDetail) -> Markup {
                 <a href=path aria-current=shown>{format!("Version {}", version.number)}</a>
                 {mark.map(badge)}
             },
-            markup! { <code class="digest">{version.digest.to_string()}</code> },
+            markup! { {version.digest.map(|it| markup! { <code class="digest">{it.to_string()}</code> })} },
             vec![markup! { <p class="muted small">{changes} {date(&version.published_at)}</p> }],
         )
     };
@@ -112,20 +114,27 @@ fn versions(detail: &ListingDetail) -> Markup {
 
 fn about(listing: &Listing) -> Markup {
     let version = &listing.version;
-    let tokens = |estimate: u32| text(count(estimate.into(), "token"));
+    let bound = if version.digest.is_some() { "" } else { "Up to " };
+    let tokens = |estimate: u32| match estimate {
+        0 => text("None"),
+        _ => text(format!("{bound}{}", count(estimate.into(), "token"))),
+    };
     let general = facts(vec![
         ("Published", date(&version.published_at)),
         ("Licence", text(listing.license.as_deref().unwrap_or("Not stated"))),
-        ("Size", text(byte_size(version.size))),
+        ("Size", text(format!("{bound}{}", byte_size(version.size)))),
     ]);
     let cost = facts(vec![
         ("In every prompt", tokens(version.tokens.description)),
         ("When it is used", tokens(version.tokens.body)),
         ("Files, on request", tokens(version.tokens.resources)),
     ]);
-    let digest = markup! {
-        {snippet("the digest", &version.digest.to_string())}
-        {hint("The SHA-256 of the package. The bytes behind it never change.")}
+    let digest = match version.digest {
+        Some(digest) => markup! {
+            {snippet("the digest", &digest.to_string())}
+            {hint("The SHA-256 of the package. The bytes behind it never change.")}
+        },
+        None => hint("Those who may download this version see its digest."),
     };
     markup! {
         <div class="panel stack loose">

@@ -7,10 +7,10 @@ use skillpin_core::byte_size;
 use super::{frame, may};
 use crate::format::count;
 use crate::markup::{Markup, each};
-use crate::parts::badge::{AccessLevel, Badge, Tone};
+use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, date, hint, link, notice, section, strong};
 use crate::parts::card::Card;
-use crate::parts::form::{Choice, Field, Form, inline};
+use crate::parts::form::{Choice, Field, Form, hidden, inline};
 use crate::parts::layout::columns;
 use crate::parts::list::record;
 use crate::{Page, Visit, paths, trigger};
@@ -26,7 +26,7 @@ pub fn settings(
             "A version cannot be edited. To change the skill, "
             {link(paths::VALIDATE, "publish a new package")} " under the same name."
         </p>
-        <ol class="records">{each(&detail.versions, |it| version(visit, detail, it, usage))}</ol>
+        <ol class="records">{each(&detail.versions, |it| version(visit, detail, settings, it, usage))}</ol>
     };
     let main = markup! {
         {section("Listing", listing_form(visit, detail, settings))}
@@ -43,38 +43,39 @@ pub fn settings(
 }
 
 fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings) -> Markup {
-    let levels = AccessLevel::all().map(|AccessLevel { access, label, meaning }| Choice {
-        value: access.id(),
-        label,
-        meaning,
-        checked: access == settings.access,
-    });
     let description = settings.store_description.as_deref();
     let advice = (description.is_none() && trigger::reads_as_trigger(&settings.description))
         .then(|| notice(Tone::Info, trigger::ADVICE));
     Form::new(visit, paths::within(&detail.listing, "settings"))
-        .choices(Field("access", "Access", ""), "radio", levels.into())
+        .access(Field("access", "Access", ""), settings.access)
+        .with(hint("A narrower level holds for every version, and a wider one from the latest on."))
         .area(
             Field("store_description", "Store description", trigger::HINT),
             description.unwrap_or(""),
         )
+        .was("store_description", description.unwrap_or(""))
         .with(markup! { {advice} })
         .submit("Save")
 }
 
-fn version(visit: &Visit, detail: &ListingDetail, version: &Version, usage: &AgentUsage) -> Markup {
+fn version(
+    visit: &Visit,
+    detail: &ListingDetail,
+    settings: &SkillSettings,
+    version: &Version,
+    usage: &AgentUsage,
+) -> Markup {
     let listing = &detail.listing;
     let subject = format!("version {}", version.number);
     let action =
         |verb: &str| paths::within(listing, format_args!("versions/{}/{verb}", version.number));
 
-    let mut actions = vec![match version.yanked {
-        Some(_) => inline(&action("restore"), None, "Restore", &subject),
-        None => Form::new(visit, action("yank"))
-            .with(hint("It stops being the latest and is not newly installed. Existing pins still fetch it."))
-            .line(Field("reason", "Reason", "Whoever can see the listing can read this."))
-            .confirm("Yank", &subject, &format!("Yank {subject}")),
-    }];
+    let level = settings.access.id();
+    let is_held_back = settings.held_back.contains(&version.number);
+    let mut actions = Vec::from_iter(is_held_back.then(|| {
+        inline(&action("access"), Some(hidden("access", level)), &format!("Make {level}"), &subject)
+    }));
+    actions.extend(withdrawal(visit, version, action));
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))
             .with(hint("Its bytes go for good, pins of it stop fetching, and its number is never used again."))
@@ -89,11 +90,36 @@ fn version(visit: &Visit, detail: &ListingDetail, version: &Version, usage: &Age
     record(
         markup! {
             {strong(&format!("Version {}", version.number))}
-            {version.yanked.as_ref().map(|_| badge(Badge::yanked()))}
+            {Badge::withdrawn(version).map(badge)}
+            {is_held_back.then(|| badge(Badge::new(Tone::Plain, format!("Not {level}"))))}
         },
         markup! { {reason} {date(&version.published_at)} {format!(" · {}", byte_size(version.size))} {agents} },
         actions,
     )
+}
+
+fn withdrawal(visit: &Visit, version: &Version, action: impl Fn(&str) -> String) -> Vec<Markup> {
+    let subject = format!("version {}", version.number);
+    let form = || {
+        let reason = Field("reason", "Reason", "Whoever can see the listing can read this.");
+        Form::new(visit, action("yank")).line(reason)
+    };
+    let block = "For a harmful version: not even a pin fetches it, and no agent loads it.";
+    if version.yanked.is_none() {
+        let choice =
+            Choice { value: "true", label: "Block it too", meaning: block, checked: false };
+        let yank = form()
+            .with(hint("It stops being the latest and is not newly installed. Existing pins still fetch it."))
+            .choices(Field("block", "Existing pins", ""), "checkbox", vec![choice]);
+        return vec![yank.confirm("Yank", &subject, &format!("Yank {subject}"))];
+    }
+    let seen = hidden("blocked", &version.blocked.to_string());
+    let mut actions = vec![inline(&action("restore"), Some(seen), "Restore", &subject)];
+    actions.extend((!version.blocked).then(|| {
+        let form = form().with(hidden("block", "true")).with(hint(block));
+        form.confirm("Block", &subject, &format!("Block {subject}"))
+    }));
+    actions
 }
 
 fn affected(agents: u32) -> Markup {
@@ -106,7 +132,9 @@ fn affected(agents: u32) -> Markup {
 fn delete(visit: &Visit, detail: &ListingDetail, usage: &AgentUsage) -> Markup {
     let name = detail.listing.name.as_str();
     Form::new(visit, paths::within(&detail.listing, "delete"))
-        .with(hint("Every version goes for good, and every pin of one stops fetching."))
+        .with(hint(
+            "Every version goes for good, with every grant, and no pin or agent gets it any more.",
+        ))
         .with(affected(usage.loading(None)))
         .line(Field("name", &format!("Type {name} to confirm"), ""))
         .confirm("Delete", "every version", "Delete every version for good")

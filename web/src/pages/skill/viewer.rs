@@ -169,7 +169,7 @@ impl Package<'_> {
         let tarball =
             format!("/api/v1/skills/{publisher}/{name}/versions/{}/package.tar.gz", version.number);
         let buttons = each(
-            [("zip", paths::package(&version.digest)), ("tar.gz", tarball)],
+            [("zip", paths::package(&self.contents.digest)), ("tar.gz", tarball)],
             |(kind, path)| {
                 markup! {
                     <a class="button" href=path download=format!("{name}.{kind}") aria-label=format!("Download .{kind}")>

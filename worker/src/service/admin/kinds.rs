@@ -39,7 +39,11 @@ const fn kind(name: &'static str, table: &'static str, fields: &'static [Field])
 /// Each comes after those that it refers to. Skills come before their versions and grants, so that
 /// a backup never holds a right that the registry did not give at some moment.
 pub const KINDS: &[Kind] = &[
-    kind("account", "accounts", &[Plain("id"), Plain("name"), Plain("created_at")]),
+    kind(
+        "account",
+        "accounts",
+        &[Plain("id"), Plain("name"), Plain("created_at"), Plain("disabled_at")],
+    ),
     kind(
         "publisher",
         "publishers",
@@ -47,6 +51,7 @@ pub const KINDS: &[Kind] = &[
             Plain("id"),
             Plain("name"),
             Plain("quota_bytes"),
+            Plain("default_access"),
             Owner("created_by", "accounts"),
             Plain("created_at"),
         ],
@@ -82,6 +87,8 @@ pub const KINDS: &[Kind] = &[
             Json("tokens"),
             Json("hosts"),
             Plain("yanked"),
+            Flag("blocked"),
+            Plain("access_ceiling"),
             Owner("published_by", "accounts"),
             Plain("published_at"),
         ],
@@ -105,6 +112,8 @@ pub const KINDS: &[Kind] = &[
             &[
                 Plain("id"),
                 Owner("account_id", "accounts"),
+                // It is always an older token, so that one has been read already.
+                Plain("parent_id"),
                 Plain("name"),
                 Plain("hash"),
                 Plain("operator_hash"),
@@ -121,6 +130,8 @@ pub const KINDS: &[Kind] = &[
         &[
             Plain("id"),
             Plain("hash"),
+            Plain("operator_hash"),
+            Owner("parent_id", "credentials"),
             Owner("publisher_id", "publishers"),
             Plain("role"),
             Owner("account_id", "accounts"),
@@ -165,7 +176,9 @@ pub const KINDS: &[Kind] = &[
             Plain("name"),
             Plain("hash"),
             Plain("operator_hash"),
+            Pin("parent_id", "credentials"),
             Plain("created_at"),
+            Plain("expires_at"),
             Plain("last_used_at"),
         ],
     ),
@@ -179,6 +192,7 @@ pub const KINDS: &[Kind] = &[
                 Plain("name"),
                 Owner("skill_id", "skills"),
                 Pin("pinned_id", "versions"),
+                Flag("ended"),
             ],
         )
     },
@@ -261,6 +275,8 @@ impl Field {
             Deleted => "iif(value ->> 'deleted', NULL, ifnull((SELECT p.id FROM packages p
                 WHERE p.digest = value ->> 'digest' AND p.claimed_at IS NULL), 0))"
                 .into(),
+            // A field that an earlier format lacks is null, or false.
+            Flag(name) => format!("ifnull(value ->> '{name}', 0)"),
             _ => format!("value ->> '{}'", self.column()),
         }
     }

@@ -66,6 +66,7 @@ pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
 
     // What is cleared is the operator's own, or a part of another backup that nobody has used.
     let mut batch = vec![sql!("{UNFINISHED} OR NOT {IN_USE}", operator = OPERATOR).or_abort()];
+    batch.push(sql!("UPDATE credentials SET parent_id = NULL"));
     let tables = KINDS.iter().rev().map(|kind| kind.table);
     let tables = tables.chain(["packages", "search", "restore"]);
     batch.extend(tables.map(|table| sql!("DELETE FROM {table}")));

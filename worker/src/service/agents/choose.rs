@@ -65,7 +65,9 @@ pub async fn linking(
     must_fit(
         &staying.iter().chain(wishes.iter().map(|wish| &wish.skill)).cloned().collect::<Vec<_>>(),
     )?;
-    wishes.retain(|wish| !held.iter().any(|link| wish.is_met_by(link)));
+    // A whole set is sent by a script, which does not know that a name now means another skill.
+    let is_mended = |link: &AgentSkill| link.ended && others == Others::Stay;
+    wishes.retain(|wish| !held.iter().any(|link| wish.is_met_by(link) && !is_mended(link)));
 
     let found = find(cx, &wishes).await?;
     let mut changes: Vec<_> = going.iter().map(|skill| format!("drops {skill}")).collect();
@@ -191,7 +193,8 @@ impl Wish {
                 format!("{asked} is yanked, so no agent can take it up: {reason}")
             }
             Some((version, Right::Package)) => return Ok(version),
-            Some((Found { deleted: false, .. }, Right::Listing)) => {
+            // Telling that a digest is right would confirm a guess at the files.
+            Some((Found { deleted: false, .. }, Right::Listing)) if self.digest.is_none() => {
                 format!("You may not read {asked}, so your agent may not. Ask for access first.")
             }
             _ => format!("There is no {asked}, or it is not yours to see."),
@@ -216,6 +219,7 @@ mod tests {
             state: LinkState::Ready,
             yanked: None,
             prompt_only: false,
+            ended: false,
         };
         let met = |follow, version| {
             let wish =

@@ -67,13 +67,15 @@ fn selecting(about: &str, which: &str) -> Sql {
     let (pin, newest) = (release("pin"), release("newest"));
     // Whoever may not read a skill is not told what has become of it.
     sql!(
-        r#"SELECT a.id AS agent, p.name AS publisher, s.name, {standing}, v.yanked,
+        r#"SELECT a.id AS agent, p.name AS publisher, s.name, {standing}, l.ended AS "ended:bool",
+             ifnull(v.yanked, pin.yanked) AS yanked,
              {pin} AS "pin:json", {newest} AS "latest:json", {about} AS "served:json",
              f.prompt_only AS "prompt_only:bool",
-             iif(v.id NOT NULL, 'ready',
+             CASE WHEN v.id NOT NULL THEN 'ready' WHEN l.ended THEN 'deleted' ELSE
                CASE (SELECT max(v.package_id NOT NULL) FROM versions v
                      WHERE v.skill_id = s.id AND v.id = ifnull(l.pinned_id, v.id) AND {readable})
-               WHEN 1 THEN 'yanked' WHEN 0 THEN 'deleted' ELSE 'no_access' END) AS state
+               WHEN 1 THEN iif(l.pinned_id IS NULL, 'yanked', 'blocked')
+               WHEN 0 THEN 'deleted' ELSE 'no_access' END END AS state
            FROM json_each(:agents) chosen
            CROSS JOIN agents a ON a.id = chosen.value AND a.account_id = :account
            CROSS JOIN agent_skills l ON l.agent_id = a.id
@@ -89,10 +91,11 @@ fn selecting(about: &str, which: &str) -> Sql {
 
 async fn read(cx: &Cx, select: Sql) -> Result<Vec<Link>> {
     let mut links: Vec<Link> = cx.db().all(select).await?;
-    for link in links.iter_mut().filter(|link| link.skill.state == LinkState::Ready) {
-        if right(cx.caller(), link.standing) != Right::Package {
-            (link.skill.state, link.served) = (LinkState::NoAccess, None);
+    for Link { skill, served, standing, .. } in &mut links {
+        if skill.state == LinkState::Ready && right(cx.caller(), *standing) != Right::Package {
+            (skill.state, *served) = (LinkState::NoAccess, None);
         }
+        skill.yanked.take_if(|_| !matches!(skill.state, LinkState::Ready | LinkState::Blocked));
     }
     Ok(links)
 }

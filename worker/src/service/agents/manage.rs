@@ -8,7 +8,7 @@ use skillpin_api::{Agent, AgentQuery, IssuedAgent, NewAgent, NewLink, Page, Page
 use super::choose::{Others, linking};
 use super::{AGENT_ID, links};
 use crate::auth::agent::TOKEN_PREFIX;
-use crate::auth::{Caller, OPERATOR, Secret};
+use crate::auth::{Caller, Secret};
 use crate::error::{Error, Result};
 use crate::http::Cx;
 use crate::limits::{AGENTS_PER_ACCOUNT, AGENTS_PER_PAGE};
@@ -18,7 +18,8 @@ use crate::service::paging::page;
 use crate::service::{SKILL_ID, SkillRef};
 use crate::storage::{Id, Sql, sql};
 
-const AGENTS: &str = "SELECT id AS cursor, id, name, created_at, last_used_at FROM agents a
+const AGENTS: &str =
+    "SELECT id AS cursor, id, name, created_at, last_used_at, expires_at FROM agents a
     WHERE account_id = :account";
 
 #[derive(Deserialize)]
@@ -78,23 +79,23 @@ async fn change(cx: &Cx, agent: &str, batch: Vec<Sql>) -> Result<()> {
     cx.db().batch(batch.collect()).await.map(drop)
 }
 
-/// Gives `statement` the `:hash` and `:operator_hash` of a new token.
-fn issuing(cx: &Cx, statement: Sql) -> (Secret, Sql) {
+/// Gives `statement` the values of a new token, which ends with the caller's.
+fn issuing(cx: &Cx, caller: &Caller, statement: Sql) -> (Secret, Sql) {
     let secret = Secret::generate(TOKEN_PREFIX);
-    let is_operator = cx.caller().is_some_and(|caller| caller.account == OPERATOR);
-    let operator_hash = cx.settings().operator_token.as_ref().filter(|_| is_operator);
+    let operator_hash = cx.settings().operator_token.as_ref().filter(|_| caller.is_operator());
     let statement = statement.with("hash", &secret.hash()).with("operator_hash", &operator_hash);
-    (secret, statement)
+    (secret, statement.with("parent", &caller.token()).with("expires_at", &caller.expiry(None)))
 }
 
 pub async fn create(cx: &Cx, wanted: &NewAgent) -> Result<IssuedAgent> {
-    manager(cx)?;
+    let caller = manager(cx)?;
     let name = new_handle(&wanted.name)?;
     let (secret, insert) = issuing(
         cx,
+        caller,
         sql!(
-            "INSERT INTO agents (account_id, name, hash, operator_hash, created_at)
-             VALUES (:account, :agent, :hash, :operator_hash, :now)"
+            "INSERT INTO agents (account_id, name, hash, operator_hash, parent_id, expires_at, created_at)
+             VALUES (:account, :agent, :hash, :operator_hash, :parent, :expires_at, :now)"
         ),
     );
     let most = AGENTS_PER_ACCOUNT;
@@ -115,13 +116,15 @@ pub async fn create(cx: &Cx, wanted: &NewAgent) -> Result<IssuedAgent> {
 
 /// The old token ends at once.
 pub async fn renew_token(cx: &Cx, name: &str) -> Result<IssuedAgent> {
-    manager(cx)?;
-    let details = Agent { last_used_at: None, ..get(cx, name).await? };
+    let caller = manager(cx)?;
+    let details =
+        Agent { last_used_at: None, expires_at: caller.expiry(None), ..get(cx, name).await? };
     let (secret, update) = issuing(
         cx,
+        caller,
         sql!(
-            "UPDATE agents SET hash = :hash, operator_hash = :operator_hash, last_used_at = NULL
-             WHERE id = {AGENT_ID}"
+            "UPDATE agents SET hash = :hash, operator_hash = :operator_hash, last_used_at = NULL,
+               parent_id = :parent, expires_at = :expires_at WHERE id = {AGENT_ID}"
         ),
     );
     let mut batch = vec![update];

@@ -62,6 +62,7 @@ impl<'a> SkillSet<'a> {
             Some(Link { served: Some(served), .. }) => return Ok(served),
             Some(Link { skill, .. }) => {
                 let version = skill.pin.map(|pin| format!("@{}", pin.version)).unwrap_or_default();
+                // A publisher's own words are for the agent's owner, and not for a model.
                 format!("@{}/{name}{version} {}.", skill.publisher, skill.state.phrase())
             }
             None if self.left_out.iter().any(|other| other == name) => {

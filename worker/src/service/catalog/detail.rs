@@ -45,14 +45,18 @@ pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<L
         readable(row) || !row.deleted && right(cx.caller(), row.standing) == Right::Listing
     });
 
+    rows.iter_mut().filter(|row| !readable(row)).for_each(|row| row.version.conceal());
+
     let shown = match version {
         Some(number) => rows.iter().find(|row| row.version.number == number),
         None => rows.iter().find(|row| row.version.yanked.is_none()).or(rows.first()),
     };
     let shown = shown.ok_or(Error::NotFound)?;
     if shown.deleted {
-        return Err(Error::Deleted);
+        let reason = shown.version.yanked.clone().filter(|_| shown.version.blocked);
+        return Err(reason.map_or(Error::Deleted, |reason| Error::Blocked { reason }));
     }
+    let may_fetch = |row: &Row| readable(row) && !row.version.blocked;
     let kept = || rows.iter().filter(|row| !row.deleted);
     Ok(ListingDetail {
         listing: Listing {
@@ -64,9 +68,9 @@ pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<L
             version: shown.version.clone(),
         },
         has_store_description: shown.has_store_description,
-        readable: readable(shown),
+        readable: may_fetch(shown),
         readable_versions: kept()
-            .filter(|row| readable(row))
+            .filter(|row| may_fetch(row))
             .map(|row| row.version.number)
             .collect(),
         role: cx.caller().and_then(|caller| caller.role_in(&skill.publisher)),

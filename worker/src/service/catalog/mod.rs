@@ -10,7 +10,7 @@ pub use search::{search, search_with_rights};
 
 /// SQL: the columns of a `Version`, for the version `v`.
 const VERSION: &str = r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked,
-    v.tokens AS "tokens:json", v.hosts AS "hosts:json",
+    v.blocked AS "blocked:bool",    v.tokens AS "tokens:json", v.hosts AS "hosts:json",
     v.instructions_only AS "instructions_only:bool""#;
 
 /// SQL: the other columns of a `Listing` but its access level, for the skill `s` of the publisher `p`.

@@ -75,7 +75,13 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
     let next_cursor = paging::cut(&mut rows, size).map(|last| {
         Cursor { tier: last.tier, name: last.listing.name.to_string(), id: last.id }.text(sort)
     });
-    let with_right = |row: Row| (row.listing, right(cx.caller(), row.standing) == Right::Package);
+    let with_right = |Row { mut listing, standing, .. }| {
+        let readable = right(cx.caller(), standing) == Right::Package;
+        if !readable {
+            listing.version.conceal();
+        }
+        (listing, readable)
+    };
     Ok(Page { items: rows.into_iter().map(with_right).collect(), next_cursor })
 }
 

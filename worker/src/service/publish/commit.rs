@@ -10,7 +10,7 @@ use crate::http::Cx;
 use crate::service::agents::storing_frontmatter;
 use crate::service::audit::event;
 use crate::service::names::PUBLISHER_ID;
-use crate::service::{SKILL_ID, SkillRef, publishers, words};
+use crate::service::{SKILL_ID, SkillRef, publishers, skills, words};
 use crate::storage::{Object, Sql, sql};
 
 /// D1 takes 2 MB in one value, and a file's row is at most about 1.2 KB.
@@ -36,8 +36,10 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
         ),
         assumptions(cx, upload, plan),
     ];
-    if plan.vacant && !plan.replace {
-        batch.extend(forgetting());
+    if plan.vacant {
+        // Stored data may hold a deleted skill that still has its grants.
+        batch.extend(skills::ending());
+        batch.push(sql!("DELETE FROM access_requests WHERE skill_id = {SKILL_ID}"));
     }
     batch.extend(plan.after.saving(skill, &plan.before));
     batch.extend(indexing(&upload.package));
@@ -74,22 +76,20 @@ fn assumptions(cx: &Cx, upload: &Admitted, plan: &Plan) -> Sql {
            AND (s.shown_id IS NULL) = :vacant
            AND s.access = :access AND s.store_description IS :store_description
            AND v.digest IS NOT :digest
+           AND (SELECT iif(package_id IS NULL, :allowed, yanked IS NULL OR (:allowed AND NOT blocked))
+                FROM versions WHERE skill_id = s.id AND digest = :digest
+                ORDER BY number DESC LIMIT 1) IS NOT 0
            AND p.used_bytes + :size <= ifnull(p.quota_bytes, :quota)
          FROM skills s JOIN publishers p ON p.id = s.publisher_id
          LEFT JOIN versions v ON v.id = s.shown_id AND v.yanked IS NULL WHERE s.id = {SKILL_ID}",
         vacant = plan.vacant,
+        allowed = u8::from(plan.allow_withdrawn),
         access = plan.before.access,
         store_description = plan.before.store_description,
         size = upload.size(),
         quota = cx.settings().quota_bytes,
     )
     .or_abort()
-}
-
-/// A new skill does not inherit the readers of a deleted one that had its name.
-fn forgetting() -> [Sql; 3] {
-    ["grants", "access_requests", "agent_skills"]
-        .map(|table| sql!("DELETE FROM {table} WHERE skill_id = {SKILL_ID}"))
 }
 
 /// Stores all that follows from the bytes of `:package`.

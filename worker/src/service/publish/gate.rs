@@ -153,13 +153,14 @@ impl Admitted {
             access: plan.after.access,
             version: Version {
                 number: plan.version,
-                digest: self.package.digest(),
+                digest: Some(self.package.digest()),
                 published_at: now.text(),
                 size: self.size(),
                 tokens: self.tokens,
                 instructions_only: self.instructions_only,
                 hosts: self.hosts.clone(),
                 yanked: None,
+                blocked: false,
             },
         }
     }

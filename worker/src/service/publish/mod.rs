@@ -14,9 +14,9 @@ use skillpin_core::limits::UPLOAD_BYTES;
 pub(super) use self::commit::indexing;
 use self::gate::Admitted;
 use self::plan::Plan;
-use super::SkillRef;
 use super::names::new_handle;
 use super::rate::{self, Action};
+use super::{SkillRef, skills};
 use crate::auth::{Power, open};
 use crate::error::{Error, Result};
 use crate::http::Cx;
@@ -52,7 +52,9 @@ async fn attempt(
     } else if plan.creates {
         commit::version(cx, skill, admitted, &plan).await?
     } else {
-        cx.db().batch(plan.after.saving(skill, &plan.before)).await?;
+        let mut batch = plan.after.saving(skill, &plan.before);
+        batch.extend(options.access.map(|_| skills::releasing(skill, false, &[plan.version])));
+        cx.db().batch(batch).await?;
         plan.version
     };
     if plan.after.access != plan.before.access {

@@ -10,7 +10,7 @@ use crate::http::Cx;
 use crate::limits::VERSIONS_PER_SKILL;
 use crate::service::SkillRef;
 use crate::service::skills::Choices;
-use crate::storage::sql;
+use crate::storage::{Id, sql};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -20,7 +20,8 @@ pub struct Plan {
     pub version: u32,
     /// Whether the name has no version, or none that is left.
     pub vacant: bool,
-    pub replace: bool,
+    /// Whether the upload may be the bytes of a version that is yanked or deleted.
+    pub allow_withdrawn: bool,
     pub before: Choices,
     pub after: Choices,
 }
@@ -37,6 +38,32 @@ struct State {
     last_number: Option<u32>,
     latest_number: Option<u32>,
     latest_digest: Option<Digest>,
+    default_access: Option<Access>,
+    /// The newest version that has the upload's bytes.
+    twin: Option<Twin>,
+}
+
+#[derive(Deserialize)]
+struct Twin {
+    number: u32,
+    package_id: Option<Id>,
+    yanked: Option<String>,
+    blocked: u8,
+}
+
+impl Twin {
+    /// What has become of it, unless its bytes may be published again.
+    fn obstacle(&self, allowed: bool) -> Option<String> {
+        let again = "If it is meant to come back, allow a withdrawn version";
+        match (self.package_id, &self.yanked) {
+            (Some(_), Some(reason)) if self.blocked == 1 => {
+                Some(format!("is blocked ({reason}). Undo that yank first"))
+            }
+            _ if allowed => None,
+            (None, _) => Some(format!("was deleted. {again}")),
+            (_, reason) => reason.as_ref().map(|reason| format!("is yanked ({reason}). {again}")),
+        }
+    }
 }
 
 impl Plan {
@@ -47,13 +74,17 @@ impl Plan {
         options: &PublishOptions,
     ) -> Result<Self> {
         let select = sql!(
-            "SELECT p.used_bytes AS used, p.quota_bytes AS quota, s.access, s.store_description,
-               v.number AS latest_number, v.digest AS latest_digest,
+            r#"SELECT p.used_bytes AS used, p.quota_bytes AS quota, s.access, s.store_description,
+               v.number AS latest_number, v.digest AS latest_digest, p.default_access,
+               (SELECT json_object('number', number, 'package_id', package_id, 'yanked', yanked,
+                  'blocked', blocked) FROM versions WHERE skill_id = s.id AND digest = :digest
+                ORDER BY number DESC LIMIT 1) AS "twin:json",
                (SELECT count(*) FROM versions WHERE skill_id = s.id AND package_id IS NOT NULL) AS kept,
                (SELECT max(number) FROM versions WHERE skill_id = s.id) AS last_number
              FROM publishers p LEFT JOIN skills s ON s.publisher_id = p.id AND s.name = :name
              LEFT JOIN versions v ON v.id = s.shown_id AND v.yanked IS NULL
-             WHERE p.name = :publisher"
+             WHERE p.name = :publisher"#,
+            digest = upload.package.digest(),
         );
         let state: State = cx.db().first(skill.bind(select)).await?.unwrap_or_default();
         let plan = Self::decide(&state, skill, upload.package.digest(), options)?;
@@ -73,7 +104,11 @@ impl Plan {
     ) -> Result<Self> {
         let vacant = state.kept == 0;
         let same = state.latest_number.filter(|_| state.latest_digest == Some(digest));
-        if same.is_none() && !vacant && !options.replace {
+        if let Some(twin) = state.twin.as_ref().filter(|_| same.is_none())
+            && let Some(how) = twin.obstacle(options.allow_withdrawn)
+        {
+            return Err(Error::Withdrawn { version: skill.at(Some(twin.number)), how });
+        } else if same.is_none() && !vacant && !options.replace {
             return Err(Error::NameTaken { skill: skill.to_string() });
         } else if same.is_none() && state.kept >= VERSIONS_PER_SKILL {
             return Err(Error::TooMany { most: VERSIONS_PER_SKILL, things: "versions of a skill" });
@@ -83,15 +118,16 @@ impl Plan {
         let before = Choices { access, store_description: state.store_description.clone() };
         let mut kept = before.clone();
         if vacant {
-            // A skill that has been deleted never opens the next one of its name by itself.
-            kept.access = if access == Access::Open { Access::Listed } else { access };
-            kept.store_description.take_if(|_| !options.replace);
+            // A default never makes a name more public than it was before it was deleted.
+            let default = options.default_access.or(state.default_access).unwrap_or_default();
+            let access = state.access.map_or(default, |was| was.min(default));
+            kept = Choices { access, store_description: None };
         }
         Ok(Self {
             creates: same.is_none(),
             version: same.unwrap_or(state.last_number.unwrap_or(0) + 1),
             vacant,
-            replace: options.replace,
+            allow_withdrawn: options.allow_withdrawn,
             after: kept.with(options.access, options.store_description.as_deref())?,
             before,
         })
@@ -127,7 +163,11 @@ mod tests {
     #[test]
     fn a_deleted_skill_passes_on_privacy_but_not_openness() {
         for (was, is) in [(Access::Open, Access::Listed), (Access::Private, Access::Private)] {
-            let state = State { access: Some(was), last_number: Some(1), ..State::default() };
+            let state = State {
+                access: Some(was),
+                default_access: Some(Access::Listed),
+                ..State::default()
+            };
             assert_eq!(plan(&state, b"new", true).unwrap().after.access, is);
         }
     }

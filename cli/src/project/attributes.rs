@@ -1,0 +1,45 @@
+//! Keeps git from converting the line endings of pinned skills, which would change their digests.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Project, Scope};
+use crate::disk::{self, At, if_present};
+use crate::lock::Lock;
+
+const FILE: &str = ".gitattributes";
+/// What stands around our lines. Every other line is the user's.
+const BEGIN: &str = "# Pinned by skillpin, so git must not convert their line endings";
+const END: &str = "# End of the pinned skills";
+
+/// Brings the file of one of the hosts' folders in step with the lock.
+pub fn write(project: &Project, lock: &Lock, folder: &Path) -> Result<()> {
+    let is_in_git = project.root.ancestors().any(|it| it.join(".git").exists());
+    let path = folder.join(FILE);
+    if project.scope == Scope::User || !is_in_git || path.is_symlink() {
+        return Ok(());
+    }
+    let mut ours = BTreeSet::new();
+    for entry in lock.entries().iter().filter(|entry| entry.pin.is_some()) {
+        if project.places(entry)?.iter().any(|place| disk::parent(&place.path) == folder) {
+            ours.insert(format!("/{}/** -text", entry.folder));
+        }
+    }
+    let old = if_present(fs::read_to_string(&path)).at("read", &path)?.unwrap_or_default();
+    let mut lines: Vec<_> = old.lines().collect();
+    let find = |mark| lines.iter().position(|line| *line == mark);
+    if let Some((begin, end)) = find(BEGIN).zip(find(END)).filter(|(begin, end)| begin < end) {
+        lines.drain(begin..=end);
+    }
+    if !ours.is_empty() {
+        lines.extend([BEGIN].into_iter().chain(ours.iter().map(String::as_str)).chain([END]));
+    }
+    match &lines[..] {
+        _ if old.lines().eq(lines.iter().copied()) => Ok(()),
+        [] => fs::remove_file(&path).at("remove", &path),
+        _ => disk::write(&path, (lines.join("\n") + "\n").as_bytes()),
+    }
+}
