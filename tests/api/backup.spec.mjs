@@ -22,10 +22,11 @@ const TRANSIENT = [
   "d1_migrations",
   "discarded_packages",
   "rate_limits",
+  "replies",
   "restore",
 ];
-/** Columns that only such rows fill: a session's token, and an upload that is under way. */
-const TRANSIENT_COLUMNS = ["credentials.parent_id", "packages.claimed_at"];
+/** A column that only such rows fill: an upload that is under way. */
+const TRANSIENT_COLUMNS = ["packages.claimed_at"];
 
 /** Every row of every table, found from the schema. A package's id is its own registry's affair. */
 async function dump(registry) {
@@ -92,7 +93,7 @@ test("a restore gives back every column of every table, and every package", asyn
     "5 skills, 8 versions, 5 accounts, 2 grants and 2 agents, with 5 packages",
   );
   expect(await dump(target)).toEqual(before);
-  expect(await operator(target).json("admin fsck")).toEqual({ packages: 5, defects: [] });
+  expect(await operator(target).json("admin fsck")).toEqual({ packages: 7, defects: [] });
 
   await target
     .publish("acme", skillFiles({ name: "gone" }), { token: secrets.owner })
@@ -179,7 +180,7 @@ test("whatever changes while a backup is read, it restores, with all that was th
       kept.digest,
     );
     expect(await statusOf(target.fetch(packageUrl(doomed.digest), target))).toBe(410);
-    expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(2);
+    expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(3);
     await expectJustWhatIsListed(target);
   }
 });

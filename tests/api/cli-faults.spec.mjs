@@ -74,7 +74,7 @@ test("retries are bounded and honour Retry-After, and a lock's server gets no to
   [requests, refusals] = [[], [[429, { "Retry-After": "1" }]]];
   await project.run("install");
   expect(requests[1].at - requests[0].at).toBeGreaterThanOrEqual(1000);
-  expect(requests.map(({ token }) => token)).toEqual([undefined, undefined]);
+  expect(requests.map(({ token }) => token)).toEqual([undefined, undefined, undefined]);
 });
 
 for (const command of ["add", "update --yes", "install --force", "remove notes"]) {

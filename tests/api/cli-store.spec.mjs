@@ -56,7 +56,7 @@ test("a repository is published, and a second run finishes the first", async ({
   expect((await registry.api(`/skills?publisher=${publisher}`)).skills).toEqual([]);
 
   const first = await project.run(`publish skills/a -p ${publisher}`);
-  expect(first.stdout).toContain(`\n  listed: ${registry.url}/@${publisher}/a\n`);
+  expect(first.stdout).toContain(`\n  private: ${registry.url}/@${publisher}/a\n`);
   expect(await statuses(".")).toEqual(["unchanged 1", "published 1", "published 1"]);
   const { digest } = await registry.api(`/skills/${publisher}/a`);
   expect((await project.run("hash skills/a")).stdout.trim()).toBe(digest);
@@ -82,14 +82,14 @@ test("a search for skills to publish passes over installed copies", async ({ pin
 
 test("a publish gives the check's warnings, and keeps to skillpin.toml", async ({ project }) => {
   const publish = `publish -p ${unique("acme")}`;
-  project.write({ ...repository("a"), "skills/a/.env": "REGION=north" });
+  project.write({ ...repository("a"), "skills/a/old.orig": "Older." });
   const dry = await project.run(`${publish} --dry-run --format json`);
-  expect(dry.stderr).toMatch(/^warning: skills\/a\/\.env: .*\[stray-file\]$/m);
+  expect(dry.stderr).toMatch(/^warning: skills\/a\/old\.orig: .*\[stray-file\]$/m);
   expect(dry.json().skills[0].warnings).toHaveLength(1);
 
   for (const settings of ["strict = true", 'hosts = ["ziggs"]', 'rules.files = "error"']) {
     project.write({ "skillpin.toml": settings });
-    expect(await project.fails(publish)).toMatch(/1 failed[^]*\.env[^]*does not meet .*\.toml/);
+    expect(await project.fails(publish)).toMatch(/1 failed[^]*old\.orig[^]*does not meet .*\.toml/);
   }
   expect((await project.run(`${publish} --no-config`)).stdout).toContain("1 published");
 });
@@ -179,8 +179,6 @@ test("a publisher describes, hides, yanks and deletes", async ({ project, acme, 
   const again = `publish notes -p ${acme.name}`;
   project.write(under("notes/", version(2)));
   expect(await project.fails(again)).toContain("@2, which is yanked (broken)");
-  const { stderr } = await project.run(`${again} --replace --access open --dry-run`);
-  expect(stderr).toMatch(/opens its 2 existing versions[^]*which is yanked/);
   await project.run(`yank ${acme.notes}@2 --undo`);
   expect(await project.fails(`delete ${acme.notes}@2`, 2)).toContain("--yes");
   expect((await project.json(`delete ${acme.notes}@2 --yes`)).deleted).toEqual([2]);

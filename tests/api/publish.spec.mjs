@@ -27,7 +27,7 @@ test("a skill is published, and its digest fetches the canonical bytes", async (
     access: "listed",
   });
   const listing = await registry.fetch(response.headers.get("Location"));
-  expect(await listing.json()).toMatchObject({ publisher, digest, readable: false });
+  expect(await listing.json()).toMatchObject({ publisher, digest: null, readable: false });
 
   const bytes = await bytesOf(registry.fetch(packageUrl(digest), { token: registry.token }));
   expect(digestOf(bytes)).toBe(digest);

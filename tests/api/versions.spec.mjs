@@ -63,7 +63,9 @@ test("a deleted version is 410 to its readers, nothing to others, and keeps its 
   expect([await found("first"), await found("second")]).toEqual([[1], []]);
   expect(await registry.api(`${skill}/versions/1`)).toMatchObject({ versions: [{ version: 1 }] });
 
-  expect(await registry.publish(publisher, files[1], { replace: true })).toMatchObject({
+  expect(
+    await registry.publish(publisher, files[1], { replace: true, allow_withdrawn: true }),
+  ).toMatchObject({
     version: 3,
   });
   expect(await statusOf(registry.fetch(url, reader))).toBe(200);
@@ -90,7 +92,7 @@ test("a new skill under a deleted one's name is not open and has no grants", asy
   const buyer = await registry.account();
   await registry.api(`${skill}/grants`, { json: { to: { account: buyer.name } } });
   await registry.api(skill, DELETE);
-  const again = await registry.publish(publisher, files[0]);
+  const again = await registry.publish(publisher, files[0], { allow_withdrawn: true });
   expect(again).toMatchObject({ version: 3, access: "listed" });
   await refused(registry.fetch(packageUrl(again.digest), buyer), 404, "not_found");
 });

@@ -157,16 +157,16 @@ test("a token is shown once, has its scopes, and stops when revoked", async ({
   await page.getByRole("checkbox", { name: /^Publish/ }).check();
   await button(page, "Make the token").click();
   const token = await secret(page);
-  await expect(entry(page, "laptop")).toContainText("last used never");
+  await expect(entry(page, /^laptop/)).toContainText("last used never");
   expect(await registry.api("/me", { token })).toMatchObject({ scopes: ["read", "publish"] });
 
   await page.reload();
-  await expect(entry(page, "laptop")).toHaveCount(1);
-  await expect(entry(page, "laptop")).not.toContainText("never");
+  await expect(entry(page, /^laptop/)).toHaveCount(1);
+  await expect(entry(page, /^laptop/)).not.toContainText("never");
   expect(await page.content()).not.toContain(token);
-  await open(entry(page, "laptop"), "Revoke");
+  await open(entry(page, /^laptop/), "Revoke");
   await button(page, "Revoke the token").click();
-  await expect(entry(page, "laptop")).toHaveCount(0);
+  await expect(entry(page, /^laptop/)).toHaveCount(0);
   expect((await registry.fetch("/api/v1/me", { token })).status).toBe(401);
 
   await tab(page, "Activity").click();

@@ -21,7 +21,7 @@ async function search(page, words) {
 test("a skill is found and read without JavaScript", async ({ registry, visitor }) => {
   const publisher = unique("acme");
   const skill = skillFiles({ description: "Sorts quinces by ripeness.", more: "license: MIT" });
-  const { name, digest } = await registry.publish(publisher, skill);
+  const { name } = await registry.publish(publisher, skill);
 
   const page = await visitor(null, NO_SCRIPT);
   await page.goto("/");
@@ -29,7 +29,7 @@ test("a skill is found and read without JavaScript", async ({ registry, visitor 
   await link(page, name).click();
 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(`@${publisher}/${name}`);
-  for (const fact of ["Sorts quinces by ripeness.", "MIT", digest]) {
+  for (const fact of ["Sorts quinces by ripeness.", "MIT", "Up to 1 KiB"]) {
     await expect(page.getByRole("main")).toContainText(fact);
   }
   await link(page, `@${publisher}`).click();

@@ -37,7 +37,9 @@ test("each version has a page, with its own digest and download", async ({ regis
 });
 
 test("the digest can be copied, without the validator's wasm", async ({ registry, visitor }) => {
-  const { publisher, name, digest } = await registry.publish(unique("acme"), skillFiles());
+  const { publisher, name, digest } = await registry.publish(unique("acme"), skillFiles(), {
+    access: "open",
+  });
   const page = await visitor(null, { permissions: ["clipboard-read", "clipboard-write"] });
   const loaded = [];
   page.on("request", (request) => loaded.push(request.url()));

@@ -22,6 +22,7 @@ test("the preview is what the public gets, and nothing is sent before", async ({
   const advice = page.getByText("tells an agent when to load it");
   await expect(advice).toBeVisible();
   await page.getByLabel("Publisher", { exact: true }).fill(` @${publisher.toUpperCase()} `);
+  await page.getByRole("radio", { name: /^Listed/ }).check();
   await page.getByLabel("Store description").fill("Grades fruit.");
   await expect(advice).toBeHidden();
   await expect(page.getByRole("article")).toContainText("Grades fruit.");
@@ -112,7 +113,7 @@ test("what was chosen for one skill is not kept for the next", async ({ registry
 
   await choose(page, skillFiles({ name: "second" }));
   await expect(page.getByRole("article")).toContainText("second");
-  await expect(page.getByRole("radio", { name: /^Listed/ })).toBeChecked();
+  await expect(page.getByRole("radio", { name: /^Private/ })).toBeChecked();
   await expect(page.getByLabel("Store description")).toBeEmpty();
 });
 

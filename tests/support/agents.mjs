@@ -16,9 +16,13 @@ class Team {
   }
 
   /** Publishes or replaces a private skill, and gives the reply with its `skill` and `files`. */
-  async publish(name, { access = "private", ...parts } = {}) {
+  async publish(name, { access = "private", ...parts } = {}, options = {}) {
     const files = skillFiles({ name, ...parts });
-    const reply = await this.registry.publish(this.publisher, files, { replace: true, access });
+    const reply = await this.registry.publish(this.publisher, files, {
+      replace: true,
+      access,
+      ...options,
+    });
     return { ...reply, files, skill: `@${this.publisher}/${name}` };
   }
 

@@ -1,6 +1,6 @@
 -- What a new skill gets. NULL means private.
 ALTER TABLE publishers ADD COLUMN default_access TEXT;
-CREATE INDEX public_publishers ON publishers (default_access) WHERE default_access <> 'private';
+CREATE INDEX publishers_by_default_access ON publishers (default_access);
 
 -- The level that the version stayed at when its skill was given a wider one. NULL follows the skill.
 ALTER TABLE versions ADD COLUMN access_ceiling TEXT;

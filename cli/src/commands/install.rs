@@ -65,22 +65,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     let lock = project.lock()?;
     let entries = lock.select(&args.names)?;
     let results = terminal::in_parallel("Installing", &entries, |entry| {
-        entry.pin.as_ref().map(|pin| match args.supply.vet(pin) {
-            Ok(warning) => (stage(&args, &project, &writer, entry, pin), warning),
-            Err(blocked) => (Err(blocked), None),
-        })
+        entry.pin.as_ref().map(|pin| stage(&args, &project, &writer, entry, pin))
     })?;
     writer.commit(&lock)?;
 
     let (mut rows, mut outcome) = (Vec::new(), Outcome::Fine);
     for (entry, result) in entries.into_iter().zip(results) {
-        let (result, warning) = result.unzip();
-        let warning = warning.flatten().filter(|_| matches!(result, Some(Ok(_))));
+        let warning = result.as_ref().and_then(|it| it.as_ref().ok()?.warning.clone());
         warning.iter().for_each(|it| terminal::warn(visible(it)));
         let (status, paths, error) = match result {
             None => (Status::Skipped, Vec::new(), None),
-            Some(Ok(paths)) if paths.is_empty() => (Status::Unchanged, paths, None),
-            Some(Ok(paths)) => (Status::Installed, paths, None),
+            Some(Ok(Staged { paths, .. })) if paths.is_empty() => (Status::Unchanged, paths, None),
+            Some(Ok(Staged { paths, .. })) => (Status::Installed, paths, None),
             Some(Err(error)) => {
                 outcome.worsen(Outcome::report(&error));
                 (Status::Failed, Vec::new(), Some(format!("{error:#}")))
@@ -93,17 +89,22 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// Returns the folders that it has staged.
+struct Staged {
+    paths: Vec<String>,
+    warning: Option<String>,
+}
+
 fn stage(
     args: &Args,
     project: &Project,
     writer: &Writer,
     entry: &Entry,
     pin: &Pin,
-) -> Result<Vec<String>> {
+) -> Result<Staged> {
     let copies = Held::all(&project.places(entry)?)?;
     // Even if every copy is right, this fills the cache, from which `verify` names what has changed.
     let package = args.supply.package(pin, &copies)?;
+    let warning = args.supply.vet(pin)?;
     let mut plans = Vec::new();
     for held in &copies {
         let is_exact = held.digest() == Some(pin.digest);
@@ -125,7 +126,7 @@ fn stage(
     let stage = |(held, plan): (&Held, Replacement)| {
         writer.stage(held, Some(&package), &plan).map(|()| project.label(&held.path))
     };
-    plans.into_iter().map(stage).collect()
+    Ok(Staged { paths: plans.into_iter().map(stage).collect::<Result<_>>()?, warning })
 }
 
 fn text(row: &Row) -> String {

@@ -95,7 +95,11 @@ impl Replacement {
     }
 
     fn discard(&mut self, goes: impl Fn(&str) -> bool) {
-        self.lost.extend(self.kept.extract_if(.., |path| goes(path)));
+        let named = |path: String| match is_repository(&path) {
+            true => format!("{path} (it holds a git repository)"),
+            false => path,
+        };
+        self.lost.extend(self.kept.extract_if(.., |path| goes(path)).map(named));
     }
 
     /// Names what is lost: before it goes with `force`, and in an error without.

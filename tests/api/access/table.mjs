@@ -211,7 +211,7 @@ export const TABLE = {
     given({ json: { backup: NO_BACKUP, offset: 0, records: [] } }),
   ],
   "GET /api/v1/admin/packages": [administrator],
-  "GET /api/v1/admin/packages/{hex}": [administrator],
+  "GET /api/v1/admin/packages/{hex}": [{ ...administrator, reveals: true }],
   "PUT /api/v1/admin/packages/{hex}": [
     administrator,
     sending("body", ({ registry, hex }) =>

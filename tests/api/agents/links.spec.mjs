@@ -84,7 +84,7 @@ test("a yank or a delete moves a following agent back, and never moves a pin", a
   expect((await clients[1].listTools()).tools).toEqual([]);
 
   // The pin is to the bytes, whichever version has them.
-  await team.publish("notes", { body: "Two." });
+  await team.publish("notes", { body: "Two." }, { allow_withdrawn: true });
   expect(await loads()).toEqual(["Two.\n", "Two.\n"]);
   await team.skill("notes", DELETE);
   expect(await loads()).toEqual([`${skill}@2`, skill].map((it) => `${it} has been deleted.`));

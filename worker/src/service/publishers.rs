@@ -43,7 +43,8 @@ pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
     let Some(viewer) = cx.viewer() else { return Ok(Vec::new()) };
     let which = if viewer.operator { "1" } else { "name IN (SELECT value FROM json_each(:own))" };
     let select = sql!(
-        "SELECT name, default_access FROM publishers WHERE default_access <> 'private' AND {which}",
+        "SELECT name, default_access FROM publishers
+         WHERE default_access IN ('listed', 'open') AND {which}",
         own = viewer.publishers,
     );
     let chosen: Vec<Chosen> = cx.db().all(select).await?;

@@ -105,7 +105,7 @@ pub fn text(receipt: &Receipt) -> String {
         (Status::Unchanged, "unchanged", FAINT),
         (Status::Failed, "failed", BAD),
         (Status::Unknown, "interrupted", BAD),
-        (Status::Skipped, "not sent", BAD),
+        (Status::Skipped, "not tried", BAD),
     ];
     let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
     let mut text = String::new();

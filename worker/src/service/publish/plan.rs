@@ -114,14 +114,13 @@ impl Plan {
             return Err(Error::TooMany { most: VERSIONS_PER_SKILL, things: "versions of a skill" });
         }
 
-        let access = state.access.unwrap_or_default();
+        let default = options.default_access.or(state.default_access).unwrap_or_default();
+        let access = state.access.unwrap_or(default);
         let before = Choices { access, store_description: state.store_description.clone() };
         let mut kept = before.clone();
         if vacant {
             // A default never makes a name more public than it was before it was deleted.
-            let default = options.default_access.or(state.default_access).unwrap_or_default();
-            let access = state.access.map_or(default, |was| was.min(default));
-            kept = Choices { access, store_description: None };
+            kept = Choices { access: access.min(default), store_description: None };
         }
         Ok(Self {
             creates: same.is_none(),
