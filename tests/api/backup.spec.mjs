@@ -260,7 +260,7 @@ test("a batch of records goes in once, however often it is sent", async ({ ownRe
     });
   await begin();
   await withFaults(target, { action: "lose", at: 0 }, () =>
-    refused(send(0, account(1), account(2)), 500, "internal_error"),
+    refused(send(0, account(1), account(2)), 503, "storage_unavailable"),
   );
   expect(await begin()).toEqual({ restored: 2 });
   expect(await statusOf(send(0, account(1), account(2)))).toBe(200);

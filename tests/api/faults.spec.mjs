@@ -81,7 +81,7 @@ for (const [what, size, earlier] of [
         statusOf(registry.upload("acme", files, { token, replace: earlier.length > 0 }));
 
       const { result, calls } = await withFaults(registry, mishap, upload);
-      expect([201, 500]).toContain(result);
+      expect([201, 503]).toContain(result);
       expect(result === 201 ? [after] : [earlier, after]).toContainEqual(
         await soundVersions(registry, `acme/${name}`),
       );
@@ -113,7 +113,7 @@ test("whichever call fails, a delete is whole or absent, and its bytes go in the
   const met = await eachMishap(async (mishap) => {
     const skill = `acme/${(await registry.publish("acme", skillFiles())).name}`;
     const { result, calls } = await withFaults(registry, mishap, () => remove(registry, skill));
-    expect([204, 500]).toContain(result);
+    expect([204, 503]).toContain(result);
     expect(result === 204 ? [[]] : [[], [1]]).toContainEqual(await soundVersions(registry, skill));
     expect([204, 410]).toContain(await remove(registry, skill));
     await expectJustWhatIsListed(registry);
@@ -144,7 +144,7 @@ test("whichever call fails, a fetch gives the package or an error, and never oth
       return reply.ok ? digestOf(await bytesOf(reply)) : statusOf(reply);
     };
     const { result, calls } = await withFaults(registry, mishap, fetched);
-    expect([digest, 500]).toContain(result);
+    expect([digest, 503]).toContain(result);
     expect(await fetched()).toBe(digest);
     return calls;
   });

@@ -1,26 +1,15 @@
 // Uploads that would exhaust a careless Worker.
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import net from "node:net";
 import { text } from "node:stream/consumers";
 import { output, repo, scratch } from "../support/disk.mjs";
+import { FAULTY, steer } from "../support/faults.mjs";
 import { largestSkill, uploadOf } from "../support/large.mjs";
 import { MEASURED, wasmMemory } from "../support/memory.mjs";
 import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
 import { refused, statusOf } from "../support/replies.mjs";
+import { declaring } from "../support/sockets.mjs";
 
 const MOST_MB = 96;
-
-/** Begins an upload that declares `length` bytes, and gives its socket. */
-async function declaring({ url, token }, length) {
-  const { hostname, port, host } = new URL(url);
-  const socket = net.connect(port, hostname);
-  await once(socket, "connect");
-  const headers = { Host: host, Authorization: `Bearer ${token}`, "Content-Length": length };
-  const lines = Object.entries({ ...headers, Connection: "close" }).map((it) => it.join(": "));
-  socket.write(["POST /api/v1/publishers/acme/skills HTTP/1.1", ...lines, "\r\n"].join("\r\n"));
-  return socket;
-}
 
 test("every bomb is refused within the memory of a Worker", async ({ ownRegistry }) => {
   const registry = await ownRegistry(MEASURED);
@@ -63,19 +52,27 @@ test("a false Content-Length stores nothing and holds no memory", async ({ ownRe
   await registry.publish("acme", tarGz(largestSkill(), { level: 1 }));
 });
 
-test("a large upload that finds no room gets 429, and gets in afterwards", async ({
+test("large uploads take turns, within the memory of a Worker", async ({ ownRegistry }) => {
+  const registry = await ownRegistry({ ...MEASURED, vars: { SKILLPIN_STALL_SECONDS: "600" } });
+  const body = tarGz(largestSkill(), { level: 1 });
+  await Promise.all(["acme", "bolt", "core"].map((name) => registry.publish(name, body)));
+  expect(await wasmMemory(registry)).toBeLessThan(MOST_MB);
+});
+
+test("a large read that finds no room gets 429, and gets in afterwards", async ({
   ownRegistry,
 }) => {
-  const registry = await ownRegistry(MEASURED);
-  const body = tarGz(largestSkill(), { level: 1 });
-  const slow = await declaring(registry, 39 * 2 ** 20);
-  await expect.poll(() => wasmMemory(registry)).toBeGreaterThan(39);
+  const registry = await ownRegistry(FAULTY);
+  const { name } = await registry.publish("acme", uploadOf(6));
+  const view = () => registry.fetch(`/api/v1/skills/acme/${name}/versions/1/contents`, registry);
+  await steer(registry, { action: "hold", on: "r2.get" });
+  const first = statusOf(view());
+  await expect.poll(async () => (await steer(registry)).holding).toBe(true);
 
-  const reply = await registry.upload("acme", body);
+  const reply = await view();
   expect(reply.headers.get("Retry-After")).toMatch(/^\d+$/);
   await refused(reply, 429, "busy");
   await registry.publish("acme", skillFiles());
-  slow.destroy();
-  await expect.poll(() => statusOf(registry.upload("acme", body)), { timeout: 60_000 }).toBe(201);
-  expect(await wasmMemory(registry)).toBeLessThan(MOST_MB);
+  await steer(registry, {});
+  expect([await first, await statusOf(view())]).toEqual([200, 200]);
 });

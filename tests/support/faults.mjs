@@ -5,12 +5,14 @@ import { expect } from "./registry.mjs";
 /** Options for `ownRegistry`, which the functions here need. */
 export const FAULTY = { wrapper: repo("tests/support/faulty.worker.mjs") };
 
-const steer = async (registry, json) => (await registry.fetch("/__faults", { json })).json();
+/** Sets a plan as in `withFaults`, or without one only asks, and tells if a call is `holding`. */
+export const steer = async (registry, json) => (await registry.fetch("/__faults", { json })).json();
 
 /**
  * Runs `work`, and gives its `result` and the `calls` that it made to D1 and R2. The call `at` an
- * index, those `from` one on, or `every` nth meet the `action`: "fail" before anything is done, or
- * "lose" the reply afterwards.
+ * index, those `from` one on, `every` nth, or those whose name and key begin with `on` meet the
+ * `action`: "fail" with `message` before anything is done, "lose" the reply afterwards, "hang" for
+ * good, or have the runtime "drop" the request.
  */
 export async function withFaults(registry, plan, work) {
   await steer(registry, plan);
@@ -37,6 +39,11 @@ export async function interleaved(registry, at, first, second) {
 /** Runs the hourly upkeep as if every unfinished upload had been abandoned long ago. */
 export async function upkeepMuchLater(registry) {
   await registry.sql("UPDATE packages SET claimed_at = '2020' WHERE claimed_at IS NOT NULL");
+  const bucket = await registry.miniflare.getR2Bucket("PACKAGES");
+  for (const key of (await registry.objects()).filter((key) => key.startsWith("spool/"))) {
+    await bucket.delete(key);
+    await bucket.put(key.replace(/\d{4}/, "2020"), "");
+  }
   return (await (await registry.miniflare.getWorker()).scheduled()).outcome;
 }
 

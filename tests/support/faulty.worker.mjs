@@ -5,19 +5,27 @@ import worker from "./front.mjs";
 let plan = {};
 let calls = [];
 let patched = false;
+/** That of the latest request. */
+let latest;
 
-async function intercept(name, call) {
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function intercept(name, key, call) {
   const current = plan;
-  const { action, at, from, every } = current;
+  const { action, at, from, every, on, message = "Network connection lost." } = current;
   const index = calls.push(name) - 1;
-  if (!(index === at || index >= from || index % every === every - 1)) return call();
+  const named = on && `${name} ${key}`.startsWith(on);
+  if (!(named || index === at || index >= from || index % every === every - 1)) return call();
+  if (action === "drop") await pause(1).then(() => latest.abort());
+  // The timer keeps workerd from ending the request as one that has nothing to wait for.
+  if (action === "hang") await pause(3_600_000);
   if (action === "hold") {
     current.holding = true;
-    while (!current.released) await new Promise((resolve) => setTimeout(resolve, 2));
+    while (!current.released) await pause(2);
     return call();
   }
   if (action === "lose") await call();
-  throw new Error(`${name}: Network connection lost.`);
+  throw new Error(`${name}: ${message}`);
 }
 
 function patch({ DB, PACKAGES }) {
@@ -31,7 +39,7 @@ function patch({ DB, PACKAGES }) {
     for (const method of methods) {
       const real = prototype[method];
       prototype[method] = function (...args) {
-        return intercept(`${service}.${method}`, () => real.apply(this, args));
+        return intercept(`${service}.${method}`, args[0], () => real.apply(this, args));
       };
     }
   }
@@ -41,7 +49,10 @@ export default {
   ...worker,
 
   async fetch(request, env, context) {
-    if (new URL(request.url).pathname !== "/__faults") return worker.fetch(request, env, context);
+    if (new URL(request.url).pathname !== "/__faults") {
+      latest = context;
+      return worker.fetch(request, env, context);
+    }
     if (!patched) patch(env);
     patched = true;
     const state = { calls, holding: Boolean(plan.holding) };

@@ -1,33 +1,27 @@
-// The Worker's entry: it hands events to the Rust module, and replaces that module after a trap.
-import { __wbg_reset_state, handle_fetch, handle_scheduled } from "#bindings";
+// The Worker's entry: it hands events to the Rust module, once that is known to be sound.
+import { __wbg_reset_state, handle_fetch, handle_scheduled, has_stranded_lease } from "#bindings";
+import { Interrupted, recover, replace, replaceWith } from "./supervisor.ts";
 
 interface Context {
   waitUntil(work: Promise<unknown>): void;
 }
 
-/** For each request inside the module, how to tell it that the module is gone. */
-const inFlight = new Set<() => void>();
+replaceWith(__wbg_reset_state);
 
-/** Gives null if another request's trap took this one with it. */
-function attempt(request: Request, env: object): Promise<Response | null> {
-  return new Promise((resolve, reject) => {
-    const lost = (): void => resolve(null);
-    const trapped = (): void => {
-      resolve(problem(500, "internal_error", "Internal error", "The fault has been logged."));
-      // The trap is still unwinding, so the module is replaced once that is over.
-      queueMicrotask(restart);
-    };
-    inFlight.add(lost);
-    Promise.resolve(handle_fetch(request, env, trapped))
-      .then(resolve, reject)
-      .finally(() => inFlight.delete(lost));
-  });
+function prepare(): void {
+  recover();
+  if (has_stranded_lease()) replace("a request was ended while it held memory");
 }
 
-function restart(): void {
-  __wbg_reset_state();
-  for (const lost of inFlight) lost();
-  inFlight.clear();
+/** Gives null if the module was replaced for a fault that is not this request's. */
+async function attempt(request: Request, env: object): Promise<Response | null> {
+  let trapped = false;
+  try {
+    return await handle_fetch(request, env, () => (trapped = true));
+  } catch (error) {
+    if (error instanceof Interrupted && !trapped) return null;
+    return problem(500, "internal_error", "Internal error", "The fault has been logged.");
+  }
 }
 
 async function answer(request: Request, env: object): Promise<Response> {
@@ -48,6 +42,7 @@ function problem(status: number, code: string, title: string, detail: string): R
 
 export default {
   fetch(request: Request, env: object, context: Context): Promise<Response> {
+    prepare();
     const response = answer(request, env);
     // A request that is cancelled when its client leaves would never free its Rust memory.
     context.waitUntil(response);
@@ -55,6 +50,7 @@ export default {
   },
 
   scheduled(_event: unknown, env: object): Promise<void> {
+    prepare();
     return handle_scheduled(env);
   },
 };

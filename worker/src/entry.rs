@@ -1,7 +1,7 @@
 //! What `js/entry.ts` calls.
 //!
 //! A panic is a trap: nothing unwinds, and the module can never be entered again. So the request
-//! that was running is told at once, and the entry module replaces this one.
+//! that was running is told at once, and `js/supervisor.ts` replaces the module.
 
 use std::cell::RefCell;
 use std::future::poll_fn;
@@ -15,8 +15,10 @@ use worker::web_sys::Request;
 use worker::{Env, wasm_bindgen_futures};
 
 use crate::error::Result;
+use crate::memory::{self, Holder};
 use crate::settings::Settings;
 use crate::storage::{Bucket, Database};
+use crate::time::Time;
 use crate::{http, log, service};
 
 /// The bindings and the settings, which are read once for all the requests that share them.
@@ -39,10 +41,11 @@ impl App {
             return Ok(app);
         }
         watch_for_traps();
+        let settings = Settings::read(|name| setting(&env, name))?;
         let app = Rc::new(Self {
-            settings: Settings::read(|name| setting(&env, name))?,
-            database: Database::new(env.d1("DB")?),
-            bucket: Bucket::new(env.bucket("PACKAGES")?),
+            database: Database::new(env.d1("DB")?, settings.stall),
+            bucket: Bucket::new(env.bucket("PACKAGES")?, settings.stall),
+            settings,
             env,
         });
         APP.set(Some(app.clone()));
@@ -75,9 +78,10 @@ fn watch_for_traps() {
 #[wasm_bindgen(unchecked_return_type = "Response | Promise<Response>")]
 pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
     let mut answer = Box::pin(http::answer(App::of(env), request));
+    let mut holder = Holder::default();
     let mut advance = move |context: &mut Context<'_>| {
         TRAPPED.set(Some(trapped.clone()));
-        let progress = answer.as_mut().poll(context);
+        let progress = holder.run(Time::now, || answer.as_mut().poll(context));
         TRAPPED.set(None);
         progress.map(JsValue::from)
     };
@@ -85,6 +89,17 @@ pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
         Poll::Ready(response) => response,
         Poll::Pending => future_to_promise(async { Ok(poll_fn(advance).await) }).into(),
     }
+}
+
+/// Whether the runtime has dropped a request that held memory, which only a new module gets back.
+///
+/// No wait is longer than the `stall` setting, so a request that has not run for twice that is gone.
+#[wasm_bindgen]
+pub fn has_stranded_lease() -> bool {
+    let stall = || APP.with_borrow(|app| app.as_ref().map(|app| app.settings.stall));
+    memory::longest_wait_began().zip(stall()).is_some_and(|(began, stall)| {
+        u128::from(Time::now().millis_since(began)) > 2 * stall.as_millis()
+    })
 }
 
 /// Clears away what has expired.

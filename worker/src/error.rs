@@ -122,6 +122,9 @@ errors! {
         "The fault has been logged. The request is safe to send again.";
     Misconfigured { name: &'static str, why: String } => 500 "misconfigured" "Wrong setting",
         "The setting {name} is wrong: {why}.";
+    StorageDown { cause: String } => 503 "storage_unavailable" "Storage unavailable",
+        "The registry's storage is not answering, or is full. Try again in a moment; a change may \
+         have been made already. If it goes on, tell the operator.";
     Restoring => 503 "restoring" "Being restored",
         "The registry is being restored from a backup, and opens when that is finished.";
 }
@@ -151,7 +154,7 @@ impl Error {
     /// For the log: what is behind a fault of the registry's own.
     pub fn cause(&self) -> Option<&str> {
         match self {
-            Self::Internal { cause } => Some(cause),
+            Self::Internal { cause } | Self::StorageDown { cause } => Some(cause),
             Self::Misconfigured { name, .. } => Some(name),
             _ => None,
         }
@@ -179,6 +182,7 @@ impl Error {
             Self::RangeNotSatisfiable { size } => ("Content-Range", format!("bytes */{size}")),
             Self::RateLimited { seconds } => ("Retry-After", seconds.to_string()),
             Self::Busy => ("Retry-After", "1".into()),
+            Self::StorageDown { .. } => ("Retry-After", "2".into()),
             Self::Restoring => ("Retry-After", "120".into()),
             _ => return None,
         })

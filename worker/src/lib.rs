@@ -20,3 +20,4 @@ mod settings;
 mod storage;
 mod streams;
 mod time;
+mod timer;

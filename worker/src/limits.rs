@@ -8,11 +8,15 @@ use crate::time::{DAY, HOUR};
 const KIB: u64 = 1024;
 const MIB: u64 = 1024 * KIB;
 
-/// The largest JSON or form body.
+/// The largest JSON or form body. An upload that is larger is spooled, in pieces of this size.
 pub const BODY_BYTES: u64 = 64 * KIB;
-/// How long a body's next piece is waited for. Cloudflare drops a request 30 seconds after its
-/// client has left, and what that request holds in memory would then be lost for good.
-pub const STALL_SECONDS: u64 = 25;
+/// How many uploads an isolate spools at once.
+pub const SPOOLS: usize = 96;
+pub const SPOOLS_PER_ACCOUNT: usize = 12;
+/// A spooled upload is kept as objects of at most this size: a whole number of pieces.
+pub const SPOOL_PART_BYTES: u64 = 64 * BODY_BYTES;
+/// When a spooled upload counts as abandoned. The slowest that never stalls takes 4.5 hours.
+pub const SPOOL_SECONDS: u32 = 6 * HOUR;
 /// What all requests together may hold in memory while they wait: see `memory`.
 pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;
 /// A request that holds more than this leaves the others only [`BESIDE_LARGE_BYTES`].

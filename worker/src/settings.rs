@@ -1,7 +1,9 @@
 //! What an operator can set, through the Worker's variables and its one secret.
 
 use std::fmt::Display;
+use std::num::NonZeroU16;
 use std::str::FromStr;
+use std::time::Duration;
 
 use skillpin_core::HostId;
 
@@ -9,6 +11,9 @@ use crate::auth::{HashedSecret, Secret};
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
 use crate::service::SkillRef;
+
+/// Cloudflare drops a request 30 seconds after its client has left, and it should end before that.
+const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
 
 pub struct Settings {
     /// Without it, writes are refused.
@@ -24,6 +29,8 @@ pub struct Settings {
     /// From each account.
     pub access_requests_per_hour: u32,
     pub uploads_per_minute: u32,
+    /// The longest wait for a body's next piece, for the database or the bucket, or for memory.
+    pub stall: Duration,
     /// Writes and faults are always logged.
     pub log_reads: bool,
     /// For tests: a request for this path panics.
@@ -47,6 +54,9 @@ impl Settings {
             sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
             access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
             uploads_per_minute: get("SKILLPIN_UPLOADS_PER_MINUTE").or(120)?,
+            stall: Duration::from_secs(
+                get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
+            ),
             log_reads: get("SKILLPIN_LOG_READS").or(false)?,
             panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
         })

@@ -1,17 +1,18 @@
 //! The runtime's streams.
 
-use std::pin::pin;
+use std::time::Duration;
 
 use futures_util::Stream;
-use futures_util::future::{Either, select};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Object, Reflect, Uint8Array};
 use worker::web_sys::ReadableStream;
 use worker::{ResponseBody, ResponseBuilder, wasm_bindgen_futures};
 
 use crate::error::{Error, Result};
+use crate::storage::patiently;
 
 const PIECE_BYTES: u64 = 256 * 1024;
+const ZEROS_BYTES: u64 = 32 * 1024;
 
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
 extern "C" {
@@ -72,12 +73,13 @@ impl Pieces {
         })
     }
 
-    /// The next piece, which is good until the call after. A stream that breaks off is an error.
+    /// The next piece, which is good until the call after. All but the last fill the buffer. A
+    /// stream that breaks off is an error.
     pub async fn next(&mut self) -> Result<Option<Piece>> {
         let read = self.reader.read_at_least(self.buffer.length(), &self.buffer).await?;
         let piece = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>().ok();
         let Some(piece) = piece.filter(|piece| piece.length() > 0) else { return Ok(None) };
-        // Each read takes the buffer away, and gives it back under another name.
+        // A BYOB read detaches the buffer; reuse the one that it returns.
         self.buffer = Uint8Array::new(&piece.buffer());
         Ok(Some(Piece(piece)))
     }
@@ -103,27 +105,44 @@ impl Piece {
     }
 }
 
-/// Runs `consume` on a stream of `bytes`. They pass through one buffer, so that JavaScript holds no
-/// copy of them, not even as garbage.
-pub async fn feeding<T>(
-    bytes: &[u8],
-    consume: impl AsyncFnOnce(ReadableStream) -> Result<T>,
-) -> Result<T> {
-    let stream = FixedLengthStream::new(bytes.len());
-    let writer = stream.writable().writer();
-    let buffer = Uint8Array::new_with_length(PIECE_BYTES as u32);
-    let write = async {
+/// The writing end of a stream of a known length, which the bucket reads.
+pub struct Outlet {
+    writer: Writer,
+    /// How long each write may wait for the reader.
+    patience: Duration,
+}
+
+impl Outlet {
+    pub fn new(length: u64, patience: Duration) -> (Self, ReadableStream) {
+        let stream = FixedLengthStream::new(length as usize);
+        (Self { writer: stream.writable().writer(), patience }, stream.readable())
+    }
+
+    pub async fn write(&self, piece: &Piece) -> Result<()> {
+        patiently(self.patience, self.writer.write(&piece.0)).await.map(drop)
+    }
+
+    /// The bytes pass through one buffer, so JavaScript holds no copy of them, not even as garbage.
+    pub async fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
+        let buffer = Uint8Array::new_with_length(PIECE_BYTES as u32);
         for piece in bytes.chunks(PIECE_BYTES as usize) {
             let view = buffer.subarray(0, piece.len() as u32);
             view.copy_from(piece);
-            writer.write(&view).await?;
+            self.write(&Piece(view)).await?;
         }
-        writer.close().await
-    };
-    // The consumer has the last word: it may stop reading, and it fails if the stream does.
-    match select(pin!(consume(stream.readable())), pin!(write)).await {
-        Either::Left((outcome, _)) => outcome,
-        Either::Right((_, consuming)) => consuming.await,
+        Ok(())
+    }
+
+    pub async fn write_zeros(&self, count: u64) -> Result<()> {
+        let zeros = Uint8Array::new_with_length(count.min(ZEROS_BYTES) as u32);
+        for done in (0..count).step_by(ZEROS_BYTES as usize) {
+            self.write(&Piece(zeros.subarray(0, (count - done).min(ZEROS_BYTES) as u32))).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        patiently(self.patience, self.writer.close()).await.map(drop)
     }
 }
 

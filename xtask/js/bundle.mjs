@@ -37,6 +37,7 @@ const PARTS = {
         entryPoints: ["worker/js/entry.ts"],
         outfile: "target/site/worker/index.js",
         alias: { "#bindings": "./target/bindings/worker/skillpin_worker.js" },
+        inject: ["worker/js/supervisor.ts"],
         external: [`./${wasm}`, "cloudflare:*"],
       })),
     ];

@@ -70,7 +70,7 @@ async fn send(cx: &Cx, permit: &Permit<'_>, path: Option<&str>, what: Download) 
     let size = what.bytes.end - what.bytes.start;
     let reply = what.send(cx, permit).await?;
     if cx.method() == "GET" && reply.status != 304 {
-        agents::record(cx, permit, &[(path, size)]).await?;
+        agents::record(cx, permit, &[(path, size)]).await;
     }
     Ok(reply)
 }

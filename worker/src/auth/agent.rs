@@ -64,7 +64,8 @@ pub async fn holder(app: &App, now: Time, secret: &Secret) -> Result<Option<Call
         return Ok(None);
     };
     if last_used_at < Some(now.minus(MINUTE).text()) {
-        db.run(sql!("UPDATE agents SET last_used_at = :now WHERE id = :id", id = agent)).await?;
+        let used = sql!("UPDATE agents SET last_used_at = :now WHERE id = :id", id = agent);
+        db.note("last_used", vec![used]).await;
     }
     Ok(Some(Caller {
         account,

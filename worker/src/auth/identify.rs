@@ -42,8 +42,8 @@ pub async fn holder(app: &App, now: Time, kind: Kind, secret: &Secret) -> Result
         && token.kind == Kind::Token
         && token.last_used_at < Some(now.minus(MINUTE).text())
     {
-        db.run(sql!("UPDATE credentials SET last_used_at = :now WHERE id = :id", id = token.id))
-            .await?;
+        let used = sql!("UPDATE credentials SET last_used_at = :now WHERE id = :id", id = token.id);
+        db.note("last_used", vec![used]).await;
     }
     Ok(caller)
 }

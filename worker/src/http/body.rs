@@ -1,24 +1,19 @@
 //! Reading a request's body, and never more of it than its limit.
 
 use std::fmt::Display;
-use std::pin::pin;
 use std::time::Duration;
 
-use futures_util::future::{Either, select};
 use headers::ContentLength;
 use serde::de::DeserializeOwned;
 use skillpin_core::byte_size;
-use worker::Delay;
 
 use super::Cx;
 use crate::error::{Error, Result};
-use crate::limits::{BODY_BYTES, STALL_SECONDS};
-use crate::memory::Lease;
-use crate::streams::Pieces;
-
-/// A body of unknown length gets this much room at first, and then all that it may need: growing
-/// step by step would leave the module's memory in pieces.
-const FIRST_GUESS_BYTES: u64 = 1 << 20;
+use crate::limits::BODY_BYTES;
+use crate::memory::{Lease, Slot};
+use crate::storage::Spool;
+use crate::streams::{Piece, Pieces};
+use crate::timer::within;
 
 impl Cx {
     /// An empty body is taken for `{}`.
@@ -43,62 +38,91 @@ impl Cx {
 
     /// It takes no lease, so that visitors who send forms slowly cannot keep uploads out.
     async fn small_body(&self) -> Result<Vec<u8>> {
-        self.read_body(BODY_BYTES, &mut |_| Ok(())).await
+        let mut body = Incoming::of(self, BODY_BYTES)?;
+        let first = body.next().await?;
+        body.collect(first).await
     }
 
-    /// A large body, and the right to hold it.
+    /// A large body, and the right to hold it. No lease is held while the client is waited for.
     pub async fn upload(&self, limit: u64) -> Result<(Vec<u8>, Lease)> {
         if self.header("Content-Type").is_some_and(|kind| kind.starts_with("multipart/")) {
             let why =
                 "Send the file itself as the body, not a form: with curl, `--data-binary @FILE`.";
             return Err(Error::bad_request(why));
         }
-        let mut lease = Lease::default();
-        let bytes = self.read_body(limit, &mut |room| lease.resize(room)).await?;
-        Ok((bytes, lease))
-    }
-
-    async fn read_body(
-        &self,
-        limit: u64,
-        make_room: &mut dyn FnMut(u64) -> Result<()>,
-    ) -> Result<Vec<u8>> {
-        let too_large = || Error::TooLarge {
-            why: format!("The request is larger than the limit of {}.", byte_size(limit)),
-            report: None,
-        };
-        let declared = self.typed_header().map(|ContentLength(length)| length);
-        if declared > Some(limit) {
-            return Err(too_large());
-        }
-        let Some(stream) = self.request.body() else { return Ok(Vec::new()) };
-        let room = declared.unwrap_or(limit.min(FIRST_GUESS_BYTES));
-        make_room(room)?;
-        let mut bytes = Vec::with_capacity(room as usize);
-
-        let cut_short = || Error::bad_request("The request's body was cut short.");
-        let mut pieces = Pieces::new(stream, room)?;
-        while let Some(piece) = promptly(pieces.next()).await?.map_err(|_| cut_short())? {
-            let length = bytes.len() + piece.size();
-            if length as u64 > limit {
-                return Err(too_large());
-            } else if length > bytes.capacity() {
-                make_room(limit)?;
-                bytes.reserve_exact(limit as usize - bytes.len());
+        let mut body = Incoming::of(self, limit)?;
+        let most = body.declared.unwrap_or(limit);
+        match body.next().await? {
+            Some(first) if first.size() as u64 == BODY_BYTES && most > BODY_BYTES => {
+                let slot = Slot::take(self.caller().map(|caller| caller.account))?;
+                let mut spool = Spool::new(self.bucket(), self.now())?;
+                let outcome = async {
+                    spool.fill(first, async || body.next().await, most).await?;
+                    let lease = Lease::wait_for(spool.size(), body.patience).await?;
+                    Ok((spool.read().await?, lease))
+                };
+                let outcome = outcome.await;
+                drop(slot);
+                spool.remove().await;
+                outcome
             }
-            piece.append_to(&mut bytes);
+            first => {
+                let bytes = body.collect(first).await?;
+                let lease = Lease::wait_for(bytes.len() as u64, body.patience).await?;
+                Ok((bytes, lease))
+            }
         }
-        // The start of a `SKILL.md` can be a valid skill, and must not be published as one.
-        if declared > Some(bytes.len() as u64) { Err(cut_short()) } else { Ok(bytes) }
     }
 }
 
-/// A client that declares more than it sends must not keep others' uploads out.
-async fn promptly<T>(reading: impl Future<Output = T>) -> Result<T> {
-    match select(pin!(reading), pin!(Delay::from(Duration::from_secs(STALL_SECONDS)))).await {
-        Either::Left((read, _)) => Ok(read),
-        Either::Right(_) => Err(Error::Stalled),
+/// A request's body, in pieces of [`BODY_BYTES`].
+struct Incoming {
+    pieces: Option<Pieces>,
+    declared: Option<u64>,
+    limit: u64,
+    received: u64,
+    patience: Duration,
+}
+
+impl Incoming {
+    fn of(cx: &Cx, limit: u64) -> Result<Self> {
+        let declared = cx.typed_header().map(|ContentLength(length)| length);
+        if declared > Some(limit) {
+            return Err(too_large(limit));
+        }
+        let size = declared.unwrap_or(limit).min(BODY_BYTES);
+        let pieces = cx.request.body().map(|stream| Pieces::new(stream, size)).transpose()?;
+        Ok(Self { pieces, declared, limit, received: 0, patience: cx.settings().stall })
     }
+
+    async fn next(&mut self) -> Result<Option<Piece>> {
+        let Some(pieces) = &mut self.pieces else { return Ok(None) };
+        let cut_short = || Error::bad_request("The request's body was cut short.");
+        let read = within(self.patience, pieces.next()).await.ok_or(Error::Stalled)?;
+        let piece = read.map_err(|_| cut_short())?;
+        self.received += piece.as_ref().map_or(0, Piece::size) as u64;
+        match piece {
+            _ if self.received > self.limit => Err(too_large(self.limit)),
+            // The start of a `SKILL.md` can be a valid skill, and must not be published as one.
+            None if self.declared > Some(self.received) => Err(cut_short()),
+            piece => Ok(piece),
+        }
+    }
+
+    /// The piece that was read last, and all after it.
+    async fn collect(&mut self, mut piece: Option<Piece>) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        while let Some(some) = piece {
+            some.append_to(&mut bytes);
+            piece = self.next().await?;
+        }
+        Ok(bytes)
+    }
+}
+
+fn too_large(limit: u64) -> Error {
+    let why = format!("The request is larger than the limit of {}.", byte_size(limit));
+    Error::TooLarge { why, report: None }
 }
 
 pub(super) fn malformed(what: &str, why: impl Display) -> Error {

@@ -4,7 +4,7 @@ use super::agents::expiring_loads;
 use crate::entry::App;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
-use crate::storage::{Bucket, Db, Object, sql};
+use crate::storage::{Bucket, Db, Object, Spool, sql};
 use crate::time::Time;
 
 /// The most objects that R2 removes in one call.
@@ -25,7 +25,8 @@ pub async fn run(app: &App) -> Result<()> {
         ),
     ])
     .await?;
-    remove_discarded(db, &app.bucket).await
+    remove_discarded(db, &app.bucket).await?;
+    Spool::remove_abandoned(&app.bucket, now).await
 }
 
 /// An object is forgotten only after it is gone, so this can be cut off at any point.

@@ -12,7 +12,7 @@ use crate::error::Result;
 pub struct D1(D1Database);
 
 /// SQL with numbered parameters, and a JSON array of their values.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Statement {
     text: String,
     values: String,
@@ -26,6 +26,13 @@ impl Statement {
             plain => plain.clone(),
         };
         Self { text, values: Value::Array(values.into_iter().map(parameter).collect()).to_string() }
+    }
+
+    /// Whether running it twice is surely the same as running it once.
+    pub fn only_reads(&self) -> bool {
+        let mut words = self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let writes = |word| matches!(word, "INSERT" | "UPDATE" | "DELETE" | "REPLACE");
+        matches!(words.find(|word| !word.is_empty()), Some("SELECT" | "WITH")) && !words.any(writes)
     }
 }
 
@@ -52,4 +59,18 @@ impl D1 {
 pub fn rows_of(result: JsValue) -> Result<Vec<Map<String, Value>>> {
     let rows = result.unchecked_into::<D1Result>().results()?.unwrap_or_default();
     Ok(serde_json::from_str(&String::from(JSON::stringify(&rows)?))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_statement_that_may_write_is_not_taken_for_a_read() {
+        let only_reads = |text: &str| Statement::new(text.into(), Vec::new()).only_reads();
+        assert!(only_reads(" SELECT deleted_at FROM a"));
+        assert!(only_reads("WITH b AS (SELECT 1) SELECT * FROM b"));
+        assert!(!only_reads("WITH b AS (SELECT 1)DELETE FROM a"));
+        assert!(!only_reads("INSERT INTO a SELECT 1"));
+    }
 }

@@ -3,23 +3,32 @@
 //! SQLite has no booleans or structures, so a column says that it holds one by its name:
 //! `flag AS "flag:bool"` and `hosts AS "hosts:json"`.
 
+use std::time::Duration;
+
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use wasm_bindgen::JsValue;
 use worker::D1Database;
+use worker::js_sys::Math;
 
 use super::d1::{D1, Statement, rows_of};
+use super::outage::{Outage, answer_to};
 use super::pool::Pool;
 use super::{Id, Sql};
 use crate::error::{Error, Result};
+use crate::log;
 use crate::time::Time;
+use crate::timer::Timer;
 
 /// The name of the constraint that [`Sql::or_abort`] breaks.
 const BROKEN_CONDITION: &str = "broken_condition";
+/// About how long a read waits before each further try.
+const PAUSES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
 
 pub struct Database {
     d1: D1,
     pool: Pool,
+    patience: Duration,
 }
 
 /// The database as one request uses it: any statement may name `:now` and `:account`.
@@ -34,12 +43,37 @@ pub struct Db<'a> {
 pub struct Rows(Vec<Map<String, Value>>);
 
 impl Database {
-    pub fn new(d1: D1Database) -> Self {
-        Self { d1: D1::new(d1), pool: Pool::default() }
+    pub fn new(d1: D1Database, patience: Duration) -> Self {
+        Self { d1: D1::new(d1), pool: Pool::default(), patience }
     }
 
     pub fn at(&self, now: Time, account: Option<Id>) -> Db<'_> {
         Db { database: self, now, account }
+    }
+
+    /// After a passing fault, a call that `only_reads` is made again. A write is not: its reply may
+    /// have been all that was lost.
+    async fn call(
+        &self,
+        only_reads: impl Fn() -> bool,
+        call: impl AsyncFn() -> Result<JsValue, JsValue>,
+    ) -> Result<Rows> {
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let cause = match answer_to(self.patience, call()).await?.map_err(Error::from) {
+                Ok(result) => return rows_of(result).map(Rows),
+                Err(Error::Internal { cause }) => cause,
+                Err(error) => return Err(error),
+            };
+            match (Outage::of_database(&cause), pauses.next()) {
+                (Some(Outage::Passing), Some(pause)) if only_reads() => {
+                    Timer::new(pause.mul_f64(0.5 + Math::random())).await;
+                }
+                (Some(_), _) => return Err(Error::StorageDown { cause }),
+                (None, _) if cause.contains(BROKEN_CONDITION) => return Err(Error::Conflict),
+                (None, _) => return Err(Error::Internal { cause }),
+            }
+        }
     }
 }
 
@@ -57,13 +91,15 @@ impl Db<'_> {
     }
 
     pub async fn run(self, sql: Sql) -> Result<Rows> {
-        Rows::of(self.database.d1.run(&self.prepare(sql)).await)
+        let statement = self.prepare(sql);
+        let run = async || self.database.d1.run(&statement).await;
+        self.database.call(|| statement.only_reads(), run).await
     }
 
     /// As [`Self::all`], for a quick read that nearly every request makes: see [`Pool`].
     pub async fn pooled<T: DeserializeOwned>(self, sql: Sql) -> Result<Vec<T>> {
-        let Database { d1, pool } = self.database;
-        Rows::of(pool.read(d1, self.now, self.prepare(sql)).await)?.all()
+        let (Database { d1, pool, .. }, statement) = (self.database, self.prepare(sql));
+        self.database.call(|| true, async || pool.read(d1, self.now, &statement).await).await?.all()
     }
 
     /// Runs all of the statements or none, and gives the rows of the last. A broken
@@ -73,7 +109,15 @@ impl Db<'_> {
             return Ok(Rows(Vec::new()));
         }
         let prepared: Vec<_> = statements.into_iter().map(|sql| self.prepare(sql)).collect();
-        Rows::of(self.database.d1.batch(&prepared).await.map(|results| results.at(-1)))
+        let run = async || Ok(self.database.d1.batch(&prepared).await?.at(-1));
+        self.database.call(|| prepared.iter().all(Statement::only_reads), run).await
+    }
+
+    /// As [`Self::batch`], for bookkeeping that must not fail a request. A fault is logged as `event`.
+    pub async fn note(self, event: &str, statements: Vec<Sql>) {
+        if let Err(error) = self.batch(statements).await {
+            log::error(event, error.cause().unwrap_or(error.code()));
+        }
     }
 
     fn prepare(self, sql: Sql) -> Statement {
@@ -84,16 +128,6 @@ impl Db<'_> {
 }
 
 impl Rows {
-    fn of(outcome: Result<JsValue, JsValue>) -> Result<Self> {
-        match outcome.map_err(Error::from) {
-            Ok(result) => rows_of(result).map(Self),
-            Err(Error::Internal { cause }) if cause.contains(BROKEN_CONDITION) => {
-                Err(Error::Conflict)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
     /// The only column of the first row, unless there is no row or it is `NULL`.
     pub fn value<T: DeserializeOwned>(self) -> Result<Option<T>> {
         let value = self.0.into_iter().flat_map(Map::into_values).next();

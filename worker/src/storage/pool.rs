@@ -8,12 +8,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use wasm_bindgen::{JsCast, JsValue};
-use worker::Delay;
 use worker::js_sys::{Array, Promise};
 use worker::wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::d1::{D1, Statement};
 use crate::time::Time;
+use crate::timer::Timer;
 
 /// How long a call waits for more reads. A read that finds none under way does not wait at all.
 const GATHERING: Duration = Duration::from_millis(1);
@@ -24,8 +24,8 @@ pub struct Pool(Rc<RefCell<State>>);
 
 #[derive(Default)]
 struct State {
-    /// How many reads have no answer yet.
-    waiting: usize,
+    /// Each read that has no answer yet holds a clone, until it ends or is dropped.
+    waiting: Rc<()>,
     open: Option<Call>,
 }
 
@@ -37,15 +37,13 @@ struct Call {
 }
 
 impl Pool {
-    pub async fn read(&self, d1: &D1, now: Time, read: Statement) -> Result<JsValue, JsValue> {
-        let alone = self.0.borrow().waiting == 0;
-        self.0.borrow_mut().waiting += 1;
-        let result = if alone { d1.run(&read).await } else { self.shared(d1, now, read).await };
-        self.0.borrow_mut().waiting -= 1;
-        result
+    pub async fn read(&self, d1: &D1, now: Time, read: &Statement) -> Result<JsValue, JsValue> {
+        let alone = Rc::strong_count(&self.0.borrow().waiting) == 1;
+        let _waiting = self.0.borrow().waiting.clone();
+        if alone { d1.run(read).await } else { self.shared(d1, now, read).await }
     }
 
-    async fn shared(&self, d1: &D1, now: Time, read: Statement) -> Result<JsValue, JsValue> {
+    async fn shared(&self, d1: &D1, now: Time, read: &Statement) -> Result<JsValue, JsValue> {
         let (index, results) = {
             let open = &mut self.0.borrow_mut().open;
             // A call is never sent if the request that opened it was ended by the runtime.
@@ -54,8 +52,8 @@ impl Pool {
             });
             let call = open.get_or_insert_with(|| self.open(d1.clone(), now));
             let mut reads = call.reads.borrow_mut();
-            let index = reads.iter().position(|other| *other == read).unwrap_or_else(|| {
-                reads.push(read);
+            let index = reads.iter().position(|other| other == read).unwrap_or_else(|| {
+                reads.push(read.clone());
                 reads.len() - 1
             });
             (index, call.results.clone())
@@ -67,7 +65,7 @@ impl Pool {
         let reads = Rc::new(RefCell::new(Vec::new()));
         let (state, own) = (self.0.clone(), reads.clone());
         let results = future_to_promise(async move {
-            Delay::from(GATHERING).await;
+            Timer::new(GATHERING).await;
             state.borrow_mut().open.take_if(|call| Rc::ptr_eq(&call.reads, &own));
             d1.batch(&own.take()).await.map(JsValue::from)
         });

@@ -11,8 +11,9 @@ use crate::storage::{Sql, sql};
 use crate::time::{DAY, Time};
 
 /// Notes the path and size of each file, or `None` for the package, if it is an agent that calls.
-pub async fn record(cx: &Cx, permit: &Permit<'_>, loaded: &[(Option<&str>, u64)]) -> Result<()> {
-    let Some((agent, version)) = cx.agent().zip(permit.served) else { return Ok(()) };
+/// A load that cannot be noted still succeeds.
+pub async fn record(cx: &Cx, permit: &Permit<'_>, loaded: &[(Option<&str>, u64)]) {
+    let Some((agent, version)) = cx.agent().zip(permit.served) else { return };
     let last = "(SELECT ifnull(max(number), 0) FROM agent_loads WHERE agent_id = :agent_id)";
     let batch = [
         sql!(
@@ -27,7 +28,7 @@ pub async fn record(cx: &Cx, permit: &Permit<'_>, loaded: &[(Option<&str>, u64)]
             kept = Load::KEPT_PER_AGENT,
         ),
     ];
-    cx.db().batch(batch.map(|sql| sql.with("agent_id", &agent)).into()).await.map(drop)
+    cx.db().note("trace", batch.map(|sql| sql.with("agent_id", &agent)).into()).await;
 }
 
 pub async fn loads(cx: &Cx, agent: &str, query: &PageQuery) -> Result<Page<Load>> {
