@@ -89,7 +89,7 @@ test.describe("a slow upload", () => {
   test("of unknown length arrives whole, wherever it ends", async ({ ownRegistry }) => {
     const registry = await ownRegistry();
     // Around the size of a piece, and of a part of the spool.
-    for (const size of [MIB / 16 - 1, MIB / 16, MIB / 16 + 1, 4 * MIB - 1, 4 * MIB]) {
+    for (const size of [MIB / 4 - 1, MIB / 4, MIB / 4 + 1, 4 * MIB - 1, 4 * MIB]) {
       const file = Buffer.from(skillFiles()["SKILL.md"].padEnd(size, "A line.\n"));
       await expectChunked(file);
     }
@@ -130,8 +130,8 @@ test.describe("a slow upload", () => {
     await registry.publish("acme", skillFiles());
     const { token } = await registry.account({ publisher: "acme", role: "publisher" });
     const begin = () => declaring({ url: registry.url, token }, 9 * MIB);
-    const sockets = await Promise.all(Array.from({ length: 13 }, begin));
-    for (const socket of sockets) socket.on("error", () => {}).write(randomBytes(MIB / 8));
+    const sockets = await Promise.all(Array.from({ length: 9 }, begin));
+    for (const socket of sockets) socket.on("error", () => {}).write(randomBytes(MIB / 2));
     await logged(registry, '"code":"busy"');
     await registry.publish("acme", uploadOf(LARGE_MIB));
     for (const socket of sockets) socket.destroy();
@@ -178,10 +178,10 @@ test.describe("the module is replaced after", () => {
     const registry = await ownRegistry(TRAPPING);
     const { name } = await registry.publish("acme", uploadOf(1));
     const route = `/api/v1/skills/acme/${name}/versions/1/package.tar.gz`;
-    const download = async () => gunzipSync(await bytesOf(registry.fetch(route, registry)));
+    const download = () => bytesOf(registry.fetch(route, registry));
     await breakAt(registry, { how: "trap", at: "enqueue", skip: 1 });
     await expect(download()).rejects.toThrow();
-    expect((await download()).length).toBeGreaterThan(MIB);
+    expect(gunzipSync(await download()).length).toBeGreaterThan(MIB);
     await expectRecovered(registry);
   });
 
@@ -251,9 +251,7 @@ test.describe("a fault of D1's own", () => {
 
   test("never makes a write twice", async ({ ownRegistry }) => {
     const registry = await ownRegistry(FAULTY);
-    // The first request makes a read that later ones do not.
-    await registry.api("/skills");
-    await withFaults(registry, { action: "lose", on: "d1." }, () =>
+    await withFaults(registry, { action: "lose", on: "d1.batch" }, () =>
       unavailable(registry.fetch("/api/v1/invitations", { token: registry.token, json: {} })),
     );
     expect(await registry.sql("SELECT * FROM invitations")).toHaveLength(1);

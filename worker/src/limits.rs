@@ -8,14 +8,16 @@ use crate::time::{DAY, HOUR};
 const KIB: u64 = 1024;
 const MIB: u64 = 1024 * KIB;
 
-/// The largest JSON or form body. An upload that is larger is spooled, in pieces of this size.
+/// The largest JSON or form body.
 pub const BODY_BYTES: u64 = 64 * KIB;
-/// How many uploads an isolate spools at once.
-pub const SPOOLS: usize = 96;
-pub const SPOOLS_PER_ACCOUNT: usize = 12;
+/// Streams are read in pieces of this size. An upload of more than one piece is spooled.
+pub const PIECE_BYTES: u64 = 256 * KIB;
+/// How many uploads of more than [`BODY_BYTES`] an isolate receives at once.
+pub const SLOTS: usize = 40;
+pub const SLOTS_PER_ACCOUNT: usize = 8;
 /// A spooled upload is kept as objects of at most this size: a whole number of pieces.
-pub const SPOOL_PART_BYTES: u64 = 64 * BODY_BYTES;
-/// When a spooled upload counts as abandoned. The slowest that never stalls takes 4.5 hours.
+pub const SPOOL_PART_BYTES: u64 = 16 * PIECE_BYTES;
+/// When a spooled upload counts as abandoned. The slowest that never stalls takes 67 minutes.
 pub const SPOOL_SECONDS: u32 = 6 * HOUR;
 /// What all requests together may hold in memory while they wait: see `memory`.
 pub const HELD_BYTES: u64 = skillpin_core::limits::UPLOAD_BYTES + 4 * MIB;

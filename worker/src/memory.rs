@@ -8,7 +8,7 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::limits::{BESIDE_LARGE_BYTES, HELD_BYTES, LARGE_BYTES, SPOOLS, SPOOLS_PER_ACCOUNT};
+use crate::limits::{BESIDE_LARGE_BYTES, HELD_BYTES, LARGE_BYTES, SLOTS, SLOTS_PER_ACCOUNT};
 use crate::storage::Id;
 use crate::time::Time;
 use crate::timer::{Timer, within};
@@ -20,7 +20,7 @@ const LOOK_AGAIN: Duration = Duration::from_millis(100);
 thread_local! {
     static HELD: Cell<u64> = const { Cell::new(0) };
     /// The account of each [`Slot`].
-    static SLOTS: RefCell<Vec<Option<Id>>> = const { RefCell::new(Vec::new()) };
+    static RECEIVING: RefCell<Vec<Option<Id>>> = const { RefCell::new(Vec::new()) };
     /// When each request that holds a lease or a slot last ran.
     static HOLDERS: RefCell<Vec<Weak<Cell<Time>>>> = const { RefCell::new(Vec::new()) };
 }
@@ -75,9 +75,9 @@ pub struct Slot(Option<Id>);
 
 impl Slot {
     pub fn take(account: Option<Id>) -> Result<Self> {
-        SLOTS.with_borrow_mut(|slots| {
+        RECEIVING.with_borrow_mut(|slots| {
             let own = slots.iter().filter(|other| **other == account).count();
-            if slots.len() == SPOOLS || own == SPOOLS_PER_ACCOUNT {
+            if slots.len() == SLOTS || own == SLOTS_PER_ACCOUNT {
                 return Err(Error::Busy);
             }
             slots.push(account);
@@ -88,7 +88,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        SLOTS.with_borrow_mut(|slots| {
+        RECEIVING.with_borrow_mut(|slots| {
             slots.iter().position(|account| *account == self.0).map(|at| slots.swap_remove(at))
         });
     }
@@ -105,7 +105,7 @@ pub struct Holder {
 impl Holder {
     /// Runs one step of the request. Whatever is taken or given back meanwhile is the request's.
     pub fn run<T>(&mut self, now: impl FnOnce() -> Time, step: impl FnOnce() -> T) -> T {
-        let total = || HELD.get() as i64 + SLOTS.with_borrow(Vec::len) as i64;
+        let total = || HELD.get() as i64 + RECEIVING.with_borrow(Vec::len) as i64;
         let before = total();
         let outcome = step();
         self.held += total() - before;
@@ -158,7 +158,7 @@ mod tests {
         let most = |account| std::iter::from_fn(move || Slot::take(Some(account)).ok());
         let first: Vec<_> = most(0).collect();
         let others: Vec<_> = (1..100).flat_map(most).collect();
-        assert_eq!((first.len(), first.len() + others.len()), (SPOOLS_PER_ACCOUNT, SPOOLS));
+        assert_eq!((first.len(), first.len() + others.len()), (SLOTS_PER_ACCOUNT, SLOTS));
         drop(first);
         assert!(Slot::take(Some(0)).is_ok());
     }

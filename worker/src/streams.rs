@@ -9,9 +9,9 @@ use worker::web_sys::ReadableStream;
 use worker::{ResponseBody, ResponseBuilder, wasm_bindgen_futures};
 
 use crate::error::{Error, Result};
+use crate::limits::PIECE_BYTES;
 use crate::storage::patiently;
 
-const PIECE_BYTES: u64 = 256 * 1024;
 const ZEROS_BYTES: u64 = 32 * 1024;
 
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
@@ -64,24 +64,26 @@ pub struct Pieces {
 impl Pieces {
     /// `expected` is how long the stream probably is.
     pub fn new(stream: ReadableStream, expected: u64) -> Result<Self> {
-        let options = Object::new();
-        Reflect::set(&options, &"mode".into(), &"byob".into())?;
-        let reader = stream.unchecked_into::<Source>().reader(&options)?;
-        Ok(Self {
-            reader,
-            buffer: Uint8Array::new_with_length(expected.clamp(1024, PIECE_BYTES) as u32),
-        })
+        let buffer = Uint8Array::new_with_length(expected.clamp(1024, PIECE_BYTES) as u32);
+        Ok(Self { reader: reader_of(stream)?, buffer })
+    }
+
+    /// Goes on to another stream, with the same buffer.
+    pub fn switch_to(&mut self, stream: ReadableStream) -> Result<()> {
+        self.reader = reader_of(stream)?;
+        Ok(())
     }
 
     /// The next piece, which is good until the call after. All but the last fill the buffer. A
     /// stream that breaks off is an error.
     pub async fn next(&mut self) -> Result<Option<Piece>> {
         let read = self.reader.read_at_least(self.buffer.length(), &self.buffer).await?;
-        let piece = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>().ok();
-        let Some(piece) = piece.filter(|piece| piece.length() > 0) else { return Ok(None) };
+        let Ok(piece) = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>() else {
+            return Ok(None);
+        };
         // A BYOB read detaches the buffer; reuse the one that it returns.
         self.buffer = Uint8Array::new(&piece.buffer());
-        Ok(Some(Piece(piece)))
+        Ok((piece.length() > 0).then_some(Piece(piece)))
     }
 }
 
@@ -89,6 +91,12 @@ impl Drop for Pieces {
     fn drop(&mut self) {
         let _ = self.reader.release();
     }
+}
+
+fn reader_of(stream: ReadableStream) -> Result<Reader> {
+    let options = Object::new();
+    Reflect::set(&options, &"mode".into(), &"byob".into())?;
+    Ok(stream.unchecked_into::<Source>().reader(&options)?)
 }
 
 pub struct Piece(Uint8Array);

@@ -9,7 +9,7 @@ use skillpin_core::byte_size;
 
 use super::Cx;
 use crate::error::{Error, Result};
-use crate::limits::BODY_BYTES;
+use crate::limits::{BODY_BYTES, PIECE_BYTES};
 use crate::memory::{Lease, Slot};
 use crate::storage::Spool;
 use crate::streams::{Piece, Pieces};
@@ -52,9 +52,10 @@ impl Cx {
         }
         let mut body = Incoming::of(self, limit)?;
         let most = body.declared.unwrap_or(limit);
+        let account = self.caller().map(|caller| caller.account);
+        let _slot = (most > BODY_BYTES).then(|| Slot::take(account)).transpose()?;
         match body.next().await? {
-            Some(first) if first.size() as u64 == BODY_BYTES && most > BODY_BYTES => {
-                let slot = Slot::take(self.caller().map(|caller| caller.account))?;
+            Some(first) if first.size() as u64 == PIECE_BYTES && most > PIECE_BYTES => {
                 let mut spool = Spool::new(self.bucket(), self.now())?;
                 let outcome = async {
                     spool.fill(first, async || body.next().await, most).await?;
@@ -62,7 +63,6 @@ impl Cx {
                     Ok((spool.read().await?, lease))
                 };
                 let outcome = outcome.await;
-                drop(slot);
                 spool.remove().await;
                 outcome
             }
@@ -75,7 +75,7 @@ impl Cx {
     }
 }
 
-/// A request's body, in pieces of [`BODY_BYTES`].
+/// A request's body, in pieces.
 struct Incoming {
     pieces: Option<Pieces>,
     declared: Option<u64>,
@@ -90,7 +90,7 @@ impl Incoming {
         if declared > Some(limit) {
             return Err(too_large(limit));
         }
-        let size = declared.unwrap_or(limit).min(BODY_BYTES);
+        let size = declared.unwrap_or(limit);
         let pieces = cx.request.body().map(|stream| Pieces::new(stream, size)).transpose()?;
         Ok(Self { pieces, declared, limit, received: 0, patience: cx.settings().stall })
     }

@@ -156,25 +156,25 @@ impl Bucket {
     }
 
     pub async fn read(&self, object: Object, range: Range<u64>) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity((range.end - range.start) as usize);
-        self.append(&object.key(), range, &mut bytes).await?;
-        Ok(bytes)
+        self.read_joined(&[(&object.key(), range)]).await
     }
 
-    pub(super) async fn append(
-        &self,
-        key: &str,
-        range: Range<u64>,
-        to: &mut Vec<u8>,
-    ) -> Result<()> {
-        let size = range.end - range.start;
-        if size > 0 {
-            let mut pieces = Pieces::new(self.open(key, range).await?, size)?;
+    /// A range of each of some objects, one after another.
+    pub(super) async fn read_joined(&self, parts: &[(&str, Range<u64>)]) -> Result<Vec<u8>> {
+        let size: u64 = parts.iter().map(|(_, range)| range.end - range.start).sum();
+        let mut bytes = Vec::with_capacity(size as usize);
+        let mut reading: Option<Pieces> = None;
+        for (key, range) in parts.iter().filter(|(_, range)| !range.is_empty()) {
+            let stream = self.open(key, range.clone()).await?;
+            let pieces = match &mut reading {
+                Some(pieces) => pieces.switch_to(stream).map(|()| pieces)?,
+                None => reading.insert(Pieces::new(stream, size)?),
+            };
             while let Some(piece) = patiently(self.patience, pieces.next()).await? {
-                piece.append_to(to);
+                piece.append_to(&mut bytes);
             }
         }
-        Ok(())
+        Ok(bytes)
     }
 
     /// Takes at most 1,000.

@@ -63,11 +63,10 @@ impl<'a> Spool<'a> {
     }
 
     pub async fn read(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::with_capacity(self.size as usize);
-        for key in &self.keys {
-            let length = SPOOL_PART_BYTES.min(self.size - bytes.len() as u64);
-            self.bucket.append(key, 0..length, &mut bytes).await?;
-        }
+        let starts = (0..self.size).step_by(SPOOL_PART_BYTES as usize);
+        let ranges = starts.map(|start| 0..SPOOL_PART_BYTES.min(self.size - start));
+        let parts: Vec<_> = self.keys.iter().map(String::as_str).zip(ranges).collect();
+        let bytes = self.bucket.read_joined(&parts).await?;
         // The start of an upload must not pass for the whole.
         let whole = bytes.len() as u64 == self.size;
         whole.then_some(bytes).ok_or_else(|| Error::internal("a spooled upload came back short"))
