@@ -35,6 +35,7 @@ test("three people publish, find, request, grant, view, diff and revoke", async 
     await author.goto("/validate");
     await choose(author, skillFiles({ name, description: "Reconciles persimmon ledgers.", body }));
     await open(author, "Publish");
+    await author.getByRole("radio", { name: /^Listed/ }).check();
     await button(author, "Publish").click();
   };
   await publish("Count twice.\n");

@@ -40,13 +40,14 @@ test("a dropped folder is checked in the browser, published, found and fetched",
 
   await page.getByText("Publish…").click();
   await page.getByLabel("Publisher", { exact: true }).fill(publisher);
+  await page.getByRole("radio", { name: /^Listed/ }).check();
   await button(page, "Publish").click();
   await expect(page.getByText("Published as version 1")).toBeVisible();
 
   await page.context().clearCookies();
   await page.goto(`/?q=${word}`);
   await page.getByRole("link", { name }).first().click();
-  await expect(page.getByText(digest).first()).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText(name);
 
   const response = await registry.fetch(packageUrl(digest), { token: registry.token });
   expect(digestOf(Buffer.from(await response.arrayBuffer()))).toBe(digest);

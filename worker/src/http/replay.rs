@@ -12,7 +12,6 @@ use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
 use serde::{Deserialize, Serialize};
 use skillpin_api::IDEMPOTENCY_KEY;
 use skillpin_core::Digest;
-use worker::Delay;
 
 use super::reply::StoredReply;
 use super::{Cx, Reply, Route};
@@ -21,6 +20,7 @@ use crate::error::{Error, Result};
 use crate::limits::{CHANGE_SECONDS, KEY_CHARS, REPLY_SECONDS};
 use crate::log;
 use crate::storage::{Id, sql};
+use crate::timer::Timer;
 
 /// How often, and how long, a repeat waits for the reply to the first.
 const WAITS: usize = 50;
@@ -99,7 +99,7 @@ impl<'a> Attempt<'a> {
             let select = sql!("SELECT sealed FROM replies WHERE key = :key", key = key);
             match cx.db().value::<String>(select).await? {
                 Some(sealed) => return self.repeat(&sealed).await,
-                None => Delay::from(WAIT).await,
+                None => Timer::new(WAIT).await,
             }
         }
         Err(Error::InProgress)
