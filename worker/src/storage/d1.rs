@@ -1,15 +1,22 @@
 //! The D1 binding. Values cross as JSON text, since each call into JavaScript has its price.
 
+use std::time::Duration;
+
 use serde_json::{Map, Value};
 use wasm_bindgen::{JsCast, JsValue};
-use worker::js_sys::{Array, JSON};
+use worker::js_sys::{Array, JSON, Promise};
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::worker_sys::{D1Database, D1PreparedStatement, D1Result};
 
+use super::outage::SILENT;
 use crate::error::Result;
+use crate::timer::within;
 
 #[derive(Clone)]
-pub struct D1(D1Database);
+pub struct D1 {
+    binding: D1Database,
+    patience: Duration,
+}
 
 /// SQL with numbered parameters, and a JSON array of their values.
 #[derive(Clone, PartialEq, Eq)]
@@ -37,22 +44,28 @@ impl Statement {
 }
 
 impl D1 {
-    pub fn new(binding: worker::D1Database) -> Self {
-        Self(binding.unchecked_into())
+    pub fn new(binding: worker::D1Database, patience: Duration) -> Self {
+        Self { binding: binding.unchecked_into(), patience }
     }
 
     pub async fn run(&self, statement: &Statement) -> Result<JsValue, JsValue> {
-        JsFuture::from(self.prepare(statement)?.run()?).await
+        self.wait(self.prepare(statement)?.run()?).await
     }
 
     /// One transaction, with a result for each statement.
     pub async fn batch(&self, statements: &[Statement]) -> Result<Array, JsValue> {
         let prepared: Result<Array, _> = statements.iter().map(|it| self.prepare(it)).collect();
-        Ok(JsFuture::from(self.0.batch(prepared?)?).await?.unchecked_into())
+        Ok(self.wait(self.binding.batch(prepared?)?).await?.unchecked_into())
+    }
+
+    async fn wait(&self, call: Promise) -> Result<JsValue, JsValue> {
+        within(self.patience, JsFuture::from(call)).await.unwrap_or_else(|| Err(SILENT.into()))
     }
 
     fn prepare(&self, statement: &Statement) -> Result<D1PreparedStatement, JsValue> {
-        self.0.prepare(&statement.text)?.bind(JSON::parse(&statement.values)?.unchecked_into())
+        self.binding
+            .prepare(&statement.text)?
+            .bind(JSON::parse(&statement.values)?.unchecked_into())
     }
 }
 

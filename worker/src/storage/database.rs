@@ -12,7 +12,7 @@ use worker::D1Database;
 use worker::js_sys::Math;
 
 use super::d1::{D1, Statement, rows_of};
-use super::outage::{Outage, answer_to};
+use super::outage::Outage;
 use super::pool::Pool;
 use super::{Id, Sql};
 use crate::error::{Error, Result};
@@ -28,7 +28,6 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(
 pub struct Database {
     d1: D1,
     pool: Pool,
-    patience: Duration,
 }
 
 /// The database as one request uses it: any statement may name `:now` and `:account`.
@@ -44,7 +43,7 @@ pub struct Rows(Vec<Map<String, Value>>);
 
 impl Database {
     pub fn new(d1: D1Database, patience: Duration) -> Self {
-        Self { d1: D1::new(d1), pool: Pool::default(), patience }
+        Self { d1: D1::new(d1, patience), pool: Pool::default() }
     }
 
     pub fn at(&self, now: Time, account: Option<Id>) -> Db<'_> {
@@ -60,7 +59,7 @@ impl Database {
     ) -> Result<Rows> {
         let mut pauses = PAUSES.into_iter();
         loop {
-            let cause = match answer_to(self.patience, call()).await?.map_err(Error::from) {
+            let cause = match call().await.map_err(Error::from) {
                 Ok(result) => return rows_of(result).map(Rows),
                 Err(Error::Internal { cause }) => cause,
                 Err(error) => return Err(error),
@@ -98,7 +97,7 @@ impl Db<'_> {
 
     /// As [`Self::all`], for a quick read that nearly every request makes: see [`Pool`].
     pub async fn pooled<T: DeserializeOwned>(self, sql: Sql) -> Result<Vec<T>> {
-        let (Database { d1, pool, .. }, statement) = (self.database, self.prepare(sql));
+        let (Database { d1, pool }, statement) = (self.database, self.prepare(sql));
         self.database.call(|| true, async || pool.read(d1, self.now, &statement).await).await?.all()
     }
 

@@ -5,6 +5,8 @@ use std::time::Duration;
 use crate::error::{Error, Result};
 use crate::timer::within;
 
+/// The cause that is given when a call passes its time limit.
+pub const SILENT: &str = "no answer within SKILLPIN_STALL_SECONDS";
 /// What D1 says of the faults that Cloudflare advises to retry.
 const PASSING: [&str; 6] = [
     "Network connection lost",
@@ -15,7 +17,8 @@ const PASSING: [&str; 6] = [
     "because client disconnected",
 ];
 /// What it says when it is overloaded or full, which another call at once would not help.
-const LASTING: [&str; 9] = [
+const LASTING: [&str; 10] = [
+    SILENT,
     "D1 DB is overloaded",
     "storage operation exceeded timeout",
     "exceeded its memory limit",
@@ -41,18 +44,15 @@ impl Outage {
     }
 }
 
-/// Waits for a call to storage, which may never answer: a local bucket on a full disk does not.
-pub async fn answer_to<T>(patience: Duration, call: impl Future<Output = T>) -> Result<T> {
-    let cause = || format!("no answer in {} seconds", patience.as_secs());
-    within(patience, call).await.ok_or_else(|| Error::StorageDown { cause: cause() })
-}
-
-/// As [`answer_to`], for the bucket. No caller's input can make it refuse, so any error is an outage.
+/// Waits for a call to the bucket, which may never answer: a local one on a full disk does not. No
+/// caller's input can make it refuse, so any error is an outage.
 pub async fn patiently<T, E: Into<Error>>(
     patience: Duration,
     call: impl Future<Output = Result<T, E>>,
 ) -> Result<T> {
-    answer_to(patience, call).await?.map_err(|error| match error.into() {
+    let outcome = within(patience, call).await;
+    let outcome = outcome.ok_or_else(|| Error::StorageDown { cause: SILENT.into() })?;
+    outcome.map_err(|error| match error.into() {
         Error::Internal { cause } => Error::StorageDown { cause },
         error => error,
     })
