@@ -69,10 +69,12 @@ impl Input {
             return Some(Vec::new());
         }
         let mut own = files.iter().filter(|(_, real)| real.starts_with(&folder));
-        let is_whole = own.all(|(_, real)| ignored.contains(real))
-            || !check_ignore(&folder, [&*folder], &["--no-index"])?.is_empty();
-        let counts =
-            |real: &PathBuf| ignored.contains(real) && !(is_whole && real.starts_with(&folder));
+        let around = folder.ancestors().take_while(|it| *it != own_repository);
+        let mut wholes = check_ignore(&folder, around, &["--no-index"])?;
+        wholes.extend(own.all(|(_, real)| ignored.contains(real)).then(|| folder.clone()));
+        let counts = |real: &PathBuf| {
+            ignored.contains(real) && !wholes.iter().any(|it| real.starts_with(it))
+        };
         Some(files.iter().filter(|(_, real)| counts(real)).map(|(path, _)| *path).collect())
     }
 }

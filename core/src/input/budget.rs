@@ -9,7 +9,7 @@ use crate::limits::{IGNORE_STEPS, LISTED_BYTES};
 use crate::refusal::{Limit, Refusal};
 
 /// What an entry costs in memory, beside its path.
-const ENTRY_BYTES: usize = 32;
+const ENTRY_BYTES: usize = 128;
 
 /// All the skills of an archive share one. Elsewhere each skill has its own.
 #[derive(Default)]
