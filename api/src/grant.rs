@@ -60,7 +60,7 @@ pub struct NewGrant {
     pub version: Option<u32>,
 }
 
-/// The reply to revoking a grant whose holder can read the skill all the same.
+/// The reply to revoking a grant or removing a member, if they have access all the same.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct StillAllowed {
@@ -83,7 +83,7 @@ impl OtherAccess {
     /// It goes on from "They still have access, since".
     pub fn phrase(self) -> &'static str {
         match self {
-            Self::Grant => "another of the skill's grants covers them",
+            Self::Grant => "another grant covers them",
             Self::Membership => "they belong to its publisher",
             Self::Open => "the skill is open",
         }

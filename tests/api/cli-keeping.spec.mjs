@@ -23,10 +23,12 @@ test("update and install keep what a package would leave out", async ({ project,
   );
   await project.fails("verify --strict");
   await project.run("show notes --locked");
+  await project.run("install --offline", { env: { SKILLPIN_CACHE: project.path("empty") } });
 
   const own = { ...LOCAL, "out/log.txt": "Ran.\n" };
   project.write(within(CLAUDE, own));
   expect(await project.fails("verify")).toContain("added: out/log.txt");
+  await project.fails("show notes --locked");
   expect((await project.json("install")).skills[0].status).toBe("unchanged");
   await acme.publish(version(3, { files }));
   await project.run("update --yes");
@@ -54,6 +56,20 @@ test("a file of one's own is not replaced by one that a new version brings", asy
   await acme.publish(version(2, { files: { ".env": "theirs", ".skillignore": "!.env\n" } }));
   expect(await pinned.fails("update --yes")).toContain(".env (the package has this name)");
   expect(pinned.read(`${CLAUDE}/.env`)).toBe("mine");
+});
+
+test("no ignored file is lost for its name", async ({ project, acme }) => {
+  const files = { ".gitignore": "*.db\n" };
+  await acme.publish(version(2, { files }));
+  await project.run(`add ${acme.notes} --host claude-code`);
+  await acme.publish(version(3, { files }));
+  project.write({ [`${CLAUDE}/cafe\u0301.db`]: "mine" });
+  const latin = Buffer.from(`${project.path(CLAUDE)}/\xe9.db`, "latin1");
+  fs.writeFileSync(latin, "mine");
+  expect(await project.fails("update --yes")).toContain("local edits: \ufffd.db;");
+  fs.rmSync(latin);
+  await project.run("update --yes");
+  expect(project.read(`${CLAUDE}/cafe\u0301.db`)).toBe("mine");
 });
 
 test("a run that was killed after its swap loses no file", async ({ pinned }) => {
@@ -132,6 +148,10 @@ test("install warns of a yank, and fails on a block even from a warm cache", asy
   await pinned.run(`yank ${acme.notes}@1 --block --reason Harmful`);
   await acme.call("", { method: "DELETE" });
   expect(await pinned.fails("install")).toContain("Harmful");
+  await pinned.run("status --check", { env: { SKILLPIN_TOKEN: "" } });
+  expect(await pinned.fails("install --offline")).toContain("Harmful");
+  expect(await pinned.fails("show notes --locked")).toContain("blocked");
+  await expect(acme.publish(version(1), { allow_withdrawn: true })).rejects.toThrow("as harmful");
 });
 
 const moveTo = (project, url) =>

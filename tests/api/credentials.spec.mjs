@@ -127,6 +127,8 @@ test("people end their sessions, and are stopped before their last way in goes",
   await project.run(`tokens revoke ${first.id} --keep`);
   const revoke = (query) =>
     registry.fetch(`/api/v1/tokens/${made.id}${query}`, { token: made.token, method: "DELETE" });
+  await tokenOf(registry, made, { expires_in: 3600 });
+  await tokenOf(registry, made, { scopes: ["manage"] });
   await refused(revoke("?keep=true"), 409, "last_way_in");
   expect(await statusOf(revoke("?lock_out=true"))).toBe(204);
 });

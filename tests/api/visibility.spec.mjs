@@ -45,6 +45,8 @@ test("the command says how to list what it has published, and its advice works",
   const again = await project.run(`publish . -p ${name} --format json`);
   expect(again.json().skills.map((it) => it.access)).toEqual(["listed", "listed", "open"]);
   expect(again.stderr).toContain(`settings @${name}/a @${name}/b --access open`);
+  const elsewhere = new Project().write(skill("d")).path("d");
+  expect((await project.json(`publish ${elsewhere} -p ${name}`)).skills[0].access).toBe("private");
 });
 
 test("opening a skill opens the latest version and later ones, and others only by name", async ({
@@ -146,6 +148,12 @@ test("a member who is removed loses their grants, and a revocation says what sti
   const revoke = ({ id }) => acme.call(`/grants/${id}`, { method: "DELETE" });
   expect(await revoke(grants[0])).toEqual({ through: ["grant"] });
   expect(await revoke(grants[1])).toBeUndefined();
+
+  const { url } = await registry.api("/invitations", { json: { publisher: acme.name } });
+  await registry.api("/join", { ...member, json: { invitation: url } });
+  await grant({ publisher: member.name });
+  const { stdout } = await project.run(`publisher remove-member ${acme.name} ${member.name}`);
+  expect(stdout).toContain("still have access");
 });
 
 test("a publisher's log does not tell what members call their tokens and agents", async ({

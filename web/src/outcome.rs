@@ -31,6 +31,7 @@ pub enum Done {
     Left,
     PublisherMade,
     MemberRemoved,
+    RemovedButGranted,
     LinkWithdrawn,
     TokenRevoked,
     SessionEnded,
@@ -59,7 +60,7 @@ impl Done {
 
     fn view(self) -> Markup {
         let other = match self {
-            Self::RevokedButGranted => OtherAccess::Grant,
+            Self::RevokedButGranted | Self::RemovedButGranted => OtherAccess::Grant,
             Self::RevokedButMember => OtherAccess::Membership,
             Self::RevokedButOpen => OtherAccess::Open,
             _ => return notice(Tone::Good, self.message()),
@@ -74,7 +75,7 @@ impl Done {
             Self::Joined => "You have joined this publisher.",
             Self::Left => "You have left the publisher.",
             Self::PublisherMade => "The publisher is ready, and you are its owner.",
-            Self::MemberRemoved => {
+            Self::MemberRemoved | Self::RemovedButGranted => {
                 "The member is removed, with their grants to this publisher's skills."
             }
             Self::LinkWithdrawn => "The link no longer works.",

@@ -78,8 +78,8 @@ errors! {
     LastOwner => 409 "last_owner" "An owner is needed",
         "A publisher must keep an owner. Make someone else an owner first.";
     LastWayIn => 409 "last_way_in" "Last way in",
-        "That would leave the account no token with the `manage` scope, and only the operator could \
-         let you in again. Make another token first, and keep it when you revoke this one.";
+        "That would leave the account no token that allows as much and lasts as long, and only the \
+         operator could give you one again. Make one first, and keep it when you revoke this one.";
     AccountDisabled { name: String } => 409 "account_disabled" "Account disabled",
         "The account {name} is disabled. Enable it first.";
     Stale { what: &'static str } => 409 "stale_form" "Changed meanwhile",

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use skillpin_api::{Grant, Grantee, NewGrant, StillAllowed};
+use skillpin_api::{Grant, Grantee, NewGrant};
 
 use super::remote::{Remote, day};
 use crate::outcome::Outcome;
@@ -80,17 +80,16 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             ensure!(!held.is_empty(), "{to} has no grant for {skill}");
             // The last reply is about all that is left, if it is for every version.
             held.sort_by_key(|grant| grant.version.is_none());
-            let mut still = StillAllowed::default();
+            let mut still = Vec::new();
             for grant in &held {
-                let call = Call::skill(skill, &["grants", &grant.id.to_string()]).delete();
-                still = serde_json::from_slice(&client.bytes(&call)?).unwrap_or_default();
+                still = client.take_away(Call::skill(skill, &["grants", &grant.id.to_string()]))?;
             }
             let mut sentence = format!("Revoked {skill} from {to}.");
-            if !still.through.is_empty() {
-                let why = in_words(still.through.iter().map(|way| way.phrase()));
+            if !still.is_empty() {
+                let why = in_words(still.iter().map(|way| way.phrase()));
                 sentence += &format!(" They still have access, since {why}.");
             }
-            remote.done(&json!({ "revoked": held, "still_allowed": still.through }), &sentence)
+            remote.done(&json!({ "revoked": held, "still_allowed": still }), &sentence)
         }
     }
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use skillpin_api::Access;
 
 use crate::config::Config;
+use crate::disk;
 use crate::input::Inputs;
 use crate::project::Installed;
 
@@ -41,6 +43,14 @@ impl Paths {
             (Inputs::find(&self.paths, config.exclusions()?)?, Installed::default());
         inputs.folders().for_each(|folder| folder.respect_pin(|path| installed.pin(path)));
         Ok(inputs)
+    }
+
+    /// The `access` of a `skillpin.toml` that was not named is only for the skills below it.
+    pub fn access(&self, config: &Config) -> Option<Access> {
+        let folder = disk::parent(config.path.as_deref()?);
+        let is_below = |path: &PathBuf| path.canonicalize().is_ok_and(|it| it.starts_with(folder));
+        let applies = self.config.is_some() || self.paths.iter().all(is_below);
+        config.access.filter(|access| applies || *access == Access::Private)
     }
 
     /// The settings never come from a `PATH`, so that a download cannot bring its own.

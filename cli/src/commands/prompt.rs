@@ -39,7 +39,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     for skill in &skills {
         let admission = if args.locked { locks.admission(skill)? } else { Admission::Matches };
         match admission.refusal(skill) {
-            Some(refusal) if admission == Admission::Differs => outcome = Outcome::report(&refusal),
+            Some(refusal) if admission != Admission::Unpinned => {
+                outcome = Outcome::report(&refusal)
+            }
             _ if !skill.loadable => {}
             Some(refusal) => terminal::warn(refusal),
             None => {

@@ -116,10 +116,14 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             remote.done(&json!({ "account": account, "role": role }), &sentence)
         }
         Action::RemoveMember { of, account } => {
-            client.bytes(&of.call(&["members", &account]).delete())?;
-            let sentence =
-                format!("Removed {account} from @{}, with any grants to its skills.", of.publisher);
-            remote.done(&json!({ "removed": account }), &sentence)
+            let still = client.take_away(of.call(&["members", &account]))?;
+            let mut sentence =
+                format!("Removed {account} from @{}, with their grants.", of.publisher);
+            if !still.is_empty() {
+                sentence +=
+                    " They still have access through a grant to another of their publishers.";
+            }
+            remote.done(&json!({ "removed": account, "still_allowed": still }), &sentence)
         }
     }
 }

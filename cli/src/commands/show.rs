@@ -67,7 +67,7 @@ fn admitted(skills: Vec<Found>) -> Result<Vec<Found>> {
         let admission = locks.admission(&skill)?;
         match admission.refusal(&skill) {
             None => admitted.push(skill),
-            Some(refusal) if admission == Admission::Differs => return Err(refusal),
+            Some(refusal) if admission != Admission::Unpinned => return Err(refusal),
             refusal => unpinned = refusal,
         }
     }

@@ -5,7 +5,8 @@ use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::outcome::{Outcome, fault};
-use crate::project::{Project, Whose, Writer};
+use crate::project::{Held, Project, Replacement, Whose, Writer};
+use crate::sources::Supply;
 use crate::terminal::{self, Consent, Output, count, in_words};
 use crate::update::{Move, Preview};
 
@@ -130,10 +131,13 @@ fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     let mut lock = project.lock()?;
     let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
-    for Preview { planned, package, replacements, .. } in previews {
-        for (held, plan) in planned.copies.iter().zip(replacements) {
+    for Preview { planned, package, .. } in previews {
+        for held in &planned.copies {
+            // Litter that has come since the preview is no conflict, and is kept too.
+            let now = Held::read(&held.path)?;
+            let plan = Replacement::plan(&Supply::default(), &planned.old, &now, Some(package))?;
             plan.authorize(project, held, args.force)?;
-            writer.stage(held, Some(package), plan)?;
+            writer.stage(held, Some(package), &plan)?;
         }
         lock.set(&planned.new, package)?;
     }

@@ -11,6 +11,7 @@ use crate::inspect;
 use crate::lock::{Entry, Lock};
 use crate::outcome::fault;
 use crate::project::{Held, Project, Scope};
+use crate::sources::{Check, Standing};
 use crate::terminal::visible;
 
 /// Each lock is read once, by the folder that it is for.
@@ -21,6 +22,7 @@ pub struct Locks(HashMap<PathBuf, Lock>);
 pub enum Admission {
     Matches,
     Differs,
+    Blocked,
     Unpinned,
 }
 
@@ -30,6 +32,7 @@ impl Admission {
         let why = match self {
             Self::Matches => return None,
             Self::Differs => "its digest does not match the lock; see `skillpin verify`",
+            Self::Blocked => "its publisher has blocked it; see `skillpin status`",
             Self::Unpinned => "it is not in the lock",
         };
         Some(fault!("{} is refused: {why}", visible(&format!("{} in {}", skill.id, skill.path))))
@@ -52,13 +55,13 @@ impl Locks {
 
     pub fn admission(&mut self, skill: &Found) -> Result<Admission> {
         let Some(entry) = self.entry(skill)? else { return Ok(Admission::Unpinned) };
-        let matches = match &entry.pin {
-            Some(pin) if skill.digest == Some(pin.digest) => true,
-            _ => {
-                let held = Held::read(&skill.on_disk)?;
-                held.digest() == skill.digest && inspect::is_intact(entry, &held)?
-            }
-        };
+        if Check::last(entry).is_some_and(|check| check.standing == Standing::Blocked) {
+            return Ok(Admission::Blocked);
+        }
+        // What was read for the prompt must be what is judged here, or else the pin itself.
+        let held = Held::read(&skill.on_disk)?;
+        let digests = [held.digest(), entry.pin.as_ref().map(|pin| pin.digest).or(held.digest())];
+        let matches = digests.contains(&skill.digest) && inspect::is_intact(entry, &held)?;
         Ok(if matches { Admission::Matches } else { Admission::Differs })
     }
 

@@ -72,12 +72,16 @@ pub fn converted_by_git(held: &Held, changes: &[Changed]) -> bool {
         && git(&["diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", "."]).is_some()
 }
 
+/// A path on disk as a package would spell it.
+pub fn normal(path: &str) -> String {
+    path.parse().map_or(path.into(), |it: SkillPath| it.to_string())
+}
+
 /// The files of `held` that are not as expected, by path.
 pub fn changes<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
     held: &Held,
 ) -> Result<Vec<Changed>> {
-    let normal = |path: &str| path.parse().map_or(path.into(), |it: SkillPath| it.to_string());
     let mut expected: BTreeMap<String, _> =
         expected.filter(|it| !in_litter(it.0)).map(|(path, bytes)| (normal(path), bytes)).collect();
     let mut changes = Vec::new();

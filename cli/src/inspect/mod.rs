@@ -5,9 +5,10 @@ mod foreign;
 mod hashes;
 
 use std::collections::BTreeSet;
+use std::slice;
 
 use anyhow::Result;
-pub use changes::{Change, Changed, changes, lost_modes};
+pub use changes::{Change, Changed, changes, lost_modes, normal};
 pub use foreign::remember_source;
 pub use hashes::{package_of, served_digest_of_files};
 use serde::Serialize;
@@ -81,17 +82,19 @@ pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<Copy>> {
 /// Whether one folder holds the files that an entry locks.
 pub fn is_intact(entry: &Entry, held: &Held) -> Result<bool> {
     let finding = match &entry.pin {
-        Some(pin) => pinned(entry, pin, held, &[])?,
+        Some(pin) => pinned(entry, pin, held, slice::from_ref(held))?,
         None => foreign::inspect(entry, held, &[])?,
     };
     let modes = finding.changes.iter().map(|it| it.change == Change::NotExecutable);
     Ok(finding.state == Condition::Intact || modes.reduce(|all, it| all && it) == Some(true))
 }
 
-/// The pinned package, from an intact copy or from the cache.
+/// The pinned package, from the cache or from a copy that has all of its files.
 pub fn at_hand(pin: &Pin, copies: &[Held]) -> Option<Package> {
     let mut packages = copies.iter().filter_map(|copy| copy.package.as_ref());
-    packages.find(|it| it.digest() == pin.digest).cloned().or_else(|| cache::package(pin.digest))
+    let exact = packages.find(|it| it.digest() == pin.digest).cloned();
+    let mended = || copies.iter().find_map(|held| recovered(pin, held).ok()?);
+    exact.or_else(|| cache::package(pin.digest)).or_else(mended)
 }
 
 /// The pinned package, if `held` is that but for its local files and its line endings.
@@ -110,7 +113,7 @@ fn recovered(pin: &Pin, held: &Held) -> Result<Option<Package>> {
 fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding> {
     let is_exact = held.digest() == Some(pin.digest);
     let package = if is_exact { held.package.clone() } else { at_hand(pin, all) };
-    let Some(package) = package.map_or_else(|| recovered(pin, held), |it| Ok(Some(it)))? else {
+    let Some(package) = package else {
         let note = "the pinned package is not in the cache, so the files cannot be named; \
                     `skillpin install` fetches it";
         return Ok(Finding::new(Condition::Modified, [note]));

@@ -8,7 +8,7 @@ use skillpin_core::Package;
 use super::held::beginnings;
 use super::{Held, Project, in_litter, is_local, local_part};
 use crate::input::Folder;
-use crate::inspect::{self, Change};
+use crate::inspect::{self, Change, normal};
 use crate::lock::Pin;
 use crate::outcome::fault;
 use crate::sources::Supply;
@@ -33,7 +33,7 @@ impl Replacement {
         let left_out: BTreeSet<_> =
             source.left_out().keys().map(|it| it.trim_end_matches('/')).collect();
         let extra_part = |path: &'_ str| {
-            let ignored = beginnings(path).find(|part| left_out.contains(part));
+            let ignored = beginnings(path).find(|part| left_out.contains(&*normal(part)));
             ignored.or(local_part(path)).map(String::from)
         };
 
@@ -45,7 +45,8 @@ impl Replacement {
             old = old.or_else(|| supply.package(pin, &[]).ok());
         }
         let old_paths = paths(old.as_ref());
-        let is_extra = |path: &str| extra_part(path).is_some() && !old_paths.contains(path);
+        let is_extra =
+            |path: &str| extra_part(path).is_some() && !old_paths.contains(&normal(path));
 
         let mut plan = Self::default();
         if !held.is_vacant() {
@@ -62,8 +63,8 @@ impl Replacement {
         }
         let new_paths = paths(new);
         let holds_any = |paths: &BTreeSet<String>, part: &str| {
-            let folder = format!("{part}/");
-            paths.contains(part)
+            let (part, folder) = (normal(part), normal(part) + "/");
+            paths.contains(&part)
                 || paths.range(folder.clone()..).next().is_some_and(|it| it.starts_with(&folder))
         };
         for path in tree.nodes.keys().chain(&tree.skipped).filter(|path| is_extra(path)) {
@@ -79,6 +80,8 @@ impl Replacement {
                 None => drop(plan.kept.insert(path.clone())),
             }
         }
+        // A name that is not Unicode has been changed by reading it, and cannot be found to be moved.
+        plan.discard(|path| held.path.join(path).symlink_metadata().is_err());
         if new.is_none() {
             plan.discard(|path| !in_litter(path) || is_repository(path));
             plan.kept.clear();

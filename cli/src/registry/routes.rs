@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
-use skillpin_api::{AgentUsage, ListingDetail, Page, PageQuery, Problem, Version, Viewer};
+use skillpin_api::{
+    AgentUsage, ListingDetail, OtherAccess, Page, PageQuery, Problem, StillAllowed, Version, Viewer,
+};
 use skillpin_core::{Digest, Package, Upload};
 
 use super::{Call, Client, Reference, Refused, Selector};
@@ -92,6 +94,12 @@ impl Client {
             ),
             false => anyhow!("cannot fetch {name}: {}", self.needs_token()),
         })
+    }
+
+    /// Deletes a grant or a membership, and gives the ways in which its holder still has access.
+    pub fn take_away(&self, call: Call) -> Result<Vec<OtherAccess>> {
+        let reply = self.bytes(&call.delete())?;
+        Ok(serde_json::from_slice::<StillAllowed>(&reply).unwrap_or_default().through)
     }
 
     /// How many agents load a skill of the caller's.

@@ -52,6 +52,14 @@ impl Check {
         }
     }
 
+    /// Stores it as the latest answer, and gives that. Losing sight of a version does not unblock it.
+    fn keep(self, key: &str) -> Self {
+        let known = cache::note::<Self>(CHECKS, key).filter(|_| self.standing == Standing::Gone);
+        let check = known.filter(|it| it.standing == Standing::Blocked).unwrap_or(self);
+        cache::keep_note(CHECKS, key, &check);
+        check
+    }
+
     /// The latest answer about exactly this entry, from any project of this user.
     pub fn last(entry: &Entry) -> Option<Self> {
         cache::note(CHECKS, &key(entry))
@@ -80,8 +88,7 @@ pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<Check>>> 
             },
             (_, Source::Unknown(_)) => bail!("its kind of source is not known"),
         };
-        cache::keep_note(CHECKS, &key(entry), &check);
-        Ok(check)
+        Ok(check.keep(&key(entry)))
     })
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use skillpin_api::{ListingDetail, Version};
 use skillpin_core::Package;
 
-use super::{CHECKS, Check, Standing};
+use super::{Check, Standing};
 use crate::cache;
 use crate::lock::Pin;
 use crate::outcome::fault;
@@ -59,9 +59,7 @@ pub(super) fn ask(client: &Client, pin: &Pin) -> Result<Check> {
 
 /// Keeps what a listing says of a pin, as if its source had been asked.
 pub fn remember_listing(pin: &Pin, listing: &ListingDetail) -> Standing {
-    let check = standing(pin, listing);
-    cache::keep_note(CHECKS, &key(pin), &check);
-    check.standing
+    standing(pin, listing).keep(&key(pin)).standing
 }
 
 fn standing(pin: &Pin, listing: &ListingDetail) -> Check {

@@ -41,15 +41,11 @@ impl Supply {
     pub fn vet(&self, pin: &Pin) -> Result<Option<String>> {
         let (name, key) = (pin.reference(), pinned::key(pin));
         let answer = (!self.offline).then(|| pinned::ask(&self.client(pin)?, pin));
-        let fresh = answer.as_ref().and_then(|answer| answer.as_ref().ok());
-        // A block holds until the pin's own registry shows the version again.
-        let is_lifted =
-            self.registry.is_none() && fresh.is_some_and(|it| it.standing != Standing::Gone);
-        let known = cache::note::<Check>(CHECKS, &key).filter(|_| !is_lifted);
-        let block = fresh.into_iter().chain(&known).find(|it| it.standing == Standing::Blocked);
-        if let Some(check) = block.or(fresh).filter(|_| self.registry.is_none()) {
-            cache::keep_note(CHECKS, &key, check);
-        }
+        // Only the pin's own registry can lift a block.
+        let keep = |check: Check| if self.registry.is_none() { check.keep(&key) } else { check };
+        let answer = answer.map(|answer| answer.map(keep));
+        let (fresh, known) = (answer.iter().flatten(), cache::note::<Check>(CHECKS, &key));
+        let block = fresh.chain(&known).find(|it| it.standing == Standing::Blocked);
         let why = |check: &Check| check.note.clone().unwrap_or_default();
         if let Some(block) = block {
             return Err(fault!(

@@ -30,9 +30,6 @@ pub struct Preview {
     files: Vec<FileChange>,
     /// Why it is left as it is, while the others are updated.
     pub skipped: Option<String>,
-    /// One for each copy.
-    #[serde(skip)]
-    pub replacements: Vec<Replacement>,
     #[serde(skip)]
     pub planned: Move,
     /// What is applied is this very package.
@@ -90,7 +87,6 @@ impl Preview {
             warnings,
             files: diff::packages(before.as_ref(), &package),
             skipped,
-            replacements,
             planned,
             package,
         })

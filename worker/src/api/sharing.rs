@@ -1,10 +1,7 @@
 //! Requests for access, and grants.
 
-use serde_json::json;
-use skillpin_api::StillAllowed;
-
 use super::skill;
-use crate::http::{Created, Json, Query, Reply, Route};
+use crate::http::{Created, Json, Query, Route};
 use crate::service::{grants, requests};
 
 pub fn routes() -> Vec<Route> {
@@ -49,18 +46,7 @@ pub fn routes() -> Vec<Route> {
         Route::api(
             "DELETE /api/v1/skills/{publisher}/{name}/grants/{id}",
             "Revoke a grant",
-            async |cx, ()| {
-                let through = grants::revoke(cx, &skill(cx), cx.number("id")?).await?;
-                Ok(if through.is_empty() {
-                    Reply::empty(204)
-                } else {
-                    Reply::json(&StillAllowed { through })
-                })
-            },
-        )
-        .noting(|operation| {
-            operation.responds("204", "Done", json!({}));
-            operation.responds_with::<StillAllowed>("200", "Done, but its holder still has access");
-        }),
+            async |cx, ()| grants::revoke(cx, &skill(cx), cx.number("id")?).await,
+        ),
     ]
 }

@@ -4,6 +4,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use skillpin_api::{OtherAccess, StillAllowed};
 
 use super::{Cx, Reply};
 use crate::error::Result;
@@ -81,6 +82,22 @@ impl<T: Serialize + JsonSchema + 'static> Output for Created<T> {
 
     fn describe(operation: &mut Operation<'_>) {
         operation.responds_with::<T>("201", "Created");
+    }
+}
+
+/// The outcome of taking access away.
+impl Output for Vec<OtherAccess> {
+    fn into_reply(self) -> Reply {
+        if self.is_empty() {
+            Reply::empty(204)
+        } else {
+            Reply::json(&StillAllowed { through: self })
+        }
+    }
+
+    fn describe(operation: &mut Operation<'_>) {
+        <() as Output>::describe(operation);
+        operation.responds_with::<StillAllowed>("200", "Done, but they still have access");
     }
 }
 

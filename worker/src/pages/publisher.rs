@@ -49,10 +49,11 @@ pub async fn set_role(cx: &Cx, fields: &Fields) -> Result<Next> {
 
 pub async fn remove(cx: &Cx, _: &Fields) -> Result<Next> {
     let account = cx.param("account");
-    service::members::remove(cx, cx.param("publisher"), account).await?;
+    let others = service::members::remove(cx, cx.param("publisher"), account).await?;
     Ok(match cx.viewer() {
         Some(viewer) if viewer.name == account => Next::done(Done::Left, paths::ACCOUNT),
-        _ => back(cx, Done::MemberRemoved),
+        _ if others.is_empty() => back(cx, Done::MemberRemoved),
+        _ => back(cx, Done::RemovedButGranted),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Who belongs to a publisher.
 
-use skillpin_api::{Member, Membership, Page, PageQuery, Role, Scope};
+use skillpin_api::{Member, Membership, OtherAccess, Page, PageQuery, Role, Scope};
 
 use super::audit::{Event, event};
 use super::grants;
@@ -9,7 +9,7 @@ use super::paging::page;
 use crate::auth::Power;
 use crate::error::{Error, Result};
 use crate::http::Cx;
-use crate::storage::{Sql, sql};
+use crate::storage::{Id, Sql, sql};
 
 const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
 const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joined_at
@@ -67,7 +67,8 @@ pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Re
 }
 
 /// An owner removes anyone, and anyone may leave. Their grants to its skills go with them.
-pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<()> {
+/// Gives what still lets them read one that is not open.
+pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<OtherAccess>> {
     let (publisher, account) = (handle(publisher), handle(account));
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     if caller.name != account {
@@ -82,7 +83,15 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<()> {
     );
     let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
     let batch = vec![delete, ungrant, grants::lapsing_requests(&theirs)];
-    change(cx, &publisher, &account, batch, event("member.remove", &account)).await.map(drop)
+    change(cx, &publisher, &account, batch, event("member.remove", &account)).await?;
+    let shared = sql!(
+        "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)
+         CROSS JOIN skills s ON s.id = g.skill_id
+         WHERE m.account_id = {MEMBER_ID} AND s.publisher_id = {PUBLISHER_ID} LIMIT 1",
+        member = account,
+        publisher = publisher,
+    );
+    Ok(Vec::from_iter(cx.db().value::<Id>(shared).await?.map(|_| OtherAccess::Grant)))
 }
 
 /// Gives the member as they were before.

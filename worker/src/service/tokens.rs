@@ -139,16 +139,24 @@ pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
         batch.extend(lineage::keeping());
     }
     if !(how.lock_out || caller.is_operator()) {
-        let family = lineage::family(":id");
-        let another_is_left = sql!(
-            r#"SELECT ifnull(max(id NOT IN {family}), 1) FROM credentials
-               WHERE {OWN} AND instr(scopes, '"manage"') AND (expires_at > :now) IS NOT 0"#
-        );
-        batch.push(another_is_left.or_abort());
+        batch.push(another_is_left().or_abort());
     }
     batch.extend(lineage::ending_token());
     let detail = if how.keep { "keeping what it made" } else { "" };
     batch.extend(event("token.revoke", name).detail(detail).for_teams());
     let batch = batch.into_iter().map(|sql| sql.with("id", &id)).collect();
     cx.db().batch(batch).await.map(drop).map_err(|error| error.on_conflict(Error::LastWayIn))
+}
+
+/// Whether the account could still make all that the token `:id` can. A token that ends sooner or
+/// allows less will not do, since nothing that it makes is any better.
+fn another_is_left() -> Sql {
+    let family = lineage::family(":id");
+    sql!(
+        r#"SELECT NOT instr(c.scopes, '"manage"') OR c.expires_at <= :now OR EXISTS (
+             SELECT 1 FROM credentials other WHERE {OWN} AND id NOT IN {family}
+               AND (other.expires_at IS NULL OR other.expires_at >= c.expires_at)
+               AND NOT EXISTS (SELECT 1 FROM json_each(c.scopes) WHERE NOT instr(other.scopes, value)))
+           FROM credentials c WHERE c.id = :id"#
+    )
 }

@@ -76,6 +76,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let client = args.registry.client()?;
     let config = args.paths.config()?;
+    let default_access = args.paths.access(&config);
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
     let progress = Progress::until_interrupted(args.output, spool.path())?;
@@ -102,7 +103,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         dry_run: args.dry_run,
         allow_credentials: args.allow_credentials,
         allow_withdrawn: args.allow_withdrawn,
-        default_access: config.access,
+        default_access,
     };
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
@@ -125,7 +126,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(receipt) = receipt {
         args.output.print(&receipt, text)?;
         if args.access.is_none() {
-            terminal::tell(&receipt.advice(config.access));
+            terminal::tell(&receipt.advice(default_access));
         }
     }
     Ok(outcome)

@@ -11,7 +11,7 @@ use crate::parts::form::{Choice, DAY_SECONDS, Field, Form, inline, lifetimes};
 use crate::parts::layout::columns;
 use crate::parts::list::{List, record};
 use crate::text::revealed;
-use crate::{Page, Visit, paths};
+use crate::{Outcome, Page, Visit, paths};
 
 /// `limit` is when the token that the viewer has signed in with expires.
 pub fn tokens(
@@ -45,7 +45,10 @@ fn entry(visit: &Visit, token: &Token) -> Markup {
 }
 
 fn revoke(visit: &Visit, token: &Token) -> Markup {
-    let mut form = Form::new(visit, format!("{}/{}/revoke", paths::TOKENS, token.id));
+    let action = format!("{}/{}/revoke", paths::TOKENS, token.id);
+    let was_stopped = visit.path == action
+        && matches!(&visit.outcome, Some(Outcome::Refused { problem, .. }) if problem.code == "last_way_in");
+    let mut form = Form::new(visit, action);
     let sessions = token.ends.sessions;
     let sessions = (sessions > 0).then(|| count(sessions.into(), "signed-in browser"));
     let made = token.ends.made();
@@ -64,6 +67,12 @@ fn revoke(visit: &Visit, token: &Token) -> Markup {
         };
         form =
             form.choices(Field("keep", "If you are only replacing it", ""), "checkbox", vec![keep]);
+    }
+    if was_stopped {
+        let meaning = "Only the operator can give me such a token again.";
+        let anyway = Choice { value: "true", label: "Revoke it anyway", meaning, checked: false };
+        form =
+            form.choices(Field("lock_out", "It is your last way in", ""), "checkbox", vec![anyway]);
     }
     form.confirm("Revoke", &token.name, "Revoke the token")
 }

@@ -76,7 +76,7 @@ fn assumptions(cx: &Cx, upload: &Admitted, plan: &Plan) -> Sql {
            AND (s.shown_id IS NULL) = :vacant
            AND s.access = :access AND s.store_description IS :store_description
            AND v.digest IS NOT :digest
-           AND (SELECT iif(package_id IS NULL, :allowed, yanked IS NULL OR (:allowed AND NOT blocked))
+           AND (SELECT NOT blocked AND (:allowed OR (package_id NOT NULL AND yanked IS NULL))
                 FROM versions WHERE skill_id = s.id AND digest = :digest
                 ORDER BY number DESC LIMIT 1) IS NOT 0
            AND p.used_bytes + :size <= ifnull(p.quota_bytes, :quota)

@@ -59,6 +59,7 @@ impl Twin {
             (Some(_), Some(reason)) if self.blocked == 1 => {
                 Some(format!("is blocked ({reason}). Undo that yank first"))
             }
+            _ if self.blocked == 1 => Some("was blocked as harmful, and then deleted".into()),
             _ if allowed => None,
             (None, _) => Some(format!("was deleted. {again}")),
             (_, reason) => reason.as_ref().map(|reason| format!("is yanked ({reason}). {again}")),
