@@ -15,6 +15,8 @@ use crate::refusal::Refusal;
 
 pub(super) const GITIGNORE: &[u8] = b".gitignore";
 pub(super) const SKILLIGNORE: &[u8] = b".skillignore";
+/// What matching a pattern with wildcards costs, however short the path is.
+const STEPS_TO_BEGIN: usize = 128;
 
 pub(super) fn is_ignore_file(name: &[u8]) -> bool {
     name == GITIGNORE || name == SKILLIGNORE
@@ -179,5 +181,5 @@ fn steps(pattern: &Pattern, path: &[u8]) -> usize {
     let work = runs.fold(pattern.text.len(), |work, stars| {
         if stars.len() > 1 { work.saturating_mul(2) } else { work.saturating_add(4) }
     });
-    work.saturating_mul(path.len())
+    work.saturating_mul(path.len()).saturating_add(STEPS_TO_BEGIN)
 }
