@@ -90,13 +90,13 @@ test("a restore gives back every column of every table, and every package", asyn
   await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
   const { stdout } = await operator(target, project).run("admin restore backup");
   expect(stdout).toContain(
-    "5 skills, 8 versions, 5 accounts, 2 grants and 2 agents, with 5 packages",
+    "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 7 packages",
   );
   expect(await dump(target)).toEqual(before);
   expect(await operator(target).json("admin fsck")).toEqual({ packages: 7, defects: [] });
 
   await target
-    .publish("acme", skillFiles({ name: "gone" }), { token: secrets.owner })
+    .publish("acme", skillFiles({ name: "gone", body: "New.\n" }), { token: secrets.owner })
     .then(({ version }) => expect(version).toBe(2));
   await target.api("/join", { token: null, json: { invitation: secrets.invitation, name: "eve" } });
   // It was the other registry's operator who made this one.
@@ -205,7 +205,7 @@ test("a backup that fails leaves the one before it whole, and the next run finis
   });
   expect(project.files("backup")).toMatchObject(before);
 
-  expect(await project.json(replace)).toMatchObject({ packages: 5, transferred: 1 });
+  expect(await project.json(replace)).toMatchObject({ packages: 7, transferred: 1 });
   expect(Object.keys(project.files("backup"))).toHaveLength(Object.keys(before).length);
   await project.run("admin restore backup --dry-run");
 });

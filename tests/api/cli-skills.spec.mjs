@@ -122,7 +122,7 @@ test("status --check clones a git source to a scratch folder", async () => {
 });
 
 test("we verify and check what it installs from either kind of index", async ({ serve }) => {
-  let files;
+  let files, notFound;
   const entry = { name: "theirs", description: "Theirs." };
   const indexes = {
     "/new/.well-known/agent-skills": () => ({
@@ -135,7 +135,7 @@ test("we verify and check what it installs from either kind of index", async ({ 
   };
   const url = await serve((request, response) => {
     const [, base, file] = decodeURI(request.url).match(/(.*?)\/(?:index.json|theirs\/(.*))$/);
-    if (!indexes[base] || !files) response.writeHead(404).end();
+    if (!indexes[base] || !files) response.writeHead(404).end(notFound);
     else response.end(file ? files[file] : JSON.stringify(indexes[base]()));
   });
   for (const kind of ["new", "old"]) {
@@ -148,7 +148,9 @@ test("we verify and check what it installs from either kind of index", async ({ 
       expect(await state()).toBe("current");
       files["SKILL.md"] += "More.\n";
       expect(await state()).toBe("outdated");
-      files = undefined;
+      [files, notFound] = [undefined, "<h1>A proxy</h1>"];
+      await project.fails(`status --check${scope}`, 2);
+      notFound = undefined;
       expect(await state()).toBe("gone");
     }
   }

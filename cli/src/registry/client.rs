@@ -32,6 +32,8 @@ pub struct Client {
 pub struct Refused {
     pub status: u16,
     pub problem: Option<Problem>,
+    /// Whether the body is a web page, which may be any proxy's.
+    pub is_page: bool,
     message: String,
 }
 
@@ -197,7 +199,8 @@ impl Client {
         if let Some(wait) = asked {
             message += &format!(" (try again in {} s)", wait.as_secs());
         }
-        Refused { status: status.as_u16(), problem, message }
+        let is_page = reply.body().trim_ascii_start().starts_with(b"<");
+        Refused { status: status.as_u16(), problem, is_page, message }
     }
 }
 

@@ -31,15 +31,21 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
     let served = entry.served.context("the lock has no digest to compare with")?;
     let (address, path) = Address::split(url)?;
     let client = Client::new(address, None);
-    let mut has_index = false;
+    let (mut has_index, mut has_page) = (false, false);
     for kind in ["agent-skills", "skills"] {
         for base in [&*path, ""].map(|path| format!("{path}/.well-known/{kind}")) {
             let index = match client.bytes(&Call::below(&base, &["index.json"])) {
-                Err(error) if matches!(Refused::status_of(&error), Some(404 | 410)) => continue,
+                Err(error) if matches!(Refused::status_of(&error), Some(404 | 410)) => {
+                    has_page |= error.downcast_ref().is_some_and(|it: &Refused| it.is_page);
+                    continue;
+                }
                 index => index?,
             };
             // Many sites answer every path with their front page.
-            let Ok(Index { skills }) = serde_json::from_slice(&index) else { continue };
+            let Ok(Index { skills }) = serde_json::from_slice(&index) else {
+                has_page = true;
+                continue;
+            };
             has_index = true;
             if let Some(offer) = skills.iter().find(|offer| offer.name == entry.name) {
                 let same = digest_of(offer, &client, &base)? == served;
@@ -50,7 +56,11 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
             }
         }
     }
-    ensure!(has_index, "{} answers with no index of skills", client.address);
+    ensure!(
+        has_index || !has_page,
+        "{} answers with a web page, and no index of skills",
+        client.address
+    );
     Ok(Check::now(Standing::Gone, None))
 }
 

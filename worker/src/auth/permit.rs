@@ -87,7 +87,7 @@ impl<'a> Permit<'a> {
     pub async fn for_backup(cx: &'a Cx, digest: Digest) -> Result<Self> {
         cx.signed_in()?.require_operator()?;
         let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
-        let mut candidates: Vec<Candidate> = cx.db().all(select).await?;
+        let mut candidates: Vec<Candidate> = cx.db().pooled(select).await?;
         candidates.iter_mut().for_each(|version| version.blocked = None);
         Ok(Self { open: false, ..Self::best(cx, &candidates)? })
     }
