@@ -60,8 +60,9 @@ impl Locks {
         }
         // What was read for the prompt must be what is judged here, or else the pin itself.
         let held = Held::read(&skill.on_disk)?;
-        let digests = [held.digest(), entry.pin.as_ref().map(|pin| pin.digest).or(held.digest())];
-        let matches = digests.contains(&skill.digest) && inspect::is_intact(entry, &held)?;
+        let is_pinned = entry.pin.as_ref().is_some_and(|pin| skill.digest == Some(pin.digest));
+        let matches =
+            (is_pinned || skill.digest == held.digest()) && inspect::is_intact(entry, &held)?;
         Ok(if matches { Admission::Matches } else { Admission::Differs })
     }
 

@@ -38,8 +38,13 @@ pub fn between<'a>(
     held: &Held,
 ) -> Result<Finding> {
     let changes = changes(expected, held)?;
-    let endings = !changes.is_empty() && changes.iter().all(|it| it.change == Change::LineEndings);
+    let endings = are_all(&changes, Change::LineEndings);
     Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
+}
+
+/// Whether there are changes, and all are of this kind.
+pub fn are_all(changes: &[Changed], kind: Change) -> bool {
+    !changes.is_empty() && changes.iter().all(|it| it.change == kind)
 }
 
 /// The programs of `package` that cannot be run in `held`. Windows has no such thing.

@@ -85,8 +85,8 @@ pub fn is_intact(entry: &Entry, held: &Held) -> Result<bool> {
         Some(pin) => pinned(entry, pin, held, slice::from_ref(held))?,
         None => foreign::inspect(entry, held, &[])?,
     };
-    let modes = finding.changes.iter().map(|it| it.change == Change::NotExecutable);
-    Ok(finding.state == Condition::Intact || modes.reduce(|all, it| all && it) == Some(true))
+    Ok(finding.state == Condition::Intact
+        || changes::are_all(&finding.changes, Change::NotExecutable))
 }
 
 /// The pinned package, from the cache or from a copy that has all of its files.
@@ -126,9 +126,7 @@ fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding
             None => finding.changes.push(change),
         }
     }
-    if !finding.changes.is_empty()
-        && finding.changes.iter().all(|it| it.change == Change::LineEndings)
-    {
+    if changes::are_all(&finding.changes, Change::LineEndings) {
         if changes::converted_by_git(held, &finding.changes) {
             finding.changes.clear();
             finding.notes.push("git has checked it out with CRLF line endings".into());

@@ -1,8 +1,8 @@
 //! Keeps git from converting the line endings of pinned skills, which would change their digests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -15,20 +15,27 @@ const FILE: &str = ".gitattributes";
 const BEGIN: &str = "# Pinned by skillpin, so git must not convert their line endings";
 const END: &str = "# End of the pinned skills";
 
-/// Brings the file of one of the hosts' folders in step with the lock.
-pub fn write(project: &Project, lock: &Lock, folder: &Path) -> Result<()> {
+/// Brings the file of each of the hosts' `folders` in step with the lock.
+pub fn write(project: &Project, lock: &Lock, folders: &[PathBuf]) -> Result<()> {
     let is_in_git = project.root.ancestors().any(|it| it.join(".git").exists());
-    let path = folder.join(FILE);
-    if project.scope == Scope::User || !is_in_git || path.is_symlink() {
+    if project.scope == Scope::User || !is_in_git {
         return Ok(());
     }
-    let mut ours = BTreeSet::new();
+    let mut lines: HashMap<PathBuf, BTreeSet<_>> = HashMap::new();
     for entry in lock.entries().iter().filter(|entry| entry.pin.is_some()) {
-        if project.places(entry)?.iter().any(|place| disk::parent(&place.path) == folder) {
-            ours.insert(format!("/{}/** -text", entry.folder));
+        for place in project.places(entry)? {
+            let line = format!("/{}/** -text", entry.folder);
+            lines.entry(disk::parent(&place.path).into()).or_default().insert(line);
         }
     }
-    let old = if_present(fs::read_to_string(&path)).at("read", &path)?.unwrap_or_default();
+    for folder in folders.iter().filter(|folder| !folder.join(FILE).is_symlink()) {
+        replace_ours(&folder.join(FILE), lines.get(folder).unwrap_or(&BTreeSet::new()))?;
+    }
+    Ok(())
+}
+
+fn replace_ours(path: &Path, ours: &BTreeSet<String>) -> Result<()> {
+    let old = if_present(fs::read_to_string(path)).at("read", path)?.unwrap_or_default();
     let mut lines: Vec<_> = old.lines().collect();
     let find = |mark| lines.iter().position(|line| *line == mark);
     if let Some((begin, end)) = find(BEGIN).zip(find(END)).filter(|(begin, end)| begin < end) {
@@ -39,7 +46,7 @@ pub fn write(project: &Project, lock: &Lock, folder: &Path) -> Result<()> {
     }
     match &lines[..] {
         _ if old.lines().eq(lines.iter().copied()) => Ok(()),
-        [] => fs::remove_file(&path).at("remove", &path),
-        _ => disk::write(&path, (lines.join("\n") + "\n").as_bytes()),
+        [] => fs::remove_file(path).at("remove", path),
+        _ => disk::write(path, (lines.join("\n") + "\n").as_bytes()),
     }
 }

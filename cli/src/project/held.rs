@@ -84,10 +84,9 @@ impl Held {
         self.tree.iter().flat_map(|tree| &tree.nodes).filter(|(path, _)| !in_litter(path))
     }
 
-    /// The one kind of litter that cannot be made again.
     fn has_repository(&self) -> bool {
         let mut folders = self.tree.iter().flat_map(|tree| &tree.skipped);
-        !self.path.is_symlink() && folders.any(|folder| Path::new(folder).ends_with(".git"))
+        !self.path.is_symlink() && folders.any(|folder| is_repository(folder))
     }
 
     /// What no digest covers, and is more than a file that a desktop leaves behind.
@@ -121,6 +120,11 @@ pub fn beginnings(path: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_local(path: &str) -> bool {
     local_part(path).is_some()
+}
+
+/// The one kind of litter that cannot be made again.
+pub fn is_repository(path: &str) -> bool {
+    Path::new(path).ends_with(".git")
 }
 
 pub fn in_litter(path: &str) -> bool {

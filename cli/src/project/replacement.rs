@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use skillpin_core::Package;
 
-use super::held::beginnings;
+use super::held::{beginnings, is_repository};
 use super::{Held, Project, in_litter, is_local, local_part};
 use crate::input::Folder;
 use crate::inspect::{self, Change, normal};
@@ -127,11 +127,6 @@ impl Replacement {
     pub fn keeps(&self, path: &str) -> bool {
         beginnings(path).any(|part| self.kept.contains(part))
     }
-}
-
-/// The one kind of litter that cannot be made again.
-fn is_repository(path: &str) -> bool {
-    path.rsplit('/').next() == Some(".git")
 }
 
 fn paths(package: Option<&Package>) -> BTreeSet<String> {

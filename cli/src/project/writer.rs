@@ -82,8 +82,8 @@ impl<'a> Writer<'a> {
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
         let kept = self.settle()?;
-        for folder in self.own_folders()?.iter().filter(|_| lock.has_changed()) {
-            attributes::write(self.project, lock, folder)?;
+        if lock.has_changed() {
+            attributes::write(self.project, lock, &self.own_folders()?)?;
         }
         for path in removed {
             self.project.prune(disk::parent(path));
