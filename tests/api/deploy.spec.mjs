@@ -7,7 +7,7 @@ import { repo, writeFolder } from "../support/disk.mjs";
 import { digestOf } from "../support/skills.mjs";
 
 const WASM = "skillpin_worker_bg.wasm";
-const MIGRATIONS = fs.readdirSync(repo("worker/migrations"));
+const MIGRATIONS = fs.readdirSync(repo("registry/migrations"));
 const built = (file) => digestOf(fs.readFileSync(repo(`target/site/worker/${file}`)));
 
 const HOST = "skills.example.com";

@@ -8,7 +8,7 @@ const WORKER = fileURLToPath(new URL("..", import.meta.url));
 
 export const DEFAULT_NAME = source.name;
 export const ACCOUNT_ID = "account_id" in source ? String(source.account_id) : undefined;
-export const MIGRATIONS = path.join(WORKER, "migrations");
+export const MIGRATIONS = path.join(WORKER, "../registry/migrations");
 
 /**
  * What the database and the bucket of the registry `name` are called.

@@ -1,56 +1,73 @@
 //! What `js/entry.ts` calls.
 //!
-//! A panic is a trap: nothing unwinds, and the module can never be entered again. So the request
-//! that was running is told at once, and `js/supervisor.ts` replaces the module.
+//! A panic is a trap: nothing unwinds, and the module can never be entered again. So the running
+//! request is failed at once, and `js/supervisor.ts` replaces the module.
 
 use std::cell::RefCell;
 use std::future::poll_fn;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
+use skillpin_registry::{Error, Ports, Registry, Result, Settings, error_response};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::Function;
 use worker::wasm_bindgen_futures::future_to_promise;
-use worker::web_sys::Request;
+use worker::web_sys::{Request, Response};
 use worker::{Env, wasm_bindgen_futures};
 
-use crate::error::Result;
+use crate::d1::D1;
+use crate::fault::internal;
 use crate::memory::{self, Holder};
-use crate::settings::Settings;
-use crate::storage::{Bucket, Database};
-use crate::time::Time;
-use crate::{http, log, service};
+use crate::r2::R2;
+use crate::runtime::{CONSOLE, Console, Isolate};
+use crate::timer::now;
+use crate::{convert, spool};
 
-/// The bindings and the settings, which are read once for all the requests that share them.
-pub struct App {
+/// Built once for all the requests that share an `env`.
+struct Host {
     env: Env,
-    pub settings: Settings,
-    pub database: Database,
-    pub bucket: Bucket,
+    registry: Arc<Registry>,
+    r2: Arc<R2>,
 }
 
 thread_local! {
-    static APP: RefCell<Option<Rc<App>>> = const { RefCell::new(None) };
-    /// How to tell the request that is running that it has trapped.
+    static HOST: RefCell<Option<Rc<Host>>> = const { RefCell::new(None) };
+    /// The callback that reports a trap to the running request.
     static TRAPPED: RefCell<Option<Function>> = const { RefCell::new(None) };
 }
 
-impl App {
+impl Host {
     fn of(env: Env) -> Result<Rc<Self>> {
-        if let Some(app) = APP.with_borrow(Clone::clone).filter(|app| *app.env == *env) {
-            return Ok(app);
+        if let Some(host) = HOST.with_borrow(Clone::clone).filter(|host| *host.env == *env) {
+            return Ok(host);
         }
         watch_for_traps();
         let settings = Settings::read(|name| setting(&env, name))?;
-        let app = Rc::new(Self {
-            database: Database::new(env.d1("DB")?, settings.stall),
-            bucket: Bucket::new(env.bucket("PACKAGES")?, settings.stall),
-            settings,
-            env,
-        });
-        APP.set(Some(app.clone()));
-        Ok(app)
+        let stall = settings.stall;
+        let r2 = Arc::new(R2::new(env.bucket("PACKAGES").map_err(internal)?, stall));
+        let ports = Ports {
+            database: Arc::new(D1::new(env.d1("DB").map_err(internal)?, stall)),
+            blobs: r2.clone(),
+            runtime: Arc::new(Isolate { stall }),
+            log: Arc::new(Console),
+        };
+        let host = Rc::new(Self { env, registry: Arc::new(Registry::new(settings, ports)), r2 });
+        HOST.set(Some(host.clone()));
+        Ok(host)
     }
+}
+
+async fn answer(host: Result<Rc<Host>>, request: Request) -> Response {
+    let response = async {
+        let host = host?;
+        let incoming = convert::request(&request, host.r2.clone())?;
+        convert::response(skillpin_registry::answer(host.registry.clone(), incoming).await)
+    };
+    response.await.unwrap_or_else(|error| {
+        CONSOLE.error("request", &error);
+        convert::response(error_response(&error)).expect("a problem is a valid response")
+    })
 }
 
 /// Wrangler passes a number or a list in `vars` as one, and anything else as text.
@@ -61,9 +78,10 @@ fn setting(env: &Env, name: &str) -> Option<String> {
 }
 
 fn watch_for_traps() {
-    // A panic's message may quote a skill, so only its place is logged.
+    // A panic's message may quote a skill, so only its location is logged.
     std::panic::set_hook(Box::new(|info| {
-        log::error("panic", &info.location().map(ToString::to_string).unwrap_or_default());
+        let location = info.location().map(ToString::to_string).unwrap_or_default();
+        CONSOLE.error("panic", &Error::internal(location));
     }));
     wasm_bindgen::handler::set_on_abort(|| {
         if let Some(trapped) = TRAPPED.take() {
@@ -74,14 +92,14 @@ fn watch_for_traps() {
 
 /// Answers a request, or calls `trapped` if the module dies while doing so.
 ///
-/// An answer that needs no waiting is given at once, which costs far less than a promise.
+/// A response that needs no I/O is returned directly, which costs far less than a promise.
 #[wasm_bindgen(unchecked_return_type = "Response | Promise<Response>")]
 pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
-    let mut answer = Box::pin(http::answer(App::of(env), request));
+    let mut answer = Box::pin(answer(Host::of(env), request));
     let mut holder = Holder::default();
     let mut advance = move |context: &mut Context<'_>| {
         TRAPPED.set(Some(trapped.clone()));
-        let progress = holder.run(Time::now, || answer.as_mut().poll(context));
+        let progress = holder.run(now, || answer.as_mut().poll(context));
         TRAPPED.set(None);
         progress.map(JsValue::from)
     };
@@ -91,23 +109,27 @@ pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
     }
 }
 
-/// Whether the runtime has dropped a request that held memory, which only a new module gets back.
+/// Whether the runtime has dropped a request that held memory, which only a new module frees.
 ///
 /// No wait is longer than the `stall` setting, so a request that has not run for twice that is gone.
 #[wasm_bindgen]
 pub fn has_stranded_lease() -> bool {
-    let stall = || APP.with_borrow(|app| app.as_ref().map(|app| app.settings.stall));
-    memory::longest_wait_began().zip(stall()).is_some_and(|(began, stall)| {
-        u128::from(Time::now().millis_since(began)) > 2 * stall.as_millis()
-    })
+    let stall = || HOST.with_borrow(|host| Some(host.as_ref()?.registry.settings().stall));
+    memory::longest_wait_began()
+        .zip(stall())
+        .is_some_and(|(began, stall)| u128::from(now().millis_since(began)) > 2 * stall.as_millis())
 }
 
-/// Clears away what has expired.
+/// The hourly job.
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
 pub async fn handle_scheduled(env: Env) -> Result<(), JsError> {
-    let work = async { service::upkeep::run(&*App::of(env)?).await };
+    let work = async {
+        let host = Host::of(env)?;
+        skillpin_registry::upkeep(&host.registry).await?;
+        spool::remove_abandoned(&host.r2).await
+    };
     work.await.map_err(|error| {
-        log::error("upkeep", error.cause().unwrap_or(error.code()));
+        CONSOLE.error("upkeep", &error);
         JsError::new("the upkeep failed")
     })
 }

@@ -1,23 +1,16 @@
-//! The Skillpin registry, as a Cloudflare Worker.
-//!
-//! A request goes from `entry` through `http` to a route of `api`, `mcp` or `pages`. Those are thin:
-//! they call `service`, which asks `auth` what the caller may do and keeps its data in `storage`.
+//! The Cloudflare host of the Skillpin registry. It implements the registry's ports with D1, R2 and
+//! workerd's streams, and keeps the requests that share an isolate within its memory.
 
 #[cfg(target_family = "wasm")]
 mod allocator;
-mod api;
-mod auth;
+mod body;
+mod convert;
+mod d1;
 mod entry;
-mod error;
-mod http;
-mod limits;
-mod log;
-mod mcp;
+mod fault;
 mod memory;
-mod pages;
-mod service;
-mod settings;
-mod storage;
+mod r2;
+mod runtime;
+mod spool;
 mod streams;
-mod time;
 mod timer;

@@ -1,17 +1,24 @@
-//! The runtime's streams.
+//! workerd's streams.
 
+use std::any::Any;
+use std::pin::Pin;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
-use futures_util::Stream;
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt, TryStreamExt};
+use skillpin_registry::limits::KIB;
+use skillpin_registry::ports::ByteStream;
+use skillpin_registry::{Error, Result};
 use wasm_bindgen::prelude::*;
 use worker::js_sys::{Object, Reflect, Uint8Array};
 use worker::web_sys::ReadableStream;
 use worker::{ResponseBody, ResponseBuilder, wasm_bindgen_futures};
 
-use crate::error::{Error, Result};
-use crate::limits::PIECE_BYTES;
-use crate::storage::patiently;
+use crate::fault::{describe, internal, r2_call};
 
+/// Streams are read in pieces of this size.
+pub const PIECE_BYTES: u64 = 256 * KIB;
 const ZEROS_BYTES: u64 = 32 * 1024;
 
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
@@ -63,20 +70,20 @@ pub struct Pieces {
 
 impl Pieces {
     /// `expected` is how long the stream probably is.
-    pub fn new(stream: ReadableStream, expected: u64) -> Result<Self> {
+    pub fn new(stream: ReadableStream, expected: u64) -> Result<Self, JsValue> {
         let buffer = Uint8Array::new_with_length(expected.clamp(1024, PIECE_BYTES) as u32);
         Ok(Self { reader: reader_of(stream)?, buffer })
     }
 
-    /// Goes on to another stream, with the same buffer.
-    pub fn switch_to(&mut self, stream: ReadableStream) -> Result<()> {
+    /// Continues with another stream, with the same buffer.
+    pub fn switch_to(&mut self, stream: ReadableStream) -> Result<(), JsValue> {
         self.reader = reader_of(stream)?;
         Ok(())
     }
 
-    /// The next piece, which is good until the call after. All but the last fill the buffer. A
+    /// The next piece, which is valid until the next call. All but the last fill the buffer. A
     /// stream that breaks off is an error.
-    pub async fn next(&mut self) -> Result<Option<Piece>> {
+    pub async fn next(&mut self) -> Result<Option<Piece>, JsValue> {
         let read = self.reader.read_at_least(self.buffer.length(), &self.buffer).await?;
         let Ok(piece) = Reflect::get(&read, &"value".into())?.dyn_into::<Uint8Array>() else {
             return Ok(None);
@@ -93,10 +100,10 @@ impl Drop for Pieces {
     }
 }
 
-fn reader_of(stream: ReadableStream) -> Result<Reader> {
+fn reader_of(stream: ReadableStream) -> Result<Reader, JsValue> {
     let options = Object::new();
     Reflect::set(&options, &"mode".into(), &"byob".into())?;
-    Ok(stream.unchecked_into::<Source>().reader(&options)?)
+    stream.unchecked_into::<Source>().reader(&options)
 }
 
 pub struct Piece(Uint8Array);
@@ -114,20 +121,20 @@ impl Piece {
 }
 
 /// The writing end of a stream of a known length, which the bucket reads.
-pub struct Outlet {
+pub struct StreamWriter {
     writer: Writer,
     /// How long each write may wait for the reader.
-    patience: Duration,
+    timeout: Duration,
 }
 
-impl Outlet {
-    pub fn new(length: u64, patience: Duration) -> (Self, ReadableStream) {
+impl StreamWriter {
+    pub fn new(length: u64, timeout: Duration) -> (Self, ReadableStream) {
         let stream = FixedLengthStream::new(length as usize);
-        (Self { writer: stream.writable().writer(), patience }, stream.readable())
+        (Self { writer: stream.writable().writer(), timeout }, stream.readable())
     }
 
     pub async fn write(&self, piece: &Piece) -> Result<()> {
-        patiently(self.patience, self.writer.write(&piece.0)).await.map(drop)
+        r2_call(self.timeout, self.writer.write(&piece.0)).await.map(drop)
     }
 
     /// The bytes pass through one buffer, so JavaScript holds no copy of them, not even as garbage.
@@ -150,17 +157,43 @@ impl Outlet {
     }
 
     pub async fn close(&self) -> Result<()> {
-        patiently(self.patience, self.writer.close()).await.map(drop)
+        r2_call(self.timeout, self.writer.close()).await.map(drop)
     }
 }
 
-pub fn gzipped(
-    pieces: impl Stream<Item = worker::Result<Vec<u8>>> + 'static,
-) -> Result<ReadableStream> {
-    match ResponseBuilder::new().from_stream(pieces)?.into_parts().1 {
-        ResponseBody::Stream(stream) => {
-            Ok(stream.unchecked_into::<Source>().pipe_through(&CompressionStream::new("gzip")))
-        }
+/// An R2 object's body. It passes through the wasm only if Rust code polls it.
+pub struct JsStream {
+    stream: ReadableStream,
+    reader: Option<worker::ByteStream>,
+}
+
+impl JsStream {
+    pub fn new(stream: ReadableStream) -> Self {
+        Self { stream, reader: None }
+    }
+}
+
+impl Stream for JsStream {
+    type Item = Result<Bytes>;
+
+    fn poll_next(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        let Self { stream, reader } = self.get_mut();
+        let next = reader.get_or_insert_with(|| stream.clone().into()).poll_next_unpin(context);
+        next.map_ok(Bytes::from).map_err(|error| Error::storage_down(describe(error)))
+    }
+}
+
+pub fn readable(stream: Box<dyn ByteStream>) -> Result<ReadableStream> {
+    if let Some(JsStream { stream, reader: None }) = (&*stream as &dyn Any).downcast_ref() {
+        return Ok(stream.clone());
+    }
+    let stream = stream.map_err(|error| worker::Error::from(error.code()));
+    match ResponseBuilder::new().from_stream(stream).map_err(internal)?.into_parts().1 {
+        ResponseBody::Stream(stream) => Ok(stream),
         _ => Err(Error::internal("a stream became another kind of body")),
     }
+}
+
+pub fn gzip(stream: ReadableStream) -> ReadableStream {
+    stream.unchecked_into::<Source>().pipe_through(&CompressionStream::new("gzip"))
 }

@@ -1,4 +1,4 @@
-//! Waiting for a time, and for no longer than one.
+//! The time, timers and timeouts.
 
 use std::cell::Cell;
 use std::future::poll_fn;
@@ -7,7 +7,13 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
+use skillpin_registry::time::Time;
 use wasm_bindgen::prelude::*;
+use worker::js_sys::Date;
+
+pub fn now() -> Time {
+    Time::from_millis(Date::now())
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,7 +23,7 @@ extern "C" {
     fn clear_timeout(id: f64);
 }
 
-/// Unlike `worker::Delay` it wakes the latest waker, and a request's first one does nothing.
+/// Wakes the waker of its latest poll. `worker::Delay` keeps the first one, which here is a no-op.
 pub struct Timer {
     id: f64,
     state: Rc<State>,
@@ -59,7 +65,7 @@ impl Drop for Timer {
     }
 }
 
-/// Gives `None`, and drops `work`, if that takes longer than `limit`.
+/// Returns `None`, and drops `work`, if that takes longer than `limit`.
 pub async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Option<T> {
     let (mut work, mut timer) = (pin!(work), None);
     poll_fn(|context| match work.as_mut().poll(context) {

@@ -1,0 +1,126 @@
+//! Who may see a listing, and who may have a package. [`right`] is the one place that decides.
+
+use serde::Deserialize;
+use skillpin_api::{Access, Scope};
+
+use super::{Caller, OPERATOR};
+
+/// SQL: the access level of the version `v` of the skill `s`.
+pub const LEVEL: &str = "iif(s.access = 'private', 'private', ifnull(v.access_ceiling, s.access))";
+
+/// SQL: whether anyone sees that version. Its first half lets the indexes of public skills be used.
+const PUBLIC: &str = "s.access <> 'private' AND v.access_ceiling IS NOT 'private'";
+
+/// SQL: whether `:account` belongs to the publisher of the skill `s`.
+pub const MEMBER: &str =
+    "EXISTS (SELECT 1 FROM members WHERE account_id = :account AND publisher_id = s.publisher_id)";
+
+/// SQL: whether `:account`, or a publisher that it belongs to, has a grant for the version `v`.
+pub const GRANTED: &str = "(
+    EXISTS (SELECT 1 FROM grants g WHERE g.account_id = :account AND g.skill_id = v.skill_id
+              AND ifnull(g.version, v.number) = v.number)
+    OR EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
+               WHERE m.account_id = :account AND g.skill_id = v.skill_id
+                 AND ifnull(g.version, v.number) = v.number))";
+
+/// How a caller stands to one version of a skill.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct AccessFacts {
+    pub access: Access,
+    member: bool,
+    granted: bool,
+}
+
+impl AccessFacts {
+    /// SQL: the columns that make one, for the skill `s` and the version `v`.
+    pub fn columns() -> String {
+        format!(r#"{LEVEL} AS access, {MEMBER} AS "member:bool", {GRANTED} AS "granted:bool""#)
+    }
+}
+
+/// The most that a caller may have of a version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Right {
+    /// Not even that it exists.
+    Nothing,
+    Listing,
+    Package,
+}
+
+pub fn right(caller: Option<&Caller>, facts: AccessFacts) -> Right {
+    let entitled =
+        reader(caller).is_some_and(|reader| reader.is_operator() || facts.member || facts.granted);
+    match facts.access {
+        _ if entitled => Right::Package,
+        Access::Open => Right::Package,
+        Access::Listed => Right::Listing,
+        Access::Private => Right::Nothing,
+    }
+}
+
+/// SQL: leaves out the rows that [`right`] would, so that a page of a list comes back full. Every
+/// row that is left is still put to [`right`].
+pub fn worth_asking(caller: Option<&Caller>) -> String {
+    match reader(caller) {
+        None => PUBLIC.into(),
+        Some(reader) if reader.is_operator() => "1".into(),
+        Some(_) => format!("({PUBLIC} OR {MEMBER} OR {GRANTED})"),
+    }
+}
+
+/// SQL: whether [`right`] would give `account` the package of the version `v` of the skill `s`.
+pub fn readable(account: &str) -> String {
+    format!("(({LEVEL} = 'open' OR :account = {OPERATOR} OR {MEMBER} OR {GRANTED}) IS 1)")
+        .replace(":account", account)
+}
+
+/// SQL: the id of the newest version of the skill `s` that is not yanked and is [`readable`].
+pub fn latest_readable(account: &str) -> String {
+    format!(
+        "(SELECT v.id FROM versions v WHERE v.skill_id = s.id AND v.package_id NOT NULL
+            AND v.yanked IS NULL AND {} ORDER BY v.number DESC LIMIT 1)",
+        readable(account)
+    )
+}
+
+/// A credential that lacks the `read` scope reads what anyone may.
+fn reader(caller: Option<&Caller>) -> Option<&Caller> {
+    caller.filter(|caller| caller.has(Scope::Read))
+}
+
+#[cfg(test)]
+mod tests {
+    use skillpin_api::Role;
+
+    use super::Right::{Listing, Nothing, Package};
+    use super::*;
+    use crate::auth::caller::tests::member;
+
+    fn rights(caller: Option<&Caller>, member: bool, granted: bool) -> [Right; 3] {
+        [Access::Open, Access::Listed, Access::Private]
+            .map(|access| right(caller, AccessFacts { access, member, granted }))
+    }
+
+    #[test]
+    fn without_a_tie_to_the_skill_its_access_level_decides() {
+        let stranger = member(Role::Owner, Scope::ALL);
+        assert_eq!(rights(None, false, false), [Package, Listing, Nothing]);
+        assert_eq!(rights(Some(&stranger), false, false), [Package, Listing, Nothing]);
+    }
+
+    #[test]
+    fn members_grantees_and_the_operator_have_the_package() {
+        let reader = member(Role::Reader, &[Scope::Read]);
+        assert_eq!(rights(Some(&reader), true, false), [Package; 3]);
+        assert_eq!(rights(Some(&reader), false, true), [Package; 3]);
+        assert_eq!(rights(Some(&Caller::operator()), false, false), [Package; 3]);
+    }
+
+    #[test]
+    fn no_tie_counts_without_the_read_scope() {
+        let scopes = vec![Scope::Publish, Scope::Manage];
+        for caller in [member(Role::Owner, &scopes), Caller { scopes, ..Caller::operator() }] {
+            assert_eq!(rights(Some(&caller), true, true), [Package, Listing, Nothing]);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! An agent as a caller. It has its owner's right to read, for the versions in its set alone.
+
+use serde::Deserialize;
+use skillpin_api::Scope;
+
+use super::access::{latest_readable, readable};
+use super::{Caller, OPERATOR};
+use crate::error::Result;
+use crate::model::Secret;
+use crate::state::Registry;
+use crate::storage::{Id, sql};
+use crate::time::{MINUTE, Time};
+
+/// What an agent's token starts with.
+pub const TOKEN_PREFIX: &str = "ska";
+
+/// SQL: the account that owns the agent `a`.
+pub const OWNER: &str = "a.account_id";
+
+/// SQL: the id of the version that the agent `a` gets through its link `l` to the skill `s`.
+///
+/// A pin is to a digest, so it holds while any version of the skill has those bytes.
+pub fn served() -> String {
+    let (latest, readable) = (latest_readable(OWNER), readable(OWNER));
+    let kept = format!(
+        "SELECT max(v.id) FROM versions v WHERE v.package_id NOT NULL AND NOT v.blocked AND {readable}"
+    );
+    format!(
+        "CASE WHEN l.ended THEN NULL WHEN l.pinned_id IS NULL THEN {latest} ELSE ifnull(
+           ({kept} AND v.id = l.pinned_id),
+           ({kept} AND v.skill_id = s.id
+              AND v.digest = (SELECT digest FROM versions WHERE id = l.pinned_id))) END"
+    )
+}
+
+/// SQL: whether the agent `:agent_id` gets the version `v` of the skill `s`.
+pub fn gets() -> String {
+    format!(
+        "v.id = (SELECT {} FROM agents a JOIN agent_skills l ON l.agent_id = a.id
+                 WHERE a.id = :agent_id AND l.name = s.name AND l.skill_id = s.id)",
+        served()
+    )
+}
+
+/// The agent whose token this is. Nothing is cached, so a new token ends the old one at once.
+pub async fn holder(registry: &Registry, now: Time, secret: &Secret) -> Result<Option<Caller>> {
+    #[derive(Deserialize)]
+    struct Row {
+        account: Id,
+        owner: String,
+        last_used_at: Option<String>,
+        agent: Id,
+    }
+    let db = registry.db(now, None);
+    let lookup = sql!(
+        "SELECT a.id AS agent, a.last_used_at, o.id AS account, o.name AS owner
+         FROM agents a JOIN accounts o ON o.id = a.account_id
+         WHERE a.hash = :hash AND (o.id <> :operator OR a.operator_hash = :operator_hash)
+           AND o.disabled_at IS NULL AND (a.expires_at > :now) IS NOT 0",
+        hash = secret.hash(),
+        operator = OPERATOR,
+        operator_hash = registry.settings.operator_token,
+    );
+    let Some(Row { account, owner, last_used_at, agent }) = db.first(lookup).await? else {
+        return Ok(None);
+    };
+    if last_used_at < Some(now.minus(MINUTE).text()) {
+        let used = sql!("UPDATE agents SET last_used_at = :now WHERE id = :id", id = agent);
+        db.note("last_used", vec![used]).await;
+    }
+    Ok(Some(Caller {
+        account,
+        name: owner,
+        scopes: vec![Scope::Read],
+        memberships: Vec::new(),
+        credential: None,
+        agent: Some(agent),
+    }))
+}

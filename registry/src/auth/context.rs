@@ -1,0 +1,115 @@
+//! The context that every service is called with. It knows nothing of HTTP.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use skillpin_api::Viewer;
+
+use super::caller::{Caller, Kind};
+use super::{agent, identify};
+use crate::error::{Error, Result};
+use crate::model::Secret;
+use crate::ports::Runtime;
+use crate::settings::Settings;
+use crate::state::Registry;
+use crate::storage::{Bucket, Db, Id};
+use crate::time::Time;
+
+/// The registry, who is calling it, and when.
+pub struct Cx {
+    registry: Arc<Registry>,
+    now: Time,
+    caller: Option<Caller>,
+    pub client: Client,
+}
+
+/// Where a call comes from.
+pub struct Client {
+    /// The address that the registry was reached at, such as `https://skills.example`.
+    pub origin: String,
+    pub address: Option<IpAddr>,
+    pub user_agent: String,
+}
+
+impl Cx {
+    /// For an anonymous caller.
+    pub fn new(registry: Arc<Registry>, client: Client) -> Self {
+        Self { now: registry.ports.runtime.now(), registry, caller: None, client }
+    }
+
+    /// Makes the holder of an account's or an agent's token the caller, or fails.
+    pub async fn authenticate_token(&mut self, token: &Secret) -> Result<()> {
+        let holder = if token.has_prefix(agent::TOKEN_PREFIX) {
+            agent::holder(&self.registry, self.now, token).await?
+        } else {
+            self.holder(Kind::Token, token).await?
+        };
+        self.caller = Some(holder.ok_or(Error::InvalidToken)?);
+        Ok(())
+    }
+
+    /// Makes the holder of a session the caller. An ended session leaves the caller anonymous.
+    pub async fn authenticate_session(&mut self, session: &Secret) -> Result<()> {
+        self.caller = self.holder(Kind::Session, session).await?;
+        Ok(())
+    }
+
+    pub async fn holder(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
+        identify::holder(&self.registry, self.now, kind, secret).await
+    }
+
+    pub fn caller(&self) -> Option<&Caller> {
+        self.caller.as_ref()
+    }
+
+    /// The row of the caller's token or session.
+    pub fn credential(&self) -> Option<Id> {
+        Some(self.caller()?.credential.as_ref()?.id)
+    }
+
+    pub fn agent(&self) -> Option<Id> {
+        self.caller()?.agent
+    }
+
+    pub fn signed_in(&self) -> Result<&Caller> {
+        self.caller().ok_or(Error::Unauthorized)
+    }
+
+    pub fn viewer(&self) -> Option<Viewer> {
+        self.caller().map(Caller::viewer)
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.registry.settings
+    }
+
+    pub fn runtime(&self) -> &dyn Runtime {
+        &*self.registry.ports.runtime
+    }
+
+    pub fn db(&self) -> Db<'_> {
+        self.registry.db(self.now, self.caller().map(|caller| caller.account))
+    }
+
+    pub fn bucket(&self) -> Bucket<'_> {
+        self.registry.bucket()
+    }
+
+    /// When the request arrived.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn origin(&self) -> &str {
+        &self.client.origin
+    }
+
+    /// Logs an error that does not fail the request.
+    pub fn log_error(&self, event: &str, error: &Error) {
+        self.registry.ports.log.error(event, error);
+    }
+}

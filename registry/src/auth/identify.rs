@@ -1,0 +1,55 @@
+//! From a secret to its holder. Nothing is cached, so a revocation holds from the next request.
+
+use super::{Caller, Kind, OPERATOR};
+use crate::error::Result;
+use crate::model::Secret;
+use crate::state::Registry;
+use crate::storage::sql;
+use crate::time::{MINUTE, Time};
+
+/// Whose credential this is, if it is of this kind and still holds.
+pub async fn holder(
+    registry: &Registry,
+    now: Time,
+    kind: Kind,
+    secret: &Secret,
+) -> Result<Option<Caller>> {
+    let (hash, operator_hash) = (secret.hash(), &registry.settings.operator_token);
+    if kind == Kind::Token && operator_hash.as_ref() == Some(&hash) {
+        return Ok(Some(Caller::operator()));
+    }
+    let db = registry.db(now, None);
+    let lookup = sql!(
+        r#"SELECT c.id, c.kind, c.expires_at, c.last_used_at, c.scopes AS "scopes:json",
+             iif(c.kind = 'token', c.id, t.id) AS token,
+             iif(c.kind = 'token', c.expires_at, t.expires_at) AS token_expires_at,
+             a.id AS account, a.name,
+             (SELECT json_group_array(json_object('publisher', p.name, 'role', m.role))
+              FROM members m JOIN publishers p ON p.id = m.publisher_id
+              WHERE m.account_id = a.id) AS "memberships:json"
+           FROM credentials c JOIN accounts a ON a.id = c.account_id
+           LEFT JOIN credentials t ON t.id = c.parent_id
+           WHERE c.hash = :hash AND c.kind = :kind AND a.disabled_at IS NULL
+             AND (a.id <> :operator OR c.operator_hash = :operator_hash)"#,
+        hash = hash,
+        kind = kind,
+        operator = OPERATOR,
+        operator_hash = operator_hash,
+    );
+    // The time stays out of the statement, so that simultaneous requests of one holder share it.
+    let expired = |caller: &Caller| {
+        let end = caller.credential.as_ref().and_then(|it| it.expires_at.as_ref());
+        end.is_some_and(|end| *end <= now.text())
+    };
+    let caller = db.lookup::<Caller>(lookup).await?.pop().filter(|caller| !expired(caller));
+
+    // A write for every read would cost more than the read, so this is kept only to the minute.
+    if let Some(token) = caller.as_ref().and_then(|caller| caller.credential.as_ref())
+        && token.kind == Kind::Token
+        && token.last_used_at < Some(now.minus(MINUTE).text())
+    {
+        let used = sql!("UPDATE credentials SET last_used_at = :now WHERE id = :id", id = token.id);
+        db.note("last_used", vec![used]).await;
+    }
+    Ok(caller)
+}

@@ -1,0 +1,12 @@
+//! Who is asking, and what they may do.
+
+pub mod access;
+pub mod agent;
+mod caller;
+mod context;
+mod identify;
+mod permit;
+
+pub use caller::{Caller, Kind, OPERATOR, Power};
+pub use context::{Client, Cx};
+pub use permit::{Permit, Permits, StoredFile};

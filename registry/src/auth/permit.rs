@@ -1,0 +1,223 @@
+//! The only way to a package's bytes and to the names of its files.
+
+mod several;
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use skillpin_api::Access;
+use skillpin_core::{Digest, PackedFile, SkillPath, is_named_as_text};
+
+pub use self::several::Permits;
+use super::access::{AccessFacts, Right, right};
+use super::{Cx, agent};
+use crate::error::{Error, Result};
+use crate::model::SkillRef;
+use crate::ports::ByteStream;
+use crate::storage::{Coding, Id, Object, SKILL_ID, Sql, sql};
+
+const FILE_COLUMNS: &str =
+    r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
+const FILES: &str = "FROM files WHERE package_id = :package";
+
+/// Proof that this request's caller may have one package.
+pub struct Permit<'a> {
+    cx: &'a Cx,
+    object: Object,
+    pub size: u64,
+    /// Whether anyone may have it.
+    pub open: bool,
+    /// For an agent: the version in its set that has this package.
+    pub served: Option<Id>,
+}
+
+/// A file, and where it lies in its package.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredFile {
+    pub path: String,
+    pub start: u64,
+    pub size: u64,
+    pub digest: Digest,
+    /// Whether its bytes can be sent as they are where UTF-8 is promised. Other files may be text too,
+    /// which only [`skillpin_core::text_of`] can say.
+    pub utf8: bool,
+    pub executable: bool,
+}
+
+#[derive(Deserialize)]
+struct Candidate {
+    #[serde(flatten)]
+    facts: AccessFacts,
+    /// `None` if the version is deleted.
+    package_id: Option<Id>,
+    digest: Digest,
+    size: u64,
+    served: Option<Id>,
+    /// The reason, if the version is blocked.
+    blocked: Option<String>,
+}
+
+impl<'a> Permit<'a> {
+    /// Any version with these bytes will do. Knowing the digest gives no right.
+    pub async fn for_digest(cx: &'a Cx, digest: Digest) -> Result<Self> {
+        let open = &cx.registry().open_packages;
+        // An agent gets an open package, like any other, only if that is in its set.
+        if let Some((object, size)) = open.get(digest, cx.now()).filter(|_| cx.agent().is_none()) {
+            return Ok(Self { cx, object, size, open: true, served: None });
+        }
+        let start = open.start_query(cx.now());
+        let candidates = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
+        let permit = Self::among(cx, candidates).await?;
+        if permit.open {
+            open.insert(start, permit.object, permit.size);
+        }
+        Ok(permit)
+    }
+
+    pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
+        let which = format!("s.id = {SKILL_ID} AND v.number = :number");
+        Self::among(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
+    }
+
+    /// A backup is whole, so the operator gets even a blocked package for one.
+    pub async fn for_backup(cx: &'a Cx, digest: Digest) -> Result<Self> {
+        cx.signed_in()?.require_operator()?;
+        let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
+        let mut candidates: Vec<Candidate> = cx.db().lookup(select).await?;
+        candidates.iter_mut().for_each(|version| version.blocked = None);
+        Ok(Self { open: false, ..Self::best(cx, &candidates)? })
+    }
+
+    /// The answer for a package that is forbidden, and for one that does not exist.
+    pub fn refusal(cx: &Cx) -> Error {
+        if cx.caller().is_some() { Error::NotFound } else { Error::Unauthorized }
+    }
+
+    /// An agent has none outside its set, whatever its owner may read.
+    fn candidates(cx: &Cx, which: &str) -> Sql {
+        let facts = AccessFacts::columns();
+        let (served, in_set) = cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::gets()));
+        sql!(
+            "SELECT DISTINCT {facts}, v.package_id, v.digest, v.size, {served} AS served,
+               iif(v.blocked, v.yanked, NULL) AS blocked
+             FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which} AND {in_set}",
+            agent_id = cx.agent(),
+        )
+    }
+
+    async fn among(cx: &'a Cx, candidates: Sql) -> Result<Self> {
+        Self::best(cx, &cx.db().lookup(candidates).await?)
+    }
+
+    fn best(cx: &'a Cx, candidates: &[Candidate]) -> Result<Self> {
+        let is_open = |version: &Candidate| version.facts.access == Access::Open;
+        let best = candidates
+            .iter()
+            .filter(|version| right(cx.caller(), version.facts) == Right::Package)
+            .max_by_key(|version| {
+                let is_blocked = version.blocked.is_some();
+                (version.package_id.is_some() && !is_blocked, is_blocked, is_open(version))
+            })
+            .ok_or_else(|| Self::refusal(cx))?;
+        if let Some(reason) = best.blocked.clone() {
+            return Err(Error::Blocked { reason });
+        }
+        let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
+        Ok(Self { cx, object, size: best.size, open: is_open(best), served: best.served })
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.object.digest
+    }
+
+    /// In package order.
+    pub async fn files(&self) -> Result<Vec<StoredFile>> {
+        let files: Vec<_> = self.cx.db().all(StoredFile::all_of(self.object)).await?;
+        let none = || Error::internal(format!("the package {} lists no files", self.digest()));
+        self.unless_deleted(if files.is_empty() { Err(none()) } else { Ok(files) }).await
+    }
+
+    pub async fn file(&self, path: &str) -> Result<StoredFile> {
+        let path: SkillPath = path.parse().map_err(|_| Error::NotFound)?;
+        let file = sql!(
+            "SELECT {FILE_COLUMNS} {FILES} AND path = :path",
+            package = self.object.id,
+            path = path.as_str()
+        );
+        self.unless_deleted(self.cx.db().first(file).await?.ok_or(Error::NotFound)).await
+    }
+
+    pub async fn stream(&self, range: Range<u64>) -> Result<Box<dyn ByteStream>> {
+        self.unless_deleted(self.cx.bucket().stream(self.object, range).await).await
+    }
+
+    /// The package or one of its files, if that is small: from memory, or else checked and kept.
+    pub async fn read_warm(
+        &self,
+        range: Range<u64>,
+        digest: Digest,
+        coding: Coding,
+    ) -> Result<Bytes> {
+        let warm = &self.cx.registry().warm;
+        match warm.get(digest, coding) {
+            Some(bytes) => Ok(bytes),
+            None => Ok(warm.insert(digest, coding, self.read(range, digest).await?)),
+        }
+    }
+
+    pub async fn read_package(&self) -> Result<Vec<u8>> {
+        self.read(0..self.size, self.digest()).await
+    }
+
+    pub async fn read_file(&self, file: &StoredFile) -> Result<Vec<u8>> {
+        self.read(file.range(), file.digest).await
+    }
+
+    async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
+        let bytes = self.unless_deleted(self.cx.bucket().read(self.object, range).await).await?;
+        if Digest::of(&bytes) != digest {
+            return Err(Error::internal(format!(
+                "the stored package {} is damaged",
+                self.digest()
+            )));
+        }
+        Ok(bytes)
+    }
+
+    /// A delete may take the package away after the permit is given, and that is no fault.
+    async fn unless_deleted<T>(&self, outcome: Result<T>) -> Result<T> {
+        let Err(error) = outcome else { return outcome };
+        let held = sql!("SELECT id FROM packages WHERE id = :package", package = self.object.id);
+        Err(if self.cx.db().value::<Id>(held).await?.is_some() { error } else { Error::Deleted })
+    }
+}
+
+impl StoredFile {
+    /// In package order.
+    pub fn all_of(object: Object) -> Sql {
+        sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = object.id)
+    }
+
+    /// A guess for a file that is too large to be read for the answer.
+    pub fn may_be_text(&self) -> bool {
+        self.utf8 || is_named_as_text(&self.path)
+    }
+
+    pub fn range(&self) -> Range<u64> {
+        self.start..self.start + self.size
+    }
+}
+
+impl From<PackedFile<'_>> for StoredFile {
+    fn from(file: PackedFile<'_>) -> Self {
+        Self {
+            path: file.path.into(),
+            start: file.offset as u64,
+            size: file.bytes.len() as u64,
+            digest: Digest::of(file.bytes),
+            utf8: str::from_utf8(file.bytes).is_ok_and(|text| !text.contains('\0')),
+            executable: file.is_executable(),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Permits for the packages of a list, at one query for all of them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use skillpin_core::Digest;
+
+use super::{Candidate, FILE_COLUMNS, Permit, StoredFile};
+use crate::auth::Cx;
+use crate::error::{Error, Result};
+use crate::limits::LISTED_FILES;
+use crate::storage::{Id, Sql, sql};
+
+/// Proof that this request's caller may have some packages.
+pub struct Permits<'a> {
+    cx: &'a Cx,
+    by_package: BTreeMap<Id, Permit<'a>>,
+}
+
+impl<'a> Permits<'a> {
+    /// For those of `digests` that the caller may have.
+    pub async fn for_digests(cx: &'a Cx, digests: &[Digest]) -> Result<Self> {
+        let select = Permit::candidates(cx, "v.digest IN (SELECT value FROM json_each(:digests))");
+        let mut candidates: Vec<Candidate> = cx.db().all(select.with("digests", digests)).await?;
+        candidates.sort_by_key(|version| version.package_id);
+        let permits = candidates
+            .chunk_by(|one, other| one.package_id == other.package_id)
+            .filter_map(|versions| Permit::best(cx, versions).ok());
+        Ok(Self { cx, by_package: permits.map(|permit| (permit.object.id, permit)).collect() })
+    }
+
+    /// The files of each package that has at most `most`, in package order.
+    pub async fn files(&self, most: usize) -> Result<BTreeMap<Digest, Vec<StoredFile>>> {
+        let select = sql!(
+            "SELECT package_id, {FILE_COLUMNS} FROM files
+             WHERE package_id IN (SELECT value FROM json_each(:packages)
+                                  WHERE (SELECT count(*) FROM files WHERE package_id = value) <= :most)
+             ORDER BY package_id, path LIMIT :limit",
+            most = most,
+            limit = LISTED_FILES + 1,
+        );
+        let rows = self.rows(select).await?;
+        if rows.len() > LISTED_FILES as usize {
+            return Err(Error::TooMany { most: LISTED_FILES, things: "files in one list" });
+        }
+        let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        rows.into_iter().for_each(|(digest, file)| files.entry(digest).or_default().push(file));
+        Ok(files)
+    }
+
+    /// Each package's frontmatter.
+    pub async fn frontmatters(&self) -> Result<BTreeMap<Digest, Map<String, Value>>> {
+        #[derive(Deserialize)]
+        struct Stored {
+            fields: Map<String, Value>,
+        }
+        let select = sql!(
+            r#"SELECT package_id, fields AS "fields:json" FROM frontmatters
+               WHERE package_id IN (SELECT value FROM json_each(:packages))"#
+        );
+        let rows = self.rows(select).await?;
+        Ok(rows.into_iter().map(|(digest, Stored { fields })| (digest, fields)).collect())
+    }
+
+    /// `select` takes `:packages`, and gives each row's `package_id`.
+    async fn rows<T: for<'de> Deserialize<'de>>(&self, select: Sql) -> Result<Vec<(Digest, T)>> {
+        #[derive(Deserialize)]
+        struct Row<T> {
+            package_id: Id,
+            #[serde(flatten)]
+            item: T,
+        }
+        let packages: Vec<_> = self.by_package.keys().collect();
+        let rows: Vec<Row<T>> = self.cx.db().all(select.with("packages", &packages)).await?;
+        Ok(rows
+            .into_iter()
+            .map(|row| (self.by_package[&row.package_id].digest(), row.item))
+            .collect())
+    }
+}

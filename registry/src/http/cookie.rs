@@ -1,0 +1,34 @@
+//! The session cookie.
+
+use headers::{Cookie, Header};
+use http::header::COOKIE;
+use http::{HeaderMap, HeaderValue};
+use url::Url;
+
+use crate::limits::SESSION_SECONDS;
+use crate::model::Secret;
+
+pub fn read_session(url: &Url, headers: &HeaderMap) -> Option<Secret> {
+    // Another program's cookie may not be ASCII, which would make the whole header unreadable.
+    let ascii = |value: &HeaderValue| {
+        HeaderValue::try_from(Vec::from_iter(value.as_bytes().iter().copied().filter(u8::is_ascii)))
+    };
+    let values: Vec<_> = headers.get_all(COOKIE).iter().flat_map(ascii).collect();
+    Cookie::decode(&mut values.iter()).ok()?.get(name_and_flags(url).0).map(Secret::new)
+}
+
+/// The `Set-Cookie` value that stores a session, or removes the cookie for `None`.
+pub fn write_session(url: &Url, session: Option<&str>) -> String {
+    let (name, secure) = name_and_flags(url);
+    let (value, age) = session.map_or(("", 0), |secret| (secret, SESSION_SECONDS));
+    // `Strict` would show a visitor as signed out whenever they follow a link from elsewhere.
+    format!("{name}={value}; Path=/; Max-Age={age}; HttpOnly; SameSite=Lax{secure}")
+}
+
+/// The `__Host-` prefix stops a sibling domain from setting the cookie, and needs HTTPS.
+fn name_and_flags(url: &Url) -> (&'static str, &'static str) {
+    match url.scheme() {
+        "https" => ("__Host-skillpin_session", "; Secure"),
+        _ => ("skillpin_session", ""),
+    }
+}

@@ -1,0 +1,19 @@
+//! Requests, replies and the type of a route.
+
+mod coding;
+mod cookie;
+mod download;
+pub mod policy;
+pub mod replay;
+mod reply;
+mod request;
+mod route;
+mod shape;
+
+pub use coding::accepts_gzip;
+pub use download::Download;
+pub use policy::error_response;
+pub use reply::Reply;
+pub use request::Request;
+pub use route::{Route, RouteName};
+pub use shape::{Created, Json, Operation, Query};

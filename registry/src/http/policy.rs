@@ -1,0 +1,67 @@
+//! What holds for every request and every reply.
+
+use http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
+use http::{HeaderValue, Response};
+
+use super::Reply;
+use crate::error::Error;
+use crate::ports::Body;
+
+const NO_STORE: HeaderValue = HeaderValue::from_static("private, no-store");
+const NO_CACHE: HeaderValue = HeaderValue::from_static("private, no-cache");
+/// Pages load only the site's own files. The validator and the islands compile wasm.
+const PAGE_POLICY: HeaderValue = HeaderValue::from_static(
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
+    style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; worker-src 'self'; \
+    form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+);
+/// Nothing else may run or load anything, whatever a skill's file holds.
+const DATA_POLICY: HeaderValue =
+    HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'; sandbox allow-downloads");
+
+/// Whether a browser sent the request for a page of another origin. Every browser sends one of
+/// these two headers with a write, and no other client can be tricked into using a cookie.
+pub fn is_cross_site(fetch_site: Option<&str>, origin: Option<&str>, ours: &str) -> bool {
+    match fetch_site {
+        Some(site) => !matches!(site, "same-origin" | "none"),
+        None => origin.is_some_and(|origin| origin != ours),
+    }
+}
+
+/// Adds the headers that the handler has not set. `personal` is whether the reply may depend on who
+/// is asking.
+pub fn finish(reply: Reply, is_page: bool, personal: bool) -> Reply {
+    // A cache in front of the registry may ignore cookies, so by default nothing is shared.
+    let caching = if personal || reply.status >= 400 { NO_STORE } else { NO_CACHE };
+    reply
+        .or_header(CACHE_CONTROL, caching)
+        .or_header(CONTENT_SECURITY_POLICY, if is_page { PAGE_POLICY } else { DATA_POLICY })
+        .or_header(REFERRER_POLICY, HeaderValue::from_static("same-origin"))
+        .or_header(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"))
+}
+
+/// The response for a request that fails outside any route.
+pub fn error_response(error: &Error) -> Response<Body> {
+    let reply = finish(Reply::problem(error), false, true);
+    reply.into_response().expect("a problem has valid headers")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OURS: &str = "https://skills.example";
+
+    #[test]
+    fn the_browsers_word_decides_and_then_the_origin() {
+        assert!(!is_cross_site(None, None, OURS));
+        assert!(!is_cross_site(None, Some(OURS), OURS));
+        assert!(!is_cross_site(Some("same-origin"), Some("https://proxy.example"), OURS));
+        assert!(is_cross_site(Some("same-site"), Some("https://a.skills.example"), OURS));
+        assert!(is_cross_site(Some("cross-site"), None, OURS));
+        assert!(is_cross_site(None, Some("null"), OURS));
+        assert!(is_cross_site(None, Some("https://skills.example.com"), OURS));
+    }
+}

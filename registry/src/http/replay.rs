@@ -1,0 +1,159 @@
+//! A change that is sent twice with one key is made once, and gets the same reply both times.
+//!
+//! Every form has a key, and a call to the API may. A reply can hold a secret, so it is stored
+//! encrypted with the key, which the registry does not keep.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use chacha20poly1305::aead::Aead;
+use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
+use serde::{Deserialize, Serialize};
+use skillpin_api::IDEMPOTENCY_KEY;
+use skillpin_core::Digest;
+
+use super::reply::StoredReply;
+use super::{Reply, Request, Route};
+use crate::auth::Kind;
+use crate::error::{Error, Result};
+use crate::limits::{CHANGE_SECONDS, KEY_CHARS, REPLY_SECONDS};
+use crate::model::Secret;
+use crate::storage::{Id, sql};
+
+/// How often, and how long, a repeat waits for the reply to the first.
+const WAITS: usize = 50;
+const WAIT: Duration = Duration::from_millis(200);
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    reply: StoredReply,
+    /// The account and credential that asked.
+    asker: Option<(Id, Option<Id>)>,
+    /// The session that the reply opens.
+    session: Option<String>,
+}
+
+/// One request with one key.
+struct Attempt<'a> {
+    req: &'a Request,
+    id: Digest,
+    cipher: ChaCha20Poly1305,
+}
+
+pub async fn once(req: &Request, route: &Route) -> Result<Reply> {
+    let Some(attempt) = Attempt::of(req, route).await? else { return (route.handler)(req).await };
+    if let Some(reply) = attempt.claim().await? {
+        return Ok(reply);
+    }
+    let outcome = (route.handler)(req).await;
+    // The first reply is on its way whether or not this works.
+    if let Err(error) = attempt.settle(outcome.as_ref().ok()).await {
+        req.log_error("replay", &error);
+    }
+    outcome
+}
+
+impl<'a> Attempt<'a> {
+    async fn of(req: &'a Request, route: &Route) -> Result<Option<Self>> {
+        let key = match route.is_replayed() {
+            true if route.is_page() => {
+                let fields: Vec<(String, String)> = req.form().await?;
+                fields.into_iter().find(|(name, _)| name == IDEMPOTENCY_KEY).map(|it| it.1)
+            }
+            true => req.header(IDEMPOTENCY_KEY),
+            false => None,
+        };
+        let Some(key) = key else { return Ok(None) };
+        if key.len() < KEY_CHARS {
+            let why = format!("An {IDEMPOTENCY_KEY} is at least {KEY_CHARS} random characters.");
+            return Err(Error::bad_request(why));
+        }
+        let request =
+            (key, req.method.as_str(), req.url.as_str(), Digest::of(req.small_body().await?));
+        let derive =
+            |purpose: &str| Ok::<_, Error>(Digest::of(&serde_json::to_vec(&(purpose, &request))?));
+        let cipher = ChaCha20Poly1305::new(derive("cipher")?.as_bytes().into());
+        Ok(Some(Self { req, id: derive("id")?, cipher }))
+    }
+
+    /// Gives the first reply, or `None` if it is this request's turn to make the change.
+    async fn claim(&self) -> Result<Option<Reply>> {
+        let (req, key) = (self.req, self.id);
+        for _ in 0..WAITS {
+            let batch = vec![
+                sql!("DELETE FROM replies WHERE key = :key AND expires_at <= :now", key = key),
+                // A page that the browser has kept may send its form again, and mean it, once
+                // another change has undone the first.
+                sql!("DELETE FROM replies WHERE account_id = :account AND key <> :key", key = key),
+                sql!(
+                    "INSERT INTO replies (key, expires_at) VALUES (:key, :then)
+                     ON CONFLICT DO NOTHING RETURNING key",
+                    key = key,
+                    then = req.now().plus(CHANGE_SECONDS).text(),
+                ),
+            ];
+            if req.db().batch(batch).await?.value::<String>()?.is_some() {
+                return Ok(None);
+            }
+            let select = sql!("SELECT sealed FROM replies WHERE key = :key", key = key);
+            match req.db().value::<String>(select).await? {
+                Some(sealed) => return self.repeat(&sealed).await,
+                None => req.runtime().sleep(WAIT).await,
+            }
+        }
+        Err(Error::InProgress)
+    }
+
+    /// Whoever finds the page in a browser's history after a sign-out gets nothing from it.
+    async fn repeat(&self, sealed: &str) -> Result<Option<Reply>> {
+        let damaged = || Error::internal("a stored reply is damaged");
+        let Kept { reply, asker, session } = self.open(sealed).ok_or_else(damaged)?;
+        let is_theirs = match session.as_deref().map(Secret::new) {
+            Some(session) => {
+                let holds = self.req.holder(Kind::Session, &session).await?.is_some();
+                holds.then(|| self.req.set_session(Some(session))).is_some()
+            }
+            None => asker.is_none() || asker == self.asker(),
+        };
+        Ok(is_theirs.then(|| reply.into()))
+    }
+
+    /// A refusal is not kept, since it has changed nothing.
+    async fn settle(&self, reply: Option<&Reply>) -> Result<()> {
+        let Some(reply) = reply.filter(|reply| reply.status < 400) else {
+            let release =
+                sql!("DELETE FROM replies WHERE key = :key AND sealed IS NULL", key = self.id);
+            return self.req.db().run(release).await.map(drop);
+        };
+        let session = self.req.new_session.borrow().clone();
+        let kept =
+            Kept { reply: reply.to_stored(), asker: self.asker(), session: session.flatten() };
+        let update = sql!(
+            "UPDATE replies SET sealed = :sealed, expires_at = :then,
+               account_id = iif(:status = 303, :account, NULL) WHERE key = :key",
+            key = self.id,
+            sealed = self.seal(&kept)?,
+            status = reply.status,
+            then = self.req.now().plus(REPLY_SECONDS).text(),
+        );
+        self.req.db().run(update).await.map(drop)
+    }
+
+    fn asker(&self) -> Option<(Id, Option<Id>)> {
+        Some((self.req.caller()?.account, self.req.credential()))
+    }
+
+    fn seal(&self, kept: &Kept) -> Result<String> {
+        let mut nonce = [0; 12];
+        getrandom::fill(&mut nonce).expect("the runtime has a source of randomness");
+        let sealed = self.cipher.encrypt(&nonce.into(), &*serde_json::to_vec(kept)?);
+        Ok(BASE64_STANDARD.encode([&nonce[..], &sealed.expect("a reply is not too long")].concat()))
+    }
+
+    fn open(&self, sealed: &str) -> Option<Kept> {
+        let bytes = BASE64_STANDARD.decode(sealed).ok()?;
+        let (nonce, sealed) = bytes.split_first_chunk::<12>()?;
+        serde_json::from_slice(&self.cipher.decrypt(nonce.into(), sealed).ok()?).ok()
+    }
+}

@@ -1,0 +1,29 @@
+//! The Skillpin registry, independent of where it runs.
+//!
+//! A host implements the traits in [`ports`], builds a [`Registry`] from them, passes each request
+//! to [`answer`], and calls [`upkeep`] every hour.
+//!
+//! Each module uses only those before it: `ports`, `model`, `storage`, `auth`, `service`, `http`,
+//! `routes`. A route is thin. It calls `service`, which asks `auth` what the caller may do.
+
+mod auth;
+mod error;
+mod http;
+pub mod limits;
+mod model;
+pub mod ports;
+mod routes;
+mod service;
+mod settings;
+#[cfg(not(target_family = "wasm"))]
+pub mod sqlite;
+mod state;
+mod storage;
+pub mod time;
+
+pub use self::http::{RouteName, accepts_gzip, error_response};
+pub use error::{Error, Result};
+pub use routes::answer;
+pub use service::upkeep::run as upkeep;
+pub use settings::Settings;
+pub use state::{Ports, Registry};

@@ -1,0 +1,7 @@
+//! Names and secrets, as values.
+
+mod names;
+mod secret;
+
+pub use names::{SkillRef, handle, new_handle, prose, required};
+pub use secret::{HashedSecret, Secret};

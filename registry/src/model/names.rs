@@ -1,0 +1,123 @@
+//! Names and short texts, as people type them.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+use skillpin_api::AgentSkill;
+use skillpin_core::{SkillName, visible};
+
+use crate::error::{Error, Result};
+
+/// `@publisher/name`, which need not exist.
+#[derive(Clone, PartialEq, Eq, Serialize)]
+pub struct SkillRef {
+    pub publisher: String,
+    pub name: String,
+}
+
+impl SkillRef {
+    pub fn new(publisher: &str, name: &str) -> Self {
+        Self { publisher: handle(publisher), name: name.to_ascii_lowercase() }
+    }
+
+    /// From the parts of a path, where `name@3` asks for a version.
+    pub fn with_version(publisher: &str, name: &str) -> Result<(Self, Option<u32>)> {
+        let (name, version) = match name.split_once('@') {
+            Some((name, version)) => (name, Some(version.parse().map_err(|_| Error::NotFound)?)),
+            None => (name, None),
+        };
+        Ok((Self::new(publisher, name), version))
+    }
+
+    /// The first two of `skills` that have the same name.
+    pub fn namesakes(skills: &[Self]) -> Option<(&Self, &Self)> {
+        skills.iter().enumerate().find_map(|(position, second)| {
+            Some((skills[..position].iter().find(|first| first.name == second.name)?, second))
+        })
+    }
+
+    /// `@publisher/name@3`, or the skill itself for `None`.
+    pub fn at(&self, version: Option<u32>) -> String {
+        version.map_or_else(|| self.to_string(), |number| format!("{self}@{number}"))
+    }
+}
+
+impl FromStr for SkillRef {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let skill =
+            typed.trim().split_once('/').map(|(publisher, name)| Self::new(publisher, name));
+        let is_name = |part: &str| part.parse::<SkillName>().is_ok();
+        skill
+            .filter(|skill| is_name(&skill.publisher) && is_name(&skill.name))
+            .ok_or_else(|| format!("`{}` does not have the form @publisher/name", visible(typed)))
+    }
+}
+
+impl From<&AgentSkill> for SkillRef {
+    fn from(link: &AgentSkill) -> Self {
+        Self::new(&link.publisher, link.name.as_str())
+    }
+}
+
+impl fmt::Display for SkillRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "@{}/{}", self.publisher, self.name)
+    }
+}
+
+/// The name of an account or a publisher, as it is stored.
+pub fn handle(typed: &str) -> String {
+    let typed = typed.trim();
+    typed.strip_prefix('@').unwrap_or(typed).to_ascii_lowercase()
+}
+
+/// As [`handle`], for one that is to be made.
+pub fn new_handle(typed: &str) -> Result<String> {
+    let name = handle(typed).parse::<SkillName>();
+    name.map(|name| name.to_string())
+        .map_err(|why| Error::bad_request(format!("That name cannot be used: {why}.")))
+}
+
+/// `typed` without white space around it. `what` is how a refusal calls it.
+pub fn prose<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
+    let text = typed.trim();
+    if text.chars().count() > most {
+        Err(Error::bad_request(format!("The {what} is longer than {most} characters.")))
+    } else if text.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        Err(Error::bad_request(format!("The {what} holds a control character.")))
+    } else {
+        Ok(text)
+    }
+}
+
+/// As [`prose`], for a text that must be given.
+pub fn required<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
+    match prose(what, typed, most)? {
+        "" => Err(Error::bad_request(format!("The {what} is empty."))),
+        text => Ok(text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_handle_may_be_typed_as_it_is_shown() {
+        assert_eq!(new_handle(" @Acme-Corp\n").unwrap(), "acme-corp");
+        for wrong in ["", "@", "a b", "a/b", "@@a", "ä"] {
+            assert!(new_handle(wrong).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn text_is_measured_in_code_points() {
+        assert_eq!(prose("text", " 日本\n語 ", 4).unwrap(), "日本\n語");
+        assert!(prose("text", "abcde", 4).is_err());
+        assert!(prose("text", "a\0", 4).is_err());
+        assert!(required("text", " ", 4).is_err());
+    }
+}

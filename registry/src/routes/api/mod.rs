@@ -1,0 +1,41 @@
+//! The routes of the API. A handler only unpacks its request: `service` does the work and the checks.
+
+mod admin;
+mod agents;
+mod installers;
+mod openapi;
+mod packages;
+mod people;
+mod publishers;
+mod registry;
+mod sharing;
+mod skills;
+
+use super::mcp;
+use crate::http::{Request, Route};
+use crate::model::SkillRef;
+
+/// The routes, under the headings that the OpenAPI document gives them.
+fn groups() -> [(&'static str, Vec<Route>); 10] {
+    [
+        ("Skills", skills::routes()),
+        ("Packages", packages::routes()),
+        ("Sharing", sharing::routes()),
+        ("Agents", agents::routes()),
+        ("MCP", mcp::routes()),
+        ("Installers", installers::routes()),
+        ("Publishers", publishers::routes()),
+        ("People", people::routes()),
+        ("Registry", registry::routes()),
+        ("Operator", admin::routes()),
+    ]
+}
+
+pub fn routes() -> Vec<Route> {
+    groups().into_iter().flat_map(|(_, routes)| routes).collect()
+}
+
+/// The skill that the path names.
+fn skill(req: &Request) -> SkillRef {
+    SkillRef::new(req.param("publisher"), req.param("name"))
+}

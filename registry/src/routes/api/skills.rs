@@ -1,0 +1,89 @@
+//! Listings, publishing, and a skill's settings and versions.
+
+use http::header::LOCATION;
+use serde_json::json;
+use skillpin_api::{PublishOptions, Published};
+use skillpin_core::limits::UPLOAD_BYTES;
+
+use super::skill;
+use crate::error::Result;
+use crate::http::{Json, Operation, Query, Reply, Request, Route};
+use crate::service::{catalog, publish, skills, versions};
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::api(
+            "GET /api/v1/skills",
+            "Browse or search the catalog",
+            async |req, Query(query)| catalog::search(req, &query).await.map(Json),
+        )
+        .public(),
+        Route::api("GET /api/v1/skills/{publisher}/{name}", "Read a listing", async |req, ()| {
+            catalog::detail(req, &skill(req), None).await.map(Json)
+        })
+        .public(),
+        Route::api(
+            "GET /api/v1/skills/{publisher}/{name}/versions/{version}",
+            "Read a version's listing",
+            async |req, ()| {
+                catalog::detail(req, &skill(req), Some(req.number("version")?)).await.map(Json)
+            },
+        )
+        .public(),
+        Route::api("POST /api/v1/publishers/{publisher}/skills", "Publish a skill", upload)
+            .noting(describe_upload)
+            .uploads(),
+        Route::api(
+            "GET /api/v1/skills/{publisher}/{name}/settings",
+            "Read a skill's settings",
+            async |req, ()| skills::settings(req, &skill(req)).await.map(Json),
+        ),
+        Route::api(
+            "PATCH /api/v1/skills/{publisher}/{name}/settings",
+            "Change a skill's settings",
+            async |req, Json(update)| skills::update(req, &skill(req), &update).await.map(Json),
+        ),
+        Route::api(
+            "PUT /api/v1/skills/{publisher}/{name}/versions/{version}/yank",
+            "Yank a version",
+            async |req, Json(yank)| {
+                versions::yank(req, &skill(req), req.number("version")?, &yank).await
+            },
+        ),
+        Route::api(
+            "DELETE /api/v1/skills/{publisher}/{name}/versions/{version}/yank",
+            "Undo a yank",
+            async |req, ()| versions::unyank(req, &skill(req), req.number("version")?).await,
+        ),
+        Route::api(
+            "DELETE /api/v1/skills/{publisher}/{name}/versions/{version}",
+            "Delete a version",
+            async |req, ()| versions::delete(req, &skill(req), Some(req.number("version")?)).await,
+        ),
+        Route::api(
+            "DELETE /api/v1/skills/{publisher}/{name}",
+            "Delete every version of a skill",
+            async |req, ()| versions::delete(req, &skill(req), None).await,
+        ),
+    ]
+}
+
+async fn upload(req: &Request, Query(options): Query<PublishOptions>) -> Result<Reply> {
+    let body = req.upload(UPLOAD_BYTES);
+    let published = publish::upload(req, req.param("publisher"), &options, body).await?;
+    let reply = Reply::json(&published);
+    if !published.created || options.dry_run {
+        return Ok(reply);
+    }
+    let Published { publisher, name, version, .. } = published;
+    let location = format!("/api/v1/skills/{publisher}/{name}/versions/{version}");
+    Ok(reply.status(201).header(LOCATION, location))
+}
+
+fn describe_upload(operation: &mut Operation<'_>) {
+    let about = "One skill as a .zip, .skill, .tar.gz or a SKILL.md alone, told by its content";
+    operation.takes(json!({ "application/octet-stream": { "schema": { "description": about } } }));
+    operation.responds_with::<Published>("201", "A new version");
+    operation
+        .responds_with::<Published>("200", "It equals the latest version, or this was a dry run");
+}

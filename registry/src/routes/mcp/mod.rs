@@ -1,0 +1,119 @@
+//! `POST /mcp`: an agent's skills as tools, prompts and resources.
+//!
+//! There are no sessions. Every request is authorised and answered from the agent's set as it is
+//! then, in the revision of the protocol that the request itself is written in.
+
+mod arguments;
+mod content;
+mod extension;
+mod fault;
+mod message;
+mod prompts;
+mod resources;
+mod tools;
+mod uri;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use self::fault::{Failure, Fault};
+use self::message::{Headers, Revision};
+use crate::error::{Error, Result};
+use crate::http::{Operation, Query, Reply, Request, Route};
+use crate::service::agents::SkillSet;
+
+const INSTRUCTIONS: &str = "Skills are instructions for particular tasks. Before a task, call \
+    `list_skills`; if a description fits, call `load_skill` and follow what it gives.";
+
+// A misspelt `skills` must not give every skill, so unknown keys are refused.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Narrowing {
+    /// Only these of the agent's skills, with commas between their names.
+    skills: Option<String>,
+}
+
+pub fn routes() -> Vec<Route> {
+    let route = Route::api("POST /mcp", "Serve an agent's skills over MCP", serve);
+    vec![route.for_agents().noting(describe)]
+}
+
+async fn serve(req: &Request, Query(narrowing): Query<Narrowing>) -> Result<Reply> {
+    let mut set = SkillSet::of_caller(req).await?;
+    let body = match req.json::<Value>().await {
+        Err(Error::BadRequest { why }) => return Ok(refusal(&Fault::parse(why), &Value::Null)),
+        body => body?,
+    };
+    let headers = Headers {
+        version: req.header("MCP-Protocol-Version"),
+        method: req.header("Mcp-Method"),
+        name: req.header("Mcp-Name"),
+    };
+    let request = match message::Request::read(&body, &headers) {
+        Ok(Some(request)) => request,
+        Ok(None) => return Ok(Reply::empty(202)),
+        Err(fault) => return Ok(refusal(&fault, message::id_of(&body))),
+    };
+    let outcome = async {
+        // A client takes any error here for an old server, and would never show the reason.
+        if let Some(names) = narrowing.skills.filter(|_| request.method != "server/discover") {
+            set.narrow(&names)?;
+        }
+        answer(&set, &request).await
+    };
+    match outcome.await {
+        Ok(result) => Ok(Reply::text("application/json", request.reply(result))),
+        Err(Failure::Fault(fault)) => Ok(refusal(&fault, request.id)),
+        Err(Failure::Registry(error)) => Err(error),
+    }
+}
+
+async fn answer(set: &SkillSet<'_>, request: &message::Request<'_>) -> Result<Value, Failure> {
+    Ok(match (request.method, request.revision) {
+        ("initialize", Revision::Handshake) => json!({
+            "protocolVersion": message::agreed_version(request.params),
+            "capabilities": capabilities(),
+            "serverInfo": message::server_info(),
+            "instructions": INSTRUCTIONS,
+        }),
+        ("ping", Revision::Handshake) => json!({}),
+        ("server/discover", Revision::Stateless) => json!({
+            "supportedVersions": [message::STATELESS],
+            "capabilities": capabilities(),
+            "instructions": INSTRUCTIONS,
+        }),
+        ("tools/list", _) => tools::list(set),
+        ("tools/call", _) => tools::call(set, request).await?,
+        ("prompts/list", _) => prompts::list(set),
+        ("prompts/get", _) => prompts::get(set, request).await?,
+        ("resources/list", _) => resources::list(set),
+        ("resources/templates/list", _) => resources::templates(set),
+        ("resources/read", _) => resources::read(set, request).await?,
+        ("resources/directory/read", _) => resources::directory(set, request.text("uri")?).await?,
+        ("skills/list", _) => extension::list(set, request.optional_text("cursor")?).await?,
+        ("skills/get", _) => extension::get(set, request.text("uri")?).await?,
+        (method, revision) => return Err(Fault::unknown_method(method, revision).into()),
+    })
+}
+
+/// They do not depend on the set, since a client asks only once and the set may grow.
+fn capabilities() -> Value {
+    json!({
+        "tools": {},
+        "prompts": {},
+        "resources": {},
+        "extensions": { "io.modelcontextprotocol/skills": { "directoryRead": true } },
+    })
+}
+
+fn refusal(fault: &Fault, id: &Value) -> Reply {
+    Reply::json(&json!({ "jsonrpc": "2.0", "id": id, "error": fault })).status(fault.status)
+}
+
+fn describe(operation: &mut Operation<'_>) {
+    let message = || json!({ "application/json": { "schema": { "type": "object" } } });
+    operation.takes(message());
+    operation.responds("200", "A JSON-RPC result or error", message());
+    operation.responds("202", "The message was a notification", json!({}));
+}

@@ -1,0 +1,138 @@
+//! Every route, and the way from a request to its route and back to a response.
+
+mod api;
+mod mcp;
+mod pages;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use http::Response;
+use http::header::{ORIGIN, SET_COOKIE};
+use percent_encoding::percent_decode_str;
+
+use crate::error::{Error, Result};
+use crate::http::{Reply, Request, Route, RouteName, error_response, policy, replay};
+use crate::ports::log::AnsweredRequest;
+use crate::ports::{Body, Incoming};
+use crate::service::admin::restore;
+use crate::state::Registry;
+
+/// Paths under which even an unknown address is answered in JSON.
+const API_ROOTS: [&str; 4] = ["/api/", "/packages/", "/mcp", "/.well-known/"];
+
+static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
+
+struct Table {
+    by_path: matchit::Router<Vec<Route>>,
+}
+
+impl Table {
+    fn new() -> Self {
+        let mut grouped: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for route in routes() {
+            grouped.entry(route.path).or_default().push(route);
+        }
+        let mut by_path = matchit::Router::new();
+        for (path, routes) in grouped {
+            by_path.insert(path, routes).expect("no two paths conflict");
+        }
+        Self { by_path }
+    }
+
+    /// Finds the request's route, and fills in its `params`.
+    fn find(&self, req: &mut Request) -> Result<&Route> {
+        let path = percent_decode_str(req.url.path()).decode_utf8_lossy();
+        let trimmed = path.strip_suffix('/').filter(|path| !path.is_empty()).unwrap_or(&path);
+        let found = self.by_path.at(trimmed).map_err(|_| Error::NotFound)?;
+        let routes = found.value;
+        req.params = found.params.iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let method = if req.is_read() { "GET" } else { req.method.as_str() };
+        routes.iter().find(|route| route.method == method).ok_or_else(|| {
+            let methods: Vec<_> = routes.iter().map(|route| route.method).collect();
+            Error::MethodNotAllowed { allowed: methods.join(", ").replace("GET", "GET, HEAD") }
+        })
+    }
+}
+
+/// Every route: the API's, and then the pages.
+fn routes() -> Vec<Route> {
+    api::routes().into_iter().chain(pages::routes()).collect()
+}
+
+/// Answers one request. The host drops the body of a response to `HEAD`.
+pub async fn answer(registry: Arc<Registry>, incoming: Incoming) -> Response<Body> {
+    let mut req = Request::new(registry, incoming);
+    let route = TABLE.find(&mut req);
+    let (is_page, path) = match route {
+        Ok(route) => (route.is_page(), Some(route.path)),
+        Err(_) => (!API_ROOTS.iter().any(|root| req.url.path().starts_with(root)), None),
+    };
+    let result = run(&mut req, route).await;
+    log_result(&req, path, &result);
+    let mut reply = result.unwrap_or_else(|error| {
+        if is_page { pages::error_page(&req, &error) } else { Reply::problem(&error) }
+    });
+    if let Some(cookie) = req.cookie_to_set() {
+        reply = reply.header(SET_COOKIE, cookie);
+    }
+    let reply = policy::finish(reply, is_page, req.caller().is_some() || !req.is_read());
+    let mut response = reply.into_response().unwrap_or_else(|error| {
+        req.log_error("request", &error);
+        error_response(&error)
+    });
+    if let Some(path) = path {
+        response.extensions_mut().insert(RouteName(path));
+    }
+    response
+}
+
+async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
+    if let Ok(route) = route
+        && !req.is_read()
+    {
+        let (site, origin) = (req.header("Sec-Fetch-Site"), req.header(ORIGIN));
+        if policy::is_cross_site(site.as_deref(), origin.as_deref(), req.origin()) {
+            return Err(Error::CrossSite);
+        } else if req.settings().is_read_only() && !route.for_agents {
+            return Err(Error::ReadOnly);
+        }
+    }
+    req.authenticate().await?;
+    assert_ne!(req.settings().panic_path.as_deref(), Some(req.url.path()), "a test asked for this");
+    let route = route?;
+    if req.agent().is_some() && !route.for_agents {
+        return Err(Error::AgentToken);
+    } else if !route.public {
+        req.signed_in()?;
+    }
+    if !route.while_restoring {
+        restore::must_be_over(req).await?;
+    }
+    replay::once(req, route).await
+}
+
+/// Successful reads are not logged by default, since that would cost more than most of them do.
+fn log_result(req: &Request, route: Option<&'static str>, result: &Result<Reply>) {
+    let status = result.as_ref().map_or_else(Error::status, |reply| reply.status);
+    if !req.is_read() || status >= 429 || req.settings().log_reads {
+        let account = req.caller().map(|caller| caller.name.as_str());
+        let ms = req.runtime().now().millis_since(req.now());
+        let answered = AnsweredRequest { method: req.method.as_str(), route, status, account, ms };
+        req.registry().ports.log.request(&answered, result.as_ref().err());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_routes_claim_one_request() {
+        Table::new();
+        let mut seen = std::collections::BTreeSet::new();
+        for route in routes() {
+            assert!(seen.insert((route.method, route.path)), "{} {}", route.method, route.path);
+        }
+    }
+}

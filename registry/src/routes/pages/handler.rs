@@ -1,0 +1,92 @@
+//! What all pages and forms do around their own work.
+
+use serde::Deserialize;
+use skillpin_api::{PageQuery, Viewer};
+use skillpin_web::{Done, Outcome, Page, Visit, pages, paths};
+
+use super::form::{Fields, Next};
+use crate::error::{Error, Result};
+use crate::http::{Reply, Request, Route};
+use crate::service;
+
+pub trait Show: AsyncFn(&Request, Visit) -> Result<Reply> + Copy + Send + Sync + 'static {}
+impl<F: AsyncFn(&Request, Visit) -> Result<Reply> + Copy + Send + Sync + 'static> Show for F {}
+
+pub fn page(path: &'static str, show: impl Show) -> Route {
+    Route::page(path, async move |req: &Request| show(req, visit(req, news(req))).await)
+}
+
+pub fn form(
+    path: &'static str,
+    act: impl AsyncFn(&Request, &Fields) -> Result<Next> + Copy + Send + Sync + 'static,
+    show: impl Show,
+) -> Route {
+    Route::form(path, async move |req: &Request| {
+        let fields = Fields::read(req).await?;
+        let (outcome, refusal) = match act(req, &fields).await {
+            Ok(Next::Reply(reply)) => return Ok(reply),
+            Ok(Next::Show(outcome)) => (outcome, None),
+            Err(error) if error.problem().status >= 500 => return Err(error),
+            Err(error) => {
+                let problem = Box::new(error.problem());
+                (Outcome::Refused { problem, fields: fields.0 }, Some(error))
+            }
+        };
+        finish(show(req, visit(req, Some(outcome))).await, refusal)
+    })
+}
+
+/// A refused form keeps the status and headers of its refusal, even if its page cannot be shown.
+fn finish(shown: Result<Reply>, refusal: Option<Error>) -> Result<Reply> {
+    let Some(refusal) = refusal else { return shown };
+    let Ok(reply) = shown else { return Err(refusal) };
+    Ok(reply.failed(&refusal))
+}
+
+/// A page that needs a sign-in shows the form for it in its place.
+pub fn error_page(req: &Request, error: &Error) -> Reply {
+    let problem = &error.problem();
+    let mut visit = visit(req, None);
+    // A form's address cannot be opened after the sign-in.
+    if !req.is_read() {
+        visit.path = paths::CATALOG.to_owned();
+    }
+    let html = visit.render(|visit| match problem.status {
+        401 => pages::sign_in(visit, &service::registry::info(req), &visit.here()),
+        _ => pages::error(visit, problem),
+    });
+    Reply::html(html).failed(error)
+}
+
+pub fn visit(req: &Request, outcome: Option<Outcome>) -> Visit {
+    Visit {
+        origin: req.origin().to_owned(),
+        path: req.url.path().to_owned(),
+        query: req.url.query().unwrap_or_default().to_owned(),
+        viewer: req.viewer(),
+        now: req.now().text(),
+        outcome,
+    }
+}
+
+fn news(req: &Request) -> Option<Outcome> {
+    #[derive(Deserialize)]
+    struct News {
+        done: Done,
+    }
+    req.query::<News>().ok().map(|news| Outcome::Done(news.done))
+}
+
+pub fn render(visit: &Visit, page: impl FnOnce(&Visit) -> Page) -> Result<Reply> {
+    Ok(Reply::html(visit.render(page)))
+}
+
+pub fn signed_in(visit: &Visit) -> Result<&Viewer> {
+    visit.viewer.as_ref().ok_or(Error::Unauthorized)
+}
+
+/// The page of a list whose cursor is in the query field `name`.
+pub fn paging(req: &Request, name: &str) -> PageQuery {
+    let cursor = req.url.query_pairs().find(|(key, _)| key == name);
+    PageQuery { cursor: cursor.map(|(_, value)| value.into_owned()), limit: None }
+}

@@ -1,0 +1,44 @@
+//! Listing, disabling and enabling accounts.
+
+use skillpin_api::{Account, AccountUpdate, Page, PageQuery};
+
+use super::audit::event;
+use super::lineage;
+use super::paging::page;
+use crate::auth::{Cx, OPERATOR};
+use crate::error::{Error, Result};
+use crate::model::handle;
+use crate::storage::sql;
+
+pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
+    cx.signed_in()?.require_operator()?;
+    let select = sql!(
+        "SELECT id AS cursor, name, created_at, disabled_at FROM accounts
+         WHERE id < :before AND id <> :operator ORDER BY id DESC LIMIT :limit",
+        operator = OPERATOR,
+    );
+    page(cx, select, query).await
+}
+
+/// Disabling ends all that the account holds. Its memberships, grants and agents stay, unusable.
+pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Account> {
+    cx.signed_in()?.require_operator()?;
+    let id = cx.db().account_id(name).await?;
+    if id == OPERATOR {
+        return Err(Error::bad_request(
+            "Set a new SKILLPIN_ADMIN_TOKEN to end the operator's tokens.",
+        ));
+    }
+    let action = if update.disabled { "account.disable" } else { "account.enable" };
+    let mut batch = Vec::from(event(action, handle(name)).for_teams_of(id));
+    if update.disabled {
+        batch.extend(lineage::ending_account(id));
+    }
+    batch.push(sql!(
+        "UPDATE accounts SET disabled_at = iif(:disabled, ifnull(disabled_at, :now), NULL)
+         WHERE id = :id RETURNING name, created_at, disabled_at",
+        disabled = u8::from(update.disabled),
+        id = id,
+    ));
+    cx.db().batch(batch).await?.one()
+}

@@ -1,0 +1,135 @@
+//! The packages in storage: listing them, checking one, and writing one from a backup.
+//!
+//! A request handles one package, so it costs no more than publishing that one did.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use skillpin_api::{Defect, DefectState, Page, PageQuery, StoredPackage};
+use skillpin_core::{Digest, Package, Upload};
+
+use super::require_operator;
+use super::restore::UNFINISHED;
+use crate::auth::{Cx, StoredFile};
+use crate::error::{Error, Result};
+use crate::ports::{self, WhenFull};
+use crate::service::paging::page;
+use crate::service::publish;
+use crate::storage::{Object, sql};
+
+/// The most versions that one defect names.
+const NAMED_VERSIONS: u32 = 10;
+
+/// A package that versions refer to.
+#[derive(Deserialize)]
+struct Held {
+    #[serde(flatten)]
+    object: Object,
+    size: u64,
+    versions: String,
+}
+
+/// Those that are wholly stored. One that is still being uploaded is not.
+pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<StoredPackage>> {
+    require_operator(cx)?;
+    let select = sql!(
+        "SELECT id AS cursor, digest, (SELECT size FROM versions WHERE package_id = p.id) AS size
+         FROM packages p WHERE id < :before AND claimed_at IS NULL ORDER BY id DESC LIMIT :limit"
+    );
+    page(cx, select, query).await
+}
+
+/// Reads the package from the bucket, past every cache. One that is not held has no defect.
+pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
+    require_operator(cx)?;
+    let Some(before) = held(cx, digest).await? else { return Ok(None) };
+    let found = examine(cx, &before).await;
+    if matches!(found, Ok(None)) {
+        return Ok(None);
+    }
+    // A delete may have taken it away meanwhile.
+    let after = held(cx, digest).await?.filter(|after| after.object.id == before.object.id);
+    let Some(Held { versions, .. }) = after else { return Ok(None) };
+    Ok(found?.map(|(code, detail)| Defect {
+        code: code.into(),
+        subject: versions,
+        detail: detail.into(),
+        state: DefectState::Broken,
+        digest: Some(digest),
+    }))
+}
+
+async fn held(cx: &Cx, digest: Digest) -> Result<Option<Held>> {
+    let select = sql!(
+        "SELECT id, digest, size, group_concat(label, ', ') AS versions FROM (
+           SELECT k.id, k.digest, v.size, '@' || p.name || '/' || s.name || '@' || v.number AS label
+           FROM packages k JOIN versions v ON v.package_id = k.id
+           JOIN skills s ON s.id = v.skill_id JOIN publishers p ON p.id = s.publisher_id
+           WHERE k.digest = :digest LIMIT :most
+         ) GROUP BY id",
+        digest = digest,
+        most = NAMED_VERSIONS,
+    );
+    cx.db().first(select).await
+}
+
+/// The code and the detail of what is wrong, if anything is.
+async fn examine(cx: &Cx, held: &Held) -> Result<Option<(&'static str, &'static str)>> {
+    const DAMAGED: (&str, &str) = ("damaged_package", "the stored bytes do not have its digest");
+    let &Held { object, size, .. } = held;
+    match cx.bucket().size(object).await? {
+        None => return Ok(Some(("missing_package", "its bytes are not in the bucket"))),
+        Some(stored) if stored != size => return Ok(Some(DAMAGED)),
+        Some(_) => {}
+    }
+    let indexed: Vec<StoredFile> = cx.db().all(StoredFile::all_of(object)).await?;
+    let _lease = cx.runtime().reserve(size, WhenFull::Refuse).await?;
+    let bytes = cx.bucket().read(object, 0..size).await?;
+    let Some(package) = exactly(cx, bytes, object.digest).await? else {
+        return Ok(Some(DAMAGED));
+    };
+    let agrees = package.files().map(StoredFile::from).eq(indexed);
+    Ok((!agrees).then_some(("wrong_file_index", "the database lists other files than it has")))
+}
+
+/// Stores `body` as this package: a new one during a restore, and otherwise only in
+/// place of one that is held.
+pub async fn write(
+    cx: &Cx,
+    digest: Digest,
+    body: impl Future<Output = Result<ports::Upload>>,
+) -> Result<()> {
+    require_operator(cx)?;
+    let ports::Upload { bytes, lease: _lease } = body.await?;
+    let wrong = || Error::bad_request(format!("The body is not the package {digest}."));
+    let package = Arc::new(exactly(cx, bytes, digest).await?.ok_or_else(wrong)?);
+    let find = vec![
+        sql!(
+            "INSERT INTO packages (digest, claimed_at) SELECT :digest, :now WHERE {UNFINISHED}
+             ON CONFLICT DO UPDATE SET claimed_at = iif(claimed_at IS NULL, NULL, :now)",
+            digest = digest,
+        ),
+        sql!("SELECT id, digest FROM packages WHERE digest = :digest", digest = digest),
+    ];
+    let object: Object = cx.db().batch(find).await?.all()?.pop().ok_or(Error::NotFound)?;
+    cx.bucket().replace(object, &package).await?;
+
+    let mut batch = vec![
+        sql!("EXISTS (SELECT 1 FROM packages WHERE id = :package)").or_abort(),
+        sql!("DELETE FROM files WHERE package_id = :package"),
+        // However long the restore takes, the package is not abandoned.
+        sql!("UPDATE packages SET claimed_at = NULL WHERE id = :package AND {UNFINISHED}"),
+    ];
+    batch.extend(publish::indexing(&package));
+    let batch = batch.into_iter().map(|sql| sql.with("package", &object.id)).collect();
+    cx.db().batch(batch).await.map(drop)
+}
+
+/// `bytes` as a package, if they are the canonical one of this digest.
+async fn exactly(cx: &Cx, bytes: Vec<u8>, digest: Digest) -> Result<Option<Package>> {
+    let unpack = move || {
+        let upload = (Digest::of(&bytes) == digest).then(|| Upload::open(None, &bytes))?;
+        upload.first().into_package().filter(|package| package.digest() == digest)
+    };
+    cx.runtime().compute(move || Ok(unpack())).await
+}

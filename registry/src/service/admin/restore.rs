@@ -1,0 +1,165 @@
+//! Filling an empty registry from a backup: its packages first, and then its records.
+//!
+//! Each batch of records moves a count on in the same transaction, so it goes in exactly once, and
+//! a restore that was cut off goes on from there. Nobody else is let in until the count is full.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::Deserialize;
+use serde_json::Value;
+use skillpin_api::{BACKUP_FORMAT, NewRestore, Record, RecordBatch, Restore};
+use skillpin_core::{Digest, visible};
+
+use super::kinds::{Field, KINDS, Kind};
+use super::require_operator;
+use crate::auth::{Cx, OPERATOR};
+use crate::error::{Error, Result};
+use crate::ports::Upload;
+use crate::storage::{Sql, sql};
+
+/// SQL: whether a restore has begun and not ended.
+pub(super) const UNFINISHED: &str =
+    "EXISTS (SELECT 1 FROM restore WHERE id = 1 AND restored < records)";
+/// SQL: whether anyone but the operator has anything here. Neither table ever loses a row.
+const IN_USE: &str = "((SELECT max(id) FROM publishers) IS NOT NULL
+    OR ifnull((SELECT max(id) FROM accounts), 0) > :operator)";
+
+/// Fails while a restore is unfinished: a reader would take an old version for the latest, and a
+/// writer would take an id that a record needs.
+pub async fn must_be_over(cx: &Cx) -> Result<()> {
+    #[derive(Deserialize)]
+    struct State {
+        unfinished: bool,
+        in_use: bool,
+    }
+    if cx.registry().in_use.load(Relaxed) {
+        return Ok(());
+    }
+    let select = sql!(
+        r#"SELECT {UNFINISHED} AS "unfinished:bool", {IN_USE} AS "in_use:bool""#,
+        operator = OPERATOR,
+    );
+    let State { unfinished, in_use } = cx.db().run(select).await?.one()?;
+    cx.registry().in_use.store(in_use && !unfinished, Relaxed);
+    if unfinished { Err(Error::Restoring) } else { Ok(()) }
+}
+
+/// Begins to restore a backup, or tells how far that one has come.
+pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
+    require_own_token(cx)?;
+    if !(1..=BACKUP_FORMAT).contains(&wanted.format) {
+        return Err(Error::bad_request(format!(
+            "The backup has format {}, and this registry reads formats up to {BACKUP_FORMAT}. \
+             Upgrade the registry first.",
+            wanted.format
+        )));
+    } else if wanted.records == 0 {
+        return Err(Error::bad_request("A backup has at least the operator's account."));
+    } else if let Some(restore) = progress(cx, wanted.backup).await? {
+        return Ok(restore);
+    }
+
+    // What is cleared is the operator's own, or a part of another backup that nobody has used.
+    let mut batch = vec![sql!("{UNFINISHED} OR NOT {IN_USE}", operator = OPERATOR).or_abort()];
+    batch.push(sql!("UPDATE credentials SET parent_id = NULL"));
+    let tables = KINDS.iter().rev().map(|kind| kind.table);
+    let tables = tables.chain(["packages", "search", "restore"]);
+    batch.extend(tables.map(|table| sql!("DELETE FROM {table}")));
+    batch.push(sql!(
+        "INSERT INTO restore (id, backup, records, restored) VALUES (1, :backup, :records, 0)
+         RETURNING restored",
+        backup = wanted.backup,
+        records = wanted.records,
+    ));
+    cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::NotEmpty))?.one()
+}
+
+/// Adds the records in `body`, unless they are in already.
+pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<Restore> {
+    require_own_token(cx)?;
+    let body = body.await?;
+    let RecordBatch { backup, offset, mut records } = serde_json::from_slice(&body.bytes)
+        .map_err(|why| Error::bad_request(format!("The JSON is wrong: {why}.")))?;
+    if records.len() > RecordBatch::RECORDS {
+        let most = RecordBatch::RECORDS;
+        return Err(Error::bad_request(format!("A batch has at most {most} records.")));
+    }
+
+    let restored = offset.saturating_add(records.len() as u64);
+    let is_next = sql!(
+        "SELECT backup = :backup AND restored = :offset AND records >= :restored
+         FROM restore WHERE id = 1",
+        backup = backup,
+        offset = offset,
+        restored = restored,
+    );
+    let mut batch = vec![is_next.or_abort()];
+    for records in records.chunk_by_mut(|one, other| one.kind == other.kind) {
+        batch.push(inserting(records)?);
+    }
+    batch.push(sql!("UPDATE restore SET restored = :restored WHERE id = 1", restored = restored));
+    match cx.db().batch(batch).await {
+        Ok(_) => Ok(Restore { restored }),
+        Err(Error::Conflict) => {
+            let done = progress(cx, backup).await?.filter(|it| it.restored >= restored);
+            done.ok_or(Error::Conflict)
+        }
+        Err(Error::Constraint { .. }) => Err(Error::bad_request(format!(
+            "One of the records {} to {restored} lacks a value, repeats another, or refers to \
+                 a record or a package that has not come.",
+            offset + 1
+        ))),
+        Err(error) => Err(error),
+    }
+}
+
+/// The operator's other tokens are rows, which a restore replaces.
+fn require_own_token(cx: &Cx) -> Result<()> {
+    require_operator(cx)?;
+    match cx.signed_in()?.credential {
+        None => Ok(()),
+        Some(_) => Err(Error::bad_request(
+            "A restore replaces every token, so it needs SKILLPIN_ADMIN_TOKEN itself.",
+        )),
+    }
+}
+
+async fn progress(cx: &Cx, backup: Digest) -> Result<Option<Restore>> {
+    let select =
+        sql!("SELECT restored FROM restore WHERE id = 1 AND backup = :backup", backup = backup);
+    cx.db().first(select).await
+}
+
+/// `records` are all of one kind.
+fn inserting(records: &mut [Record]) -> Result<Sql> {
+    let name = &records[0].kind;
+    let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| unknown("kind", name))?;
+    records.iter_mut().try_for_each(|record| complete(kind, record))?;
+
+    let fixed = kind.only.map(|(column, value)| (column, format!("'{value}'")));
+    let (columns, values): (Vec<_>, Vec<_>) =
+        kind.fields.iter().map(|field| (field.column(), field.writing())).chain(fixed).unzip();
+    let (table, columns, values) = (kind.table, columns.join(", "), values.join(", "));
+    Ok(sql!(
+        "INSERT INTO {table} ({columns}) SELECT {values} FROM json_each(:records)",
+        records = records,
+    ))
+}
+
+/// Refuses a field that would be lost, and adds the columns that follow from the others.
+fn complete(kind: &Kind, Record { fields, .. }: &mut Record) -> Result<()> {
+    if let Some(name) = fields.keys().find(|name| kind.names().all(|known| known != *name)) {
+        return Err(unknown("field", name));
+    }
+    for field in kind.fields {
+        if let Field::Words(column, source, words) = field {
+            let words = fields.get(*source).and_then(Value::as_str).and_then(words);
+            fields.insert(column.to_string(), words.into());
+        }
+    }
+    Ok(())
+}
+
+fn unknown(what: &str, name: &str) -> Error {
+    Error::bad_request(format!("A record has the unknown {what} `{}`.", visible(name)))
+}

@@ -1,0 +1,105 @@
+//! An agent's skills, as one of its requests may use them.
+
+use skillpin_core::visible;
+
+use super::links::{self, Link, Served};
+use super::manage::find;
+use super::trace;
+use crate::auth::{Cx, Permit, StoredFile};
+use crate::error::{Error, Result};
+use crate::ports::WhenFull;
+
+pub struct SkillSet<'a> {
+    pub cx: &'a Cx,
+    links: Vec<Link>,
+    /// The names of the agent's skills that this request has left out.
+    left_out: Vec<String>,
+}
+
+impl<'a> SkillSet<'a> {
+    /// The skills of the agent that is calling.
+    pub async fn of_caller(cx: &'a Cx) -> Result<Self> {
+        let agent = cx.agent().ok_or(Error::AgentNeeded)?;
+        Ok(Self { cx, links: links::for_serving(cx, agent).await?, left_out: Vec::new() })
+    }
+
+    /// The skills of one of the caller's agents.
+    pub async fn of(cx: &'a Cx, agent: &str) -> Result<Self> {
+        let links = links::for_serving(cx, find(cx, agent).await?.id).await?;
+        Ok(Self { cx, links, left_out: Vec::new() })
+    }
+
+    /// Keeps only the skills in `names`, which has commas between them. Each must be one that loads.
+    pub fn narrow(&mut self, names: &str) -> Result<()> {
+        let names = names.split([',', ' ']).filter(|name| !name.is_empty());
+        let kept =
+            names.map(|name| Ok(self.get(name)?.name.clone())).collect::<Result<Vec<_>>>()?;
+        let others = self.links.extract_if(.., |link| !kept.contains(&link.skill.name.to_string()));
+        self.left_out.extend(others.map(|link| link.skill.name.to_string()));
+        Ok(())
+    }
+
+    /// Those that load, by name.
+    pub fn all(&self) -> impl Iterator<Item = &Served> {
+        self.links.iter().filter_map(|link| link.served.as_ref())
+    }
+
+    /// Those that a model may choose.
+    pub fn all_for_model(&self) -> impl Iterator<Item = &Served> {
+        self.all().filter(|skill| !skill.prompt_only)
+    }
+
+    /// The skill that is called `name` or `@publisher/name`, or why the agent cannot have it.
+    pub fn get(&self, asked: &str) -> Result<&Served> {
+        let tidy = asked.trim().trim_start_matches('@').to_ascii_lowercase();
+        let (publisher, name) = tidy.split_once('/').unzip();
+        let name = name.unwrap_or(&tidy);
+        let link = self.links.iter().find(|Link { skill, .. }| {
+            skill.name.as_str() == name && publisher.is_none_or(|it| it == skill.publisher)
+        });
+        let why = match link {
+            Some(Link { served: Some(served), .. }) => return Ok(served),
+            Some(Link { skill, .. }) => {
+                let version = skill.pin.map(|pin| format!("@{}", pin.version)).unwrap_or_default();
+                // A publisher's own words are for the agent's owner, and not for a model.
+                format!("@{}/{name}{version} {}.", skill.publisher, skill.state.phrase())
+            }
+            None if self.left_out.iter().any(|other| other == name) => {
+                format!("`{name}` is left out by the `skills` in this server's address.")
+            }
+            None => format!("`{}` is not one of this agent's skills.", visible(asked)),
+        };
+        Err(Error::Unavailable { why })
+    }
+
+    /// As [`Self::get`], when it is a model that asks.
+    pub fn get_for_model(&self, asked: &str) -> Result<&Served> {
+        match self.get(asked)? {
+            Served { prompt_only: true, name, .. } => Err(Error::Unavailable {
+                why: format!("Only a person can load `{name}`, as a prompt."),
+            }),
+            skill => Ok(skill),
+        }
+    }
+
+    pub async fn permit(&self, skill: &Served) -> Result<Permit<'a>> {
+        Permit::for_digest(self.cx, skill.release.digest).await.map_err(|error| match error {
+            Error::NotFound | Error::Deleted => Error::Unavailable {
+                why: format!("`{}` has changed just now. Ask for it again.", skill.name),
+            },
+            error => error,
+        })
+    }
+
+    /// Reads some files, and nothing else of their package. Each goes into the trace.
+    pub async fn load(&self, permit: &Permit<'_>, files: &[&StoredFile]) -> Result<Vec<Vec<u8>>> {
+        // The reply holds them twice more, but is made without waiting.
+        let bytes = 2 * files.iter().map(|file| file.size).sum::<u64>();
+        let _lease = self.cx.runtime().reserve(bytes, WhenFull::Wait).await?;
+        let reads = files.iter().map(|file| permit.read_file(file));
+        let contents = futures_util::future::try_join_all(reads).await?;
+        let loaded: Vec<_> = files.iter().map(|file| (Some(&*file.path), file.size)).collect();
+        trace::record(self.cx, permit, &loaded).await;
+        Ok(contents)
+    }
+}

@@ -1,0 +1,27 @@
+//! How many agents a change to a skill would reach. Whose they are is not told.
+
+use skillpin_api::{AgentUsage, Scope};
+
+use crate::auth::agent::served;
+use crate::auth::{Cx, Power};
+use crate::error::Result;
+use crate::model::SkillRef;
+use crate::service::skills;
+use crate::storage::{SKILL_ID, sql};
+
+/// For whoever may replace the skill or delete it.
+pub async fn usage(cx: &Cx, skill: &SkillRef) -> Result<AgentUsage> {
+    let caller = cx.signed_in()?;
+    let power = if caller.has(Scope::Manage) { Power::Manage } else { Power::Publish };
+    caller.require(power, &skill.publisher)?;
+    skills::must_exist(cx, skill, None).await?;
+    let served = served();
+    let select = sql!(
+        "SELECT v.number AS version,
+           sum(l.pinned_id IS NULL) AS \"following\", sum(l.pinned_id NOT NULL) AS pinned
+         FROM skills s CROSS JOIN agent_skills l ON l.skill_id = s.id
+         CROSS JOIN agents a ON a.id = l.agent_id CROSS JOIN versions v ON v.id = {served}
+         WHERE s.id = {SKILL_ID} GROUP BY v.number ORDER BY v.number DESC"
+    );
+    Ok(AgentUsage { versions: cx.db().all(skill.bind(select)).await? })
+}

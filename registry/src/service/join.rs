@@ -1,0 +1,118 @@
+//! Using an invitation or signing up: the ways to get an account, join a publisher or recover.
+
+use skillpin_api::{Invitation, Join, Joined, Membership, Scope};
+
+use super::audit::event;
+use super::credentials::NewCredential;
+use super::rate::{self, Action};
+use super::{invitations, lineage, members, sessions};
+use crate::auth::Cx;
+use crate::error::{Error, Result};
+use crate::model::{Secret, new_handle};
+use crate::storage::{Sql, sql};
+
+/// What a new or recovered account is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Handover {
+    Token,
+    /// A token, and a session too.
+    Cookie,
+}
+
+/// How someone comes to be an account.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Entrance {
+    New,
+    Recovered,
+    SignedIn,
+}
+
+/// Also returns the new session, if one was opened.
+pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<(Joined, Option<Secret>)> {
+    rate::count(cx, Action::SignIn).await?;
+    let link = match &join.invitation {
+        Some(link) => Some(invitations::preview(cx, link).await?),
+        None if cx.settings().open_sign_up => None,
+        None => return Err(Error::SignUpClosed),
+    };
+    let (account, entrance) = who(cx, join, link.as_ref())?;
+
+    let mut batch: Vec<_> = link.iter().flat_map(invitations::spending).collect();
+    // `acme` and `@acme` are easily mistaken in a grant, so only its members take a publisher's name.
+    let is_member = link.as_ref().is_some_and(|link| link.publisher.as_ref() == Some(&account));
+    if entrance == Entrance::New && !is_member {
+        let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
+        batch.push(free.or_abort());
+    }
+    batch.extend(entering(cx, &account, entrance).await?);
+    let membership = link.as_ref().and_then(|link| offered(cx, link, entrance));
+    batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));
+    let (mut token, mut session) = (None, None);
+    if entrance != Entrance::SignedIn {
+        let title = if entrance == Entrance::New { "first sign-in" } else { "recovery" };
+        let (secret, storing) =
+            NewCredential::token(&account, title, Scope::ALL).issue_on_record(cx);
+        batch.extend(storing);
+        if handover == Handover::Cookie {
+            let mut opened = NewCredential::session(cx, &account, Scope::ALL);
+            opened.parent.hash = Some(secret.hash());
+            let (secret, storing) = opened.issue(cx);
+            batch.extend([sessions::ending(cx), storing]);
+            session = Some(secret);
+        }
+        token = Some(secret.reveal());
+    }
+
+    match cx.db().batch(batch).await {
+        Err(Error::Conflict) => {
+            if let Some(link) = &join.invitation {
+                invitations::preview(cx, link).await?;
+            }
+            return Err(Error::HandleTaken { name: account });
+        }
+        outcome => outcome?,
+    };
+    Ok((Joined { account, membership, token }, session))
+}
+
+fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Entrance)> {
+    let name = join.name.as_deref().map(new_handle).transpose()?;
+    let joins = link.is_some_and(|link| link.publisher.is_some());
+    match (link.and_then(|link| link.account.clone()), name, cx.caller()) {
+        (Some(account), Some(name), _) if name != account => Err(Error::bad_request(format!(
+            "This link signs in to the account {account}, and makes no new one."
+        ))),
+        (Some(account), ..) => Ok((account, Entrance::Recovered)),
+        (None, Some(name), _) => Ok((name, Entrance::New)),
+        (None, None, Some(caller)) if joins && !caller.is_operator() => {
+            Ok((caller.require_scope(Scope::Manage)?.name.clone(), Entrance::SignedIn))
+        }
+        _ => Err(Error::bad_request("Choose a name for the new account.")),
+    }
+}
+
+async fn entering(cx: &Cx, account: &str, entrance: Entrance) -> Result<Vec<Sql>> {
+    let mut batch = Vec::new();
+    match entrance {
+        Entrance::New => {
+            batch.push(sql!("NOT EXISTS (SELECT 1 FROM accounts WHERE name = :holder)").or_abort());
+            batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
+            batch.extend(event("account.create", account).by(account).for_teams());
+        }
+        // What was lost may have been found by someone else.
+        Entrance::Recovered => {
+            batch.extend(lineage::ending_account(cx.db().account_id(account).await?));
+            batch.extend(event("account.recover", account).by(account).for_teams());
+        }
+        Entrance::SignedIn => {}
+    }
+    Ok(batch.into_iter().map(|sql| sql.with("holder", account)).collect())
+}
+
+/// A link never lowers the role of someone who is already a member.
+fn offered(cx: &Cx, link: &Invitation, entrance: Entrance) -> Option<Membership> {
+    let publisher = link.publisher.clone()?;
+    let caller = cx.caller().filter(|_| entrance == Entrance::SignedIn);
+    let role = link.role.max(caller.and_then(|caller| caller.role_in(&publisher)))?;
+    Some(Membership { publisher, role })
+}

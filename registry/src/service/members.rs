@@ -1,0 +1,123 @@
+//! Who belongs to a publisher.
+
+use skillpin_api::{Member, Membership, OtherAccess, Page, PageQuery, Role, Scope};
+
+use super::audit::{Event, event};
+use super::grants;
+use super::paging::page;
+use crate::auth::{Cx, Power};
+use crate::error::{Error, Result};
+use crate::model::handle;
+use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
+
+const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
+const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joined_at
+    FROM members m JOIN accounts a ON a.id = m.account_id";
+
+pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Member>> {
+    let publisher = handle(publisher);
+    cx.signed_in()?.require(Power::SeeMembers, &publisher)?;
+    let select = sql!(
+        "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND m.id < :before
+         ORDER BY m.id DESC LIMIT :limit",
+        publisher = publisher,
+    );
+    page(cx, select, query).await
+}
+
+pub async fn get(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
+    let publisher = handle(publisher);
+    cx.signed_in()?.require(Power::Own, &publisher)?;
+    find(cx, &publisher, &handle(account)).await
+}
+
+async fn find(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
+    let select = sql!(
+        "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND a.name = :member",
+        publisher = publisher,
+        member = account,
+    );
+    cx.db().first(select).await?.ok_or(Error::NotFound)
+}
+
+pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership) -> Vec<Sql> {
+    let mut batch = vec![sql!(
+        "INSERT INTO members (publisher_id, account_id, role, joined_at)
+         VALUES ({PUBLISHER_ID}, {MEMBER_ID}, :role, :now) ON CONFLICT DO UPDATE SET role = :role",
+        publisher = publisher,
+        member = account,
+        role = role,
+    )];
+    let joined = event("member.join", account).detail(role.id()).by(account);
+    batch.extend(joined.for_publisher(publisher.as_str()));
+    batch
+}
+
+pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Result<Member> {
+    let (publisher, account) = (handle(publisher), handle(account));
+    cx.signed_in()?.require(Power::Own, &publisher)?;
+    let update = sql!(
+        "UPDATE members SET role = :role
+         WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}",
+        role = role,
+    );
+    let changed = event("member.role", &account).detail(role.id());
+    Ok(Member { role, ..change(cx, &publisher, &account, vec![update], changed).await? })
+}
+
+/// An owner removes anyone, and anyone may leave. Their grants to its skills go with them.
+/// Gives what still lets them read one that is not open.
+pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<OtherAccess>> {
+    let (publisher, account) = (handle(publisher), handle(account));
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    if caller.name != account {
+        caller.require(Power::Own, &publisher)?;
+    }
+    let delete = sql!(
+        "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
+    );
+    let ungrant = sql!(
+        "DELETE FROM grants AS g WHERE account_id = {MEMBER_ID}
+           AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
+    );
+    let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
+    let batch = vec![delete, ungrant, grants::lapsing_requests(&theirs)];
+    change(cx, &publisher, &account, batch, event("member.remove", &account)).await?;
+    let shared = sql!(
+        "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)
+         CROSS JOIN skills s ON s.id = g.skill_id
+         WHERE m.account_id = {MEMBER_ID} AND s.publisher_id = {PUBLISHER_ID} LIMIT 1",
+        member = account,
+        publisher = publisher,
+    );
+    Ok(Vec::from_iter(cx.db().value::<Id>(shared).await?.map(|_| OtherAccess::Grant)))
+}
+
+/// Gives the member as they were before.
+async fn change(
+    cx: &Cx,
+    publisher: &str,
+    account: &str,
+    mut batch: Vec<Sql>,
+    event: Event<'_>,
+) -> Result<Member> {
+    let bind = |sql: Sql| sql.with("publisher", publisher).with("member", account);
+    let before = find(cx, publisher, account).await?;
+
+    let owners = format!(
+        "SELECT account_id FROM members WHERE publisher_id = {PUBLISHER_ID} AND role = 'owner'"
+    );
+    // Otherwise a removed owner could come back through a link of their own.
+    let withdraw = sql!(
+        "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
+           AND created_by NOT IN ({owners})"
+    );
+    batch.push(withdraw);
+    if before.role == Role::Owner && !cx.signed_in()?.is_operator() {
+        batch.push(sql!("EXISTS ({owners})").or_abort());
+    }
+    batch.extend(event.for_publisher(publisher));
+    let batch = batch.into_iter().map(bind).collect();
+    cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::LastOwner))?;
+    Ok(before)
+}

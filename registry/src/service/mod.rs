@@ -1,0 +1,29 @@
+//! What the registry does. The API and the pages both call these, and each checks the caller itself.
+
+pub mod accounts;
+pub mod admin;
+pub mod agents;
+pub mod audit;
+pub mod catalog;
+mod credentials;
+pub mod diff;
+pub mod grants;
+pub mod invitations;
+pub mod join;
+mod lineage;
+pub mod members;
+pub mod offers;
+mod paging;
+pub mod publish;
+pub mod publishers;
+mod rate;
+pub mod registry;
+pub mod requests;
+pub mod sessions;
+pub mod skills;
+pub mod tarball;
+pub mod tokens;
+pub mod upkeep;
+pub mod versions;
+pub mod viewer;
+mod words;

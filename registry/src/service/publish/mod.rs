@@ -1,0 +1,102 @@
+//! From an upload to a version.
+//!
+//! The package is written to the bucket first, and one batch then makes the version, so no listing
+//! ever lacks its bytes. That batch states what the plan assumed; if another request has changed it
+//! meanwhile, the plan is made again.
+
+mod commit;
+mod gate;
+mod plan;
+
+use skillpin_api::{Listing, PublishOptions, Published, Version};
+
+pub(super) use self::commit::indexing;
+use self::gate::Admitted;
+use self::plan::Plan;
+use super::rate::{self, Action};
+use super::skills;
+use crate::auth::{Cx, Power};
+use crate::error::{Error, Result};
+use crate::model::{SkillRef, new_handle};
+use crate::ports::Upload;
+use crate::time::Time;
+
+const ATTEMPTS: usize = 4;
+
+/// Publishes `body`, which is read only if the caller may publish.
+pub async fn upload(
+    cx: &Cx,
+    publisher: &str,
+    options: &PublishOptions,
+    body: impl Future<Output = Result<Upload>>,
+) -> Result<Published> {
+    let publisher = new_handle(publisher)?;
+    cx.signed_in()?.require(Power::Publish, &publisher)?;
+    rate::count(cx, Action::Upload).await?;
+    let Upload { bytes, mut lease } = body.await?;
+    let (asked, hosts) = (options.clone(), cx.settings().required_hosts.clone());
+    let admitted = cx.runtime().compute(move || gate::admit(bytes, &asked, &hosts)).await?;
+    lease.resize(admitted.size())?;
+    let skill = SkillRef::new(&publisher, admitted.name.as_str());
+    for _ in 1..ATTEMPTS {
+        match attempt(cx, &skill, &admitted, options).await {
+            Err(Error::Conflict) => {}
+            outcome => return outcome,
+        }
+    }
+    attempt(cx, &skill, &admitted, options).await
+}
+
+async fn attempt(
+    cx: &Cx,
+    skill: &SkillRef,
+    admitted: &Admitted,
+    options: &PublishOptions,
+) -> Result<Published> {
+    let plan = Plan::make(cx, skill, admitted, options).await?;
+    let version = if options.dry_run {
+        plan.version
+    } else if plan.creates {
+        commit::version(cx, skill, admitted, &plan).await?
+    } else {
+        let mut batch = plan.after.saving(skill, &plan.before);
+        batch.extend(options.access.map(|_| skills::releasing(skill, false, &[plan.version])));
+        cx.db().batch(batch).await?;
+        plan.version
+    };
+    if plan.after.access != plan.before.access {
+        cx.registry().open_packages.invalidate();
+    }
+    Ok(Published {
+        publisher: skill.publisher.clone(),
+        name: admitted.name.clone(),
+        version,
+        digest: admitted.package.digest(),
+        access: plan.after.access,
+        created: plan.creates,
+        preview: options.dry_run.then(|| preview(admitted, skill, &plan, cx.now())),
+        report: options.dry_run.then(|| admitted.report.clone()),
+    })
+}
+
+/// What the store would show after `plan`.
+fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listing {
+    Listing {
+        publisher: skill.publisher.clone(),
+        name: upload.name.clone(),
+        description: plan.after.store_description.as_ref().unwrap_or(&upload.description).clone(),
+        license: upload.license.clone(),
+        access: plan.after.access,
+        version: Version {
+            number: plan.version,
+            digest: Some(upload.package.digest()),
+            published_at: now.text(),
+            size: upload.size(),
+            tokens: upload.tokens,
+            instructions_only: upload.instructions_only,
+            hosts: upload.hosts.clone(),
+            yanked: None,
+            blocked: false,
+        },
+    }
+}

@@ -1,0 +1,149 @@
+//! Publishers, their quotas and their defaults.
+
+use serde::Deserialize;
+use skillpin_api::{
+    Access, Membership, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role, Scope,
+    Storage,
+};
+use skillpin_core::byte_size;
+
+use super::audit::event;
+use super::members;
+use super::paging::NEWEST;
+use crate::auth::{Cx, Power};
+use crate::error::{Error, Result};
+use crate::limits::PUBLISHERS_PER_ACCOUNT;
+use crate::model::{handle, new_handle};
+use crate::storage::{Id, Sql, sql};
+
+#[derive(Deserialize)]
+struct Row {
+    #[serde(flatten)]
+    storage: Storage,
+    default_access: Access,
+}
+
+pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
+    let name = handle(name);
+    let row = find(cx, &name).await?.ok_or(Error::NotFound)?;
+    let is_member = cx.caller().is_some_and(|it| it.require(Power::SeeMembers, &name).is_ok());
+    let (storage, default_access) = is_member.then_some((row.storage, row.default_access)).unzip();
+    let role = cx.caller().and_then(|caller| caller.role_in(&name));
+    Ok(Publisher { name, role, storage, default_access })
+}
+
+/// The publishers that the caller may publish as, and whose new skills are not private.
+pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
+    #[derive(Deserialize)]
+    struct Chosen {
+        name: String,
+        default_access: Access,
+    }
+    let Some(viewer) = cx.viewer() else { return Ok(Vec::new()) };
+    let which = if viewer.operator { "1" } else { "name IN (SELECT value FROM json_each(:own))" };
+    let select = sql!(
+        "SELECT name, default_access FROM publishers
+         WHERE default_access IN ('listed', 'open') AND {which}",
+        own = viewer.publishers,
+    );
+    let chosen: Vec<Chosen> = cx.db().all(select).await?;
+    Ok(chosen.into_iter().map(|it| (it.name, it.default_access)).collect())
+}
+
+async fn find(cx: &Cx, name: &str) -> Result<Option<Row>> {
+    let select = sql!(
+        "SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
+           ifnull(default_access, 'private') AS default_access
+         FROM publishers WHERE name = :name",
+        name = name,
+        quota = cx.settings().quota_bytes,
+    );
+    cx.db().first(select).await
+}
+
+pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    let name = new_handle(&wanted.name)?;
+    let most = PUBLISHERS_PER_ACCOUNT;
+    let holder = sql!("SELECT id FROM accounts WHERE name = :name AND id <> :account", name = name);
+    if !caller.is_operator() && cx.db().value::<Id>(holder).await?.is_some() {
+        return Err(Error::HandleTaken { name });
+    }
+    let mut batch = making(&name);
+    // The operator is an owner of every publisher without being a member.
+    if !caller.is_operator() {
+        let room = sql!(
+            "SELECT count(*) <= :most FROM publishers WHERE created_by = :account",
+            most = most
+        );
+        batch.push(room.or_abort());
+        let place = Membership { publisher: name.clone(), role: Role::Owner };
+        batch.extend(members::joining(&caller.name, &place));
+    }
+    match cx.db().batch(batch).await {
+        Err(Error::Conflict) if find(cx, &name).await?.is_some() => {
+            return Err(Error::HandleTaken { name });
+        }
+        Err(error) => {
+            return Err(
+                error.on_conflict(Error::TooMany { most, things: "publishers for an account" })
+            );
+        }
+        Ok(_) => {}
+    }
+    let storage = Storage { used: 0, quota: cx.settings().quota_bytes };
+    Ok(Publisher {
+        name,
+        role: Some(Role::Owner),
+        storage: Some(storage),
+        default_access: Some(Access::default()),
+    })
+}
+
+/// Makes a publisher, or undoes the batch if the name is taken.
+fn making(name: &str) -> Vec<Sql> {
+    let mut batch = vec![
+        sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = name).or_abort(),
+        inserting(name),
+    ];
+    batch.extend(event("publisher.create", format!("@{name}")).for_publisher(name));
+    batch
+}
+
+/// Makes a publisher unless it exists.
+pub(super) fn inserting(name: &str) -> Sql {
+    sql!(
+        "INSERT INTO publishers (name, created_by, created_at) VALUES (:name, :account, :now)
+         ON CONFLICT DO NOTHING",
+        name = name,
+    )
+}
+
+pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Publisher> {
+    cx.signed_in()?.require_operator()?;
+    let Publisher { name, .. } = get(cx, name).await?;
+    let quota = update.quota.map(|bytes| bytes.min(NEWEST));
+    let mut batch = vec![sql!(
+        "UPDATE publishers SET quota_bytes = :quota WHERE name = :name",
+        name = name,
+        quota = quota,
+    )];
+    let detail = quota.map_or("the default".into(), byte_size);
+    batch.extend(event("publisher.quota", format!("@{name}")).detail(detail).for_publisher(&*name));
+    cx.db().batch(batch).await?;
+    get(cx, &name).await
+}
+
+pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
+    cx.signed_in()?.require(Power::Own, &handle(name))?;
+    let Publisher { name, .. } = get(cx, name).await?;
+    let mut batch = vec![sql!(
+        "UPDATE publishers SET default_access = :access WHERE name = :name",
+        name = name,
+        access = settings.default_access,
+    )];
+    let changed = event("publisher.default_access", format!("@{name}"));
+    batch.extend(changed.detail(settings.default_access.id()).for_publisher(&*name));
+    cx.db().batch(batch).await?;
+    get(cx, &name).await
+}

@@ -1,0 +1,68 @@
+//! Rate limits. They are counted in the database, so they hold across isolates and restarts.
+
+use std::net::IpAddr;
+
+use serde::Deserialize;
+
+use crate::auth::Cx;
+use crate::error::{Error, Result};
+use crate::storage::sql;
+use crate::time::{HOUR, MINUTE};
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    SignIn,
+    AccessRequest,
+    Upload,
+}
+
+/// Counts one action, or refuses it. The operator's uploads and requests are not counted.
+pub async fn count(cx: &Cx, action: Action) -> Result<()> {
+    let settings = cx.settings();
+    let (name, most, window) = match action {
+        Action::SignIn => ("sign-in", settings.sign_ins_per_minute, MINUTE),
+        Action::AccessRequest => ("request", settings.access_requests_per_hour, HOUR),
+        Action::Upload => ("upload", settings.uploads_per_minute, MINUTE),
+    };
+    let who = match (action, cx.caller()) {
+        (Action::SignIn, _) | (_, None) => cx.client.address.map(network).unwrap_or_default(),
+        (_, Some(caller)) if caller.is_operator() => return Ok(()),
+        (_, Some(caller)) => caller.account.to_string(),
+    };
+
+    #[derive(Deserialize)]
+    struct Counted {
+        count: u32,
+        seconds: u32,
+    }
+    let counting = sql!(
+        "INSERT INTO rate_limits (key, count, resets_at) VALUES (:key, 1, :resets_at)
+         ON CONFLICT DO UPDATE SET
+           count = iif(resets_at > :now, count + 1, 1),
+           resets_at = iif(resets_at > :now, resets_at, :resets_at)
+         RETURNING count, max(1, unixepoch(resets_at) - unixepoch(:now)) AS seconds",
+        key = format!("{name} {who}"),
+        resets_at = cx.now().plus(window).text(),
+    );
+    let Counted { count, seconds } = cx.db().run(counting).await?.one()?;
+    if count > most { Err(Error::RateLimited { seconds }) } else { Ok(()) }
+}
+
+/// One IPv6 subscriber has a whole /64.
+fn network(address: IpAddr) -> String {
+    match address.to_canonical() {
+        IpAddr::V4(address) => address.to_string(),
+        IpAddr::V6(address) => format!("{:x}/64", address.to_bits() >> 64),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn addresses_of_one_subscriber_count_together() {
+        let of = |address: &str| super::network(address.parse().unwrap());
+        assert_eq!(of("2001:db8:0:1::1"), of("2001:db8:0:1:ffff::2"));
+        assert_ne!(of("2001:db8:0:1::1"), of("2001:db8:0:2::1"));
+        assert_eq!(of("::ffff:192.0.2.1"), of("192.0.2.1"));
+    }
+}

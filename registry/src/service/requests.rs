@@ -1,0 +1,122 @@
+//! Asking a publisher for a grant, and the answers.
+
+use skillpin_api::{
+    AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery,
+    RequestStatus, Scope,
+};
+
+use super::audit::event;
+use super::paging::page;
+use super::rate::{self, Action};
+use super::{catalog, grants};
+use crate::auth::{Cx, Power};
+use crate::error::{Error, Result};
+use crate::limits::MESSAGE_CHARS;
+use crate::model::{SkillRef, handle, prose};
+use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, Sql, sql};
+
+const REQUESTS: &str = "
+    SELECT r.id AS cursor, r.id, p.name AS publisher, s.name, a.name AS account, r.message,
+      r.status, r.created_at, r.decided_at
+    FROM access_requests r CROSS JOIN skills s ON s.id = r.skill_id
+    JOIN publishers p ON p.id = r.publisher_id JOIN accounts a ON a.id = r.account_id";
+
+pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Result<AccessRequest> {
+    cx.signed_in()?.require_scope(Scope::Read)?;
+    let message = prose("message", &asked.message, MESSAGE_CHARS)?;
+    rate::count(cx, Action::AccessRequest).await?;
+    let detail = catalog::detail(cx, skill, None).await?;
+    if detail.versions.iter().all(|version| version.digest.is_some()) {
+        return Err(Error::AlreadyAllowed);
+    }
+    let insert = sql!(
+        "INSERT INTO access_requests (skill_id, publisher_id, account_id, message, created_at)
+         VALUES ({SKILL_ID}, {PUBLISHER_ID}, :account, :message, :now)
+         ON CONFLICT DO UPDATE SET message = :message",
+        message = message,
+    );
+    cx.db().batch(skill.bind_all([insert, own_latest()])).await?.one()
+}
+
+/// The caller's last request for a skill.
+pub async fn latest(cx: &Cx, skill: &SkillRef) -> Result<Option<AccessRequest>> {
+    cx.signed_in()?.require_scope(Scope::Read)?;
+    cx.db().first(skill.bind(own_latest())).await
+}
+
+fn own_latest() -> Sql {
+    sql!(
+        "{REQUESTS} WHERE r.skill_id = {SKILL_ID} AND r.account_id = :account ORDER BY r.id DESC LIMIT 1"
+    )
+}
+
+pub async fn sent(cx: &Cx, query: &RequestQuery) -> Result<Page<AccessRequest>> {
+    cx.signed_in()?.require_scope(Scope::Read)?;
+    page(cx, selecting("r.account_id = :account", query), &query.page).await
+}
+
+pub async fn received(
+    cx: &Cx,
+    publisher: &str,
+    query: &RequestQuery,
+) -> Result<Page<AccessRequest>> {
+    let publisher = handle(publisher);
+    cx.signed_in()?.require(Power::Manage, &publisher)?;
+    let whose = match query.name {
+        Some(_) => format!("r.skill_id = {SKILL_ID}"),
+        None => format!("r.publisher_id = {PUBLISHER_ID}"),
+    };
+    page(cx, selecting(&whose, query).with("publisher", &publisher), &query.page).await
+}
+
+fn selecting(whose: &str, query: &RequestQuery) -> Sql {
+    sql!(
+        "{REQUESTS} WHERE {whose} AND r.id < :before
+           AND r.status = ifnull(:status, r.status) AND s.name = ifnull(:name, s.name)
+         ORDER BY r.id DESC LIMIT :limit",
+        name = query.name.as_deref().map(str::to_ascii_lowercase),
+        status = query.status,
+    )
+}
+
+pub async fn grant(cx: &Cx, id: Id, approval: &Approval) -> Result<AccessRequest> {
+    let (skill, account) = answerable(cx, id).await?;
+    let wanted = NewGrant { to: Grantee::Account(account), version: approval.version };
+    let mut batch = grants::granting(cx, &skill, &wanted).await?;
+    batch.push(answering(id, RequestStatus::Granted));
+    decide(cx, id, batch).await
+}
+
+pub async fn decline(cx: &Cx, id: Id) -> Result<AccessRequest> {
+    let (skill, account) = answerable(cx, id).await?;
+    let mut batch = vec![answering(id, RequestStatus::Declined)];
+    batch.extend(event("request.decline", &skill).detail(account).for_publisher(&*skill.publisher));
+    decide(cx, id, batch).await
+}
+
+fn answering(id: Id, status: RequestStatus) -> Sql {
+    sql!(
+        "UPDATE access_requests SET status = :status, decided_at = :now WHERE id = :id",
+        id = id,
+        status = status,
+    )
+}
+
+/// What was asked for and by whom. Another publisher's request looks like none.
+async fn answerable(cx: &Cx, id: Id) -> Result<(SkillRef, String)> {
+    let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
+    let found: Option<AccessRequest> = cx.db().first(by_id(id)).await?;
+    let request = found.filter(|it| caller.require(Power::Manage, &it.publisher).is_ok());
+    request.map(|it| (SkillRef::new(&it.publisher, &it.name), it.account)).ok_or(Error::NotFound)
+}
+
+async fn decide(cx: &Cx, id: Id, mut batch: Vec<Sql>) -> Result<AccessRequest> {
+    let waiting = sql!("SELECT status = 'pending' FROM access_requests WHERE id = :id", id = id);
+    batch.insert(0, waiting.or_abort());
+    batch.push(by_id(id));
+    cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::AlreadyDecided))?.one()
+}
+
+fn by_id(id: Id) -> Sql {
+    sql!("{REQUESTS} WHERE r.id = :id", id = id)
+}

@@ -1,0 +1,147 @@
+//! What a publisher chooses for a skill: its access level and its store description.
+
+use skillpin_api::{Access, SkillSettings, SkillUpdate};
+use skillpin_core::limits::DESCRIPTION_CHARS;
+
+use super::audit::event;
+use super::words;
+use crate::auth::access::LEVEL;
+use crate::auth::{Cx, Power};
+use crate::error::{Error, Result};
+use crate::model::{SkillRef, prose};
+use crate::storage::{SKILL_ID, Sql, sql};
+
+/// The settings that a publisher can change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Choices {
+    pub access: Access,
+    pub store_description: Option<String>,
+}
+
+impl Choices {
+    /// What is not given stays, and an empty description removes it.
+    pub fn with(&self, access: Option<Access>, description: Option<&str>) -> Result<Self> {
+        let store_description = match description {
+            Some(text) => Some(prose("store description", text, DESCRIPTION_CHARS)?),
+            None => self.store_description.as_deref(),
+        };
+        Ok(Self {
+            access: access.unwrap_or(self.access),
+            store_description: store_description.filter(|text| !text.is_empty()).map(String::from),
+        })
+    }
+
+    /// Stores only what differs from `before`, so that two changes at once do not undo each other.
+    /// No existing version becomes wider by this: see [`releasing`].
+    pub fn saving(&self, skill: &SkillRef, before: &Self) -> Vec<Sql> {
+        let mut batch = Vec::new();
+        if self.access != before.access {
+            // It goes by the level in the database, which may have narrowed since it was read.
+            batch.push(sql!(
+                "UPDATE versions AS v SET access_ceiling = {LEVEL} FROM skills s
+                 WHERE s.id = {SKILL_ID} AND v.skill_id = s.id
+                   AND s.access NOT IN ('open', :access) AND :access <> 'private'",
+                access = self.access
+            ));
+            batch.push(sql!(
+                "UPDATE skills SET access = :access WHERE id = {SKILL_ID}",
+                access = self.access
+            ));
+            let changed = event("skill.access", skill).detail(self.access.id());
+            batch.extend(changed.for_publisher(&*skill.publisher));
+        }
+        if self.store_description != before.store_description {
+            let text = self.store_description.as_deref();
+            batch.push(sql!(
+                "UPDATE skills SET store_description = :text, store_words = ifnull(:words, :text)
+                 WHERE id = {SKILL_ID}",
+                text = text,
+                words = text.and_then(words::for_index),
+            ));
+            let changed = event("skill.describe", skill).detail(text.unwrap_or_default());
+            batch.extend(changed.for_publisher(&*skill.publisher));
+        }
+        skill.bind_all(batch)
+    }
+}
+
+/// Gives these versions the skill's own level, and with `latest` the latest one too.
+pub(super) fn releasing(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql {
+    skill.bind(sql!(
+        "UPDATE versions AS v SET access_ceiling = NULL FROM skills s
+         WHERE s.id = {SKILL_ID} AND v.skill_id = s.id AND v.access_ceiling NOT NULL
+           AND ((:latest AND v.id = s.shown_id AND v.yanked IS NULL)
+                OR v.number IN (SELECT value FROM json_each(:versions)))",
+        latest = u8::from(latest),
+        versions = versions,
+    ))
+}
+
+pub async fn settings(cx: &Cx, skill: &SkillRef) -> Result<SkillSettings> {
+    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    cx.db().first(selecting(skill)).await?.ok_or(Error::NotFound)
+}
+
+fn selecting(skill: &SkillRef) -> Sql {
+    skill.bind(sql!(
+        r#"SELECT s.access, s.store_description, shown.description,
+             (SELECT json_group_array(v.number ORDER BY v.number DESC) FROM versions v
+              WHERE v.skill_id = s.id AND v.package_id NOT NULL AND {LEVEL} <> s.access
+             ) AS "held_back:json"
+           FROM skills s JOIN versions shown ON shown.id = s.shown_id WHERE s.id = {SKILL_ID}"#
+    ))
+}
+
+pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<SkillSettings> {
+    let SkillSettings { access, store_description, .. } = settings(cx, skill).await?;
+    let before = Choices { access, store_description };
+    let after = before.with(update.access, update.store_description.as_deref())?;
+    let mut batch = after.saving(skill, &before);
+    if !update.versions.is_empty() {
+        let unknown = sql!(
+            "SELECT value FROM json_each(:versions) WHERE NOT EXISTS (SELECT 1 FROM versions
+               WHERE skill_id = {SKILL_ID} AND number = value AND package_id NOT NULL)",
+            versions = update.versions,
+        );
+        if let Some(number) = cx.db().value(skill.bind(unknown)).await? {
+            let why = format!("There is no {}, so nothing was changed.", skill.at(Some(number)));
+            return Err(Error::bad_request(why));
+        }
+        let numbers: Vec<_> = update.versions.iter().map(u32::to_string).collect();
+        let detail = format!("{}: {}", after.access.id(), numbers.join(", "));
+        batch
+            .extend(event("version.access", skill).detail(detail).for_publisher(&*skill.publisher));
+    }
+    batch.extend([releasing(skill, update.access.is_some(), &update.versions), selecting(skill)]);
+    let saved = cx.db().batch(batch).await?;
+    cx.registry().open_packages.invalidate();
+    saved.all()?.pop().ok_or(Error::NotFound)
+}
+
+/// If the skill has no version left, ends all that would pass to the next skill of its name.
+pub(super) fn ending() -> [Sql; 3] {
+    let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
+    [
+        sql!("DELETE FROM grants WHERE skill_id = {vacant}"),
+        sql!("UPDATE agent_skills SET ended = 1 WHERE skill_id = {vacant}"),
+        sql!(
+            "UPDATE access_requests SET decided_at = :now,
+               status = iif(status = 'pending', 'declined', 'revoked')
+             WHERE skill_id = {vacant} AND status IN ('pending', 'granted')"
+        ),
+    ]
+}
+
+/// For callers with a role in the publisher: fails unless the skill has this version, or any.
+pub(super) async fn must_exist(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
+    let select = sql!(
+        "SELECT max(package_id IS NOT NULL) FROM versions
+         WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)",
+        version = version,
+    );
+    match cx.db().value::<u8>(skill.bind(select)).await? {
+        None => Err(Error::NotFound),
+        Some(0) => Err(Error::Deleted),
+        Some(_) => Ok(()),
+    }
+}

@@ -1,0 +1,48 @@
+//! Clearing away what has expired or been abandoned. It runs every hour.
+
+use super::agents::expiring_loads;
+use crate::error::Result;
+use crate::limits::CLAIM_SECONDS;
+use crate::state::Registry;
+use crate::storage::{Bucket, Db, Object, sql};
+
+/// The most objects that R2 removes in one call.
+const OBJECTS_PER_CALL: usize = 1000;
+
+/// Removes expired rows, and the packages of deleted versions and of interrupted publishes.
+pub async fn run(registry: &Registry) -> Result<()> {
+    let now = registry.ports.runtime.now();
+    let db = registry.db(now, None);
+    db.batch(vec![
+        sql!("DELETE FROM credentials WHERE kind = 'session' AND expires_at <= :now"),
+        sql!("DELETE FROM invitations WHERE expires_at <= :now"),
+        sql!("DELETE FROM replies WHERE expires_at <= :now"),
+        sql!("DELETE FROM rate_limits WHERE resets_at <= :now"),
+        expiring_loads(now),
+        sql!(
+            "DELETE FROM packages WHERE claimed_at < :then",
+            then = now.minus(CLAIM_SECONDS).text()
+        ),
+    ])
+    .await?;
+    remove_discarded(db, registry.bucket()).await
+}
+
+/// An object is forgotten only after it is gone, so this can be cut off at any point.
+pub(super) async fn remove_discarded(db: Db<'_>, bucket: Bucket<'_>) -> Result<()> {
+    loop {
+        let select =
+            sql!("SELECT id, digest FROM discarded_packages LIMIT :most", most = OBJECTS_PER_CALL);
+        let objects: Vec<Object> = db.all(select).await?;
+        if objects.is_empty() {
+            return Ok(());
+        }
+        bucket.remove(&objects).await?;
+        let ids: Vec<_> = objects.iter().map(|object| object.id).collect();
+        db.run(sql!(
+            "DELETE FROM discarded_packages WHERE id IN (SELECT value FROM json_each(:ids))",
+            ids = ids
+        ))
+        .await?;
+    }
+}

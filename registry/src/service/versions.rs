@@ -1,0 +1,81 @@
+//! Yanking and deleting versions.
+
+use skillpin_api::Yank;
+
+use super::audit::{Event, event};
+use super::{skills, upkeep};
+use crate::auth::{Cx, Power};
+use crate::error::Result;
+use crate::limits::YANK_REASON_CHARS;
+use crate::model::{SkillRef, required};
+use crate::storage::{SKILL_ID, Sql, sql};
+
+/// SQL: the versions of the skill that have the bytes of `:version`. A block is of all of them.
+fn twins() -> String {
+    format!(
+        "skill_id = {SKILL_ID} AND digest =
+           (SELECT digest FROM versions WHERE skill_id = {SKILL_ID} AND number = :version)"
+    )
+}
+
+/// Yanking a blocked version again changes the reason, and leaves it blocked.
+pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Result<()> {
+    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    let reason = required("reason", &yank.reason, YANK_REASON_CHARS)?;
+    let (action, twins) = (if yank.block { "version.block" } else { "version.yank" }, twins());
+    let blocking = yank.block.then(|| {
+        sql!("UPDATE versions SET blocked = 1, yanked = ifnull(yanked, :reason) WHERE {twins}")
+    });
+    let yanked = event(action, skill.at(Some(version))).detail(reason);
+    set_yanked(cx, skill, version, Some(reason), blocking, yanked).await
+}
+
+pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
+    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    let twins = twins();
+    let unblocking = sql!("UPDATE versions SET blocked = 0 WHERE {twins}");
+    let undone = event("version.unyank", skill.at(Some(version)));
+    set_yanked(cx, skill, version, None, Some(unblocking), undone).await
+}
+
+async fn set_yanked(
+    cx: &Cx,
+    skill: &SkillRef,
+    version: u32,
+    reason: Option<&str>,
+    block: Option<Sql>,
+    event: Event<'_>,
+) -> Result<()> {
+    skills::must_exist(cx, skill, Some(version)).await?;
+    let update = sql!(
+        "UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version"
+    );
+    let batch = [update].into_iter().chain(block).chain(event.for_publisher(&*skill.publisher));
+    let bind = |sql: Sql| sql.with("reason", &reason).with("version", &version);
+    cx.db().batch(skill.bind_all(batch.map(bind))).await?;
+    cx.registry().open_packages.invalidate();
+    Ok(())
+}
+
+/// Deletes one version, or all. Only the number, the digest, the size and the dates remain.
+pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
+    cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
+    skills::must_exist(cx, skill, version).await?;
+    let mut batch = vec![sql!(
+        "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL
+             WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)
+               AND package_id IS NOT NULL",
+        version = version,
+    )];
+    batch.extend(skills::ending());
+    let action = if version.is_some() { "version.delete" } else { "skill.delete" };
+    batch.extend(event(action, skill.at(version)).for_publisher(&*skill.publisher));
+    cx.db().batch(skill.bind_all(batch)).await?;
+    cx.registry().open_packages.invalidate();
+
+    // The bytes can no longer be reached, and the hourly upkeep tries again.
+    if let Err(error) = upkeep::remove_discarded(cx.db(), cx.bucket()).await {
+        cx.log_error("discard", &error);
+    }
+    Ok(())
+}

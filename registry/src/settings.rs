@@ -1,0 +1,135 @@
+//! What an operator can set, with the same variables on every host.
+
+use std::fmt::Display;
+use std::num::NonZeroU16;
+use std::str::FromStr;
+use std::time::Duration;
+
+use skillpin_core::HostId;
+
+use crate::error::{Error, Result};
+use crate::limits::FEATURED_SKILLS;
+use crate::model::{HashedSecret, Secret, SkillRef};
+
+/// Cloudflare drops a request 30 seconds after its client has left, and it should end before that.
+const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
+
+pub struct Settings {
+    /// Without it, writes are refused.
+    pub(crate) operator_token: Option<HashedSecret>,
+    pub(crate) open_sign_up: bool,
+    pub(crate) required_hosts: Vec<HostId>,
+    /// What the discovery index at the registry's root lists.
+    pub(crate) featured: Vec<SkillRef>,
+    /// For each publisher that has no quota of its own.
+    pub(crate) quota_bytes: u64,
+    /// From each address.
+    pub(crate) sign_ins_per_minute: u32,
+    /// From each account.
+    pub(crate) access_requests_per_hour: u32,
+    pub(crate) uploads_per_minute: u32,
+    /// The longest wait for a body's next piece, for the database or the bucket, or for memory.
+    pub stall: Duration,
+    /// Writes and faults are always logged.
+    pub(crate) log_reads: bool,
+    /// For tests: a request for this path panics.
+    pub(crate) panic_path: Option<String>,
+}
+
+impl Settings {
+    /// A value that makes no sense is an error, since a default in its place could be less strict.
+    pub fn read(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let get = |name: &'static str| {
+            let text = variable(name).map(|text| text.trim().to_owned());
+            Variable { name, text: text.filter(|text| !text.is_empty()) }
+        };
+        let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
+        Ok(Self {
+            operator_token: operator_token.map(|token| Secret::new(&token).hash()),
+            open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
+            required_hosts: get("SKILLPIN_REQUIRED_HOSTS").list()?,
+            featured: get("SKILLPIN_FEATURED").skills()?,
+            quota_bytes: get("SKILLPIN_QUOTA_BYTES").or(1 << 30)?,
+            sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
+            access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
+            uploads_per_minute: get("SKILLPIN_UPLOADS_PER_MINUTE").or(120)?,
+            stall: Duration::from_secs(
+                get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
+            ),
+            log_reads: get("SKILLPIN_LOG_READS").or(false)?,
+            panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
+        })
+    }
+
+    /// Whether writes are refused, because the operator's token is not set.
+    pub fn is_read_only(&self) -> bool {
+        self.operator_token.is_none()
+    }
+}
+
+struct Variable {
+    name: &'static str,
+    text: Option<String>,
+}
+
+impl Variable {
+    fn or<T: FromStr<Err: Display>>(&self, default: T) -> Result<T> {
+        self.text.as_deref().map_or(Ok(default), |text| self.parse(text))
+    }
+
+    fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {
+        let items = self.text.as_deref().unwrap_or_default().split([',', ' ']);
+        items.filter(|item| !item.is_empty()).map(|item| self.parse(item)).collect()
+    }
+
+    /// An installer puts each in a folder of its name, so the names must differ.
+    fn skills(&self) -> Result<Vec<SkillRef>> {
+        let skills: Vec<SkillRef> = self.list()?;
+        let why = match SkillRef::namesakes(&skills) {
+            Some((first, second)) => format!("{first} and {second} have the same name"),
+            None if skills.len() <= FEATURED_SKILLS => return Ok(skills),
+            None => format!("it has more than {FEATURED_SKILLS} skills"),
+        };
+        Err(Error::Misconfigured { name: self.name, why })
+    }
+
+    fn parse<T: FromStr<Err: Display>>(&self, text: &str) -> Result<T> {
+        let wrong = |why: T::Err| Error::Misconfigured { name: self.name, why: why.to_string() };
+        text.to_ascii_lowercase().parse().map_err(wrong)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with(name: &str, value: &str) -> Result<Settings> {
+        Settings::read(|asked| (asked == name).then(|| value.into()))
+    }
+
+    #[test]
+    fn a_blank_token_is_no_token() {
+        assert!(with("SKILLPIN_ADMIN_TOKEN", " \n").unwrap().operator_token.is_none());
+    }
+
+    #[test]
+    fn hosts_are_read_as_people_list_them() {
+        let settings = with("SKILLPIN_REQUIRED_HOSTS", "Ziggs, codex pi,").unwrap();
+        assert_eq!(settings.required_hosts, [HostId::Ziggs, HostId::Codex, HostId::Pi]);
+    }
+
+    #[test]
+    fn featured_skills_have_names_of_their_own() {
+        assert_eq!(with("SKILLPIN_FEATURED", "@a/notes, B/other").unwrap().featured.len(), 2);
+        for wrong in ["@a/notes,@b/notes", "notes", "@a/notes@2"] {
+            assert!(with("SKILLPIN_FEATURED", wrong).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_misspelt_value_is_named() {
+        let problem = with("SKILLPIN_REQUIRED_HOSTS", "zigs").err().unwrap().problem();
+        assert!(problem.detail.contains("SKILLPIN_REQUIRED_HOSTS"), "{}", problem.detail);
+        assert!(problem.detail.contains("`zigs` is not a host"), "{}", problem.detail);
+    }
+}

@@ -1,0 +1,21 @@
+//! The database and the bucket as the services use them, and the caches in front of them.
+
+mod bucket;
+mod database;
+mod names;
+mod open;
+mod slots;
+mod sql;
+mod warm;
+
+pub use bucket::{Bucket, Object};
+pub use database::Db;
+pub use names::{PUBLISHER_ID, SKILL_ID};
+pub use open::OpenPackages;
+pub use slots::UploadSlots;
+pub use sql::Sql;
+pub(crate) use sql::sql;
+pub use warm::{Coding, WarmCache};
+
+/// The key of a row.
+pub type Id = u64;

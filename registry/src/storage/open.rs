@@ -1,0 +1,76 @@
+//! A cache of which packages are open, so that fetching a popular one needs no query.
+//!
+//! A change made through this process clears it at once. One made elsewhere, such as in another
+//! Worker isolate, takes effect when the entry expires.
+
+use clru::CLruCache;
+use parking_lot::Mutex;
+use skillpin_core::Digest;
+
+use super::bucket::Object;
+use crate::limits::{OPEN_MEMORY_SECONDS, OPEN_PACKAGES};
+use crate::time::Time;
+
+pub struct OpenPackages(Mutex<State>);
+
+struct State {
+    /// Incremented by [`OpenPackages::invalidate`]. Entries of an earlier generation are ignored.
+    generation: u64,
+    packages: CLruCache<Digest, (QueryStart, Object, u64)>,
+}
+
+/// Taken before the database is asked, so that a change during the query invalidates its answer.
+#[derive(Clone, Copy)]
+pub struct QueryStart {
+    at: Time,
+    generation: u64,
+}
+
+impl Default for OpenPackages {
+    fn default() -> Self {
+        Self(Mutex::new(State { generation: 0, packages: CLruCache::new(OPEN_PACKAGES) }))
+    }
+}
+
+impl OpenPackages {
+    pub fn start_query(&self, at: Time) -> QueryStart {
+        QueryStart { at, generation: self.0.lock().generation }
+    }
+
+    pub fn insert(&self, start: QueryStart, object: Object, size: u64) {
+        self.0.lock().packages.put(object.digest, (start, object, size));
+    }
+
+    /// Where the package is and its size, if it is known to be open.
+    pub fn get(&self, digest: Digest, now: Time) -> Option<(Object, u64)> {
+        let mut state = self.0.lock();
+        let &(start, object, size) = state.packages.get(&digest)?;
+        let fresh =
+            start.generation == state.generation && now < start.at.plus(OPEN_MEMORY_SECONDS);
+        fresh.then_some((object, size))
+    }
+
+    /// Call this after any change that may have closed a package.
+    pub fn invalidate(&self) {
+        self.0.lock().generation += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_ends_with_time_or_with_a_change_since_it_was_asked_for() {
+        let (start, object) = (Time::default(), Object { id: 1, digest: Digest::of(b"") });
+        let open = OpenPackages::default();
+        let is_open = |seconds| open.get(object.digest, start.plus(seconds)).is_some();
+        open.insert(open.start_query(start), object, 1);
+        assert!(is_open(OPEN_MEMORY_SECONDS - 1) && !is_open(OPEN_MEMORY_SECONDS));
+
+        let query = open.start_query(start);
+        open.invalidate();
+        open.insert(query, object, 1);
+        assert!(!is_open(0));
+    }
+}

@@ -1,0 +1,35 @@
+//! The time, as the database keeps it.
+
+use chrono::{DateTime, SecondsFormat};
+
+/// A moment, in milliseconds since 1970.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Time(f64);
+
+impl Time {
+    pub fn from_millis(since_1970: f64) -> Self {
+        Self(since_1970)
+    }
+
+    pub fn plus(self, seconds: u32) -> Self {
+        Self(self.0 + f64::from(seconds) * 1000.0)
+    }
+
+    pub fn minus(self, seconds: u32) -> Self {
+        Self(self.0 - f64::from(seconds) * 1000.0)
+    }
+
+    pub fn millis_since(self, earlier: Self) -> u32 {
+        (self.0 - earlier.0) as u32
+    }
+
+    /// RFC 3339 in UTC with milliseconds, which sorts as text.
+    pub fn text(self) -> String {
+        let moment = DateTime::from_timestamp_millis(self.0 as i64).expect("the time is a date");
+        moment.to_rfc3339_opts(SecondsFormat::Millis, true)
+    }
+}
+
+pub const MINUTE: u32 = 60;
+pub const HOUR: u32 = 60 * MINUTE;
+pub const DAY: u32 = 24 * HOUR;
