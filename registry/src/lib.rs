@@ -24,6 +24,8 @@ pub mod time;
 pub use self::http::{RouteName, accepts_gzip, error_response};
 pub use error::{Error, Result};
 pub use routes::answer;
+pub use service::rate::client_network;
 pub use service::upkeep::run as upkeep;
 pub use settings::Settings;
 pub use state::{Ports, Registry};
+pub use storage::gzip;

@@ -16,7 +16,7 @@ pub mod offers;
 mod paging;
 pub mod publish;
 pub mod publishers;
-mod rate;
+pub mod rate;
 pub mod registry;
 pub mod requests;
 pub mod sessions;

@@ -25,7 +25,9 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
         Action::Upload => ("upload", settings.uploads_per_minute, MINUTE),
     };
     let who = match (action, cx.caller()) {
-        (Action::SignIn, _) | (_, None) => cx.client.address.map(network).unwrap_or_default(),
+        (Action::SignIn, _) | (_, None) => {
+            cx.client.address.map(client_network).unwrap_or_default()
+        }
         (_, Some(caller)) if caller.is_operator() => return Ok(()),
         (_, Some(caller)) => caller.account.to_string(),
     };
@@ -49,7 +51,7 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
 }
 
 /// One IPv6 subscriber has a whole /64.
-fn network(address: IpAddr) -> String {
+pub fn client_network(address: IpAddr) -> String {
     match address.to_canonical() {
         IpAddr::V4(address) => address.to_string(),
         IpAddr::V6(address) => format!("{:x}/64", address.to_bits() >> 64),
@@ -60,7 +62,7 @@ fn network(address: IpAddr) -> String {
 mod tests {
     #[test]
     fn addresses_of_one_subscriber_count_together() {
-        let of = |address: &str| super::network(address.parse().unwrap());
+        let of = |address: &str| super::client_network(address.parse().unwrap());
         assert_eq!(of("2001:db8:0:1::1"), of("2001:db8:0:1:ffff::2"));
         assert_ne!(of("2001:db8:0:1::1"), of("2001:db8:0:2::1"));
         assert_eq!(of("::ffff:192.0.2.1"), of("192.0.2.1"));

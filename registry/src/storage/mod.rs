@@ -15,7 +15,7 @@ pub use open::OpenPackages;
 pub use slots::UploadSlots;
 pub use sql::Sql;
 pub(crate) use sql::sql;
-pub use warm::{Coding, WarmCache};
+pub use warm::{Coding, WarmCache, gzip};
 
 /// The key of a row.
 pub type Id = u64;

@@ -49,14 +49,15 @@ impl WarmCache {
     /// Encodes `bytes`, which have this digest, and caches and returns the result.
     pub fn insert(&self, digest: Digest, coding: Coding, mut bytes: Vec<u8>) -> Bytes {
         if coding == Coding::Gzip {
-            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-            bytes = encoder
-                .write_all(&bytes)
-                .and_then(|()| encoder.finish())
-                .expect("writing to memory cannot fail");
+            bytes = gzip(&bytes);
         }
         let bytes = Bytes::from(bytes.into_boxed_slice());
         drop(self.0.lock().put_with_weight((digest, coding), bytes.clone()));
         bytes
     }
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
