@@ -1,4 +1,4 @@
-//! Every error that the registry answers with.
+//! Every error that the registry can return.
 
 use http::HeaderName;
 use http::header::{ALLOW, CONTENT_RANGE, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -149,12 +149,12 @@ impl Error {
         Self::StorageDown { cause: cause.to_string() }
     }
 
-    /// For a call to storage that has passed its time limit.
+    /// The error for a storage call that timed out.
     pub fn storage_timeout() -> Self {
         Self::storage_down("no answer within SKILLPIN_STALL_SECONDS")
     }
 
-    /// Replaces a [`Self::Conflict`] with what it means to the caller.
+    /// Replaces a [`Self::Conflict`] with the more specific error `meaning`.
     pub fn on_conflict(self, meaning: Self) -> Self {
         if matches!(self, Self::Conflict) { meaning } else { self }
     }
@@ -167,7 +167,7 @@ impl Error {
         self.describe().1
     }
 
-    /// For the log: what is behind a fault of the registry's own.
+    /// The underlying cause of a server error, for the log.
     pub fn cause(&self) -> Option<&str> {
         match self {
             Self::Internal { cause } | Self::Constraint { cause } | Self::StorageDown { cause } => {
@@ -191,7 +191,7 @@ impl Error {
         Problem { code: code.into(), status, title: title.into(), detail, report: report.cloned() }
     }
 
-    /// The header that HTTP wants with this status.
+    /// The response header that goes with this error, such as `Retry-After`.
     pub(crate) fn header(&self) -> Option<(HeaderName, String)> {
         Some(match self {
             Self::Unauthorized => (WWW_AUTHENTICATE, "Bearer".into()),
@@ -209,7 +209,7 @@ impl Error {
 
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        // What follows a quote may be a skill's text.
+        // Cut the message at its first quote, since the quoted value may be a skill's private text.
         Self::internal(error.to_string().split(['"', '`']).next().unwrap_or_default())
     }
 }

@@ -1,4 +1,4 @@
-//! What an operator can set, with the same variables on every host.
+//! The operator's settings, read from the same variables on every host.
 
 use std::fmt::Display;
 use std::num::NonZeroU16;
@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
 use crate::model::{HashedSecret, Secret, SkillRef};
 
-/// Cloudflare drops a request 30 seconds after its client has left, and it should end before that.
+/// The default timeout. Cloudflare cancels a request 30 seconds after its client disconnects, so
+/// this is shorter.
 const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
 
 pub struct Settings {
@@ -19,25 +20,25 @@ pub struct Settings {
     pub(crate) operator_token: Option<HashedSecret>,
     pub(crate) open_sign_up: bool,
     pub(crate) required_hosts: Vec<HostId>,
-    /// What the discovery index at the registry's root lists.
+    /// The skills in the discovery index at the registry's root.
     pub(crate) featured: Vec<SkillRef>,
-    /// For each publisher that has no quota of its own.
+    /// The default storage quota of a publisher.
     pub(crate) quota_bytes: u64,
-    /// From each address.
+    /// Per IP address.
     pub(crate) sign_ins_per_minute: u32,
-    /// From each account.
+    /// Per account, as is the limit on uploads.
     pub(crate) access_requests_per_hour: u32,
     pub(crate) uploads_per_minute: u32,
-    /// The longest wait for a body's next piece, for the database or the bucket, or for memory.
+    /// The timeout for a body's next chunk, a database or bucket call, or a wait for memory.
     pub stall: Duration,
-    /// Writes and faults are always logged.
+    /// Whether to log all reads. Writes, 429s and server errors are always logged.
     pub(crate) log_reads: bool,
     /// For tests: a request for this path panics.
     pub(crate) panic_path: Option<String>,
 }
 
 impl Settings {
-    /// A value that makes no sense is an error, since a default in its place could be less strict.
+    /// An invalid value is an error, since falling back to the default could be less strict.
     pub fn read(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let get = |name: &'static str| {
             let text = variable(name).map(|text| text.trim().to_owned());
@@ -82,7 +83,7 @@ impl Variable {
         items.filter(|item| !item.is_empty()).map(|item| self.parse(item)).collect()
     }
 
-    /// An installer puts each in a folder of its name, so the names must differ.
+    /// Parses a list of skills. Installers name each folder after its skill, so names must differ.
     fn skills(&self) -> Result<Vec<SkillRef>> {
         let skills: Vec<SkillRef> = self.list()?;
         let why = match SkillRef::namesakes(&skills) {

@@ -1,4 +1,4 @@
-//! The time, as the database keeps it.
+//! Timestamps, and their format in the database.
 
 use chrono::{DateTime, SecondsFormat};
 

@@ -1,4 +1,4 @@
-//! Who may see a listing, and who may have a package. [`right`] is the one place that decides.
+//! Read access to listings and packages. [`right`] makes every decision.
 
 use serde::Deserialize;
 use skillpin_api::{Access, Scope};
@@ -8,7 +8,8 @@ use super::{Caller, OPERATOR};
 /// SQL: the access level of the version `v` of the skill `s`.
 pub const LEVEL: &str = "iif(s.access = 'private', 'private', ifnull(v.access_ceiling, s.access))";
 
-/// SQL: whether anyone sees that version. Its first half lets the indexes of public skills be used.
+/// SQL: whether the version `v` is public. The first condition lets SQLite use the indexes of
+/// public skills.
 const PUBLIC: &str = "s.access <> 'private' AND v.access_ceiling IS NOT 'private'";
 
 /// SQL: whether `:account` belongs to the publisher of the skill `s`.
@@ -23,7 +24,7 @@ pub const GRANTED: &str = "(
                WHERE m.account_id = :account AND g.skill_id = v.skill_id
                  AND ifnull(g.version, v.number) = v.number))";
 
-/// How a caller stands to one version of a skill.
+/// What [`right`] needs to know about a caller and one version of a skill.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct AccessFacts {
     pub access: Access,
@@ -32,16 +33,16 @@ pub struct AccessFacts {
 }
 
 impl AccessFacts {
-    /// SQL: the columns that make one, for the skill `s` and the version `v`.
+    /// SQL: the columns of this struct, for the skill `s` and the version `v`.
     pub fn columns() -> String {
         format!(r#"{LEVEL} AS access, {MEMBER} AS "member:bool", {GRANTED} AS "granted:bool""#)
     }
 }
 
-/// The most that a caller may have of a version.
+/// How much of a version a caller may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Right {
-    /// Not even that it exists.
+    /// The caller may not even learn that the version exists.
     Nothing,
     Listing,
     Package,
@@ -58,8 +59,8 @@ pub fn right(caller: Option<&Caller>, facts: AccessFacts) -> Right {
     }
 }
 
-/// SQL: leaves out the rows that [`right`] would, so that a page of a list comes back full. Every
-/// row that is left is still put to [`right`].
+/// SQL: filters out the rows that [`right`] would refuse, so that pages of results are full. Each
+/// remaining row must still be checked with [`right`].
 pub fn worth_asking(caller: Option<&Caller>) -> String {
     match reader(caller) {
         None => PUBLIC.into(),
@@ -83,7 +84,7 @@ pub fn latest_readable(account: &str) -> String {
     )
 }
 
-/// A credential that lacks the `read` scope reads what anyone may.
+/// Treats a caller without the `read` scope as anonymous.
 fn reader(caller: Option<&Caller>) -> Option<&Caller> {
     caller.filter(|caller| caller.has(Scope::Read))
 }

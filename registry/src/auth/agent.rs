@@ -1,4 +1,4 @@
-//! An agent as a caller. It has its owner's right to read, for the versions in its set alone.
+//! Agents as callers. An agent has its owner's read access, limited to the versions in its set.
 
 use serde::Deserialize;
 use skillpin_api::Scope;
@@ -17,9 +17,9 @@ pub const TOKEN_PREFIX: &str = "ska";
 /// SQL: the account that owns the agent `a`.
 pub const OWNER: &str = "a.account_id";
 
-/// SQL: the id of the version that the agent `a` gets through its link `l` to the skill `s`.
+/// SQL: the id of the version served to the agent `a` through its link `l` to the skill `s`.
 ///
-/// A pin is to a digest, so it holds while any version of the skill has those bytes.
+/// A pin is to a digest, so it works as long as any version of the skill has that digest.
 pub fn served() -> String {
     let (latest, readable) = (latest_readable(OWNER), readable(OWNER));
     let kept = format!(
@@ -33,7 +33,7 @@ pub fn served() -> String {
     )
 }
 
-/// SQL: whether the agent `:agent_id` gets the version `v` of the skill `s`.
+/// SQL: whether the version `v` of the skill `s` is the one served to the agent `:agent_id`.
 pub fn gets() -> String {
     format!(
         "v.id = (SELECT {} FROM agents a JOIN agent_skills l ON l.agent_id = a.id
@@ -42,7 +42,7 @@ pub fn gets() -> String {
     )
 }
 
-/// The agent whose token this is. Nothing is cached, so a new token ends the old one at once.
+/// Looks up the agent that has this token. Nothing is cached, so a replaced token fails at once.
 pub async fn holder(registry: &Registry, now: Time, secret: &Secret) -> Result<Option<Caller>> {
     #[derive(Deserialize)]
     struct Row {

@@ -1,4 +1,4 @@
-//! A caller who has shown a credential, and what their roles and its scopes let them change.
+//! An authenticated caller, and the role and scope checks on their actions.
 
 use serde::{Deserialize, Serialize};
 use skillpin_api::{Membership, Role, Scope, Viewer};
@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::storage::Id;
 use crate::time::Time;
 
-/// The account of whoever holds the operator's token.
+/// The id of the operator's account.
 pub const OPERATOR: Id = 1;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Caller {
     /// `None` for the operator's token, which is a setting and has no row.
     #[serde(flatten)]
     pub credential: Option<Credential>,
-    /// If this is not the account itself but one of its agents.
+    /// Set if the caller is one of the account's agents.
     #[serde(skip)]
     pub agent: Option<Id>,
 }
@@ -30,7 +30,7 @@ pub struct Credential {
     pub kind: Kind,
     pub expires_at: Option<String>,
     pub last_used_at: Option<String>,
-    /// This token, or the one that this session was opened with.
+    /// The id of this token or, for a session, of the token that was used to sign in.
     token: Option<Id>,
     token_expires_at: Option<String>,
 }
@@ -42,7 +42,7 @@ pub enum Kind {
     Session,
 }
 
-/// What may be done in a publisher's name.
+/// A kind of action on a publisher. Each needs a role and a scope.
 #[derive(Clone, Copy, Debug)]
 pub enum Power {
     SeeMembers,
@@ -96,7 +96,7 @@ impl Caller {
         if self.has(scope) { Ok(self) } else { Err(Error::MissingScope { scope }) }
     }
 
-    /// Nothing is looked up for this, so a refusal cannot tell whether a skill exists.
+    /// Checks role and scope. It runs no query, so a refusal cannot reveal whether a skill exists.
     pub fn require(&self, power: Power, publisher: &str) -> Result<&Self> {
         let (role, scope) = power.needs();
         self.require_scope(scope)?;
@@ -111,12 +111,12 @@ impl Caller {
         if self.is_operator() { Ok(self) } else { Err(Error::OperatorOnly) }
     }
 
-    /// The token that whatever this caller makes ends with.
+    /// The id of the caller's token, which becomes the parent of any credential that they create.
     pub fn token(&self) -> Option<Id> {
         self.credential.as_ref()?.token
     }
 
-    /// When something that this caller makes expires: as `wanted`, but no later than that token.
+    /// The expiry for a credential that this caller creates: `wanted`, capped at their token's.
     pub fn expiry(&self, wanted: Option<Time>) -> Option<String> {
         let own = self.credential.as_ref().and_then(|it| it.token_expires_at.clone());
         wanted.map(Time::text).into_iter().chain(own).min()

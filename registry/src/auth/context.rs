@@ -15,7 +15,7 @@ use crate::state::Registry;
 use crate::storage::{Bucket, Db, Id};
 use crate::time::Time;
 
-/// The registry, who is calling it, and when.
+/// The registry, the caller, and the time of the request.
 pub struct Cx {
     registry: Arc<Registry>,
     now: Time,
@@ -25,19 +25,19 @@ pub struct Cx {
 
 /// Where a call comes from.
 pub struct Client {
-    /// The address that the registry was reached at, such as `https://skills.example`.
+    /// The origin of the request's URL, such as `https://skills.example`.
     pub origin: String,
     pub address: Option<IpAddr>,
     pub user_agent: String,
 }
 
 impl Cx {
-    /// For an anonymous caller.
+    /// Creates a context with an anonymous caller.
     pub fn new(registry: Arc<Registry>, client: Client) -> Self {
         Self { now: registry.ports.runtime.now(), registry, caller: None, client }
     }
 
-    /// Makes the holder of an account's or an agent's token the caller, or fails.
+    /// Sets the caller from an account's or an agent's token. Fails if the token is not valid.
     pub async fn authenticate_token(&mut self, token: &Secret) -> Result<()> {
         let holder = if token.has_prefix(agent::TOKEN_PREFIX) {
             agent::holder(&self.registry, self.now, token).await?
@@ -48,7 +48,7 @@ impl Cx {
         Ok(())
     }
 
-    /// Makes the holder of a session the caller. An ended session leaves the caller anonymous.
+    /// Sets the caller from a session. An expired or revoked session leaves the caller anonymous.
     pub async fn authenticate_session(&mut self, session: &Secret) -> Result<()> {
         self.caller = self.holder(Kind::Session, session).await?;
         Ok(())
@@ -62,7 +62,7 @@ impl Cx {
         self.caller.as_ref()
     }
 
-    /// The row of the caller's token or session.
+    /// The id of the caller's token or session.
     pub fn credential(&self) -> Option<Id> {
         Some(self.caller()?.credential.as_ref()?.id)
     }

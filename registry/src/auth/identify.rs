@@ -1,4 +1,4 @@
-//! From a secret to its holder. Nothing is cached, so a revocation holds from the next request.
+//! Token and session lookup. Nothing is cached, so a revocation applies from the next request.
 
 use super::{Caller, Kind, OPERATOR};
 use crate::error::Result;
@@ -7,7 +7,7 @@ use crate::state::Registry;
 use crate::storage::sql;
 use crate::time::{MINUTE, Time};
 
-/// Whose credential this is, if it is of this kind and still holds.
+/// Returns the caller for a secret, if it is a valid, unexpired credential of this kind.
 pub async fn holder(
     registry: &Registry,
     now: Time,
@@ -36,14 +36,15 @@ pub async fn holder(
         operator = OPERATOR,
         operator_hash = operator_hash,
     );
-    // The time stays out of the statement, so that simultaneous requests of one holder share it.
+    // Expiry is checked outside the SQL, so that concurrent lookups of one secret are identical and
+    // can share a query.
     let expired = |caller: &Caller| {
         let end = caller.credential.as_ref().and_then(|it| it.expires_at.as_ref());
         end.is_some_and(|end| *end <= now.text())
     };
     let caller = db.lookup::<Caller>(lookup).await?.pop().filter(|caller| !expired(caller));
 
-    // A write for every read would cost more than the read, so this is kept only to the minute.
+    // Update `last_used_at` at most once a minute, since a write costs more than the read.
     if let Some(token) = caller.as_ref().and_then(|caller| caller.credential.as_ref())
         && token.kind == Kind::Token
         && token.last_used_at < Some(now.minus(MINUTE).text())

@@ -1,4 +1,4 @@
-//! The only way to a package's bytes and to the names of its files.
+//! The access check that guards every package's bytes and file names.
 
 mod several;
 
@@ -21,26 +21,26 @@ const FILE_COLUMNS: &str =
     r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
 const FILES: &str = "FROM files WHERE package_id = :package";
 
-/// Proof that this request's caller may have one package.
+/// Proof that the caller may read one package.
 pub struct Permit<'a> {
     cx: &'a Cx,
     object: Object,
     pub size: u64,
-    /// Whether anyone may have it.
+    /// Whether anyone may read the package.
     pub open: bool,
-    /// For an agent: the version in its set that has this package.
+    /// If the caller is an agent, the version in its set that has this package.
     pub served: Option<Id>,
 }
 
-/// A file, and where it lies in its package.
+/// A file's metadata and its byte range in the package.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredFile {
     pub path: String,
     pub start: u64,
     pub size: u64,
     pub digest: Digest,
-    /// Whether its bytes can be sent as they are where UTF-8 is promised. Other files may be text too,
-    /// which only [`skillpin_core::text_of`] can say.
+    /// Whether the file is valid UTF-8 with no NUL. Other files may still be text, which only
+    /// [`skillpin_core::text_of`] can tell.
     pub utf8: bool,
     pub executable: bool,
 }
@@ -59,10 +59,10 @@ struct Candidate {
 }
 
 impl<'a> Permit<'a> {
-    /// Any version with these bytes will do. Knowing the digest gives no right.
+    /// Succeeds only if the caller may read at least one version that has this digest.
     pub async fn for_digest(cx: &'a Cx, digest: Digest) -> Result<Self> {
         let open = &cx.registry().open_packages;
-        // An agent gets an open package, like any other, only if that is in its set.
+        // Agents skip the cache, since even an open package must be in the agent's set.
         if let Some((object, size)) = open.get(digest, cx.now()).filter(|_| cx.agent().is_none()) {
             return Ok(Self { cx, object, size, open: true, served: None });
         }
@@ -80,7 +80,7 @@ impl<'a> Permit<'a> {
         Self::among(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
     }
 
-    /// A backup is whole, so the operator gets even a blocked package for one.
+    /// For the operator only. Allows blocked packages too, since a backup must be complete.
     pub async fn for_backup(cx: &'a Cx, digest: Digest) -> Result<Self> {
         cx.signed_in()?.require_operator()?;
         let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
@@ -89,12 +89,12 @@ impl<'a> Permit<'a> {
         Ok(Self { open: false, ..Self::best(cx, &candidates)? })
     }
 
-    /// The answer for a package that is forbidden, and for one that does not exist.
+    /// The error for a forbidden package and for a missing one, which must look the same.
     pub fn refusal(cx: &Cx) -> Error {
         if cx.caller().is_some() { Error::NotFound } else { Error::Unauthorized }
     }
 
-    /// An agent has none outside its set, whatever its owner may read.
+    /// Selects the versions that match `which`. For an agent, only those in its set.
     fn candidates(cx: &Cx, which: &str) -> Sql {
         let facts = AccessFacts::columns();
         let (served, in_set) = cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::gets()));
@@ -131,7 +131,7 @@ impl<'a> Permit<'a> {
         self.object.digest
     }
 
-    /// In package order.
+    /// Returns the package's files, sorted by path.
     pub async fn files(&self) -> Result<Vec<StoredFile>> {
         let files: Vec<_> = self.cx.db().all(StoredFile::all_of(self.object)).await?;
         let none = || Error::internal(format!("the package {} lists no files", self.digest()));
@@ -152,7 +152,7 @@ impl<'a> Permit<'a> {
         self.unless_deleted(self.cx.bucket().stream(self.object, range).await).await
     }
 
-    /// The package or one of its files, if that is small: from memory, or else checked and kept.
+    /// Reads a small package or file from the cache. On a miss, verifies its digest and caches it.
     pub async fn read_warm(
         &self,
         range: Range<u64>,
@@ -185,7 +185,7 @@ impl<'a> Permit<'a> {
         Ok(bytes)
     }
 
-    /// A delete may take the package away after the permit is given, and that is no fault.
+    /// Turns an error into [`Error::Deleted`] if the package was deleted after the access check.
     async fn unless_deleted<T>(&self, outcome: Result<T>) -> Result<T> {
         let Err(error) = outcome else { return outcome };
         let held = sql!("SELECT id FROM packages WHERE id = :package", package = self.object.id);
@@ -194,12 +194,12 @@ impl<'a> Permit<'a> {
 }
 
 impl StoredFile {
-    /// In package order.
+    /// Selects all of a package's files, sorted by path.
     pub fn all_of(object: Object) -> Sql {
         sql!("SELECT {FILE_COLUMNS} {FILES} ORDER BY path", package = object.id)
     }
 
-    /// A guess for a file that is too large to be read for the answer.
+    /// Guesses whether the file is text, for when it is too large to read and check.
     pub fn may_be_text(&self) -> bool {
         self.utf8 || is_named_as_text(&self.path)
     }

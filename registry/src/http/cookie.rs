@@ -25,7 +25,7 @@ pub fn write_session(url: &Url, session: Option<&str>) -> String {
     format!("{name}={value}; Path=/; Max-Age={age}; HttpOnly; SameSite=Lax{secure}")
 }
 
-/// The `__Host-` prefix stops a sibling domain from setting the cookie, and needs HTTPS.
+/// The cookie's name and flags. `__Host-` stops a sibling domain from setting it, but needs HTTPS.
 fn name_and_flags(url: &Url) -> (&'static str, &'static str) {
     match url.scheme() {
         "https" => ("__Host-skillpin_session", "; Secure"),

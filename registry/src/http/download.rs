@@ -23,20 +23,20 @@ const REPR_DIGEST: HeaderName = HeaderName::from_static("repr-digest");
 
 /// A package, or one file of it.
 pub struct Download {
-    /// Where it lies in the package.
+    /// Its byte range in the package.
     pub bytes: Range<u64>,
     pub digest: Digest,
     pub content_type: &'static str,
 }
 
 impl Download {
-    /// Even a 304 or a `HEAD` tells something, so they too come only after the permit.
+    /// Even a 304 or a `HEAD` reveals that the package exists, so those need a permit too.
     pub async fn send(self, req: &Request, permit: &Permit<'_>) -> Result<Reply> {
         let size = self.bytes.end - self.bytes.start;
         let tag = format!("\"{}\"", self.digest);
         let etag: ETag = tag.parse().expect("a digest in quotes is an entity tag");
         let range = req.headers.typed_get::<headers::Range>();
-        // A range counts bytes as they are stored, and a `HEAD` is asked for their number.
+        // Ranges and a `HEAD`'s length refer to the stored bytes, so only a full `GET` is gzipped.
         let whole = range.is_none() && req.method == Method::GET;
         let compressed = whole && size >= COMPRESSED_BYTES && accepts_gzip(&req.headers);
 
@@ -90,7 +90,7 @@ impl Download {
     }
 }
 
-/// `None` if the whole should be sent: HTTP allows that for several ranges or a malformed one.
+/// Returns `None` for several ranges or a malformed one. HTTP allows a full response to those.
 fn single_range(asked: &headers::Range, size: u64) -> Result<Option<Range<u64>>> {
     let mut ranges = asked.satisfiable_ranges(size);
     let (start, end) = match (ranges.next(), ranges.next()) {

@@ -1,4 +1,4 @@
-//! Requests, replies and the type of a route.
+//! Requests, replies and route definitions.
 
 mod coding;
 mod cookie;

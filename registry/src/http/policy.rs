@@ -1,4 +1,4 @@
-//! What holds for every request and every reply.
+//! The cross-site check, and the default security and caching headers.
 
 use http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
@@ -11,18 +11,19 @@ use crate::ports::Body;
 
 const NO_STORE: HeaderValue = HeaderValue::from_static("private, no-store");
 const NO_CACHE: HeaderValue = HeaderValue::from_static("private, no-cache");
-/// Pages load only the site's own files. The validator and the islands compile wasm.
+/// The CSP for pages, which load only the site's own files. The validator and islands need wasm.
 const PAGE_POLICY: HeaderValue = HeaderValue::from_static(
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; worker-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
 );
-/// Nothing else may run or load anything, whatever a skill's file holds.
+/// The CSP for all other responses. A skill's file must not be able to run or load anything.
 const DATA_POLICY: HeaderValue =
     HeaderValue::from_static("default-src 'none'; frame-ancestors 'none'; sandbox allow-downloads");
 
-/// Whether a browser sent the request for a page of another origin. Every browser sends one of
-/// these two headers with a write, and no other client can be tricked into using a cookie.
+/// The CSRF check: whether a page of another origin sent the request. Browsers send
+/// `Sec-Fetch-Site` or `Origin` with every write, and other clients cannot be tricked into sending
+/// a cookie.
 pub fn is_cross_site(fetch_site: Option<&str>, origin: Option<&str>, ours: &str) -> bool {
     match fetch_site {
         Some(site) => !matches!(site, "same-origin" | "none"),
@@ -30,10 +31,10 @@ pub fn is_cross_site(fetch_site: Option<&str>, origin: Option<&str>, ours: &str)
     }
 }
 
-/// Adds the headers that the handler has not set. `personal` is whether the reply may depend on who
-/// is asking.
+/// Adds default headers where the handler set none. `personal` is whether the reply may depend on
+/// the caller.
 pub fn finish(reply: Reply, is_page: bool, personal: bool) -> Reply {
-    // A cache in front of the registry may ignore cookies, so by default nothing is shared.
+    // A shared cache may ignore cookies, so replies are `private` by default.
     let caching = if personal || reply.status >= 400 { NO_STORE } else { NO_CACHE };
     reply
         .or_header(CACHE_CONTROL, caching)

@@ -1,7 +1,7 @@
-//! A change that is sent twice with one key is made once, and gets the same reply both times.
+//! Idempotency keys: a write that is retried with the same key runs once and gets the same reply.
 //!
-//! Every form has a key, and a call to the API may. A reply can hold a secret, so it is stored
-//! encrypted with the key, which the registry does not keep.
+//! Every form has a key; for the API it is optional. A reply can contain a secret, so it is stored
+//! encrypted with the key, which the registry does not store.
 
 use std::time::Duration;
 
@@ -21,20 +21,20 @@ use crate::limits::{CHANGE_SECONDS, KEY_CHARS, REPLY_SECONDS};
 use crate::model::Secret;
 use crate::storage::{Id, sql};
 
-/// How often, and how long, a repeat waits for the reply to the first.
+/// How many times a retry polls for the first request's reply, and the delay between polls.
 const WAITS: usize = 50;
 const WAIT: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
 struct Kept {
     reply: StoredReply,
-    /// The account and credential that asked.
+    /// The account and credential that sent the first request.
     asker: Option<(Id, Option<Id>)>,
-    /// The session that the reply opens.
+    /// The secret of the session that the reply opened, if any.
     session: Option<String>,
 }
 
-/// One request with one key.
+/// A request that has an idempotency key.
 struct Attempt<'a> {
     req: &'a Request,
     id: Digest,
@@ -47,7 +47,7 @@ pub async fn once(req: &Request, route: &Route) -> Result<Reply> {
         return Ok(reply);
     }
     let outcome = (route.handler)(req).await;
-    // The first reply is on its way whether or not this works.
+    // The reply is sent even if storing it fails.
     if let Err(error) = attempt.settle(outcome.as_ref().ok()).await {
         req.log_error("replay", &error);
     }
@@ -77,14 +77,14 @@ impl<'a> Attempt<'a> {
         Ok(Some(Self { req, id: derive("id")?, cipher }))
     }
 
-    /// Gives the first reply, or `None` if it is this request's turn to make the change.
+    /// Returns the stored reply, or `None` if this request should run the handler.
     async fn claim(&self) -> Result<Option<Reply>> {
         let (req, key) = (self.req, self.id);
         for _ in 0..WAITS {
             let batch = vec![
                 sql!("DELETE FROM replies WHERE key = :key AND expires_at <= :now", key = key),
-                // A page that the browser has kept may send its form again, and mean it, once
-                // another change has undone the first.
+                // Drop the account's other stored redirects. A user may go back and resubmit a form
+                // on purpose, after a later change has undone it.
                 sql!("DELETE FROM replies WHERE account_id = :account AND key <> :key", key = key),
                 sql!(
                     "INSERT INTO replies (key, expires_at) VALUES (:key, :then)
@@ -105,7 +105,8 @@ impl<'a> Attempt<'a> {
         Err(Error::InProgress)
     }
 
-    /// Whoever finds the page in a browser's history after a sign-out gets nothing from it.
+    /// Returns the stored reply, unless its session has ended or another caller sent the original.
+    /// So resubmitting a form from the browser's history after a sign-out reveals nothing.
     async fn repeat(&self, sealed: &str) -> Result<Option<Reply>> {
         let damaged = || Error::internal("a stored reply is damaged");
         let Kept { reply, asker, session } = self.open(sealed).ok_or_else(damaged)?;
@@ -119,7 +120,7 @@ impl<'a> Attempt<'a> {
         Ok(is_theirs.then(|| reply.into()))
     }
 
-    /// A refusal is not kept, since it has changed nothing.
+    /// Stores the reply. After an error it releases the key instead, so that a retry runs again.
     async fn settle(&self, reply: Option<&Reply>) -> Result<()> {
         let Some(reply) = reply.filter(|reply| reply.status < 400) else {
             let release =

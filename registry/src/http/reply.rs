@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::ports::Body;
 
-/// Room for the headers of a download, which has the most.
+/// The header map's initial capacity: enough for a download, which has the most headers.
 const HEADERS: usize = 12;
 
 pub struct Reply {
@@ -22,7 +22,7 @@ pub struct Reply {
 pub(super) struct StoredReply {
     status: u16,
     location: Option<String>,
-    /// With its content type.
+    /// The content type and the text.
     body: Option<(String, String)>,
 }
 
@@ -53,7 +53,7 @@ impl Reply {
         )
     }
 
-    /// "See other": where to go after a form. `to` is already percent-encoded.
+    /// A 303 redirect, as sent after a form. `to` must already be percent-encoded.
     pub fn redirect(to: impl Into<String>) -> Self {
         Self::empty(303).header(LOCATION, to.into())
     }
@@ -62,7 +62,7 @@ impl Reply {
         Self::json(&error.problem()).header(CONTENT_TYPE, "application/problem+json").failed(error)
     }
 
-    /// Gives the reply the status of `error`, and the header that goes with that status.
+    /// Sets the status of `error`, and the header that goes with it.
     pub fn failed(self, error: &Error) -> Self {
         let reply = self.status(error.status());
         error.header().into_iter().fold(reply, |reply, (name, value)| reply.header(name, value))
@@ -76,7 +76,7 @@ impl Reply {
         Self { status, ..self }
     }
 
-    /// Sets a header, in place of any of that name.
+    /// Sets a header, replacing any existing value.
     pub fn header(
         self,
         name: HeaderName,
@@ -89,7 +89,7 @@ impl Reply {
         Self { headers, ..self }
     }
 
-    /// Sets a header unless there is one of that name.
+    /// Sets a header unless it is already set.
     pub(super) fn or_header(mut self, name: HeaderName, value: HeaderValue) -> Self {
         if let Ok(headers) = &mut self.headers {
             headers.entry(name).or_insert(value);
@@ -108,7 +108,7 @@ impl Reply {
         }
     }
 
-    /// Fails if a header's value is one that HTTP cannot carry.
+    /// Fails if a header has an invalid value.
     pub fn into_response(self) -> Result<Response<Body>> {
         let mut response = Response::new(self.body);
         *response.status_mut() = self.status.try_into().expect("a status has three digits");

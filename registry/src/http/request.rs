@@ -26,12 +26,12 @@ pub struct Request {
     pub method: Method,
     pub url: Url,
     pub headers: HeaderMap,
-    /// The parts of the path that the route names.
+    /// The route's path parameters.
     pub params: Vec<(String, String)>,
     body: Box<dyn RequestBody>,
     /// A JSON or form body, once it has been read.
     small_body: OnceCell<Vec<u8>>,
-    /// The session that the response sets (`Some(Some(_))`) or removes, even if it is an error.
+    /// The cookie change to send, even with an error: `Some(Some(_))` sets it, `Some(None)` clears.
     pub(super) new_session: RefCell<Option<Option<String>>>,
 }
 
@@ -81,7 +81,7 @@ impl Request {
         Some(cookie::write_session(&self.url, self.new_session.borrow().as_ref()?.as_deref()))
     }
 
-    /// Whether the method is one that changes nothing.
+    /// Whether the method is `GET` or `HEAD`.
     pub fn is_read(&self) -> bool {
         matches!(self.method, Method::GET | Method::HEAD)
     }
@@ -90,17 +90,17 @@ impl Request {
         text_of(&self.headers, name)
     }
 
-    /// The part of the path that the route calls `{name}`, decoded.
+    /// The decoded path parameter `{name}`. Panics if the route has none.
     pub fn param(&self, name: &str) -> &str {
         self.optional_param(name).expect("the route has this parameter")
     }
 
-    /// For a handler that several routes share.
+    /// As [`Self::param`], for a handler whose routes do not all have the parameter.
     pub fn optional_param(&self, name: &str) -> Option<&str> {
         self.params.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 
-    /// As [`Self::param`]. A part that is not a number gives 404.
+    /// Parses a path parameter as a number, or fails with a 404.
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
         self.param(name).parse().map_err(|_| Error::NotFound)
     }
@@ -110,7 +110,7 @@ impl Request {
             .map_err(|why| malformed("query", why))
     }
 
-    /// An empty body counts as `{}`.
+    /// Parses the body as JSON. An empty body counts as `{}`.
     pub async fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let bytes = self.small_body().await?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
@@ -130,7 +130,7 @@ impl Request {
         Ok(self.small_body.get_or_init(|| bytes))
     }
 
-    /// A body of at most `limit` bytes. A service awaits this only after it has checked the caller.
+    /// Reads a body of at most `limit` bytes. Services await it only after authorising the caller.
     pub async fn upload(&self, limit: u64) -> Result<Upload> {
         if self.header(CONTENT_TYPE).is_some_and(|kind| kind.starts_with("multipart/")) {
             let why =

@@ -9,32 +9,32 @@ use crate::error::Result;
 type Handler = Box<dyn for<'a> Fn(&'a Request) -> LocalBoxFuture<'a, Result<Reply>> + Send + Sync>;
 type Describe = fn(&mut Operation<'_>);
 
-/// An extension of a response: the path pattern of the route that made it.
+/// A response extension that holds the matched route's path pattern.
 #[derive(Clone, Copy)]
 pub struct RouteName(pub &'static str);
 
 pub struct Route {
     /// A `GET` route answers `HEAD` too.
     pub method: &'static str,
-    /// With `{name}` for a part, and `{*name}` for the rest.
+    /// A pattern, in which `{name}` matches one segment and `{*name}` the rest of the path.
     pub path: &'static str,
-    /// Whether it may be called without credentials. What the caller may do is for the service.
+    /// Whether anonymous callers are let through. The service still checks permissions.
     pub public: bool,
-    /// Whether an agent's token is taken. Such a route changes nothing but the agent's trace.
+    /// Whether it accepts an agent's token. Such a route must write nothing but the agent's trace.
     pub for_agents: bool,
-    /// Whether it is answered before a restore is finished.
+    /// Whether it is available during a restore.
     pub while_restoring: bool,
     /// Whether its body may be large.
     uploads: bool,
-    /// Its line in the OpenAPI document. A page has none.
+    /// Its summary in the OpenAPI document. `None` for a page.
     pub summary: Option<&'static str>,
-    /// These add what it takes and gives.
+    /// Functions that add its parameters and responses to the OpenAPI document.
     pub describe: Vec<Describe>,
     pub(super) handler: Handler,
 }
 
 impl Route {
-    /// A route of the API, such as `"GET /api/v1/me"`. The handler's types are its documentation.
+    /// An API route, such as `"GET /api/v1/me"`. Its OpenAPI entry comes from the handler's types.
     pub fn api<I: Input, O: Output>(
         route: &'static str,
         summary: &'static str,
@@ -76,7 +76,7 @@ impl Route {
         }
     }
 
-    /// Where a page's form is posted.
+    /// The `POST` route of an HTML form.
     pub fn form(
         path: &'static str,
         handler: impl AsyncFn(&Request) -> Result<Reply> + Copy + Send + Sync + 'static,
@@ -100,12 +100,12 @@ impl Route {
         Self { uploads: true, ..self }
     }
 
-    /// Whether it takes an idempotency key. The other routes are safe to repeat as they are.
+    /// Whether it accepts an idempotency key. The other routes are safe to retry without one.
     pub fn is_replayed(&self) -> bool {
         self.method != "GET" && !(self.uploads || self.for_agents || self.while_restoring)
     }
 
-    /// Describes what the handler's types cannot, such as a body that is not JSON.
+    /// Adds OpenAPI details that the handler's types cannot express, such as a non-JSON body.
     pub fn noting(mut self, more: Describe) -> Self {
         self.describe.push(more);
         self

@@ -1,4 +1,4 @@
-//! What an API handler takes and gives. Each shape reads or writes itself, and describes itself.
+//! The input and output types of API handlers, and their OpenAPI descriptions.
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
@@ -9,7 +9,7 @@ use skillpin_api::{OtherAccess, StillAllowed};
 use super::{Reply, Request};
 use crate::error::Result;
 
-/// A JSON body, or a 200 with one.
+/// A JSON request body, or a 200 with a JSON body.
 pub struct Json<T>(pub T);
 /// A 201 with a JSON body.
 pub struct Created<T>(pub T);
@@ -85,7 +85,7 @@ impl<T: Serialize + JsonSchema + 'static> Output for Created<T> {
     }
 }
 
-/// The outcome of taking access away.
+/// The reply to a revocation: 204, or 200 with the ways in which access remains.
 impl Output for Vec<OtherAccess> {
     fn into_reply(self) -> Reply {
         if self.is_empty() {
@@ -110,7 +110,7 @@ impl Output for Reply {
     fn describe(_: &mut Operation<'_>) {}
 }
 
-/// An OpenAPI operation object in the making.
+/// A builder for an OpenAPI operation object.
 pub struct Operation<'a> {
     schemas: &'a mut SchemaGenerator,
     pub object: Value,
@@ -127,7 +127,7 @@ impl<'a> Operation<'a> {
         self.object["parameters"].as_array_mut().expect("it is a list").push(parameter);
     }
 
-    /// Each field of an object's schema becomes a parameter.
+    /// Adds a query parameter for each property of an object's schema.
     fn query(&mut self, schema: &Value) {
         let required = schema["required"].as_array().cloned().unwrap_or_default();
         for (name, field) in schema["properties"].as_object().into_iter().flatten() {

@@ -1,4 +1,4 @@
-//! Names and secrets, as values.
+//! Value types for names and secrets.
 
 mod names;
 mod secret;

@@ -1,4 +1,4 @@
-//! Names and short texts, as people type them.
+//! Parsing and validation of user-supplied names and short texts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use skillpin_core::{SkillName, visible};
 
 use crate::error::{Error, Result};
 
-/// `@publisher/name`, which need not exist.
+/// A reference to a skill, `@publisher/name`. The skill need not exist.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 pub struct SkillRef {
     pub publisher: String,
@@ -21,7 +21,7 @@ impl SkillRef {
         Self { publisher: handle(publisher), name: name.to_ascii_lowercase() }
     }
 
-    /// From the parts of a path, where `name@3` asks for a version.
+    /// Parses URL path segments, where `name@3` selects a version.
     pub fn with_version(publisher: &str, name: &str) -> Result<(Self, Option<u32>)> {
         let (name, version) = match name.split_once('@') {
             Some((name, version)) => (name, Some(version.parse().map_err(|_| Error::NotFound)?)),
@@ -37,7 +37,7 @@ impl SkillRef {
         })
     }
 
-    /// `@publisher/name@3`, or the skill itself for `None`.
+    /// Formats as `@publisher/name@3`, or without the version for `None`.
     pub fn at(&self, version: Option<u32>) -> String {
         version.map_or_else(|| self.to_string(), |number| format!("{self}@{number}"))
     }
@@ -68,20 +68,20 @@ impl fmt::Display for SkillRef {
     }
 }
 
-/// The name of an account or a publisher, as it is stored.
+/// Normalises an account's or a publisher's name: trimmed, lower case, and without the `@`.
 pub fn handle(typed: &str) -> String {
     let typed = typed.trim();
     typed.strip_prefix('@').unwrap_or(typed).to_ascii_lowercase()
 }
 
-/// As [`handle`], for one that is to be made.
+/// As [`handle`], but also validates the name.
 pub fn new_handle(typed: &str) -> Result<String> {
     let name = handle(typed).parse::<SkillName>();
     name.map(|name| name.to_string())
         .map_err(|why| Error::bad_request(format!("That name cannot be used: {why}.")))
 }
 
-/// `typed` without white space around it. `what` is how a refusal calls it.
+/// Trims `typed`, and checks its length and characters. `what` names the field in errors.
 pub fn prose<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
     let text = typed.trim();
     if text.chars().count() > most {
@@ -93,7 +93,7 @@ pub fn prose<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
     }
 }
 
-/// As [`prose`], for a text that must be given.
+/// As [`prose`], but also rejects empty text.
 pub fn required<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
     match prose(what, typed, most)? {
         "" => Err(Error::bad_request(format!("The {what} is empty."))),

@@ -3,10 +3,10 @@
 use serde::{Serialize, Serializer};
 use skillpin_core::Digest;
 
-/// A secret as its holder has it. It cannot be stored: only its hash can be bound to SQL.
+/// A plaintext secret. It cannot be stored by mistake, since only its hash can be bound to SQL.
 pub struct Secret(String);
 
-/// What the registry keeps of a [`Secret`]. With 256 random bits behind it, a fast hash is enough.
+/// The stored form of a [`Secret`]. Secrets have 256 random bits, so a fast hash is enough.
 #[derive(Clone, PartialEq, Eq)]
 pub struct HashedSecret(Digest);
 
@@ -18,7 +18,7 @@ impl Secret {
         Self(format!("{prefix}_{}", hex::encode(bytes)))
     }
 
-    /// What someone sent, without the white space that copying adds.
+    /// Wraps a secret that a client sent, trimming any white space left by copy and paste.
     pub fn new(text: &str) -> Self {
         Self(text.trim().into())
     }
@@ -31,7 +31,7 @@ impl Secret {
         HashedSecret(Digest::of(self.0.as_bytes()))
     }
 
-    /// For the one reply that hands it over.
+    /// Returns the plaintext, for the reply that issues the secret.
     pub fn reveal(self) -> String {
         self.0
     }

@@ -1,4 +1,4 @@
-//! Every route, and the way from a request to its route and back to a response.
+//! The route table, and the dispatch of a request to its handler.
 
 mod api;
 mod mcp;
@@ -18,7 +18,7 @@ use crate::ports::{Body, Incoming};
 use crate::service::admin::restore;
 use crate::state::Registry;
 
-/// Paths under which even an unknown address is answered in JSON.
+/// Path prefixes under which an unknown URL gets a JSON error instead of an HTML page.
 const API_ROOTS: [&str; 4] = ["/api/", "/packages/", "/mcp", "/.well-known/"];
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
@@ -55,7 +55,6 @@ impl Table {
     }
 }
 
-/// Every route: the API's, and then the pages.
 fn routes() -> Vec<Route> {
     api::routes().into_iter().chain(pages::routes()).collect()
 }
@@ -112,7 +111,7 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
     replay::once(req, route).await
 }
 
-/// Successful reads are not logged by default, since that would cost more than most of them do.
+/// Successful reads are not logged by default, since logging costs more than most reads.
 fn log_result(req: &Request, route: Option<&'static str>, result: &Result<Reply>) {
     let status = result.as_ref().map_or_else(Error::status, |reply| reply.status);
     if !req.is_read() || status >= 429 || req.settings().log_reads {

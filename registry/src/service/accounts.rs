@@ -20,7 +20,7 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
     page(cx, select, query).await
 }
 
-/// Disabling ends all that the account holds. Its memberships, grants and agents stay, unusable.
+/// Disabling revokes the account's credentials. Its memberships, grants and agents are kept.
 pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Account> {
     cx.signed_in()?.require_operator()?;
     let id = cx.db().account_id(name).await?;

@@ -1,4 +1,4 @@
-//! The audit log. An event is written in the batch of the change that it tells of.
+//! The audit log. Each event is written in the same transaction as the change that it records.
 
 use skillpin_api::{AuditEvent, Page, PageQuery, Scope};
 
@@ -28,17 +28,17 @@ impl<'a> Event<'a> {
         Self { detail: detail.to_string(), ..self }
     }
 
-    /// For an account that acts before it has signed in.
+    /// Sets the actor, for an account that is not signed in yet.
     pub fn by(self, account: &'a str) -> Self {
         Self { actor: Some(account), ..self }
     }
 
-    /// Ends the subject with the number of the bound skill's newest version.
+    /// Appends `@N` to the subject, where `N` is the bound skill's newest version.
     pub fn numbered(self) -> Self {
         Self { numbered: true, ..self }
     }
 
-    /// For the actor's log, and a publisher's if one is named.
+    /// Writes the event to the actor's log, and to the publisher's if one is given.
     pub fn for_publisher<'b>(self, publisher: impl Into<Option<&'b str>>) -> [Sql; 2] {
         let readers = sql!(
             "INSERT INTO audit_readers (publisher_id, event_id)
@@ -48,7 +48,7 @@ impl<'a> Event<'a> {
         [self.insert(), readers]
     }
 
-    /// For the actor's log, and those of all the publishers that the actor belongs to.
+    /// Writes the event to the actor's log, and to the logs of all of the actor's publishers.
     pub fn for_teams(self) -> [Sql; 2] {
         let readers = sql!(
             "INSERT INTO audit_readers (publisher_id, event_id)
@@ -58,7 +58,7 @@ impl<'a> Event<'a> {
         [self.insert(), readers]
     }
 
-    /// For the actor's log, and those of all the publishers that another account belongs to.
+    /// Writes the event to the actor's log, and to the logs of all of `account`'s publishers.
     pub fn for_teams_of(self, account: Id) -> [Sql; 2] {
         let readers = sql!(
             "INSERT INTO audit_readers (publisher_id, event_id)
@@ -84,7 +84,7 @@ impl<'a> Event<'a> {
     }
 }
 
-/// What the caller has done.
+/// Lists the caller's own actions.
 pub async fn own(cx: &Cx, query: &PageQuery) -> Result<Page<AuditEvent>> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
     let select = sql!(
@@ -94,7 +94,8 @@ pub async fn own(cx: &Cx, query: &PageQuery) -> Result<Page<AuditEvent>> {
     page(cx, select, query).await
 }
 
-/// It tells that a member has made a token or an agent. What they call it may tell of other work.
+/// Lists a publisher's log. The names of other members' tokens and agents are hidden, since they
+/// may reveal unrelated work.
 pub async fn of_publisher(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<AuditEvent>> {
     let publisher = handle(publisher);
     cx.signed_in()?.require(Power::Manage, &publisher)?;

@@ -1,4 +1,4 @@
-//! Making a token or a session.
+//! Issuing tokens and sessions.
 
 use skillpin_api::Scope;
 
@@ -12,11 +12,11 @@ use crate::storage::{Id, Sql, sql};
 pub(super) const COLUMNS: &str =
     r#"id, name, scopes AS "scopes:json", created_at, expires_at, last_used_at"#;
 
-/// The token that a credential ends with.
+/// The token that a credential was created with. Revoking it revokes the credential too.
 #[derive(Default)]
 pub(super) struct Parent {
     pub id: Option<Id>,
-    /// For one that is stored in the same batch.
+    /// Identifies a parent that is inserted in the same transaction, and so has no id yet.
     pub hash: Option<HashedSecret>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> NewCredential<'a> {
         }
     }
 
-    /// Its secret, and the statement that stores it and gives it as a [`Token`].
+    /// Returns the new secret, and an `INSERT` that stores the credential and returns [`COLUMNS`].
     pub fn issue(self, cx: &Cx) -> (Secret, Sql) {
         let secret = Secret::generate(if self.kind == Kind::Token { "skp" } else { "sks" });
         let insert = sql!(
@@ -75,7 +75,7 @@ impl<'a> NewCredential<'a> {
         (secret, insert)
     }
 
-    /// As [`Self::issue`], after an event for the audit log.
+    /// As [`Self::issue`], and also writes an audit event.
     pub fn issue_on_record(self, cx: &Cx) -> (Secret, Vec<Sql>) {
         let scopes: Vec<_> = self.scopes.iter().map(|scope| scope.id()).collect();
         let made = event("token.create", &self.name).detail(scopes.join(", ")).by(self.account);
@@ -84,7 +84,8 @@ impl<'a> NewCredential<'a> {
     }
 }
 
-/// Enough for a person to tell their sessions apart. Browsers name those that they descend from too.
+/// A label for a session, such as "Firefox on Linux". Order matters: Edge's user agent also names
+/// Chrome, and Chrome's names Safari.
 fn browser(agent: &str) -> String {
     let first = |names: &[&'static str]| names.iter().copied().find(|name| agent.contains(name));
     let browser =

@@ -14,7 +14,7 @@ use crate::ports::WhenFull;
 /// One path in the old version and in the new.
 type Pair = [Option<StoredFile>; 2];
 
-/// What is left of the bounds on one reply.
+/// The remaining budget for one diff.
 struct Room {
     files: usize,
     bytes: u64,

@@ -1,4 +1,4 @@
-//! Rights to a skill's packages.
+//! Grants, which give an account or a publisher read access to a skill's packages.
 
 use std::collections::BTreeMap;
 
@@ -28,13 +28,14 @@ pub async fn list(cx: &Cx, skill: &SkillRef, query: &PageQuery) -> Result<Page<G
     page(cx, skill.bind(select), query).await
 }
 
-/// A grant that already exists is given back as it is.
+/// Creates a grant, or returns the existing one.
 pub async fn create(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Grant> {
     cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
     cx.db().batch(granting(cx, skill, wanted).await?).await?.one()
 }
 
-/// Makes the grant and gives it. One for every version also answers the grantee's waiting request.
+/// Returns the statements that insert and select a grant. A grant for all versions also approves
+/// the grantee's pending access requests.
 pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Vec<Sql>> {
     skills::must_exist(cx, skill, wanted.version).await?;
     let (column, grantee) = match &wanted.to {
@@ -63,7 +64,7 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
     Ok(skill.bind_all(batch.into_iter().map(bind)))
 }
 
-/// Gives what still lets its holder read what the grant was for.
+/// Revokes a grant, and returns the ways in which the grantee still has access.
 pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess>> {
     cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
     let select = sql!("{GRANTS} WHERE g.id = :id AND g.skill_id = {SKILL_ID}", id = id);
@@ -107,7 +108,7 @@ fn other_access(grant: &Grant) -> Sql {
     )
 }
 
-/// Marks those of the requests `r` that were granted, and that no grant stands behind any more.
+/// Marks granted requests `r` that match `which` as revoked, if their account has no grant left.
 pub(super) fn lapsing_requests(which: &str) -> Sql {
     sql!(
         "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now

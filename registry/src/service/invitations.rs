@@ -11,7 +11,7 @@ use crate::model::{Secret, handle};
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 use crate::time::DAY;
 
-/// SQL: the links `i` that can still be used.
+/// SQL: selects the invitations `i` that are still valid.
 const OPEN: &str = "
     SELECT i.id AS cursor, i.id, p.name AS publisher, i.role, a.name AS account,
       inviter.name AS invited_by, i.created_at, i.expires_at
@@ -19,13 +19,13 @@ const OPEN: &str = "
     LEFT JOIN publishers p ON p.id = i.publisher_id LEFT JOIN accounts a ON a.id = i.account_id
     WHERE +i.expires_at > :now AND ifnull(i.operator_hash = :operator_hash, i.operator_hash IS NULL)";
 
-/// The operator's links hold only while the operator's token is the one that made them.
+/// Selects valid invitations. The operator's become invalid when the operator's token changes.
 fn open(cx: &Cx, which: Sql) -> Sql {
     let select = which.within(|which| format!("{OPEN} AND {which}"));
     select.with("operator_hash", &cx.settings().operator_token)
 }
 
-/// An owner invites to their publisher. Every other link is the operator's.
+/// Checks that the caller may invite: an owner to their publisher, otherwise only the operator.
 fn inviter<'a>(cx: &'a Cx, publisher: Option<&str>) -> Result<&'a Caller> {
     match publisher {
         Some(publisher) => cx.signed_in()?.require(Power::Own, publisher),
@@ -58,7 +58,8 @@ pub async fn create(cx: &Cx, wanted: &NewInvitation) -> Result<InvitationLink> {
         return Err(Error::AccountDisabled { name });
     }
     let role = publisher.as_ref().map(|_| wanted.role.unwrap_or(Role::Reader));
-    // Whoever uses the link gets a token with every scope, so it may give no more than its maker has.
+    // The invitee gets a token with every scope, so the inviter must have each scope that the
+    // invitation lets them use.
     let given = match role {
         Some(Role::Reader) => &[Scope::Read],
         None if recovered.is_none() => &[][..],
@@ -107,7 +108,7 @@ fn purpose(publisher: Option<&str>, account: Option<&str>) -> String {
     joins.or(account.map(handle)).unwrap_or_else(|| "a new account".into())
 }
 
-/// A publisher's links, or those that belong to none.
+/// Lists a publisher's invitations or, for `None`, those without a publisher.
 pub async fn list(cx: &Cx, publisher: Option<&str>, query: &PageQuery) -> Result<Page<Invitation>> {
     let publisher = publisher.map(handle);
     inviter(cx, publisher.as_deref())?;
@@ -131,12 +132,12 @@ pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
     cx.db().batch(batch).await.map(drop)
 }
 
-/// What a link is for. Looking does not use it up, since mail scanners open links too.
+/// Looks up an invitation without consuming it, since mail scanners open links too.
 pub async fn preview(cx: &Cx, link: &str) -> Result<Invitation> {
     cx.db().first(by_secret(cx, &secret_of(link))).await?.ok_or(Error::InvalidInvitation)
 }
 
-/// Uses a link up, or undoes the batch if it is gone.
+/// Consumes an invitation, or aborts the transaction if it no longer exists.
 pub(super) fn spending(Invitation { id, .. }: &Invitation) -> [Sql; 2] {
     [
         sql!("EXISTS (SELECT 1 FROM invitations WHERE id = :id)", id = id).or_abort(),
@@ -148,7 +149,7 @@ fn by_secret(cx: &Cx, secret: &Secret) -> Sql {
     open(cx, sql!("i.hash = :hash", hash = secret.hash()))
 }
 
-/// A link that has been through mail or chat may have gained a query, brackets or a full stop.
+/// Extracts the secret from a link. Mail or chat may have added a query, brackets or a full stop.
 fn secret_of(link: &str) -> Secret {
     let mut parts = link.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     Secret::new(parts.find(|part| part.starts_with("ski_")).unwrap_or_default())

@@ -1,4 +1,4 @@
-//! Using an invitation or signing up: the ways to get an account, join a publisher or recover.
+//! Signing up and accepting invitations, to create an account, join a publisher or recover access.
 
 use skillpin_api::{Invitation, Join, Joined, Membership, Scope};
 
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::{Secret, new_handle};
 use crate::storage::{Sql, sql};
 
-/// What a new or recovered account is given.
+/// The credentials to issue to a new or recovered account.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Handover {
     Token,
@@ -19,7 +19,7 @@ pub enum Handover {
     Cookie,
 }
 
-/// How someone comes to be an account.
+/// Whether the joining account is new, being recovered, or already signed in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Entrance {
     New,
@@ -38,7 +38,8 @@ pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<(Joined, O
     let (account, entrance) = who(cx, join, link.as_ref())?;
 
     let mut batch: Vec<_> = link.iter().flat_map(invitations::spending).collect();
-    // `acme` and `@acme` are easily mistaken in a grant, so only its members take a publisher's name.
+    // `acme` and `@acme` are easily confused in a grant, so an account may take a publisher's name
+    // only through that publisher's invitation.
     let is_member = link.as_ref().is_some_and(|link| link.publisher.as_ref() == Some(&account));
     if entrance == Entrance::New && !is_member {
         let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
@@ -99,7 +100,7 @@ async fn entering(cx: &Cx, account: &str, entrance: Entrance) -> Result<Vec<Sql>
             batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
             batch.extend(event("account.create", account).by(account).for_teams());
         }
-        // What was lost may have been found by someone else.
+        // Revoke the old credentials, since someone else may have found the lost token.
         Entrance::Recovered => {
             batch.extend(lineage::ending_account(cx.db().account_id(account).await?));
             batch.extend(event("account.recover", account).by(account).for_teams());
@@ -109,7 +110,7 @@ async fn entering(cx: &Cx, account: &str, entrance: Entrance) -> Result<Vec<Sql>
     Ok(batch.into_iter().map(|sql| sql.with("holder", account)).collect())
 }
 
-/// A link never lowers the role of someone who is already a member.
+/// The membership that an invitation gives. It never lowers an existing member's role.
 fn offered(cx: &Cx, link: &Invitation, entrance: Entrance) -> Option<Membership> {
     let publisher = link.publisher.clone()?;
     let caller = cx.caller().filter(|_| entrance == Entrance::SignedIn);

@@ -1,8 +1,9 @@
-//! What ends with a token: its sessions, and the tokens, agents' tokens and links that it has made.
+//! Cascading revocation: a token's sessions, and the tokens, agents' tokens and invitations that
+//! were created with it.
 
 use crate::storage::{Id, Sql, sql};
 
-/// SQL: the ids of the credential `root` and of all that descend from it.
+/// SQL: the ids of the credential `root` and all of its descendants.
 pub fn family(root: &str) -> String {
     format!(
         "(WITH RECURSIVE family (id) AS (
@@ -28,7 +29,7 @@ pub fn dependents() -> String {
     )
 }
 
-/// Hands what the token `:id` has made to the token that made it. Expiries stay as they are.
+/// Moves the children of the token `:id`, except sessions, to its parent. Expiries do not change.
 pub fn keeping() -> [Sql; 3] {
     [("credentials", "kind = 'token'"), ("agents", "1"), ("invitations", "1")].map(
         |(table, which)| {
@@ -40,18 +41,18 @@ pub fn keeping() -> [Sql; 3] {
     )
 }
 
-/// Ends the token `:id`, and all that was made with it.
+/// Revokes the token `:id` and all of its descendants.
 pub fn ending_token() -> [Sql; 3] {
     let family = family(":id");
     [
         ending_agents(&format!("parent_id IN {family}")),
-        // D1 follows a cascade ten deep, so a longer chain could never be revoked.
+        // Flatten the tree first: D1 cascades only ten levels, so a deeper chain would not delete.
         sql!("UPDATE credentials SET parent_id = :id WHERE parent_id IN {family}"),
         sql!("DELETE FROM credentials WHERE id = :id"),
     ]
 }
 
-/// Ends every way into an account, and all that they have made.
+/// Revokes all of an account's tokens, sessions, agents' tokens and invitations.
 pub fn ending_account(account: Id) -> [Sql; 4] {
     [
         ending_agents("account_id = :holder_id"),
@@ -62,7 +63,8 @@ pub fn ending_account(account: Id) -> [Sql; 4] {
     .map(|sql| sql.with("holder_id", &account))
 }
 
-/// The hash is replaced too, so that no clock and no later change can bring a token back.
+/// Expires agents' tokens. It also replaces the hash, so that a wrong clock or a later update
+/// cannot revive one.
 fn ending_agents(which: &str) -> Sql {
     sql!(
         "UPDATE agents SET hash = lower(hex(randomblob(32))),

@@ -65,8 +65,8 @@ pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Re
     Ok(Member { role, ..change(cx, &publisher, &account, vec![update], changed).await? })
 }
 
-/// An owner removes anyone, and anyone may leave. Their grants to its skills go with them.
-/// Gives what still lets them read one that is not open.
+/// Removes a member, with their grants to the publisher's skills. An owner may remove anyone, and
+/// anyone may leave. Reports whether they still have a grant through another publisher.
 pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<OtherAccess>> {
     let (publisher, account) = (handle(publisher), handle(account));
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
@@ -93,7 +93,8 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
     Ok(Vec::from_iter(cx.db().value::<Id>(shared).await?.map(|_| OtherAccess::Grant)))
 }
 
-/// Gives the member as they were before.
+/// Runs `batch` on a member, and returns their previous state. Only the operator may remove or
+/// demote the last owner.
 async fn change(
     cx: &Cx,
     publisher: &str,
@@ -107,7 +108,7 @@ async fn change(
     let owners = format!(
         "SELECT account_id FROM members WHERE publisher_id = {PUBLISHER_ID} AND role = 'owner'"
     );
-    // Otherwise a removed owner could come back through a link of their own.
+    // Delete a former owner's invitations, which they could use to rejoin.
     let withdraw = sql!(
         "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
            AND created_by NOT IN ({owners})"

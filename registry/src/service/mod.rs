@@ -1,4 +1,4 @@
-//! What the registry does. The API and the pages both call these, and each checks the caller itself.
+//! The registry's logic, shared by the API and the pages. Each service does its own access checks.
 
 pub mod accounts;
 pub mod admin;

@@ -1,4 +1,4 @@
-//! The versions that installers are offered: one for each skill, by name.
+//! The skills listed in installers' indexes: one version of each, sorted by name.
 
 use serde::Deserialize;
 use skillpin_api::Release;
@@ -22,7 +22,7 @@ pub struct Offer {
     pub release: Release,
 }
 
-/// The open skills that the operator has chosen.
+/// The open skills in `SKILLPIN_FEATURED`.
 pub async fn featured(cx: &Cx) -> Result<Vec<Offer>> {
     let chosen = "s.id IN (SELECT s.id FROM json_each(:featured) w
         CROSS JOIN publishers p ON p.name = w.value ->> 'publisher'
@@ -30,7 +30,7 @@ pub async fn featured(cx: &Cx) -> Result<Vec<Offer>> {
     read(cx, None, selecting(None, chosen, None).with("featured", &cx.settings().featured)).await
 }
 
-/// Those of a publisher's skills that `reader` may have, or that anyone may.
+/// The publisher's skills that `reader` may read. For `None`, only the open ones.
 pub async fn of_publisher(cx: &Cx, reader: Option<&Caller>, publisher: &str) -> Result<Vec<Offer>> {
     let select = selecting(reader, &format!("s.publisher_id = {PUBLISHER_ID}"), None);
     let offers = read(cx, reader, select.with("publisher", &handle(publisher))).await?;
@@ -65,7 +65,7 @@ fn selecting(reader: Option<&Caller>, which: &str, version: Option<u32>) -> Sql 
     )
 }
 
-/// A list is never cut short, since installers take a missing skill for one that was withdrawn.
+/// Fails rather than truncating a long list, since installers treat a missing skill as withdrawn.
 async fn read(cx: &Cx, reader: Option<&Caller>, select: Sql) -> Result<Vec<Offer>> {
     #[derive(Deserialize)]
     struct Row {

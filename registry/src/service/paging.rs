@@ -1,4 +1,4 @@
-//! Lists that come a page at a time, newest first.
+//! Cursor pagination, newest first.
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::MOST_PER_PAGE;
 use crate::storage::{Id, Sql};
 
-/// After every id, and still a whole number in JavaScript.
+/// Greater than every id, and still a safe integer in JavaScript.
 pub const NEWEST: Id = (1 << 53) - 1;
 
 #[derive(Deserialize)]
@@ -19,7 +19,8 @@ struct Row<T> {
     item: T,
 }
 
-/// `select` gives `:limit` rows whose column `cursor` is below `:before`, highest first.
+/// Fetches one page. `select` must return up to `:limit` rows whose `cursor` column is below
+/// `:before`, in descending order.
 pub async fn page<T: DeserializeOwned>(cx: &Cx, select: Sql, query: &PageQuery) -> Result<Page<T>> {
     let before = query.cursor.as_deref().map_or(Ok(NEWEST), id)?;
     let size = size(query.limit, MOST_PER_PAGE);
@@ -33,7 +34,7 @@ pub fn size(asked: Option<u32>, default: u32) -> usize {
     asked.unwrap_or(default).clamp(1, MOST_PER_PAGE) as usize
 }
 
-/// Leaves a page's worth of `rows`, and gives the last of them if there were more.
+/// Truncates `rows` to `size`. Returns the last remaining row if there is another page.
 pub fn cut<T>(rows: &mut Vec<T>, size: usize) -> Option<&T> {
     let more = rows.len() > size;
     rows.truncate(size);

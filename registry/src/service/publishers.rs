@@ -32,7 +32,7 @@ pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
     Ok(Publisher { name, role, storage, default_access })
 }
 
-/// The publishers that the caller may publish as, and whose new skills are not private.
+/// Returns the default access of each publisher that the caller may publish as, unless private.
 pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
     #[derive(Deserialize)]
     struct Chosen {
@@ -100,7 +100,7 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
     })
 }
 
-/// Makes a publisher, or undoes the batch if the name is taken.
+/// Inserts a publisher, or aborts the transaction if the name is taken.
 fn making(name: &str) -> Vec<Sql> {
     let mut batch = vec![
         sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = name).or_abort(),
@@ -110,7 +110,7 @@ fn making(name: &str) -> Vec<Sql> {
     batch
 }
 
-/// Makes a publisher unless it exists.
+/// Inserts a publisher unless it exists.
 pub(super) fn inserting(name: &str) -> Sql {
     sql!(
         "INSERT INTO publishers (name, created_by, created_at) VALUES (:name, :account, :now)

@@ -1,4 +1,4 @@
-//! Rate limits. They are counted in the database, so they hold across isolates and restarts.
+//! Rate limits. The counters are in the database, so they are shared and survive restarts.
 
 use std::net::IpAddr;
 
@@ -16,7 +16,7 @@ pub enum Action {
     Upload,
 }
 
-/// Counts one action, or refuses it. The operator's uploads and requests are not counted.
+/// Counts one action, and fails over the limit. The operator is limited only on sign-ins.
 pub async fn count(cx: &Cx, action: Action) -> Result<()> {
     let settings = cx.settings();
     let (name, most, window) = match action {
@@ -48,7 +48,7 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
     if count > most { Err(Error::RateLimited { seconds }) } else { Ok(()) }
 }
 
-/// One IPv6 subscriber has a whole /64.
+/// The rate-limit key of an address. IPv6 is keyed by /64, since one subscriber has a whole /64.
 fn network(address: IpAddr) -> String {
     match address.to_canonical() {
         IpAddr::V4(address) => address.to_string(),

@@ -1,4 +1,4 @@
-//! The registry itself.
+//! Registry information and the health check.
 
 use skillpin_api::RegistryInfo;
 

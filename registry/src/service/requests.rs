@@ -1,4 +1,4 @@
-//! Asking a publisher for a grant, and the answers.
+//! Access requests: asking a publisher for a grant, and approving or declining.
 
 use skillpin_api::{
     AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery,
@@ -102,7 +102,7 @@ fn answering(id: Id, status: RequestStatus) -> Sql {
     )
 }
 
-/// What was asked for and by whom. Another publisher's request looks like none.
+/// Returns a request's skill and account. A request that the caller may not answer is a 404.
 async fn answerable(cx: &Cx, id: Id) -> Result<(SkillRef, String)> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let found: Option<AccessRequest> = cx.db().first(by_id(id)).await?;

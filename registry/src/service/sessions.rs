@@ -12,7 +12,7 @@ use crate::limits::SESSION_SECONDS;
 use crate::model::Secret;
 use crate::storage::{Id, Sql, sql};
 
-/// Opens a session that allows what `token` allows, and that ends no later.
+/// Opens a session with the scopes of `token`, which expires no later than the token.
 pub async fn sign_in(cx: &Cx, token: &str) -> Result<(Viewer, Secret)> {
     rate::count(cx, Action::SignIn).await?;
     let holder = cx.holder(Kind::Token, &Secret::new(token)).await?.ok_or(Error::InvalidToken)?;
@@ -28,7 +28,7 @@ pub async fn sign_out(cx: &Cx) -> Result<()> {
     cx.db().run(ending(cx)).await.map(drop)
 }
 
-/// Ends the session that the request came with, if it has one.
+/// Deletes the caller's session, if they are using one.
 pub(super) fn ending(cx: &Cx) -> Sql {
     sql!("DELETE FROM credentials WHERE id = :id AND kind = 'session'", id = cx.credential())
 }
@@ -46,7 +46,7 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Session>> {
     page(cx, select, query).await
 }
 
-/// Nothing that was made in the session ends with it.
+/// Revokes a session. Tokens and invitations that were created in it stay valid.
 pub async fn end(cx: &Cx, id: Id) -> Result<()> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
     let own = "FROM credentials WHERE id = :id AND account_id = :account AND kind = 'session'";

@@ -1,4 +1,4 @@
-//! What a publisher chooses for a skill: its access level and its store description.
+//! A skill's settings: its access level and its store description.
 
 use skillpin_api::{Access, SkillSettings, SkillUpdate};
 use skillpin_core::limits::DESCRIPTION_CHARS;
@@ -19,7 +19,7 @@ pub(super) struct Choices {
 }
 
 impl Choices {
-    /// What is not given stays, and an empty description removes it.
+    /// Applies changes. `None` keeps the current value, and an empty description removes it.
     pub fn with(&self, access: Option<Access>, description: Option<&str>) -> Result<Self> {
         let store_description = match description {
             Some(text) => Some(prose("store description", text, DESCRIPTION_CHARS)?),
@@ -31,12 +31,12 @@ impl Choices {
         })
     }
 
-    /// Stores only what differs from `before`, so that two changes at once do not undo each other.
-    /// No existing version becomes wider by this: see [`releasing`].
+    /// Saves only the fields that differ from `before`, so that concurrent edits do not undo each
+    /// other. It never makes an existing version more public; [`releasing`] does that.
     pub fn saving(&self, skill: &SkillRef, before: &Self) -> Vec<Sql> {
         let mut batch = Vec::new();
         if self.access != before.access {
-            // It goes by the level in the database, which may have narrowed since it was read.
+            // Cap existing versions at the stored level, which may be stricter than `before`.
             batch.push(sql!(
                 "UPDATE versions AS v SET access_ceiling = {LEVEL} FROM skills s
                  WHERE s.id = {SKILL_ID} AND v.skill_id = s.id
@@ -65,7 +65,8 @@ impl Choices {
     }
 }
 
-/// Gives these versions the skill's own level, and with `latest` the latest one too.
+/// Lifts the access ceiling of `versions`, and of the latest if `latest` is set, so that they
+/// follow the skill's level.
 pub(super) fn releasing(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql {
     skill.bind(sql!(
         "UPDATE versions AS v SET access_ceiling = NULL FROM skills s
@@ -118,7 +119,8 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     saved.all()?.pop().ok_or(Error::NotFound)
 }
 
-/// If the skill has no version left, ends all that would pass to the next skill of its name.
+/// If the skill has no versions left, revokes its grants, agents' links and access requests, so
+/// that a new skill of the same name does not inherit them.
 pub(super) fn ending() -> [Sql; 3] {
     let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
     [
@@ -132,7 +134,8 @@ pub(super) fn ending() -> [Sql; 3] {
     ]
 }
 
-/// For callers with a role in the publisher: fails unless the skill has this version, or any.
+/// Fails unless the skill has this version or, for `None`, any. It does not check access, so check
+/// the caller's role first.
 pub(super) async fn must_exist(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
     let select = sql!(
         "SELECT max(package_id IS NOT NULL) FROM versions

@@ -1,4 +1,4 @@
-//! A version as a `.tar.gz`, made from its package while that streams by.
+//! Converts a package to a `.tar.gz` while streaming it.
 
 use std::collections::VecDeque;
 use std::io;
@@ -13,8 +13,8 @@ use crate::ports::ByteStream;
 
 const BLOCK: u64 = 512;
 
-/// The archive before compression. The files are in a folder of the skill's name, and pack to the
-/// same digest again.
+/// Streams the uncompressed tar. Its files are in a folder named after the skill, and repack to the
+/// same digest.
 pub async fn stream(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Box<dyn ByteStream>> {
     let permit = Permit::for_version(cx, skill, version).await?;
     let mut tar = Tar::new(&skill.name, permit.files().await?);
@@ -26,9 +26,9 @@ pub async fn stream(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Box<dyn B
 
 struct Tar {
     folder: String,
-    /// Those that are not wholly written yet.
+    /// The files that are not completely written yet.
     files: VecDeque<StoredFile>,
-    /// How much of the package has gone by.
+    /// How many bytes of the package have been read.
     seen: u64,
 }
 
@@ -37,7 +37,7 @@ impl Tar {
         Self { folder: folder.into(), files: files.into(), seen: 0 }
     }
 
-    /// The part of the archive that the package's next `piece` holds.
+    /// Converts the next chunk of the package into tar bytes.
     fn convert(&mut self, piece: &[u8]) -> Vec<u8> {
         let (start, end) = (self.seen, self.seen + piece.len() as u64);
         self.seen = end;
@@ -57,7 +57,7 @@ impl Tar {
         out
     }
 
-    /// With the entry that a long name needs before it.
+    /// The file's tar header, preceded by a GNU long-name entry if it needs one.
     fn header(&self, file: &StoredFile) -> Vec<u8> {
         let mut header = tar::Header::new_gnu();
         header.set_entry_type(tar::EntryType::Regular);

@@ -75,8 +75,9 @@ pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
     cx.db().batch(batch).await.map(drop).map_err(|error| error.on_conflict(Error::LastWayIn))
 }
 
-/// Whether the account could still make all that the token `:id` can. A token that ends sooner or
-/// allows less will not do, since nothing that it makes is any better.
+/// SQL: whether revoking the token `:id` is safe from lock-out. If it has `manage` and is
+/// unexpired, another token must remain with at least its scopes and lifetime, since a token cannot
+/// create a stronger one.
 fn another_is_left() -> Sql {
     let family = lineage::family(":id");
     sql!(

@@ -1,4 +1,4 @@
-//! Clearing away what has expired or been abandoned. It runs every hour.
+//! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
 use crate::error::Result;
@@ -6,7 +6,7 @@ use crate::limits::CLAIM_SECONDS;
 use crate::state::Registry;
 use crate::storage::{Bucket, Db, Object, sql};
 
-/// The most objects that R2 removes in one call.
+/// The most objects that R2 and S3 delete in one call.
 const OBJECTS_PER_CALL: usize = 1000;
 
 /// Removes expired rows, and the packages of deleted versions and of interrupted publishes.
@@ -28,7 +28,7 @@ pub async fn run(registry: &Registry) -> Result<()> {
     remove_discarded(db, registry.bucket()).await
 }
 
-/// An object is forgotten only after it is gone, so this can be cut off at any point.
+/// Deletes discarded packages. Each object goes before its row, so it is safe to interrupt.
 pub(super) async fn remove_discarded(db: Db<'_>, bucket: Bucket<'_>) -> Result<()> {
     loop {
         let select =

@@ -10,7 +10,7 @@ use crate::limits::YANK_REASON_CHARS;
 use crate::model::{SkillRef, required};
 use crate::storage::{SKILL_ID, Sql, sql};
 
-/// SQL: the versions of the skill that have the bytes of `:version`. A block is of all of them.
+/// SQL: the skill's versions with the same digest as `:version`. A block applies to all of them.
 fn twins() -> String {
     format!(
         "skill_id = {SKILL_ID} AND digest =
@@ -73,7 +73,7 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     cx.db().batch(skill.bind_all(batch)).await?;
     cx.registry().open_packages.invalidate();
 
-    // The bytes can no longer be reached, and the hourly upkeep tries again.
+    // Only log a failure: the package is already unreachable, and the hourly upkeep retries.
     if let Err(error) = upkeep::remove_discarded(cx.db(), cx.bucket()).await {
         cx.log_error("discard", &error);
     }

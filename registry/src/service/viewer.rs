@@ -1,4 +1,4 @@
-//! The inside of a package, for those who may read it.
+//! A package's contents, for callers who may read it.
 
 use skillpin_api::{Contents, FileGroup, PackageFile};
 use skillpin_core::{Options, Upload, is_text, text_of};
@@ -9,7 +9,7 @@ use crate::limits::VIEWED_BYTES;
 use crate::model::SkillRef;
 use crate::ports::WhenFull;
 
-/// The report is made now, so it follows today's rules and host models.
+/// Checks the skill again on each call, so the report uses the current rules and host models.
 pub async fn contents(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Contents> {
     let permit = Permit::for_version(cx, skill, version).await?;
     let _lease = cx.runtime().reserve(permit.size, WhenFull::Refuse).await?;

@@ -1,7 +1,8 @@
-//! Text as words for the search index.
+//! Splits text into words for the search index.
 //!
-//! FTS5 splits at spaces and punctuation, which Chinese, Japanese and Thai do not have between words.
-//! So each of their letters is indexed as a word, and a search for several is a search for a phrase.
+//! FTS5 splits at spaces and punctuation, which Chinese, Japanese and Thai do not put between
+//! words. So each character of those scripts is indexed as a word, and a run of them is searched as
+//! a phrase.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -9,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 /// The words of `text` in lower case, without anything that FTS5 could take for syntax.
 pub fn of(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    // Whether the word that is being read is in a script without spaces.
+    // Whether the current word is in a script without spaces. `None` between words.
     let mut open = None;
     for c in text.nfkc().flat_map(char::to_lowercase) {
         let kind = match open {
@@ -29,12 +30,12 @@ pub fn of(text: &str) -> Vec<String> {
     words
 }
 
-/// What to index in place of `text`. FTS5 reads ASCII as [`of`] does, so that needs nothing.
+/// The text to index instead of `text`. `None` for ASCII, which FTS5 already splits as [`of`] does.
 pub fn for_index(text: &str) -> Option<String> {
     (!text.is_ascii()).then(|| of(text).join(" "))
 }
 
-/// Thai, Lao, Burmese, Khmer, kana, Han, and Hangul, whose words take endings and form compounds.
+/// Thai, Lao, Burmese, Khmer, kana and Han. Also Hangul, whose words take suffixes and compound.
 fn is_unspaced(c: char) -> bool {
     matches!(u32::from(c),
         0x0e00..=0x0eff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x9fff | 0xac00..=0xd7ff

@@ -1,4 +1,4 @@
-//! Where packages lie in the blob store.
+//! Package storage in the blob store.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ impl Object {
         format!("{PREFIX}{}/{}.zip", self.digest.hex(), self.id)
     }
 
-    /// The id of the row that a key would belong to.
+    /// Parses the row id from an object's key.
     pub fn id_in(key: &str) -> Option<Id> {
         key.rsplit_once('/')?.1.strip_suffix(".zip")?.parse().ok()
     }
@@ -44,12 +44,12 @@ impl Bucket<'_> {
         self.0.put(&object.key(), package).await
     }
 
-    /// Stores the package over whatever is there.
+    /// Stores the package, overwriting any existing object.
     pub async fn replace(self, object: Object, package: &Arc<Package>) -> Result<()> {
         self.0.replace(&object.key(), package).await
     }
 
-    /// A page of the packages' keys.
+    /// Lists a page of package keys, starting after `key`.
     pub async fn keys_after(self, key: &str) -> Result<Keys> {
         self.0.list(PREFIX, key, KEYS_PER_PAGE).await
     }
@@ -59,7 +59,7 @@ impl Bucket<'_> {
         self.0.size(&object.key()).await
     }
 
-    /// `range` is not empty.
+    /// `range` must not be empty.
     pub async fn stream(self, object: Object, range: Range<u64>) -> Result<Box<dyn ByteStream>> {
         self.0.stream(&object.key(), range).await?.ok_or_else(|| object.missing())
     }
@@ -71,7 +71,7 @@ impl Bucket<'_> {
         self.0.read(&object.key(), range).await?.ok_or_else(|| object.missing())
     }
 
-    /// Takes at most 1,000.
+    /// Deletes up to 1,000 objects.
     pub async fn remove(self, objects: &[Object]) -> Result<()> {
         self.0.remove(objects.iter().map(|object| object.key()).collect()).await
     }

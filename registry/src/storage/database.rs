@@ -54,7 +54,7 @@ impl Db<'_> {
         self.retrying(|| true, async || self.database.lookup(&statement).await).await?.all()
     }
 
-    /// Runs all of the statements or none, and returns the rows of the last. A failed
+    /// Runs the statements in one transaction, and returns the rows of the last. A failed
     /// [`Sql::or_abort`] is [`Error::Conflict`].
     pub async fn batch(self, statements: Vec<Sql>) -> Result<Rows> {
         if statements.is_empty() {
@@ -65,7 +65,7 @@ impl Db<'_> {
         self.retrying(|| prepared.iter().all(Statement::only_reads), run).await
     }
 
-    /// As [`Self::batch`], for bookkeeping that must not fail a request. An error is logged as `event`.
+    /// As [`Self::batch`], for bookkeeping that must not fail a request. Logs an error as `event`.
     pub async fn note(self, event: &str, statements: Vec<Sql>) {
         if let Err(error) = self.batch(statements).await {
             self.log.error(event, &error);
@@ -101,7 +101,7 @@ impl Db<'_> {
 }
 
 impl Rows {
-    /// The only column of the first row, unless there is no row or it is `NULL`.
+    /// Returns the first row's only column. `None` if there is no row or the value is `NULL`.
     pub fn value<T: DeserializeOwned>(self) -> Result<Option<T>> {
         let value = self.0.into_iter().flat_map(Map::into_values).next();
         Ok(serde_json::from_value(value.unwrap_or_default())?)
@@ -111,7 +111,7 @@ impl Rows {
         self.0.into_iter().map(|row| Ok(serde_json::from_value(typed(row)?)?)).collect()
     }
 
-    /// The row of a statement that always gives one.
+    /// Returns the row of a statement that always produces one.
     pub fn one<T: DeserializeOwned>(self) -> Result<T> {
         self.all()?.pop().ok_or_else(|| Error::internal("a statement gave no row"))
     }

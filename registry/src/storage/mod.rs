@@ -17,5 +17,5 @@ pub use sql::Sql;
 pub(crate) use sql::sql;
 pub use warm::{Coding, WarmCache};
 
-/// The key of a row.
+/// A row's primary key.
 pub type Id = u64;

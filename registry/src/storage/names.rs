@@ -14,7 +14,7 @@ pub const SKILL_ID: &str = "(SELECT id FROM skills WHERE name = :name
     AND publisher_id = (SELECT id FROM publishers WHERE name = :publisher))";
 
 impl SkillRef {
-    /// Gives `:publisher` and `:name` their values.
+    /// Binds `:publisher` and `:name`.
     pub fn bind(&self, sql: Sql) -> Sql {
         sql.with("publisher", &self.publisher).with("name", &self.name)
     }

@@ -1,7 +1,7 @@
 //! A cache of which packages are open, so that fetching a popular one needs no query.
 //!
-//! A change made through this process clears it at once. One made elsewhere, such as in another
-//! Worker isolate, takes effect when the entry expires.
+//! A change made by this instance of the registry clears the cache at once. A change made by
+//! another instance takes effect when the entry expires.
 
 use clru::CLruCache;
 use parking_lot::Mutex;
@@ -19,7 +19,7 @@ struct State {
     packages: CLruCache<Digest, (QueryStart, Object, u64)>,
 }
 
-/// Taken before the database is asked, so that a change during the query invalidates its answer.
+/// Taken before the query, so that a change during the query invalidates its result.
 #[derive(Clone, Copy)]
 pub struct QueryStart {
     at: Time,
@@ -41,7 +41,7 @@ impl OpenPackages {
         self.0.lock().packages.put(object.digest, (start, object, size));
     }
 
-    /// Where the package is and its size, if it is known to be open.
+    /// Returns the package's object and size, if it is cached as open.
     pub fn get(&self, digest: Digest, now: Time) -> Option<(Object, u64)> {
         let mut state = self.0.lock();
         let &(start, object, size) = state.packages.get(&digest)?;
@@ -50,7 +50,7 @@ impl OpenPackages {
         fresh.then_some((object, size))
     }
 
-    /// Call this after any change that may have closed a package.
+    /// Call this after any change that may have restricted access to a package.
     pub fn invalidate(&self) {
         self.0.lock().generation += 1;
     }

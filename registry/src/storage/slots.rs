@@ -1,5 +1,5 @@
-//! Limits how many uploads are received at once. A client decides how long its upload takes, so no
-//! account may have all the slots.
+//! Limits concurrent uploads. A slow client can hold a slot for a long time, so each account has
+//! its own, lower limit.
 
 use parking_lot::Mutex;
 

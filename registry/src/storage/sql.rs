@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::ports::Statement;
 
-/// A statement, and values for the `:names` in it. A value that is not named is not sent.
+/// A statement, and values for its `:name` parameters. Unused values are not sent.
 #[derive(Clone)]
 pub struct Sql {
     text: String,
@@ -13,7 +13,7 @@ pub struct Sql {
     is_condition: bool,
 }
 
-/// `sql!("SELECT {COLUMNS} FROM t WHERE a = :a", a = 1)`. Braces are for other SQL, never for data.
+/// `sql!("SELECT {COLUMNS} FROM t WHERE a = :a", a = 1)`. Use braces only for SQL, never for data.
 macro_rules! sql {
     ($text:literal $(, $name:ident = $value:expr)* $(,)?) => {
         $crate::storage::Sql::new(format_args!($text))$(.with(stringify!($name), &$value))*
@@ -26,32 +26,32 @@ impl Sql {
         Self { text: text.to_string(), values: Vec::new(), is_condition: false }
     }
 
-    /// Gives `:name` a value, unless it has one. A list or a map is sent as JSON text.
+    /// Binds `:name`, unless it is already bound. A list or a map is sent as JSON text.
     pub fn with(mut self, name: &'static str, value: &(impl Serialize + ?Sized)) -> Self {
         self.values.push((name, serde_json::to_value(value).expect("values are plain data")));
         self
     }
 
-    /// Turns a condition into a statement that undoes its batch unless the condition holds.
+    /// Turns a condition into a statement that aborts its transaction unless the condition is true.
     pub fn or_abort(self) -> Self {
         Self { is_condition: true, ..self }.within(|holds| {
             format!("INSERT INTO broken_conditions SELECT 1 WHERE ({holds}) IS NOT 1")
         })
     }
 
-    /// Makes it a part of a larger statement.
+    /// Embeds this SQL in a larger statement, keeping its values.
     pub fn within(self, whole: impl FnOnce(&str) -> String) -> Self {
         Self { text: whole(&self.text), ..self }
     }
 
-    /// Numbers the parameters. `fallback` supplies those that have no value here.
+    /// Converts named parameters to numbered ones. `fallback` supplies those that are not bound.
     pub(super) fn to_statement(&self, fallback: impl Fn(&str) -> Option<Value>) -> Statement {
         let mut text = String::with_capacity(self.text.len());
         let (mut names, mut values) = (Vec::new(), Vec::new());
         let mut pieces = self.text.split(':');
         text.push_str(pieces.next().unwrap_or_default());
         for piece in pieces {
-            // A colon after a word is part of a column's name.
+            // A colon after a word is a column's type, as in `"flag:bool"`, and not a parameter.
             if text.ends_with(is_word) {
                 text.extend([":", piece]);
                 continue;
@@ -64,7 +64,7 @@ impl Sql {
                 names.push(name);
                 names.len() - 1
             });
-            // D1 binds every number as a float, with which FTS5 cannot seek to a rowid.
+            // D1 binds every number as a float, and FTS5 cannot seek to a float rowid.
             text.push_str(&match values[index] {
                 Value::Number(_) => format!("CAST(?{} AS INTEGER)", index + 1),
                 _ => format!("?{}", index + 1),

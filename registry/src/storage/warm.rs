@@ -1,7 +1,7 @@
 //! An in-memory cache of small packages and files, by digest.
 //!
-//! The bytes of a digest never change, so nothing here goes stale. It checks no access: only a
-//! `Permit` reads it.
+//! A digest's bytes never change, so entries never go stale. The cache does not check access, so
+//! only a `Permit` may read it.
 
 use std::hash::RandomState;
 use std::io::Write;

@@ -1,4 +1,4 @@
-//! Permits for the packages of a list, at one query for all of them.
+//! The access check for many packages in one query.
 
 use std::collections::BTreeMap;
 
@@ -12,14 +12,14 @@ use crate::error::{Error, Result};
 use crate::limits::LISTED_FILES;
 use crate::storage::{Id, Sql, sql};
 
-/// Proof that this request's caller may have some packages.
+/// Proof that the caller may read several packages.
 pub struct Permits<'a> {
     cx: &'a Cx,
     by_package: BTreeMap<Id, Permit<'a>>,
 }
 
 impl<'a> Permits<'a> {
-    /// For those of `digests` that the caller may have.
+    /// Skips the digests that the caller may not read.
     pub async fn for_digests(cx: &'a Cx, digests: &[Digest]) -> Result<Self> {
         let select = Permit::candidates(cx, "v.digest IN (SELECT value FROM json_each(:digests))");
         let mut candidates: Vec<Candidate> = cx.db().all(select.with("digests", digests)).await?;
@@ -30,7 +30,7 @@ impl<'a> Permits<'a> {
         Ok(Self { cx, by_package: permits.map(|permit| (permit.object.id, permit)).collect() })
     }
 
-    /// The files of each package that has at most `most`, in package order.
+    /// Returns each package's files, sorted by path. Skips packages with more than `most` files.
     pub async fn files(&self, most: usize) -> Result<BTreeMap<Digest, Vec<StoredFile>>> {
         let select = sql!(
             "SELECT package_id, {FILE_COLUMNS} FROM files
@@ -63,7 +63,7 @@ impl<'a> Permits<'a> {
         Ok(rows.into_iter().map(|(digest, Stored { fields })| (digest, fields)).collect())
     }
 
-    /// `select` takes `:packages`, and gives each row's `package_id`.
+    /// Runs `select`, which must take `:packages` and return a `package_id` column.
     async fn rows<T: for<'de> Deserialize<'de>>(&self, select: Sql) -> Result<Vec<(Digest, T)>> {
         #[derive(Deserialize)]
         struct Row<T> {

@@ -1,4 +1,4 @@
-//! What `skillpin admin` calls.
+//! The routes that `skillpin admin` calls.
 
 use serde_json::json;
 use skillpin_api::RecordBatch;

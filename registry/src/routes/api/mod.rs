@@ -1,4 +1,4 @@
-//! The routes of the API. A handler only unpacks its request: `service` does the work and the checks.
+//! The API's routes. Handlers only parse requests; `service` checks access and does the work.
 
 mod admin;
 mod agents;
@@ -15,7 +15,7 @@ use super::mcp;
 use crate::http::{Request, Route};
 use crate::model::SkillRef;
 
-/// The routes, under the headings that the OpenAPI document gives them.
+/// The routes, grouped by their OpenAPI tags.
 fn groups() -> [(&'static str, Vec<Route>); 10] {
     [
         ("Skills", skills::routes()),

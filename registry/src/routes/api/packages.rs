@@ -1,4 +1,4 @@
-//! Packages and what is in them. Everything here comes through a `Permit`.
+//! Package downloads, contents and diffs. Every route here needs a `Permit`.
 
 use http::Method;
 use http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
@@ -62,7 +62,7 @@ async fn file(req: &Request, (): ()) -> Result<Reply> {
     send_file(req, &permit(req).await?).await
 }
 
-/// Whatever its name says, a file is plain text or a download.
+/// Serves a file as plain text or as a download, whatever its extension.
 pub(super) async fn send_file(req: &Request, permit: &Permit<'_>) -> Result<Reply> {
     let file = permit.file(req.param("path")).await?;
     let content_type = if file.utf8 { TEXT } else { BYTES };
@@ -70,7 +70,7 @@ pub(super) async fn send_file(req: &Request, permit: &Permit<'_>) -> Result<Repl
     send(req, permit, Some(&file.path), download).await
 }
 
-/// A download that has a body goes into an agent's trace.
+/// Sends a download, and records it in the calling agent's trace unless it is a `HEAD` or a 304.
 async fn send(
     req: &Request,
     permit: &Permit<'_>,

@@ -1,4 +1,4 @@
-//! The registry itself.
+//! Registry information, the health check and the OpenAPI document.
 
 use super::openapi;
 use crate::http::{Json, Route};

@@ -1,4 +1,4 @@
-//! The arguments of a prompt, which go into the instructions as in Claude Code.
+//! Prompt arguments, which are substituted into the instructions as Claude Code does it.
 
 use serde_json::{Value, json};
 use skillpin_core::byte_size;
@@ -7,7 +7,7 @@ use super::fault::Fault;
 use crate::limits::MCP_TEXT_BYTES;
 use crate::service::agents::Arguments;
 
-/// The argument that every prompt takes, after those that its skill names.
+/// The catch-all argument that every prompt takes, after its skill's named ones.
 const REST: &str = "arguments";
 
 fn names(taken: &Arguments) -> impl Iterator<Item = &str> {
@@ -27,7 +27,7 @@ pub fn described(taken: &Arguments) -> Vec<Value> {
 pub struct Given<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Given<'a> {
-    /// Nothing that a person typed is dropped in silence.
+    /// Rejects unknown or non-text arguments, so that no input is silently dropped.
     pub fn read(taken: &'a Arguments, sent: &'a Value) -> Result<Self, Fault> {
         let is_taken = |(key, value): (&String, &Value)| {
             (value.is_string() || value.is_null()) && names(taken).any(|name| name == key)
@@ -39,8 +39,8 @@ impl<'a> Given<'a> {
         Ok(Self(names(taken).map(|name| (name, sent[name].as_str().unwrap_or_default())).collect()))
     }
 
-    /// Replaces `$ARGUMENTS`, `$ARGUMENTS[N]` and `$name`. If a value is left with no place, all of
-    /// them follow the body. A value is never searched for places itself.
+    /// Substitutes `$ARGUMENTS`, `$ARGUMENTS[N]` and `$name`. If any value has no placeholder, all
+    /// the values are appended to the body. Placeholders inside values are not expanded.
     pub fn fill(&self, body: &str) -> Result<String, Fault> {
         let mut unplaced: Vec<_> = self.0.iter().filter(|(_, value)| !value.is_empty()).collect();
         let all = unplaced.iter().map(|(_, value)| *value).collect::<Vec<_>>().join(" ");
@@ -68,7 +68,7 @@ impl<'a> Given<'a> {
         Ok(if unplaced.is_empty() { filled } else { format!("{filled}\n\nARGUMENTS: {all}") })
     }
 
-    /// The longest name that `text` starts with, its value, and what follows it.
+    /// Finds the longest argument name that starts `text`. Returns it, its value, and the rest.
     fn named<'t>(&self, text: &'t str) -> Option<(&'a str, &'a str, &'t str)> {
         let named = self.0.iter().filter(|(name, _)| *name != REST);
         let found = named.filter_map(|&(name, value)| Some((name, value, after(text, name)?)));
@@ -76,13 +76,13 @@ impl<'a> Given<'a> {
     }
 }
 
-/// What follows `word`, if `text` starts with it and not with a longer one.
+/// Strips `word` from the start of `text`, if it is a whole word there.
 fn after<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     let goes_on = |c: char| c.is_ascii_alphanumeric() || c == '_';
     text.strip_prefix(word).filter(|rest| !rest.starts_with(goes_on))
 }
 
-/// The number in the brackets that `text` starts with, and what follows them.
+/// Parses a leading `[N]`, and returns `N` and the rest of `text`.
 fn indexed(text: &str) -> Option<(usize, &str)> {
     let (digits, rest) = text.strip_prefix('[')?.split_once(']')?;
     Some((digits.parse().ok()?, rest))

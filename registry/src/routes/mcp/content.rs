@@ -1,4 +1,4 @@
-//! A skill's files, as the protocol carries them.
+//! A skill's files as MCP content.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -33,17 +33,17 @@ pub async fn load(
     Ok((file, bytes))
 }
 
-/// Every package has one.
+/// Finds `SKILL.md`. Every package has one, so it is missing only after a concurrent delete.
 pub fn skill_md(files: &[StoredFile]) -> Result<&StoredFile> {
     let found = files.iter().find(|file| file.path == SKILL_MD);
     found.ok_or_else(|| Error::Unavailable { why: "The skill has been deleted just now.".into() })
 }
 
-/// The contents of a resource: `text`, or else a `blob`. A client checks their digest, so they are
-/// never decoded.
+/// A resource's contents, as `text` or a `blob`. Clients verify the digest, so the bytes are never
+/// converted from another encoding.
 pub fn resource(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
     let mut contents = json!({ "uri": uri::of(skill, &file.path), "mimeType": media_type(file) });
-    // JSON can make text six times longer, and base64 only a third.
+    // Large text goes as a blob: JSON escapes can grow it sixfold, base64 by only a third.
     if file.utf8 && file.size <= MCP_TEXT_BYTES {
         contents["text"] = String::from_utf8_lossy(&bytes).into();
     } else {
@@ -80,7 +80,7 @@ pub fn media_type(file: &StoredFile) -> &'static str {
     }
 }
 
-/// The `_meta` that tells which version something is from.
+/// The `_meta` that names the skill, version and digest that a result came from.
 pub fn provenance(skill: &Served) -> Value {
     json!({
         "skillpin/skill": format!("@{}/{}", skill.publisher, skill.name),

@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::limits::{MCP_SKILL_BYTES, MCP_SKILL_FILES, MCP_SKILLS_PER_PAGE};
 use crate::service::agents::{Served, SkillSet};
 
-/// A client refuses a whole list for one entry that breaks the extension's rules, so such a skill is
-/// left out, and `_meta` says why. The cursor is the last name of the page before.
+/// Handles `skills/list`. A client rejects the whole list if one entry is invalid, so such skills
+/// are skipped, with the reason in `_meta`. The cursor is the previous page's last name.
 pub async fn list(set: &SkillSet<'_>, cursor: Option<&str>) -> Result<Value> {
     let mut rest = set.all_for_model().filter(|skill| Some(&*skill.name) > cursor);
     let page: Vec<_> = rest.by_ref().take(MCP_SKILLS_PER_PAGE).collect();
@@ -32,7 +32,7 @@ pub async fn list(set: &SkillSet<'_>, cursor: Option<&str>) -> Result<Value> {
     Ok(result)
 }
 
-/// It also gives a skill that is too large to be listed.
+/// Handles `skills/get`, which also returns skills that are too large for `skills/list`.
 pub async fn get(set: &SkillSet<'_>, uri: &str) -> Result<Value> {
     let entry = match uri::resolve(set, uri)? {
         (skill, path) if path == SKILL_MD => {
@@ -43,7 +43,7 @@ pub async fn get(set: &SkillSet<'_>, uri: &str) -> Result<Value> {
     Ok(json!({ "skill": entry.map_err(|why| Error::Unavailable { why })? }))
 }
 
-/// For each skill, its entry or why it has none.
+/// Returns each skill's entry, or the reason that it has none.
 async fn entries(
     set: &SkillSet<'_>,
     skills: &[&Served],
@@ -80,8 +80,8 @@ fn entry(skill: &Served, frontmatter: &Map<String, Value>, files: &[StoredFile])
     })
 }
 
-/// The extension holds a frontmatter to the letter of the specification, and it cannot be mended on
-/// the way: a client compares it with the file.
+/// Returns a rule of the specification that `frontmatter` breaks, if any. The extension enforces
+/// them strictly, and the server cannot fix the fields, since clients compare them with the file.
 fn broken_rule(frontmatter: &Map<String, Value>) -> Option<&'static str> {
     let breaks =
         |key, keeps: &dyn Fn(&Value) -> bool| frontmatter.get(key).is_some_and(|it| !keeps(it));

@@ -12,15 +12,15 @@ pub struct Fault {
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Value>,
-    /// Of the HTTP reply.
+    /// The HTTP status of the reply.
     #[serde(skip)]
     pub status: u16,
 }
 
-/// Why a request has no result.
+/// Why a request failed.
 pub enum Failure {
     Fault(Fault),
-    /// It is answered as on any other route, so that it is logged and a client may try again.
+    /// Returned as an HTTP error, as on other routes, so that it is logged and clients can retry.
     Registry(Error),
 }
 
@@ -39,7 +39,7 @@ impl Fault {
         Self::new(400, -32600, why)
     }
 
-    /// To a client that has shaken hands, a 404 would mean that its session has ended.
+    /// Handshake clients get a 200, since they take a 404 to mean that their session has expired.
     pub fn unknown_method(method: &str, revision: Revision) -> Self {
         let status = if revision == Revision::Stateless { 404 } else { 200 };
         Self::new(status, -32601, format!("This server has no method `{method}`."))

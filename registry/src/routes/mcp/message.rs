@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fault::Fault;
 
 pub const STATELESS: &str = "2026-07-28";
-/// The revisions with a handshake differ in nothing that this server uses.
+/// The supported versions, newest first. This server treats all the handshake versions alike.
 const VERSIONS: [&str; 4] = [STATELESS, "2025-11-25", "2025-06-18", "2025-03-26"];
 
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
@@ -18,7 +18,7 @@ const SERVER_KEY: &str = "io.modelcontextprotocol/serverInfo";
 pub enum Revision {
     /// 2025-11-25 and before: a client starts with `initialize`.
     Handshake,
-    /// 2026-07-28: every request says what it speaks, and repeats its gist in headers.
+    /// 2026-07-28: every request states its version, and repeats its method and name in headers.
     Stateless,
 }
 
@@ -39,7 +39,7 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    /// `None` for a message that needs no answer.
+    /// Parses a message. Returns `None` for a notification or a response, which need no reply.
     pub fn read(body: &'a Value, headers: &Headers) -> Result<Option<Self>, Fault> {
         if body["jsonrpc"] != "2.0" {
             return Err(Fault::invalid_request("The body must be one JSON-RPC 2.0 message."));
@@ -64,7 +64,7 @@ impl<'a> Request<'a> {
         Ok(Some(request))
     }
 
-    /// A proxy may have acted on the headers, so they must say what the body says.
+    /// Checks that the headers match the body, since a proxy may have acted on the headers.
     fn check_against(&self, headers: &Headers) -> Result<(), Fault> {
         let named = match self.method {
             "tools/call" | "prompts/get" => self.params["name"].as_str(),
@@ -91,20 +91,20 @@ impl<'a> Request<'a> {
         if self.params[key].is_null() { Ok(None) } else { self.text(key).map(Some) }
     }
 
-    /// The JSON that answers it with `result`, which is an object.
+    /// Serialises the JSON-RPC response. `result` must be an object.
     pub fn reply(&self, mut result: Value) -> String {
         let stateless = self.revision == Revision::Stateless;
         if stateless {
             result["resultType"] = "complete".into();
             result["_meta"][SERVER_KEY] = server_info();
         }
-        // A replace or a revocation holds from the next request, so no client may keep an answer.
+        // A new version or a revocation applies at once, so clients must not cache results.
         let cacheable = stateless && !matches!(self.method, "tools/call" | "prompts/get");
         if cacheable || self.method.starts_with("skills/") {
             result["ttlMs"] = 0.into();
             result["cacheScope"] = "private".into();
         }
-        // A buffer that grew by doubling would take twice the room of a large file.
+        // Preallocate, since a buffer that grows by doubling could take twice a large file's size.
         let room = result["contents"][0]["blob"].as_str().map_or(0, str::len) + 4096;
         let mut reply = json!({ "jsonrpc": "2.0", "id": self.id });
         reply["result"] = result;
@@ -129,7 +129,7 @@ fn revision(params: &Value, headers: &Headers) -> Result<Revision, Fault> {
     }
 }
 
-/// The message's id, or null if it has none that may be given back.
+/// The message's id, or null if it is missing or invalid.
 pub fn id_of(body: &Value) -> &Value {
     body.get("id").filter(|id| id.is_string() || id.is_number()).unwrap_or(&Value::Null)
 }
@@ -144,7 +144,7 @@ pub fn server_info() -> Value {
     json!({ "name": "skillpin", "title": "Skillpin", "version": env!("CARGO_PKG_VERSION") })
 }
 
-/// A header's value, which is in base64 if HTTP could not carry it.
+/// Decodes a header value, which is wrapped as `=?base64?...?=` if it is not header-safe.
 fn decoded(header: &str) -> Option<String> {
     match header.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?=")) {
         Some(encoded) => String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok(),

@@ -1,7 +1,7 @@
 //! `POST /mcp`: an agent's skills as tools, prompts and resources.
 //!
-//! There are no sessions. Every request is authorised and answered from the agent's set as it is
-//! then, in the revision of the protocol that the request itself is written in.
+//! There are no sessions. Each request is authorised separately, sees the agent's current skills,
+//! and is answered in the protocol revision that it uses.
 
 mod arguments;
 mod content;
@@ -26,7 +26,7 @@ use crate::service::agents::SkillSet;
 const INSTRUCTIONS: &str = "Skills are instructions for particular tasks. Before a task, call \
     `list_skills`; if a description fits, call `load_skill` and follow what it gives.";
 
-// A misspelt `skills` must not give every skill, so unknown keys are refused.
+// Unknown keys are rejected, since a misspelt `skills` would otherwise serve every skill.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Narrowing {
@@ -56,7 +56,7 @@ async fn serve(req: &Request, Query(narrowing): Query<Narrowing>) -> Result<Repl
         Err(fault) => return Ok(refusal(&fault, message::id_of(&body))),
     };
     let outcome = async {
-        // A client takes any error here for an old server, and would never show the reason.
+        // Clients take any error from `server/discover` to mean an old server, and hide its text.
         if let Some(names) = narrowing.skills.filter(|_| request.method != "server/discover") {
             set.narrow(&names)?;
         }
@@ -97,7 +97,7 @@ async fn answer(set: &SkillSet<'_>, request: &message::Request<'_>) -> Result<Va
     })
 }
 
-/// They do not depend on the set, since a client asks only once and the set may grow.
+/// The same for every agent, since a client asks only once and the agent may gain skills later.
 fn capabilities() -> Value {
     json!({
         "tools": {},

@@ -1,4 +1,4 @@
-//! Each skill as a prompt, by which a person loads it.
+//! Each skill as an MCP prompt, which lets a person load it.
 
 use serde_json::{Value, json};
 use skillpin_core::{Instructions, SKILL_MD, text_of};
@@ -25,7 +25,7 @@ pub async fn get(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Fai
     let permit = set.permit(skill).await?;
     let files = permit.files().await?;
 
-    // No tool reads the files of a skill that is only a prompt, so they come with it.
+    // Tools cannot read a prompt-only skill's files, so they are appended to the prompt.
     let mut wanted = vec![content::skill_md(&files)?];
     if skill.prompt_only {
         wanted.extend(appended(&files));
@@ -49,7 +49,7 @@ pub async fn get(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Fai
     }))
 }
 
-/// The text files that there is room for, those under `references/` first.
+/// Picks the text files that fit the limits on appending, starting with those in `references/`.
 fn appended(files: &[StoredFile]) -> Vec<&StoredFile> {
     let texts = files.iter().filter(|file| file.may_be_text() && file.path != SKILL_MD);
     let (references, others): (Vec<_>, Vec<_>) =

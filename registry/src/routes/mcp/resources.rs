@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::limits::MCP_SKILL_BYTES;
 use crate::service::agents::{Served, SkillSet};
 
-/// Only each `SKILL.md`: the other files are found through the skill.
+/// Lists only each skill's `SKILL.md`. Clients find the other files through the skill.
 pub fn list(set: &SkillSet<'_>) -> Value {
     let resource = |skill: &Served| {
         json!({
@@ -51,7 +51,7 @@ async fn read_file(set: &SkillSet<'_>, uri: &str) -> Result<Value> {
     Ok(result)
 }
 
-/// The files and folders that are directly in a folder.
+/// Lists a folder's direct children.
 pub async fn directory(set: &SkillSet<'_>, uri: &str) -> Result<Value> {
     let (skill, path) = uri::resolve(set, uri)?;
     let folder: String = path.split_terminator('/').flat_map(|part| [part, "/"]).collect();
@@ -65,7 +65,7 @@ pub async fn directory(set: &SkillSet<'_>, uri: &str) -> Result<Value> {
         let uri = uri::of(skill, &format!("{folder}{name}"));
         children.push(json!({ "uri": uri, "name": name, "mimeType": media_type }));
     }
-    // The files of one folder stand together in a package.
+    // Files are sorted by path, so a subfolder's duplicates are adjacent.
     children.dedup();
     if children.is_empty() {
         let why = format!("The skill `{}` has no such folder.", skill.name);

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::limits::MCP_TEXT_BYTES;
 use crate::service::agents::SkillSet;
 
-/// No skill is named in them, since clients keep this list and the set may change.
+/// The tools name no skills, since clients cache this list and the agent's skills may change.
 pub fn list(set: &SkillSet<'_>) -> Value {
     if set.all_for_model().next().is_none() {
         return json!({ "tools": [] });
@@ -41,7 +41,7 @@ fn tool(name: &str, description: &str, inputs: &[(&str, &str)]) -> Value {
     })
 }
 
-/// What a model can put right is told to it as a result, since it never sees an error.
+/// Errors that a model can correct are returned as results, since it never sees JSON-RPC errors.
 pub async fn call(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Failure> {
     let inputs = &request.params["arguments"];
     let outcome = match request.text("name")? {

@@ -1,4 +1,4 @@
-//! `skill://publisher/name/path`. It holds no version, so a skill keeps its URI through a replace.
+//! `skill://publisher/name/path` URIs. They have no version, so they stay valid across versions.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -12,7 +12,7 @@ pub fn of(skill: &Served, path: &str) -> String {
     format!("skill://{}/{}/{}", skill.publisher, skill.name, utf8_percent_encode(path, ESCAPED))
 }
 
-/// The skill that `uri` is in, and the path there, which is empty for the skill's folder.
+/// Returns the skill that `uri` names and the path within it, which is empty for its root.
 pub fn resolve<'s>(set: &'s SkillSet<'_>, uri: &str) -> Result<(&'s Served, String)> {
     let (skill, path) = split(uri).ok_or_else(|| Error::Unavailable {
         why: "The URI must have the form skill://PUBLISHER/NAME/PATH.".into(),

@@ -12,7 +12,7 @@ use crate::http::{Reply, Request};
 use crate::model::{SkillRef, handle};
 use crate::service::{self, agents};
 
-/// Few enough that the agent's own skills stay near them.
+/// How many search results an agent's page shows. More would push its own skills out of view.
 const OFFERED: u32 = 10;
 
 async fn of_path(req: &Request) -> Result<Agent> {
@@ -42,7 +42,7 @@ pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
     render(&visit, |visit| pages::skills(visit, &agent, offer.as_ref()))
 }
 
-/// The changes between a pin and the latest version.
+/// Shows the diff between the pinned version and the latest.
 pub async fn review(req: &Request, visit: Visit) -> Result<Reply> {
     let (agent, skill) = (of_path(req).await?, named(req));
     let link = agent.skills.iter().find(|link| SkillRef::from(*link) == skill);

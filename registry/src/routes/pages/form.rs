@@ -1,4 +1,4 @@
-//! What a form sent, and where it leads.
+//! Parsing a submitted form, and the response to it.
 
 use serde::de::DeserializeOwned;
 use skillpin_api::IDEMPOTENCY_KEY;
@@ -19,7 +19,7 @@ impl Fields {
         Ok(Self(typed.collect()))
     }
 
-    /// Trimmed, and empty if it was not sent.
+    /// Returns the field's trimmed value, or `""` if it was not sent.
     pub fn get(&self, name: &str) -> &str {
         self.all(name).next().unwrap_or_default()
     }
@@ -29,7 +29,7 @@ impl Fields {
         self.0.iter().filter(move |(key, _)| *key == name).map(|(_, value)| value.trim())
     }
 
-    /// `None` if it was left empty.
+    /// Parses the field as a number. Returns `None` if it is empty.
     pub fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>> {
         let given = Some(self.get(name)).filter(|text| !text.is_empty());
         let wrong =
@@ -37,7 +37,8 @@ impl Fields {
         given.map(|text| text.parse().map_err(|_| wrong(text))).transpose()
     }
 
-    /// Drops the field unless its user has changed it, and fails if `what` has changed meanwhile.
+    /// Drops the field `name` unless the user edited it. Fails with [`Error::Stale`] if they did,
+    /// but the stored value, `now`, has also changed since the page was loaded.
     pub fn only_changed(&self, name: &str, what: &'static str, now: &str) -> Result<Self> {
         let was = self.all(&format!("{WAS}{name}")).next();
         let now = now.replace("\r\n", "\n").replace('\r', "\n");
@@ -52,7 +53,7 @@ impl Fields {
         self.all(name).next().is_some()
     }
 
-    /// As one of the API's own types.
+    /// Deserialises the fields into one of the API's types.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         let own =
             self.0.iter().filter(|(name, _)| name != IDEMPOTENCY_KEY && !name.starts_with(WAS));
@@ -61,10 +62,10 @@ impl Fields {
     }
 }
 
-/// What follows a form that worked.
+/// The response to a successful form.
 pub enum Next {
     Reply(Reply),
-    /// The form's own page, with a secret that a redirect could not carry.
+    /// Renders the form's page directly, to show a secret that must not go in a redirect's URL.
     Show(Outcome),
 }
 

@@ -1,4 +1,4 @@
-//! What all pages and forms do around their own work.
+//! The wrappers and helpers that all page and form handlers share.
 
 use serde::Deserialize;
 use skillpin_api::{PageQuery, Viewer};
@@ -36,18 +36,19 @@ pub fn form(
     })
 }
 
-/// A refused form keeps the status and headers of its refusal, even if its page cannot be shown.
+/// Gives the page of a rejected form its error's status and headers. If the page itself fails to
+/// render, returns the form's error.
 fn finish(shown: Result<Reply>, refusal: Option<Error>) -> Result<Reply> {
     let Some(refusal) = refusal else { return shown };
     let Ok(reply) = shown else { return Err(refusal) };
     Ok(reply.failed(&refusal))
 }
 
-/// A page that needs a sign-in shows the form for it in its place.
+/// Renders an error page, or the sign-in form for a 401.
 pub fn error_page(req: &Request, error: &Error) -> Reply {
     let problem = &error.problem();
     let mut visit = visit(req, None);
-    // A form's address cannot be opened after the sign-in.
+    // Return to the catalog after sign-in, since a form's URL may not answer a `GET`.
     if !req.is_read() {
         visit.path = paths::CATALOG.to_owned();
     }
@@ -85,7 +86,7 @@ pub fn signed_in(visit: &Visit) -> Result<&Viewer> {
     visit.viewer.as_ref().ok_or(Error::Unauthorized)
 }
 
-/// The page of a list whose cursor is in the query field `name`.
+/// Reads a list's cursor from the query parameter `name`.
 pub fn paging(req: &Request, name: &str) -> PageQuery {
     let cursor = req.url.query_pairs().find(|(key, _)| key == name);
     PageQuery { cursor: cursor.map(|(_, value)| value.into_owned()), limit: None }

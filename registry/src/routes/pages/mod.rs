@@ -16,7 +16,7 @@ pub use self::handler::error_page;
 use self::handler::{form, page};
 use crate::http::Route;
 
-/// A form names its action, and then the page that shows it again if it is refused.
+/// Each `form` names its action, then the page to render again if the action fails.
 pub fn routes() -> Vec<Route> {
     vec![
         page(paths::CATALOG, public::catalog),

@@ -1,4 +1,4 @@
-//! The pages that are about no one skill, publisher or account.
+//! The catalog, the validator and the documentation pages.
 
 use skillpin_api::ListingQuery;
 use skillpin_core::Rule;

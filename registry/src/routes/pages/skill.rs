@@ -108,7 +108,7 @@ pub async fn save(req: &Request, fields: &Fields) -> Result<Next> {
     Ok(back(req, "/settings", Done::Saved))
 }
 
-/// Gives an earlier version the skill's level.
+/// Applies the skill's access level to an earlier version.
 pub async fn release(req: &Request, fields: &Fields) -> Result<Next> {
     if fields.get("access") != service::skills::settings(req, &named(req)).await?.access.id() {
         return Err(Error::Stale { what: "the access level" });
@@ -137,7 +137,7 @@ pub async fn restore(req: &Request, fields: &Fields) -> Result<Next> {
 pub async fn delete_version(req: &Request, _: &Fields) -> Result<Next> {
     let skill = named(req);
     service::versions::delete(req, &skill, Some(req.number("version")?)).await?;
-    // With its last version, the skill's own pages are gone.
+    // Deleting the last version also removes the skill's pages.
     Ok(match service::catalog::detail(req, &skill, None).await {
         Ok(_) => back(req, "/settings", Done::Deleted),
         Err(_) => gone(req),

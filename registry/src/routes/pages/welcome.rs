@@ -11,7 +11,7 @@ use crate::http::{Reply, Request};
 use crate::service::join::{self, Handover};
 use crate::service::{invitations, registry, sessions};
 
-/// Where to go after the sign-in. The form keeps it in its own address.
+/// Where to redirect after sign-in. The form passes it in its URL.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Onward {
@@ -65,7 +65,7 @@ async fn join(req: &Request, wanted: Join) -> Result<Next> {
         joined.membership.map_or(paths::CATALOG.into(), |it| paths::publisher(&it.publisher));
     let Some(token) = joined.token else { return Ok(Next::done(Done::Joined, &onward)) };
 
-    // The new session starts with the next request, but this page is already theirs.
+    // The new cookie is not sent until the next request, so set this page's viewer explicitly.
     let viewer = Viewer { name: joined.account.clone(), ..Viewer::default() };
     let visit = Visit { viewer: Some(viewer), ..visit(req, Some(Outcome::NewToken(token))) };
     render(&visit, |visit| pages::welcome(visit, &joined.account, &onward)).map(Next::Reply)

@@ -1,7 +1,7 @@
-//! Reading every record, a page at a time, while the registry goes on taking writes.
+//! Reads every record for a backup, a page at a time, without blocking writes.
 //!
-//! The first page notes the newest id of each table, all at one moment, and the cursor carries
-//! those. Rows that are made afterwards are left out, so no record refers to one that is missing.
+//! The first page takes a snapshot of each table's highest id, which the cursor then carries. Later
+//! rows are left out, so no record refers to a missing one.
 
 use std::collections::BTreeMap;
 
@@ -20,15 +20,15 @@ type Row = Map<String, Value>;
 
 #[derive(Serialize, Deserialize)]
 struct BackupCursor {
-    /// An upgrade in the middle of a backup may change the kinds.
+    /// Detects an upgrade during the backup, which may change the kinds.
     format: u32,
     newest: BTreeMap<String, Id>,
     kind: usize,
-    /// The key of the last record that was given. Empty at the start of a kind.
+    /// The key of the last record returned. Empty at the start of a kind.
     after: Vec<Value>,
 }
 
-/// [`Error::Conflict`] means that the backup must start again from its first page.
+/// Returns a page of records. [`Error::Conflict`] means that the backup must start again.
 pub async fn records(cx: &Cx, query: &PageQuery) -> Result<RecordPage> {
     require_operator(cx)?;
     let mut position = match &query.cursor {
@@ -99,7 +99,7 @@ impl BackupCursor {
         ))
     }
 
-    /// Whether a row has been changed to refer to one that the backup leaves out.
+    /// Whether `row` has been updated to refer to a row that is newer than the snapshot.
     fn is_outrun_by(&self, kind: &Kind, row: &Row) -> bool {
         kind.fields.iter().any(|field| match field {
             Field::Pin(column, table) => row[*column].as_u64() > Some(self.newest(table)),

@@ -1,5 +1,5 @@
-//! Comparing what the database keeps for speed with what it follows from, and the bucket's keys with
-//! the database. Packages are checked one by one, in `packages`.
+//! Checks the database's derived data against its sources, and the bucket's keys against the
+//! database. The packages themselves are checked in `packages`.
 
 use std::collections::BTreeSet;
 
@@ -16,22 +16,22 @@ use crate::storage::{Id, Object, sql};
 /// How many ids one step covers.
 const IDS_PER_STEP: Id = 500;
 
-/// A way in which a row `t` of `table` can be wrong. All but the first two are SQL.
+/// A consistency check on each row `t` of `table`. All fields but `code` and `detail` are SQL.
 struct Check {
     code: &'static str,
     detail: &'static str,
     table: &'static str,
     subject: &'static str,
-    /// `:right` stands for `right`, here and in `repair`.
+    /// True for a wrong row. Here and in `repair`, `:right` is replaced by the `right` field.
     wrong: &'static str,
     right: &'static str,
-    /// It ends where a condition on `t` can follow.
+    /// Must end in `WHERE`, since a condition on `t` is appended.
     repair: &'static str,
 }
 
 const SKILL: &str = "'@' || (SELECT name FROM publishers WHERE id = t.publisher_id) || '/' || name";
 
-/// Each relies on the repairs of those before it.
+/// Order matters: each check relies on the repairs before it.
 const CHECKS: &[Check] = &[
     Check {
         code: "wrong_latest",
@@ -78,13 +78,13 @@ const CHECKS: &[Check] = &[
 
 #[derive(Serialize, Deserialize)]
 enum FsckCursor {
-    /// A check, and the id that it goes on from.
+    /// An index into [`CHECKS`], and the row id to resume from.
     Rows(usize, Id),
-    /// The key in the bucket to go on after.
+    /// The bucket key to resume after.
     Keys(String),
 }
 
-/// Takes one step, and gives what it found.
+/// Runs one step of the check, and returns the defects found.
 pub async fn step(cx: &Cx, fsck: &Fsck) -> Result<Page<Defect>> {
     require_operator(cx)?;
     let (items, next) =
@@ -142,8 +142,8 @@ impl Check {
     }
 }
 
-/// Objects that no row stands for. They are never removed: after the database has been rolled back,
-/// they are all that is left of what was published since.
+/// Finds objects that no row refers to. They are never deleted: after a database rollback, they are
+/// the only copy of what was published since.
 async fn strays(cx: &Cx, after: &str) -> Result<(Vec<Defect>, Option<FsckCursor>)> {
     let Keys { mut keys, more } = cx.bucket().keys_after(after).await?;
     let next = keys.last().filter(|_| more).cloned().map(FsckCursor::Keys);
@@ -158,7 +158,7 @@ async fn strays(cx: &Cx, after: &str) -> Result<(Vec<Defect>, Option<FsckCursor>
     let known: BTreeSet<_> = known.into_iter().map(Object::key).collect();
     keys.retain(|key| !known.contains(key));
     if !keys.is_empty() {
-        // A delete may have removed both the object and its row since the bucket was listed.
+        // List again, since a concurrent delete may have removed both the object and its row.
         let still = cx.bucket().keys_after(after).await?.keys;
         keys.retain(|key| still.contains(key));
     }

@@ -1,8 +1,8 @@
-//! The records of a backup, and the tables that they come from.
+//! The kinds of record in a backup, and their tables.
 //!
-//! The names of kinds and fields are the format, which `docs/backup-format.md` describes. A new one
-//! needs the next `BACKUP_FORMAT`, and a value for the backups that lack it. What follows from the
-//! records and the packages is not here, since restoring them rebuilds it.
+//! The names of kinds and fields are the format that `docs/backup-format.md` describes. To add one,
+//! increment `BACKUP_FORMAT` and supply a default for older backups. Derived data is left out,
+//! since a restore rebuilds it.
 
 use self::Field::{Deleted, Flag, Json, Owner, Pin, Plain, Words};
 use crate::service::words;
@@ -13,7 +13,7 @@ pub struct Kind {
     /// The primary key.
     pub key: &'static [&'static str],
     pub fields: &'static [Field],
-    /// A column and its value in the rows of this kind, if the table has others too.
+    /// A column and value that select this kind's rows, if the table holds other rows too.
     pub only: Option<(&'static str, &'static str)>,
 }
 
@@ -22,13 +22,13 @@ pub enum Field {
     Plain(&'static str),
     Flag(&'static str),
     Json(&'static str),
-    /// An id in the table that is named second. The row is newer than the one that has that id.
+    /// A foreign key (column, table) whose target is always older than this row.
     Owner(&'static str, &'static str),
-    /// As `Owner`, but it can be changed to a newer row.
+    /// A foreign key (column, table) that may be updated to point to a newer row.
     Pin(&'static str, &'static str),
-    /// `deleted`, which stands for the column `package_id`.
+    /// The field `deleted`: whether the column `package_id` is null.
     Deleted,
-    /// No field, but a column that the search index reads: the words of the field that follows.
+    /// A search column, which is not backed up but rebuilt: (column, source field, conversion).
     Words(&'static str, &'static str, fn(&str) -> Option<String>),
 }
 
@@ -36,8 +36,8 @@ const fn kind(name: &'static str, table: &'static str, fields: &'static [Field])
     Kind { name, table, key: &["id"], fields, only: None }
 }
 
-/// Each comes after those that it refers to. Skills come before their versions and grants, so that
-/// a backup never holds a right that the registry did not give at some moment.
+/// Each kind comes after those that it refers to. Skills are read before their versions and grants,
+/// so that concurrent changes cannot combine into access that never existed.
 pub const KINDS: &[Kind] = &[
     kind(
         "account",
@@ -112,7 +112,7 @@ pub const KINDS: &[Kind] = &[
             &[
                 Plain("id"),
                 Owner("account_id", "accounts"),
-                // It is always an older token, so that one has been read already.
+                // A parent is always an older token, so it is already in the backup.
                 Plain("parent_id"),
                 Plain("name"),
                 Plain("hash"),
@@ -257,7 +257,7 @@ impl Field {
         }
     }
 
-    /// SQL: the field, from its table.
+    /// SQL: the expression that selects this field from its table.
     pub fn reading(&self) -> Option<String> {
         Some(match self {
             Plain(name) | Owner(name, _) | Pin(name, _) => name.to_string(),
@@ -268,14 +268,14 @@ impl Field {
         })
     }
 
-    /// SQL: the column, from the record `value`.
+    /// SQL: the expression for this column, given the JSON record `value`.
     pub fn writing(&self) -> String {
         match self {
-            // No package has the id 0, so a version whose bytes have not come is refused.
+            // No package has the id 0, so a version whose package is missing fails its foreign key.
             Deleted => "iif(value ->> 'deleted', NULL, ifnull((SELECT p.id FROM packages p
                 WHERE p.digest = value ->> 'digest' AND p.claimed_at IS NULL), 0))"
                 .into(),
-            // A field that an earlier format lacks is null, or false.
+            // A flag that an older format lacks is false. Other missing fields are null.
             Flag(name) => format!("ifnull(value ->> '{name}', 0)"),
             _ => format!("value ->> '{}'", self.column()),
         }

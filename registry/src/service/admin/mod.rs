@@ -1,7 +1,7 @@
-//! What only the operator does: backing the registry up, restoring it, and checking its storage.
+//! The operator's tasks: backup, restore and storage checks.
 //!
-//! Each is many small requests, so none meets a Worker's limits however large the registry is, and
-//! each request is safe to send again.
+//! Each task is a series of small requests that are safe to retry, so it fits a Cloudflare Worker's
+//! limits however large the registry is.
 
 pub mod backup;
 pub mod fsck;
@@ -19,7 +19,7 @@ use super::paging::wrong_cursor;
 use crate::auth::Cx;
 use crate::error::Result;
 
-/// All of these tell of private skills, so they need the `read` scope too.
+/// These tasks expose private skills, so they need the `read` scope too.
 fn require_operator(cx: &Cx) -> Result<()> {
     cx.signed_in()?.require_operator()?.require_scope(Scope::Read).map(drop)
 }

@@ -1,6 +1,6 @@
-//! The packages in storage: listing them, checking one, and writing one from a backup.
+//! Listing, checking and restoring stored packages.
 //!
-//! A request handles one package, so it costs no more than publishing that one did.
+//! A check or a write handles one package, so it costs no more than publishing that package did.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ struct Held {
     versions: String,
 }
 
-/// Those that are wholly stored. One that is still being uploaded is not.
+/// Lists the stored packages, except those whose upload is unfinished.
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<StoredPackage>> {
     require_operator(cx)?;
     let select = sql!(
@@ -39,7 +39,7 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<StoredPackage>> {
     page(cx, select, query).await
 }
 
-/// Reads the package from the bucket, past every cache. One that is not held has no defect.
+/// Verifies a package in the bucket, bypassing the caches. An unknown digest has no defect.
 pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
     require_operator(cx)?;
     let Some(before) = held(cx, digest).await? else { return Ok(None) };
@@ -47,7 +47,7 @@ pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
     if matches!(found, Ok(None)) {
         return Ok(None);
     }
-    // A delete may have taken it away meanwhile.
+    // The package may have been deleted during the check.
     let after = held(cx, digest).await?.filter(|after| after.object.id == before.object.id);
     let Some(Held { versions, .. }) = after else { return Ok(None) };
     Ok(found?.map(|(code, detail)| Defect {
@@ -73,7 +73,7 @@ async fn held(cx: &Cx, digest: Digest) -> Result<Option<Held>> {
     cx.db().first(select).await
 }
 
-/// The code and the detail of what is wrong, if anything is.
+/// Returns the code and detail of the package's defect, if it has one.
 async fn examine(cx: &Cx, held: &Held) -> Result<Option<(&'static str, &'static str)>> {
     const DAMAGED: (&str, &str) = ("damaged_package", "the stored bytes do not have its digest");
     let &Held { object, size, .. } = held;
@@ -92,8 +92,7 @@ async fn examine(cx: &Cx, held: &Held) -> Result<Option<(&'static str, &'static 
     Ok((!agrees).then_some(("wrong_file_index", "the database lists other files than it has")))
 }
 
-/// Stores `body` as this package: a new one during a restore, and otherwise only in
-/// place of one that is held.
+/// Stores `body` as the package `digest`. Outside a restore, it can only replace a known package.
 pub async fn write(
     cx: &Cx,
     digest: Digest,
@@ -117,7 +116,7 @@ pub async fn write(
     let mut batch = vec![
         sql!("EXISTS (SELECT 1 FROM packages WHERE id = :package)").or_abort(),
         sql!("DELETE FROM files WHERE package_id = :package"),
-        // However long the restore takes, the package is not abandoned.
+        // Clear the claim, so that upkeep does not delete the package during a long restore.
         sql!("UPDATE packages SET claimed_at = NULL WHERE id = :package AND {UNFINISHED}"),
     ];
     batch.extend(publish::indexing(&package));
@@ -125,7 +124,7 @@ pub async fn write(
     cx.db().batch(batch).await.map(drop)
 }
 
-/// `bytes` as a package, if they are the canonical one of this digest.
+/// Parses `bytes`, if they are exactly the canonical package with this digest.
 async fn exactly(cx: &Cx, bytes: Vec<u8>, digest: Digest) -> Result<Option<Package>> {
     let unpack = move || {
         let upload = (Digest::of(&bytes) == digest).then(|| Upload::open(None, &bytes))?;

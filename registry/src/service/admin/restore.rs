@@ -1,7 +1,7 @@
-//! Filling an empty registry from a backup: its packages first, and then its records.
+//! Restores a backup into an empty registry: first the packages, then the records.
 //!
-//! Each batch of records moves a count on in the same transaction, so it goes in exactly once, and
-//! a restore that was cut off goes on from there. Nobody else is let in until the count is full.
+//! Each batch of records advances a counter in the same transaction, so it is inserted exactly once
+//! and an interrupted restore can resume. Other requests are refused until all records are in.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -17,15 +17,16 @@ use crate::error::{Error, Result};
 use crate::ports::Upload;
 use crate::storage::{Sql, sql};
 
-/// SQL: whether a restore has begun and not ended.
+/// SQL: whether a restore is in progress.
 pub(super) const UNFINISHED: &str =
     "EXISTS (SELECT 1 FROM restore WHERE id = 1 AND restored < records)";
-/// SQL: whether anyone but the operator has anything here. Neither table ever loses a row.
+/// SQL: whether there is a publisher, or an account besides the operator's. Neither is ever
+/// deleted, so once true it stays true.
 const IN_USE: &str = "((SELECT max(id) FROM publishers) IS NOT NULL
     OR ifnull((SELECT max(id) FROM accounts), 0) > :operator)";
 
-/// Fails while a restore is unfinished: a reader would take an old version for the latest, and a
-/// writer would take an id that a record needs.
+/// Fails during a restore. A reader could mistake an old version for the latest, and a writer could
+/// use an id that a later record needs.
 pub async fn must_be_over(cx: &Cx) -> Result<()> {
     #[derive(Deserialize)]
     struct State {
@@ -44,7 +45,7 @@ pub async fn must_be_over(cx: &Cx) -> Result<()> {
     if unfinished { Err(Error::Restoring) } else { Ok(()) }
 }
 
-/// Begins to restore a backup, or tells how far that one has come.
+/// Starts a restore, or returns its progress if this backup's restore has already started.
 pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
     require_own_token(cx)?;
     if !(1..=BACKUP_FORMAT).contains(&wanted.format) {
@@ -59,7 +60,7 @@ pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
         return Ok(restore);
     }
 
-    // What is cleared is the operator's own, or a part of another backup that nobody has used.
+    // This deletes only the operator's own rows, or another backup's unfinished restore.
     let mut batch = vec![sql!("{UNFINISHED} OR NOT {IN_USE}", operator = OPERATOR).or_abort()];
     batch.push(sql!("UPDATE credentials SET parent_id = NULL"));
     let tables = KINDS.iter().rev().map(|kind| kind.table);
@@ -74,7 +75,7 @@ pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
     cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::NotEmpty))?.one()
 }
 
-/// Adds the records in `body`, unless they are in already.
+/// Inserts the batch of records in `body`, unless it has already been inserted.
 pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<Restore> {
     require_own_token(cx)?;
     let body = body.await?;
@@ -113,7 +114,7 @@ pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<
     }
 }
 
-/// The operator's other tokens are rows, which a restore replaces.
+/// Requires `SKILLPIN_ADMIN_TOKEN` itself, since a restore replaces all tokens in the database.
 fn require_own_token(cx: &Cx) -> Result<()> {
     require_operator(cx)?;
     match cx.signed_in()?.credential {
@@ -130,7 +131,7 @@ async fn progress(cx: &Cx, backup: Digest) -> Result<Option<Restore>> {
     cx.db().first(select).await
 }
 
-/// `records` are all of one kind.
+/// Builds the `INSERT` for `records`, which must all be of one kind.
 fn inserting(records: &mut [Record]) -> Result<Sql> {
     let name = &records[0].kind;
     let kind = KINDS.iter().find(|kind| kind.name == name).ok_or_else(|| unknown("kind", name))?;
@@ -146,7 +147,7 @@ fn inserting(records: &mut [Record]) -> Result<Sql> {
     ))
 }
 
-/// Refuses a field that would be lost, and adds the columns that follow from the others.
+/// Rejects unknown fields, which would be lost, and adds the derived search columns.
 fn complete(kind: &Kind, Record { fields, .. }: &mut Record) -> Result<()> {
     if let Some(name) = fields.keys().find(|name| kind.names().all(|known| known != *name)) {
         return Err(unknown("field", name));

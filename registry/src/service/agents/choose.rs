@@ -1,4 +1,4 @@
-//! From the skills that an owner asks for to an agent's links.
+//! Resolves the skills that an owner requests for an agent into links.
 
 use serde::{Deserialize, Serialize};
 use skillpin_api::{AgentSkill, NewLink};
@@ -13,7 +13,7 @@ use crate::model::SkillRef;
 use crate::service::audit::event;
 use crate::storage::{Id, Sql, sql};
 
-/// What becomes of the links that are not asked for.
+/// Whether existing links that are not in the request are kept or removed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Others {
     Stay,
@@ -29,7 +29,7 @@ struct Wish {
     digest: Option<Digest>,
 }
 
-/// The version that fits a wish best.
+/// The version that best matches a [`Wish`].
 #[derive(Deserialize)]
 struct Found {
     wish: usize,
@@ -49,7 +49,7 @@ struct Row<'a> {
     pinned_id: Option<Id>,
 }
 
-/// The statements that give the agent `:agent` the `wanted` skills. It has the `held` ones now.
+/// Returns the statements that link the `wanted` skills to `:agent`. `held` is its current links.
 pub async fn linking(
     cx: &Cx,
     agent: &str,
@@ -65,7 +65,8 @@ pub async fn linking(
     must_fit(
         &staying.iter().chain(wishes.iter().map(|wish| &wish.skill)).cloned().collect::<Vec<_>>(),
     )?;
-    // A whole set is sent by a script, which does not know that a name now means another skill.
+    // A link to a deleted skill is renewed only when it is requested singly. A script that resends
+    // the whole set would not know that the name now belongs to another skill.
     let is_mended = |link: &AgentSkill| link.ended && others == Others::Stay;
     wishes.retain(|wish| !held.iter().any(|link| wish.is_met_by(link) && !is_mended(link)));
 
@@ -89,7 +90,7 @@ pub async fn linking(
     Ok(batch)
 }
 
-/// Nothing shadows anything: a model asks for a skill by its name alone.
+/// Checks the limit on skills, and that names are unique, since a model asks by name alone.
 fn must_fit(skills: &[SkillRef]) -> Result<()> {
     if skills.len() > SKILLS_PER_AGENT as usize {
         return Err(Error::TooMany { most: SKILLS_PER_AGENT, things: "skills for an agent" });
@@ -105,7 +106,7 @@ fn must_fit(skills: &[SkillRef]) -> Result<()> {
     }
 }
 
-/// Each wish gets the newest version that it allows, and a readable, kept and unyanked one first.
+/// Finds each wish's best match, preferring readable, then undeleted, then unyanked, then newest.
 async fn find(cx: &Cx, wishes: &[Wish]) -> Result<Vec<Found>> {
     let (facts, readable) = (AccessFacts::columns(), readable(":account"));
     // SQLite takes the other columns from the row that `max` picks.
@@ -126,7 +127,7 @@ async fn find(cx: &Cx, wishes: &[Wish]) -> Result<Vec<Found>> {
     cx.db().all(select).await
 }
 
-/// The batch is undone if another request has taken one of the names or the last place meanwhile.
+/// The transaction aborts if a concurrent request has taken one of the names or reached the limit.
 fn writing(going: &[SkillRef], rows: &[Row<'_>]) -> Vec<Sql> {
     let batch = [
         sql!("SELECT {AGENT_ID} NOT NULL").or_abort(),
@@ -169,7 +170,7 @@ impl Wish {
         self.skill == SkillRef::from(link)
     }
 
-    /// Such a link is left alone, even if it could not be made today.
+    /// Whether `link` already satisfies this wish. If so it is kept, even if it is now invalid.
     fn is_met_by(&self, link: &AgentSkill) -> bool {
         let as_wished = match link.pin {
             None => self.version.is_none() && self.digest.is_none(),
@@ -193,7 +194,7 @@ impl Wish {
                 format!("{asked} is yanked, so no agent can take it up: {reason}")
             }
             Some((version, Right::Package)) => return Ok(version),
-            // Telling that a digest is right would confirm a guess at the files.
+            // Not for a digest: this message would confirm a guess at the skill's files.
             Some((Found { deleted: false, .. }, Right::Listing)) if self.digest.is_none() => {
                 format!("You may not read {asked}, so your agent may not. Ask for access first.")
             }

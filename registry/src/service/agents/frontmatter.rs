@@ -1,4 +1,4 @@
-//! What is kept of a package's frontmatter, so that listing an agent's skills reads no package.
+//! The stored copy of a package's frontmatter, so that listing an agent's skills reads no package.
 
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Fields, Package, SKILL_MD};
@@ -6,17 +6,17 @@ use skillpin_core::{Fields, Package, SKILL_MD};
 use crate::limits::{ARGUMENT_CHARS, NAMED_ARGUMENTS};
 use crate::storage::{Sql, sql};
 
-/// What a skill says of the arguments that a person may give it, in Claude Code's two fields.
+/// A skill's prompt arguments, from Claude Code's `argument-hint` and `arguments` fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arguments {
     pub hint: Option<String>,
-    /// Each may stand in the instructions as `$name`.
+    /// The instructions can refer to each as `$name`.
     pub names: Vec<String>,
 }
 
 impl Arguments {
     fn of(fields: &Fields<'_>) -> Self {
-        // Without quotes, `[file]` is a list to YAML.
+        // YAML parses an unquoted `[file]` as a list.
         let listed = || Some(format!("[{}]", fields.list("argument-hint")?.join(", ")));
         let hint = fields.text("argument-hint").map(String::from).or_else(listed);
         let mut names: Vec<String> = Vec::new();
@@ -34,7 +34,7 @@ impl Arguments {
     }
 }
 
-/// Stores it for the package `:package`.
+/// Returns the statement that stores the frontmatter of the package `:package`.
 pub fn storing_frontmatter(package: &Package) -> Sql {
     let fields = Fields::read(package.file(SKILL_MD).unwrap_or_default());
     sql!(

@@ -1,4 +1,4 @@
-//! What each of an agent's links gives it now. Nothing of this is stored, so nothing goes stale.
+//! Resolves an agent's links to versions. This is computed on each request, so it is never stale.
 
 use serde::Deserialize;
 use skillpin_api::{AgentSkill, LinkState, Release};
@@ -18,7 +18,7 @@ pub struct Served {
     pub name: String,
     #[serde(flatten)]
     pub release: Release,
-    /// The skill's own, since that is what tells a model when to use it.
+    /// From the frontmatter, not the store, since it tells a model when to use the skill.
     pub description: String,
     pub prompt_only: bool,
     pub arguments: Arguments,
@@ -35,7 +35,7 @@ pub(super) struct Link {
     facts: AccessFacts,
 }
 
-/// The links of some of the caller's agents, perhaps to one skill only, without `served`.
+/// Returns the links of the caller's `agents`, optionally to one skill `only`. Omits `served`.
 pub(super) async fn of_agents(
     cx: &Cx,
     agents: &[Id],
@@ -48,7 +48,7 @@ pub(super) async fn of_agents(
     read(cx, select.with("agents", agents)).await
 }
 
-/// The links of one agent, with all that it is told of each skill.
+/// Returns one agent's links, with `served` filled in.
 pub(super) async fn for_serving(cx: &Cx, agent: Id) -> Result<Vec<Link>> {
     let served = "iif(v.id IS NULL, NULL, json_object('publisher', p.name, 'name', s.name,
         'version', v.number, 'digest', v.digest, 'description', v.description,
@@ -65,7 +65,7 @@ fn selecting(about: &str, which: &str) -> Sql {
         )
     };
     let (pin, newest) = (release("pin"), release("newest"));
-    // Whoever may not read a skill is not told what has become of it.
+    // An owner without read access sees `no_access`, not whether the skill is yanked or deleted.
     sql!(
         r#"SELECT a.id AS agent, p.name AS publisher, s.name, {facts}, l.ended AS "ended:bool",
              ifnull(v.yanked, pin.yanked) AS yanked,

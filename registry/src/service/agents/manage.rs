@@ -49,7 +49,7 @@ pub async fn get(cx: &Cx, name: &str) -> Result<Agent> {
     Ok(with_skills(cx, vec![find(cx, name).await?], None).await?.remove(0))
 }
 
-/// One of the caller's agents. An agent finds only itself.
+/// Finds one of the caller's agents. An agent can find only itself.
 pub(super) async fn find(cx: &Cx, name: &str) -> Result<Row> {
     cx.signed_in()?.require_scope(Scope::Read)?;
     let select = sql!("{AGENTS} AND name = :agent", agent = handle(name));
@@ -67,7 +67,7 @@ async fn with_skills(cx: &Cx, mut rows: Vec<Row>, only: Option<&SkillRef>) -> Re
     Ok(rows.into_iter().map(|row| row.agent).collect())
 }
 
-/// An agent's token reads, so only a credential that does can make one or give it more.
+/// Requires `read` as well as `manage`, since an agent's token can read skills.
 fn manager(cx: &Cx) -> Result<&Caller> {
     cx.signed_in()?.require_scope(Scope::Manage)?.require_scope(Scope::Read)
 }
@@ -77,7 +77,8 @@ async fn change(cx: &Cx, agent: &str, batch: Vec<Sql>) -> Result<()> {
     cx.db().batch(batch.collect()).await.map(drop)
 }
 
-/// Gives `statement` the values of a new token, which ends with the caller's.
+/// Generates an agent's token and binds it to `statement`. It expires or is revoked with the
+/// caller's token.
 fn issuing(cx: &Cx, caller: &Caller, statement: Sql) -> (Secret, Sql) {
     let secret = Secret::generate(TOKEN_PREFIX);
     let operator_hash = cx.settings().operator_token.as_ref().filter(|_| caller.is_operator());
@@ -112,7 +113,7 @@ pub async fn create(cx: &Cx, wanted: &NewAgent) -> Result<IssuedAgent> {
     }
 }
 
-/// The old token ends at once.
+/// Replaces the agent's token. The old one stops working at once.
 pub async fn renew_token(cx: &Cx, name: &str) -> Result<IssuedAgent> {
     let caller = manager(cx)?;
     let details =
@@ -131,7 +132,7 @@ pub async fn renew_token(cx: &Cx, name: &str) -> Result<IssuedAgent> {
     Ok(IssuedAgent { details, token: secret.reveal() })
 }
 
-/// Its token and its trace go with it.
+/// Deletes the agent, with its token and its trace.
 pub async fn delete(cx: &Cx, name: &str) -> Result<()> {
     manager(cx)?;
     let Row { id, agent } = find(cx, name).await?;
@@ -145,7 +146,7 @@ pub async fn link(cx: &Cx, name: &str, wanted: &NewLink) -> Result<Agent> {
     give(cx, name, slice::from_ref(wanted), Others::Stay).await
 }
 
-/// Leaves the agent with these skills and no others, or changes nothing.
+/// Replaces all of the agent's skills in one transaction.
 pub async fn relink(cx: &Cx, name: &str, wanted: &[NewLink]) -> Result<Agent> {
     give(cx, name, wanted, Others::Go).await
 }

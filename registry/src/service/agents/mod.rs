@@ -1,4 +1,4 @@
-//! Agents: their owners' side of them, and the skills that they are served.
+//! Agents: managing them, and serving their skills.
 
 mod choose;
 mod frontmatter;

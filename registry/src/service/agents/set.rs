@@ -1,4 +1,4 @@
-//! An agent's skills, as one of its requests may use them.
+//! The skills available to one request from an agent.
 
 use skillpin_core::visible;
 
@@ -12,7 +12,7 @@ use crate::ports::WhenFull;
 pub struct SkillSet<'a> {
     pub cx: &'a Cx,
     links: Vec<Link>,
-    /// The names of the agent's skills that this request has left out.
+    /// The names of the skills that [`Self::narrow`] removed.
     left_out: Vec<String>,
 }
 
@@ -29,7 +29,7 @@ impl<'a> SkillSet<'a> {
         Ok(Self { cx, links, left_out: Vec::new() })
     }
 
-    /// Keeps only the skills in `names`, which has commas between them. Each must be one that loads.
+    /// Keeps only the skills in the comma-separated `names`. Fails if one of them cannot be loaded.
     pub fn narrow(&mut self, names: &str) -> Result<()> {
         let names = names.split([',', ' ']).filter(|name| !name.is_empty());
         let kept =
@@ -39,17 +39,17 @@ impl<'a> SkillSet<'a> {
         Ok(())
     }
 
-    /// Those that load, by name.
+    /// The skills that can be loaded, sorted by name.
     pub fn all(&self) -> impl Iterator<Item = &Served> {
         self.links.iter().filter_map(|link| link.served.as_ref())
     }
 
-    /// Those that a model may choose.
+    /// The skills that a model may load: all but the prompt-only ones.
     pub fn all_for_model(&self) -> impl Iterator<Item = &Served> {
         self.all().filter(|skill| !skill.prompt_only)
     }
 
-    /// The skill that is called `name` or `@publisher/name`, or why the agent cannot have it.
+    /// Finds a skill by `name` or `@publisher/name`. The error says why it is unavailable.
     pub fn get(&self, asked: &str) -> Result<&Served> {
         let tidy = asked.trim().trim_start_matches('@').to_ascii_lowercase();
         let (publisher, name) = tidy.split_once('/').unzip();
@@ -61,7 +61,7 @@ impl<'a> SkillSet<'a> {
             Some(Link { served: Some(served), .. }) => return Ok(served),
             Some(Link { skill, .. }) => {
                 let version = skill.pin.map(|pin| format!("@{}", pin.version)).unwrap_or_default();
-                // A publisher's own words are for the agent's owner, and not for a model.
+                // Omit the yank reason: a publisher's free text is for the owner, not for a model.
                 format!("@{}/{name}{version} {}.", skill.publisher, skill.state.phrase())
             }
             None if self.left_out.iter().any(|other| other == name) => {
@@ -72,7 +72,7 @@ impl<'a> SkillSet<'a> {
         Err(Error::Unavailable { why })
     }
 
-    /// As [`Self::get`], when it is a model that asks.
+    /// As [`Self::get`], but refuses prompt-only skills.
     pub fn get_for_model(&self, asked: &str) -> Result<&Served> {
         match self.get(asked)? {
             Served { prompt_only: true, name, .. } => Err(Error::Unavailable {
@@ -91,9 +91,9 @@ impl<'a> SkillSet<'a> {
         })
     }
 
-    /// Reads some files, and nothing else of their package. Each goes into the trace.
+    /// Reads only these files of the package, and records each in the agent's trace.
     pub async fn load(&self, permit: &Permit<'_>, files: &[&StoredFile]) -> Result<Vec<Vec<u8>>> {
-        // The reply holds them twice more, but is made without waiting.
+        // The reply makes two more copies of the files, but never holds them across an await.
         let bytes = 2 * files.iter().map(|file| file.size).sum::<u64>();
         let _lease = self.cx.runtime().reserve(bytes, WhenFull::Wait).await?;
         let reads = files.iter().map(|file| permit.read_file(file));

@@ -1,4 +1,4 @@
-//! What each agent has loaded.
+//! The trace: a log of what each agent has loaded.
 
 use skillpin_api::{Load, Page, PageQuery};
 
@@ -9,8 +9,8 @@ use crate::service::paging::page;
 use crate::storage::{Sql, sql};
 use crate::time::{DAY, Time};
 
-/// Notes the path and size of each file, or `None` for the package, if it is an agent that calls.
-/// A load that cannot be noted still succeeds.
+/// If the caller is an agent, records each file's path (`None` for the whole package) and size. A
+/// failure to record is logged, and does not fail the request.
 pub async fn record(cx: &Cx, permit: &Permit<'_>, loaded: &[(Option<&str>, u64)]) {
     let Some((agent, version)) = cx.agent().zip(permit.served) else { return };
     let last = "(SELECT ifnull(max(number), 0) FROM agent_loads WHERE agent_id = :agent_id)";
@@ -44,7 +44,7 @@ pub async fn loads(cx: &Cx, agent: &str, query: &PageQuery) -> Result<Page<Load>
     page(cx, select, query).await
 }
 
-/// Removes the loads that are past their time.
+/// Returns the statement that deletes expired trace entries.
 pub fn expiring_loads(now: Time) -> Sql {
     sql!("DELETE FROM agent_loads WHERE at < :oldest", oldest = oldest(now))
 }

@@ -1,4 +1,4 @@
-//! How many agents a change to a skill would reach. Whose they are is not told.
+//! Counts the agents that a change to a skill would affect, without revealing their owners.
 
 use skillpin_api::{AgentUsage, Scope};
 
@@ -9,7 +9,7 @@ use crate::model::SkillRef;
 use crate::service::skills;
 use crate::storage::{SKILL_ID, sql};
 
-/// For whoever may replace the skill or delete it.
+/// Requires permission to publish or delete the skill.
 pub async fn usage(cx: &Cx, skill: &SkillRef) -> Result<AgentUsage> {
     let caller = cx.signed_in()?;
     let power = if caller.has(Scope::Manage) { Power::Manage } else { Power::Publish };

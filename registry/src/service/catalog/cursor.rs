@@ -1,4 +1,4 @@
-//! Where a page of listings starts. It names a place in the order, so publishing shifts no page.
+//! The catalog's keyset cursor. It holds a sort key, so a new listing does not shift later pages.
 
 use skillpin_api::Sort;
 
@@ -6,14 +6,14 @@ use crate::error::Result;
 use crate::service::paging::{self, NEWEST, wrong_cursor};
 use crate::storage::Id;
 
-/// The last listing of the page before.
+/// The sort key of the previous page's last listing.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
-    /// By relevance: how well it matched.
+    /// The relevance tier, when sorting by relevance.
     pub tier: usize,
-    /// By name: its name.
+    /// The skill's name, when sorting by name.
     pub name: String,
-    /// By name its skill, and otherwise its version.
+    /// The skill's id when sorting by name, and otherwise the version's.
     pub id: Id,
 }
 

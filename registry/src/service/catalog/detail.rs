@@ -28,7 +28,7 @@ struct Row {
 /// The skill at `version`, or else at the latest one that the caller may see.
 pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<ListingDetail> {
     let facts = AccessFacts::columns();
-    // A deleted version matters only if it is asked for, or is all that is left.
+    // Deleted versions are selected only if requested by number, or if no others remain.
     let select = sql!(
         r#"SELECT {LISTING}, {VERSION}, {facts}, v.package_id IS NULL AS "deleted:bool",
              s.store_description IS NOT NULL AS "has_store_description:bool"

@@ -1,4 +1,4 @@
-//! Listings: all that the store says about skills. Nothing here reads a package or its files.
+//! The catalog of listings. Nothing here reads a package or its files.
 
 mod cursor;
 mod detail;
@@ -13,6 +13,6 @@ const VERSION: &str = r#"v.number AS version, v.digest, v.published_at, v.size, 
     v.blocked AS "blocked:bool",    v.tokens AS "tokens:json", v.hosts AS "hosts:json",
     v.instructions_only AS "instructions_only:bool""#;
 
-/// SQL: the other columns of a `Listing` but its access level, for the skill `s` of the publisher `p`.
+/// SQL: a `Listing`'s remaining columns, except `access`, for the skill `s` of the publisher `p`.
 const LISTING: &str = "p.name AS publisher, s.name, v.license,
     ifnull(s.store_description, v.description) AS description";

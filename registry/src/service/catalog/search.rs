@@ -1,4 +1,4 @@
-//! Browsing and searching. Each order is read from an index, and stops when the page is full.
+//! Browsing and searching. Each sort order scans an index, and stops when the page is full.
 
 use serde::Deserialize;
 use skillpin_api::{Listing, ListingPage, ListingQuery, Page, Scope, Shelf, Sort};
@@ -14,7 +14,7 @@ use crate::model::handle;
 use crate::service::paging::{self, NEWEST};
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 
-/// Up to this many matches are sorted by name. With more, it is quicker to go through the names.
+/// Up to this many matches are fetched and then sorted. With more, scanning by name is faster.
 const FEW_MATCHES: u32 = 2000;
 
 const SHOWN: &str = "CROSS JOIN versions v ON v.id = s.shown_id";
@@ -30,13 +30,13 @@ struct Row {
     facts: AccessFacts,
 }
 
-/// Writes the SQL that finds a page: rows of `tier`, `id` and `version_id`, in order.
+/// Builds the SQL that finds one page, as ordered rows of `tier`, `id` and `version_id`.
 struct Finder<'a> {
     cx: &'a Cx,
     query: &'a ListingQuery,
     publisher: Option<String>,
     cursor: Cursor,
-    /// SQL: what the skill `s` and the version `v` must meet, the words aside.
+    /// SQL: the conditions on the skill `s` and the version `v`, apart from the search terms.
     filter: String,
 }
 
@@ -45,7 +45,7 @@ pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
     Ok(ListingPage { skills: items.into_iter().map(|(listing, _)| listing).collect(), next_cursor })
 }
 
-/// Each listing comes with whether the caller may have its package.
+/// As [`search`], and pairs each listing with whether the caller may read its package.
 pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(Listing, bool)>> {
     let terms = match query.q.as_deref().map(Terms::read).transpose()? {
         Some(None) => return Ok(Page { items: Vec::new(), next_cursor: None }),
@@ -112,7 +112,7 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
                 .into(),
         });
     } else {
-        // A skill whose versions are all yanked keeps its page, but is not on offer.
+        // A skill whose versions are all yanked keeps its page, but is left out of the catalog.
         conditions.push("v.yanked IS NULL".into());
     }
     Ok(conditions.join(" AND "))
@@ -120,7 +120,7 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
 
 impl Finder<'_> {
     fn browsing(&self, sort: Sort) -> Sql {
-        // What is shared may be an old version alone.
+        // A grant may cover only an old version, so the shared shelf picks among granted versions.
         let (version, age) = match self.query.shelf {
             Some(Shelf::Shared) => (
                 format!(
@@ -142,7 +142,7 @@ impl Finder<'_> {
         }
     }
 
-    /// `from` ends where one more condition can follow.
+    /// Selects a page in name order. `from` must end in `WHERE` or `AND`.
     fn names(&self, from: &str) -> Sql {
         let filter = &self.filter;
         sql!(
@@ -174,7 +174,7 @@ impl Finder<'_> {
         sql!("{select}", words = self.narrowed(terms.all()))
     }
 
-    /// SQLite runs the parts of a `UNION ALL` in turn, and no more of them than the page needs.
+    /// One subquery per tier. SQLite runs a `UNION ALL` in order, and stops when the page is full.
     fn by_relevance(&self, terms: &Terms) -> Sql {
         const PARAMETERS: [&str; 4] = ["best", "good", "whole", "rest"];
         let (filter, before) = (&self.filter, self.before(0));
@@ -206,7 +206,7 @@ impl Finder<'_> {
         )
     }
 
-    /// SQL: the version that a tier goes on from.
+    /// SQL: the exclusive upper bound on version ids in `tier`.
     fn before(&self, tier: usize) -> String {
         if tier == self.cursor.tier { ":id".into() } else { NEWEST.to_string() }
     }
@@ -215,7 +215,7 @@ impl Finder<'_> {
         within(words, self.publisher.as_deref())
     }
 
-    /// The listings of the rows that `found` gives.
+    /// Wraps `found` in a query that selects each row's listing.
     fn listings(&self, found: Sql, sort: Sort, limit: usize) -> Sql {
         let facts = AccessFacts::columns();
         let order = if sort == Sort::Name { "s.name, f.id" } else { "f.tier, f.id DESC" };

@@ -1,7 +1,7 @@
-//! A search as FTS5 queries.
+//! Turns search text into FTS5 queries.
 //!
-//! Relevance is a few tiers, each newest first. A score would have to be computed for every match of
-//! a common word, and BM25's would move with the words of private listings.
+//! Results are ranked in a few tiers, each newest first. A score would have to be computed for
+//! every match of a common word, and BM25 scores would depend on the words in private listings.
 
 use crate::error::{Error, Result};
 use crate::limits::{SEARCH_CHARS, SEARCH_WORDS};
@@ -9,7 +9,7 @@ use crate::service::words;
 
 pub struct Terms {
     words: Vec<String>,
-    /// The name of a skill that is called exactly what was typed.
+    /// The search text as a skill's name, for exact matches.
     pub name: String,
 }
 
@@ -33,12 +33,12 @@ impl Terms {
         Ok((!words.is_empty()).then_some(Self { words, name }))
     }
 
-    /// Every listing that matches.
+    /// The query for every matching listing.
     pub fn all(&self) -> String {
         self.joined("*", "AND")
     }
 
-    /// The same listings in four parts that do not overlap, best first.
+    /// Four queries that partition the results of [`Self::all`], most relevant first.
     pub fn tiers(&self) -> [String; 4] {
         let (starts, whole) = (self.all(), self.joined("", "AND"));
         let named = format!("(name: {})", self.joined("*", "OR"));
@@ -56,7 +56,7 @@ impl Terms {
     }
 }
 
-/// Narrows `query` to publishers with these words in their name, so that fewer rows are read.
+/// Adds the publisher's name to an FTS5 `query`, to read fewer rows. The match is not exact.
 pub fn within(query: String, publisher: Option<&str>) -> String {
     match publisher {
         Some(name) => format!("({query}) AND publisher: \"{}\"", words::of(name).join(" ")),

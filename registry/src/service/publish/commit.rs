@@ -12,10 +12,10 @@ use crate::service::audit::event;
 use crate::service::{publishers, skills, words};
 use crate::storage::{Object, PUBLISHER_ID, SKILL_ID, Sql, sql};
 
-/// D1 takes 2 MB in one value, and a file's row is at most about 1.2 KB.
+/// D1 limits a value to 2 MB, and a file's row is at most about 1.2 KB.
 const FILES_PER_STATEMENT: usize = 1000;
 
-/// Gives the version's number, or [`Error::Conflict`] if the plan no longer holds.
+/// Stores a version and returns its number. Fails with [`Error::Conflict`] if the plan is stale.
 pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) -> Result<u32> {
     let claim = sql!(
         "INSERT INTO packages (digest, claimed_at) VALUES (:digest, :now)
@@ -36,7 +36,7 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
         assumptions(cx, upload, plan),
     ];
     if plan.vacant {
-        // Stored data may hold a deleted skill that still has its grants.
+        // A deleted skill may have leftover grants, which the new skill must not inherit.
         batch.extend(skills::ending());
         batch.push(sql!("DELETE FROM access_requests WHERE skill_id = {SKILL_ID}"));
     }
@@ -56,7 +56,7 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
     let bind = |sql: Sql| sql.with("package", &object.id).with("digest", &object.digest);
     match cx.db().batch(skill.bind_all(batch.into_iter().map(bind))).await {
         Err(Error::Conflict) => {
-            // A delete may have removed the object just before this request wrote it again.
+            // If a concurrent delete removed the row, the object just written is an orphan.
             let discard = sql!(
                 "INSERT OR IGNORE INTO discarded_packages (id, digest) SELECT :package, :digest
                  WHERE NOT EXISTS (SELECT 1 FROM packages WHERE id = :package)"
@@ -68,7 +68,8 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
     }
 }
 
-/// Replaces do not break one another's assumptions, so any number of them succeed at once.
+/// Aborts the transaction if the plan is stale. It does not check the version number, so concurrent
+/// publishes of one skill can all succeed.
 fn assumptions(cx: &Cx, upload: &Admitted, plan: &Plan) -> Sql {
     sql!(
         "SELECT EXISTS (SELECT 1 FROM packages WHERE id = :package)
@@ -91,7 +92,7 @@ fn assumptions(cx: &Cx, upload: &Admitted, plan: &Plan) -> Sql {
     .or_abort()
 }
 
-/// Stores all that follows from the bytes of `:package`.
+/// Returns the statements that store the file list and frontmatter of `:package`.
 pub fn indexing(package: &Package) -> Vec<Sql> {
     let files: Vec<_> = package.files().map(StoredFile::from).collect();
     let insert = |some| {

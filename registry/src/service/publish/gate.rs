@@ -1,4 +1,4 @@
-//! Whether an upload is one skill that this registry takes.
+//! Validates an upload: it must be exactly one skill that this registry accepts.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use skillpin_core::{
 use crate::error::{Error, Result};
 use crate::limits::LICENSE_CHARS;
 
-/// A valid skill, and all that its listing may say.
+/// A validated skill, with the fields of its listing.
 pub struct Admitted {
     pub package: Arc<Package>,
     pub name: SkillName,
@@ -22,15 +22,15 @@ pub struct Admitted {
     pub instructions_only: bool,
     pub tokens: TokenEstimate,
     pub hosts: BTreeMap<HostId, Verdict>,
-    /// The credentials that the uploader has allowed.
+    /// How many credentials were found in the skill and allowed by the uploader.
     pub secrets: usize,
-    /// For the uploader alone.
+    /// Shown only to the uploader.
     pub report: Report,
 }
 
-/// How many of a kind one message names.
+/// The most items that one error message lists.
 const NAMED: usize = 3;
-/// The least that a skill within the upload counts for, so that at most 128 are reported.
+/// The minimum size charged for a nested skill, so that at most 128 are reported.
 const INNER_COST: u64 = SKILL_BYTES / 128;
 
 pub fn admit(
@@ -43,7 +43,7 @@ pub fn admit(
         let some = some_of(paths.iter().map(|path| visible(path)), ", ");
         return Err(Error::SeveralSkills { count: paths.len(), some });
     }
-    // Only a dry run is worth the work of reporting the skills within it, and only so many.
+    // Nested skills are checked only in a dry run, and only up to a total size.
     let mut room = if options.dry_run { SKILL_BYTES } else { 0 };
     let fits = |found: &Found| {
         found.within().is_some()
@@ -56,7 +56,7 @@ pub fn admit(
 
     let report = skill.check(&Options::default());
     let whole = Report::from_iter([report.clone()].into_iter().chain(inner));
-    // Hosts are given the package, so links and what is left out do not count against it.
+    // Hosts get the package, so judge that, not the upload with its links and excluded files.
     let mut packaged = report.clone();
     if let Some(hosts) = skill.judge_package() {
         packaged.hosts = hosts;
@@ -100,7 +100,8 @@ fn some_of(items: impl Iterator<Item = impl ToString>, joint: &str) -> String {
     items.take(NAMED + 1).enumerate().map(named).collect::<Vec<_>>().join(joint)
 }
 
-/// A refusal of `skill` comes with the report on the upload, as the command would give it.
+/// Fails if `skill` is invalid or a required host does not load it. The error carries `uploaded`,
+/// the report that `skillpin check` would give.
 fn judge(skill: &SkillReport, uploaded: &Report, required_hosts: &[HostId]) -> Result<()> {
     let report = || uploaded.clone();
     let mut demands = Demands::default();
@@ -124,7 +125,7 @@ fn judge(skill: &SkillReport, uploaded: &Report, required_hosts: &[HostId]) -> R
     })
 }
 
-/// Some skills put the whole text of their licence in the field.
+/// Truncates the `license` field, in which some skills put their whole licence text.
 fn shortened(license: String) -> String {
     match license.char_indices().nth(LICENSE_CHARS) {
         Some((end, _)) => format!("{}…", &license[..end]),

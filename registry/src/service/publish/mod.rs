@@ -1,8 +1,8 @@
-//! From an upload to a version.
+//! Publishing an upload as a version.
 //!
-//! The package is written to the bucket first, and one batch then makes the version, so no listing
-//! ever lacks its bytes. That batch states what the plan assumed; if another request has changed it
-//! meanwhile, the plan is made again.
+//! The package is written to the bucket before the transaction that creates the version, so a
+//! listing never lacks its package. The transaction checks the plan's assumptions. If a concurrent
+//! request has broken them, the publish is planned again and retried.
 
 mod commit;
 mod gate;
@@ -79,7 +79,7 @@ async fn attempt(
     })
 }
 
-/// What the store would show after `plan`.
+/// The listing as it would be after `plan`.
 fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listing {
     Listing {
         publisher: skill.publisher.clone(),

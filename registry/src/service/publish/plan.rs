@@ -14,19 +14,19 @@ use crate::storage::{Id, sql};
 
 #[derive(Debug)]
 pub struct Plan {
-    /// Otherwise the upload equals the latest version.
+    /// Whether a version is created. False if the upload equals the latest version.
     pub creates: bool,
-    /// Another request may take this number first.
+    /// The expected version number. A concurrent publish may take it first.
     pub version: u32,
-    /// Whether the name has no version, or none that is left.
+    /// Whether the skill is new, or has only deleted versions.
     pub vacant: bool,
-    /// Whether the upload may be the bytes of a version that is yanked or deleted.
+    /// Whether the upload may have the same digest as a yanked or deleted version.
     pub allow_withdrawn: bool,
     pub before: Choices,
     pub after: Choices,
 }
 
-/// The publisher and the skill as they are.
+/// The current state of the publisher and the skill.
 #[derive(Default, Deserialize)]
 struct State {
     used: u64,
@@ -39,7 +39,7 @@ struct State {
     latest_number: Option<u32>,
     latest_digest: Option<Digest>,
     default_access: Option<Access>,
-    /// The newest version that has the upload's bytes.
+    /// The newest version with the same digest as the upload.
     twin: Option<Twin>,
 }
 
@@ -52,7 +52,7 @@ struct Twin {
 }
 
 impl Twin {
-    /// What has become of it, unless its bytes may be published again.
+    /// Returns why this digest cannot be published again, or `None` if it can.
     fn obstacle(&self, allowed: bool) -> Option<String> {
         let again = "If it is meant to come back, allow a withdrawn version";
         match (self.package_id, &self.yanked) {
@@ -120,7 +120,7 @@ impl Plan {
         let before = Choices { access, store_description: state.store_description.clone() };
         let mut kept = before.clone();
         if vacant {
-            // A default never makes a name more public than it was before it was deleted.
+            // The default access level must not make a deleted skill more public than it was.
             kept = Choices { access: access.min(default), store_description: None };
         }
         Ok(Self {

@@ -1,4 +1,4 @@
-//! The indexes of well-known discovery: 0.2.0, and the 0.1 that came before it.
+//! Well-known discovery indexes, in the 0.2.0 format and the older 0.1.
 
 use serde_json::{Value, json};
 use skillpin_core::limits::DESCRIPTION_CHARS;
@@ -8,7 +8,7 @@ use crate::service::offers::Offer;
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
-/// The digest of what is served is the skill's own, since what is served is its package.
+/// The 0.2.0 index. Each archive is the skill's package, so its digest is the skill's digest.
 pub fn index(origin: &str, offers: &[Offer]) -> Value {
     let entry = |Offer { name, description, release, .. }: &Offer| {
         json!({
@@ -23,7 +23,7 @@ pub fn index(origin: &str, offers: &[Offer]) -> Value {
     json!({ "$schema": SCHEMA, "skills": offers.iter().map(entry).collect::<Vec<_>>() })
 }
 
-/// `None` if a client could not fetch every file, and so would install a part of the skill.
+/// An entry of the 0.1 index. `None` if a client could not fetch every file of the skill.
 pub fn old_entry(offer: &Offer, paths: &[&str]) -> Option<Value> {
     paths.iter().all(|path| survives_in_a_url(path)).then(|| {
         json!({
@@ -35,15 +35,15 @@ pub fn old_entry(offer: &Offer, paths: &[&str]) -> Option<Value> {
     })
 }
 
-/// Clients use a path as a relative URL without escaping it, and one drops an index that holds `..`.
+/// Clients use paths as relative URLs without escaping, and one rejects an index containing `..`.
 fn survives_in_a_url(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or_default();
     !(path.contains(['#', '?', '%']) || path.contains("..") || first.contains(':'))
         && path.trim_matches(' ') == path
 }
 
-/// The `skills` CLI counts UTF-16 units where the specification counts characters, and skips an entry
-/// that has too many.
+/// Truncates a description to the limit in UTF-16 units. The specification counts characters, but
+/// the `skills` CLI counts units and skips an entry that is too long.
 fn fitted(description: &str) -> &str {
     let mut units = 0;
     let past = description.char_indices().find(|(_, c)| {

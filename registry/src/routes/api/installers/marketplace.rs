@@ -1,11 +1,11 @@
-//! Claude Code's `marketplace.json`. A package loads there as a plugin of one skill.
+//! Claude Code's `marketplace.json`. Each package is listed as a plugin with one skill.
 
 use serde_json::{Value, json};
 
 use super::package_url;
 use crate::service::offers::Offer;
 
-// The prefixes keep a marketplace's name clear of those that Claude Code reserves.
+// The `skillpin-` prefixes avoid the marketplace names that Claude Code reserves.
 pub fn of_publisher(origin: &str, publisher: &str, offers: &[Offer]) -> Value {
     let about = format!("The skills of @{publisher} at {origin}");
     marketplace(origin, &format!("skillpin-{publisher}"), publisher, &about, offers)

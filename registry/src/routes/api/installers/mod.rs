@@ -1,4 +1,4 @@
-//! What other people's installers read.
+//! The indexes that third-party installers read.
 
 mod discovery;
 mod marketplace;
@@ -16,7 +16,7 @@ use crate::model::{SkillRef, handle};
 use crate::service::agents::SkillSet;
 use crate::service::offers::{self, Offer};
 
-/// The three discovery routes below one address. `offers` gives the skills that are there.
+/// The three discovery routes under the path `$base`. `$offers` returns the skills to list.
 macro_rules! discovery {
     ($base:literal, $what:literal, $offers:expr) => {
         [
@@ -64,7 +64,7 @@ pub fn routes() -> Vec<Route> {
     routes
 }
 
-/// A request for a file needs only its own skill.
+/// Returns a publisher's open skills, or just the one named if the request is for a file.
 async fn of_publisher(req: &Request) -> Result<Vec<Offer>> {
     let publisher = req.param("publisher");
     match req.optional_param("skill") {
@@ -88,7 +88,7 @@ async fn old_index(req: &Request, offers: &[Offer]) -> Result<Value> {
     Ok(json!({ "skills": entries.collect::<Vec<_>>() }))
 }
 
-/// The address names no version, so a cache must ask again each time.
+/// Serves a file of the 0.1 index. The URL has no version, so caches must revalidate it.
 async fn old_file(req: &Request, offers: &[Offer]) -> Result<Reply> {
     let offer = offers.iter().find(|offer| offer.name == req.param("skill"));
     let permit = Permit::for_digest(req, offer.ok_or(Error::NotFound)?.release.digest).await?;
