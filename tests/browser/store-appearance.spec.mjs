@@ -20,7 +20,7 @@ const LOOKS = [
 ];
 const SKILL = "/@acme/release-notes";
 const AGENT = "/agents/release-bot";
-/** As long as a name may be, with nowhere to break. */
+/** A name of the maximum length, with no place to wrap. */
 const LONG = "w".repeat(64);
 const BODY = `# Release notes
 
@@ -114,7 +114,7 @@ async function signUp(page) {
   await expect(page.getByRole("status")).toBeVisible();
 }
 
-/** Its name, who looks, its address, and what they do there first. */
+/** Each row: a name, the signed-in user, the URL, and an optional action to run first. */
 const PAGES = [
   ["catalog", null, "/"],
   ["catalog-menus", "owner", "/?shelf=mine", (page) => page.getByText("Loads in any host").click()],

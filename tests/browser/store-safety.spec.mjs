@@ -1,4 +1,4 @@
-// Forms show what is saved, and change only what their user has changed.
+// Forms show the saved state, and write only the fields that the user edited.
 import {
   button,
   choose,
@@ -97,7 +97,7 @@ test("the publish form keeps what was chosen, and shows only what is saved", asy
     store_description: "Typed once.",
   });
 
-  // The edit is in the registry, so leaving does not ask. A question would be dismissed.
+  // The edit is published, so no unsaved-changes dialog appears. One would block this click.
   await page.getByRole("link", { name: "Change its settings" }).click();
   await expect(radio(page, "Private")).toBeEnabled();
 });

@@ -1,4 +1,4 @@
-// Asking for a skill, and being given it.
+// Access requests and grants.
 import {
   button,
   cards,

@@ -11,7 +11,7 @@ import {
   unique,
 } from "../support/store.mjs";
 
-/** Publishes each of `versions` as one open skill, and gives the last reply with the skill's path. */
+/** Publishes `versions` of one open skill, and returns the last reply and the skill's path. */
 async function publish(registry, ...versions) {
   const [publisher, name] = [unique("acme"), unique("skill")];
   let published;

@@ -40,7 +40,7 @@ for (const [how, [save, ending]] of Object.entries(SAVED_AS)) {
     await editor(page).press("ControlOrMeta+End");
     await page.keyboard.type("More.\n");
     const edited = `${text}More.${ending}`;
-    // Without waiting for the screen, so that this also shows that no edit is left behind.
+    // Call `package()` without waiting for a render, to check that it includes pending edits.
     const bytes = await page.locator("skill-validator").evaluate(async (element) => {
       return [...new Uint8Array(await (await element.package()).arrayBuffer())];
     });

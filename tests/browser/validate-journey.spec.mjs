@@ -8,7 +8,7 @@ test("a dropped folder is checked in the browser, published, found and fetched",
   registry,
 }) => {
   const [name, publisher, word] = [unique("notes"), unique("team"), "quillwort"];
-  // A browser lists a folder 100 entries at a time.
+  // More than 100 files, since a browser reads a folder in batches of 100.
   const references = Array.from({ length: 130 }, (_, n) => [`references/${n}.md`, `Part ${n}.\n`]);
   const files = {
     ...Object.fromEntries(references),
@@ -33,7 +33,7 @@ test("a dropped folder is checked in the browser, published, found and fetched",
   const { skills } = await drop(page, folder);
   expect(skills[0].files).toHaveLength(135);
   await expect(part(page, "digest")).toHaveText(digest);
-  // All that was asked for is the validator's own files, by their fixed names.
+  // The only requests are for the validator's own static files.
   expect(requests.some((request) => request.endsWith(".wasm"))).toBe(true);
   const own = new RegExp(`^GET ${registry.url}/embed/v1/[a-z]+-[0-9A-Z]{8}\\.(js|wasm)$`);
   expect(requests.filter((request) => !own.test(request))).toEqual([]);

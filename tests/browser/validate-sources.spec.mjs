@@ -1,11 +1,11 @@
-// What a browser hides of a working folder, and drops that are not one skill's folder.
+// Files that a browser hides in a dropped folder, and drops other than a single skill's folder.
 import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { cliReport, output, under, writeFile, writeFolder } from "../support/disk.mjs";
 import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
 import { button, drop, part } from "../support/validator.mjs";
 
-/** A repository whose one skill has nothing but links in `references`. */
+/** Creates a repository with one skill, whose `references` folder holds only a symlink. */
 function linking() {
   const root = writeFolder("tools", {
     ".git/HEAD": "",

@@ -22,7 +22,7 @@ def skill_md(more: str = "") -> bytes:
 
 
 def deflated(piece: bytes, times: int = 1) -> bytes:
-    """After a full flush no block refers to an earlier one, so blocks can be repeated."""
+    """Deflate `piece`, repeated. A full flush makes its blocks independent of earlier ones."""
     packer = zlib.compressobj(wbits=-15)
     return (packer.compress(piece) + packer.flush(zlib.Z_FULL_FLUSH)) * times + packer.flush()
 

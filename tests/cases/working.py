@@ -19,7 +19,7 @@ REPOSITORY: Files = {".git/HEAD": b"ref: refs/heads/main\n", "common/tone.md": S
 
 
 def inside(write: Writer, path: str) -> Writer:
-    """The same input, named by a path within it."""
+    """The same input, but checked at `path` inside it."""
     return lambda at: write(at) / path
 
 

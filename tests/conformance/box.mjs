@@ -1,4 +1,4 @@
-// The hosts that tests/oracles/hosts.py installs, each run with an empty home and project.
+// Runs the agent hosts that tests/oracles/hosts.py installs, each with an empty home and project.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { globSync } from "node:fs";
@@ -15,7 +15,7 @@ const PROGRAMS = {
   opencode: `opencode-linux-${process.arch}/bin/opencode`,
 };
 
-/** Where the oracle keeps the hosts, and how it turns their telemetry and updates off. */
+/** Reads from hosts.py the install folder, and the settings that disable telemetry and updates. */
 const SETTINGS =
   "import hosts, json; print(json.dumps([str(hosts.CACHE), hosts.ENV, hosts.CODEX_CONFIG]))";
 const [CACHE, QUIET, CODEX_CONFIG] = JSON.parse(
@@ -35,7 +35,7 @@ export class Box {
     this.append("~/.codex/config.toml", CODEX_CONFIG);
   }
 
-  /** Adds to a file of the project or, after `~/`, of the home folder. */
+  /** Appends to a file in the project or, if it starts with `~/`, in the home folder. */
   append(file, content) {
     const whole = (this.#files[file] = (this.#files[file] ?? "") + content);
     const atHome = file.startsWith("~/");
@@ -57,7 +57,10 @@ export class Box {
     return { stdout, stderr, status };
   }
 
-  /** Gives `dialogue` a function that sends a line of JSON, and waits for an answer if told which. */
+  /**
+   * Runs a command, and passes `dialogue` a `send(request, isAnswer)` function. That writes a line
+   * of JSON and, given `isAnswer`, waits for the matching reply.
+   */
   async talk(line, dialogue) {
     const host = this.#start(line);
     const [stderr, closed] = [text(host.stderr), once(host, "close")];

@@ -19,7 +19,7 @@ await publish("private", { name: "secret" });
 const skills = [{ skill: "@acme/common" }, { skill: "@acme/secret" }];
 const agent = await registry.api("/agents", { json: { name: "reviewer", skills } });
 
-/** A box with the configuration that the registry tells a user to copy. */
+/** Returns a Box with the configuration that `skillpin agent setup` prints. */
 function configured(client, token = agent.token) {
   const env = { SKILLPIN_REGISTRY: registry.url, SKILLPIN_TOKEN: registry.token };
   const args = ["agent", "setup", agent.name, client, "--format", "json"];
@@ -38,7 +38,7 @@ for (const [whose, route] of [
       new Box()
         .append(".claude-plugin/marketplace.json", content)
         .run("claude plugin validate --strict .");
-    // It refuses an archive on loopback, so the file gets the origin of a deployed registry.
+    // Claude Code rejects archive URLs on loopback, so substitute a public origin.
     const deployed = served.replaceAll(registry.url, "https://skills.example.com");
     const { status, stdout } = await validate(deployed);
     assert.equal(status, 0, stdout);

@@ -37,7 +37,7 @@ def main(corpus: str) -> None:
     with gzip.open(corpus, "rt", encoding="utf-8") as lines:
         skills = [skill for skill in map(json.loads, lines) if dropped(skill["hosts"].items())]
     with tempfile.TemporaryDirectory() as root:
-        # The oracle takes the children of one folder, so skills that share a name go in turn.
+        # hosts.py judges the children of one folder, so duplicate names need separate folders.
         turns: dict[int, Path] = {}
         faulty = set()
         for skill in skills:
@@ -46,7 +46,7 @@ def main(corpus: str) -> None:
             folder.mkdir(parents=True)
             for name, text in skill["files"].items():
                 (folder / name).write_bytes(text.encode())
-            # A note, such as one on a map inside `metadata`, is not what a host drops a skill for.
+            # Ignore notes, such as for a map inside `metadata`: no host drops a skill for those.
             if any(it["rule"] in FAULTS and it["severity"] != "note" for it in check(folder)["findings"]):
                 faulty.add(folder)
             check(folder, "--fix")

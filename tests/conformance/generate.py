@@ -1,4 +1,4 @@
-"""Skills made of the quirks: each quirk alone, and seeded mixtures of them."""
+"""Generates SKILL.md texts from quirks.py: each quirk alone, and seeded random mixtures."""
 
 import random
 import textwrap
@@ -34,7 +34,7 @@ def prose(dice: random.Random) -> str:
 
 
 def description(dice: random.Random) -> str:
-    """The entry, in one of YAML's styles, with or without the care that the style needs."""
+    """A `description` entry in a random YAML style, which may be wrongly escaped or indented."""
     if dice.random() < 0.12:
         return f"description:{dice.choice(DESCRIPTIONS)}"
     text, careful = prose(dice), dice.random() < 0.7

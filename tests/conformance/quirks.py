@@ -1,8 +1,8 @@
-"""The ways in which people write a frontmatter, right and wrong. `$` stands for the skill's name."""
+"""Valid and invalid ways that people write frontmatter. `$` stands for the skill's name."""
 
 SENTENCES = ["Drafts release notes.", "Use it when a release is near", "Reads logs, traces and metrics", "Sorts tickets"]
 
-# Text that may stand inside a description.
+# Fragments to insert into a description.
 HAZARDS = [
     "Use when: asked", "triggers on:", "see https://example.com/a#b", "for C# and F#", "ticket #41", "at 10:30", "it's",
     'say "hello"', "say 'hello'", '"a", "b"', "a --- b", "a -- b", "a - b", "[draft]", "{name}", "<b>bold</b>", "a > b",
@@ -11,7 +11,7 @@ HAZARDS = [
     "a\u00a0b", "a:\u00a0b", "a\u3000b", "a\u200bb", "$ARGUMENTS", "...", "a\u200cb", "می\u200cخواهم", "क्\u200dष", "👩\u200d💻", "❤\ufe0f", "1\ufe0f\u20e3", "a\ufe0f", "🏳\ufe0f\u200d🌈", "שלום\u200f", "a, b", "(1) one; (2) two", "key: value: more", "&lt;",
 ]
 
-# What may open a description.
+# Fragments to start a description with.
 OPENERS = [
     "[beta] ", "[a, b] ", "{x} ", '"Quoted" ', "'Quoted' ", "`cmd` ", "@team ", "*Bold* ", "**Bold** ", "&more ", "!Note ",
     "% ", "# ", "#tag ", "- ", "-x ", "? ", ": ", "> ", "| ", ", ", "<x> ", "= ", "~ ", "😀 ", "1. ", "Note: ", "\\ ", "(a) ",
@@ -88,7 +88,7 @@ EXTRAS = [
     "when_to_use: [a]", "hooks: text", "arguments: [a, b]", "shell: fish", "tools: Read, Bash", "enabled: false", "user-invokable: false",
 ]
 
-# What surrounds the fields (`%`) and the body (`@`).
+# Whole-file templates, with `%` for the fields and `@` for the body.
 FRAMES = [
     "---\n%\n---\n\n@\n", "\ufeff---\n%\n---\n@\n", "\n---\n%\n---\n@\n", " ---\n%\n---\n@\n", "--- \n%\n---\n@\n", "---\t\n%\n---\n@\n",
     "---\n%\n--- \n@\n", "---\n%\n---\t\n\n@\n", "---\n%\n----\n@\n", "----\n%\n----\n@\n", "---\n%\n ---\n@\n", "---\n%\n---@\n", "---\n%\n--- @\n",

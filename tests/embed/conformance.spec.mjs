@@ -1,4 +1,4 @@
-// One core: every front end gives the command's report on everything in tests/cases.
+// Every front end must give the same report as the command, for every case in tests/cases.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { cliReport, output, scratch, writeCases } from "../support/disk.mjs";
@@ -12,10 +12,10 @@ test.beforeAll(() => {
   expect(cases.length).toBeGreaterThanOrEqual(31 + 24 + 85);
 });
 
-/** These name a folder whose links lead to the repository around it, which only a disk shows. */
+/** These cases have symlinks into the surrounding repository, so they work only from disk. */
 const NEEDS_DISK = ["link-to-shared-file-named", "linked-skills-folder"];
 
-/** A case as one file. An upload has no name and no real folder, which its report reflects. */
+/** Packs a case into one file. An upload has no name or real folder, so its report can differ. */
 function asUpload(input) {
   if (statSync(input).isFile()) return input;
   const archive = path.join(scratch(), "upload.tar.gz");
@@ -74,7 +74,7 @@ test("the registry's gate agrees with the command", async ({ registry }) => {
 });
 
 test("Chromium agrees with the command", async ({ page }) => {
-  // A browser hides links from a page.
+  // Skip cases with symlinks, which a browser hides from a page.
   const hasLink = ({ tag, val }) => tag === "folder" && val.some(({ kind }) => kind === "link");
   const visible = cases.filter(({ input }) => !hasLink(componentInput(input)));
   const sample = visible.filter(({ name }, index) => !name.startsWith("hosts") || index % 5 === 0);

@@ -1,4 +1,4 @@
-// <skill-validator> on somebody else's site, loaded from the registry under the documented policy.
+// <skill-validator> on a third-party site, loaded from the registry under the documented CSP.
 import { readFileSync } from "node:fs";
 import { oracleDigest, repo, under, writeFolder } from "../support/disk.mjs";
 import { digestOf, expect, skillFiles, test as base } from "../support/registry.mjs";
@@ -11,7 +11,7 @@ const FILES = skillFiles({ name: "notes", files: { "scripts/run.sh": "#!/bin/sh\
 const valid = () => writeFolder("notes", FILES);
 
 const test = base.extend({
-  /** Opens a page that holds the element in a form, and gives its site. */
+  /** Opens a page that has the element in a form, and returns the site that serves it. */
   open: ({ page, registry }, use) =>
     use(async (attributes = "", policy = POLICY) => {
       const html = htmlPage(`

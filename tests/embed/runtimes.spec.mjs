@@ -1,4 +1,4 @@
-// The tarball, installed outside the checkout, in each place where it says that it works.
+// The npm tarball, installed outside the checkout and run in each supported runtime.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -85,7 +85,7 @@ test("it works in a Cloudflare Worker", async () => {
       import { checkArchive } from "skillpin";
       export default { fetch: async (request) => Response.json(await checkArchive(await request.blob())) };`,
   });
-  // As wrangler bundles a Worker.
+  // Bundle as Wrangler does.
   await esbuild.build({
     entryPoints: [path.join(root, "worker.js")],
     outdir: path.join(root, "out"),

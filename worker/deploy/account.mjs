@@ -1,12 +1,12 @@
 // The calls to Cloudflare's API that Wrangler has no command for, made with Wrangler's credentials.
 import { createRequire } from "node:module";
 
-/** @type {typeof import("undici")} Miniflare's. Node's own `fetch` ignores HTTPS_PROXY. */
+/** @type {typeof import("undici")} Miniflare's copy. Node's own `fetch` ignores HTTPS_PROXY. */
 const undici = createRequire(import.meta.resolve("miniflare"))("undici");
 const { env } = process;
 const dispatcher = new undici.EnvHttpProxyAgent({
   noProxy: env.no_proxy || env.NO_PROXY || "localhost,127.0.0.1,::1",
-  // No connection is kept, since it would go stale while Wrangler runs.
+  // Disable keep-alive, since a connection would go stale while Wrangler runs.
   pipelining: 0,
 });
 
@@ -57,7 +57,7 @@ export class Account {
   }
 
   /**
-   * The account that the configuration or the environment names, or else the only one.
+   * Returns the account named in the configuration or the environment, or else the only account.
    * @param {import("./wrangler.mjs").Credentials} credentials
    * @param {string} [configured]
    * @returns {Promise<Account>}
@@ -75,7 +75,7 @@ export class Account {
   /**
    * @template T
    * @param {string} method
-   * @param {string} path Below the account, unless it begins with a slash.
+   * @param {string} path Relative to the account, unless it begins with a slash.
    * @param {unknown} [body]
    * @returns {Promise<T>}
    */

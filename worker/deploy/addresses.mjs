@@ -1,23 +1,24 @@
-// Where a registry is served. Cloudflare is the only record of that.
+// A registry's domains, routes and workers.dev address. They are stored only at Cloudflare.
 //
-// Wrangler is never given a domain or a route. Given none, it leaves the Worker's alone. Given a
-// domain, it drops the others, and without a terminal it takes the host name from whatever has it.
+// Domains and routes are never passed to Wrangler. Given none, it leaves the Worker's unchanged.
+// Given one domain, it removes the others, and outside a terminal it takes over the host name from
+// another Worker or a DNS record without asking.
 import { createInterface } from "node:readline";
 import { Refusal } from "./account.mjs";
 
 const NO_SUCH_WORKER = [10007, 10090];
-/** A host name is another Worker's domain, or has a DNS record. */
+/** Error codes: the host name is another Worker's domain, or has a DNS record. */
 const HOST_IN_USE = [100116, 100117];
 
 /**
  * @typedef {{hostname: string, service: string, zone_id: string, enabled?: boolean,
  *   previews_enabled?: boolean}} Domain
  * @typedef {{domains: Domain[], routes: string[], workersDev: boolean}} Served
- * @typedef {{worker: boolean, record: boolean}} Consent What a host name may be taken from.
+ * @typedef {{worker: boolean, record: boolean}} Consent What may be replaced to free a host name.
  * @typedef {{domain?: string, workersDev?: boolean, takeOver: boolean}} Wishes
  * @typedef {object} Plan
- * @property {boolean} workersDev Whether it ends up on workers.dev.
- * @property {boolean} workersDevAtUpload It stays there until its new domain serves it.
+ * @property {boolean} workersDev Whether workers.dev is on after the deployment.
+ * @property {boolean} workersDevAtUpload Keeps workers.dev on until the new domain is attached.
  * @property {{host: string, consent: Consent}} [add]
  */
 
@@ -28,7 +29,7 @@ export class Addresses {
 
   /**
    * @param {import("./account.mjs").Account} account
-   * @param {string} name The Worker's.
+   * @param {string} name The Worker's name.
    */
   constructor(account, name) {
     this.#account = account;
@@ -37,7 +38,7 @@ export class Addresses {
   }
 
   /**
-   * Decides where the registry will be served, and asks if it must. It changes nothing.
+   * Plans the registry's addresses, prompting before it would take one over. It changes nothing.
    * @param {Wishes} wishes
    * @returns {Promise<Plan>}
    */
@@ -62,7 +63,7 @@ export class Addresses {
   }
 
   /**
-   * Does the rest of a plan, once the Worker is uploaded.
+   * Applies the rest of a plan, after the Worker is uploaded.
    * @param {Plan} plan
    * @returns {Promise<string[]>} Its domains and routes, the new one first.
    */
@@ -73,7 +74,7 @@ export class Addresses {
     if (workersDevAtUpload && !workersDev) {
       const closed = { enabled: false, previews_enabled: false };
       await this.#account.call("POST", `${this.#script}/subdomain`, closed).catch((error) => {
-        // A repeated run would find the domain, and so keep workers.dev as it is.
+        // A plain rerun would find the domain already attached, and leave workers.dev on.
         throw new Error(
           `workers.dev is still open: run this again with --workers-dev off. ${error.message}`,
         );
@@ -84,7 +85,7 @@ export class Addresses {
     return [...new Set(urls), ...now.routes];
   }
 
-  /** @returns {Promise<Served | undefined>} Nothing if there is no such Worker. */
+  /** @returns {Promise<Served | undefined>} Undefined if the Worker does not exist. */
   async #read() {
     const service = `workers/services/${this.#name}`;
     /** @type {{default_environment: {environment: string}}} */
@@ -107,14 +108,14 @@ export class Addresses {
 
   /**
    * @param {string} host
-   * @param {Domain[]} domains Those that the Worker has.
+   * @param {Domain[]} domains The Worker's current domains.
    * @param {boolean} takeOver
    * @returns {Promise<Consent>}
    */
   async #consent(host, domains, takeOver) {
     /** @type {Domain[]} */
     const [holder] = await this.#account.call("GET", `workers/domains?hostname=${host}`);
-    // Asked even with --take-over, since it also refuses a host outside the account's zones.
+    // Check even with --take-over, since this also rejects a host outside the account's zones.
     const record = !holder && (await this.#hasRecord(host, domains));
     if (takeOver) return { worker: true, record: true };
     if (holder || record) {
@@ -146,7 +147,7 @@ export class Addresses {
       const records = await this.#account.call("GET", `/zones/${zone}/dns_records?name=${host}`);
       return records.some(({ type }) => ["A", "AAAA", "CNAME"].includes(type));
     } catch (error) {
-      // Wrangler's sign-in may not read DNS. Without consent, Cloudflare still keeps a record.
+      // Wrangler's login may lack DNS access. Cloudflare still replaces no record without consent.
       if (error instanceof Refusal && error.status === 403) return false;
       throw error;
     }
@@ -154,7 +155,7 @@ export class Addresses {
 
   /**
    * @param {string} host
-   * @returns {Promise<string>} Its id.
+   * @returns {Promise<string>} The zone's id.
    */
   async #zoneOf(host) {
     for (const labels = host.split("."); labels.length > 1; labels.shift()) {
@@ -194,7 +195,7 @@ export class Addresses {
 }
 
 /**
- * A Worker's domains with one more, as Cloudflare takes them.
+ * Returns the Worker's domains plus `host`, in the format of Cloudflare's API.
  * @param {string} host
  * @param {Domain[]} domains
  * @returns {Partial<Domain>[]}
@@ -212,7 +213,7 @@ function origins(host, domains) {
 }
 
 /**
- * Anything but a yes at a terminal is a no.
+ * Asks a yes/no question. Returns false in CI or without a terminal.
  * @param {string} question
  * @returns {Promise<boolean>}
  */

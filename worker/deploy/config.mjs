@@ -1,4 +1,4 @@
-// worker/wrangler.json, made into the configuration of one deployment.
+// Generates one deployment's Wrangler configuration from worker/wrangler.json.
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,12 +11,12 @@ export const ACCOUNT_ID = "account_id" in source ? String(source.account_id) : u
 export const MIGRATIONS = path.join(WORKER, "../registry/migrations");
 
 /**
- * What the database and the bucket of the registry `name` are called.
+ * Returns the names of the database and the bucket for the registry `name`.
  * @param {string} name
  * @returns {{database: string, bucket: string}}
  */
 export function storageOf(name) {
-  // A bucket's name has at most 63 characters.
+  // A bucket's name has at most 63 characters, including the `-packages` suffix.
   if (!/^[a-z\d]([a-z\d-]{0,52}[a-z\d])?$/.test(name)) {
     throw new Error("a name is up to 54 lower-case letters and digits, with hyphens between them");
   }
@@ -45,7 +45,7 @@ export function writeConfig(folder, name, { accountId, databaseId, workersDev = 
     ...source,
     name,
     account_id: accountId,
-    // Left out, it would be on.
+    // Always set, since Wrangler defaults it to true.
     workers_dev: workersDev,
     main: path.resolve(WORKER, source.main),
     assets: { ...source.assets, directory: path.resolve(WORKER, source.assets.directory) },

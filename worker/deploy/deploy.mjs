@@ -1,5 +1,5 @@
-// From a Cloudflare account to a running registry. `cargo xtask deploy` builds the site and then
-// runs this. Each step does only what is missing, so a run that fails can be run again.
+// Deploys a registry to a Cloudflare account. `cargo xtask deploy` builds the site and then runs
+// this. Each step is idempotent, so a failed run can be retried.
 import { randomBytes } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -13,7 +13,7 @@ import { Wrangler } from "./wrangler.mjs";
 
 const SECRET = "SKILLPIN_ADMIN_TOKEN";
 const SHORTEST_TOKEN = 32;
-/** What Cloudflare answers when asked to make a bucket that the account has. */
+/** Cloudflare's error when the account already has the bucket. */
 const BUCKET_EXISTS = "[code: 10004]";
 
 /**
@@ -50,7 +50,7 @@ function makeBucket(wrangler, bucket) {
 /**
  * @param {Wrangler} wrangler
  * @param {string} database
- * @returns {string | undefined} Its id.
+ * @returns {string | undefined} The database's id.
  */
 function makeDatabase(wrangler, database) {
   /** @type {() => {name: string, uuid: string}[]} */
@@ -64,8 +64,8 @@ function makeDatabase(wrangler, database) {
 }
 
 /**
- * `wrangler d1 migrations apply` sends SQL to an endpoint that cuts a trigger at its first
- * semicolon. An imported file is parsed by SQLite, and applied whole or not at all.
+ * Applies pending migrations as an imported file, which SQLite parses and applies atomically.
+ * `wrangler d1 migrations apply` uses an endpoint that cuts a trigger at its first semicolon.
  * @param {Wrangler} wrangler
  * @param {string[]} execute
  * @returns {Promise<void>}
@@ -89,7 +89,7 @@ async function migrate(wrangler, execute) {
  * @param {Wrangler} wrangler
  * @param {string} token
  * @param {boolean} renew
- * @returns {boolean} Whether it did.
+ * @returns {boolean} Whether the token was set.
  */
 function setToken(wrangler, token, renew) {
   /** @type {{name: string}[]} */
@@ -119,7 +119,7 @@ function wishesOf({ domain, "workers-dev": workersDev, "take-over": takeOver }) 
 }
 
 /**
- * What a dry run, which cannot ask Cloudflare, can say of the addresses.
+ * Describes the address changes for a dry run, which cannot query Cloudflare.
  * @param {import("./addresses.mjs").Wishes} wishes
  * @returns {string}
  */
@@ -191,7 +191,7 @@ ${path.join(wrangler.folder, "upload")}. Without --dry-run this would:
   const databaseId = makeDatabase(wrangler, database);
   writeConfig(wrangler.folder, name, { ...deployment, databaseId });
   await migrate(wrangler, ["d1", "execute", "DB", "--remote"]);
-  // Until it has its secret, a new Worker refuses every write.
+  // It is safe to deploy before setting the token: without one, the Worker refuses all writes.
   const onWorkersDev = wrangler.deploy();
   const served = [...(await addresses.apply(plan)), ...(plan.workersDev ? onWorkersDev : [])];
   const token = given || `skp_${randomBytes(32).toString("hex")}`;

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-// Not bin/wrangler.js, which starts this and exits with 0 if a signal ends it.
+// Skip the launcher, bin/wrangler.js, which exits with 0 when a signal kills Wrangler.
 const PROGRAM = fileURLToPath(
   new URL("../../node_modules/wrangler/wrangler-dist/cli.js", import.meta.url),
 );
@@ -15,18 +15,18 @@ const NODE_FLAGS = ["--no-warnings", "--experimental-vm-modules"];
 const QUIET = {
   WRANGLER_SEND_METRICS: "false",
   WRANGLER_SEND_ERROR_REPORTS: "false",
-  // The banner asks whether there is a newer Wrangler.
+  // The banner makes a network request to check for updates.
   WRANGLER_HIDE_BANNER: "true",
   CLOUDFLARE_CF_FETCH_ENABLED: "false",
 };
 
-/** Each would have Wrangler upload a Worker of another name than the one that we looked at. */
+/** Unset these, since either would make Wrangler deploy the Worker under another name. */
 const RENAMING = { CLOUDFLARE_ENV: undefined, WRANGLER_CI_OVERRIDE_NAME: undefined };
 
 /** @typedef {{token: string} | {key: string, email: string}} Credentials */
 
 export class Wrangler {
-  /** @param {string} folder It has a wrangler.json, and takes what Wrangler leaves behind. */
+  /** @param {string} folder Wrangler's working directory, which must contain a wrangler.json. */
   constructor(folder) {
     this.folder = folder;
     /** Wrangler adds a line of JSON here for each deployment. */
@@ -34,7 +34,7 @@ export class Wrangler {
   }
 
   /**
-   * Runs it on our terminal, where it may ask questions.
+   * Runs Wrangler attached to the terminal, so that it can prompt.
    * @param {string[]} args
    * @returns {void}
    */
@@ -43,7 +43,7 @@ export class Wrangler {
   }
 
   /**
-   * Runs it silently, and gives what it printed. A failure has that in its message.
+   * Runs Wrangler and returns its stdout. On failure, throws an error with its output.
    * @param {string[]} args
    * @param {string} [input]
    * @param {NodeJS.ProcessEnv} [env]
@@ -59,13 +59,13 @@ export class Wrangler {
   }
 
   /**
-   * Uploads the Worker and puts it in service, or throws.
+   * Uploads and activates the Worker, or throws.
    * @returns {string[]} Its address on workers.dev, if it has one.
    */
   deploy() {
     rmSync(this.journal, { force: true });
     this.show(["deploy"]);
-    // It also exits with 0 when one of its questions is declined, and then records no targets.
+    // Wrangler also exits with 0 when a prompt is declined, but then records no targets.
     const lines = existsSync(this.journal) ? readFileSync(this.journal, "utf8").split("\n") : [];
     /** @type {{type: string, targets?: string[]}[]} */
     const entries = lines.filter(Boolean).map((line) => JSON.parse(line));
@@ -79,12 +79,12 @@ export class Wrangler {
     return targets.filter((target) => target.startsWith("https://"));
   }
 
-  /** @returns {Credentials} What it signs its requests with. */
+  /** @returns {Credentials} The credentials that Wrangler uses. */
   credentials() {
     const { CLOUDFLARE_API_TOKEN: token, CLOUDFLARE_API_KEY, CF_API_KEY } = process.env;
-    // It prefers a global key to a token.
+    // Wrangler prefers a global API key to a token.
     if (token && !CLOUDFLARE_API_KEY && !CF_API_KEY) return { token };
-    // Wrangler copies all that it prints to a log file.
+    // Wrangler logs all of its output, including this token, so log to a temporary folder.
     const logs = mkdtempSync(path.join(tmpdir(), "skillpin-"));
     try {
       const printed = this.ask(["auth", "token", "--json"], "", { WRANGLER_LOG_PATH: logs });

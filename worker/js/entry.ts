@@ -1,4 +1,4 @@
-// The Worker's entry: it hands events to the Rust module, once that is known to be sound.
+// The Worker's entry point. It replaces the Rust module if it is broken, then dispatches the event.
 import { __wbg_reset_state, handle_fetch, handle_scheduled, has_stranded_lease } from "#bindings";
 import { Interrupted, recover, replace, replaceWith } from "./supervisor.ts";
 
@@ -13,7 +13,7 @@ function prepare(): void {
   if (has_stranded_lease()) replace("a request was ended while it held memory");
 }
 
-/** Gives null if the module was replaced for a fault that is not this request's. */
+/** Returns null if another request's failure caused the module to be replaced during this one. */
 async function attempt(request: Request, env: object): Promise<Response | null> {
   let trapped = false;
   try {
@@ -44,7 +44,7 @@ export default {
   fetch(request: Request, env: object, context: Context): Promise<Response> {
     prepare();
     const response = answer(request, env);
-    // A request that is cancelled when its client leaves would never free its Rust memory.
+    // Keep running if the client disconnects: a cancelled request would leak its Rust memory.
     context.waitUntil(response);
     return response;
   },

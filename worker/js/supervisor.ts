@@ -1,35 +1,35 @@
-// Watches every call into the Rust module, to tell when the module must be replaced.
+// Tracks every call into the Rust module, to detect when the module must be replaced.
 //
-// A call that does not return leaves the module in an unknown state. A trap ends a call with an
-// exception. Cloudflare's CPU limit ends it with none, runs no `finally`, and keeps the isolate in
-// service. So calls are counted in and out, and the count is checked whenever none can be running.
+// A call that does not return leaves the module in an unknown state. A trap throws, but
+// Cloudflare's CPU limit throws nothing, runs no `finally`, and keeps using the isolate. So this
+// counts the calls in progress, and checks the count at points where it should be zero.
 //
-// The bundler puts the last two exports in place of the globals that the generated bindings use.
+// The bundler substitutes the last two exports for the globals that the generated bindings use.
 
-/** What a call gives when the module is replaced before it has finished. */
+/** The rejection of a call that was still pending when the module was replaced. */
 export class Interrupted extends Error {}
 
 const { Instance } = WebAssembly;
 
 /** Calls that have begun and not returned. */
 let running = 0;
-/** Turns of Rust's executor that are queued. It asks for no other until these have run. */
+/** Microtasks that Rust's executor has queued. It waits for them, so a lost one hangs it. */
 let queued = 0;
-/** For each promise that the module has yet to settle, how to reject it. */
+/** The reject function of each promise that the module has yet to settle. */
 const promised = new Set<(reason: Interrupted) => void>();
 /** How many times the module has been replaced. */
 let generation = 0;
 let instantiate = (): void => {};
 
-/** Says how a new instance is made. */
+/** Sets the function that instantiates a fresh module. */
 export function replaceWith(reset: () => void): void {
   instantiate = reset;
 }
 
-/** Replaces the module, and interrupts all that it was doing. No call may be running. */
+/** Replaces the module, and rejects its pending promises. No call may be running. */
 export function replace(cause: string): void {
   console.error(JSON.stringify({ level: "error", event: "restart", cause }));
-  // This too can be cut off, so it counts as a call until it is done.
+  // The CPU limit can interrupt this too, so count it as a running call.
   running = 1;
   generation++;
   instantiate();
@@ -38,12 +38,15 @@ export function replace(cause: string): void {
   running = queued = 0;
 }
 
-/** To be called as an event begins, when no call is running and no microtask is waiting. */
+/**
+ * Replaces the module if a call was cut off. Call it as an event begins, when no call or microtask
+ * should be pending.
+ */
 export function recover(): void {
   if (running > 0 || queued > 0) replace("a call was cut off");
 }
 
-/** Requests, the hourly job and the pulls of a stream all wait on a promise that passes here. */
+/** Lets `replace` reject the promise of a request, the hourly job or a stream's pull. */
 function interruptible(promise: Promise<unknown>): Promise<unknown> {
   return new Promise((resolve, reject) => {
     promised.add(reject);
@@ -58,7 +61,7 @@ function watched(call: (...values: unknown[]) => unknown): typeof call {
     try {
       result = call(...values);
     } catch (error) {
-      // The trap is still unwinding, so the module is replaced once that is over.
+      // The trap is still unwinding the stack, so replace the module in a microtask.
       globalThis.queueMicrotask(() => running > 0 && replace("a call trapped"));
       throw error;
     }
@@ -78,7 +81,7 @@ class WatchedInstance {
   }
 }
 
-/** A request that wakes after another was cut off must not go on in the same module. */
+/** Queues a microtask for Rust's executor, which runs only if the module is still intact. */
 function queueTurn(turn: () => void): void {
   const owner = generation;
   queued++;

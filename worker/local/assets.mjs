@@ -32,7 +32,7 @@ export async function assetBindings(folder) {
    * @returns {Promise<Response>}
    */
   async function serve(request) {
-    // Parsing has resolved every `..`, and nothing is decoded afterwards.
+    // No path traversal: URL parsing resolves every `..`, and nothing is decoded afterwards.
     const { pathname } = new URL(request.url);
     const body = await readFile(path.join(folder, pathname)).catch(() => null);
     if (!body) return new Response(null, { status: 404 });

@@ -1,5 +1,5 @@
-// Runs inside workerd, and stands in for Cloudflare's edge: a static file is served before the
-// Worker is asked. Miniflare's own router would cost every request three quarters of its speed.
+// Runs inside workerd in place of Cloudflare's edge: it serves static files, and passes other
+// requests to the Worker. Miniflare's own router would cut throughput by three quarters.
 import worker from "./index.js";
 
 /** @typedef {{LOCAL_ASSETS: {fetch: typeof fetch}, LOCAL_ASSET_ROOTS: string[]}} Env */
@@ -30,13 +30,13 @@ export default {
 };
 
 /**
- * Reads the rest of a refused request, for as long as it keeps coming. workerd would otherwise close
- * the connection, and a client that is still sending would never see the answer.
+ * Drains the body of a rejected request, until it ends or stalls. Otherwise workerd would close the
+ * connection, and a client that is still sending would never see the response.
  * @param {ReadableStream} body
  * @returns {Promise<void>}
  */
 async function discard(body) {
-  // Through one buffer, since garbage would count against the Worker's memory.
+  // Reuse one buffer, since garbage would count against the Worker's memory.
   const reader = body.getReader({ mode: "byob" });
   let buffer = new ArrayBuffer(PIECE_BYTES);
   for (let left = DISCARDED_BYTES; left > 0;) {

@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 
-/** SQL: makes the table of applied migrations, which is the one that Wrangler uses. */
+/** SQL: creates the table of applied migrations, the same one that Wrangler uses. */
 export const LEDGER = `CREATE TABLE IF NOT EXISTS d1_migrations (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   name TEXT UNIQUE,
@@ -29,7 +29,7 @@ export async function pendingMigrations(folder, ledger) {
 }
 
 /**
- * Applies the migrations that a local database lacks, each whole or not at all.
+ * Applies a local database's pending migrations, each in one transaction.
  * @param {Awaited<ReturnType<import("miniflare").Miniflare["getD1Database"]>>} database
  * @param {string} folder
  * @returns {Promise<void>}

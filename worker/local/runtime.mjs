@@ -1,4 +1,4 @@
-// The built Worker on workerd, with the bindings that wrangler.json gives a deployed one.
+// Runs the built Worker on workerd, with the same bindings as wrangler.json gives a deployment.
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,9 +16,9 @@ const WASM = "skillpin_worker_bg.wasm";
  * @property {number} port On 127.0.0.1; 0 takes any free one.
  * @property {string} data The folder that the database and the bucket are kept in.
  * @property {Record<string, string>} vars The registry's settings and its secret.
- * @property {string} [wrapper] A module that takes `./front.mjs` and is run in its place.
+ * @property {string} [wrapper] A module that imports `./front.mjs`, to run as the entry point.
  * @property {number} [inspectorPort] Where a debugger can connect; 0 takes any free port.
- * @property {(line: string) => void} [log] Takes what the Worker logs, in place of the terminal.
+ * @property {(line: string) => void} [log] Receives the Worker's logs. Defaults to stderr.
  */
 
 /**
@@ -65,7 +65,7 @@ export async function start({ port, data, vars, wrapper, inspectorPort, log = co
 }
 
 /**
- * A script as workerd should see it: in `root`, beside the others.
+ * Reads a script as a module located in `root`, so that the scripts can import each other.
  * @param {string} root
  * @param {string} script
  * @returns {Promise<{type: "ESModule", path: string, contents: string}>}

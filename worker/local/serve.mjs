@@ -13,7 +13,7 @@ const SKILLPIN = fileURLToPath(new URL("../../target/debug/skillpin", import.met
 const EXAMPLES_PUBLISHER = "examples";
 
 /**
- * The operator's token: the one in the environment, or else one that is made once and kept.
+ * Returns the operator's token from the environment, or else generates one and saves it for reuse.
  * @param {string} data
  * @returns {Promise<string>}
  */
@@ -29,7 +29,7 @@ async function operatorToken(data) {
 }
 
 /**
- * Publishes each skill in `folder`. One that this registry's settings refuse is left out.
+ * Publishes each skill in `folder`. Skips any that the registry rejects, with a message.
  * @param {string} folder
  * @param {string} url
  * @param {string} token
@@ -57,14 +57,14 @@ async function main() {
   const port = Number(values.port ?? 8787);
   await mkdir(data, { recursive: true, mode: 0o700 });
 
-  // The mark outlasts a first run that is interrupted, so that the next one finishes its work.
+  // This marker file stays until seeding is done, so an interrupted first run is finished later.
   const unseeded = path.join(data, "unseeded");
   if (!existsSync(path.join(data, "d1"))) await writeFile(unseeded, "");
 
   const token = await operatorToken(data);
   const settings = Object.entries(process.env).filter(([name]) => name.startsWith("SKILLPIN_"));
   const vars = { ...Object.fromEntries(settings), SKILLPIN_ADMIN_TOKEN: token };
-  // The address is not to be buried under the examples' publishes.
+  // Hide info logs during seeding, so that they do not bury the startup message.
   let ready = false;
   const log = (/** @type {string} */ line) => {
     if (ready || !line.includes('"level":"info"')) console.error(line);

@@ -1,5 +1,6 @@
-// Miniflare makes a synchronous call to a binding with one `Atomics.wait`. On a busy machine the
-// notice of the call before can end that wait early, and the call then fails an assertion.
+// Works around a race in Miniflare, which waits for a synchronous binding call with one
+// `Atomics.wait`. Under load, the previous call's late `Atomics.notify` can wake it early, and the
+// call then fails an assertion.
 const wait = Atomics.wait;
 
 /**

@@ -1,16 +1,17 @@
-//! Keeps the module's memory from growing by more than is missing.
+//! An allocator that grows wasm memory only by the amount that is missing.
 //!
-//! When a block does not fit, the standard allocator adds the block's whole size, however much is
-//! free at the end. A wasm memory never shrinks, so a package of 32 MiB after one of 31 would cost
-//! 63 for good. Small blocks have no such cost, so the room for a large one is made with those.
+//! When a block does not fit, the standard allocator grows memory by the block's whole size,
+//! ignoring free space at the end. Wasm memory never shrinks, so a 32 MiB package after a 31 MiB
+//! one would use 63 MiB permanently. To avoid that, this one first grows memory with small blocks
+//! and frees them.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
 
 const STEP_BYTES: usize = 1 << 20;
-/// As many as fill a Worker.
+/// Enough steps to fill a Worker's 128 MB.
 const MOST_STEPS: usize = 128;
-/// More than the allocator puts between two blocks.
+/// An upper bound on the allocator's overhead between two blocks.
 const HEADER_BYTES: usize = 64;
 
 struct Frugal;
@@ -45,7 +46,7 @@ fn make_room(bytes: usize) {
     }
 }
 
-/// Takes steps until some lie side by side over `bytes`, and frees them all.
+/// Allocates small blocks until a contiguous run of them covers `bytes`, then frees them all.
 #[cold]
 fn grow_in_steps(bytes: usize) {
     let mut steps = [const { Vec::<u8>::new() }; MOST_STEPS];

@@ -1,4 +1,5 @@
-// Bundles one part of the site from its sources and target/bindings. xtask runs it at the root.
+// Bundles one part of the site from its sources and target/bindings. xtask runs it from the
+// repository's root.
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import path from "node:path";
@@ -25,7 +26,7 @@ async function copyFolder(from, to) {
 }
 
 /**
- * Each part lists a file after the files that it loads.
+ * Each part lists dependencies first, so that a file is never written before those that it loads.
  * @type {Record<string, () => Promise<Output[]>>}
  */
 const PARTS = {
@@ -56,7 +57,7 @@ const PARTS = {
         },
         outdir: `${ASSETS}/assets`,
         alias: { "#bindings": "./target/bindings/islands/islands.js" },
-        // In a style sheet, these are the files of web/public.
+        // Style sheets refer to these in web/public, so they are not bundled.
         external: ["*.svg", "*.png", "*.woff2"],
       })),
     ];

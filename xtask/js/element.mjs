@@ -1,4 +1,4 @@
-// The files of <skill-validator>, which the registry and the npm package both hold.
+// Bundles <skill-validator>, for both the registry's site and the npm package.
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
@@ -9,7 +9,7 @@ import { BROWSERS, bundle, cssAsText } from "./esbuild.mjs";
 export const BINDINGS = "./target/bindings/embed";
 
 /**
- * Every name but the element's holds a hash, so a cache cannot mix the files of two releases.
+ * Every file name but the entry point's has a hash, so a cache cannot mix two releases.
  * @param {string} outdir
  * @param {import("esbuild").Plugin[]} plugins
  * @returns {Promise<{outputs: Output[], wasmFile: string}>}

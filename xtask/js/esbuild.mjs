@@ -1,4 +1,4 @@
-// What every bundle is made with. Nothing here writes a file.
+// Shared esbuild helpers. They return their output and write no files.
 import { readFile } from "node:fs/promises";
 import path from "node:path";
 import * as esbuild from "esbuild";

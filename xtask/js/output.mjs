@@ -5,8 +5,8 @@ import path from "node:path";
 /** @typedef {{path: string, contents: Uint8Array}} Output */
 
 /**
- * Puts a build's files in place of the last build's. A registry may be serving them meanwhile, so
- * each appears whole, and an unchanged one is not touched.
+ * Replaces the last build's files. A running registry may be serving them, so each is written
+ * atomically, and unchanged files are not touched.
  * @param {string} record The file that lists what the last build wrote.
  * @param {Output[]} outputs
  * @returns {Promise<void>}

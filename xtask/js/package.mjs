@@ -1,4 +1,5 @@
-// Lays the npm package out in target/package. xtask runs it at the root, with the version.
+// Builds the npm package in target/package. xtask runs it from the repository's root, with the
+// version as its argument.
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { generateDtsBundle } from "dts-bundle-generator";
@@ -9,7 +10,7 @@ import { replaceOutput } from "./output.mjs";
 /** @typedef {import("./output.mjs").Output} Output */
 
 const OUT = "target/package";
-/** The library is bundled once for each condition in `exports`, around that runtime's platform. */
+/** The library is bundled once for each condition in `exports`, with that platform's module. */
 const PLATFORMS = { index: "web.ts", node: "node/main.ts", workerd: "workerd.ts" };
 const TYPED = { index: "library/index.ts", "skill-validator": "skill-validator.ts" };
 
@@ -55,7 +56,7 @@ function declarations() {
 }
 
 /**
- * Their licences ask that a copy go with the code.
+ * Collects the bundled packages' licences, which must be distributed with their code.
  * @param {Set<string>} packages
  * @returns {Promise<Output>}
  */

@@ -4,7 +4,7 @@ import { compile } from "json-schema-to-typescript";
 import { BINDINGS } from "./element.mjs";
 
 const schema = JSON.parse(await readFile(`${BINDINGS}/report.schema.json`, "utf8"));
-// Two things that the schema does not say.
+// Two types that are more precise than the schema's.
 schema.definitions.Digest.tsType = "`sha256:${string}`";
 schema.definitions.SkillReport.properties.hosts.tsType = "Partial<Record<HostId, HostReport>>";
 const options = { additionalProperties: false, bannerComment: "", unreachableDefinitions: true };
