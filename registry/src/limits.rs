@@ -17,7 +17,7 @@ pub const UPLOAD_SLOTS_PER_ACCOUNT: usize = 8;
 pub const WARM_BYTES: NonZeroUsize = NonZeroUsize::new(6 * MIB as usize).unwrap();
 pub const WARM_ITEM_BYTES: u64 = 128 * KIB;
 /// The smallest download that is gzipped.
-pub const COMPRESSED_BYTES: u64 = KIB;
+pub const MIN_GZIP_BYTES: u64 = KIB;
 
 pub const LISTINGS_PER_PAGE: u32 = 24;
 pub const MOST_PER_PAGE: u32 = 100;
@@ -63,7 +63,7 @@ pub const ARGUMENT_CHARS: usize = 200;
 /// The shortest idempotency key. Anyone who guesses a key and its request can read the reply.
 pub const KEY_CHARS: usize = 22;
 /// How long an unfinished request holds its idempotency key, and how long a reply is stored.
-pub const CHANGE_SECONDS: u32 = 60;
+pub const KEY_LOCK_SECONDS: u32 = 60;
 pub const REPLY_SECONDS: u32 = HOUR;
 
 pub const SESSION_SECONDS: u32 = 30 * DAY;
@@ -72,9 +72,9 @@ pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;
 /// How long an uploaded package may go without a version before upkeep deletes it.
 pub const CLAIM_SECONDS: u32 = HOUR;
 /// The lifetime of an entry in the cache of open packages, and that cache's capacity.
-pub const OPEN_MEMORY_SECONDS: u32 = 5;
+pub const OPEN_PACKAGE_TTL_SECONDS: u32 = 5;
 pub const OPEN_PACKAGES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
-/// The `max-age` of an open package. With [`OPEN_MEMORY_SECONDS`], it must stay under a minute.
+/// The `max-age` of an open package. With [`OPEN_PACKAGE_TTL_SECONDS`], it must stay under a minute.
 pub const OPEN_CACHE_SECONDS: u32 = 50;
 
 /// The largest file whose text the viewer shows.

@@ -86,7 +86,7 @@ impl Variable {
     /// Parses a list of skills. Installers name each folder after its skill, so names must differ.
     fn skills(&self) -> Result<Vec<SkillRef>> {
         let skills: Vec<SkillRef> = self.list()?;
-        let why = match SkillRef::namesakes(&skills) {
+        let why = match SkillRef::first_name_clash(&skills) {
             Some((first, second)) => format!("{first} and {second} have the same name"),
             None if skills.len() <= FEATURED_SKILLS => return Ok(skills),
             None => format!("it has more than {FEATURED_SKILLS} skills"),

@@ -61,7 +61,7 @@ pub fn right(caller: Option<&Caller>, facts: AccessFacts) -> Right {
 
 /// SQL: filters out the rows that [`right`] would refuse, so that pages of results are full. Each
 /// remaining row must still be checked with [`right`].
-pub fn worth_asking(caller: Option<&Caller>) -> String {
+pub fn visibility_filter(caller: Option<&Caller>) -> String {
     match reader(caller) {
         None => PUBLIC.into(),
         Some(reader) if reader.is_operator() => "1".into(),

@@ -34,7 +34,7 @@ pub fn served() -> String {
 }
 
 /// SQL: whether the version `v` of the skill `s` is the one served to the agent `:agent_id`.
-pub fn gets() -> String {
+pub fn is_served() -> String {
     format!(
         "v.id = (SELECT {} FROM agents a JOIN agent_skills l ON l.agent_id = a.id
                  WHERE a.id = :agent_id AND l.name = s.name AND l.skill_id = s.id)",
@@ -43,7 +43,11 @@ pub fn gets() -> String {
 }
 
 /// Looks up the agent that has this token. Nothing is cached, so a replaced token fails at once.
-pub async fn holder(registry: &Registry, now: Time, secret: &Secret) -> Result<Option<Caller>> {
+pub async fn find_caller(
+    registry: &Registry,
+    now: Time,
+    secret: &Secret,
+) -> Result<Option<Caller>> {
     #[derive(Deserialize)]
     struct Row {
         account: Id,
@@ -66,7 +70,7 @@ pub async fn holder(registry: &Registry, now: Time, secret: &Secret) -> Result<O
     };
     if last_used_at < Some(now.minus(MINUTE).text()) {
         let used = sql!("UPDATE agents SET last_used_at = :now WHERE id = :id", id = agent);
-        db.note("last_used", vec![used]).await;
+        db.batch_or_log("last_used", vec![used]).await;
     }
     Ok(Some(Caller {
         account,

@@ -44,7 +44,7 @@ pub enum Kind {
 
 /// A kind of action on a publisher. Each needs a role and a scope.
 #[derive(Clone, Copy, Debug)]
-pub enum Power {
+pub enum Permission {
     SeeMembers,
     /// Publish, yank, and change a skill's settings.
     Publish,
@@ -54,7 +54,7 @@ pub enum Power {
     Own,
 }
 
-impl Power {
+impl Permission {
     fn needs(self) -> (Role, Scope) {
         match self {
             Self::SeeMembers => (Role::Reader, Scope::Read),
@@ -97,8 +97,8 @@ impl Caller {
     }
 
     /// Checks role and scope. It runs no query, so a refusal cannot reveal whether a skill exists.
-    pub fn require(&self, power: Power, publisher: &str) -> Result<&Self> {
-        let (role, scope) = power.needs();
+    pub fn require(&self, permission: Permission, publisher: &str) -> Result<&Self> {
+        let (role, scope) = permission.needs();
         self.require_scope(scope)?;
         if self.role_in(publisher) < Some(role) {
             return Err(Error::MissingRole { publisher: publisher.into(), role });
@@ -128,7 +128,7 @@ impl Caller {
             name: self.name.clone(),
             operator: self.is_operator(),
             publishers: publishers
-                .filter(|name| self.require(Power::Publish, name).is_ok())
+                .filter(|name| self.require(Permission::Publish, name).is_ok())
                 .collect(),
             memberships: self.memberships.clone(),
             scopes: self.scopes.clone(),
@@ -147,16 +147,17 @@ pub mod tests {
 
     #[test]
     fn a_power_needs_both_the_role_and_the_scope() {
-        let may = |role, scopes, power| member(role, scopes).require(power, "acme").is_ok();
-        assert!(may(Role::Publisher, &[Scope::Publish][..], Power::Publish));
-        assert!(!may(Role::Reader, Scope::ALL, Power::Publish));
-        assert!(!may(Role::Owner, &[Scope::Read, Scope::Manage], Power::Publish));
-        assert!(!may(Role::Publisher, Scope::ALL, Power::Own));
+        let may =
+            |role, scopes, permission| member(role, scopes).require(permission, "acme").is_ok();
+        assert!(may(Role::Publisher, &[Scope::Publish][..], Permission::Publish));
+        assert!(!may(Role::Reader, Scope::ALL, Permission::Publish));
+        assert!(!may(Role::Owner, &[Scope::Read, Scope::Manage], Permission::Publish));
+        assert!(!may(Role::Publisher, Scope::ALL, Permission::Own));
     }
 
     #[test]
     fn a_role_holds_in_its_own_publisher_alone() {
-        assert!(member(Role::Owner, Scope::ALL).require(Power::SeeMembers, "other").is_err());
-        assert!(Caller::operator().require(Power::Own, "other").is_ok());
+        assert!(member(Role::Owner, Scope::ALL).require(Permission::SeeMembers, "other").is_err());
+        assert!(Caller::operator().require(Permission::Own, "other").is_ok());
     }
 }

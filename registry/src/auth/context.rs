@@ -40,9 +40,9 @@ impl Cx {
     /// Sets the caller from an account's or an agent's token. Fails if the token is not valid.
     pub async fn authenticate_token(&mut self, token: &Secret) -> Result<()> {
         let holder = if token.has_prefix(agent::TOKEN_PREFIX) {
-            agent::holder(&self.registry, self.now, token).await?
+            agent::find_caller(&self.registry, self.now, token).await?
         } else {
-            self.holder(Kind::Token, token).await?
+            self.find_caller(Kind::Token, token).await?
         };
         self.caller = Some(holder.ok_or(Error::InvalidToken)?);
         Ok(())
@@ -50,12 +50,12 @@ impl Cx {
 
     /// Sets the caller from a session. An expired or revoked session leaves the caller anonymous.
     pub async fn authenticate_session(&mut self, session: &Secret) -> Result<()> {
-        self.caller = self.holder(Kind::Session, session).await?;
+        self.caller = self.find_caller(Kind::Session, session).await?;
         Ok(())
     }
 
-    pub async fn holder(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
-        identify::holder(&self.registry, self.now, kind, secret).await
+    pub async fn find_caller(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
+        identify::find_caller(&self.registry, self.now, kind, secret).await
     }
 
     pub fn caller(&self) -> Option<&Caller> {

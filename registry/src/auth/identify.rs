@@ -8,7 +8,7 @@ use crate::storage::sql;
 use crate::time::{MINUTE, Time};
 
 /// Returns the caller for a secret, if it is a valid, unexpired credential of this kind.
-pub async fn holder(
+pub async fn find_caller(
     registry: &Registry,
     now: Time,
     kind: Kind,
@@ -50,7 +50,7 @@ pub async fn holder(
         && token.last_used_at < Some(now.minus(MINUTE).text())
     {
         let used = sql!("UPDATE credentials SET last_used_at = :now WHERE id = :id", id = token.id);
-        db.note("last_used", vec![used]).await;
+        db.batch_or_log("last_used", vec![used]).await;
     }
     Ok(caller)
 }

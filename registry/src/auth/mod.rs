@@ -7,6 +7,6 @@ mod context;
 mod identify;
 mod permit;
 
-pub use caller::{Caller, Kind, OPERATOR, Power};
+pub use caller::{Caller, Kind, OPERATOR, Permission};
 pub use context::{Client, Cx};
 pub use permit::{Permit, Permits, StoredFile};

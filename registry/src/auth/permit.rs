@@ -68,7 +68,7 @@ impl<'a> Permit<'a> {
         }
         let start = open.start_query(cx.now());
         let candidates = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
-        let permit = Self::among(cx, candidates).await?;
+        let permit = Self::from_query(cx, candidates).await?;
         if permit.open {
             open.insert(start, permit.object, permit.size);
         }
@@ -77,7 +77,7 @@ impl<'a> Permit<'a> {
 
     pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
         let which = format!("s.id = {SKILL_ID} AND v.number = :number");
-        Self::among(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
+        Self::from_query(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
     }
 
     /// For the operator only. Allows blocked packages too, since a backup must be complete.
@@ -97,7 +97,8 @@ impl<'a> Permit<'a> {
     /// Selects the versions that match `which`. For an agent, only those in its set.
     fn candidates(cx: &Cx, which: &str) -> Sql {
         let facts = AccessFacts::columns();
-        let (served, in_set) = cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::gets()));
+        let (served, in_set) =
+            cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::is_served()));
         sql!(
             "SELECT DISTINCT {facts}, v.package_id, v.digest, v.size, {served} AS served,
                iif(v.blocked, v.yanked, NULL) AS blocked
@@ -106,7 +107,7 @@ impl<'a> Permit<'a> {
         )
     }
 
-    async fn among(cx: &'a Cx, candidates: Sql) -> Result<Self> {
+    async fn from_query(cx: &'a Cx, candidates: Sql) -> Result<Self> {
         Self::best(cx, &cx.db().lookup(candidates).await?)
     }
 
@@ -176,13 +177,10 @@ impl<'a> Permit<'a> {
 
     async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
         let bytes = self.unless_deleted(self.cx.bucket().read(self.object, range).await).await?;
-        if Digest::of(&bytes) != digest {
-            return Err(Error::internal(format!(
-                "the stored package {} is damaged",
-                self.digest()
-            )));
-        }
-        Ok(bytes)
+        let checked = move || Ok((Digest::of(&bytes) == digest).then_some(bytes));
+        let damaged =
+            || Error::internal(format!("the stored package {} is damaged", self.digest()));
+        self.cx.runtime().compute(checked).await?.ok_or_else(damaged)
     }
 
     /// Turns an error into [`Error::Deleted`] if the package was deleted after the access check.

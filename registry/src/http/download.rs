@@ -15,7 +15,7 @@ use skillpin_core::Digest;
 use super::{Reply, Request, accepts_gzip};
 use crate::auth::Permit;
 use crate::error::{Error, Result};
-use crate::limits::{COMPRESSED_BYTES, OPEN_CACHE_SECONDS, WARM_ITEM_BYTES};
+use crate::limits::{MIN_GZIP_BYTES, OPEN_CACHE_SECONDS, WARM_ITEM_BYTES};
 use crate::ports::Body;
 use crate::storage::Coding;
 
@@ -38,7 +38,7 @@ impl Download {
         let range = req.headers.typed_get::<headers::Range>();
         // Ranges and a `HEAD`'s length refer to the stored bytes, so only a full `GET` is gzipped.
         let whole = range.is_none() && req.method == Method::GET;
-        let compressed = whole && size >= COMPRESSED_BYTES && accepts_gzip(&req.headers);
+        let compressed = whole && size >= MIN_GZIP_BYTES && accepts_gzip(&req.headers);
 
         let mut reply = Reply::empty(200)
             .header(ETAG, if compressed { format!("W/{tag}") } else { tag })

@@ -3,8 +3,8 @@
 mod coding;
 mod cookie;
 mod download;
+pub mod idempotency;
 pub mod policy;
-pub mod replay;
 mod reply;
 mod request;
 mod route;

@@ -101,12 +101,12 @@ impl Route {
     }
 
     /// Whether it accepts an idempotency key. The other routes are safe to retry without one.
-    pub fn is_replayed(&self) -> bool {
+    pub fn accepts_idempotency_key(&self) -> bool {
         self.method != "GET" && !(self.uploads || self.for_agents || self.while_restoring)
     }
 
     /// Adds OpenAPI details that the handler's types cannot express, such as a non-JSON body.
-    pub fn noting(mut self, more: Describe) -> Self {
+    pub fn with_openapi(mut self, more: Describe) -> Self {
         self.describe.push(more);
         self
     }

@@ -101,7 +101,7 @@ impl Output for Vec<OtherAccess> {
     }
 }
 
-/// A handler that makes its own reply describes it with `Route::noting`.
+/// A handler that makes its own reply describes it with `Route::with_openapi`.
 impl Output for Reply {
     fn into_reply(self) -> Reply {
         self

@@ -3,5 +3,5 @@
 mod names;
 mod secret;
 
-pub use names::{SkillRef, handle, new_handle, prose, required};
+pub use names::{SkillRef, checked_text, handle, new_handle, required};
 pub use secret::{HashedSecret, Secret};

@@ -31,7 +31,7 @@ impl SkillRef {
     }
 
     /// The first two of `skills` that have the same name.
-    pub fn namesakes(skills: &[Self]) -> Option<(&Self, &Self)> {
+    pub fn first_name_clash(skills: &[Self]) -> Option<(&Self, &Self)> {
         skills.iter().enumerate().find_map(|(position, second)| {
             Some((skills[..position].iter().find(|first| first.name == second.name)?, second))
         })
@@ -82,7 +82,7 @@ pub fn new_handle(typed: &str) -> Result<String> {
 }
 
 /// Trims `typed`, and checks its length and characters. `what` names the field in errors.
-pub fn prose<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
+pub fn checked_text<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
     let text = typed.trim();
     if text.chars().count() > most {
         Err(Error::bad_request(format!("The {what} is longer than {most} characters.")))
@@ -93,9 +93,9 @@ pub fn prose<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
     }
 }
 
-/// As [`prose`], but also rejects empty text.
+/// As [`checked_text`], but also rejects empty text.
 pub fn required<'a>(what: &str, typed: &'a str, most: usize) -> Result<&'a str> {
-    match prose(what, typed, most)? {
+    match checked_text(what, typed, most)? {
         "" => Err(Error::bad_request(format!("The {what} is empty."))),
         text => Ok(text),
     }
@@ -115,9 +115,9 @@ mod tests {
 
     #[test]
     fn text_is_measured_in_code_points() {
-        assert_eq!(prose("text", " 日本\n語 ", 4).unwrap(), "日本\n語");
-        assert!(prose("text", "abcde", 4).is_err());
-        assert!(prose("text", "a\0", 4).is_err());
+        assert_eq!(checked_text("text", " 日本\n語 ", 4).unwrap(), "日本\n語");
+        assert!(checked_text("text", "abcde", 4).is_err());
+        assert!(checked_text("text", "a\0", 4).is_err());
         assert!(required("text", " ", 4).is_err());
     }
 }

@@ -12,7 +12,7 @@ use http::header::{ORIGIN, SET_COOKIE};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Error, Result};
-use crate::http::{Reply, Request, Route, RouteName, error_response, policy, replay};
+use crate::http::{Reply, Request, Route, RouteName, error_response, idempotency, policy};
 use crate::ports::log::AnsweredRequest;
 use crate::ports::{Body, Incoming};
 use crate::service::admin::restore;
@@ -106,9 +106,9 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
         req.signed_in()?;
     }
     if !route.while_restoring {
-        restore::must_be_over(req).await?;
+        restore::require_not_restoring(req).await?;
     }
-    replay::once(req, route).await
+    idempotency::once(req, route).await
 }
 
 /// Successful reads are not logged by default, since logging costs more than most reads.

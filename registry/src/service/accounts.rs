@@ -32,7 +32,7 @@ pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Accou
     let action = if update.disabled { "account.disable" } else { "account.enable" };
     let mut batch = Vec::from(event(action, handle(name)).for_teams_of(id));
     if update.disabled {
-        batch.extend(lineage::ending_account(id));
+        batch.extend(lineage::revoke_account(id));
     }
     batch.push(sql!(
         "UPDATE accounts SET disabled_at = iif(:disabled, ifnull(disabled_at, :now), NULL)

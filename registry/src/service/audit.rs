@@ -3,7 +3,7 @@
 use skillpin_api::{AuditEvent, Page, PageQuery, Scope};
 
 use super::paging::page;
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::Result;
 use crate::model::handle;
 use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, Sql, sql};
@@ -98,7 +98,7 @@ pub async fn own(cx: &Cx, query: &PageQuery) -> Result<Page<AuditEvent>> {
 /// may reveal unrelated work.
 pub async fn of_publisher(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<AuditEvent>> {
     let publisher = handle(publisher);
-    cx.signed_in()?.require(Power::Manage, &publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &publisher)?;
     let select = sql!(
         "SELECT {COLUMNS}, CASE WHEN e.actor_id = :account THEN e.subject
              WHEN e.action LIKE 'token.%' THEN 'a token'

@@ -76,7 +76,7 @@ impl<'a> NewCredential<'a> {
     }
 
     /// As [`Self::issue`], and also writes an audit event.
-    pub fn issue_on_record(self, cx: &Cx) -> (Secret, Vec<Sql>) {
+    pub fn issue_audited(self, cx: &Cx) -> (Secret, Vec<Sql>) {
         let scopes: Vec<_> = self.scopes.iter().map(|scope| scope.id()).collect();
         let made = event("token.create", &self.name).detail(scopes.join(", ")).by(self.account);
         let (secret, insert) = self.issue(cx);

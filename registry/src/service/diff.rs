@@ -15,7 +15,7 @@ use crate::ports::WhenFull;
 type Pair = [Option<StoredFile>; 2];
 
 /// The remaining budget for one diff.
-struct Room {
+struct Budget {
     files: usize,
     bytes: u64,
     lines: usize,
@@ -41,10 +41,10 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
 
     let wanted: u64 = pairs.values().flatten().flatten().map(|file| file.size).sum();
     let _lease = cx.runtime().reserve(2 * wanted.min(DIFF_BYTES), WhenFull::Refuse).await?;
-    let mut room = Room { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
+    let mut budget = Budget { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
     let mut files = Vec::new();
     for (path, pair) in pairs {
-        let (hunks, omitted) = match compare(cx, &permits, &path, &pair, &mut room).await? {
+        let (hunks, omitted) = match compare(cx, &permits, &path, &pair, &mut budget).await? {
             Ok(hunks) => (hunks, None),
             Err(omitted) => (Vec::new(), Some(omitted)),
         };
@@ -64,18 +64,18 @@ async fn compare(
     permits: &[Permit<'_>; 2],
     path: &str,
     pair: &Pair,
-    room: &mut Room,
+    budget: &mut Budget,
 ) -> Result<Result<Vec<Hunk>, Omitted>> {
     let files = || pair.iter().flatten();
     let bytes: u64 = files().map(|file| file.size).sum();
     if files().any(|file| file.size > DIFF_FILE_BYTES) {
         let is_text = files().all(StoredFile::may_be_text);
         return Ok(Err(if is_text { Omitted::TooLarge } else { Omitted::Binary }));
-    } else if room.files == 0 || bytes > room.bytes {
+    } else if budget.files == 0 || bytes > budget.bytes {
         return Ok(Err(Omitted::NoRoom));
     }
-    room.files -= 1;
-    room.bytes -= bytes;
+    budget.files -= 1;
+    budget.bytes -= bytes;
 
     let mut versions = [Vec::new(), Vec::new()];
     for ((bytes, permit), file) in versions.iter_mut().zip(permits).zip(pair) {
@@ -90,9 +90,9 @@ async fn compare(
     };
     Ok(match hunks.iter().map(|hunk| hunk.lines.len()).sum::<usize>() {
         lines if lines > DIFF_LINES => Err(Omitted::TooLarge),
-        lines if lines > room.lines => Err(Omitted::NoRoom),
+        lines if lines > budget.lines => Err(Omitted::NoRoom),
         lines => {
-            room.lines -= lines;
+            budget.lines -= lines;
             Ok(hunks)
         }
     })

@@ -8,7 +8,7 @@ use super::audit::event;
 use super::paging::page;
 use super::skills;
 use crate::auth::access::{GRANTED, LEVEL, MEMBER};
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::model::SkillRef;
 use crate::storage::{Id, SKILL_ID, Sql, sql};
@@ -20,7 +20,7 @@ const GRANTS: &str = r#"
     LEFT JOIN accounts a ON a.id = g.account_id LEFT JOIN publishers p ON p.id = g.publisher_id"#;
 
 pub async fn list(cx: &Cx, skill: &SkillRef, query: &PageQuery) -> Result<Page<Grant>> {
-    cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, None).await?;
     let select = sql!(
         "{GRANTS} WHERE g.skill_id = {SKILL_ID} AND g.id < :before ORDER BY g.id DESC LIMIT :limit"
@@ -30,7 +30,7 @@ pub async fn list(cx: &Cx, skill: &SkillRef, query: &PageQuery) -> Result<Page<G
 
 /// Creates a grant, or returns the existing one.
 pub async fn create(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Grant> {
-    cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     cx.db().batch(granting(cx, skill, wanted).await?).await?.one()
 }
 
@@ -66,12 +66,12 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
 
 /// Revokes a grant, and returns the ways in which the grantee still has access.
 pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess>> {
-    cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     let select = sql!("{GRANTS} WHERE g.id = :id AND g.skill_id = {SKILL_ID}", id = id);
     let grant: Grant = cx.db().first(skill.bind(select)).await?.ok_or(Error::NotFound)?;
     let mut batch = vec![
         sql!("DELETE FROM grants WHERE id = :id", id = id),
-        lapsing_requests(&format!("r.skill_id = {SKILL_ID}")),
+        revoke_ungranted_requests(&format!("r.skill_id = {SKILL_ID}")),
     ];
     let revoked = event("grant.revoke", skill.at(grant.version)).detail(&grant.to);
     batch.extend(revoked.for_publisher(&*skill.publisher));
@@ -109,7 +109,7 @@ fn other_access(grant: &Grant) -> Sql {
 }
 
 /// Marks granted requests `r` that match `which` as revoked, if their account has no grant left.
-pub(super) fn lapsing_requests(which: &str) -> Sql {
+pub(super) fn revoke_ungranted_requests(which: &str) -> Sql {
     sql!(
         "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now
          WHERE {which} AND status = 'granted'

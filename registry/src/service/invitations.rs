@@ -4,7 +4,7 @@ use skillpin_api::{Invitation, InvitationLink, NewInvitation, Page, PageQuery, R
 
 use super::audit::event;
 use super::paging::page;
-use crate::auth::{Caller, Cx, OPERATOR, Power};
+use crate::auth::{Caller, Cx, OPERATOR, Permission};
 use crate::error::{Error, Result};
 use crate::limits::{INVITATION_SECONDS, LONGEST_INVITATION_SECONDS};
 use crate::model::{Secret, handle};
@@ -28,7 +28,7 @@ fn open(cx: &Cx, which: Sql) -> Sql {
 /// Checks that the caller may invite: an owner to their publisher, otherwise only the operator.
 fn inviter<'a>(cx: &'a Cx, publisher: Option<&str>) -> Result<&'a Caller> {
     match publisher {
-        Some(publisher) => cx.signed_in()?.require(Power::Own, publisher),
+        Some(publisher) => cx.signed_in()?.require(Permission::Own, publisher),
         None => cx.signed_in()?.require_operator(),
     }
 }
@@ -138,7 +138,7 @@ pub async fn preview(cx: &Cx, link: &str) -> Result<Invitation> {
 }
 
 /// Consumes an invitation, or aborts the transaction if it no longer exists.
-pub(super) fn spending(Invitation { id, .. }: &Invitation) -> [Sql; 2] {
+pub(super) fn consume(Invitation { id, .. }: &Invitation) -> [Sql; 2] {
     [
         sql!("EXISTS (SELECT 1 FROM invitations WHERE id = :id)", id = id).or_abort(),
         sql!("DELETE FROM invitations WHERE id = :id", id = id),

@@ -13,7 +13,7 @@ use crate::storage::{Sql, sql};
 
 /// The credentials to issue to a new or recovered account.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Handover {
+pub enum CredentialsToIssue {
     Token,
     /// A token, and a session too.
     Cookie,
@@ -21,40 +21,43 @@ pub enum Handover {
 
 /// Whether the joining account is new, being recovered, or already signed in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Entrance {
+enum AccountState {
     New,
     Recovered,
     SignedIn,
 }
 
 /// Also returns the new session, if one was opened.
-pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<(Joined, Option<Secret>)> {
+pub async fn join(
+    cx: &Cx,
+    join: &Join,
+    issue: CredentialsToIssue,
+) -> Result<(Joined, Option<Secret>)> {
     rate::count(cx, Action::SignIn).await?;
     let link = match &join.invitation {
         Some(link) => Some(invitations::preview(cx, link).await?),
         None if cx.settings().open_sign_up => None,
         None => return Err(Error::SignUpClosed),
     };
-    let (account, entrance) = who(cx, join, link.as_ref())?;
+    let (account, state) = who(cx, join, link.as_ref())?;
 
-    let mut batch: Vec<_> = link.iter().flat_map(invitations::spending).collect();
+    let mut batch: Vec<_> = link.iter().flat_map(invitations::consume).collect();
     // `acme` and `@acme` are easily confused in a grant, so an account may take a publisher's name
     // only through that publisher's invitation.
     let is_member = link.as_ref().is_some_and(|link| link.publisher.as_ref() == Some(&account));
-    if entrance == Entrance::New && !is_member {
+    if state == AccountState::New && !is_member {
         let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
         batch.push(free.or_abort());
     }
-    batch.extend(entering(cx, &account, entrance).await?);
-    let membership = link.as_ref().and_then(|link| offered(cx, link, entrance));
+    batch.extend(entering(cx, &account, state).await?);
+    let membership = link.as_ref().and_then(|link| offered(cx, link, state));
     batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));
     let (mut token, mut session) = (None, None);
-    if entrance != Entrance::SignedIn {
-        let title = if entrance == Entrance::New { "first sign-in" } else { "recovery" };
-        let (secret, storing) =
-            NewCredential::token(&account, title, Scope::ALL).issue_on_record(cx);
+    if state != AccountState::SignedIn {
+        let title = if state == AccountState::New { "first sign-in" } else { "recovery" };
+        let (secret, storing) = NewCredential::token(&account, title, Scope::ALL).issue_audited(cx);
         batch.extend(storing);
-        if handover == Handover::Cookie {
+        if issue == CredentialsToIssue::Cookie {
             let mut opened = NewCredential::session(cx, &account, Scope::ALL);
             opened.parent.hash = Some(secret.hash());
             let (secret, storing) = opened.issue(cx);
@@ -76,44 +79,44 @@ pub async fn join(cx: &Cx, join: &Join, handover: Handover) -> Result<(Joined, O
     Ok((Joined { account, membership, token }, session))
 }
 
-fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Entrance)> {
+fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, AccountState)> {
     let name = join.name.as_deref().map(new_handle).transpose()?;
     let joins = link.is_some_and(|link| link.publisher.is_some());
     match (link.and_then(|link| link.account.clone()), name, cx.caller()) {
         (Some(account), Some(name), _) if name != account => Err(Error::bad_request(format!(
             "This link signs in to the account {account}, and makes no new one."
         ))),
-        (Some(account), ..) => Ok((account, Entrance::Recovered)),
-        (None, Some(name), _) => Ok((name, Entrance::New)),
+        (Some(account), ..) => Ok((account, AccountState::Recovered)),
+        (None, Some(name), _) => Ok((name, AccountState::New)),
         (None, None, Some(caller)) if joins && !caller.is_operator() => {
-            Ok((caller.require_scope(Scope::Manage)?.name.clone(), Entrance::SignedIn))
+            Ok((caller.require_scope(Scope::Manage)?.name.clone(), AccountState::SignedIn))
         }
         _ => Err(Error::bad_request("Choose a name for the new account.")),
     }
 }
 
-async fn entering(cx: &Cx, account: &str, entrance: Entrance) -> Result<Vec<Sql>> {
+async fn entering(cx: &Cx, account: &str, state: AccountState) -> Result<Vec<Sql>> {
     let mut batch = Vec::new();
-    match entrance {
-        Entrance::New => {
+    match state {
+        AccountState::New => {
             batch.push(sql!("NOT EXISTS (SELECT 1 FROM accounts WHERE name = :holder)").or_abort());
             batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
             batch.extend(event("account.create", account).by(account).for_teams());
         }
         // Revoke the old credentials, since someone else may have found the lost token.
-        Entrance::Recovered => {
-            batch.extend(lineage::ending_account(cx.db().account_id(account).await?));
+        AccountState::Recovered => {
+            batch.extend(lineage::revoke_account(cx.db().account_id(account).await?));
             batch.extend(event("account.recover", account).by(account).for_teams());
         }
-        Entrance::SignedIn => {}
+        AccountState::SignedIn => {}
     }
     Ok(batch.into_iter().map(|sql| sql.with("holder", account)).collect())
 }
 
 /// The membership that an invitation gives. It never lowers an existing member's role.
-fn offered(cx: &Cx, link: &Invitation, entrance: Entrance) -> Option<Membership> {
+fn offered(cx: &Cx, link: &Invitation, state: AccountState) -> Option<Membership> {
     let publisher = link.publisher.clone()?;
-    let caller = cx.caller().filter(|_| entrance == Entrance::SignedIn);
+    let caller = cx.caller().filter(|_| state == AccountState::SignedIn);
     let role = link.role.max(caller.and_then(|caller| caller.role_in(&publisher)))?;
     Some(Membership { publisher, role })
 }

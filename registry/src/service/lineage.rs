@@ -4,7 +4,7 @@
 use crate::storage::{Id, Sql, sql};
 
 /// SQL: the ids of the credential `root` and all of its descendants.
-pub fn family(root: &str) -> String {
+pub fn descendants(root: &str) -> String {
     format!(
         "(WITH RECURSIVE family (id) AS (
             SELECT {root} UNION ALL
@@ -15,7 +15,7 @@ pub fn family(root: &str) -> String {
 
 /// SQL: the `Dependents` of the token `c`, as JSON.
 pub fn dependents() -> String {
-    let family = family("c.id");
+    let family = descendants("c.id");
     let live = "(expires_at > :now) IS NOT 0";
     format!(
         "json_object(
@@ -30,7 +30,7 @@ pub fn dependents() -> String {
 }
 
 /// Moves the children of the token `:id`, except sessions, to its parent. Expiries do not change.
-pub fn keeping() -> [Sql; 3] {
+pub fn reparent_children() -> [Sql; 3] {
     [("credentials", "kind = 'token'"), ("agents", "1"), ("invitations", "1")].map(
         |(table, which)| {
             sql!(
@@ -42,8 +42,8 @@ pub fn keeping() -> [Sql; 3] {
 }
 
 /// Revokes the token `:id` and all of its descendants.
-pub fn ending_token() -> [Sql; 3] {
-    let family = family(":id");
+pub fn revoke_token() -> [Sql; 3] {
+    let family = descendants(":id");
     [
         ending_agents(&format!("parent_id IN {family}")),
         // Flatten the tree first: D1 cascades only ten levels, so a deeper chain would not delete.
@@ -53,7 +53,7 @@ pub fn ending_token() -> [Sql; 3] {
 }
 
 /// Revokes all of an account's tokens, sessions, agents' tokens and invitations.
-pub fn ending_account(account: Id) -> [Sql; 4] {
+pub fn revoke_account(account: Id) -> [Sql; 4] {
     [
         ending_agents("account_id = :holder_id"),
         sql!("DELETE FROM invitations WHERE account_id = :holder_id OR created_by = :holder_id"),

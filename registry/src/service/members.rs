@@ -5,7 +5,7 @@ use skillpin_api::{Member, Membership, OtherAccess, Page, PageQuery, Role, Scope
 use super::audit::{Event, event};
 use super::grants;
 use super::paging::page;
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::model::handle;
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
@@ -16,7 +16,7 @@ const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joine
 
 pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Member>> {
     let publisher = handle(publisher);
-    cx.signed_in()?.require(Power::SeeMembers, &publisher)?;
+    cx.signed_in()?.require(Permission::SeeMembers, &publisher)?;
     let select = sql!(
         "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND m.id < :before
          ORDER BY m.id DESC LIMIT :limit",
@@ -27,7 +27,7 @@ pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Me
 
 pub async fn get(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
     let publisher = handle(publisher);
-    cx.signed_in()?.require(Power::Own, &publisher)?;
+    cx.signed_in()?.require(Permission::Own, &publisher)?;
     find(cx, &publisher, &handle(account)).await
 }
 
@@ -55,7 +55,7 @@ pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership
 
 pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Result<Member> {
     let (publisher, account) = (handle(publisher), handle(account));
-    cx.signed_in()?.require(Power::Own, &publisher)?;
+    cx.signed_in()?.require(Permission::Own, &publisher)?;
     let update = sql!(
         "UPDATE members SET role = :role
          WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}",
@@ -71,7 +71,7 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
     let (publisher, account) = (handle(publisher), handle(account));
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     if caller.name != account {
-        caller.require(Power::Own, &publisher)?;
+        caller.require(Permission::Own, &publisher)?;
     }
     let delete = sql!(
         "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
@@ -81,7 +81,7 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
            AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
     );
     let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
-    let batch = vec![delete, ungrant, grants::lapsing_requests(&theirs)];
+    let batch = vec![delete, ungrant, grants::revoke_ungranted_requests(&theirs)];
     change(cx, &publisher, &account, batch, event("member.remove", &account)).await?;
     let shared = sql!(
         "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)

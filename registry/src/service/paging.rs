@@ -10,7 +10,7 @@ use crate::limits::MOST_PER_PAGE;
 use crate::storage::{Id, Sql};
 
 /// Greater than every id, and still a safe integer in JavaScript.
-pub const NEWEST: Id = (1 << 53) - 1;
+pub const MAX_ID: Id = (1 << 53) - 1;
 
 #[derive(Deserialize)]
 struct Row<T> {
@@ -22,7 +22,7 @@ struct Row<T> {
 /// Fetches one page. `select` must return up to `:limit` rows whose `cursor` column is below
 /// `:before`, in descending order.
 pub async fn page<T: DeserializeOwned>(cx: &Cx, select: Sql, query: &PageQuery) -> Result<Page<T>> {
-    let before = query.cursor.as_deref().map_or(Ok(NEWEST), id)?;
+    let before = query.cursor.as_deref().map_or(Ok(MAX_ID), id)?;
     let size = size(query.limit, MOST_PER_PAGE);
     let mut rows: Vec<Row<T>> =
         cx.db().all(select.with("before", &before).with("limit", &(size + 1))).await?;
@@ -42,7 +42,7 @@ pub fn cut<T>(rows: &mut Vec<T>, size: usize) -> Option<&T> {
 }
 
 pub fn id(text: &str) -> Result<Id> {
-    text.parse().ok().filter(|id| *id <= NEWEST).ok_or_else(wrong_cursor)
+    text.parse().ok().filter(|id| *id <= MAX_ID).ok_or_else(wrong_cursor)
 }
 
 pub fn wrong_cursor() -> Error {

@@ -9,8 +9,8 @@ use skillpin_core::byte_size;
 
 use super::audit::event;
 use super::members;
-use super::paging::NEWEST;
-use crate::auth::{Cx, Power};
+use super::paging::MAX_ID;
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::limits::PUBLISHERS_PER_ACCOUNT;
 use crate::model::{handle, new_handle};
@@ -26,7 +26,7 @@ struct Row {
 pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
     let name = handle(name);
     let row = find(cx, &name).await?.ok_or(Error::NotFound)?;
-    let is_member = cx.caller().is_some_and(|it| it.require(Power::SeeMembers, &name).is_ok());
+    let is_member = cx.caller().is_some_and(|it| it.require(Permission::SeeMembers, &name).is_ok());
     let (storage, default_access) = is_member.then_some((row.storage, row.default_access)).unzip();
     let role = cx.caller().and_then(|caller| caller.role_in(&name));
     Ok(Publisher { name, role, storage, default_access })
@@ -122,7 +122,7 @@ pub(super) fn inserting(name: &str) -> Sql {
 pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Publisher> {
     cx.signed_in()?.require_operator()?;
     let Publisher { name, .. } = get(cx, name).await?;
-    let quota = update.quota.map(|bytes| bytes.min(NEWEST));
+    let quota = update.quota.map(|bytes| bytes.min(MAX_ID));
     let mut batch = vec![sql!(
         "UPDATE publishers SET quota_bytes = :quota WHERE name = :name",
         name = name,
@@ -135,7 +135,7 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
 }
 
 pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
-    cx.signed_in()?.require(Power::Own, &handle(name))?;
+    cx.signed_in()?.require(Permission::Own, &handle(name))?;
     let Publisher { name, .. } = get(cx, name).await?;
     let mut batch = vec![sql!(
         "UPDATE publishers SET default_access = :access WHERE name = :name",

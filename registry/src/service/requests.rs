@@ -9,10 +9,10 @@ use super::audit::event;
 use super::paging::page;
 use super::rate::{self, Action};
 use super::{catalog, grants};
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::limits::MESSAGE_CHARS;
-use crate::model::{SkillRef, handle, prose};
+use crate::model::{SkillRef, checked_text, handle};
 use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, Sql, sql};
 
 const REQUESTS: &str = "
@@ -23,7 +23,7 @@ const REQUESTS: &str = "
 
 pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Result<AccessRequest> {
     cx.signed_in()?.require_scope(Scope::Read)?;
-    let message = prose("message", &asked.message, MESSAGE_CHARS)?;
+    let message = checked_text("message", &asked.message, MESSAGE_CHARS)?;
     rate::count(cx, Action::AccessRequest).await?;
     let detail = catalog::detail(cx, skill, None).await?;
     if detail.versions.iter().all(|version| version.digest.is_some()) {
@@ -61,7 +61,7 @@ pub async fn received(
     query: &RequestQuery,
 ) -> Result<Page<AccessRequest>> {
     let publisher = handle(publisher);
-    cx.signed_in()?.require(Power::Manage, &publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &publisher)?;
     let whose = match query.name {
         Some(_) => format!("r.skill_id = {SKILL_ID}"),
         None => format!("r.publisher_id = {PUBLISHER_ID}"),
@@ -106,7 +106,7 @@ fn answering(id: Id, status: RequestStatus) -> Sql {
 async fn answerable(cx: &Cx, id: Id) -> Result<(SkillRef, String)> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let found: Option<AccessRequest> = cx.db().first(by_id(id)).await?;
-    let request = found.filter(|it| caller.require(Power::Manage, &it.publisher).is_ok());
+    let request = found.filter(|it| caller.require(Permission::Manage, &it.publisher).is_ok());
     request.map(|it| (SkillRef::new(&it.publisher, &it.name), it.account)).ok_or(Error::NotFound)
 }
 

@@ -15,7 +15,8 @@ use crate::storage::{Id, Sql, sql};
 /// Opens a session with the scopes of `token`, which expires no later than the token.
 pub async fn sign_in(cx: &Cx, token: &str) -> Result<(Viewer, Secret)> {
     rate::count(cx, Action::SignIn).await?;
-    let holder = cx.holder(Kind::Token, &Secret::new(token)).await?.ok_or(Error::InvalidToken)?;
+    let holder =
+        cx.find_caller(Kind::Token, &Secret::new(token)).await?.ok_or(Error::InvalidToken)?;
     let mut session = NewCredential::session(cx, &holder.name, &holder.scopes);
     session.parent.id = holder.token();
     session.expires_at = holder.expiry(Some(cx.now().plus(SESSION_SECONDS)));

@@ -6,23 +6,23 @@ use skillpin_core::limits::DESCRIPTION_CHARS;
 use super::audit::event;
 use super::words;
 use crate::auth::access::LEVEL;
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
-use crate::model::{SkillRef, prose};
+use crate::model::{SkillRef, checked_text};
 use crate::storage::{SKILL_ID, Sql, sql};
 
 /// The settings that a publisher can change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Choices {
+pub(super) struct SkillChoices {
     pub access: Access,
     pub store_description: Option<String>,
 }
 
-impl Choices {
+impl SkillChoices {
     /// Applies changes. `None` keeps the current value, and an empty description removes it.
     pub fn with(&self, access: Option<Access>, description: Option<&str>) -> Result<Self> {
         let store_description = match description {
-            Some(text) => Some(prose("store description", text, DESCRIPTION_CHARS)?),
+            Some(text) => Some(checked_text("store description", text, DESCRIPTION_CHARS)?),
             None => self.store_description.as_deref(),
         };
         Ok(Self {
@@ -32,7 +32,7 @@ impl Choices {
     }
 
     /// Saves only the fields that differ from `before`, so that concurrent edits do not undo each
-    /// other. It never makes an existing version more public; [`releasing`] does that.
+    /// other. It never makes an existing version more public; [`lift_access_ceiling`] does that.
     pub fn saving(&self, skill: &SkillRef, before: &Self) -> Vec<Sql> {
         let mut batch = Vec::new();
         if self.access != before.access {
@@ -67,7 +67,7 @@ impl Choices {
 
 /// Lifts the access ceiling of `versions`, and of the latest if `latest` is set, so that they
 /// follow the skill's level.
-pub(super) fn releasing(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql {
+pub(super) fn lift_access_ceiling(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql {
     skill.bind(sql!(
         "UPDATE versions AS v SET access_ceiling = NULL FROM skills s
          WHERE s.id = {SKILL_ID} AND v.skill_id = s.id AND v.access_ceiling NOT NULL
@@ -79,7 +79,7 @@ pub(super) fn releasing(skill: &SkillRef, latest: bool, versions: &[u32]) -> Sql
 }
 
 pub async fn settings(cx: &Cx, skill: &SkillRef) -> Result<SkillSettings> {
-    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
     cx.db().first(selecting(skill)).await?.ok_or(Error::NotFound)
 }
 
@@ -95,7 +95,7 @@ fn selecting(skill: &SkillRef) -> Sql {
 
 pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<SkillSettings> {
     let SkillSettings { access, store_description, .. } = settings(cx, skill).await?;
-    let before = Choices { access, store_description };
+    let before = SkillChoices { access, store_description };
     let after = before.with(update.access, update.store_description.as_deref())?;
     let mut batch = after.saving(skill, &before);
     if !update.versions.is_empty() {
@@ -113,7 +113,10 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
         batch
             .extend(event("version.access", skill).detail(detail).for_publisher(&*skill.publisher));
     }
-    batch.extend([releasing(skill, update.access.is_some(), &update.versions), selecting(skill)]);
+    batch.extend([
+        lift_access_ceiling(skill, update.access.is_some(), &update.versions),
+        selecting(skill),
+    ]);
     let saved = cx.db().batch(batch).await?;
     cx.registry().open_packages.invalidate();
     saved.all()?.pop().ok_or(Error::NotFound)
@@ -121,7 +124,7 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
 
 /// If the skill has no versions left, revokes its grants, agents' links and access requests, so
 /// that a new skill of the same name does not inherit them.
-pub(super) fn ending() -> [Sql; 3] {
+pub(super) fn revoke_if_empty() -> [Sql; 3] {
     let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
     [
         sql!("DELETE FROM grants WHERE skill_id = {vacant}"),

@@ -42,7 +42,7 @@ pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
     let mut token = NewCredential::token(&caller.name, name, &scopes);
     token.parent.id = caller.token();
     token.expires_at = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
-    let (secret, mut batch) = token.issue_on_record(cx);
+    let (secret, mut batch) = token.issue_audited(cx);
     let most = TOKENS_PER_ACCOUNT;
     batch.insert(
         0,
@@ -63,12 +63,12 @@ pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
     let Named { name } = cx.db().first(select).await?.ok_or(Error::NotFound)?;
     let mut batch = Vec::new();
     if how.keep {
-        batch.extend(lineage::keeping());
+        batch.extend(lineage::reparent_children());
     }
     if !(how.lock_out || caller.is_operator()) {
         batch.push(another_is_left().or_abort());
     }
-    batch.extend(lineage::ending_token());
+    batch.extend(lineage::revoke_token());
     let detail = if how.keep { "keeping what it made" } else { "" };
     batch.extend(event("token.revoke", name).detail(detail).for_teams());
     let batch = batch.into_iter().map(|sql| sql.with("id", &id)).collect();
@@ -79,7 +79,7 @@ pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
 /// unexpired, another token must remain with at least its scopes and lifetime, since a token cannot
 /// create a stronger one.
 fn another_is_left() -> Sql {
-    let family = lineage::family(":id");
+    let family = lineage::descendants(":id");
     sql!(
         r#"SELECT NOT instr(c.scopes, '"manage"') OR c.expires_at <= :now OR EXISTS (
              SELECT 1 FROM credentials other WHERE {OWN} AND id NOT IN {family}

@@ -4,7 +4,7 @@ use skillpin_api::Yank;
 
 use super::audit::{Event, event};
 use super::{skills, upkeep};
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::Result;
 use crate::limits::YANK_REASON_CHARS;
 use crate::model::{SkillRef, required};
@@ -20,7 +20,7 @@ fn twins() -> String {
 
 /// Yanking a blocked version again changes the reason, and leaves it blocked.
 pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Result<()> {
-    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
     let reason = required("reason", &yank.reason, YANK_REASON_CHARS)?;
     let (action, twins) = (if yank.block { "version.block" } else { "version.yank" }, twins());
     let blocking = yank.block.then(|| {
@@ -31,7 +31,7 @@ pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Resul
 }
 
 pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
-    cx.signed_in()?.require(Power::Publish, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
     let twins = twins();
     let unblocking = sql!("UPDATE versions SET blocked = 0 WHERE {twins}");
     let undone = event("version.unyank", skill.at(Some(version)));
@@ -59,7 +59,7 @@ async fn set_yanked(
 
 /// Deletes one version, or all. Only the number, the digest, the size and the dates remain.
 pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
-    cx.signed_in()?.require(Power::Manage, &skill.publisher)?;
+    cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, version).await?;
     let mut batch = vec![sql!(
         "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL
@@ -67,7 +67,7 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
                AND package_id IS NOT NULL",
         version = version,
     )];
-    batch.extend(skills::ending());
+    batch.extend(skills::revoke_if_empty());
     let action = if version.is_some() { "version.delete" } else { "skill.delete" };
     batch.extend(event(action, skill.at(version)).for_publisher(&*skill.publisher));
     cx.db().batch(skill.bind_all(batch)).await?;

@@ -66,7 +66,7 @@ impl Db<'_> {
     }
 
     /// As [`Self::batch`], for bookkeeping that must not fail a request. Logs an error as `event`.
-    pub async fn note(self, event: &str, statements: Vec<Sql>) {
+    pub async fn batch_or_log(self, event: &str, statements: Vec<Sql>) {
         if let Err(error) = self.batch(statements).await {
             self.log.error(event, &error);
         }

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use skillpin_core::Digest;
 
 use super::bucket::Object;
-use crate::limits::{OPEN_MEMORY_SECONDS, OPEN_PACKAGES};
+use crate::limits::{OPEN_PACKAGE_TTL_SECONDS, OPEN_PACKAGES};
 use crate::time::Time;
 
 pub struct OpenPackages(Mutex<State>);
@@ -46,7 +46,7 @@ impl OpenPackages {
         let mut state = self.0.lock();
         let &(start, object, size) = state.packages.get(&digest)?;
         let fresh =
-            start.generation == state.generation && now < start.at.plus(OPEN_MEMORY_SECONDS);
+            start.generation == state.generation && now < start.at.plus(OPEN_PACKAGE_TTL_SECONDS);
         fresh.then_some((object, size))
     }
 
@@ -66,7 +66,7 @@ mod tests {
         let open = OpenPackages::default();
         let is_open = |seconds| open.get(object.digest, start.plus(seconds)).is_some();
         open.insert(open.start_query(start), object, 1);
-        assert!(is_open(OPEN_MEMORY_SECONDS - 1) && !is_open(OPEN_MEMORY_SECONDS));
+        assert!(is_open(OPEN_PACKAGE_TTL_SECONDS - 1) && !is_open(OPEN_PACKAGE_TTL_SECONDS));
 
         let query = open.start_query(start);
         open.invalidate();

@@ -31,7 +31,7 @@ pub fn routes() -> Vec<Route> {
                 restore::add(req, req.upload(RecordBatch::BYTES as u64)).await.map(Json)
             },
         )
-        .noting(|operation| {
+        .with_openapi(|operation| {
             let content = operation.json::<RecordBatch>("application/json");
             operation.takes(content);
         })
@@ -43,13 +43,13 @@ pub fn routes() -> Vec<Route> {
         )
         .while_restoring(),
         Route::api("GET /api/v1/admin/packages/{hex}", "Fetch a package for a backup", fetch)
-            .noting(|operation| operation.responds("200", "OK", json!({ ZIP: {} }))),
+            .with_openapi(|operation| operation.responds("200", "OK", json!({ ZIP: {} }))),
         Route::api(
             "PUT /api/v1/admin/packages/{hex}",
             "Restore or repair a package",
             async |req, ()| packages::write(req, digest(req)?, req.upload(UPLOAD_BYTES)).await,
         )
-        .noting(|operation| operation.takes(json!({ ZIP: {} })))
+        .with_openapi(|operation| operation.takes(json!({ ZIP: {} })))
         .while_restoring(),
         Route::api(
             "GET /api/v1/admin/packages/{hex}/defect",

@@ -50,7 +50,7 @@ fn operation(route: &Route, path: &str, tag: &str, schemas: &mut SchemaGenerator
         let kind = if matches!(name, "id" | "version") { "integer" } else { "string" };
         operation.parameter("path", name, true, &json!({ "type": kind }));
     }
-    if route.is_replayed() {
+    if route.accepts_idempotency_key() {
         let key = json!({ "type": "string", "minLength": KEY_CHARS });
         operation.parameter("header", IDEMPOTENCY_KEY, false, &key);
     }

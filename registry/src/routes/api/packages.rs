@@ -20,17 +20,17 @@ const BYTES: &str = "application/octet-stream";
 pub fn routes() -> Vec<Route> {
     let routes = [
         Route::api("GET /packages/{hex}.zip", "Fetch a package", package)
-            .noting(|operation| describe_download(operation, &[ZIP]))
+            .with_openapi(|operation| describe_download(operation, &[ZIP]))
             .for_agents(),
         Route::api("GET /packages/{hex}/{*path}", "Fetch one file of a package", file)
-            .noting(describe_file)
+            .with_openapi(describe_file)
             .for_agents(),
         Route::api(
             "GET /api/v1/skills/{publisher}/{name}/versions/{version}/package.tar.gz",
             "Fetch a version as a .tar.gz",
             tar_gz,
         )
-        .noting(|operation| operation.responds("200", "OK", json!({ GZIP: {} }))),
+        .with_openapi(|operation| operation.responds("200", "OK", json!({ GZIP: {} }))),
         Route::api(
             "GET /api/v1/skills/{publisher}/{name}/versions/{version}/contents",
             "Read a version's instructions, files and report",

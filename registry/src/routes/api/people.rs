@@ -3,7 +3,7 @@
 use skillpin_api::{InvitationQuery, SignIn};
 
 use crate::http::{Created, Json, Query, Route};
-use crate::service::join::{self, Handover};
+use crate::service::join::{self, CredentialsToIssue};
 use crate::service::{accounts, audit, invitations, sessions, tokens};
 
 pub fn routes() -> Vec<Route> {
@@ -28,7 +28,9 @@ pub fn routes() -> Vec<Route> {
         Route::api(
             "POST /api/v1/join",
             "Use an invitation, or sign up",
-            async |req, Json(wanted)| Ok(Json(join::join(req, &wanted, Handover::Token).await?.0)),
+            async |req, Json(wanted)| {
+                Ok(Json(join::join(req, &wanted, CredentialsToIssue::Token).await?.0))
+            },
         )
         .public(),
         Route::api("GET /api/v1/accounts", "List the accounts", async |req, Query(query)| {

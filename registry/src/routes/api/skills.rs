@@ -31,7 +31,7 @@ pub fn routes() -> Vec<Route> {
         )
         .public(),
         Route::api("POST /api/v1/publishers/{publisher}/skills", "Publish a skill", upload)
-            .noting(describe_upload)
+            .with_openapi(describe_upload)
             .uploads(),
         Route::api(
             "GET /api/v1/skills/{publisher}/{name}/settings",

@@ -29,17 +29,17 @@ const INSTRUCTIONS: &str = "Skills are instructions for particular tasks. Before
 // Unknown keys are rejected, since a misspelt `skills` would otherwise serve every skill.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Narrowing {
+struct SkillFilter {
     /// Only these of the agent's skills, with commas between their names.
     skills: Option<String>,
 }
 
 pub fn routes() -> Vec<Route> {
     let route = Route::api("POST /mcp", "Serve an agent's skills over MCP", serve);
-    vec![route.for_agents().noting(describe)]
+    vec![route.for_agents().with_openapi(describe)]
 }
 
-async fn serve(req: &Request, Query(narrowing): Query<Narrowing>) -> Result<Reply> {
+async fn serve(req: &Request, Query(filter): Query<SkillFilter>) -> Result<Reply> {
     let mut set = SkillSet::of_caller(req).await?;
     let body = match req.json::<Value>().await {
         Err(Error::BadRequest { why }) => return Ok(refusal(&Fault::parse(why), &Value::Null)),
@@ -57,7 +57,7 @@ async fn serve(req: &Request, Query(narrowing): Query<Narrowing>) -> Result<Repl
     };
     let outcome = async {
         // Clients take any error from `server/discover` to mean an old server, and hide its text.
-        if let Some(names) = narrowing.skills.filter(|_| request.method != "server/discover") {
+        if let Some(names) = filter.skills.filter(|_| request.method != "server/discover") {
             set.narrow(&names)?;
         }
         answer(&set, &request).await

@@ -5,7 +5,7 @@ use skillpin_web::{Done, Outcome, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{paging, render};
-use crate::auth::Power;
+use crate::auth::Permission;
 use crate::error::Result;
 use crate::http::{Reply, Request};
 use crate::model::handle;
@@ -83,7 +83,7 @@ pub async fn set_quota(req: &Request, fields: &Fields) -> Result<Next> {
 
 pub async fn configure(req: &Request, fields: &Fields) -> Result<Next> {
     let name = req.param("publisher");
-    req.signed_in()?.require(Power::Own, &handle(name))?;
+    req.signed_in()?.require(Permission::Own, &handle(name))?;
     let now = service::publishers::get(req, name).await?.default_access.unwrap_or_default();
     if fields.only_changed("default_access", "the default", now.id())?.has("default_access") {
         service::publishers::configure(req, name, &fields.parse()?).await?;

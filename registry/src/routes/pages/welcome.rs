@@ -8,23 +8,23 @@ use super::form::{Fields, Next};
 use super::handler::{render, visit};
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
-use crate::service::join::{self, Handover};
+use crate::service::join::{self, CredentialsToIssue};
 use crate::service::{invitations, registry, sessions};
 
 /// Where to redirect after sign-in. The form passes it in its URL.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Onward {
+struct NextUrl {
     next: String,
 }
 
 pub async fn sign_in_page(req: &Request, visit: Visit) -> Result<Reply> {
-    let Onward { next } = req.query()?;
+    let NextUrl { next } = req.query()?;
     render(&visit, |visit| pages::sign_in(visit, &registry::info(req), &next))
 }
 
 pub async fn sign_in(req: &Request, fields: &Fields) -> Result<Next> {
-    let Onward { next } = req.query()?;
+    let NextUrl { next } = req.query()?;
     let (_, session) = sessions::sign_in(req, fields.get("token")).await?;
     req.set_session(Some(session));
     Ok(Next::Reply(Reply::redirect(paths::on_this_site(&next))))
@@ -57,7 +57,7 @@ pub async fn accept(req: &Request, fields: &Fields) -> Result<Next> {
 }
 
 async fn join(req: &Request, wanted: Join) -> Result<Next> {
-    let (joined, session) = join::join(req, &wanted, Handover::Cookie).await?;
+    let (joined, session) = join::join(req, &wanted, CredentialsToIssue::Cookie).await?;
     if session.is_some() {
         req.set_session(session);
     }

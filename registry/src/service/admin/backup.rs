@@ -41,7 +41,7 @@ pub async fn records(cx: &Cx, query: &PageQuery) -> Result<RecordPage> {
     let kind = KINDS.get(position.kind).ok_or_else(wrong_cursor)?;
     let size = query.limit.map_or(usize::MAX, |size| size as usize).clamp(1, RecordBatch::RECORDS);
     let mut rows: Vec<Row> = cx.db().all(position.select(kind)?.with("limit", &(size + 1))).await?;
-    if rows.iter().any(|row| position.is_outrun_by(kind, row)) {
+    if rows.iter().any(|row| position.refers_past_snapshot(kind, row)) {
         return Err(Error::Conflict);
     }
 
@@ -100,7 +100,7 @@ impl BackupCursor {
     }
 
     /// Whether `row` has been updated to refer to a row that is newer than the snapshot.
-    fn is_outrun_by(&self, kind: &Kind, row: &Row) -> bool {
+    fn refers_past_snapshot(&self, kind: &Kind, row: &Row) -> bool {
         kind.fields.iter().any(|field| match field {
             Field::Pin(column, table) => row[*column].as_u64() > Some(self.newest(table)),
             _ => false,

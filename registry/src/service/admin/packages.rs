@@ -22,7 +22,7 @@ const NAMED_VERSIONS: u32 = 10;
 
 /// A package that versions refer to.
 #[derive(Deserialize)]
-struct Held {
+struct PackageRow {
     #[serde(flatten)]
     object: Object,
     size: u64,
@@ -42,14 +42,14 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<StoredPackage>> {
 /// Verifies a package in the bucket, bypassing the caches. An unknown digest has no defect.
 pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
     require_operator(cx)?;
-    let Some(before) = held(cx, digest).await? else { return Ok(None) };
+    let Some(before) = find_package(cx, digest).await? else { return Ok(None) };
     let found = examine(cx, &before).await;
     if matches!(found, Ok(None)) {
         return Ok(None);
     }
     // The package may have been deleted during the check.
-    let after = held(cx, digest).await?.filter(|after| after.object.id == before.object.id);
-    let Some(Held { versions, .. }) = after else { return Ok(None) };
+    let after = find_package(cx, digest).await?.filter(|after| after.object.id == before.object.id);
+    let Some(PackageRow { versions, .. }) = after else { return Ok(None) };
     Ok(found?.map(|(code, detail)| Defect {
         code: code.into(),
         subject: versions,
@@ -59,7 +59,7 @@ pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
     }))
 }
 
-async fn held(cx: &Cx, digest: Digest) -> Result<Option<Held>> {
+async fn find_package(cx: &Cx, digest: Digest) -> Result<Option<PackageRow>> {
     let select = sql!(
         "SELECT id, digest, size, group_concat(label, ', ') AS versions FROM (
            SELECT k.id, k.digest, v.size, '@' || p.name || '/' || s.name || '@' || v.number AS label
@@ -74,9 +74,9 @@ async fn held(cx: &Cx, digest: Digest) -> Result<Option<Held>> {
 }
 
 /// Returns the code and detail of the package's defect, if it has one.
-async fn examine(cx: &Cx, held: &Held) -> Result<Option<(&'static str, &'static str)>> {
+async fn examine(cx: &Cx, held: &PackageRow) -> Result<Option<(&'static str, &'static str)>> {
     const DAMAGED: (&str, &str) = ("damaged_package", "the stored bytes do not have its digest");
-    let &Held { object, size, .. } = held;
+    let &PackageRow { object, size, .. } = held;
     match cx.bucket().size(object).await? {
         None => return Ok(Some(("missing_package", "its bytes are not in the bucket"))),
         Some(stored) if stored != size => return Ok(Some(DAMAGED)),
@@ -85,10 +85,11 @@ async fn examine(cx: &Cx, held: &Held) -> Result<Option<(&'static str, &'static 
     let indexed: Vec<StoredFile> = cx.db().all(StoredFile::all_of(object)).await?;
     let _lease = cx.runtime().reserve(size, WhenFull::Refuse).await?;
     let bytes = cx.bucket().read(object, 0..size).await?;
-    let Some(package) = exactly(cx, bytes, object.digest).await? else {
+    let Some(package) = parse_canonical(cx, bytes, object.digest).await? else {
         return Ok(Some(DAMAGED));
     };
-    let agrees = package.files().map(StoredFile::from).eq(indexed);
+    let compare = move || Ok(package.files().map(StoredFile::from).eq(indexed));
+    let agrees = cx.runtime().compute(compare).await?;
     Ok((!agrees).then_some(("wrong_file_index", "the database lists other files than it has")))
 }
 
@@ -101,7 +102,7 @@ pub async fn write(
     require_operator(cx)?;
     let ports::Upload { bytes, lease: _lease } = body.await?;
     let wrong = || Error::bad_request(format!("The body is not the package {digest}."));
-    let package = Arc::new(exactly(cx, bytes, digest).await?.ok_or_else(wrong)?);
+    let package = Arc::new(parse_canonical(cx, bytes, digest).await?.ok_or_else(wrong)?);
     let find = vec![
         sql!(
             "INSERT INTO packages (digest, claimed_at) SELECT :digest, :now WHERE {UNFINISHED}
@@ -119,13 +120,13 @@ pub async fn write(
         // Clear the claim, so that upkeep does not delete the package during a long restore.
         sql!("UPDATE packages SET claimed_at = NULL WHERE id = :package AND {UNFINISHED}"),
     ];
-    batch.extend(publish::indexing(&package));
+    batch.extend(publish::indexing(cx, &package).await?);
     let batch = batch.into_iter().map(|sql| sql.with("package", &object.id)).collect();
     cx.db().batch(batch).await.map(drop)
 }
 
 /// Parses `bytes`, if they are exactly the canonical package with this digest.
-async fn exactly(cx: &Cx, bytes: Vec<u8>, digest: Digest) -> Result<Option<Package>> {
+async fn parse_canonical(cx: &Cx, bytes: Vec<u8>, digest: Digest) -> Result<Option<Package>> {
     let unpack = move || {
         let upload = (Digest::of(&bytes) == digest).then(|| Upload::open(None, &bytes))?;
         upload.first().into_package().filter(|package| package.digest() == digest)

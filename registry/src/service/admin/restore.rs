@@ -27,7 +27,7 @@ const IN_USE: &str = "((SELECT max(id) FROM publishers) IS NOT NULL
 
 /// Fails during a restore. A reader could mistake an old version for the latest, and a writer could
 /// use an id that a later record needs.
-pub async fn must_be_over(cx: &Cx) -> Result<()> {
+pub async fn require_not_restoring(cx: &Cx) -> Result<()> {
     #[derive(Deserialize)]
     struct State {
         unfinished: bool,

@@ -21,7 +21,7 @@ pub enum Others {
 }
 
 #[derive(Serialize)]
-struct Wish {
+struct LinkRequest {
     #[serde(flatten)]
     skill: SkillRef,
     follow: bool,
@@ -29,7 +29,7 @@ struct Wish {
     digest: Option<Digest>,
 }
 
-/// The version that best matches a [`Wish`].
+/// The version that best matches a [`LinkRequest`].
 #[derive(Deserialize)]
 struct Found {
     wish: usize,
@@ -57,18 +57,18 @@ pub async fn linking(
     wanted: &[NewLink],
     others: Others,
 ) -> Result<Vec<Sql>> {
-    let mut wishes = wanted.iter().map(Wish::read).collect::<Result<Vec<_>>>()?;
+    let mut wishes = wanted.iter().map(LinkRequest::read).collect::<Result<Vec<_>>>()?;
     let is_wished = |link: &&AgentSkill| wishes.iter().any(|wish| wish.names(link));
     let rest: Vec<_> = held.iter().filter(|link| !is_wished(link)).map(SkillRef::from).collect();
     let (staying, going) =
         if others == Others::Stay { (&*rest, &[][..]) } else { (&[][..], &*rest) };
-    must_fit(
+    check_limit_and_names(
         &staying.iter().chain(wishes.iter().map(|wish| &wish.skill)).cloned().collect::<Vec<_>>(),
     )?;
     // A link to a deleted skill is renewed only when it is requested singly. A script that resends
     // the whole set would not know that the name now belongs to another skill.
-    let is_mended = |link: &AgentSkill| link.ended && others == Others::Stay;
-    wishes.retain(|wish| !held.iter().any(|link| wish.is_met_by(link) && !is_mended(link)));
+    let is_renewed = |link: &AgentSkill| link.ended && others == Others::Stay;
+    wishes.retain(|wish| !held.iter().any(|link| wish.is_met_by(link) && !is_renewed(link)));
 
     let found = find(cx, &wishes).await?;
     let mut changes: Vec<_> = going.iter().map(|skill| format!("drops {skill}")).collect();
@@ -91,11 +91,11 @@ pub async fn linking(
 }
 
 /// Checks the limit on skills, and that names are unique, since a model asks by name alone.
-fn must_fit(skills: &[SkillRef]) -> Result<()> {
+fn check_limit_and_names(skills: &[SkillRef]) -> Result<()> {
     if skills.len() > SKILLS_PER_AGENT as usize {
         return Err(Error::TooMany { most: SKILLS_PER_AGENT, things: "skills for an agent" });
     }
-    match SkillRef::namesakes(skills) {
+    match SkillRef::first_name_clash(skills) {
         Some((first, second)) if first == second => {
             Err(Error::bad_request(format!("{first} is given twice.")))
         }
@@ -107,7 +107,7 @@ fn must_fit(skills: &[SkillRef]) -> Result<()> {
 }
 
 /// Finds each wish's best match, preferring readable, then undeleted, then unyanked, then newest.
-async fn find(cx: &Cx, wishes: &[Wish]) -> Result<Vec<Found>> {
+async fn find(cx: &Cx, wishes: &[LinkRequest]) -> Result<Vec<Found>> {
     let (facts, readable) = (AccessFacts::columns(), readable(":account"));
     // SQLite takes the other columns from the row that `max` picks.
     let select = sql!(
@@ -156,7 +156,7 @@ fn writing(going: &[SkillRef], rows: &[Row<'_>]) -> Vec<Sql> {
     batch.map(|sql| sql.with("rows", rows)).into()
 }
 
-impl Wish {
+impl LinkRequest {
     fn read(link: &NewLink) -> Result<Self> {
         let &NewLink { follow, version, digest, .. } = link;
         let skill: SkillRef = link.skill.parse().map_err(Error::bad_request)?;
@@ -223,8 +223,12 @@ mod tests {
             ended: false,
         };
         let met = |follow, version| {
-            let wish =
-                Wish { skill: SkillRef::new("acme", "notes"), follow, version, digest: None };
+            let wish = LinkRequest {
+                skill: SkillRef::new("acme", "notes"),
+                follow,
+                version,
+                digest: None,
+            };
             [None, Some(1)].map(|pinned| wish.is_met_by(&link(pinned)))
         };
         assert_eq!(met(false, None), [true, true]);

@@ -27,7 +27,7 @@ pub async fn record(cx: &Cx, permit: &Permit<'_>, loaded: &[(Option<&str>, u64)]
             kept = Load::KEPT_PER_AGENT,
         ),
     ];
-    cx.db().note("trace", batch.map(|sql| sql.with("agent_id", &agent)).into()).await;
+    cx.db().batch_or_log("trace", batch.map(|sql| sql.with("agent_id", &agent)).into()).await;
 }
 
 pub async fn loads(cx: &Cx, agent: &str, query: &PageQuery) -> Result<Page<Load>> {

@@ -3,7 +3,7 @@
 use skillpin_api::{AgentUsage, Scope};
 
 use crate::auth::agent::served;
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::Result;
 use crate::model::SkillRef;
 use crate::service::skills;
@@ -12,7 +12,7 @@ use crate::storage::{SKILL_ID, sql};
 /// Requires permission to publish or delete the skill.
 pub async fn usage(cx: &Cx, skill: &SkillRef) -> Result<AgentUsage> {
     let caller = cx.signed_in()?;
-    let power = if caller.has(Scope::Manage) { Power::Manage } else { Power::Publish };
+    let power = if caller.has(Scope::Manage) { Permission::Manage } else { Permission::Publish };
     caller.require(power, &skill.publisher)?;
     skills::must_exist(cx, skill, None).await?;
     let served = served();

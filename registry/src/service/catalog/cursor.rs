@@ -3,7 +3,7 @@
 use skillpin_api::Sort;
 
 use crate::error::Result;
-use crate::service::paging::{self, NEWEST, wrong_cursor};
+use crate::service::paging::{self, MAX_ID, wrong_cursor};
 use crate::storage::Id;
 
 /// The sort key of the previous page's last listing.
@@ -20,7 +20,7 @@ pub struct Cursor {
 impl Cursor {
     pub fn read(sort: Sort, text: Option<&str>) -> Result<Self> {
         let Some(text) = text else {
-            return Ok(Self { id: if sort == Sort::Name { 0 } else { NEWEST }, ..Self::default() });
+            return Ok(Self { id: if sort == Sort::Name { 0 } else { MAX_ID }, ..Self::default() });
         };
         let (tier, name, id) = match (sort, &text.split('.').collect::<Vec<_>>()[..]) {
             (Sort::Relevance, &["r", tier, id]) => {

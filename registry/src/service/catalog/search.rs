@@ -7,11 +7,11 @@ use super::cursor::Cursor;
 use super::tiers::{Terms, within};
 use super::{LISTING, VERSION};
 use crate::auth::Cx;
-use crate::auth::access::{AccessFacts, GRANTED, Right, right, worth_asking};
+use crate::auth::access::{AccessFacts, GRANTED, Right, right, visibility_filter};
 use crate::error::Result;
 use crate::limits::LISTINGS_PER_PAGE;
 use crate::model::handle;
-use crate::service::paging::{self, NEWEST};
+use crate::service::paging::{self, MAX_ID};
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 
 /// Up to this many matches are fetched and then sorted. With more, scanning by name is faster.
@@ -86,7 +86,7 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
 }
 
 fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
-    let mut conditions = vec![worth_asking(cx.caller())];
+    let mut conditions = vec![visibility_filter(cx.caller())];
     if query.publisher.is_some() {
         conditions.push(format!("s.publisher_id = {PUBLISHER_ID}"));
     }
@@ -208,7 +208,7 @@ impl Finder<'_> {
 
     /// SQL: the exclusive upper bound on version ids in `tier`.
     fn before(&self, tier: usize) -> String {
-        if tier == self.cursor.tier { ":id".into() } else { NEWEST.to_string() }
+        if tier == self.cursor.tier { ":id".into() } else { MAX_ID.to_string() }
     }
 
     fn narrowed(&self, words: String) -> String {

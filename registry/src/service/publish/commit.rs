@@ -1,5 +1,7 @@
 //! Storing a package, and then its version.
 
+use std::sync::Arc;
+
 use skillpin_core::Package;
 
 use super::gate::Admitted;
@@ -37,11 +39,11 @@ pub async fn version(cx: &Cx, skill: &SkillRef, upload: &Admitted, plan: &Plan) 
     ];
     if plan.vacant {
         // A deleted skill may have leftover grants, which the new skill must not inherit.
-        batch.extend(skills::ending());
+        batch.extend(skills::revoke_if_empty());
         batch.push(sql!("DELETE FROM access_requests WHERE skill_id = {SKILL_ID}"));
     }
     batch.extend(plan.after.saving(skill, &plan.before));
-    batch.extend(indexing(&upload.package));
+    batch.extend(indexing(cx, &upload.package).await?);
     batch.push(inserting(upload));
     let published = event("version.publish", skill).numbered().detail(object.digest);
     batch.extend(published.for_publisher(&*skill.publisher));
@@ -93,7 +95,12 @@ fn assumptions(cx: &Cx, upload: &Admitted, plan: &Plan) -> Sql {
 }
 
 /// Returns the statements that store the file list and frontmatter of `:package`.
-pub fn indexing(package: &Package) -> Vec<Sql> {
+pub async fn indexing(cx: &Cx, package: &Arc<Package>) -> Result<Vec<Sql>> {
+    let package = package.clone();
+    cx.runtime().compute(move || Ok(index_statements(&package))).await
+}
+
+fn index_statements(package: &Package) -> Vec<Sql> {
     let files: Vec<_> = package.files().map(StoredFile::from).collect();
     let insert = |some| {
         sql!(

@@ -15,7 +15,7 @@ use self::gate::Admitted;
 use self::plan::Plan;
 use super::rate::{self, Action};
 use super::skills;
-use crate::auth::{Cx, Power};
+use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::model::{SkillRef, new_handle};
 use crate::ports::Upload;
@@ -31,7 +31,7 @@ pub async fn upload(
     body: impl Future<Output = Result<Upload>>,
 ) -> Result<Published> {
     let publisher = new_handle(publisher)?;
-    cx.signed_in()?.require(Power::Publish, &publisher)?;
+    cx.signed_in()?.require(Permission::Publish, &publisher)?;
     rate::count(cx, Action::Upload).await?;
     let Upload { bytes, mut lease } = body.await?;
     let (asked, hosts) = (options.clone(), cx.settings().required_hosts.clone());
@@ -60,7 +60,9 @@ async fn attempt(
         commit::version(cx, skill, admitted, &plan).await?
     } else {
         let mut batch = plan.after.saving(skill, &plan.before);
-        batch.extend(options.access.map(|_| skills::releasing(skill, false, &[plan.version])));
+        batch.extend(
+            options.access.map(|_| skills::lift_access_ceiling(skill, false, &[plan.version])),
+        );
         cx.db().batch(batch).await?;
         plan.version
     };

@@ -9,7 +9,7 @@ use crate::auth::Cx;
 use crate::error::{Error, Result};
 use crate::limits::VERSIONS_PER_SKILL;
 use crate::model::SkillRef;
-use crate::service::skills::Choices;
+use crate::service::skills::SkillChoices;
 use crate::storage::{Id, sql};
 
 #[derive(Debug)]
@@ -22,8 +22,8 @@ pub struct Plan {
     pub vacant: bool,
     /// Whether the upload may have the same digest as a yanked or deleted version.
     pub allow_withdrawn: bool,
-    pub before: Choices,
-    pub after: Choices,
+    pub before: SkillChoices,
+    pub after: SkillChoices,
 }
 
 /// The current state of the publisher and the skill.
@@ -40,18 +40,18 @@ struct State {
     latest_digest: Option<Digest>,
     default_access: Option<Access>,
     /// The newest version with the same digest as the upload.
-    twin: Option<Twin>,
+    twin: Option<SameDigest>,
 }
 
 #[derive(Deserialize)]
-struct Twin {
+struct SameDigest {
     number: u32,
     package_id: Option<Id>,
     yanked: Option<String>,
     blocked: u8,
 }
 
-impl Twin {
+impl SameDigest {
     /// Returns why this digest cannot be published again, or `None` if it can.
     fn obstacle(&self, allowed: bool) -> Option<String> {
         let again = "If it is meant to come back, allow a withdrawn version";
@@ -117,11 +117,11 @@ impl Plan {
 
         let default = options.default_access.or(state.default_access).unwrap_or_default();
         let access = state.access.unwrap_or(default);
-        let before = Choices { access, store_description: state.store_description.clone() };
+        let before = SkillChoices { access, store_description: state.store_description.clone() };
         let mut kept = before.clone();
         if vacant {
             // The default access level must not make a deleted skill more public than it was.
-            kept = Choices { access: access.min(default), store_description: None };
+            kept = SkillChoices { access: access.min(default), store_description: None };
         }
         Ok(Self {
             creates: same.is_none(),

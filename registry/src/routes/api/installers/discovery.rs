@@ -14,7 +14,7 @@ pub fn index(origin: &str, offers: &[Offer]) -> Value {
         json!({
             "name": name,
             "type": "archive",
-            "description": fitted(description),
+            "description": truncate_utf16(description),
             "url": package_url(origin, release.digest),
             "digest": release.digest,
             "version": release.version.to_string(),
@@ -24,7 +24,7 @@ pub fn index(origin: &str, offers: &[Offer]) -> Value {
 }
 
 /// An entry of the 0.1 index. `None` if a client could not fetch every file of the skill.
-pub fn old_entry(offer: &Offer, paths: &[&str]) -> Option<Value> {
+pub fn v01_entry(offer: &Offer, paths: &[&str]) -> Option<Value> {
     paths.iter().all(|path| survives_in_a_url(path)).then(|| {
         json!({
             "name": offer.name,
@@ -44,7 +44,7 @@ fn survives_in_a_url(path: &str) -> bool {
 
 /// Truncates a description to the limit in UTF-16 units. The specification counts characters, but
 /// the `skills` CLI counts units and skips an entry that is too long.
-fn fitted(description: &str) -> &str {
+fn truncate_utf16(description: &str) -> &str {
     let mut units = 0;
     let past = description.char_indices().find(|(_, c)| {
         units += c.len_utf16();
@@ -60,8 +60,8 @@ mod tests {
     #[test]
     fn a_description_is_cut_between_characters() {
         let (full, wide) = ("é".repeat(1024), format!("a{}", "🙂".repeat(600)));
-        assert_eq!(fitted(&full), full);
-        assert_eq!(fitted(&wide).encode_utf16().count(), 1023);
+        assert_eq!(truncate_utf16(&full), full);
+        assert_eq!(truncate_utf16(&wide).encode_utf16().count(), 1023);
     }
 
     #[test]

@@ -28,14 +28,14 @@ macro_rules! discovery {
             Route::api(
                 concat!("GET ", $base, "/.well-known/skills/index.json"),
                 concat!("Discover ", $what, ", in the 0.1 form"),
-                async |req, ()| old_index(req, &$offers(req).await?).await.map(Json),
+                async |req, ()| v01_index(req, &$offers(req).await?).await.map(Json),
             ),
             Route::api(
                 concat!("GET ", $base, "/.well-known/skills/{skill}/{*path}"),
                 concat!("Fetch a file of ", $what),
-                async |req, ()| old_file(req, &$offers(req).await?).await,
+                async |req, ()| v01_file(req, &$offers(req).await?).await,
             )
-            .noting(describe_file),
+            .with_openapi(describe_file),
         ]
     };
 }
@@ -78,18 +78,18 @@ async fn of_skill(req: &Request) -> Result<Vec<Offer>> {
     Ok(vec![offers::of_skill(req, &skill, version).await?])
 }
 
-async fn old_index(req: &Request, offers: &[Offer]) -> Result<Value> {
+async fn v01_index(req: &Request, offers: &[Offer]) -> Result<Value> {
     let digests: Vec<_> = offers.iter().map(|offer| offer.release.digest).collect();
     let files = Permits::for_digests(req, &digests).await?.files(SKILL_FILES).await?;
     let entries = offers.iter().filter_map(|offer| {
         let paths: Vec<_> = files.get(&offer.release.digest)?.iter().map(|it| &*it.path).collect();
-        discovery::old_entry(offer, &paths)
+        discovery::v01_entry(offer, &paths)
     });
     Ok(json!({ "skills": entries.collect::<Vec<_>>() }))
 }
 
 /// Serves a file of the 0.1 index. The URL has no version, so caches must revalidate it.
-async fn old_file(req: &Request, offers: &[Offer]) -> Result<Reply> {
+async fn v01_file(req: &Request, offers: &[Offer]) -> Result<Reply> {
     let offer = offers.iter().find(|offer| offer.name == req.param("skill"));
     let permit = Permit::for_digest(req, offer.ok_or(Error::NotFound)?.release.digest).await?;
     let fresh = if req.caller().is_some() { "private, no-store" } else { "private, no-cache" };

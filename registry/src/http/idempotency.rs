@@ -17,7 +17,7 @@ use super::reply::StoredReply;
 use super::{Reply, Request, Route};
 use crate::auth::Kind;
 use crate::error::{Error, Result};
-use crate::limits::{CHANGE_SECONDS, KEY_CHARS, REPLY_SECONDS};
+use crate::limits::{KEY_CHARS, KEY_LOCK_SECONDS, REPLY_SECONDS};
 use crate::model::Secret;
 use crate::storage::{Id, sql};
 
@@ -26,10 +26,10 @@ const WAITS: usize = 50;
 const WAIT: Duration = Duration::from_millis(200);
 
 #[derive(Serialize, Deserialize)]
-struct Kept {
+struct StoredOutcome {
     reply: StoredReply,
     /// The account and credential that sent the first request.
-    asker: Option<(Id, Option<Id>)>,
+    sender: Option<(Id, Option<Id>)>,
     /// The secret of the session that the reply opened, if any.
     session: Option<String>,
 }
@@ -48,7 +48,7 @@ pub async fn once(req: &Request, route: &Route) -> Result<Reply> {
     }
     let outcome = (route.handler)(req).await;
     // The reply is sent even if storing it fails.
-    if let Err(error) = attempt.settle(outcome.as_ref().ok()).await {
+    if let Err(error) = attempt.store_reply(outcome.as_ref().ok()).await {
         req.log_error("replay", &error);
     }
     outcome
@@ -56,7 +56,7 @@ pub async fn once(req: &Request, route: &Route) -> Result<Reply> {
 
 impl<'a> Attempt<'a> {
     async fn of(req: &'a Request, route: &Route) -> Result<Option<Self>> {
-        let key = match route.is_replayed() {
+        let key = match route.accepts_idempotency_key() {
             true if route.is_page() => {
                 let fields: Vec<(String, String)> = req.form().await?;
                 fields.into_iter().find(|(name, _)| name == IDEMPOTENCY_KEY).map(|it| it.1)
@@ -90,7 +90,7 @@ impl<'a> Attempt<'a> {
                     "INSERT INTO replies (key, expires_at) VALUES (:key, :then)
                      ON CONFLICT DO NOTHING RETURNING key",
                     key = key,
-                    then = req.now().plus(CHANGE_SECONDS).text(),
+                    then = req.now().plus(KEY_LOCK_SECONDS).text(),
                 ),
             ];
             if req.db().batch(batch).await?.value::<String>()?.is_some() {
@@ -109,27 +109,30 @@ impl<'a> Attempt<'a> {
     /// So resubmitting a form from the browser's history after a sign-out reveals nothing.
     async fn repeat(&self, sealed: &str) -> Result<Option<Reply>> {
         let damaged = || Error::internal("a stored reply is damaged");
-        let Kept { reply, asker, session } = self.open(sealed).ok_or_else(damaged)?;
+        let StoredOutcome { reply, sender, session } = self.open(sealed).ok_or_else(damaged)?;
         let is_theirs = match session.as_deref().map(Secret::new) {
             Some(session) => {
-                let holds = self.req.holder(Kind::Session, &session).await?.is_some();
+                let holds = self.req.find_caller(Kind::Session, &session).await?.is_some();
                 holds.then(|| self.req.set_session(Some(session))).is_some()
             }
-            None => asker.is_none() || asker == self.asker(),
+            None => sender.is_none() || sender == self.sender(),
         };
         Ok(is_theirs.then(|| reply.into()))
     }
 
     /// Stores the reply. After an error it releases the key instead, so that a retry runs again.
-    async fn settle(&self, reply: Option<&Reply>) -> Result<()> {
+    async fn store_reply(&self, reply: Option<&Reply>) -> Result<()> {
         let Some(reply) = reply.filter(|reply| reply.status < 400) else {
             let release =
                 sql!("DELETE FROM replies WHERE key = :key AND sealed IS NULL", key = self.id);
             return self.req.db().run(release).await.map(drop);
         };
         let session = self.req.new_session.borrow().clone();
-        let kept =
-            Kept { reply: reply.to_stored(), asker: self.asker(), session: session.flatten() };
+        let kept = StoredOutcome {
+            reply: reply.to_stored(),
+            sender: self.sender(),
+            session: session.flatten(),
+        };
         let update = sql!(
             "UPDATE replies SET sealed = :sealed, expires_at = :then,
                account_id = iif(:status = 303, :account, NULL) WHERE key = :key",
@@ -141,18 +144,18 @@ impl<'a> Attempt<'a> {
         self.req.db().run(update).await.map(drop)
     }
 
-    fn asker(&self) -> Option<(Id, Option<Id>)> {
+    fn sender(&self) -> Option<(Id, Option<Id>)> {
         Some((self.req.caller()?.account, self.req.credential()))
     }
 
-    fn seal(&self, kept: &Kept) -> Result<String> {
+    fn seal(&self, kept: &StoredOutcome) -> Result<String> {
         let mut nonce = [0; 12];
         getrandom::fill(&mut nonce).expect("the runtime has a source of randomness");
         let sealed = self.cipher.encrypt(&nonce.into(), &*serde_json::to_vec(kept)?);
         Ok(BASE64_STANDARD.encode([&nonce[..], &sealed.expect("a reply is not too long")].concat()))
     }
 
-    fn open(&self, sealed: &str) -> Option<Kept> {
+    fn open(&self, sealed: &str) -> Option<StoredOutcome> {
         let bytes = BASE64_STANDARD.decode(sealed).ok()?;
         let (nonce, sealed) = bytes.split_first_chunk::<12>()?;
         serde_json::from_slice(&self.cipher.decrypt(nonce.into(), sealed).ok()?).ok()
