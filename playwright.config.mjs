@@ -1,6 +1,16 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./xtask/js/chromium.mjs";
 
+/** What must hold on both hosts: the access table, stored data, and a walk through the main job. */
+const BOTH = ["api/access/routes", "api/fixtures", "browser/validate-journey"];
+
+/** Each project's host, and its files in `tests`. */
+const PROJECTS = {
+  workerd: ["workerd", "workerd/*", "browser/*", "embed/*", ...BOTH],
+  server: ["server", "server/*", "api/**/*", ...BOTH],
+  packaging: ["server", "packaging/*"],
+};
+
 export default defineConfig({
   // Playwright empties this folder first, so runs that overlap each need their own.
   outputDir: `test-results/${(process.env.SKILLPIN_TEST_RUN ??= String(process.pid))}`,
@@ -8,7 +18,8 @@ export default defineConfig({
   reporter: "list",
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  testMatch: "*.spec.mjs",
+  // Tests spend much of their time waiting, so there are more workers than cores.
+  workers: "150%",
   use: {
     actionTimeout: 40_000,
     screenshot: "only-on-failure",
@@ -22,5 +33,10 @@ export default defineConfig({
       ],
     },
   },
-  projects: ["api", "browser", "embed"].map((name) => ({ name, testDir: `tests/${name}` })),
+  projects: Object.entries(PROJECTS).map(([name, [host, ...files]]) => ({
+    name,
+    testDir: "tests",
+    testMatch: files.map((file) => `tests/${file}.spec.mjs`),
+    use: { host },
+  })),
 });

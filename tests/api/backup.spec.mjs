@@ -5,7 +5,7 @@ import { Project } from "../support/cli.mjs";
 import { SKILLPIN } from "../support/disk.mjs";
 import { expectJustWhatIsListed, FAULTY, interleaved, withFaults } from "../support/faults.mjs";
 import { populate } from "../support/populate.mjs";
-import { digestOf, expect, packageUrl, skillFiles, test } from "../support/registry.mjs";
+import { digestOf, expect, HOSTS, packageUrl, skillFiles, test } from "../support/registry.mjs";
 import { bytesOf, refused, statusOf } from "../support/replies.mjs";
 
 test.describe.configure({ timeout: 600_000 });
@@ -71,37 +71,42 @@ function edit(project, change) {
   });
 }
 
-test("a restore gives back every column of every table, and every package", async ({
-  ownRegistry,
-}) => {
-  const { source, secrets, project } = await backedUp(ownRegistry);
-  const before = await dump(source);
-  // A new table or column fails here until populate.mjs fills it, and below until a backup has it.
-  const unfilled = Object.entries(before).flatMap(([table, rows]) => {
-    const columns = Object.keys(rows[0] ?? { "*": null });
-    return columns
-      .filter((column) => !rows.some((row) => row[column]))
-      .map((column) => `${table}.${column}`);
+for (const [from, to] of [HOSTS, HOSTS.toReversed()]) {
+  test(`a restore from ${from} to ${to} gives back every column of every table, and every package`, async ({
+    ownRegistry,
+  }) => {
+    const { source, secrets, project } = await backedUp(ownRegistry, { host: from });
+    const before = await dump(source);
+    // A new table or column fails here until populate.mjs fills it, and below until a backup has it.
+    const unfilled = Object.entries(before).flatMap(([table, rows]) => {
+      const columns = Object.keys(rows[0] ?? { "*": null });
+      return columns
+        .filter((column) => !rows.some((row) => row[column]))
+        .map((column) => `${table}.${column}`);
+    });
+    expect(unfilled.sort()).toEqual(TRANSIENT_COLUMNS);
+
+    const target = await ownRegistry({ host: to });
+    await target.cookie();
+    await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
+    const { stdout } = await operator(target, project).run("admin restore backup");
+    expect(stdout).toContain(
+      "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 7 packages",
+    );
+    expect(await dump(target)).toEqual(before);
+    expect(await operator(target).json("admin fsck")).toEqual({ packages: 7, defects: [] });
+
+    await target
+      .publish("acme", skillFiles({ name: "gone", body: "New.\n" }), { token: secrets.owner })
+      .then(({ version }) => expect(version).toBe(2));
+    await target.api("/join", {
+      token: null,
+      json: { invitation: secrets.invitation, name: "eve" },
+    });
+    // It was the other registry's operator who made this one.
+    await refused(target.fetch("/api/v1/me", { token: secrets.backups }), 401, "invalid_token");
   });
-  expect(unfilled.sort()).toEqual(TRANSIENT_COLUMNS);
-
-  const target = await ownRegistry();
-  await target.cookie();
-  await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
-  const { stdout } = await operator(target, project).run("admin restore backup");
-  expect(stdout).toContain(
-    "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 7 packages",
-  );
-  expect(await dump(target)).toEqual(before);
-  expect(await operator(target).json("admin fsck")).toEqual({ packages: 7, defects: [] });
-
-  await target
-    .publish("acme", skillFiles({ name: "gone", body: "New.\n" }), { token: secrets.owner })
-    .then(({ version }) => expect(version).toBe(2));
-  await target.api("/join", { token: null, json: { invitation: secrets.invitation, name: "eve" } });
-  // It was the other registry's operator who made this one.
-  await refused(target.fetch("/api/v1/me", { token: secrets.backups }), 401, "invalid_token");
-});
+}
 
 test("a backup holds no secret, is its owner's alone, and survives Git's line ends", async ({
   ownRegistry,
@@ -135,7 +140,7 @@ test("thousands of records and large packages go there and back", async ({ ownRe
     "\u0001\0é".repeat(700),
   );
   await source.sql(`${numbers} INSERT INTO audit_readers SELECT 1, i FROM n`);
-  const [project, target] = [operator(source), await ownRegistry()];
+  const [project, target] = [operator(source), await ownRegistry({ host: "workerd" })];
   await project.run("admin backup backup");
   await operator(target, project).run("admin restore backup");
   await operator(target, project).run("admin backup again");

@@ -6,6 +6,7 @@ import { digestOf, expect, packageUrl, skillFiles, test } from "../support/regis
 import { bytesOf, statusOf } from "../support/replies.mjs";
 
 const FORMATS = fs.readdirSync(repo("tests/fixtures")).filter((name) => name.startsWith("format-"));
+const DATA_FOLDERS = { workerd: "data.tar.gz", server: "server-data.tar.gz" };
 
 test("the format that is written today has its fixtures", async ({ registry }) => {
   expect(FORMATS).toContain(`format-${(await registry.api("/admin/records")).format}`);
@@ -58,9 +59,10 @@ for (const format of FORMATS) {
     await expectWhole(registry);
   });
 
-  test(`the data folder and the lock of ${format} open`, async ({ ownRegistry }) => {
-    const data = scratch();
-    output("tar", ["-xzf", fixture("data.tar.gz"), "-C", data]);
+  test(`the data folder and the lock of ${format} open`, async ({ host, ownRegistry }) => {
+    const [archive, data] = [fixture(DATA_FOLDERS[host]), scratch()];
+    test.skip(format === "format-1" && host === "server", "the server began with format 2");
+    output("tar", ["-xzf", archive, "-C", data]);
     await expectWhole(await ownRegistry({ data, vars: { SKILLPIN_ADMIN_TOKEN: tokens.operator } }));
   });
 }

@@ -15,10 +15,8 @@ const found = ({ defects }) =>
 
 /** Replaces a package's object by what `change` makes of its bytes, or removes it for null. */
 async function damage(registry, digest, change) {
-  const bucket = await registry.miniflare.getR2Bucket("PACKAGES");
   const key = (await registry.objects()).find((key) => key.includes(digest.slice(7)));
-  const bytes = change(Buffer.from(await (await bucket.get(key)).arrayBuffer()));
-  await (bytes ? bucket.put(key, new Uint8Array(bytes)) : bucket.delete(key));
+  await registry.writeObject(key, change(await registry.readObject(key)));
 }
 
 const flipped = (bytes) => bytes.map((byte, index) => (index === 60 ? byte ^ 1 : byte));
@@ -36,7 +34,7 @@ test("a damaged package is never installed, and fsck finds it and mends it", asy
   const registry = await ownRegistry();
   const project = operator(registry);
   const skills = [];
-  // A small package passes through the Worker's memory, and a large one streams.
+  // A small package passes through the registry's memory, and a large one streams.
   for (const [size, bytes] of [
     ["small", 10],
     ["large", 300_000],
@@ -123,9 +121,7 @@ test("fsck rebuilds the search index and all else that follows from the records"
   ]) {
     await registry.sql(statement);
   }
-  await (
-    await registry.miniflare.getR2Bucket("PACKAGES")
-  ).put("packages/00/9000.zip", "Left over.");
+  await registry.writeObject("packages/00/9000.zip", Buffer.from("Left over."));
 
   const stray = "harmless stray_object packages/00/9000.zip";
   const defects = (state) =>

@@ -35,7 +35,7 @@ async function stored(server, { name, version }) {
 }
 
 /** A kill follows at most `between` acknowledged publishes. Throws if anything is lost. */
-export async function publishThroughKills({ publishes, between }) {
+export async function publishThroughKills({ host = "workerd", publishes, between }) {
   const data = scratch();
   const clients = Array.from({ length: CLIENTS }, (_, client) => {
     const uploads = uploadsOf(client, publishes / CLIENTS);
@@ -43,7 +43,7 @@ export async function publishThroughKills({ publishes, between }) {
   });
   const acknowledged = [];
   const counts = { kills: 0, interrupted: 0, committedUnacknowledged: 0 };
-  let server = await serve(data);
+  let server = await serve(host, data);
   try {
     while (acknowledged.length < publishes) {
       const from = acknowledged.length;
@@ -72,7 +72,7 @@ export async function publishThroughKills({ publishes, between }) {
       await Promise.all(publishing);
 
       // Before any retry could cover a loss up.
-      server = await serve(data);
+      server = await serve(host, data);
       for (const published of acknowledged.slice(from))
         assert.equal(await stored(server, published), published.digest);
       for (const { next } of clients) if (next) await stored(server, next);

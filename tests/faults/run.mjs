@@ -3,7 +3,10 @@ import { publishThroughKills } from "./kills.mjs";
 import { mixedLoad } from "./load.mjs";
 
 const TRIALS = {
-  kills: () => publishThroughKills({ publishes: 1000, between: 40 }),
+  kills: async () => ({
+    workerd: await publishThroughKills({ host: "workerd", publishes: 1000, between: 40 }),
+    server: await publishThroughKills({ host: "server", publishes: 1000, between: 40 }),
+  }),
   load: () => mixedLoad({ minutes: 5 }),
 };
 

@@ -1,23 +1,27 @@
-// A registry in a process of its own, as `cargo xtask serve` runs one.
+// A registry in a process of its own, on either host.
 import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { repo, SKILLPIN } from "../support/disk.mjs";
+import { SERVER } from "../support/hosts/server.mjs";
 
 export const TOKEN = `skp_${randomBytes(32).toString("hex")}`;
 
-/** Starts one on `data`, and gives `{url, pid, log, kill}`. */
-export async function serve(data, settings = {}) {
-  const child = spawn(
-    process.execPath,
-    [repo("worker/local/serve.mjs"), "--port", "0", "--data", data],
-    {
-      env: { PATH: process.env.PATH, SKILLPIN_ADMIN_TOKEN: TOKEN, ...settings },
-      // In a group of its own, which holds workerd too.
-      detached: true,
-    },
-  );
+/** For each host, its command, and what it prints once it is listening. */
+const HOSTS = {
+  workerd: [[process.execPath, repo("worker/local/serve.mjs")], /running at (\S+)/],
+  server: [[SERVER], /"url":"([^"]+)"/],
+};
+
+/** Starts one on `data`, and returns `{url, pid, log, kill}`. */
+export async function serve(host, data, settings = {}) {
+  const [[program, ...args], listening] = HOSTS[host];
+  const child = spawn(program, [...args, "--port", "0", "--data", data], {
+    env: { PATH: process.env.PATH, SKILLPIN_ADMIN_TOKEN: TOKEN, ...settings },
+    // In a process group of its own, which holds workerd too.
+    detached: true,
+  });
   const closed = once(child, "close");
   const signal = () => process.kill(-child.pid, "SIGKILL");
   process.once("exit", signal);
@@ -25,7 +29,7 @@ export async function serve(data, settings = {}) {
   const log = [];
   createInterface(child.stderr).on("line", (line) => log.push(line) > 100 && log.shift());
   for await (const line of createInterface(child.stdout)) {
-    const url = line.match(/running at (\S+)/)?.[1];
+    const url = line.match(listening)?.[1];
     if (!url) continue;
     child.stdout.resume();
     return { url, pid: child.pid, log, kill: () => (signal(), closed) };

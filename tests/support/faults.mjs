@@ -39,12 +39,11 @@ export async function interleaved(registry, at, first, second) {
 /** Runs the hourly upkeep as if every unfinished upload had been abandoned long ago. */
 export async function upkeepMuchLater(registry) {
   await registry.sql("UPDATE packages SET claimed_at = '2020' WHERE claimed_at IS NOT NULL");
-  const bucket = await registry.miniflare.getR2Bucket("PACKAGES");
   for (const key of (await registry.objects()).filter((key) => key.startsWith("spool/"))) {
-    await bucket.delete(key);
-    await bucket.put(key.replace(/\d{4}/, "2020"), "");
+    await registry.writeObject(key, null);
+    await registry.writeObject(key.replace(/\d{4}/, "2020"), Buffer.alloc(0));
   }
-  return (await (await registry.miniflare.getWorker()).scheduled()).outcome;
+  return registry.upkeep();
 }
 
 /** Asserts that the bucket has the package of every listed version, and once cleared, no other. */

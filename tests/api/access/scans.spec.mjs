@@ -39,7 +39,7 @@ test("no statement scans a table", async ({ ownRegistry }) => {
         await registry.api(`/skills?${query}&sort=${sort}`, { token: caller.token });
     }
   }
-  await (await registry.miniflare.getWorker()).scheduled();
+  await registry.upkeep();
 
   const run = await statements();
   expect(run.length).toBeGreaterThan(100);

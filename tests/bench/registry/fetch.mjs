@@ -5,11 +5,8 @@ import { packageUrl, skillFiles, startRegistry } from "../../support/registry.mj
 import { bytesOf } from "../../support/replies.mjs";
 import { rates } from "./load.mjs";
 
-export async function rows() {
-  const registry = await startRegistry();
-  const bare = await startRegistry({
-    wrapper: fileURLToPath(new URL("bare.worker.mjs", import.meta.url)),
-  });
+/** Publishes an open and a private package of 20 KB, and returns how a reader asks for each. */
+export async function warmPackages(registry) {
   const publish = async (access) => {
     const files = skillFiles({ body: randomBytes(9900).toString("hex") });
     const { name, digest } = await registry.publish("acme", files, { access });
@@ -23,14 +20,17 @@ export async function rows() {
   await registry.api(`/skills/acme/${closed.name}/grants`, {
     json: { to: { account: buyer.name } },
   });
-  const bucket = await bare.miniflare.getR2Bucket("PACKAGES");
-  await bucket.put("package", new Uint8Array(await bytesOf(fetch(open.url))));
+  return [open, { ...closed, headers: { Authorization: `Bearer ${buyer.token}` } }];
+}
 
-  const [peer, ...ours] = await rates([
-    { url: `${bare.url}/package` },
-    open,
-    { ...closed, headers: { Authorization: `Bearer ${buyer.token}` } },
-  ]);
+export async function rows() {
+  const registry = await startRegistry();
+  const bare = await startRegistry({
+    wrapper: fileURLToPath(new URL("bare.worker.mjs", import.meta.url)),
+  });
+  const [open, closed] = await warmPackages(registry);
+  await bare.writeObject("package", await bytesOf(fetch(open.url)));
+  const [peer, ...ours] = await rates([{ url: `${bare.url}/package` }, open, closed]);
   await Promise.all([registry.stop(), bare.stop()]);
   const row = { unit: "requests/s", peer: { name: "a bare Worker", value: peer } };
   return [

@@ -17,8 +17,13 @@ const THEIRS = { hostname: HOST, service: "shop" };
 /** What a new clone has once the site is built, and no trace of a deployment. */
 function clone() {
   const project = new Project();
-  for (const part of ["deploy", "local", "migrations", "wrangler.json"])
-    fs.cpSync(repo(`worker/${part}`), project.path(`worker/${part}`), { recursive: true });
+  for (const part of [
+    "registry/migrations",
+    "worker/deploy",
+    "worker/local",
+    "worker/wrangler.json",
+  ])
+    fs.cpSync(repo(part), project.path(part), { recursive: true });
   for (const part of ["node_modules", "target/site"]) project.link(part, repo(part));
   return project;
 }
