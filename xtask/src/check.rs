@@ -49,6 +49,7 @@ pub fn lint() -> Result<()> {
         command("cargo fmt --all --check"),
         command("cargo fmt --check --manifest-path fuzz/Cargo.toml"),
         rustfmt_of_rules()?,
+        command("cargo run --quiet --package xtask-imports"),
         command(
             "cargo clippy --workspace --all-targets --features skillpin-embed/schema -- -D warnings",
         ),
