@@ -1,5 +1,6 @@
 //! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
 
+mod access;
 mod account;
 mod admin;
 mod agent;
@@ -21,6 +22,7 @@ mod session;
 mod setup;
 mod token;
 
+pub use access::Access;
 pub use account::{
     Account, AccountUpdate, Invitation, InvitationLink, InvitationQuery, Join, Joined,
     NewInvitation,
@@ -40,7 +42,7 @@ pub use grant::{
     AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
     RequestStatus, StillAllowed,
 };
-pub use listing::{Access, Listing, ListingDetail, ListingPage, Version};
+pub use listing::{Listing, ListingDetail, ListingPage, Version};
 pub use page::{Page, PageQuery};
 pub use problem::Problem;
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};

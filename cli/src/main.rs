@@ -1,39 +1,24 @@
 //! The `skillpin` command.
+//!
+//! Each module imports only from those before it: [`system`], [`skill`], [`client`], [`project`],
+//! [`upstream`], [`commands`].
 
-mod backup;
-mod cache;
+mod client;
 mod commands;
-mod config;
-mod convert;
-mod definition;
-mod diff;
-mod discover;
-mod disk;
-mod fix;
-mod git;
-mod input;
-mod inspect;
-mod lock;
-mod outcome;
 mod project;
-mod registry;
-mod report;
-mod sources;
-mod terminal;
-mod tree;
-mod update;
+mod skill;
+mod system;
+mod upstream;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::commands::Cli;
-use crate::outcome::Outcome;
+use crate::system::exit::Outcome;
 
 /// A check is many small allocations on several threads, which glibc is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    Cli::parse().run().unwrap_or_else(|error| Outcome::report(&error)).into()
+    Cli::from_arguments().run().unwrap_or_else(|error| Outcome::report(&error)).into()
 }

@@ -5,8 +5,8 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::outcome::Outcome;
-use crate::terminal;
+use crate::system::exit::Outcome;
+use crate::system::terminal;
 
 pub const EXAMPLES: &str = "  \
   skillpin completions bash > ~/.local/share/bash-completion/completions/skillpin

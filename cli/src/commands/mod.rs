@@ -1,22 +1,22 @@
-//! The subcommands. Each has a file, with its arguments, its examples and its `run`.
+//! The subcommands. Each has a file with its arguments, its examples and its `run`.
 
-mod destination;
-mod paths;
-mod remote;
-mod selection;
+mod account;
+mod args;
+mod author;
+mod completions;
+mod help;
+mod operator;
+mod project;
+mod store;
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
-use serde::de::DeserializeOwned;
-use skillpin_api::{Access, Role};
-use skillpin_core::HostId;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::outcome::Outcome;
+use crate::system::exit::Outcome;
 
 /// Check, publish, pin and install Agent Skills
 #[derive(Parser)]
-#[command(name = "skillpin", version, after_help = AFTER_HELP, max_term_width = 100)]
+#[command(name = "skillpin", version, after_help = AFTER_HELP, max_term_width = help::MAX_WIDTH)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -24,151 +24,110 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  skillpin check skills/                     Check every skill in a folder
-  skillpin hash skills/draft-notes           Print a skill's digest
-  skillpin login https://skills.example.com  Save a token for a registry
-  skillpin publish skills/draft-notes        Publish a skill there
-  skillpin add @acme/draft-notes             Install a skill, and pin it
-  skillpin verify                            Check the installed skills against the lock
+  skillpin check skills/
+  skillpin login https://example.com
+  skillpin publish skills/draft-notes
+  skillpin add @acme/draft-notes
+  skillpin verify
+  skillpin help publish
 
-Exit status: 0 is fine, 1 is a fault in a skill or a pin, 2 is a wrong call or an I/O failure.
-SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login; the token goes to no other registry.";
+Exit status: 0 on success, 1 for a problem with a skill or a pin, 2 for a usage or I/O error.
 
+SKILLPIN_REGISTRY and SKILLPIN_TOKEN override the saved login. The token is sent to no other \
+registry.";
+
+impl Cli {
+    /// Parses the process's arguments. It exits after printing help or a usage error.
+    pub fn from_arguments() -> Self {
+        let matches = help::with_sections(Self::command(), SECTIONS).get_matches();
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// Declares the subcommands, dispatches to them, and gives each a section in `--help`.
 macro_rules! commands {
-    ($($variant:ident $module:ident,)*) => {
+    ($($heading:literal { $($variant:ident = $($module:ident)::+,)+ })+) => {
         #[derive(Subcommand)]
         enum Command {
-            $(#[command(after_help = format!("Examples:\n{}", $module::EXAMPLES))]
-            $variant($module::Args),)*
+            $($(#[command(after_help = format!("Examples:\n{}", $($module)::+::EXAMPLES))]
+            $variant($($module)::+::Args),)+)+
         }
+
+        const SECTIONS: &[help::Section] =
+            &[$(help::Section { heading: $heading, commands: [$(stringify!($variant)),+].len() }),+];
 
         impl Cli {
             pub fn run(self) -> Result<Outcome> {
                 match self.command {
-                    $(Command::$variant(args) => $module::run(args),)*
+                    $($(Command::$variant(args) => $($module)::+::run(args),)+)+
                 }
             }
         }
     };
 }
 
-mod accounts;
-mod add;
-mod admin;
-mod agent;
-mod audit;
-mod check;
-mod completions;
-mod delete;
-mod diff;
-mod explain;
-mod export;
-mod grants;
-mod hash;
-mod import;
-mod info;
-mod install;
-mod invitations;
-mod join;
-mod list;
-mod login;
-mod logout;
-mod new;
-mod pack;
-mod prompt;
-mod publish;
-mod publisher;
-mod remove;
-mod request;
-mod requests;
-mod search;
-mod sessions;
-mod settings;
-mod show;
-mod status;
-mod tokens;
-mod update;
-mod verify;
-mod whoami;
-mod yank;
-
-// In the order of `--help`.
+// In the order of `--help`: most used first.
 commands! {
-    New new,
-    Check check,
-    Explain explain,
-    Hash hash,
-    Pack pack,
-    Export export,
-    Import import,
-    Add add,
-    Remove remove,
-    Install install,
-    Verify verify,
-    Status status,
-    Update update,
-    List list,
-    Prompt prompt,
-    Show show,
-    Search search,
-    Info info,
-    Diff diff,
-    Request request,
-    Agent agent,
-    Login login,
-    Join join,
-    Logout logout,
-    Whoami whoami,
-    Publish publish,
-    Settings settings,
-    Yank yank,
-    Delete delete,
-    Requests requests,
-    Grants grants,
-    Publisher publisher,
-    Invitations invitations,
-    Tokens tokens,
-    Sessions sessions,
-    Accounts accounts,
-    Audit audit,
-    Admin admin,
-    Completions completions,
-}
-
-/// Reads `--host`, and lists the hosts in `--help` and in completions.
-fn host_ids() -> impl TypedValueParser<Value = HostId> {
-    api_words(HostId::ALL.iter().map(|host| host.id()))
-}
-
-/// Reads `--access`.
-fn access_levels() -> impl TypedValueParser<Value = Access> {
-    api_words([
-        PossibleValue::new("private").help("Only members and holders of a grant see it"),
-        PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
-        PossibleValue::new("open").help("Anyone has both"),
-    ])
-}
-
-fn roles() -> impl TypedValueParser<Value = Role> {
-    api_words(Role::ALL.iter().map(|role| role.id()))
-}
-
-/// Reads one of the API's enums by the words that its JSON has.
-fn api_words<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    words: impl IntoIterator<Item = impl Into<PossibleValue>>,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
+    "Authors" {
+        Check = author::check,
+        Publish = author::publish,
+        New = author::new,
+        Explain = author::explain,
+        Pack = author::pack,
+        Hash = author::hash,
+        Export = author::export,
+        Import = author::import,
+    }
+    "Projects" {
+        Add = project::add,
+        Install = project::install,
+        Verify = project::verify,
+        Status = project::status,
+        Update = project::update,
+        Remove = project::remove,
+        List = project::list,
+        Show = project::show,
+        Prompt = project::prompt,
+    }
+    "Store" {
+        Search = store::search,
+        Info = store::info,
+        Diff = store::diff,
+        Request = store::request,
+        Agent = store::agent,
+        Settings = store::settings,
+        Requests = store::requests,
+        Grants = store::grants,
+        Yank = store::yank,
+        Delete = store::delete,
+        Publisher = store::publisher,
+        Invitations = store::invitations,
+        Audit = store::audit,
+    }
+    "Account" {
+        Login = account::login,
+        Whoami = account::whoami,
+        Join = account::join,
+        Tokens = account::tokens,
+        Sessions = account::sessions,
+        Logout = account::logout,
+    }
+    "Operators" {
+        Admin = operator::admin,
+        Accounts = operator::accounts,
+    }
+    "Other" {
+        Completions = completions,
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     /// The examples in `--help` are the first thing that people copy.
     #[test]
-    fn every_example_is_a_right_call() {
+    fn every_example_parses() {
         let cli = Cli::command();
         for command in cli.get_subcommands().chain([&cli]) {
             let help = command.get_after_help().unwrap().to_string();

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::lock::Lock;
 use super::{Project, Scope};
-use crate::disk::{self, At, if_present};
-use crate::lock::Lock;
+use crate::system::disk::{self, At, if_present};
 
 const FILE: &str = ".gitattributes";
 /// What stands around our lines. Every other line is the user's.

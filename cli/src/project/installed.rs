@@ -8,7 +8,7 @@ use anyhow::Result;
 use skillpin_core::Digest;
 
 use super::Project;
-use crate::disk;
+use crate::system::disk;
 
 /// How sure it is that a folder is a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,46 +1,35 @@
 //! A lock, and the folders that its skills are installed in.
 
 mod attributes;
-mod held;
+pub mod discover;
+mod disk_copy;
+pub mod inspect;
+mod install_dirs;
 mod installed;
-mod places;
-mod replacement;
-mod shelf;
+pub mod lock;
+mod skills_dir;
+mod source_check;
 mod writer;
 
+use std::env;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::{env, fmt};
 
 use anyhow::{Result, ensure};
-pub use held::{Held, in_litter, is_local, local_part};
+pub use disk_copy::{Held, beginnings, in_litter, is_local, is_repository, local_part};
+pub use install_dirs::{Place, children, host_folders};
 pub use installed::{Copied, Installed};
-pub use places::{Place, children, host_folders};
-pub use replacement::Replacement;
-use serde::Serialize;
-pub use shelf::{loose_skill, skills_on};
+use lock::Lock;
+pub use lock::Scope;
+pub use skills_dir::{loose_skill, skills_on};
+pub use source_check::{Check, Standing};
 pub use writer::Writer;
 
-use crate::disk::{self, At, label};
-use crate::lock::Lock;
-use crate::terminal;
+use crate::client::cache;
+use crate::system::disk::{self, At, label};
 
 const LOCK: &str = "skills-lock.json";
 const USER_LOCK: &str = ".skill-lock.json";
-
-/// Whose skills they are.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scope {
-    Project,
-    User,
-}
-
-impl fmt::Display for Scope {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&terminal::word(self))
-    }
-}
 
 /// The `--global` of every command that works on a lock.
 #[derive(clap::Args)]
@@ -113,7 +102,7 @@ impl Project {
             return File::open(&self.root).at("open", &self.root);
         }
         // Windows cannot lock a folder.
-        let path = crate::cache::note_path("guards", &label(&self.root))?;
+        let path = cache::note_path("guards", &label(&self.root))?;
         std::fs::create_dir_all(disk::parent(&path)).at("create", &path)?;
         File::create(&path).at("create", &path)
     }

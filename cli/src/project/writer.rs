@@ -7,18 +7,19 @@
 //!
 //! The third step needs nothing but the disk, so each run also starts with it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use skillpin_core::{Digest, Package, SkillName};
 
-use super::places::children;
-use super::{Held, Project, Replacement, Scope, attributes};
-use crate::disk::{self, At, DRAFT, label};
-use crate::lock::Lock;
-use crate::outcome::fault;
-use crate::terminal::{self, in_words};
+use super::install_dirs::children;
+use super::lock::Lock;
+use super::{Held, Project, Scope, attributes};
+use crate::system::disk::{self, At, DRAFT, label};
+use crate::system::exit::fault;
+use crate::system::terminal::{self, in_words};
 
 /// The file in a stage that lists what is to be kept.
 const KEPT: &str = "kept.json";
@@ -55,7 +56,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Stages `package` in place of `held`, or with `None` its removal.
-    pub fn stage(&self, held: &Held, package: Option<&Package>, plan: &Replacement) -> Result<()> {
+    pub fn stage(
+        &self,
+        held: &Held,
+        package: Option<&Package>,
+        kept: &BTreeSet<String>,
+    ) -> Result<()> {
         self.ensure_inside(&held.path)?;
         let name = held.path.file_name().unwrap_or_default().display();
         let (new, old) = (mark(package.map(Package::digest)), mark(held.fingerprint));
@@ -63,8 +69,8 @@ impl<'a> Writer<'a> {
         fs::create_dir_all(disk::parent(&stage)).at("create", disk::parent(&stage))?;
         fs::create_dir(&stage).at("create", &stage)?;
         let Some(package) = package else { return Ok(()) };
-        if !plan.kept.is_empty() {
-            disk::write(&stage.join(KEPT), &serde_json::to_vec(&plan.kept)?)?;
+        if !kept.is_empty() {
+            disk::write(&stage.join(KEPT), &serde_json::to_vec(kept)?)?;
         }
         disk::unpack(&stage.join("new"), package)?;
         // A file system may change a name, or take two for one.

@@ -1,0 +1,196 @@
+//! `records.jsonl`: a header, the records, and a last line with the digest of all that.
+//!
+//! It is read and written a line at a time, since a large registry has millions.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+use skillpin_api::{BACKUP_FORMAT, Record, RecordBatch};
+use skillpin_core::Digest;
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::system::disk::{At, DRAFT, label, parse_json};
+use crate::system::exit::fault;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Header {
+    pub format: u32,
+    /// Where it was taken.
+    pub registry: String,
+    pub created_at: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Frame {
+    Backup(Header),
+    End { digest: Digest },
+}
+
+/// What a whole file holds.
+#[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub header: Header,
+    pub digest: Digest,
+    /// How many there are of each kind.
+    pub records: BTreeMap<String, u64>,
+    /// With their sizes.
+    #[serde(skip)]
+    pub packages: BTreeMap<Digest, u64>,
+    /// The operator's account, which is as old as the registry and so tells it from any other.
+    #[serde(skip)]
+    pub first: Option<Record>,
+}
+
+/// A file that has been read through once, and found whole.
+pub struct Records {
+    file: File,
+    path: PathBuf,
+    /// Removes a draft that is dropped.
+    draft: Option<TempPath>,
+    pub summary: Summary,
+}
+
+impl Records {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).at("read", path)?;
+        let (mut records, mut packages, mut first) = (BTreeMap::new(), BTreeMap::new(), None);
+        let (header, digest) = read(&file, path, |record| {
+            *records.entry(record.kind.clone()).or_default() += 1;
+            packages.extend(package_of(&record));
+            first.get_or_insert(record);
+            Ok(())
+        })?;
+        let summary = Summary { header, digest, records, packages, first };
+        Ok(Self { file, path: path.into(), draft: None, summary })
+    }
+
+    pub fn each(&self, take: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        read(&self.file, &self.path, take).map(drop)
+    }
+
+    /// Writes the same records to `draft`, with the versions of these packages deleted.
+    pub fn without(&self, deleted: &[Digest], mut draft: Draft) -> Result<Self> {
+        self.each(|mut record| {
+            if package_of(&record).is_some_and(|(digest, _)| deleted.contains(&digest)) {
+                let blanks = [("deleted", true.into()), ("description", "".into())];
+                let blanks = blanks.into_iter().chain([("license", serde_json::Value::Null)]);
+                record.fields.extend(blanks.map(|(name, value)| (name.into(), value)));
+            }
+            draft.push(&record)
+        })?;
+        draft.finish()
+    }
+
+    pub(super) fn persist(self, path: &Path) -> Result<Summary> {
+        drop(self.file);
+        let draft = self.draft.expect("only a draft is put in place");
+        draft.persist(path).map_err(|failed| failed.error).at("write", path)?;
+        Ok(self.summary)
+    }
+}
+
+/// The digest and the size of a version that is not deleted.
+fn package_of(Record { kind, fields }: &Record) -> Option<(Digest, u64)> {
+    if kind != "version" || fields.get("deleted")? == true {
+        return None;
+    }
+    Some((fields.get("digest")?.as_str()?.parse().ok()?, fields.get("size")?.as_u64()?))
+}
+
+/// Line ends and a BOM are outside the digest, so Git or an editor may change them.
+fn read(
+    mut file: &File,
+    path: &Path,
+    mut take: impl FnMut(Record) -> Result<()>,
+) -> Result<(Header, Digest)> {
+    let damaged = |why: &str| fault!("{} is damaged: {why}", label(path));
+    file.rewind().at("read", path)?;
+    let mut reader = BufReader::new(file);
+    let mut next_line = || -> Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        let mut bounded = reader.by_ref().take(RecordBatch::BYTES as u64);
+        let is_end = bounded.read_until(b'\n', &mut line).at("read", path)? == 0;
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        Ok((!is_end).then(|| line.to_vec()))
+    };
+
+    let first = next_line()?.unwrap_or_default();
+    let Ok(Frame::Backup(header)) = parse_json(&first) else {
+        return Err(damaged("its first line is not a backup's header"));
+    };
+    require_known(header.format)?;
+    let mut hash = Sha256::new().chain_update(&first).chain_update("\n");
+    let mut number = 1;
+    while let Some(line) = next_line()? {
+        number += 1;
+        let wrong = |_| damaged(&format!("line {number} is not a record"));
+        let record: Record = parse_json(&line).map_err(wrong)?;
+        if record.kind != "end" {
+            hash.update(&line);
+            hash.update("\n");
+            take(record)?;
+            continue;
+        }
+        let digest = digest_of(hash);
+        if !matches!(parse_json(&line), Ok(Frame::End { digest: stated }) if stated == digest) {
+            return Err(damaged("its lines do not have the digest that the last one states"));
+        }
+        while let Some(line) = next_line()? {
+            ensure!(line.is_empty(), damaged("it goes on after its end"));
+        }
+        return Ok((header, digest));
+    }
+    Err(damaged("it is cut short"))
+}
+
+fn require_known(format: u32) -> Result<()> {
+    ensure!(
+        format <= BACKUP_FORMAT,
+        "the backup has format {format}, and this skillpin knows formats up to {BACKUP_FORMAT}; \
+         upgrade skillpin"
+    );
+    Ok(())
+}
+
+fn digest_of(hash: Sha256) -> Digest {
+    let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    Digest::from_hex(&hex).expect("a SHA-256 has 64 digits")
+}
+
+/// A file that is being written, under a name that is not yet the backup's.
+pub struct Draft {
+    file: BufWriter<NamedTempFile>,
+    hash: Sha256,
+}
+
+impl Draft {
+    pub(super) fn new(folder: &Path, header: &Header) -> Result<Self> {
+        require_known(header.format)?;
+        let file = NamedTempFile::with_prefix_in(DRAFT, folder).at("write", folder)?;
+        let mut draft = Self { file: BufWriter::new(file), hash: Sha256::new() };
+        draft.push(&Frame::Backup(header.clone()))?;
+        Ok(draft)
+    }
+
+    pub fn push(&mut self, line: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(line)? + "\n";
+        self.hash.update(&line);
+        self.file.write_all(line.as_bytes()).at("write", self.file.get_ref().path())
+    }
+
+    /// It is read back from the disk, as a restore would read it.
+    pub fn finish(mut self) -> Result<Records> {
+        self.push(&Frame::End { digest: digest_of(self.hash.clone()) })?;
+        let file = self.file.into_inner().map_err(|failed| anyhow!(failed.into_error()))?;
+        file.as_file().sync_all().at("write", file.path())?;
+        let records = Records::open(file.path())?;
+        Ok(Records { draft: Some(file.into_temp_path()), ..records })
+    }
+}

@@ -1,0 +1,217 @@
+//! HTTP to one registry.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use std::{error, fmt, thread};
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use skillpin_api::{IDEMPOTENCY_KEY, Problem};
+use skillpin_core::limits::UPLOAD_BYTES;
+use ureq::http::{Method, Request, Response, StatusCode, header};
+use ureq::tls::TlsConfig;
+use ureq::{Agent, Proxy};
+
+use super::{Address, Call, Token, retry, unresponsive};
+use crate::system::exit::Fault;
+use crate::system::terminal::{self, visible};
+
+/// How long a registry may take to accept a connection, and to begin its reply to a read.
+const PROMPTLY: Duration = Duration::from_secs(10);
+/// How long it may be silent otherwise. There is no limit on a whole transfer, which may be slow.
+const SILENCE: Duration = Duration::from_secs(60);
+
+pub struct Client {
+    pub address: Address,
+    token: Option<Token>,
+    agent: Agent,
+}
+
+/// A registry's refusal.
+#[derive(Debug)]
+pub struct Refused {
+    pub status: u16,
+    pub problem: Option<Problem>,
+    /// Whether the body is a web page, which may be any proxy's.
+    pub is_page: bool,
+    message: String,
+}
+
+impl Refused {
+    /// The refusal that caused `error`, if one did.
+    pub fn of(error: &anyhow::Error) -> Option<&Self> {
+        error.downcast_ref().or_else(|| error.downcast_ref::<Fault>()?.0.downcast_ref())
+    }
+
+    pub fn status_of(error: &anyhow::Error) -> Option<u16> {
+        Some(Self::of(error)?.status)
+    }
+
+    /// The registry's error code. An error page from a proxy has none.
+    pub fn code_of(error: &anyhow::Error) -> Option<&str> {
+        Some(&Self::of(error)?.problem.as_ref()?.code)
+    }
+
+    /// Marks it as a [`Fault`] if the registry objects to the skill, and not to the request.
+    fn into_error(self) -> anyhow::Error {
+        let is_fault = self.problem.is_some() && matches!(self.status, 409 | 410 | 413 | 422);
+        if is_fault { Fault(self.into()).into() } else { self.into() }
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl error::Error for Refused {}
+
+impl Client {
+    pub fn new(address: Address, token: Option<Token>) -> Self {
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
+        let ring = Arc::new(rustls::crypto::ring::default_provider());
+        let config = Agent::config_builder()
+            .user_agent(concat!("skillpin/", env!("CARGO_PKG_VERSION")))
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
+            .http_status_as_error(false)
+            // No request and no token goes anywhere but to this address.
+            .max_redirects(0)
+            .timeout_connect(Some(PROMPTLY))
+            .timeout_per_read(Some(SILENCE))
+            .timeout_per_write(Some(SILENCE));
+        Self { address, token, agent: config.build().into() }
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, call: &Call) -> Result<T> {
+        serde_json::from_slice(&self.bytes(call)?)
+            .with_context(|| format!("{} does not answer as a Skillpin registry", self.address))
+    }
+
+    /// The body of a successful reply. A failure that may pass is tried again, a few times.
+    pub fn bytes(&self, call: &Call) -> Result<Vec<u8>> {
+        ensure!(!unresponsive::is_given_up(&self.address), "no answer from {}", self.address);
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (error, passing, asked) = match self.exchange(call) {
+                Ok(reply) if reply.status().is_success() => return Ok(reply.into_body()),
+                Ok(reply) => {
+                    let status = reply.status().as_u16();
+                    let asked = text_of(&reply, header::RETRY_AFTER)
+                        .and_then(|header| retry::asked(header, SystemTime::now()));
+                    let passing =
+                        status == 429 || (call.repeatable && matches!(status, 500 | 502..=504));
+                    (self.refusal(call, &reply, asked).into_error(), passing, asked)
+                }
+                Err(error) => {
+                    let kind = error.downcast_ref().map(io::Error::kind);
+                    let is_last = retry::pause(tries, None).is_none();
+                    let is_silent = kind == Some(io::ErrorKind::TimedOut);
+                    if is_silent || (is_last && kind == Some(io::ErrorKind::ConnectionRefused)) {
+                        unresponsive::give_up_on(&self.address);
+                    }
+                    let words = match kind {
+                        Some(io::ErrorKind::TimedOut) => "no answer in time from",
+                        Some(io::ErrorKind::ConnectionRefused) => "nothing listens at",
+                        _ => "no whole answer from",
+                    };
+                    (
+                        error.context(format!("{words} {}", self.address)),
+                        call.repeatable && !is_silent,
+                        None,
+                    )
+                }
+            };
+            let Some(pause) = retry::pause(tries, asked).filter(|_| passing) else {
+                return Err(error);
+            };
+            if asked.is_some() {
+                terminal::warn(format_args!("{} asks to wait {} s", self.address, pause.as_secs()));
+            }
+            thread::sleep(pause);
+        }
+    }
+
+    fn exchange(&self, call: &Call) -> Result<Response<Vec<u8>>> {
+        let url = format!("{}{}", self.address, call.target);
+        let mut request = Request::builder().method(&call.method).uri(url);
+        if let Some(token) = &self.token {
+            request = request.header(header::AUTHORIZATION, token.bearer());
+        }
+        if let Some(key) = &call.key {
+            request = request.header(IDEMPOTENCY_KEY, key);
+        }
+        let reply = match &call.body {
+            Some((kind, body)) => {
+                self.agent.run(request.header(header::CONTENT_TYPE, *kind).body(&**body)?)
+            }
+            None if call.method == Method::GET => {
+                let request = self.agent.configure_request(request.body(())?);
+                let request = request.timeout_recv_response(Some(PROMPTLY)).build();
+                unresponsive::watch(&self.address, || self.agent.run(request))
+            }
+            None => self.agent.run(request.body(())?),
+        };
+        let reply = reply.map_err(|error| match error {
+            ureq::Error::Timeout(_) => io::ErrorKind::TimedOut.into(),
+            error => error.into_io(),
+        });
+        let (head, body) = reply?.into_parts();
+        let mut bytes = Vec::new();
+        // The edge may call an empty reply gzip, which it is not.
+        if head.status != StatusCode::NO_CONTENT {
+            body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
+        }
+        ensure!(bytes.len() as u64 <= UPLOAD_BYTES, "it is longer than any package");
+        Ok(Response::from_parts(head, bytes))
+    }
+
+    pub(super) fn needs_token(&self) -> String {
+        let address = &self.address;
+        format!(
+            "{address} needs a token: run `skillpin login {address}`, \
+             or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
+        )
+    }
+
+    fn refusal(&self, call: &Call, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
+        let address = &self.address;
+        let status = reply.status();
+        let problem: Option<Problem> = serde_json::from_slice(reply.body()).ok();
+        let mut message = match (status.as_u16(), &problem, text_of(reply, header::LOCATION)) {
+            (401, ..) if self.has_token() => {
+                format!("{address} does not accept the token; it may have expired or been revoked")
+            }
+            (401, ..) => self.needs_token(),
+            (404, Some(problem), _) if problem.code == "not_found" => {
+                let path = call.target.split('?').next().unwrap_or_default();
+                let thing = path.trim_start_matches("/api/v1/");
+                format!("{address} has no `{thing}`, or it is not yours to see")
+            }
+            (_, Some(problem), _) => visible(&problem.detail).into_owned(),
+            (300..=399, _, Some(to)) => {
+                format!("{address} redirects to {}; use the registry's own address", visible(to))
+            }
+            (404 | 410, ..) => {
+                format!("{address} answered {status}, and not as a Skillpin registry")
+            }
+            _ => format!("{address} answered {status}"),
+        };
+        if let Some(wait) = asked {
+            message += &format!(" (try again in {} s)", wait.as_secs());
+        }
+        let is_page = reply.body().trim_ascii_start().starts_with(b"<");
+        Refused { status: status.as_u16(), problem, is_page, message }
+    }
+}
+
+fn text_of<T>(reply: &Response<T>, name: header::HeaderName) -> Option<&str> {
+    reply.headers().get(name)?.to_str().ok()
+}

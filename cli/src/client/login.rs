@@ -1,0 +1,126 @@
+//! Which registry to use, and which token it may be sent.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use super::{Address, Client, Reference, Token};
+use crate::system::disk::{self, At, if_present};
+use crate::system::terminal;
+
+/// The saved logins.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Logins {
+    /// The registry of the latest login.
+    pub default: Option<Address>,
+    #[serde(default)]
+    pub registries: BTreeMap<Address, Login>,
+    /// The idempotency key of a `join` that has had no reply, with which the next run gets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub joining: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Login {
+    pub token: Token,
+}
+
+impl Logins {
+    pub fn path() -> Result<PathBuf> {
+        Ok(etcetera::choose_base_strategy()?.config_dir().join("skillpin").join("logins.json"))
+    }
+
+    pub fn load() -> Result<Self> {
+        let path = Self::path()?;
+        let Some(bytes) = if_present(fs::read(&path)).at("read", &path)? else {
+            return Ok(Self::default());
+        };
+        // The parser's own message might quote a token.
+        serde_json::from_slice(&bytes).ok().with_context(|| {
+            format!("{} is damaged; delete it and run `skillpin login`", path.display())
+        })
+    }
+
+    /// Saves a token, and makes its registry the default.
+    pub fn add(&mut self, address: Address, token: Token) -> Result<()> {
+        self.registries.insert(address.clone(), Login { token });
+        self.default = Some(address);
+        if variable("SKILLPIN_TOKEN").is_some() {
+            terminal::warn(
+                "SKILLPIN_TOKEN is set, and is used in place of this login until you unset it",
+            );
+        }
+        self.save()
+    }
+
+    pub fn save(&self) -> Result<()> {
+        disk::write_private(&Self::path()?, &serde_json::to_vec_pretty(self)?)
+    }
+}
+
+/// The `--registry` of every command that talks to one.
+#[derive(clap::Args, Default)]
+pub struct Choice {
+    /// The registry [default: $SKILLPIN_REGISTRY, or the saved login's]
+    #[arg(long, global = true, value_name = "URL", display_order = 95)]
+    registry: Option<Address>,
+}
+
+impl Choice {
+    pub fn of(registry: Option<Address>) -> Self {
+        Self { registry }
+    }
+
+    /// The registry that the user chose, if any.
+    pub fn chosen(&self) -> Result<Option<Address>> {
+        match &self.registry {
+            Some(address) => Ok(Some(address.clone())),
+            None => {
+                from_environment()?.map_or_else(|| Ok(Logins::load()?.default), |it| Ok(Some(it)))
+            }
+        }
+    }
+
+    pub fn address(&self) -> Result<Address> {
+        self.chosen()?.context(
+            "no registry is chosen: run `skillpin login URL`, set SKILLPIN_REGISTRY or pass --registry",
+        )
+    }
+
+    /// The registry that `skill` names, or else the chosen one.
+    pub fn address_of(&self, skill: &Reference) -> Result<Address> {
+        skill.registry.clone().map_or_else(|| self.address(), Ok)
+    }
+
+    pub fn client(&self) -> Result<Client> {
+        self.client_for(&self.address()?)
+    }
+
+    /// `SKILLPIN_TOKEN` goes to `SKILLPIN_REGISTRY` alone or, without that, to the chosen registry.
+    /// A saved token goes to its own. So no mirror, lock or link gets one that was meant for another.
+    pub fn client_for(&self, address: &Address) -> Result<Client> {
+        let home = || from_environment()?.map_or_else(|| self.chosen(), |it| Ok(Some(it)));
+        let token = match variable("SKILLPIN_TOKEN") {
+            Some(token) if home()?.as_ref() == Some(address) => {
+                Some(Token::new(&token).context("SKILLPIN_TOKEN is wrong")?)
+            }
+            _ => Logins::load()?.registries.remove(address).map(|login| login.token),
+        };
+        Ok(Client::new(address.clone(), token))
+    }
+}
+
+fn from_environment() -> Result<Option<Address>> {
+    variable("SKILLPIN_REGISTRY")
+        .map(|text| text.parse().context("SKILLPIN_REGISTRY is wrong"))
+        .transpose()
+}
+
+/// CI systems set a variable to nothing when its secret is missing.
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.trim().is_empty())
+}

@@ -1,0 +1,20 @@
+//! The HTTP client for a registry, and what it saves on disk: logins, the cache and backups.
+
+mod address;
+pub mod backup;
+pub mod cache;
+mod call;
+mod http;
+mod login;
+mod reference;
+mod retry;
+mod routes;
+mod token;
+mod unresponsive;
+
+pub use address::Address;
+pub use call::Call;
+pub use http::{Client, Refused};
+pub use login::{Choice, Logins};
+pub use reference::{Reference, Selector, publisher_name};
+pub use token::Token;

@@ -1,0 +1,161 @@
+//! The calls that several commands make.
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+use skillpin_api::{
+    AgentUsage, ListingDetail, OtherAccess, Page, PageQuery, Problem, StillAllowed, Version, Viewer,
+};
+use skillpin_core::{Digest, Package, Upload};
+
+use super::{Call, Client, Reference, Refused, Selector};
+use crate::system::exit::fault;
+
+impl Client {
+    pub fn me(&self) -> Result<Viewer> {
+        self.json(&Call::api(&["me"]))
+    }
+
+    /// The publisher that was named, or else the only one that the token may publish as.
+    pub fn publisher(&self, named: Option<&str>) -> Result<String> {
+        if let Some(named) = named {
+            return Ok(named.into());
+        }
+        match &self.me()?.publishers[..] {
+            [only] => Ok(only.clone()),
+            [] => bail!("name a publisher with --publisher; `skillpin publisher create` makes one"),
+            several => bail!("choose a publisher with --publisher: {}", several.join(", ")),
+        }
+    }
+
+    /// `None` if there is no such skill, or none that the caller may see.
+    pub fn find(&self, skill: &Reference) -> Result<Option<ListingDetail>> {
+        match self.json(&Call::skill(skill, &[])) {
+            Err(error)
+                if matches!(
+                    Refused::code_of(&error),
+                    Some("not_found" | "deleted" | "blocked")
+                ) =>
+            {
+                Ok(None)
+            }
+            listing => listing.map(Some),
+        }
+    }
+
+    /// What it means that [`Self::find`] finds nothing.
+    pub fn absence(&self, skill: &Reference) -> String {
+        let hint =
+            if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
+        format!("{} has no {} {hint}", self.address, skill.skill())
+    }
+
+    /// A skill's listing, and the version that `skill` names.
+    pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
+        let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
+        let version = skill.pick(&detail).with_context(|| self.lack(skill, &detail))?.clone();
+        Ok((detail, version))
+    }
+
+    /// The number of the version that `skill` names. A token that may change it need not read it.
+    pub fn number_of(&self, skill: &Reference) -> Result<u32> {
+        match skill.version {
+            Some(Selector::Number(number)) => Ok(number),
+            _ => Ok(self.resolve(skill)?.1.number),
+        }
+    }
+
+    /// Why a listing does not have the version that `skill` names.
+    fn lack(&self, skill: &Reference, detail: &ListingDetail) -> String {
+        match skill.version {
+            Some(Selector::Number(number))
+                if self.fate(skill, number).is_some_and(|it| it.status == 410) =>
+            {
+                format!("{skill} has been deleted")
+            }
+            Some(Selector::Digest(_)) if detail.versions.iter().any(|it| it.digest.is_none()) => {
+                format!("there is no {skill} that you may read; see `skillpin request`")
+            }
+            _ => format!("there is no {skill}"),
+        }
+    }
+
+    /// What the registry says of a version that is not in the listing.
+    pub fn fate(&self, skill: &Reference, number: u32) -> Option<Problem> {
+        let error = self.bytes(&Call::skill(skill, &["versions", &number.to_string()])).err()?;
+        Refused::of(&error)?.problem.clone()
+    }
+
+    /// The digest of a version, which only those who may download it are told.
+    pub fn digest_of(&self, skill: &Reference, version: &Version) -> Result<Digest> {
+        let (address, name, number) = (&self.address, skill.skill(), version.number);
+        version.digest.ok_or_else(|| match self.has_token() {
+            true => fault!(
+                "{address} does not give you {name}@{number}; ask for it with `skillpin request {name}`"
+            ),
+            false => anyhow!("cannot fetch {name}: {}", self.needs_token()),
+        })
+    }
+
+    /// Deletes a grant or a membership, and gives the ways in which its holder still has access.
+    pub fn take_away(&self, call: Call) -> Result<Vec<OtherAccess>> {
+        let reply = self.bytes(&call.delete())?;
+        Ok(serde_json::from_slice::<StillAllowed>(&reply).unwrap_or_default().through)
+    }
+
+    /// How many agents load a skill of the caller's.
+    pub fn usage(&self, skill: &Reference) -> Result<AgentUsage> {
+        self.json(&Call::skill(skill, &["agents"]))
+    }
+
+    /// The package of `skill` that has this digest, and never any other bytes.
+    pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
+        let bytes = self.bytes(&Call::package(digest));
+        let (address, name) = (&self.address, skill.skill());
+        let bytes = bytes.map_err(|error| match Refused::code_of(&error) {
+            Some("not_found") => fault!(
+                "{address} does not give you {name} at {digest}; \
+                 if it is still there, ask for it with `skillpin request {name}`"
+            ),
+            Some("deleted") => fault!(
+                "{name} at {digest} has been deleted from {address}; \
+                 `skillpin update` moves a pin to the latest version, and `skillpin remove` drops it"
+            ),
+            _ => error.context(format!("cannot fetch {name}")),
+        })?;
+        verified(&bytes, digest).ok_or_else(|| {
+            let got = Digest::of(&bytes);
+            fault!("{address} sent bytes for {name} that are not the package {digest}; their digest is {got}")
+        })
+    }
+
+    /// The newest `most` items of a list that comes a page at a time.
+    pub fn items<T: DeserializeOwned>(&self, call: &Call, most: usize) -> Result<Vec<T>> {
+        self.pages(call, most, |page: Page<T>| (page.items, page.next_cursor))
+    }
+
+    /// As [`Self::items`], for a page of any shape.
+    pub fn pages<P: DeserializeOwned, T>(
+        &self,
+        call: &Call,
+        most: usize,
+        open: impl Fn(P) -> (Vec<T>, Option<String>),
+    ) -> Result<Vec<T>> {
+        let (mut all, mut cursor) = (Vec::new(), None);
+        while all.len() < most {
+            let limit = Some((most - all.len()).min(100) as u32);
+            let (items, next) = open(self.json(&call.clone().query(&PageQuery { cursor, limit }))?);
+            all.extend(items);
+            let Some(next) = next else { break };
+            cursor = Some(next);
+        }
+        all.truncate(most);
+        Ok(all)
+    }
+}
+
+/// `bytes` as a package, if they are exactly the canonical one of this digest.
+pub fn verified(bytes: &[u8], digest: Digest) -> Option<Package> {
+    // Nothing is unpacked until it is known to be what was asked for.
+    let upload = (Digest::of(bytes) == digest).then(|| Upload::open(None, bytes))?;
+    upload.first().into_package().filter(|package| package.digest() == digest)
+}

@@ -1,0 +1,21 @@
+//! The bearer token for a registry.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+/// A secret. It has no `Debug` or `Display`, so no message can hold it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Token(String);
+
+impl Token {
+    pub fn new(typed: &str) -> Result<Self> {
+        let token = typed.trim();
+        ensure!(!token.is_empty(), "no token was given");
+        ensure!(token.bytes().all(|b| b.is_ascii_graphic()), "a token is one word of ASCII");
+        Ok(Self(token.into()))
+    }
+
+    pub(super) fn bearer(&self) -> String {
+        format!("Bearer {}", self.0)
+    }
+}

@@ -1,0 +1,46 @@
+//! A registry that does not answer: saying so early, and not waiting for it twice.
+
+use std::collections::BTreeSet;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard};
+use std::thread;
+use std::time::Duration;
+
+use super::Address;
+use crate::system::terminal;
+
+/// How long a reply takes before the user is told.
+const NOTICE: Duration = Duration::from_secs(2);
+
+struct Known {
+    slow: BTreeSet<Address>,
+    silent: BTreeSet<Address>,
+}
+
+fn known() -> MutexGuard<'static, Known> {
+    static KNOWN: Mutex<Known> =
+        Mutex::new(Known { slow: BTreeSet::new(), silent: BTreeSet::new() });
+    KNOWN.lock().expect("no holder of the lock panics")
+}
+
+/// Runs `wait`, and tells once for each registry if that takes long.
+pub fn watch<T>(address: &Address, wait: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_waiting, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let is_slow = ended.recv_timeout(NOTICE) == Err(RecvTimeoutError::Timeout);
+            if is_slow && known().slow.insert(address.clone()) {
+                terminal::tell(&format!("Waiting for {address}, which has not answered yet.\n"));
+            }
+        });
+        wait()
+    })
+}
+
+pub fn give_up_on(address: &Address) {
+    known().silent.insert(address.clone());
+}
+
+pub fn is_given_up(address: &Address) -> bool {
+    known().silent.contains(address)
+}

@@ -1,0 +1,60 @@
+//! `skillpin join`.
+
+use anyhow::{Result, anyhow};
+use skillpin_api::{Join, Joined};
+
+use super::whoami::Identity;
+use crate::client::{Address, Call, Choice, Client, Logins, Refused, Token};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, Output, visible};
+
+pub const EXAMPLES: &str = "  \
+  skillpin join https://skills.example.com/join/SECRET --name ada     A new account
+  skillpin join https://skills.example.com/join/SECRET                With the one you have
+  skillpin join https://skills.example.com --name ada                 Where sign-up is open";
+
+/// Use an invitation or sign up, and save the login
+#[derive(clap::Args)]
+pub struct Args {
+    /// The invitation's link, or a registry whose sign-up is open
+    link: String,
+    /// The name of a new account
+    #[arg(long, value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
+    let (address, path) = Address::split(&link)?;
+    // A link works once, so anything that could fail afterwards is tried first.
+    let mut logins = Logins::load()?;
+    let fresh = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
+    let key = logins.joining.get_or_insert(fresh).clone();
+    logins.save()?;
+    let mut client = Choice::default().client_for(&address)?;
+    // A link that recovers an account is used by someone whose token no longer works.
+    if name.is_some() || (client.has_token() && client.me().is_err()) {
+        client = Client::new(address.clone(), None);
+    }
+    let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
+    let is_nameless = name.is_none();
+    let joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }).once(&key));
+    let joined: Joined = joined.map_err(|error| match Refused::status_of(&error) {
+        Some(400) if is_nameless => anyhow!("{error} Pass it as --name NAME."),
+        Some(400..500) => error,
+        _ => error.context("it is not known whether you have joined; run the same command again"),
+    })?;
+    logins.joining = None;
+    if let Some(token) = joined.token.as_deref().map(Token::new).transpose()? {
+        // Another login, or a logout, would lose the only way into the account.
+        let secret = visible(joined.token.as_deref().unwrap_or_default());
+        terminal::tell(&format!("Keep this token, which also signs in to the site: {secret}\n"));
+        logins.add(address.clone(), token.clone())?;
+        client = Client::new(address, Some(token));
+    } else {
+        logins.save()?;
+    }
+    output.print(&Identity::ask(&client)?, Identity::text)?;
+    Ok(Outcome::Fine)
+}

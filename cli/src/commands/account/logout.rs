@@ -1,0 +1,40 @@
+//! `skillpin logout`.
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::client::{Address, Choice, Logins};
+use crate::system::exit::Outcome;
+use crate::system::terminal::Output;
+
+pub const EXAMPLES: &str = "  \
+  skillpin logout                               The default registry's token
+  skillpin logout https://skills.example.com    Another's";
+
+/// Forget a saved token
+///
+/// The token itself stays good until it is revoked.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The registry
+    #[arg(value_name = "URL", conflicts_with = "registry")]
+    url: Option<Address>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let address = args.url.map_or_else(|| args.choice.address(), Ok)?;
+    let mut logins = Logins::load()?;
+    let forgotten = logins.registries.remove(&address).is_some();
+    if forgotten {
+        logins.default.take_if(|default| *default == address);
+        logins.save()?;
+    }
+    let words = if forgotten { "Forgot the token" } else { "No token is saved" };
+    let result = json!({ "registry": address, "forgotten": forgotten });
+    args.output.print(&result, |_| format!("{words} for {address}.\n"))?;
+    Ok(Outcome::Fine)
+}

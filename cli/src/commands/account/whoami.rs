@@ -1,0 +1,51 @@
+//! `skillpin whoami`.
+
+use anyhow::Result;
+use serde::Serialize;
+use skillpin_api::Viewer;
+
+use crate::client::{Address, Choice, Client};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{Output, in_words, visible};
+
+pub const EXAMPLES: &str = "  skillpin whoami";
+
+/// Say whose token is in use, and where it may publish
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    registry: Choice,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+pub struct Identity {
+    registry: Address,
+    #[serde(flatten)]
+    viewer: Viewer,
+}
+
+impl Identity {
+    pub fn ask(client: &Client) -> Result<Self> {
+        Ok(Self { registry: client.address.clone(), viewer: client.me()? })
+    }
+
+    pub fn text(&self) -> String {
+        let publishers = match &self.viewer.publishers[..] {
+            _ if self.viewer.operator => ", who may publish as any publisher".into(),
+            [] => String::new(),
+            names => {
+                let names = in_words(names.iter().map(|name| format!("@{}", visible(name))));
+                format!(", who may publish as {names}")
+            }
+        };
+        let name = visible(&self.viewer.name);
+        format!("Signed in to {} as {name}{publishers}.\n", self.registry)
+    }
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    args.output.print(&Identity::ask(&args.registry.client()?)?, Identity::text)?;
+    Ok(Outcome::Fine)
+}

@@ -1,0 +1,40 @@
+//! Arguments and value parsers that several commands share.
+
+mod destination;
+mod paths;
+mod remote;
+mod selection;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+pub use destination::{Artifact, Destination};
+pub use paths::Paths;
+pub use remote::{Remote, day, lifetime, row_id};
+pub use selection::Selection;
+use serde::de::DeserializeOwned;
+use skillpin_api::{Access, Role};
+use skillpin_core::HostId;
+
+/// Reads `--host`, and lists the hosts in `--help` and in completions.
+pub fn host_ids() -> impl TypedValueParser<Value = HostId> {
+    api_words(HostId::ALL.iter().map(|host| host.id()))
+}
+
+/// Reads `--access`.
+pub fn access_levels() -> impl TypedValueParser<Value = Access> {
+    api_words([
+        PossibleValue::new("private").help("Only members and holders of a grant see it"),
+        PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
+        PossibleValue::new("open").help("Anyone has both"),
+    ])
+}
+
+pub fn roles() -> impl TypedValueParser<Value = Role> {
+    api_words(Role::ALL.iter().map(|role| role.id()))
+}
+
+/// Reads one of the API's enums by the words that its JSON has.
+pub fn api_words<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    words: impl IntoIterator<Item = impl Into<PossibleValue>>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(words).try_map(|word| serde_json::from_value(word.into()))
+}

@@ -1,0 +1,63 @@
+//! The options of every command that makes a call or two to a registry.
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::client::{Choice, Client, Reference};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{Output, table, visible_lines};
+
+#[derive(clap::Args)]
+pub struct Remote {
+    #[command(flatten)]
+    pub registry: Choice,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Remote {
+    pub fn client(&self) -> Result<Client> {
+        self.registry.client()
+    }
+
+    /// For the registry that holds `skill`.
+    pub fn client_for(&self, skill: &Reference) -> Result<Client> {
+        self.registry.client_for(&self.registry.address_of(skill)?)
+    }
+
+    /// Prints a reply, or a sentence about it.
+    pub fn done(&self, reply: &impl Serialize, sentence: &str) -> Result<Outcome> {
+        self.output.print(reply, |_| visible_lines(sentence) + "\n")?;
+        Ok(Outcome::Fine)
+    }
+
+    /// Prints `{"items": [...]}`, or a table under `heads`.
+    pub fn list<T: Serialize, const N: usize>(
+        &self,
+        items: &[T],
+        heads: [&str; N],
+        row: impl Fn(&T) -> [String; N],
+    ) -> Result<Outcome> {
+        self.output.print(&json!({ "items": items }), |_| match items {
+            [] => "There are none.\n".into(),
+            _ => table([heads.map(String::from)].into_iter().chain(items.iter().map(row))),
+        })?;
+        Ok(Outcome::Fine)
+    }
+}
+
+/// The date of an RFC 3339 time.
+pub fn day(time: &str) -> String {
+    time.split('T').next().unwrap_or(time).into()
+}
+
+/// Reads the ID of a row of some list.
+pub fn row_id(text: &str) -> Result<u64> {
+    text.parse().ok().context("give its number, which is the ID in the list")
+}
+
+/// Reads `--expires`, such as `12h` or `90d`, as seconds.
+pub fn lifetime(text: &str) -> Result<u32> {
+    Ok(humantime::parse_duration(text)?.as_secs().try_into()?)
+}

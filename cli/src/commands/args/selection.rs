@@ -1,0 +1,46 @@
+//! Which skills on this machine `list`, `prompt` and `show` are about.
+
+use anyhow::Result;
+use skillpin_core::{HostId, SKILL_MD};
+
+use super::host_ids;
+use crate::project::discover::{self, Discovery};
+use crate::project::{Project, Scope};
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// What this host finds; may be repeated [default: the hosts that show signs of use]
+    #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
+    hosts: Vec<HostId>,
+    /// Only your own skills, in your home folder
+    #[arg(long, short)]
+    global: bool,
+}
+
+impl Selection {
+    /// With a `trigger`, only the skills that it triggers.
+    pub fn discover(&self, trigger: Option<&str>) -> Result<Discovery> {
+        let Discovery { mut skills, mut conflicts } = discover::discover(&self.hosts)?;
+        skills.retain(|skill| !self.global || skill.scope == Scope::User);
+        skills.retain(|skill| trigger.is_none_or(|words| skill.is_triggered_by(words)));
+        conflicts
+            .retain(|conflict| skills.iter().any(|skill| conflict.paths.contains(&skill.path)));
+        Ok(Discovery { skills, conflicts })
+    }
+
+    /// The copies that the lock pins for these hosts, and that no host finds for want of a `SKILL.md`.
+    pub fn lost(&self) -> Result<Vec<String>> {
+        let project = Project::current(self.global)?;
+        let mut lost = Vec::new();
+        for entry in project.lock()?.entries() {
+            for place in project.places(entry)? {
+                let is_read =
+                    self.hosts.is_empty() || self.hosts.iter().any(|it| place.hosts.contains(it));
+                if is_read && !place.path.join(SKILL_MD).exists() {
+                    lost.push(project.label(&place.path));
+                }
+            }
+        }
+        Ok(lost)
+    }
+}

@@ -1,0 +1,220 @@
+//! `skillpin publish`.
+
+mod prepare;
+mod receipt;
+mod send;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{fs, process};
+
+use anyhow::{Result, ensure};
+use prepare::{Prepared, prepare};
+use receipt::{Receipt, Status, text};
+use send::Sender;
+use skillpin_api::{Access, ListingPage, ListingQuery, PublishOptions, Sort};
+use skillpin_core::SkillName;
+
+use crate::client::{Call, Choice, Client, publisher_name};
+use crate::commands::args::{Paths, access_levels};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, Output};
+
+/// The exit status that shells give a command which Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+pub const EXAMPLES: &str = "  \
+  skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
+  skillpin publish draft-notes --replace            A new version of it
+  skillpin publish . --replace --dry-run            What publishing a repository would do
+  skillpin publish skills --access open             Anyone may download these
+  skillpin publish . --replace --all-or-nothing --list-missing     On every merge";
+
+/// Publish a skill, or every skill of a repository
+///
+/// A skill that equals its latest version is left as it is, so an interrupted run can be repeated.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    paths: Paths,
+    /// Whose skills these are [default: the token's only publisher]
+    #[arg(long, short, value_name = "NAME", env = "SKILLPIN_PUBLISHER", alias = "as")]
+    #[arg(value_parser = publisher_name)]
+    publisher: Option<String>,
+    /// Make a new version of a skill whose name is taken
+    #[arg(long)]
+    replace: bool,
+    /// Who may see and download it [default: what the skill has; for a new one, private unless
+    /// skillpin.toml or the publisher says otherwise]
+    #[arg(long, value_name = "LEVEL", value_parser = access_levels())]
+    access: Option<Access>,
+    /// What the store shows in place of the skill's own description; for one skill only
+    #[arg(long, value_name = "TEXT")]
+    store_description: Option<String>,
+    /// Have the registry say what would happen and what the store would show, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Publish nothing unless every skill passes, here and in a dry run at the registry
+    #[arg(long)]
+    all_or_nothing: bool,
+    /// Also name the publisher's skills that the source does not have; none is deleted
+    #[arg(long)]
+    list_missing: bool,
+    /// Publish even what is surely a credential; the audit log records that
+    #[arg(long)]
+    allow_credentials: bool,
+    /// Publish even what equals a version that was yanked or deleted
+    #[arg(long)]
+    allow_withdrawn: bool,
+    #[command(flatten)]
+    registry: Choice,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let client = args.registry.client()?;
+    let config = args.paths.config()?;
+    let default_access = args.paths.access(&config);
+    // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
+    let spool = tempfile::tempdir()?;
+    let progress = Progress::until_interrupted(args.output, spool.path())?;
+    let Prepared { rows, passed_over, names, mut outcome } = prepare(&args, &config, spool.path())?;
+    ensure!(
+        rows.len() <= 1 || args.store_description.is_none(),
+        "--store-description is for one skill, and there are {}",
+        rows.len()
+    );
+    let publisher = client.publisher(args.publisher.as_deref())?;
+    *progress.receipt() = Some(Receipt {
+        registry: client.address.to_string(),
+        publisher: publisher.clone(),
+        dry_run: args.dry_run,
+        skills: rows,
+        passed_over,
+        missing: None,
+    });
+
+    let options = PublishOptions {
+        replace: args.replace,
+        access: args.access,
+        store_description: args.store_description,
+        dry_run: args.dry_run,
+        allow_credentials: args.allow_credentials,
+        allow_withdrawn: args.allow_withdrawn,
+        default_access,
+    };
+    let sender =
+        |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
+    if args.all_or_nothing && outcome == Outcome::Fine && !args.dry_run {
+        outcome =
+            progress.send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false);
+    }
+    if args.all_or_nothing && outcome != Outcome::Fine {
+        terminal::error("nothing was published, since not every skill passes");
+    } else {
+        outcome.worsen(progress.send_all(&sender(options), true));
+    }
+    if args.list_missing && outcome != Outcome::Failure {
+        match missing(&client, &publisher, names) {
+            Ok(missing) => progress.update(|receipt| receipt.missing = missing),
+            Err(error) => outcome.worsen(Outcome::report(&error)),
+        }
+    }
+    let receipt = progress.receipt().take();
+    if let Some(receipt) = receipt {
+        args.output.print(&receipt, text)?;
+        if args.access.is_none() {
+            terminal::tell(&receipt.advice(default_access));
+        }
+    }
+    Ok(outcome)
+}
+
+/// What has been done so far, which is printed if the command is interrupted.
+#[derive(Clone, Default)]
+struct Progress(Arc<Mutex<Option<Receipt>>>);
+
+impl Progress {
+    fn until_interrupted(output: Output, spool: &Path) -> Result<Self> {
+        let progress = Self::default();
+        let (seen, spool) = (progress.clone(), spool.to_owned());
+        ctrlc::set_handler(move || {
+            // The lock is held to the end, so that no further upload starts.
+            let receipt = seen.receipt();
+            terminal::tell("\nInterrupted. Running the same command again finishes the job.\n");
+            let _ = receipt.as_ref().map(|receipt| output.print(receipt, text));
+            let _ = fs::remove_dir_all(&spool);
+            process::exit(INTERRUPTED);
+        })?;
+        Ok(progress)
+    }
+
+    fn receipt(&self) -> MutexGuard<'_, Option<Receipt>> {
+        self.0.lock().expect("no holder of the lock panics")
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Receipt) -> T) -> T {
+        change(self.receipt().as_mut().expect("the skills have been prepared"))
+    }
+
+    /// Sends each skill that has not failed. Unless the run `counts`, only failures are recorded.
+    fn send_all(&self, sender: &Sender<'_>, counts: bool) -> Outcome {
+        let waiting: Vec<_> = self.update(|receipt| {
+            let rows =
+                receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
+            rows.filter_map(|(index, row)| Some((index, row.name.clone()?, row.digest?))).collect()
+        });
+        let bar = terminal::progress(if counts { "Publishing" } else { "Trying" }, waiting.len());
+        let mut outcome = Outcome::Fine;
+        for (index, name, digest) in waiting {
+            bar.set_message(name.to_string());
+            if !sender.options.dry_run {
+                self.update(|receipt| receipt.skills[index].status = Status::Unknown);
+            }
+            let sent = sender.send(&name, digest);
+            let failure = sent.as_ref().err().map(|error| bar.suspend(|| Outcome::report(error)));
+            self.update(|Receipt { skills, .. }| match sent {
+                Ok(sent) if counts => skills[index].record(sent),
+                Ok(_) => {}
+                Err(error) => {
+                    (skills[index].status, skills[index].error) =
+                        (Status::Failed, Some(format!("{error:#}")))
+                }
+            });
+            outcome.worsen(failure.unwrap_or_default());
+            if outcome == Outcome::Failure {
+                break;
+            }
+            bar.inc(1);
+        }
+        outcome
+    }
+}
+
+/// The publisher's skills that have none of these names. `None` if a skill's name is not known.
+fn missing(
+    client: &Client,
+    publisher: &str,
+    names: Vec<Option<String>>,
+) -> Result<Option<Vec<SkillName>>> {
+    let Some(names) = names.into_iter().collect::<Option<HashSet<_>>>() else {
+        terminal::warn("a skill has no name, so it is not known which skills are missing");
+        return Ok(None);
+    };
+    let query = ListingQuery {
+        publisher: Some(publisher.into()),
+        sort: Some(Sort::Name),
+        ..ListingQuery::default()
+    };
+    let open = |page: ListingPage| (page.skills, page.next_cursor);
+    let listed = client.pages(&Call::api(&["skills"]).query(&query), usize::MAX, open)?;
+    Ok(Some(
+        listed
+            .into_iter()
+            .map(|it| it.name)
+            .filter(|name| !names.contains(name.as_str()))
+            .collect(),
+    ))
+}

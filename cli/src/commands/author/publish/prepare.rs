@@ -1,0 +1,178 @@
+//! Which skills a publish sends, decided before the registry is asked.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use skillpin_core::{Fields, Package, Severity, SkillName};
+
+use super::Args;
+use super::receipt::{PassedOver, Passing, Row, Status};
+use crate::project::{Copied, Installed};
+use crate::skill::config::Config;
+use crate::skill::input::{Home, Input};
+use crate::skill::report::{self, Standard};
+use crate::system::disk::{At, label};
+use crate::system::exit::{Outcome, fault};
+use crate::system::terminal::{self, count, visible};
+
+#[derive(Default)]
+pub struct Prepared {
+    /// The package of each that has not failed is in the spool, under its digest.
+    pub rows: Vec<Row>,
+    pub passed_over: Vec<PassedOver>,
+    /// The `name` of each skill of the source, whether it is sent or not. `None` if it has none.
+    pub names: Vec<Option<String>>,
+    pub outcome: Outcome,
+}
+
+pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
+    let installed = Installed::default();
+    let (skills, outcome) =
+        args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
+            let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
+            let name = fields.text("name").map(str::to_owned);
+            let is_copy = || match &input.home {
+                Home::Folder(folder) => {
+                    Ok::<_, anyhow::Error>(installed.find(folder)? == Some(Copied::Surely))
+                }
+                _ => Ok(false),
+            };
+            let reason = match () {
+                () if input.is_named => None,
+                // An installed copy is someone else's skill, or a past version of one's own.
+                () if is_copy()? => Some(Passing::Installed),
+                () if input.skill.within().is_some() && !args.paths.nested => Some(Passing::Nested),
+                () => fields.is_internal().then_some(Passing::Internal),
+            };
+            Ok(match reason {
+                Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
+                None => (name, Ok(row(&input, config, args.allow_credentials, spool)?)),
+            })
+        })?;
+    let mut prepared = Prepared { outcome, ..Prepared::default() };
+    for (name, skill) in skills {
+        if !matches!(skill, Err(PassedOver { reason: Passing::Installed, .. })) {
+            prepared.names.extend((name.is_some() || skill.is_ok()).then_some(name));
+        }
+        match skill {
+            Ok(row) => prepared.rows.push(row),
+            Err(passed) => prepared.passed_over.push(passed),
+        }
+    }
+    let Prepared { rows, passed_over, outcome, .. } = &mut prepared;
+    tell_passed_over(passed_over);
+    if rows.is_empty() && !passed_over.is_empty() {
+        bail!(
+            "there are only installed copies and internal skills; to publish one, name its folder"
+        );
+    }
+    rows.iter().flat_map(|row| &row.warnings).for_each(|it| terminal::warn(visible(it)));
+    refuse_namesakes(rows);
+    outcome.worsen(Outcome::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
+    Ok(prepared)
+}
+
+fn tell_passed_over(passed_over: &[PassedOver]) {
+    let mut nested = 0;
+    for PassedOver { path, reason } in passed_over {
+        let why = match reason {
+            Passing::Installed => "which a lock pins",
+            Passing::Internal => "which is marked as internal",
+            Passing::Nested => {
+                nested += 1;
+                continue;
+            }
+        };
+        terminal::tell(&format!("Passed over {}, {why}.\n", visible(path)));
+    }
+    if nested > 0 {
+        let skills = count(nested, "skill");
+        terminal::tell(&format!(
+            "Passed over {skills} within another; name one, or pass --nested for all.\n"
+        ));
+    }
+}
+
+fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) -> Result<Row> {
+    let (path, left_out) = (input.skill.path().into(), input.skill.left_out().clone());
+    let row = Row { path, left_out, ..Row::default() };
+    match admit(input, config, allow_credentials) {
+        Ok((package, name, warnings)) => {
+            report::tell_left_out(input);
+            let file = spool.join(package.digest().hex());
+            fs::write(&file, package.bytes()).at("write", &file)?;
+            Ok(Row { name: Some(name), digest: Some(package.digest()), warnings, ..row })
+        }
+        Err(error) => Ok(Row { status: Status::Failed, error: Some(error.to_string()), ..row }),
+    }
+}
+
+/// A skill must be valid by the defaults, as a registry asks, and pass by the settings too.
+fn admit<'a>(
+    input: &'a Input,
+    config: &Config,
+    allow_credentials: bool,
+) -> Result<(&'a Package, SkillName, Vec<String>)> {
+    let (package, name) = report::require_valid(input)?;
+    let options = config.options();
+    let report = input.skill.check(&options);
+    let standard = Standard {
+        hosts: options.hosts,
+        strict: config.strict,
+        quiet: true,
+        ..Standard::default()
+    };
+    let meets_settings = || match config.path.as_ref().filter(|_| !standard.passes(&report)) {
+        Some(settings) => {
+            terminal::tell(&report::faults(input, &report, &standard));
+            Err(fault!("{} does not meet {}", visible(&report.path), visible(&label(settings))))
+        }
+        None => Ok(()),
+    };
+    let holds_no_secret = || if allow_credentials { Ok(()) } else { ensure_no_secret(input) };
+    let fit = input
+        .ensure_none_ignored()
+        .and_then(|()| meets_settings())
+        .and_then(|()| holds_no_secret());
+    fit.inspect_err(|error| terminal::error(error))?;
+    // By now git has said that it tracks any file that this rule reports.
+    let warnings = report
+        .findings
+        .iter()
+        .filter(|it| it.severity == Severity::Warning && it.rule != "git-ignored");
+    let warnings =
+        warnings.map(|it| format!("{}: {} [{}]", input.spot(&it.place).shown, it.message, it.rule));
+    Ok((package, name, warnings.collect()))
+}
+
+fn ensure_no_secret(input: &Input) -> Result<()> {
+    let secrets = input.skill.secrets();
+    let places = secrets
+        .iter()
+        .map(|it| format!("\n  {}: {}", visible(&input.spot(&it.place).shown), it.what));
+    match places.collect::<String>() {
+        places if places.is_empty() => Ok(()),
+        places => Err(fault!(
+            "{} holds a credential:{places}\nremove it and revoke it; if it is meant to be shared, pass --allow-credentials",
+            visible(input.skill.path())
+        )),
+    }
+}
+
+/// Two different skills of one name would replace each other on every run, so neither is sent.
+fn refuse_namesakes(rows: &mut [Row]) {
+    let mut variants: HashMap<_, HashMap<_, _>> = HashMap::new();
+    for row in rows.iter().filter(|row| row.name.is_some()) {
+        variants.entry(row.name.clone()).or_default().insert(row.digest, row.path.clone());
+    }
+    for row in rows {
+        let mut namesakes = variants.get(&row.name).into_iter().flatten();
+        if let Some((_, other)) = namesakes.find(|(digest, _)| **digest != row.digest) {
+            let error = format!("{} has the name of a different skill, {other}", row.path);
+            terminal::error(visible(&error));
+            (row.status, row.error) = (Status::Failed, Some(error));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a publish did, for people and for programs.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use skillpin_api::{Access, Listing};
+use skillpin_core::{Digest, LeftOut, SkillName};
+
+use crate::system::terminal::{BAD, DOUBTFUL, FAINT, GOOD, count, one_line, visible};
+
+/// What happened to one skill.
+#[derive(Default, Serialize)]
+pub struct Row {
+    pub path: String,
+    pub status: Status,
+    pub name: Option<SkillName>,
+    pub version: Option<u32>,
+    pub digest: Option<Digest>,
+    pub access: Option<Access>,
+    /// In a dry run: what the store would show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Listing>,
+    /// For a new version of a skill: how many agents follow its latest one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub following_agents: Option<u32>,
+    /// What is not in the package, and why.
+    pub left_out: BTreeMap<String, LeftOut>,
+    /// What the check warned of.
+    pub warnings: Vec<String>,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Published,
+    Unchanged,
+    Failed,
+    /// It was being sent when the command was interrupted, and may have arrived.
+    Unknown,
+    /// Not sent, since the run had already ended.
+    #[default]
+    Skipped,
+}
+
+#[derive(Serialize)]
+pub struct Receipt {
+    pub registry: String,
+    pub publisher: String,
+    pub dry_run: bool,
+    pub skills: Vec<Row>,
+    pub passed_over: Vec<PassedOver>,
+    /// With `--list-missing`: the publisher's skills that the source does not have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing: Option<Vec<SkillName>>,
+}
+
+impl Receipt {
+    /// How to change levels that the call did not choose. `wanted` is that of `skillpin.toml`.
+    pub fn advice(&self, wanted: Option<Access>) -> String {
+        let stands_out = |row: &&Row| match wanted {
+            Some(wanted) => row.access.is_some_and(|access| access != wanted),
+            None => row.status == Status::Published && row.access == Some(Access::Private),
+        };
+        let names = self.skills.iter().filter(stands_out).filter_map(|row| row.name.as_ref());
+        let publisher = visible(&self.publisher);
+        let skills: String = names.map(|name| format!(" @{publisher}/{name}")).collect();
+        let (news, level) = match wanted {
+            _ if skills.is_empty() || self.dry_run => return String::new(),
+            Some(level) => (
+                "The `access` of skillpin.toml is for new skills. To apply it to the others",
+                level,
+            ),
+            None => ("A private skill is not in the catalog. To list it", Access::Listed),
+        };
+        format!("{news}:\n  skillpin settings{skills} --access {}\n", level.id())
+    }
+}
+
+/// A skill of the source that is not sent unless it is named.
+#[derive(Serialize)]
+pub struct PassedOver {
+    pub path: String,
+    pub reason: Passing,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Passing {
+    Installed,
+    Nested,
+    Internal,
+}
+
+pub fn reach(followers: Option<u32>) -> String {
+    let agents = followers.filter(|agents| *agents > 0);
+    let agents = agents.map(|agents| count(agents as usize, "following agent"));
+    agents.map(|agents| format!(", which affects {agents}")).unwrap_or_default()
+}
+
+pub fn text(receipt: &Receipt) -> String {
+    let published = if receipt.dry_run { "to publish" } else { "published" };
+    let kinds = [
+        (Status::Published, published, GOOD),
+        (Status::Unchanged, "unchanged", FAINT),
+        (Status::Failed, "failed", BAD),
+        (Status::Unknown, "interrupted", BAD),
+        (Status::Skipped, "not tried", BAD),
+    ];
+    let place = format!("{}/@{}", receipt.registry, visible(&receipt.publisher));
+    let mut text = String::new();
+    let mut counts = Vec::new();
+    for (status, word, style) in kinds {
+        let rows: Vec<_> = receipt.skills.iter().filter(|row| row.status == status).collect();
+        for row in &rows {
+            let what = match (status, &row.name, row.digest) {
+                (Status::Published | Status::Unchanged, Some(name), Some(digest)) => {
+                    let version =
+                        row.version.map(|number| format!("@{number}")).unwrap_or_default();
+                    let reach = reach(row.following_agents);
+                    format!("@{}/{name}{version} {digest}{reach}", receipt.publisher)
+                }
+                _ => row.path.clone(),
+            };
+            text += &format!("{style}{word}{style:#} {}\n", visible(&what));
+            if let (Status::Published, Some(name), Some(access)) = (status, &row.name, row.access) {
+                let shown = row.preview.as_ref().map(|listing| one_line(&listing.description));
+                let shown = shown.unwrap_or_else(|| format!("{place}/{name}"));
+                text += &format!("  {}: {shown}\n", access.id());
+            }
+        }
+        counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));
+    }
+    for name in receipt.missing.iter().flatten() {
+        let publisher = visible(&receipt.publisher);
+        text +=
+            &format!("{DOUBTFUL}missing{DOUBTFUL:#} @{publisher}/{name} is not in the source\n");
+    }
+    let skills = count(receipt.skills.len(), "skill");
+    let dry = if receipt.dry_run { " This was a dry run." } else { "" };
+    text + &format!("{skills} for {place}: {}.{dry}\n", counts.join(", "))
+}

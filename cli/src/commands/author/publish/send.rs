@@ -1,0 +1,89 @@
+//! Uploading one skill, and what the registry says of it.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use skillpin_api::{PublishOptions, Published};
+use skillpin_core::{Digest, Severity, SkillName};
+
+use super::receipt::{Row, Status, reach};
+use crate::client::{Call, Client, Reference, Refused};
+use crate::system::disk::At;
+use crate::system::exit::fault;
+use crate::system::terminal::visible;
+
+pub struct Sender<'a> {
+    pub client: &'a Client,
+    pub publisher: &'a str,
+    pub options: PublishOptions,
+    /// It holds each package under its digest.
+    pub spool: &'a Path,
+}
+
+/// The registry's reply to an upload.
+pub struct Sent {
+    reply: Published,
+    following_agents: Option<u32>,
+}
+
+impl Sender<'_> {
+    pub fn send(&self, name: &SkillName, digest: Digest) -> Result<Sent> {
+        let (client, skill): (_, Reference) =
+            (self.client, format!("@{}/{name}", self.publisher).parse()?);
+        let followers = || client.usage(&skill).ok().map(|usage| usage.following());
+        let reply = self.upload(digest).map_err(|error| explain(error, &skill, followers))?;
+        let replaces = reply.created && reply.version > 1;
+        Ok(Sent { reply, following_agents: replaces.then(followers).flatten() })
+    }
+
+    fn upload(&self, digest: Digest) -> Result<Published> {
+        let file = self.spool.join(digest.hex());
+        let package = fs::read(&file).at("read", &file)?;
+        let call = Call::api(&["publishers", self.publisher, "skills"]).query(&self.options);
+        let reply: Published = self.client.json(&call.upload(&package))?;
+        if reply.digest != Digest::of(&package) {
+            return Err(fault!(
+                "the registry computed {}, which is not what was sent",
+                reply.digest
+            ));
+        }
+        Ok(reply)
+    }
+}
+
+impl Row {
+    pub fn record(&mut self, Sent { reply, following_agents }: Sent) {
+        self.status = if reply.created { Status::Published } else { Status::Unchanged };
+        (self.version, self.access) = (Some(reply.version), Some(reply.access));
+        (self.preview, self.following_agents) = (reply.preview, following_agents);
+    }
+}
+
+/// A refusal in this command's terms.
+fn explain(
+    error: anyhow::Error,
+    skill: &Reference,
+    followers: impl Fn() -> Option<u32>,
+) -> anyhow::Error {
+    let Some(problem) = Refused::of(&error).and_then(|it| it.problem.as_ref()) else {
+        return error;
+    };
+    if problem.code == "name_taken" {
+        let why = format!("{skill} already exists with other content");
+        return fault!("{why}; pass --replace to make a new version{}", reach(followers()));
+    } else if problem.code == "withdrawn" {
+        return fault!(
+            "{}",
+            error.to_string().replace("allow a withdrawn version", "pass --allow-withdrawn")
+        );
+    }
+    let findings = problem.report.iter().flat_map(|it| &it.skills).flat_map(|it| &it.findings);
+    let errors = findings.filter(|finding| finding.severity == Severity::Error);
+    let errors: String = errors.map(|it| format!("\n  {}", visible(&it.message))).collect();
+    if errors.is_empty() {
+        error.context(skill.to_string())
+    } else {
+        fault!("{skill}: {error}{errors}")
+    }
+}

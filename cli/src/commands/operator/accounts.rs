@@ -1,0 +1,59 @@
+//! `skillpin accounts`.
+
+use anyhow::Result;
+use skillpin_api::{Account, AccountUpdate};
+
+use crate::client::Call;
+use crate::commands::args::{Remote, day};
+use crate::system::exit::Outcome;
+
+pub const EXAMPLES: &str = "  \
+  skillpin accounts list
+  skillpin accounts disable ada";
+
+/// List, disable and enable accounts, as the operator
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the accounts
+    List,
+    /// End an account's tokens, sessions, links and agents' tokens, and let nobody into it
+    Disable {
+        /// Its name
+        account: String,
+    },
+    /// Let an account be recovered again
+    Enable {
+        /// Its name
+        account: String,
+    },
+}
+
+pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+    let client = remote.client()?;
+    let (Action::Disable { account } | Action::Enable { account }) = &action else {
+        let accounts = client.items(&Call::api(&["accounts"]), usize::MAX)?;
+        return remote.list(&accounts, ["NAME", "JOINED", "DISABLED"], |it: &Account| {
+            let disabled = it.disabled_at.as_deref().map(day).unwrap_or_default();
+            [it.name.clone(), day(&it.created_at), disabled]
+        });
+    };
+    let disabled = matches!(action, Action::Disable { .. });
+    let call = Call::api(&["accounts", account]).patch(&AccountUpdate { disabled });
+    let account: Account = client.json(&call.repeatable())?;
+    let name = &account.name;
+    let sentence = match disabled {
+        true => format!("Disabled {name}. All that it held has ended."),
+        false => {
+            format!("Enabled {name}. `skillpin invitations create --recover {name}` lets them in.")
+        }
+    };
+    remote.done(&account, &sentence)
+}

@@ -1,0 +1,97 @@
+//! `skillpin admin`.
+
+mod backup;
+mod fsck;
+mod restore;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use skillpin_api::{Defect, StoredPackage};
+use skillpin_core::{Digest, byte_size};
+
+use crate::client::backup::Summary;
+use crate::client::{Call, Client};
+use crate::commands::args::Remote;
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, count};
+
+pub const EXAMPLES: &str = "  \
+  skillpin admin backup backups/monday             Copy the whole registry into a folder
+  skillpin admin backup backups/monday --replace   Bring that copy up to date
+  skillpin admin restore backups/monday            Fill an empty registry from it
+  skillpin admin fsck                              Check every package and the database
+  skillpin admin fsck --repair --from backups/monday";
+
+/// Back up, restore and check a registry, as its operator
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Backup(backup::Args),
+    Restore(restore::Args),
+    Fsck(fsck::Args),
+}
+
+pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+    match action {
+        Action::Backup(args) => backup::run(&args, &remote),
+        Action::Restore(args) => restore::run(&args, &remote),
+        Action::Fsck(args) => fsck::run(&args, &remote),
+    }
+}
+
+/// This many packages of up to this size fit a registry's memory together.
+const AT_ONCE: usize = 6;
+const SMALL_BYTES: u64 = 4 << 20;
+
+/// Does `work` for each digest and size, and gives what it found. It stops at the first failure.
+fn each_package<T: Send>(
+    doing: &'static str,
+    packages: impl IntoIterator<Item = (Digest, u64)>,
+    work: impl Fn(Digest) -> Result<Option<T>> + Sync,
+) -> Result<Vec<T>> {
+    let (small, large): (Vec<_>, Vec<_>) =
+        packages.into_iter().partition(|(_, size)| *size <= SMALL_BYTES);
+    let bar = terminal::progress(doing, small.len() + large.len());
+    let one = |&(digest, _): &(Digest, u64)| work(digest).inspect(|_| bar.inc(1)).transpose();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(AT_ONCE).build()?;
+    let found: Vec<T> = pool.install(|| small.par_iter().filter_map(one).collect::<Result<_>>())?;
+    found.into_iter().map(Ok).chain(large.iter().filter_map(one)).collect()
+}
+
+fn stored_packages(client: &Client) -> Result<Vec<StoredPackage>> {
+    client.items(&Call::api(&["admin", "packages"]), usize::MAX)
+}
+
+fn defect_of(client: &Client, digest: Digest) -> Result<Option<Defect>> {
+    client.json(&Call::api(&["admin", "packages", &digest.hex(), "defect"]))
+}
+
+fn store_package(client: &Client, digest: Digest, bytes: &[u8]) -> Result<()> {
+    client.bytes(&Call::api(&["admin", "packages", &digest.hex()]).store(bytes)).map(drop)
+}
+
+/// `2 skills, 3 versions, 1 account and 1 agent, with 3 packages (12 KiB)`.
+fn contents(summary: &Summary) -> String {
+    let of_kind = |kind| count(summary.records.get(kind).copied().unwrap_or(0) as usize, kind);
+    let records =
+        terminal::in_words(["skill", "version", "account", "grant", "agent"].map(of_kind));
+    let packages = count(summary.packages.len(), "package");
+    format!("{records}, with {packages} ({})", byte_size(summary.packages.values().sum()))
+}
+
+/// The JSON of a backup and of a restore. `transferred` counts the packages that this run moved.
+fn receipt(summary: &Summary, transferred: usize) -> serde_json::Value {
+    serde_json::json!({
+        "backup": summary,
+        "packages": summary.packages.len(),
+        "bytes": summary.packages.values().sum::<u64>(),
+        "transferred": transferred,
+    })
+}

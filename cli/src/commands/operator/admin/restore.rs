@@ -1,0 +1,108 @@
+//! `skillpin admin restore`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use skillpin_api::{NewRestore, RecordBatch, Restore};
+use skillpin_core::Digest;
+
+use super::{Remote, contents, each_package, receipt, store_package, stored_packages};
+use crate::client::backup::{Backup, Records};
+use crate::client::{Call, Client};
+use crate::system::disk::label;
+use crate::system::exit::{Outcome, fault};
+use crate::system::terminal::{self, count};
+
+/// Fill an empty registry from a backup, or go on with a restore that was interrupted
+#[derive(clap::Args)]
+pub struct Args {
+    /// What `skillpin admin backup` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Only check that the backup is whole, which needs no registry
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
+    let backup = Backup::at(&args.folder);
+    let records = backup.records()?;
+    let summary = &records.summary;
+    let (name, contents) = (backup.label(), contents(summary));
+    let client = if args.dry_run { None } else { Some(remote.client()?) };
+    require_packages(&backup, &records)?;
+    let Some(client) = client else {
+        let taken = &summary.header.created_at;
+        return remote
+            .done(&receipt(summary, 0), &format!("{name} is whole: {contents}, as of {taken}."));
+    };
+
+    let (address, total) = (&client.address, summary.records.values().sum());
+    let wanted =
+        NewRestore { format: summary.header.format, backup: summary.digest, records: total };
+    let Restore { restored } =
+        client.json(&Call::api(&["admin", "restore"]).put(&wanted).repeatable())?;
+    if restored == total {
+        let sentence = format!("{address} was already restored from {name}. Nothing was changed.");
+        return remote.done(&receipt(summary, 0), &sentence);
+    }
+    let sent = send_packages(&client, &backup, &records)
+        .and_then(|sent| send_records(&client, &records, restored).map(|()| sent))
+        .with_context(|| format!("{address} stays closed until this is run again and finishes"))?;
+    remote.done(&receipt(summary, sent), &format!("Restored {name} to {address}: {contents}."))
+}
+
+/// A backup with a hole is refused before the registry is touched.
+fn require_packages(backup: &Backup, records: &Records) -> Result<()> {
+    let lacking = each_package("Checking", records.summary.packages.clone(), |digest| {
+        Ok(backup.package(digest)?.is_none().then_some(digest))
+    })?;
+    lacking.iter().for_each(|digest| terminal::error(lack(backup, *digest)));
+    match lacking.len() {
+        0 => Ok(()),
+        number => Err(fault!("the backup lacks {}; nothing was changed", count(number, "package"))),
+    }
+}
+
+fn lack(backup: &Backup, digest: Digest) -> anyhow::Error {
+    fault!("{} is missing or damaged", label(&backup.package_path(digest)))
+}
+
+/// Gives how many the registry still lacked.
+fn send_packages(client: &Client, backup: &Backup, records: &Records) -> Result<usize> {
+    let there: BTreeSet<_> = stored_packages(client)?.into_iter().map(|it| it.digest).collect();
+    let mut packages = records.summary.packages.clone();
+    packages.retain(|digest, _| !there.contains(digest));
+    let sent = each_package("Sending", packages, |digest| {
+        let bytes = backup.package(digest)?.ok_or_else(|| lack(backup, digest))?;
+        store_package(client, digest, &bytes).map(Some)
+    })?;
+    Ok(sent.len())
+}
+
+fn send_records(client: &Client, records: &Records, restored: u64) -> Result<()> {
+    let summary = &records.summary;
+    let bar = terminal::progress("Restoring", summary.records.values().sum::<u64>() as usize);
+    let send = |batch: &mut RecordBatch| -> Result<()> {
+        client.bytes(&Call::api(&["admin", "restore", "records"]).post(batch).repeatable())?;
+        batch.offset += batch.records.drain(..).len() as u64;
+        bar.set_position(batch.offset);
+        Ok(())
+    };
+    let mut batch = RecordBatch { backup: summary.digest, offset: restored, records: Vec::new() };
+    let (mut seen, mut bytes) = (0, 0);
+    records.each(|record| {
+        seen += 1;
+        if seen <= restored {
+            return Ok(());
+        } else if batch.records.len() == RecordBatch::RECORDS || bytes > RecordBatch::BYTES / 2 {
+            send(&mut batch)?;
+            bytes = 0;
+        }
+        bytes += serde_json::to_vec(&record)?.len();
+        batch.records.push(record);
+        Ok(())
+    })?;
+    send(&mut batch)
+}

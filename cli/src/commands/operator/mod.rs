@@ -1,0 +1,4 @@
+//! Commands for a registry's operator.
+
+pub mod accounts;
+pub mod admin;

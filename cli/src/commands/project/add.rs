@@ -1,0 +1,203 @@
+//! `skillpin add`.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use skillpin_api::ListingDetail;
+use skillpin_core::{Digest, HostId, Package, SHARED_FOLDER};
+
+use crate::client::Reference;
+use crate::commands::args::{Remote, host_ids};
+use crate::project::lock::{Lock, Pin};
+use crate::project::{Held, Project, Whose, Writer, is_local};
+use crate::skill::convert::judge;
+use crate::skill::report;
+use crate::system::disk::label;
+use crate::system::exit::{Outcome, fault};
+use crate::system::terminal::{self, FAINT, GOOD, in_words, visible};
+use crate::upstream::{Replacement, Supply, sources};
+
+pub const EXAMPLES: &str = "  \
+  skillpin add @acme/draft-notes                      The latest version, for the hosts in use here
+  skillpin add @acme/draft-notes@3 --host codex       One version, for one host
+  skillpin add https://skills.example.com/@acme/draft-notes --global";
+
+/// Install skills from a registry, and pin them in skills-lock.json
+///
+/// Either all of them are added, or none is. A skill that is already pinned stays at its version
+/// unless another is named.
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name, perhaps with @VERSION or @sha256:HEX, or the URL of its page
+    #[arg(value_name = "SKILL", required = true)]
+    skills: Vec<Reference>,
+    /// Install for this host; may be repeated [default: those that the project shows signs of]
+    #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
+    hosts: Vec<HostId>,
+    /// Discard local edits to a skill that is already pinned
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(Serialize)]
+struct Added {
+    name: String,
+    source: String,
+    version: Option<u32>,
+    digest: Digest,
+    hosts: BTreeSet<HostId>,
+    paths: Vec<String>,
+    /// Whether the lock or a folder has changed.
+    changed: bool,
+    warnings: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let mut names = HashSet::new();
+    for skill in &args.skills {
+        ensure!(names.insert(&skill.name), "two of these skills are called {}", skill.name);
+    }
+    let project = args.whose.project()?;
+    let writer = Writer::open(&project)?;
+    let mut lock = project.lock()?;
+    let fetch = |skill: &Reference| fetch(skill, &lock, &args.remote);
+    let fetched = terminal::in_parallel("Fetching", &args.skills, fetch)?;
+    let mut fetched = fetched.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let hosts = hosts_for(&project, &lock, &args.hosts);
+    let mut added = Vec::new();
+    for (pin, package, _) in &mut fetched {
+        let old = lock.get(pin.skill.name.as_str()).and_then(|entry| entry.pin.clone());
+        if pin.hosts.is_empty() || !args.hosts.is_empty() {
+            pin.hosts.extend(&hosts);
+        }
+        let mut row = describe(pin, package);
+        row.changed = old.as_ref() != Some(pin);
+        for place in project.places_for(&row.name, &pin.hosts)? {
+            let (held, path) = (Held::read(&place.path)?, project.label(&place.path));
+            // A folder with exactly these files loses nothing by being pinned.
+            if !holds(&held, pin)? {
+                let is_ours = |entry| {
+                    project.places(entry).map(|it| it.iter().any(|it| it.path == place.path))
+                };
+                let installed = match (&old, lock.get(&row.name).map(is_ours).transpose()?) {
+                    (Some(old), Some(true)) => old,
+                    _ if held.is_vacant() => &*pin,
+                    _ => {
+                        return Err(fault!(
+                            "{path} is there already, and is not in the lock; move it away first"
+                        ));
+                    }
+                };
+                let plan = Replacement::plan(&Supply::default(), installed, &held, Some(package))?;
+                plan.authorize(&project, &held, args.force)?;
+                writer.stage(&held, Some(package), &plan.kept)?;
+                row.changed = true;
+            }
+            row.paths.push(path);
+        }
+        lock.set(pin, package)?;
+        added.push(row);
+    }
+    let is_first = project.ensure_locked().is_err();
+    writer.commit(&lock)?;
+    if is_first {
+        terminal::tell(&format!("Made the lock {}\n", visible(&label(lock.path()))));
+    }
+
+    for (pin, _, listing) in &fetched {
+        sources::remember_listing(pin, listing);
+    }
+    added.iter().flat_map(|row| &row.warnings).for_each(terminal::warn);
+    args.remote.output.print_skills(&added, text)?;
+    Ok(Outcome::Fine)
+}
+
+fn holds(held: &Held, pin: &Pin) -> Result<bool> {
+    let bare = || held.package_without(is_local).map(|it| it.map(|it| it.digest()));
+    Ok(held.digest() == Some(pin.digest) || bare()? == Some(pin.digest))
+}
+
+/// The pin that `skill` asks for, with the hosts that it has so far, and its verified package.
+fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Package, ListingDetail)> {
+    let client = remote.client_for(skill)?;
+    let plain = Reference { registry: None, ..skill.at(None) };
+    let entry = lock.get(skill.name.as_str());
+    let old = entry.and_then(|entry| entry.pin.as_ref());
+    let old = old.filter(|old| old.skill == plain && old.registry == client.address);
+    if let (Some(entry), None) = (entry, old) {
+        let from = entry.pin.as_ref().map_or_else(|| entry.origin(), Pin::url);
+        let moved = entry.pin.as_ref().filter(|pin| pin.skill == plain);
+        let moved = moved.map_or("", |_| ", or edit the address there if the registry has moved");
+        let name = &entry.name;
+        return Err(fault!("the lock already has {name} from {from}; remove that first{moved}"));
+    }
+
+    let kept = old.filter(|_| skill.version.is_none());
+    let (listing, version) = client.resolve(&kept.map_or_else(|| skill.clone(), Pin::by_digest))?;
+    let is_new = old.is_none_or(|old| Some(old.digest) != version.digest);
+    if let Some(reason) = version.yanked.as_ref().filter(|_| is_new) {
+        return Err(fault!("{plain}@{} has been yanked: {reason}", version.number));
+    }
+    if let Some(latest) = kept.and_then(|kept| kept.newer_in(&listing)) {
+        let (name, latest) = (&skill.name, latest.number);
+        terminal::warn(format_args!(
+            "{name} stays pinned; `skillpin update {name}` reviews version {latest}"
+        ));
+    }
+    let pin = Pin {
+        registry: client.address.clone(),
+        skill: plain,
+        version: kept.and_then(|kept| kept.version).or(Some(version.number)),
+        digest: client.digest_of(skill, &version)?,
+        hosts: old.map(|old| old.hosts.clone()).unwrap_or_default(),
+    };
+    let package = pin.admit(client.package(skill, pin.digest)?)?;
+    Ok((pin, package, listing))
+}
+
+/// Those that were named, or else those in use, or else the folder that most hosts share.
+fn hosts_for(project: &Project, lock: &Lock, named: &[HostId]) -> BTreeSet<HostId> {
+    if !named.is_empty() {
+        return named.iter().copied().collect();
+    }
+    let mut hosts = project.hosts_served(lock);
+    if hosts.is_empty() {
+        terminal::tell(&format!(
+            "No host shows a sign here, so skills go to {SHARED_FOLDER}, which most hosts read. \
+             For Claude Code, Kiro or Soma, pass --host.\n"
+        ));
+        hosts.insert(HostId::SkillsCli);
+    }
+    hosts
+}
+
+fn describe(pin: &Pin, package: &Package) -> Added {
+    let troubles = report::troubles(&judge(&pin.skill.name, package), &pin.hosts);
+    Added {
+        name: pin.skill.name.to_string(),
+        source: pin.reference().to_string(),
+        version: pin.version,
+        digest: pin.digest,
+        hosts: pin.hosts.clone(),
+        paths: Vec::new(),
+        changed: false,
+        warnings: troubles.iter().map(|trouble| format!("{}: {trouble}", pin.skill.name)).collect(),
+    }
+}
+
+fn text(row: &Added) -> String {
+    let (style, word) = if row.changed { (GOOD, "added") } else { (FAINT, "unchanged") };
+    format!(
+        "{style}{word}{style:#} {} {FAINT}{}{FAINT:#}\n  in {}, for {}\n",
+        row.source,
+        row.digest,
+        visible(&in_words(&row.paths)),
+        in_words(row.hosts.iter().map(|host| host.label()))
+    )
+}

@@ -1,0 +1,115 @@
+//! `skillpin remove`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use skillpin_core::HostId;
+
+use crate::commands::args::host_ids;
+use crate::project::lock::Entry;
+use crate::project::{Held, Place, Whose, Writer};
+use crate::system::disk;
+use crate::system::exit::Outcome;
+use crate::system::terminal::{GOOD, Output, in_words, visible};
+use crate::upstream::{Replacement, Supply};
+
+pub const EXAMPLES: &str = "  \
+  skillpin remove draft-notes                 Its folders and its pin
+  skillpin remove draft-notes --host kiro     Only for one host";
+
+/// Remove pinned skills, and their entries in the lock
+#[derive(clap::Args)]
+pub struct Args {
+    /// A skill's name, or @publisher/name
+    #[arg(value_name = "NAME", required = true)]
+    names: Vec<String>,
+    /// Only for this host; may be repeated
+    #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
+    hosts: Vec<HostId>,
+    /// Discard local edits, and files such as .env, after naming them
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Removed {
+    name: String,
+    paths: Vec<String>,
+    /// The hosts that it is still pinned for.
+    remaining_hosts: Vec<HostId>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = args.whose.project()?;
+    project.ensure_locked()?;
+    let writer = Writer::open(&project)?;
+    let mut lock = project.lock()?;
+    let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
+    let (mut removed, mut emptied) = (Vec::new(), Vec::new());
+    for entry in entries {
+        let mut pin = entry.owned("remove")?.clone();
+        for host in &args.hosts {
+            ensure!(pin.hosts.contains(host), "{} is not pinned for {host}", entry.name);
+        }
+        pin.hosts.retain(|host| !args.hosts.is_empty() && !args.hosts.contains(host));
+        let staying = project.places_for(&entry.folder, &pin.hosts)?;
+        let mut going = paths_of(&project.places(&entry)?);
+        going.retain(|path| !paths_of(&staying).contains(path));
+
+        let (supply, mut paths) = (Supply::default(), Vec::new());
+        for path in &going {
+            let held = Held::read(path)?;
+            if !path.is_symlink() {
+                Replacement::plan(&supply, &pin, &held, None)?
+                    .authorize(&project, &held, args.force)?;
+            }
+            if held.fingerprint.is_some() {
+                writer.stage(&held, None, &BTreeSet::new())?;
+                paths.push(project.label(path));
+            }
+        }
+        // A host that read it through a link gets a copy of its own.
+        for Place { path, .. } in &staying {
+            if disk::resolve(path).is_ok_and(|real| going.contains(&real)) {
+                let link = [Held::read(path)?];
+                writer.stage(&link[0], Some(&supply.package(&pin, &link)?), &BTreeSet::new())?;
+            }
+        }
+        emptied.extend(going);
+        if pin.hosts.is_empty() {
+            lock.remove(&entry.name);
+        } else {
+            lock.set_hosts(&pin)?;
+        }
+        removed.push(Removed {
+            name: entry.name,
+            paths,
+            remaining_hosts: Vec::from_iter(pin.hosts),
+        });
+    }
+    writer.commit_and_prune(&lock, &emptied)?;
+    args.output.print_skills(&removed, text)?;
+    Ok(Outcome::Fine)
+}
+
+fn paths_of(places: &[Place]) -> Vec<PathBuf> {
+    places.iter().flat_map(|place| place.links.iter().chain([&place.path])).cloned().collect()
+}
+
+fn text(row: &Removed) -> String {
+    let mut text = format!("{GOOD}removed{GOOD:#} {}", row.name);
+    if !row.paths.is_empty() {
+        text += &format!(" from {}", visible(&in_words(&row.paths)));
+    }
+    if !row.remaining_hosts.is_empty() {
+        let hosts = in_words(row.remaining_hosts.iter().map(|host| host.label()));
+        text += &format!("; it stays for {hosts}");
+    }
+    text + "\n"
+}

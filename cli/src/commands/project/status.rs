@@ -1,0 +1,188 @@
+//! `skillpin status`.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::Serialize;
+use skillpin_core::{Digest, HostId};
+
+use crate::project::inspect::{self, Condition};
+use crate::project::lock::Entry;
+use crate::project::{Check, Place, Project, Standing, Whose};
+use crate::system::exit::{Outcome, fault};
+use crate::system::terminal::{Output, table, visible, word};
+use crate::upstream::sources;
+
+pub const EXAMPLES: &str = "  \
+  skillpin status                 From the disk, and the sources' last answers
+  skillpin status --check         Ask the sources now
+  skillpin status --check --fail-on yanked,gone     In CI";
+
+/// Show each skill's state for each host
+///
+/// It changes nothing in the project, and exits 0 whatever the states are, unless --fail-on names them.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these skills
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Ask each skill's source whether it is outdated, yanked or gone
+    #[arg(long)]
+    check: bool,
+    /// Exit 1 if a skill is in one of these states; `yanked` covers `blocked`
+    #[arg(long, value_name = "STATE", value_delimiter = ',')]
+    fail_on: Vec<State>,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    source: Option<String>,
+    digest: Option<Digest>,
+    hosts: BTreeMap<HostId, Cell>,
+    /// What the source last said, even where a host's state is about the disk.
+    #[serde(rename = "standing")]
+    standing: Option<Standing>,
+    checked_at: Option<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    state: State,
+    path: String,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Current,
+    Unpinned,
+    Outdated,
+    Yanked,
+    Gone,
+    Modified,
+    Missing,
+    Blocked,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = args.whose.project()?;
+    // The cache may be one that cannot be written.
+    let (mut outcome, mut answers) = (Outcome::Fine, BTreeMap::new());
+    if args.check {
+        let lock = project.lock()?;
+        let entries = lock.select(&args.names)?;
+        for (entry, answer) in entries.iter().zip(sources::ask(&project, &entries)?) {
+            match answer.with_context(|| format!("cannot check {}", entry.name)) {
+                Ok(check) => drop(answers.insert(Check::key(entry), check)),
+                Err(error) => outcome.worsen(Outcome::report(&error)),
+            }
+        }
+    }
+    let _still = project.hold_still()?;
+    let lock = project.lock()?;
+    let check = |entry: &Entry| {
+        let key = Check::key(entry);
+        answers.get(&key).cloned().or_else(|| Check::cached(&key))
+    };
+    let locked =
+        lock.select(&args.names)?.into_par_iter().map(|it| locked(&project, it, check(it)));
+    let mut rows = locked.collect::<Result<Vec<_>>>()?;
+    if args.names.is_empty() {
+        rows.extend(project.unpinned(&lock)?.into_iter().map(|place| unpinned(&project, place)));
+    }
+    args.output.print(&BTreeMap::from([("skills", &rows)]), |_| text(&rows))?;
+    for row in &rows {
+        // A folder's own state hides the source's answer in the table, and must not hide it here.
+        let states = row.hosts.values().map(|cell| cell.state).chain(row.standing.map(State::from));
+        let is_named = |state: &State| {
+            args.fail_on.contains(state)
+                || (*state == State::Blocked && args.fail_on.contains(&State::Yanked))
+        };
+        if let Some(state) = states.filter(is_named).max() {
+            outcome.worsen(Outcome::report(&fault!("{} is {}", visible(&row.name), word(state))));
+        }
+    }
+    Ok(outcome)
+}
+
+impl From<Standing> for State {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Current => Self::Current,
+            Standing::Outdated => Self::Outdated,
+            Standing::Yanked => Self::Yanked,
+            Standing::Blocked => Self::Blocked,
+            Standing::Gone => Self::Gone,
+        }
+    }
+}
+
+fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row> {
+    let standing = check.as_ref().map(|check| check.standing);
+    let (checked_at, note) = check.map(|check| (check.at, check.note)).unzip();
+    let (mut hosts, mut notes) = (BTreeMap::<_, Cell>::new(), Vec::from_iter(note.flatten()));
+    for copy in inspect::entry(project, entry)? {
+        let on_disk = match copy.finding.state {
+            Condition::Missing => State::Missing,
+            Condition::Modified => State::Modified,
+            Condition::Unpinned => State::Unpinned,
+            Condition::Intact => State::Current,
+        };
+        let state = standing.map_or(on_disk, |standing| on_disk.max(standing.into()));
+        for host in copy.hosts {
+            if hosts.get(&host).is_none_or(|other| other.state < state) {
+                hosts.insert(host, Cell { state, path: copy.path.clone() });
+            }
+        }
+        notes.extend(copy.finding.notes.into_iter().filter(|_| state == State::Modified));
+    }
+    notes.dedup();
+    let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
+    Ok(Row { name, source: Some(entry.origin()), digest, hosts, standing, checked_at, notes })
+}
+
+fn unpinned(project: &Project, place: Place) -> Row {
+    let cell = |host| (host, Cell { state: State::Unpinned, path: project.label(&place.path) });
+    Row {
+        name: place.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        source: None,
+        digest: None,
+        hosts: place.hosts.iter().copied().map(cell).collect(),
+        standing: None,
+        checked_at: None,
+        notes: Vec::new(),
+    }
+}
+
+fn text(rows: &[Row]) -> String {
+    if rows.is_empty() {
+        return "There are no skills here. `skillpin add` pins one.\n".into();
+    }
+    let mut lines = vec![["SKILL", "STATE", "HOSTS", "SOURCE", "CHECKED"].map(String::from)];
+    let mut notes = String::new();
+    for row in rows {
+        let mut by_state = IndexMap::<_, Vec<_>>::new();
+        row.hosts
+            .iter()
+            .for_each(|(host, it)| by_state.entry(it.state).or_default().push(host.id()));
+        let never = row.source.as_ref().map(|_| "never".into());
+        lines.extend(by_state.into_iter().map(|(state, hosts)| {
+            let [source, checked] = [&row.source, &row.checked_at.clone().or(never.clone())]
+                .map(|it| it.clone().unwrap_or_default());
+            [row.name.clone(), word(state), hosts.join(","), source, checked]
+        }));
+        notes.extend(
+            row.notes.iter().map(|it| format!("{}: {}\n", visible(&row.name), visible(it))),
+        );
+    }
+    table(lines) + if notes.is_empty() { "" } else { "\n" } + &notes
+}

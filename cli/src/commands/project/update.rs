@@ -1,0 +1,147 @@
+//! `skillpin update`.
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use skillpin_core::Digest;
+
+use crate::project::{Held, Project, Whose, Writer};
+use crate::system::exit::{Outcome, fault};
+use crate::system::terminal::{self, Consent, Output, count, in_words};
+use crate::upstream::update::{Move, Preview};
+use crate::upstream::{Replacement, Supply};
+
+pub const EXAMPLES: &str = "  \
+  skillpin update                             Review every newer version, and confirm
+  skillpin update draft-notes --dry-run       Only the preview, which has an ID
+  skillpin update --yes --expect 3f9a1c2e7b40 Apply that preview, or fail";
+
+/// Review newer versions, and move their pins
+///
+/// Exactly the digests in the preview are applied. If a source, the lock or a folder has changed
+/// since, nothing is. A skill with local edits is skipped, and files such as .env are kept.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these skills
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Show the preview and change nothing
+    #[arg(long, conflicts_with = "yes")]
+    dry_run: bool,
+    /// Fail with a conflict unless the preview has this ID, which an earlier run printed
+    #[arg(long, value_name = "ID", value_parser = preview_id)]
+    expect: Option<String>,
+    /// Discard local edits, after naming them
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    consent: Consent,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Receipt<'a> {
+    /// It stands for the pins, the new digests and the state of each folder.
+    id: &'a str,
+    applied: bool,
+    skills: &'a [Preview],
+}
+
+const ID_DIGITS: usize = 12;
+
+fn preview_id(text: &str) -> Result<String> {
+    let is_id = text.len() == ID_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    ensure!(is_id, "an ID is the {ID_DIGITS} hex digits that `update --dry-run` prints");
+    Ok(text.to_ascii_lowercase())
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = args.whose.project()?;
+    project.ensure_locked()?;
+    if !args.dry_run {
+        Writer::open(&project)?;
+    }
+    let (previews, mut outcome) = preview(&project, &args)?;
+    let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
+    let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
+    if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
+        return Err(fault!(
+            "conflict: a source, the lock or a folder has changed since the preview {expected}; \
+             nothing was changed"
+        ));
+    }
+
+    let mut shown: String = previews.iter().map(Preview::text).collect();
+    let (ready, skipped): (Vec<_>, Vec<_>) = previews.iter().partition(|it| it.skipped.is_none());
+    shown += &match ready.len() {
+        0 if outcome == Outcome::Fine && skipped.is_empty() => "Every pin is up to date.\n".into(),
+        0 => String::new(),
+        skills => format!("Preview {id}: {} to update.\n", count(skills, "skill")),
+    };
+    let go_on = !args.dry_run && !ready.is_empty();
+    if !args.output.is_json() {
+        terminal::print(&shown)?;
+    } else if go_on && !args.consent.yes {
+        terminal::tell(&shown);
+    }
+    for why in skipped.iter().filter_map(|it| it.skipped.as_ref()).filter(|_| !args.dry_run) {
+        outcome.worsen(Outcome::report(&fault!("{why}")));
+    }
+    let result = if go_on { apply(&project, &ready, &args) } else { Ok(()) };
+    let applied = go_on && result.is_ok();
+    args.output.print(&Receipt { id: &id, applied, skills: &previews }, |_| {
+        ready.iter().filter(|_| applied).map(|it| it.receipt()).collect()
+    })?;
+    result.map(|()| outcome)
+}
+
+/// A skill that cannot be previewed is reported, and the others go on.
+fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, Outcome)> {
+    let _still = project.hold_still()?;
+    let lock = project.lock()?;
+    let (entries, others): (Vec<_>, Vec<_>) =
+        lock.select(&args.names)?.into_iter().partition(|entry| entry.pin.is_some());
+    if let Some(other) = others.first().filter(|_| !args.names.is_empty()) {
+        other.owned("update")?;
+    } else if !others.is_empty() {
+        let names = in_words(others.iter().map(|entry| terminal::visible(&entry.name)));
+        terminal::tell(&format!("Left to `npx skills update`: {names}.\n"));
+    }
+    let results = terminal::in_parallel("Asking", &entries, |entry| {
+        Move::plan(project, entry)?
+            .map(|planned| Preview::of(project, planned, args.force))
+            .transpose()
+    })?;
+    let (mut previews, mut outcome) = (Vec::new(), Outcome::Fine);
+    for result in results {
+        match result {
+            Ok(preview) => previews.extend(preview),
+            Err(error) => outcome.worsen(Outcome::report(&error)),
+        }
+    }
+    Ok((previews, outcome))
+}
+
+fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
+    // Nothing is held while a person reads, so everything is looked at again.
+    args.consent.ask(&format!("Update {}?", count(previews.len(), "skill")))?;
+    let writer = Writer::open(project)?;
+    let mut lock = project.lock()?;
+    let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);
+    terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
+    for Preview { planned, package, .. } in previews {
+        for held in &planned.copies {
+            // Litter that has come since the preview is no conflict, and is kept too.
+            let now = Held::read(&held.path)?;
+            let plan = Replacement::plan(&Supply::default(), &planned.old, &now, Some(package))?;
+            plan.authorize(project, held, args.force)?;
+            writer.stage(held, Some(package), &plan.kept)?;
+        }
+        lock.set(&planned.new, package)?;
+    }
+    writer.commit(&lock)?;
+    previews.iter().for_each(|preview| preview.planned.remember());
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! `skillpin verify`.
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+use skillpin_core::Digest;
+
+use crate::project::inspect::{self, Change, Condition, Copy};
+use crate::project::lock::Entry;
+use crate::project::{Whose, in_litter};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{BAD, DOUBTFUL, FAINT, GOOD, Output, count, in_words, visible, word};
+
+pub const EXAMPLES: &str = "  \
+  skillpin verify                 Every skill in the lock
+  skillpin verify --strict        Also fail on whatever no hash covers";
+
+/// Check, without a network, that the installed skills are exactly what the lock says
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these skills
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Also fail on a skill that is not pinned, and on files that no hash covers, such as node_modules
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    whose: Whose,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Verified {
+    ok: bool,
+    skills: Vec<Row>,
+    /// The folders of skills that are not in the lock.
+    unpinned: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    source: String,
+    digest: Option<Digest>,
+    ok: bool,
+    copies: Vec<Copy>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let project = args.whose.project()?;
+    project.ensure_locked()?;
+    let _still = project.hold_still()?;
+    let lock = project.lock()?;
+    let passes = |copy: &Copy| match copy.finding.state {
+        Condition::Intact => !args.strict || copy.left_out.is_empty(),
+        Condition::Unpinned => !args.strict,
+        Condition::Modified | Condition::Missing => false,
+    };
+    let row = |entry: &Entry| {
+        let copies = inspect::entry(&project, entry)?;
+        let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
+        Ok(Row { name, source: entry.origin(), digest, ok: copies.iter().all(passes), copies })
+    };
+    let skills = lock.select(&args.names)?.into_par_iter().map(row).collect::<Result<Vec<_>>>()?;
+    let strays = if args.names.is_empty() { project.unpinned(&lock)? } else { Vec::new() };
+    let unpinned: Vec<_> = strays.iter().map(|place| project.label(&place.path)).collect();
+    let ok = skills.iter().all(|row| row.ok) && (!args.strict || unpinned.is_empty());
+    args.output.print(&Verified { ok, skills, unpinned }, text)?;
+    Ok(Outcome::fault_if(!ok))
+}
+
+fn text(verified: &Verified) -> String {
+    let mut text = String::new();
+    for row in &verified.skills {
+        for Copy { path, finding, left_out, .. } in &row.copies {
+            let (style, state) = match finding.state {
+                Condition::Intact => (GOOD, "ok".into()),
+                Condition::Unpinned => (DOUBTFUL, word(finding.state)),
+                Condition::Modified | Condition::Missing => (BAD, word(finding.state)),
+            };
+            let (path, source) = (visible(path), visible(&row.source));
+            text += &format!("{style}{state}{style:#} {path} {FAINT}{source}{FAINT:#}\n");
+            let changes =
+                finding.changes.iter().map(|it| format!("{}: {}", word(it.change), it.path));
+            let (litter, local): (Vec<_>, Vec<_>) = left_out.iter().partition(|it| in_litter(it));
+            let litter =
+                [(litter, ", and can run"), (local, "")].into_iter().filter(|it| !it.0.is_empty());
+            let litter = litter
+                .map(|(paths, more)| format!("left out of the hash{more}: {}", in_words(paths)));
+            for line in changes.chain(finding.notes.iter().cloned()).chain(litter) {
+                text += &format!("  {}\n", visible(&line));
+            }
+        }
+    }
+    for path in &verified.unpinned {
+        text += &format!("{DOUBTFUL}unpinned{DOUBTFUL:#} {}\n", visible(path));
+    }
+    let (all, failed) = (verified.skills.len(), verified.skills.iter().filter(|it| !it.ok).count());
+    text +=
+        &format!("Verified {}: {} passed, {failed} failed.\n", count(all, "skill"), all - failed);
+    let differs = |it: &Copy| matches!(it.finding.state, Condition::Modified | Condition::Missing);
+    let differing: Vec<_> =
+        verified.skills.iter().filter(|row| row.copies.iter().any(differs)).collect();
+    let changes =
+        || differing.iter().flat_map(|row| &row.copies).flat_map(|it| &it.finding.changes);
+    if changes().any(|it| it.change == Change::NotExecutable) {
+        text += "`install` restores an executable bit.\n";
+    }
+    if differing.iter().any(|row| row.digest.is_some()) {
+        text += "`install` restores a missing copy, and `install --force` a modified one.\n";
+    } else if !verified.ok && differing.is_empty() {
+        text += "--strict fails on what is unpinned or left out of the hash.\n";
+    }
+    text
+}

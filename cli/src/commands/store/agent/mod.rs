@@ -1,0 +1,183 @@
+//! `skillpin agent`.
+
+mod import;
+mod text;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use skillpin_api::{Agent, ClientSetup, IssuedAgent, Load, NewAgent, NewLink};
+use skillpin_core::byte_size;
+
+use crate::client::{Call, Client, Reference, Selector};
+use crate::commands::args::{Remote, day};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, Consent, in_words};
+
+pub const EXAMPLES: &str = "  \
+  skillpin agent create reviewer @acme/review-code     Make one, and print its token
+  skillpin agent import .claude/agents/reviewer.md     The same, from its `skills:`
+  skillpin agent add reviewer @acme/draft-notes --follow
+  skillpin agent setup reviewer codex                  What to put in a client's configuration
+  skillpin agent trace reviewer                        What it has loaded";
+
+/// Give agents sets of skills, which they load over MCP
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List your agents
+    List,
+    /// Show an agent's skills, and which pins are behind
+    Show {
+        agent: String,
+    },
+    /// Make an agent, and print its token this once
+    Create {
+        agent: String,
+        /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+        #[arg(value_name = "SKILL")]
+        skills: Vec<Reference>,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    Import(import::Args),
+    /// Give an agent a skill or, with a version, move its pin
+    Add {
+        agent: String,
+        /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+        skill: Reference,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Take a skill from an agent
+    Remove {
+        agent: String,
+        /// @publisher/name
+        #[arg(value_parser = Reference::without_version)]
+        skill: Reference,
+    },
+    /// Print the configuration that connects a client to an agent
+    Setup {
+        agent: String,
+        /// Such as claude-code, codex or cursor
+        client: String,
+    },
+    /// List what an agent has loaded, newest first
+    Trace {
+        agent: String,
+        /// The most loads
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: usize,
+    },
+    /// Replace an agent's token, and print the new one this once
+    Token {
+        agent: String,
+    },
+    /// Delete an agent, with its token and its trace
+    Delete {
+        agent: String,
+        #[command(flatten)]
+        consent: Consent,
+    },
+}
+
+#[derive(clap::Args)]
+struct Mode {
+    /// Follow the latest version of a skill that names none, instead of pinning it
+    #[arg(long)]
+    follow: bool,
+}
+
+impl Mode {
+    fn link(&self, skill: &Reference) -> NewLink {
+        let link = NewLink { skill: skill.skill(), ..NewLink::default() };
+        match skill.version {
+            None => NewLink { follow: self.follow, ..link },
+            Some(Selector::Number(number)) => NewLink { version: Some(number), ..link },
+            Some(Selector::Digest(digest)) => NewLink { digest: Some(digest), ..link },
+        }
+    }
+}
+
+fn route<'a>(agent: &str, parts: &[&str]) -> Call<'a> {
+    Call::api(&[&["agents", agent], parts].concat())
+}
+
+pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+    let client = match &action {
+        Action::Add { skill, .. } | Action::Remove { skill, .. } => remote.client_for(skill)?,
+        _ => remote.client()?,
+    };
+    match action {
+        Action::List => {
+            let agents = client.items(&Call::api(&["agents"]), usize::MAX)?;
+            remote.list(&agents, ["NAME", "SKILLS", "BEHIND", "LAST USED"], |it: &Agent| {
+                let behind = it.skills.iter().filter(|skill| skill.behind().is_some()).count();
+                let used = it.last_used_at.as_deref().map_or("never".into(), day);
+                [it.name.clone(), it.skills.len().to_string(), behind.to_string(), used]
+            })
+        }
+        Action::Show { agent } => show(&remote, &client.json(&route(&agent, &[]))?),
+        Action::Create { agent, skills, mode } => {
+            let skills = skills.iter().map(|skill| mode.link(skill)).collect();
+            create(&remote, &client, &NewAgent { name: agent, skills })
+        }
+        Action::Import(args) => import::run(&args, &remote, &client),
+        Action::Add { agent, skill, mode } => {
+            show(&remote, &client.json(&route(&agent, &["skills"]).post(&mode.link(&skill)))?)
+        }
+        Action::Remove { agent, skill } => {
+            let link = route(&agent, &["skills", &skill.publisher, skill.name.as_str()]);
+            client.bytes(&link.delete())?;
+            show(&remote, &client.json(&route(&agent, &[]))?)
+        }
+        Action::Setup { agent, client: id } => {
+            let agent: Agent = client.json(&route(&agent, &[]))?;
+            let all = ClientSetup::all(&client.address.to_string(), &agent.name);
+            let known = in_words(all.iter().map(|setup| setup.id));
+            let setup = all.iter().find(|setup| setup.id == id);
+            let setup = setup.with_context(|| format!("the clients are {known}, not `{id}`"))?;
+            let variable = ClientSetup::TOKEN_VARIABLE;
+            terminal::tell(&format!("Add this to {}, and set {variable}.\n", setup.file));
+            remote.done(setup, &setup.text)
+        }
+        Action::Trace { agent, limit } => {
+            let loads = client.items(&route(&agent, &["loads"]), limit)?;
+            remote.list(&loads, ["TIME", "SKILL", "FILE", "SIZE"], |it: &Load| {
+                let skill = format!("@{}/{}@{}", it.publisher, it.name, it.version);
+                let file = it.file.clone().unwrap_or("the whole package".into());
+                [it.at.clone(), skill, file, byte_size(it.size)]
+            })
+        }
+        Action::Token { agent } => {
+            issued(&remote, &client.json(&route(&agent, &["token"]).post(&json!({})))?)
+        }
+        Action::Delete { agent, consent } => {
+            consent.ask(&format!("Delete the agent {agent} for good?"))?;
+            client.bytes(&route(&agent, &[]).delete())?;
+            remote.done(&json!({ "deleted": agent }), &format!("Deleted the agent {agent}."))
+        }
+    }
+}
+
+fn show(remote: &Remote, agent: &Agent) -> Result<Outcome> {
+    remote.output.print(agent, text::skills)?;
+    Ok(Outcome::Fine)
+}
+
+fn create(remote: &Remote, client: &Client, wanted: &NewAgent) -> Result<Outcome> {
+    issued(remote, &client.json(&Call::api(&["agents"]).post(wanted))?)
+}
+
+/// Only the token goes to stdout, so that a script can keep it.
+fn issued(remote: &Remote, agent: &IssuedAgent) -> Result<Outcome> {
+    terminal::tell(&text::skills(&agent.details));
+    terminal::tell("Keep this token now: it is never shown again.\n");
+    remote.done(agent, &agent.token)
+}

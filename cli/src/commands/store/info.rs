@@ -1,0 +1,90 @@
+//! `skillpin info`.
+
+use anyhow::Result;
+use skillpin_api::{ListingDetail, Version};
+use skillpin_core::byte_size;
+
+use crate::client::{Call, Reference};
+use crate::commands::args::{Remote, day};
+use crate::skill::report::broken_hosts;
+use crate::system::exit::Outcome;
+use crate::system::terminal::{STRONG, in_words, one_line, table};
+
+pub const EXAMPLES: &str = "  \
+  skillpin info @acme/draft-notes         The latest version, and a list of all
+  skillpin info @acme/draft-notes@2       An earlier one";
+
+/// Show a skill's listing and its versions
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+    skill: Reference,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let client = args.remote.client_for(&args.skill)?;
+    let (mut detail, version) = client.resolve(&args.skill)?;
+    if version.number != detail.listing.version.number {
+        detail =
+            client.json(&Call::skill(&args.skill, &["versions", &version.number.to_string()]))?;
+    }
+    args.remote.output.print(&detail, |detail| text(&args.skill.skill(), detail))?;
+    Ok(Outcome::Fine)
+}
+
+fn withdrawal(version: &Version) -> &'static str {
+    if version.blocked { "blocked" } else { "yanked" }
+}
+
+fn text(skill: &str, detail: &ListingDetail) -> String {
+    let (listing, version) = (&detail.listing, &detail.listing.version);
+    let mut ask = format!("; ask for it with `skillpin request {skill}`");
+    if !detail.readable_versions.is_empty() {
+        ask += &format!(", or use version {}", in_words(&detail.readable_versions));
+    }
+    let kind = if version.instructions_only { ", instructions only" } else { "" };
+    let bound = if version.digest.is_some() { "" } else { "up to " };
+    let tokens = version.tokens;
+    let broken = broken_hosts(version.hosts.iter().map(|(host, verdict)| (*host, *verdict)));
+    let facts = [
+        ("digest", version.digest.map(|digest| digest.to_string())),
+        (withdrawal(version), version.yanked.clone()),
+        (
+            "access",
+            Some(format!(
+                "{}{}",
+                listing.access.id(),
+                if version.digest.is_some() { "" } else { &ask }
+            )),
+        ),
+        ("licence", listing.license.clone()),
+        ("size", Some(format!("{bound}{}{kind}", byte_size(version.size)))),
+        (
+            "tokens",
+            Some(format!(
+                "{bound}{} always, {} on use, {} in resources",
+                tokens.description, tokens.body, tokens.resources
+            )),
+        ),
+        ("hosts", Some(broken.unwrap_or("loads in all".into()))),
+    ];
+    let facts = facts.into_iter().filter_map(|(name, fact)| Some([name.into(), fact?]));
+    let versions = detail.versions.iter().map(|it| {
+        let yanked = it.yanked.as_ref().map(|reason| format!("{}: {reason}", withdrawal(it)));
+        [
+            it.number.to_string(),
+            day(&it.published_at),
+            it.digest.map(|digest| digest.to_string()).unwrap_or_default(),
+            yanked.unwrap_or_default(),
+        ]
+    });
+    format!(
+        "{STRONG}{skill}@{}{STRONG:#}\n{}\n\n{}\n{STRONG}Versions{STRONG:#}\n{}",
+        version.number,
+        one_line(&listing.description),
+        table(facts),
+        table(versions)
+    )
+}

@@ -1,0 +1,86 @@
+//! `skillpin invitations`.
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use skillpin_api::{Invitation, InvitationLink, NewInvitation, Role};
+
+use crate::client::{Call, publisher_name};
+use crate::commands::args::{Remote, day, lifetime, roles, row_id};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, visible};
+
+pub const EXAMPLES: &str = "  \
+  skillpin invitations create --publisher acme --role publisher
+  skillpin invitations create --recover ada       A link that signs in to an account
+  skillpin invitations list --publisher acme";
+
+/// Make, list and revoke one-time links to join
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    /// The publisher to join; only the operator may leave it out
+    #[arg(long, short, global = true, value_name = "NAME", value_parser = publisher_name)]
+    publisher: Option<String>,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the links that have not been used
+    List,
+    /// Make a link, and print it this once
+    Create {
+        /// The role in the publisher [default: reader]
+        #[arg(long, value_parser = roles())]
+        role: Option<Role>,
+        /// Sign in to this account, whose owner has lost their token (the operator only)
+        #[arg(long, value_name = "ACCOUNT")]
+        recover: Option<String>,
+        /// How long it lasts, such as 12h [default: 7d]
+        #[arg(long, value_name = "TIME", value_parser = lifetime)]
+        expires: Option<u32>,
+    },
+    /// Revoke a link
+    Revoke {
+        /// Its number in the list
+        #[arg(value_parser = row_id)]
+        id: u64,
+    },
+}
+
+pub fn run(Args { action, publisher, remote }: Args) -> Result<Outcome> {
+    let client = remote.client()?;
+    let invitations = Call::api(&["invitations"]);
+    match action {
+        Action::List => {
+            let all =
+                client.items(&invitations.query(&json!({ "publisher": publisher })), usize::MAX)?;
+            remote.list(&all, ["ID", "FOR", "BY", "EXPIRES"], |it: &Invitation| {
+                [it.id.to_string(), purpose(it), it.invited_by.clone(), day(&it.expires_at)]
+            })
+        }
+        Action::Create { role, recover, expires } => {
+            ensure!(role.is_none() || publisher.is_some(), "--role needs --publisher");
+            let new = NewInvitation { publisher, role, account: recover, expires_in: expires };
+            let link: InvitationLink = client.json(&invitations.post(&new))?;
+            let about =
+                format!("For {}, once, until {}", purpose(&link.details), link.details.expires_at);
+            terminal::tell(&format!("{}:\n", visible(&about)));
+            remote.done(&link, &link.url)
+        }
+        Action::Revoke { id } => {
+            client.bytes(&Call::api(&["invitations", &id.to_string()]).delete())?;
+            remote.done(&json!({ "revoked": id }), &format!("Revoked invitation {id}."))
+        }
+    }
+}
+
+fn purpose(invitation: &Invitation) -> String {
+    match (&invitation.publisher, invitation.role, &invitation.account) {
+        (_, _, Some(account)) => format!("signing in as {account}"),
+        (Some(publisher), Some(role), _) => format!("joining @{publisher} as {}", role.id()),
+        _ => "a new account".into(),
+    }
+}

@@ -1,0 +1,129 @@
+//! `skillpin publisher`.
+
+use anyhow::Result;
+use serde_json::json;
+use skillpin_api::{
+    Access, Member, MemberUpdate, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role,
+};
+use skillpin_core::byte_size;
+
+use crate::client::{Call, publisher_name};
+use crate::commands::args::{Remote, access_levels, day, roles};
+use crate::system::exit::Outcome;
+
+pub const EXAMPLES: &str = "  \
+  skillpin publisher create acme
+  skillpin publisher members acme
+  skillpin publisher set-role acme ada owner";
+
+/// Make a publisher, and manage its members, default and quota
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make a publisher, which you then own
+    Create(Named),
+    /// Show how much storage it uses, and what its new skills get
+    Show(Named),
+    /// List its members; `skillpin invitations` adds one
+    Members(Named),
+    /// Change a member's role
+    SetRole {
+        #[command(flatten)]
+        of: Named,
+        /// The member
+        account: String,
+        /// The new role
+        #[arg(value_parser = roles())]
+        role: Role,
+    },
+    /// Set the access level of its new skills
+    SetDefaultAccess {
+        #[command(flatten)]
+        of: Named,
+        /// No existing skill changes
+        #[arg(value_parser = access_levels())]
+        level: Access,
+    },
+    /// Remove a member, and their grants to its skills
+    RemoveMember {
+        #[command(flatten)]
+        of: Named,
+        /// The member
+        account: String,
+    },
+    /// Set its storage quota (the operator only)
+    SetQuota {
+        #[command(flatten)]
+        of: Named,
+        /// In MiB [default: the registry's own]
+        #[arg(value_name = "MIB")]
+        quota: Option<u32>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Named {
+    /// The publisher's name
+    #[arg(value_parser = publisher_name)]
+    publisher: String,
+}
+
+impl Named {
+    fn call(&self, parts: &[&str]) -> Call<'static> {
+        Call::api(&[&["publishers", &self.publisher], parts].concat())
+    }
+}
+
+pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+    let client = remote.client()?;
+    let show = |call: Call| {
+        let it: Publisher = client.json(&call)?;
+        let usage = it.storage.as_ref().map_or("is not one of your publishers".into(), |storage| {
+            format!("uses {} of {}", byte_size(storage.used), byte_size(storage.quota))
+        });
+        let default = it.default_access.map(|it| format!(" Its new skills are {}.", it.id()));
+        remote.done(&it, &format!("@{} {usage}.{}", it.name, default.unwrap_or_default()))
+    };
+    match action {
+        Action::Create(new) => {
+            let call = Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher });
+            let made: Publisher = client.json(&call)?;
+            remote.done(&made, &format!("Made the publisher @{}.", made.name))
+        }
+        Action::Show(of) => show(of.call(&[])),
+        Action::SetDefaultAccess { of, level } => {
+            show(of.call(&["settings"]).patch(&PublisherSettings { default_access: level }))
+        }
+        Action::SetQuota { of, quota } => show(
+            of.call(&[]).patch(&PublisherUpdate { quota: quota.map(|mib| u64::from(mib) << 20) }),
+        ),
+        Action::Members(of) => {
+            let members = client.items(&of.call(&["members"]), usize::MAX)?;
+            remote.list(&members, ["ACCOUNT", "ROLE", "JOINED"], |it: &Member| {
+                [it.account.clone(), it.role.id().into(), day(&it.joined_at)]
+            })
+        }
+        Action::SetRole { of, account, role } => {
+            client.bytes(&of.call(&["members", &account]).patch(&MemberUpdate { role }))?;
+            let sentence = format!("{account} is now {} in @{}.", role.id(), of.publisher);
+            remote.done(&json!({ "account": account, "role": role }), &sentence)
+        }
+        Action::RemoveMember { of, account } => {
+            let still = client.take_away(of.call(&["members", &account]))?;
+            let mut sentence =
+                format!("Removed {account} from @{}, with their grants.", of.publisher);
+            if !still.is_empty() {
+                sentence +=
+                    " They still have access through a grant to another of their publishers.";
+            }
+            remote.done(&json!({ "removed": account, "still_allowed": still }), &sentence)
+        }
+    }
+}

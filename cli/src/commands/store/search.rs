@@ -1,0 +1,81 @@
+//! `skillpin search`.
+
+use anyhow::Result;
+use skillpin_api::{Listing, ListingPage, ListingQuery, Shelf, Sort};
+use skillpin_core::HostId;
+
+use crate::client::{Call, publisher_name};
+use crate::commands::args::{Remote, api_words, host_ids};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, FAINT, STRONG, one_line};
+
+pub const EXAMPLES: &str = "  \
+  skillpin search release notes           Skills that match every word
+  skillpin search --host ziggs            Skills that Ziggs loads
+  skillpin search --shared                Skills that you have been granted";
+
+/// Search a registry's catalog
+#[derive(clap::Args)]
+pub struct Args {
+    /// Words, or their starts, in a name or a description
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
+    /// Only this publisher's skills
+    #[arg(long, value_name = "NAME", value_parser = publisher_name)]
+    publisher: Option<String>,
+    /// Only skills that this host loads undamaged
+    #[arg(long, value_name = "ID", value_parser = host_ids())]
+    host: Option<HostId>,
+    /// Only skills with nothing but SKILL.md and references/*.md
+    #[arg(long)]
+    instructions_only: bool,
+    /// Only the skills of your publishers
+    #[arg(long, conflicts_with = "shared")]
+    mine: bool,
+    /// Only the skills that you have a grant for
+    #[arg(long)]
+    shared: bool,
+    /// The order [default: relevance, or newest without words]
+    #[arg(long, value_parser = api_words::<Sort>(["relevance", "newest", "name"]))]
+    sort: Option<Sort>,
+    /// The most results
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    limit: usize,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let query = ListingQuery {
+        q: (!args.words.is_empty()).then(|| args.words.join(" ")),
+        publisher: args.publisher,
+        host: args.host,
+        instructions_only: args.instructions_only,
+        shelf: args.mine.then_some(Shelf::Mine).or(args.shared.then_some(Shelf::Shared)),
+        sort: args.sort,
+        ..ListingQuery::default()
+    };
+    let call = Call::api(&["skills"]).query(&query);
+    let open = |page: ListingPage| (page.skills, page.next_cursor);
+    let mut found = args.remote.client()?.pages(&call, args.limit.saturating_add(1), open)?;
+    let more = found.len() > args.limit;
+    found.truncate(args.limit);
+    args.remote.output.print_skills(&found, text)?;
+    if more {
+        terminal::tell("There are more: raise --limit.\n");
+    } else if found.is_empty() {
+        terminal::tell("No skill matches.\n");
+    }
+    Ok(Outcome::Fine)
+}
+
+fn text(listing: &Listing) -> String {
+    let Listing { publisher, name, access, version, description, .. } = listing;
+    format!(
+        "{STRONG}@{}/{name}{STRONG:#} {FAINT}version {}, {}{FAINT:#}\n  {}\n",
+        one_line(publisher),
+        version.number,
+        access.id(),
+        one_line(description)
+    )
+}

@@ -1,0 +1,91 @@
+//! `skillpin settings`.
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use skillpin_api::{Access, SkillSettings, SkillUpdate};
+
+use crate::client::{Call, Reference};
+use crate::commands::args::{Remote, access_levels};
+use crate::system::exit::Outcome;
+use crate::system::terminal::{self, STRONG, in_words, table};
+
+pub const EXAMPLES: &str = "  \
+  skillpin settings @acme/draft-notes
+  skillpin settings @acme/draft-notes @acme/triage --access listed
+  skillpin settings @acme/draft-notes@2 --access open     Version 2 too, and not only the latest";
+
+/// Show or change skills' access levels and store descriptions
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name; with @VERSION, that earlier version gets the level too
+    #[arg(value_name = "SKILL", required = true)]
+    skills: Vec<Reference>,
+    /// Who may see and download it; a wider level holds from the latest version on
+    #[arg(long, value_name = "LEVEL", value_parser = access_levels())]
+    access: Option<Access>,
+    /// What the store shows in place of its own description; empty text removes it
+    #[arg(long, value_name = "TEXT")]
+    store_description: Option<String>,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+#[derive(Serialize)]
+struct Row {
+    skill: String,
+    #[serde(flatten)]
+    settings: SkillSettings,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let mut skills: Vec<Reference> = Vec::new();
+    for skill in &args.skills {
+        ensure!(skill.version.is_none() || args.access.is_some(), "{skill} needs --access");
+        if !skills.contains(&skill.at(None)) {
+            skills.push(skill.at(None));
+        }
+    }
+    let describes = args.store_description.as_ref().is_some_and(|text| !text.is_empty());
+    ensure!(skills.len() == 1 || !describes, "--store-description is for one skill");
+    if let [skill] = &skills[..] {
+        args.remote.output.print(&apply(&args, skill)?, facts)?;
+        return Ok(Outcome::Fine);
+    }
+    let (mut rows, mut outcome) = (Vec::new(), Outcome::Fine);
+    for row in terminal::in_parallel("Asking", &skills, |skill| apply(&args, skill))? {
+        match row {
+            Ok(row) => rows.push(row),
+            Err(error) => outcome.worsen(Outcome::report(&error)),
+        }
+    }
+    let text = |row: &Row| format!("{STRONG}{}{STRONG:#}\n{}", row.skill, facts(row));
+    args.remote.output.print_skills(&rows, text)?;
+    Ok(outcome)
+}
+
+fn apply(args: &Args, skill: &Reference) -> Result<Row> {
+    let client = args.remote.client_for(skill)?;
+    let named = args.skills.iter().filter(|it| it.version.is_some() && it.at(None) == *skill);
+    let versions = named.map(|it| client.number_of(it)).collect::<Result<_>>()?;
+    let (access, store_description) = (args.access, args.store_description.clone());
+    let mut call = Call::skill(skill, &["settings"]);
+    if access.is_some() || store_description.is_some() {
+        call = call.patch(&SkillUpdate { access, versions, store_description });
+    }
+    let settings = client.json(&call).with_context(|| skill.skill())?;
+    Ok(Row { skill: skill.skill(), settings })
+}
+
+fn facts(Row { skill, settings }: &Row) -> String {
+    let mut access = settings.access.id().to_owned();
+    if let [newest, ..] = &settings.held_back[..] {
+        let versions = in_words(&settings.held_back);
+        access +=
+            &format!(", but not version {versions}; name one as {skill}@{newest} to include it");
+    }
+    table([
+        ["access".into(), access],
+        ["description".into(), settings.description.clone()],
+        ["store description".into(), settings.store_description.clone().unwrap_or("(none)".into())],
+    ])
+}

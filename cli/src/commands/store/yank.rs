@@ -1,0 +1,49 @@
+//! `skillpin yank`.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use skillpin_api::Yank;
+
+use crate::client::{Call, Reference};
+use crate::commands::args::Remote;
+use crate::system::exit::Outcome;
+
+pub const EXAMPLES: &str = "  \
+  skillpin yank @acme/draft-notes@3 --reason broken
+  skillpin yank @acme/draft-notes@3 --block --reason \"leaks tokens\"
+  skillpin yank @acme/draft-notes@3 --undo";
+
+/// Take a version out of "latest" and of new installs; existing pins still fetch it
+#[derive(clap::Args)]
+pub struct Args {
+    /// @publisher/name@VERSION
+    skill: Reference,
+    /// Why; whoever can see the listing sees this
+    #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
+    reason: Option<String>,
+    /// For a harmful version: no pin fetches it, no agent loads it, and `install` fails
+    #[arg(long, conflicts_with = "undo")]
+    block: bool,
+    /// Put a yanked or blocked version back
+    #[arg(long, conflicts_with = "reason")]
+    undo: bool,
+    #[command(flatten)]
+    remote: Remote,
+}
+
+pub fn run(Args { skill, reason, block, remote, .. }: Args) -> Result<Outcome> {
+    ensure!(skill.version.is_some(), "name the version, as in {skill}@3");
+    let client = remote.client_for(&skill)?;
+    let number = client.number_of(&skill)?;
+    let call = Call::skill(&skill, &["versions", &number.to_string(), "yank"]);
+    let (call, did) = match reason.clone() {
+        Some(reason) => {
+            (call.put(&Yank { reason, block }), if block { "Blocked" } else { "Yanked" })
+        }
+        None => (call.delete(), "Put back"),
+    };
+    client.bytes(&call).with_context(|| skill.to_string())?;
+    let result =
+        json!({ "skill": skill.skill(), "version": number, "yanked": reason, "blocked": block });
+    remote.done(&result, &format!("{did} {}@{number}.", skill.skill()))
+}

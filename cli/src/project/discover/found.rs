@@ -1,0 +1,112 @@
+//! A skill that some host comes across.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Serialize;
+use skillpin_core::{
+    Digest, Fields, HostId, HostReport, Instructions, Options, Upload, Verdict, mask_credentials,
+};
+
+use super::scan::Shelf;
+use crate::project::{Installed, Scope, loose_skill};
+use crate::skill::input::Folder;
+use crate::system::disk::label;
+
+#[derive(Serialize)]
+pub struct Found {
+    /// `project:NAME` or `user:NAME`.
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub scope: Scope,
+    /// For people: from the working folder, or from `~`.
+    pub path: String,
+    pub digest: Option<Digest>,
+    pub loaded_by: Vec<HostId>,
+    /// The hosts that come across it and do not load it, each with its reason.
+    pub passed_over: BTreeMap<HostId, String>,
+    /// Whether some host would load it, if no other skill had its name.
+    #[serde(skip)]
+    pub loadable: bool,
+    #[serde(skip)]
+    pub on_disk: PathBuf,
+    /// The project's folder or the home folder that it was found from.
+    #[serde(skip)]
+    pub base: PathBuf,
+    #[serde(skip)]
+    pub instructions: Instructions,
+    #[serde(skip)]
+    pub files: Vec<String>,
+    #[serde(skip)]
+    triggers: Vec<String>,
+    #[serde(skip)]
+    verdicts: BTreeMap<HostId, HostReport>,
+}
+
+impl Found {
+    /// `None` for a loose file that does not even try to be a skill.
+    pub fn read(path: &Path, shelf: &Shelf, shown: String) -> Result<Option<Self>> {
+        let skill = if path.is_dir() {
+            let mut folder = Folder::source(path)?;
+            folder.respect_pin(|path| Installed::default().pin(path));
+            folder.read()?
+        } else {
+            let Some(text) = loose_skill(path)? else { return Ok(None) };
+            Upload::open(Some(&label(path)), &text).first()
+        };
+        let text = skill.main_file().map_or(&[][..], |main| main.bytes);
+        let (fields, report) = (Fields::read(text), skill.check(&Options::default()));
+        let folder = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = report.name.unwrap_or_else(folder);
+        let mut instructions = Instructions::read(text);
+        instructions.entry.name.clone_from(&name);
+        let description = mask_credentials(&instructions.entry.description).into_owned();
+        // Without `triggers`, what tells a model when to use it is its description.
+        let said =
+            || ["description", "when_to_use"].iter().filter_map(|it| fields.text(it)).collect();
+        let triggers: Vec<_> = fields.list("triggers").unwrap_or_else(said);
+        Ok(Some(Self {
+            id: format!("{}:{name}", shelf.scope),
+            name,
+            description,
+            scope: shelf.scope,
+            path: shown,
+            digest: report.digest,
+            loaded_by: Vec::new(),
+            passed_over: BTreeMap::new(),
+            loadable: false,
+            on_disk: path.into(),
+            base: shelf.base.clone(),
+            instructions,
+            files: report.files.into_iter().map(|file| file.path).collect(),
+            triggers: triggers.into_iter().map(words).collect(),
+            verdicts: report.hosts,
+        }))
+    }
+
+    /// Why this host's loader refuses it, if it does.
+    pub fn rejection(&self, host: HostId) -> Option<String> {
+        let Some(said) = self.verdicts.get(&host) else {
+            return Some("its SKILL.md cannot be judged; see `skillpin check`".into());
+        };
+        let reason = said.reasons.iter().find(|reason| reason.verdict == Verdict::Rejects)?;
+        Some(format!("rejected: {}", reason.message))
+    }
+
+    /// Whether one of its triggers holds these words, in any letter case.
+    pub fn is_triggered_by(&self, text: &str) -> bool {
+        let wanted = words(text);
+        // Other scripts may be written without spaces.
+        let wanted = if wanted.is_ascii() { &wanted } else { wanted.trim() };
+        self.triggers.iter().any(|trigger| trigger.contains(wanted))
+    }
+}
+
+/// In lower case, with one space on each side of each word.
+fn words(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.fold(" ".into(), |all, word| all + word + " ")
+}

@@ -1,0 +1,75 @@
+//! What the locks say of skills that were found on disk.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Found;
+use crate::project::lock::{Entry, Lock};
+use crate::project::{Check, Held, Project, Scope, Standing, inspect};
+use crate::system::exit::fault;
+use crate::system::terminal::visible;
+
+/// Each lock is read once, by the folder that it is for.
+#[derive(Default)]
+pub struct Locks(HashMap<PathBuf, Lock>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Admission {
+    Matches,
+    Differs,
+    Blocked,
+    Unpinned,
+}
+
+impl Admission {
+    /// Why `skill` is not admitted, unless it is.
+    pub fn refusal(self, skill: &Found) -> Option<anyhow::Error> {
+        let why = match self {
+            Self::Matches => return None,
+            Self::Differs => "its digest does not match the lock; see `skillpin verify`",
+            Self::Blocked => "its publisher has blocked it; see `skillpin status`",
+            Self::Unpinned => "it is not in the lock",
+        };
+        Some(fault!("{} is refused: {why}", visible(&format!("{} in {}", skill.id, skill.path))))
+    }
+}
+
+impl Locks {
+    fn entry(&mut self, skill: &Found) -> Result<Option<&Entry>> {
+        let lock = match self.0.entry(skill.base.clone()) {
+            Occupied(known) => known.into_mut(),
+            Vacant(new) => new.insert(match skill.scope {
+                Scope::Project => Project::around(&skill.base)?.lock()?,
+                Scope::User => Project::user()?.lock()?,
+            }),
+        };
+        // An edit may have changed the name that it gives itself.
+        let folder = skill.on_disk.file_name().unwrap_or_default().to_string_lossy();
+        Ok(lock.get(&folder).or(lock.get(&skill.name)))
+    }
+
+    pub fn admission(&mut self, skill: &Found) -> Result<Admission> {
+        let Some(entry) = self.entry(skill)? else { return Ok(Admission::Unpinned) };
+        if Check::cached(&Check::key(entry))
+            .is_some_and(|check| check.standing == Standing::Blocked)
+        {
+            return Ok(Admission::Blocked);
+        }
+        // What was read for the prompt must be what is judged here, or else the pin itself.
+        let held = Held::read(&skill.on_disk)?;
+        let is_pinned = entry.pin.as_ref().is_some_and(|pin| skill.digest == Some(pin.digest));
+        let matches =
+            (is_pinned || skill.digest == held.digest()) && inspect::is_intact(entry, &held)?;
+        Ok(if matches { Admission::Matches } else { Admission::Differs })
+    }
+
+    /// An entry is copied for each host, and a host that reads another's folder meets it twice.
+    pub fn are_copies_of_one_entry(&mut self, skills: &[&Found]) -> bool {
+        let same =
+            |pair: &[&Found]| (&pair[0].base, pair[0].digest) == (&pair[1].base, pair[1].digest);
+        skills.windows(2).all(same) && self.entry(skills[0]).is_ok_and(|entry| entry.is_some())
+    }
+}

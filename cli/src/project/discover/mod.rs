@@ -1,0 +1,142 @@
+//! The skills that agent hosts would find from the working folder.
+
+mod found;
+mod locks;
+mod scan;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+pub use found::Found;
+use indexmap::IndexMap;
+pub use locks::{Admission, Locks};
+use rayon::prelude::*;
+use scan::Shelf;
+use serde::Serialize;
+use skillpin_core::{HostId, Namesakes};
+
+use super::{Project, Scope, host_folders};
+use crate::project;
+use crate::system::disk::{self, label};
+use crate::system::terminal;
+
+pub struct Discovery {
+    /// The project's before the user's.
+    pub skills: Vec<Found>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// Skills of one name, as some hosts meet them.
+#[derive(Serialize)]
+pub struct Conflict {
+    pub name: String,
+    pub paths: Vec<String>,
+    /// The one that shadows the others. `None` if they are duplicates, of which none is known to win.
+    pub winner: Option<String>,
+    pub hosts: Vec<HostId>,
+}
+
+/// What these hosts find or, if there is none, the hosts that the project or the user shows signs of.
+pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
+    let (here, home) = (disk::resolve(Path::new("."))?, project::home()?);
+    let mut hosts: BTreeSet<_> = hosts.iter().copied().collect();
+    if hosts.is_empty() {
+        hosts = Project::user()?.hosts_in_use();
+        hosts.extend(project::ancestors(&here).flat_map(|base| Project::at(base).hosts_in_use()));
+    }
+    let shelves: Vec<(HostId, Shelf)> = (hosts.iter())
+        .flat_map(|&host| scan::shelves(host, &here, &home).into_iter().map(move |it| (host, it)))
+        .collect();
+    let mut met = Vec::new();
+    for (host, shelf) in &shelves {
+        let paths = project::skills_on(&shelf.path, host_folders(*host));
+        met.extend(paths.into_iter().map(|path| (*host, shelf, path)));
+    }
+
+    let distinct: IndexMap<_, _> = met.iter().map(|(_, shelf, path)| (path, *shelf)).collect();
+    let read = |(path, shelf): (&PathBuf, &Shelf)| {
+        let found = Found::read(path, shelf, shown(path, shelf, &here));
+        let found = found.inspect_err(|error| terminal::warn(format_args!("{error:#}"))).ok()??;
+        Some((found.on_disk.clone(), found))
+    };
+    let skills: Vec<_> = Vec::from_iter(distinct).into_par_iter().filter_map(read).collect();
+    let mut skills: IndexMap<_, _> = skills.into_iter().collect();
+
+    let (mut conflicts, mut locks) = (Vec::new(), Locks::default());
+    for &host in &hosts {
+        let denied = scan::denied(host, &here, &home);
+        let (mut by_name, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+        for (_, shelf, path) in met.iter().filter(|(by, ..)| *by == host) {
+            let Some((index, _, skill)) = skills.get_full_mut(path) else { continue };
+            if let Some(reason) = hindrance(host, shelf, skill, &denied) {
+                skill.passed_over.insert(host, reason);
+            } else if seen.insert(disk::resolve(path)?) {
+                skill.loadable = true;
+                by_name.entry(skill.name.clone()).or_default().push(index);
+            }
+        }
+        for (name, indices) in by_name {
+            let namesakes: Vec<_> = indices.iter().map(|&index| &skills[index]).collect();
+            let mut winner = None;
+            if namesakes.len() > 1 && !locks.are_copies_of_one_entry(&namesakes) {
+                winner = winner_of(host, &namesakes).map(|skill| skill.path.clone());
+                let paths = namesakes.iter().map(|skill| skill.path.clone()).collect();
+                record(
+                    &mut conflicts,
+                    Conflict { name, paths, winner: winner.clone(), hosts: vec![host] },
+                );
+            }
+            for index in indices {
+                let skill = &mut skills[index];
+                match winner.as_ref().filter(|winner| **winner != skill.path) {
+                    Some(by) => drop(skill.passed_over.insert(host, format!("shadowed by {by}"))),
+                    None => skill.loaded_by.push(host),
+                }
+            }
+        }
+    }
+    let mut skills: Vec<_> = skills.into_values().collect();
+    skills.retain(|skill| skill.loadable || !skill.passed_over.is_empty());
+    skills.sort_by_key(|it| (it.scope, it.name.clone(), std::cmp::Reverse(it.base.clone())));
+    Ok(Discovery { skills, conflicts })
+}
+
+/// Why a host does not load a skill that lies in its way, if it does not.
+fn hindrance(host: HostId, shelf: &Shelf, skill: &Found, denied: &[String]) -> Option<String> {
+    let mut parts = skill.on_disk.strip_prefix(&shelf.path).unwrap_or(&skill.on_disk).iter();
+    if shelf.unread {
+        let folder = label(shelf.path.strip_prefix(&shelf.base).ok()?);
+        Some(format!("~/{folder} is silently not loaded; use ~/{}", host_folders(host).user[0]))
+    } else if host == HostId::Soma && parts.any(|part| part.as_encoded_bytes()[0] == b'_') {
+        Some("hidden by the `_` in its path".into())
+    } else if host == HostId::ClaudeCode && parts.all(|part| part.eq_ignore_ascii_case("synced")) {
+        Some("the folder name `synced` is reserved".into())
+    } else if denied.contains(&skill.name) {
+        Some("named in `skills.deny` of .soma/settings.json".into())
+    } else {
+        skill.rejection(host)
+    }
+}
+
+fn winner_of<'a>(host: HostId, namesakes: &[&'a Found]) -> Option<&'a Found> {
+    match host_folders(host).namesakes {
+        Namesakes::ProjectWins => namesakes.first().copied(),
+        Namesakes::UserWins => namesakes.iter().find(|skill| skill.scope == Scope::User).copied(),
+        _ => None,
+    }
+}
+
+/// Hosts that meet the same conflict share its record.
+fn record(conflicts: &mut Vec<Conflict>, new: Conflict) {
+    match conflicts.iter_mut().find(|it| it.paths == new.paths && it.winner == new.winner) {
+        Some(same) => same.hosts.extend(new.hosts),
+        None => conflicts.push(new),
+    }
+}
+
+fn shown(path: &Path, shelf: &Shelf, here: &Path) -> String {
+    let inside = label(path.strip_prefix(&shelf.base).unwrap_or(path));
+    let up = || here.strip_prefix(&shelf.base).map_or(0, |below| below.iter().count());
+    if shelf.scope == Scope::User { format!("~/{inside}") } else { "../".repeat(up()) + &inside }
+}

@@ -1,0 +1,54 @@
+//! Where a host looks, and what its settings deny.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value;
+use skillpin_core::HostId;
+
+use crate::project::{self, Scope, host_folders};
+use crate::system::disk::{self, label};
+use crate::system::terminal;
+
+/// A folder of skills.
+pub struct Shelf {
+    pub scope: Scope,
+    /// The project's folder or the home folder that it is in.
+    pub base: PathBuf,
+    pub path: PathBuf,
+    /// It only looks as if the host read it.
+    pub unread: bool,
+}
+
+/// The project's folders, nearest first, and then the user's.
+pub fn shelves(host: HostId, here: &Path, home: &Path) -> Vec<Shelf> {
+    let folders = host_folders(host);
+    let mut lists = Vec::new();
+    for base in project::ancestors(here).filter(|base| *base != home) {
+        let list = if base == here { folders.project } else { folders.ancestors };
+        lists.push((Scope::Project, base, list, false));
+    }
+    lists.extend([
+        (Scope::User, home, folders.user, false),
+        (Scope::User, home, folders.unread, true),
+    ]);
+    let shelves = lists.into_iter().flat_map(|(scope, base, list, unread)| {
+        list.iter().map(move |it| Shelf { scope, base: base.into(), path: base.join(it), unread })
+    });
+    shelves.filter(|shelf| shelf.path.is_dir()).collect()
+}
+
+/// The names that a host's settings tell it not to load.
+pub fn denied(host: HostId, here: &Path, home: &Path) -> Vec<String> {
+    let read = |file: PathBuf| {
+        let parse = |bytes: Vec<u8>| -> Result<Option<Vec<String>>> {
+            let settings: Value = disk::parse_json(&bytes)?;
+            Ok(serde_json::from_value(settings["skills"]["deny"].clone())?)
+        };
+        let warn = |error: &_| terminal::warn(format_args!("{} is wrong: {error}", label(&file)));
+        parse(fs::read(&file).ok()?).inspect_err(warn).ok()?
+    };
+    let bases = [here, home].into_iter().filter(|_| host == HostId::Soma);
+    bases.filter_map(|base| read(base.join(".soma/settings.json"))).flatten().collect()
+}

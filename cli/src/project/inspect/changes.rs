@@ -1,0 +1,138 @@
+//! Which files of a folder are not as they should be.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+use anyhow::Result;
+use serde::Serialize;
+use skillpin_core::{Package, PackedFile, SkillPath};
+
+use super::{Condition, Finding};
+use crate::project::{Held, in_litter};
+use crate::skill::tree::Files;
+use crate::system::disk::{self, At};
+use crate::system::git;
+
+pub const LINE_ENDINGS: &str = "only line endings differ";
+
+#[derive(Serialize)]
+pub struct Changed {
+    pub path: String,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Change {
+    Added,
+    Removed,
+    Modified,
+    LineEndings,
+    /// A program has lost its executable bit.
+    NotExecutable,
+}
+
+/// How `held`, which is known to differ, differs from these files.
+pub fn between<'a>(
+    expected: impl Iterator<Item = (&'a str, &'a [u8])>,
+    held: &Held,
+) -> Result<Finding> {
+    let changes = changes(expected, held)?;
+    let endings = are_all(&changes, Change::LineEndings);
+    Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
+}
+
+/// Whether there are changes, and all are of this kind.
+pub fn are_all(changes: &[Changed], kind: Change) -> bool {
+    !changes.is_empty() && changes.iter().all(|it| it.change == kind)
+}
+
+/// The programs of `package` that cannot be run in `held`. Windows has no such thing.
+pub fn lost_modes(package: &Package, held: &Held) -> Vec<Changed> {
+    let is_stuck = |path: &&str| {
+        let node = held.path.join(path).symlink_metadata();
+        cfg!(unix) && node.is_ok_and(|it| it.is_file() && !disk::is_executable(&it))
+    };
+    let programs = package.files().filter(PackedFile::is_executable).map(|file| file.path);
+    programs
+        .filter(is_stuck)
+        .map(|path| Changed { path: path.into(), change: Change::NotExecutable })
+        .collect()
+}
+
+/// Whether these files have other line endings only because git has checked them out so.
+pub fn converted_by_git(held: &Held, changes: &[Changed]) -> bool {
+    let git = |arguments: &[&str]| {
+        let output = git::command(&held.path).args(arguments).output().ok();
+        output
+            .filter(|it| it.status.success())
+            .map(|it| String::from_utf8_lossy(&it.stdout).into_owned())
+    };
+    let Some(listed) = git(&["ls-files", "--eol", "-z"]) else { return false };
+    let converted = listed.split('\0').filter_map(|line| line.split_once('\t'));
+    let converted =
+        converted.filter(|(ends, _)| ends.split_whitespace().take(2).eq(["i/lf", "w/crlf"]));
+    let converted: BTreeSet<_> = converted.map(|(_, path)| path).collect();
+    changes.iter().all(|it| converted.contains(&*it.path))
+        && git(&["diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", "."]).is_some()
+}
+
+/// A path on disk as a package would spell it.
+pub fn normal(path: &str) -> String {
+    path.parse().map_or(path.into(), |it: SkillPath| it.to_string())
+}
+
+/// The files of `held` that are not as expected, by path.
+pub fn changes<'a>(
+    expected: impl Iterator<Item = (&'a str, &'a [u8])>,
+    held: &Held,
+) -> Result<Vec<Changed>> {
+    let mut expected: BTreeMap<String, _> =
+        expected.filter(|it| !in_litter(it.0)).map(|(path, bytes)| (normal(path), bytes)).collect();
+    let mut changes = Vec::new();
+    for (path, node) in held.files() {
+        let change = match expected.remove(&normal(path)) {
+            None => Change::Added,
+            Some(bytes) if !node.is_file() || node.len() > 2 * bytes.len() as u64 => {
+                Change::Modified
+            }
+            Some(bytes) => {
+                match fs::read(held.path.join(path)).at("read", &held.path.join(path))? {
+                    found if found == bytes => continue,
+                    found if with_ends(&found, "\n") == with_ends(bytes, "\n") => {
+                        Change::LineEndings
+                    }
+                    _ => Change::Modified,
+                }
+            }
+        };
+        changes.push(Changed { path: path.clone(), change });
+    }
+    changes.extend(expected.into_keys().map(|path| Changed { path, change: Change::Removed }));
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(changes)
+}
+
+/// Whether these files are right once all of their lines end in one way.
+pub fn only_line_endings(
+    files: &[(&str, &[u8])],
+    is_right: impl Fn(&Files) -> Result<bool>,
+) -> Result<bool> {
+    let all = |end| files.iter().map(|&(path, it)| (path.into(), with_ends(it, end))).collect();
+    Ok(is_right(&all("\n"))? || is_right(&all("\r\n"))?)
+}
+
+/// As git converts a file, which it does not if that holds a zero.
+pub fn with_ends(bytes: &[u8], end: &str) -> Vec<u8> {
+    if bytes.contains(&0) {
+        return bytes.into();
+    }
+    let mut converted = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")) {
+            Some(words) => converted.extend(words.iter().chain(end.as_bytes())),
+            None => converted.extend(line),
+        }
+    }
+    converted
+}

@@ -1,0 +1,153 @@
+//! How what is installed compares with the lock. Nothing here uses the network.
+
+mod changes;
+mod hashes;
+mod skills_cli;
+
+use std::collections::BTreeSet;
+use std::slice;
+
+use anyhow::Result;
+pub use changes::{Change, Changed, changes, lost_modes, normal};
+pub use hashes::served_digest_of_files;
+use serde::Serialize;
+use skillpin_core::{HostId, Package};
+pub use skills_cli::{find_skill, remember_source};
+
+use super::lock::{Entry, Pin};
+use super::{Held, Place, Project, is_local, local_part};
+use crate::client::cache;
+use crate::skill::convert::package_of;
+use crate::skill::tree;
+
+/// One installed copy of a skill.
+#[derive(Serialize)]
+pub struct Copy {
+    pub path: String,
+    pub hosts: BTreeSet<HostId>,
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// What is in it and covered by no hash: litter that can run, a `.env` and the like.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub state: Condition,
+    /// Empty if what it should hold is not at hand.
+    pub changes: Vec<Changed>,
+    pub notes: Vec<String>,
+    /// What a package leaves out by its name, and so is no change.
+    #[serde(skip)]
+    local: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Condition {
+    Intact,
+    /// The lock has nothing that a folder can be compared with.
+    Unpinned,
+    Modified,
+    Missing,
+}
+
+impl Finding {
+    fn new(state: Condition, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let notes = notes.into_iter().map(Into::into).collect();
+        Self { state, changes: Vec::new(), notes, local: BTreeSet::new() }
+    }
+
+    fn plain(state: Condition) -> Self {
+        Self::new(state, None::<String>)
+    }
+}
+
+/// Every copy that an entry has, or should have.
+pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<Copy>> {
+    let places = project.places(entry)?;
+    let all = Held::all(&places)?;
+    let inspect = |(place, held): (&Place, &Held)| {
+        let finding = match &entry.pin {
+            _ if held.is_vacant() => Finding::plain(Condition::Missing),
+            Some(pin) => pinned(entry, pin, held, &all)?,
+            None => skills_cli::inspect(entry, held, &places)?,
+        };
+        let (path, hosts) = (project.label(&place.path), place.hosts.clone());
+        let mut left_out = BTreeSet::from_iter(held.runnable_litter());
+        left_out.extend(finding.local.iter().cloned());
+        Ok(Copy { path, hosts, finding, left_out: Vec::from_iter(left_out) })
+    };
+    places.iter().zip(&all).map(inspect).collect()
+}
+
+/// Whether one folder holds the files that an entry locks.
+pub fn is_intact(entry: &Entry, held: &Held) -> Result<bool> {
+    let finding = match &entry.pin {
+        Some(pin) => pinned(entry, pin, held, slice::from_ref(held))?,
+        None => skills_cli::inspect(entry, held, &[])?,
+    };
+    Ok(finding.state == Condition::Intact
+        || changes::are_all(&finding.changes, Change::NotExecutable))
+}
+
+/// The pinned package, from the cache or from a copy that has all of its files.
+pub fn at_hand(pin: &Pin, copies: &[Held]) -> Option<Package> {
+    let mut packages = copies.iter().filter_map(|copy| copy.package.as_ref());
+    let exact = packages.find(|it| it.digest() == pin.digest).cloned();
+    let mended = || copies.iter().find_map(|held| recovered(pin, held).ok()?);
+    exact.or_else(|| cache::package(pin.digest)).or_else(mended)
+}
+
+/// The pinned package, if `held` is that but for its local files and its line endings.
+fn recovered(pin: &Pin, held: &Held) -> Result<Option<Package>> {
+    let Some(bare) = held.package_without(is_local)? else { return Ok(None) };
+    let converted = |end| {
+        package_of(
+            &bare.files().map(|it| (it.path.into(), changes::with_ends(it.bytes, end))).collect(),
+        )
+    };
+    let mut candidates =
+        [bare.clone()].into_iter().chain(["\n", "\r\n"].into_iter().filter_map(converted));
+    Ok(candidates.find(|package| package.digest() == pin.digest))
+}
+
+fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding> {
+    let is_exact = held.digest() == Some(pin.digest);
+    let package = if is_exact { held.package.clone() } else { at_hand(pin, all) };
+    let Some(package) = package else {
+        let note = "the pinned package is not in the cache, so the files cannot be named; \
+                    `skillpin install` fetches it";
+        return Ok(Finding::new(Condition::Modified, [note]));
+    };
+    let files = || package.files().map(|file| (file.path, file.bytes));
+    let mut finding = Finding::plain(Condition::Intact);
+    for change in if is_exact { Vec::new() } else { changes(files(), held)? } {
+        match local_part(&change.path).filter(|_| change.change == Change::Added) {
+            Some(part) => drop(finding.local.insert(part.into())),
+            None => finding.changes.push(change),
+        }
+    }
+    if changes::are_all(&finding.changes, Change::LineEndings) {
+        if changes::converted_by_git(held, &finding.changes) {
+            finding.changes.clear();
+            finding.notes.push("git has checked it out with CRLF line endings".into());
+        } else {
+            finding
+                .notes
+                .push(format!("{}; `skillpin install` restores them", changes::LINE_ENDINGS));
+        }
+    }
+    // The `skills` CLI, which records no hosts, sets no modes and has its own hash.
+    let is_ours = !pin.hosts.is_empty();
+    finding.changes.extend(changes::lost_modes(&package, held).into_iter().filter(|_| is_ours));
+    if !finding.changes.is_empty() {
+        finding.state = Condition::Modified;
+    } else if is_ours && entry.hash != Some(tree::skills_cli_hash(files())?) {
+        // Other tools go by this hash alone, so it must not come to mean other files.
+        let mend = format!("`skillpin add {}` writes it again", pin.url());
+        finding.notes.push(format!("the lock's folder hash is not that of its digest; {mend}"));
+        finding.state = Condition::Modified;
+    }
+    Ok(finding)
+}

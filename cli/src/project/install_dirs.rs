@@ -1,0 +1,193 @@
+//! Where a skill's copies are, or belong.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use skillpin_core::{Folders, HostId};
+
+use super::lock::{Entry, Lock};
+use super::{Project, Scope, loose_skill, skills_on};
+use crate::system::disk;
+
+/// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
+const PLAIN_FOLDERS: [&str; 3] = ["skills", "agent/skills", "data/skills"];
+
+/// One copy of a skill, which may serve several hosts.
+#[derive(Clone)]
+pub struct Place {
+    /// With no link in it, unless that is its last part.
+    pub path: PathBuf,
+    pub hosts: BTreeSet<HostId>,
+    /// Links to it, through which some of those hosts read it.
+    pub links: Vec<PathBuf>,
+}
+
+/// A host that is handed its skills gets them from the shared folder.
+pub fn host_folders(host: HostId) -> Folders {
+    host.folders().or(HostId::SkillsCli.folders()).expect("the skills CLI has folders")
+}
+
+impl Project {
+    /// The hosts that it shows signs of.
+    pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
+        self.hosts_shown(|sign| sign.exists())
+    }
+
+    /// The hosts that the lock names, and those with a sign that is not just its skills' folder.
+    ///
+    /// A fresh clone may have no sign of a host but the lock.
+    pub fn hosts_served(&self, lock: &Lock) -> BTreeSet<HostId> {
+        let home = |host: &HostId| self.folders_of(*host).next();
+        let pins = lock.entries().iter().filter_map(|entry| entry.pin.as_ref());
+        let mut hosts: BTreeSet<_> = pins.flat_map(|pin| pin.hosts.clone()).collect();
+        let made: Vec<_> = hosts.iter().filter_map(home).collect();
+        hosts.extend(
+            self.hosts_shown(|sign| sign.exists() && !made.iter().any(|it| it.starts_with(sign))),
+        );
+        // It stands for the shared folder only until a real host reads that.
+        let shared = home(&HostId::SkillsCli);
+        if hosts.iter().any(|host| *host != HostId::SkillsCli && home(host) == shared) {
+            hosts.remove(&HostId::SkillsCli);
+        }
+        hosts
+    }
+
+    fn hosts_shown(&self, counts: impl Fn(&Path) -> bool) -> BTreeSet<HostId> {
+        let shows = |it: Folders| it.signs.iter().any(|sign| counts(&self.root.join(sign)));
+        HostId::ALL.iter().copied().filter(|host| host.folders().is_some_and(shows)).collect()
+    }
+
+    /// The folders that a host reads here. Skills are installed in the first.
+    fn folders_of(&self, host: HostId) -> impl Iterator<Item = PathBuf> {
+        let Folders { project, user, .. } = host_folders(host);
+        let folders = if self.scope == Scope::User { user } else { project };
+        folders.iter().map(|folder| self.root.join(folder))
+    }
+
+    /// Where a skill of this name belongs, for these hosts.
+    pub fn places_for(&self, name: &str, hosts: &BTreeSet<HostId>) -> Result<Vec<Place>> {
+        let first = |host: &HostId| self.folders_of(*host).next().map(|it| (it, [*host].into()));
+        merge(name, hosts.iter().filter_map(first))
+    }
+
+    /// Where an entry's copies belong or, if the lock does not say, where they are.
+    pub fn places(&self, entry: &Entry) -> Result<Vec<Place>> {
+        if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
+            return self.places_for(&entry.folder, &pin.hosts);
+        }
+        let plain = self.plain_folders().filter(|_| entry.pin.is_none());
+        for folders in [self.agent_folders(), plain.collect()] {
+            let found = self.found_in(&entry.folder, &folders)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        self.places_for(&entry.folder, &[HostId::SkillsCli].into())
+    }
+
+    /// Removes a host's folder of skills, and then each folder around it, for as long as they are
+    /// empty. One that hosts reach through a link stays, since the link would break.
+    pub(super) fn prune(&self, folder: &Path) {
+        let folders: Vec<_> = HostId::ALL.iter().flat_map(|host| self.folders_of(*host)).collect();
+        let leads_here = |it: &PathBuf| disk::resolve(it).is_ok_and(|real| real == folder);
+        if folders.iter().filter(|it| leads_here(it)).all(|it| it == folder) {
+            let inside = |it: &&Path| *it != self.root && it.starts_with(&self.root);
+            let _ = folder.ancestors().take_while(inside).try_for_each(fs::remove_dir);
+        }
+    }
+
+    /// The skills that any of our hosts would find here, and that no entry accounts for.
+    pub fn unpinned(&self, lock: &Lock) -> Result<Vec<Place>> {
+        let mut pinned = BTreeSet::new();
+        for entry in lock.entries() {
+            pinned.extend(self.places(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()));
+        }
+        let has_fields = |file: &Path| loose_skill(file).is_ok_and(|text| text.is_some());
+        let mut names = BTreeSet::new();
+        for &host in HostId::ALL {
+            for folder in self.folders_of(host) {
+                let skills = skills_on(&folder, host_folders(host)).into_iter();
+                let skills = skills.filter(|skill| skill.is_dir() || has_fields(skill));
+                names
+                    .extend(skills.filter_map(|it| it.strip_prefix(&folder).ok().map(disk::label)));
+            }
+        }
+        let (folders, mut found) = (self.known_folders(), Vec::new());
+        for name in names {
+            found.extend(self.found_in(&name, &folders)?);
+        }
+        let is_covered = |real: PathBuf| real.ancestors().any(|folder| pinned.contains(folder));
+        found.retain(|place| disk::resolve(&place.path).is_ok_and(|real| !is_covered(real)));
+        Ok(found)
+    }
+
+    /// The copies of this name in these folders, each with the hosts in use that read it.
+    fn found_in(&self, name: &str, folders: &BTreeSet<PathBuf>) -> Result<Vec<Place>> {
+        let in_use = self.hosts_in_use();
+        let with_readers = |folder: &PathBuf| {
+            let reads = |host: &HostId| self.folders_of(*host).any(|read| read == *folder);
+            let readers: BTreeSet<_> = in_use.iter().copied().filter(reads).collect();
+            (folder.clone(), if readers.is_empty() { [HostId::SkillsCli].into() } else { readers })
+        };
+        let holds = |folder: &&PathBuf| folder.join(name).symlink_metadata().is_ok();
+        merge(name, folders.iter().filter(holds).map(with_readers))
+    }
+
+    pub(super) fn plain_folders(&self) -> impl Iterator<Item = PathBuf> {
+        PLAIN_FOLDERS.iter().map(|folder| self.root.join(folder))
+    }
+
+    /// The folders of our hosts that are there.
+    fn known_folders(&self) -> BTreeSet<PathBuf> {
+        HostId::ALL
+            .iter()
+            .flat_map(|host| self.folders_of(*host))
+            .filter(|it| it.is_dir())
+            .collect()
+    }
+
+    /// Those, and the ones of the `skills` CLI's other agents: `.AGENT/skills` and `.AGENT/*/skills`.
+    pub(super) fn agent_folders(&self) -> BTreeSet<PathBuf> {
+        let is_agent = |folder: &PathBuf| {
+            folder
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes()[0] == b'.' && name != ".git")
+        };
+        let agents: Vec<_> = children(&self.root).filter(is_agent).collect();
+        let inner = agents.iter().flat_map(|agent| children(agent)).filter(|it| !is_skills(it));
+        let others = inner.chain(agents.clone()).map(|folder| folder.join("skills"));
+        others.filter(|folder| folder.is_dir()).chain(self.known_folders()).collect()
+    }
+}
+
+/// A skill may itself be called `skills`.
+fn is_skills(folder: &Path) -> bool {
+    folder.ends_with("skills")
+}
+
+pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// One place for each real copy, however many links lead to it.
+fn merge(
+    name: &str,
+    folders: impl Iterator<Item = (PathBuf, BTreeSet<HostId>)>,
+) -> Result<Vec<Place>> {
+    let mut wanted: BTreeMap<PathBuf, BTreeSet<HostId>> = BTreeMap::new();
+    for (folder, hosts) in folders {
+        wanted.entry(disk::resolve(&folder)?.join(name)).or_default().extend(hosts);
+    }
+    let mut places = BTreeMap::new();
+    for (path, hosts) in &wanted {
+        let real = disk::resolve(path).ok().filter(|real| wanted.contains_key(real));
+        let real = real.unwrap_or(path.clone());
+        let new = Place { path: real.clone(), hosts: BTreeSet::new(), links: Vec::new() };
+        let place = places.entry(real).or_insert(new);
+        place.hosts.extend(hosts);
+        place.links.extend((*path != place.path).then(|| path.clone()));
+    }
+    Ok(places.into_values().collect())
+}

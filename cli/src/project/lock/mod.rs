@@ -1,0 +1,172 @@
+//! The lock file, which is shared with the `skills` CLI.
+
+mod entry;
+mod json;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+pub use entry::{Entry, Pin, Source};
+use indexmap::IndexMap;
+use json::{Json, Object};
+use serde::{Deserialize, Serialize};
+use skillpin_core::Package;
+
+use crate::skill::tree;
+use crate::system::disk::{self, At, if_present, label};
+use crate::system::terminal;
+
+/// The one key of an entry that is ours alone.
+const OUR_KEY: &str = "skillpin";
+
+/// Whose skills they are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Project,
+    User,
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&terminal::word(self))
+    }
+}
+
+pub struct Lock {
+    path: PathBuf,
+    scope: Scope,
+    file: File,
+    crlf: bool,
+    changed: bool,
+    /// Sorted by name.
+    entries: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    version: u32,
+    #[serde(deserialize_with = "json::distinct")]
+    skills: IndexMap<String, Object>,
+    #[serde(flatten)]
+    rest: Object,
+}
+
+impl Lock {
+    /// A file that is not there is an empty lock. One that cannot be understood is an error.
+    pub fn read(path: PathBuf, scope: Scope) -> Result<Self> {
+        let version = match scope {
+            Scope::Project => 1,
+            Scope::User => 3,
+        };
+        let bytes = if_present(fs::read(&path)).at("read", &path)?;
+        let crlf = bytes.as_ref().is_some_and(|bytes| bytes.windows(2).any(|end| end == b"\r\n"));
+        let empty = || Ok(File { version, skills: IndexMap::new(), rest: Object::new() });
+        let wrong = format!("{} cannot be used, and is left as it is", label(&path));
+        let file = bytes.map_or_else(empty, |bytes| parse(&bytes, version));
+        let file = file.context(wrong.clone())?;
+        let mut lock = Self { path, scope, file, crlf, changed: false, entries: Vec::new() };
+        lock.index().context(wrong)?;
+        Ok(lock)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entry that has this name, or a folder of this name.
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        let by_name = self.entries.iter().find(|entry| entry.name == name);
+        by_name.or_else(|| self.entries.iter().find(|entry| entry.folder == name))
+    }
+
+    /// The entries that were named as `name` or `@publisher/name`, or all if none was.
+    pub fn select(&self, names: &[String]) -> Result<Vec<&Entry>> {
+        let is = |entry: &Entry, name: &String| {
+            [&entry.name, &entry.folder].contains(&name)
+                || entry.pin.as_ref().is_some_and(|pin| pin.skill.skill() == *name)
+        };
+        if let Some(name) = names.iter().find(|name| !self.entries.iter().any(|it| is(it, name))) {
+            bail!("{} has no skill `{name}`", label(&self.path));
+        }
+        let named = |entry: &&Entry| names.is_empty() || names.iter().any(|name| is(entry, name));
+        Ok(self.entries.iter().filter(named).collect())
+    }
+
+    /// Adds or changes an entry. Fields that we do not own stay.
+    pub fn set(&mut self, pin: &Pin, package: &Package) -> Result<()> {
+        let hash = tree::skills_cli_hash(package.files().map(|file| (file.path, file.bytes)))?;
+        let (url, digest) = (pin.url(), pin.digest.to_string());
+        let host = pin.registry.host();
+        let source = host.strip_prefix("www.").unwrap_or(host);
+        let mut fields =
+            vec![("source", source), ("sourceUrl", &url), ("sourceType", "well-known")];
+        fields.extend(match self.scope {
+            Scope::Project => vec![("computedHash", hash.as_str())],
+            Scope::User => vec![("skillFolderHash", hash.as_str()), ("sourceBaseUrl", &url)],
+        });
+        fields.push(("wellKnownDigest", &digest));
+        self.edit(pin, &fields)
+    }
+
+    /// Changes only the hosts of an entry.
+    pub fn set_hosts(&mut self, pin: &Pin) -> Result<()> {
+        self.edit(pin, &[])
+    }
+
+    fn edit(&mut self, pin: &Pin, fields: &[(&str, &str)]) -> Result<()> {
+        let entry = self.file.skills.entry(pin.skill.name.to_string()).or_default();
+        let before = entry.clone();
+        entry.extend(fields.iter().map(|&(key, text)| (key.into(), text.into())));
+        if let Json::Object(ours) = entry.entry(OUR_KEY.into()).or_insert(Json::Object([].into())) {
+            let hosts = pin.hosts.iter().map(|host| host.id().into()).collect();
+            ours.insert("hosts".into(), Json::List(hosts));
+        }
+        self.changed |= *entry != before;
+        self.index()
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.changed |= self.file.skills.shift_remove(name).is_some();
+        self.entries.retain(|entry| entry.name != name);
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.changed
+    }
+
+    /// Writes it as the `skills` CLI would, if anything in it has changed.
+    pub fn save(&self) -> Result<()> {
+        if !self.changed {
+            return Ok(());
+        }
+        let text = serde_json::to_string_pretty(&self.file)? + "\n";
+        let text = if self.crlf { text.replace('\n', "\r\n") } else { text };
+        disk::write(&self.path, text.as_bytes())
+    }
+
+    fn index(&mut self) -> Result<()> {
+        self.file.skills.sort_by(|a, _, b, _| a.encode_utf16().cmp(b.encode_utf16()));
+        let read = |(name, fields): (&String, _)| {
+            Entry::read(name, fields, disk::parent(&self.path))
+                .with_context(|| format!("the entry `{name}` is wrong"))
+        };
+        self.entries = self.file.skills.iter().map(read).collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+fn parse(bytes: &[u8], version: u32) -> Result<File> {
+    let is_marker = |line: &[u8]| [b"<<<<<<<", b">>>>>>>"].iter().any(|it| line.starts_with(*it));
+    if let Some(line) = bytes.split(|&byte| byte == b'\n').position(is_marker) {
+        bail!("line {} is a merge marker; resolve the conflict", line + 1);
+    }
+    let file: File = disk::parse_json(bytes)?;
+    ensure!(file.version == version, "its version is {}, and not {version}", file.version);
+    Ok(file)
+}

@@ -1,0 +1,62 @@
+//! The cached results of asking a locked skill's source about it.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::lock::{Entry, Pin};
+use crate::client::cache;
+
+const CHECKS: &str = "checks";
+
+/// A source's answer.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Check {
+    #[serde(rename = "standing")]
+    pub standing: Standing,
+    /// For people: the newer version, or the reason for a yank.
+    pub note: Option<String>,
+    /// RFC 3339, in UTC.
+    pub at: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Current,
+    Outdated,
+    Yanked,
+    Blocked,
+    Gone,
+}
+
+impl Check {
+    pub fn now(standing: Standing, note: Option<String>) -> Self {
+        let at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        Self { standing, note, at }
+    }
+
+    /// Caches it as the latest result, and returns what is now cached. `Gone` does not replace
+    /// `Blocked`, so deleting a blocked version does not unblock it.
+    pub fn keep(self, key: &str) -> Self {
+        let known = Self::cached(key).filter(|_| self.standing == Standing::Gone);
+        let check = known.filter(|it| it.standing == Standing::Blocked).unwrap_or(self);
+        cache::keep_note(CHECKS, key, &check);
+        check
+    }
+
+    /// The latest result under `key`, from any of the user's projects.
+    pub fn cached(key: &str) -> Option<Self> {
+        cache::note(CHECKS, key)
+    }
+
+    /// The cache key for an entry's results. It changes when the entry's source or hash does.
+    pub fn key(entry: &Entry) -> String {
+        let Entry { name, source, hash, served, pin, .. } = entry;
+        pin.as_ref().map_or_else(|| format!("{name} {source:?} {hash:?} {served:?}"), Self::pin_key)
+    }
+
+    pub fn pin_key(pin: &Pin) -> String {
+        format!("{} {}", pin.url(), pin.digest)
+    }
+}

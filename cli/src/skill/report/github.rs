@@ -1,0 +1,43 @@
+//! Workflow commands, which GitHub Actions shows on a pull request's lines.
+
+use skillpin_core::Severity;
+
+use super::diagnostic::Diagnostic;
+use crate::skill::input::Input;
+use crate::system::disk::label;
+use crate::system::terminal::visible;
+
+pub fn annotations(input: &Input, diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(|diagnostic| annotation(input, diagnostic)).collect()
+}
+
+fn annotation(input: &Input, diagnostic: &Diagnostic) -> String {
+    let command = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let spot = input.spot(diagnostic.place);
+    let mut properties = format!("file={}", property(&label(&spot.path)));
+    if let Some(place) = spot.place {
+        let numbers =
+            [("line", place.line), ("col", place.column), ("endColumn", place.end_column)];
+        properties.extend(numbers.iter().filter_map(|(key, n)| Some(format!(",{key}={}", (*n)?))));
+    }
+    let title = property(&format!("skillpin ({})", diagnostic.id));
+    // A job's log shows the message alone, so it says where the fault is.
+    let mut message = data(&format!("{}: {}", spot.shown, diagnostic.message));
+    if let Some(help) = diagnostic.help {
+        message += &format!("%0Ahelp: {}", data(help));
+    }
+    format!("::{command} {properties},title={title}::{message}\n")
+}
+
+/// The runner also obeys `##[command]` anywhere in a line, but not in a line that is a command.
+fn data(text: &str) -> String {
+    visible(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

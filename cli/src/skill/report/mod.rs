@@ -1,0 +1,65 @@
+//! A check's result, in each format.
+
+mod diagnostic;
+mod excerpt;
+mod github;
+mod require;
+mod sarif;
+mod text;
+
+use anyhow::Result;
+pub use diagnostic::{Standard, troubles};
+pub use require::{require_package, require_valid};
+use skillpin_core::SkillReport;
+pub use text::{Tally, broken_hosts, faults, tell_left_out};
+
+use super::input::Input;
+use crate::system::terminal;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Findings on their source lines
+    Text,
+    /// The report that every front end returns
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// A format as a stream: a head, a piece for each skill, and a tail. Pieces are made in parallel.
+impl Format {
+    pub fn head(self) -> Result<String> {
+        Ok(match self {
+            Self::Json => "{\"skills\":[\n".into(),
+            Self::Sarif => sarif::head()?,
+            Self::Text | Self::Github => String::new(),
+        })
+    }
+
+    pub fn piece(self, input: &Input, report: &SkillReport, standard: &Standard) -> Result<String> {
+        match self {
+            Self::Text => Ok(text::skill(input, report, standard)),
+            Self::Json => terminal::json(report),
+            Self::Sarif => sarif::results(input, &standard.diagnostics(report)),
+            Self::Github => Ok(github::annotations(input, &standard.diagnostics(report))),
+        }
+    }
+
+    /// What stands between two pieces that are not empty.
+    pub fn joint(self) -> &'static str {
+        match self {
+            Self::Json | Self::Sarif => ",\n",
+            Self::Text | Self::Github => "",
+        }
+    }
+
+    pub fn tail(self, tally: &Tally) -> String {
+        match self {
+            Self::Json => "\n]}\n".into(),
+            Self::Sarif => sarif::TAIL.into(),
+            Self::Text | Self::Github => tally.to_string(),
+        }
+    }
+}

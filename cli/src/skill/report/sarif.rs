@@ -1,0 +1,90 @@
+//! SARIF 2.1.0, which code scanning services read.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use skillpin_core::{HostId, Rule};
+
+use super::diagnostic::Diagnostic;
+use crate::skill::input::Input;
+use crate::system::disk::label;
+use crate::system::terminal;
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/');
+
+pub const TAIL: &str = "\n]}]}\n";
+
+/// All that comes before the first result.
+pub fn head() -> Result<String> {
+    let rules = Rule::all().iter().map(|rule| {
+        json!({
+            "id": rule.id(),
+            "shortDescription": { "text": rule.summary() },
+            "help": { "text": rule.summary(), "markdown": rule.page() },
+            "defaultConfiguration": { "level": rule.severity().id() },
+        })
+    });
+    let hosts = HostId::ALL.iter().map(|host| {
+        let text = format!("{} does not load the skill as it is written.", host.label());
+        json!({ "id": host.id(), "shortDescription": { "text": text } })
+    });
+    let rules: Vec<_> = rules.chain(hosts).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    let tool = json!({ "driver": { "name": "skillpin", "version": version, "rules": rules } });
+    Ok(format!(
+        "{{\"$schema\":\"{SCHEMA}\",\"version\":\"2.1.0\",\"runs\":[{{\"tool\":{},\
+         \"columnKind\":\"unicodeCodePoints\",\"results\":[\n",
+        terminal::json(&tool)?
+    ))
+}
+
+pub fn results(input: &Input, diagnostics: &[Diagnostic]) -> Result<String> {
+    let results = diagnostics.iter().map(|diagnostic| terminal::json(&result(input, diagnostic)));
+    Ok(results.collect::<Result<Vec<_>>>()?.join(",\n"))
+}
+
+fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
+    let spot = input.spot(diagnostic.place);
+    let mut text = diagnostic.message.clone();
+    if spot.place.is_none() {
+        text = format!("{}: {text}", spot.shown);
+    }
+    text.extend(diagnostic.help.map(|help| format!("\nhelp: {help}")));
+    // GitHub shows no result without a line, so a whole file is meant by its first.
+    let mut region = json!({ "startLine": 1 });
+    if let Some(place) = spot.place {
+        let numbers = [
+            ("startLine", place.line),
+            ("startColumn", place.column),
+            ("endColumn", place.end_column),
+        ];
+        for (key, number) in numbers.into_iter().filter(|(_, number)| number.is_some()) {
+            region[key] = number.into();
+        }
+    }
+    json!({
+        "ruleId": diagnostic.id,
+        "level": diagnostic.severity.id(),
+        // SARIF reads `[text](target)` in a message as a link, and a message may quote a skill.
+        "message": { "text": text.replace("](", "\\](") },
+        "locations": [{
+            "physicalLocation": { "artifactLocation": { "uri": uri(&spot.path) }, "region": region },
+        }],
+    })
+}
+
+/// Relative to the working folder if it is in there.
+fn uri(path: &Path) -> String {
+    let here = path.is_absolute().then(env::current_dir).and_then(Result::ok);
+    let path = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
+    let encoded = utf8_percent_encode(&label(path), RESERVED).to_string();
+    if path.is_absolute() {
+        format!("file:///{}", encoded.trim_start_matches('/'))
+    } else {
+        encoded
+    }
+}

@@ -1,0 +1,74 @@
+//! Getting a pinned package, and learning whether it may still be used.
+
+use anyhow::{Result, ensure};
+use skillpin_core::{Digest, Package};
+
+use super::pinned;
+use crate::client::{Address, Choice, Client, cache};
+use crate::project::lock::Pin;
+use crate::project::{Check, Held, Standing, inspect};
+use crate::system::exit::fault;
+
+/// Where packages come from, besides the cache.
+#[derive(clap::Args, Default)]
+pub struct Supply {
+    /// Use nothing but the cache, and ask no registry whether a version is withdrawn
+    #[arg(long)]
+    offline: bool,
+    /// Fetch the same digests from this registry, instead of the ones that the lock names
+    #[arg(long, value_name = "URL", conflicts_with = "offline")]
+    registry: Option<Address>,
+}
+
+impl Supply {
+    pub fn client(&self, pin: &Pin) -> Result<Client> {
+        ensure!(!self.offline, "{} is not in the cache, and this run is offline", pin.reference());
+        let address = self.registry.as_ref().unwrap_or(&pin.registry);
+        Choice::of(self.registry.clone()).client_for(address)
+    }
+
+    /// The pinned package, from one of its `copies`, the cache or the registry.
+    pub fn package(&self, pin: &Pin, copies: &[Held]) -> Result<Package> {
+        let package = match inspect::at_hand(pin, copies) {
+            Some(package) => package,
+            None => self.client(pin)?.package(&pin.skill, pin.digest)?,
+        };
+        pin.admit(package)
+    }
+
+    /// Fails if the version is blocked, and otherwise gives what its user should be warned of.
+    pub fn vet(&self, pin: &Pin) -> Result<Option<String>> {
+        let (name, key) = (pin.reference(), Check::pin_key(pin));
+        let answer = (!self.offline).then(|| pinned::ask(&self.client(pin)?, pin));
+        // Only the pin's own registry can lift a block.
+        let keep = |check: Check| if self.registry.is_none() { check.keep(&key) } else { check };
+        let answer = answer.map(|answer| answer.map(keep));
+        let (fresh, known) = (answer.iter().flatten(), Check::cached(&key));
+        let block = fresh.chain(&known).find(|it| it.standing == Standing::Blocked);
+        let why = |check: &Check| check.note.clone().unwrap_or_default();
+        if let Some(block) = block {
+            return Err(fault!(
+                "{name} is blocked: {}; `skillpin update` or `skillpin remove` gets rid of it",
+                why(block)
+            ));
+        }
+        Ok(answer.and_then(|answer| match answer {
+            Ok(check) if check.standing == Standing::Yanked => {
+                Some(format!("{name} is yanked: {}", why(&check)))
+            }
+            Ok(check) if check.standing == Standing::Gone => {
+                Some(format!("{name} is gone: {}", why(&check)))
+            }
+            Ok(_) => None,
+            Err(error) => Some(format!("cannot ask whether {name} is withdrawn: {error:#}")),
+        }))
+    }
+
+    /// Whether this is the digest of a version of the skill, which can be fetched again.
+    pub fn is_version(&self, pin: &Pin, digest: Digest) -> bool {
+        let listing = || self.client(pin).and_then(|client| client.find(&pin.skill)).ok().flatten();
+        digest == pin.digest
+            || cache::package(digest).is_some()
+            || listing().is_some_and(|it| it.versions.iter().any(|it| it.digest == Some(digest)))
+    }
+}

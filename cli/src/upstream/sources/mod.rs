@@ -1,0 +1,58 @@
+//! What has become of a locked skill at its source.
+
+mod fetcher;
+mod git;
+mod pinned;
+mod well_known;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+pub use fetcher::Supply;
+use git::Clones;
+pub use pinned::remember_listing;
+
+use crate::project::inspect::{self, find_skill};
+use crate::project::lock::{Entry, Source};
+use crate::project::{Check, Project, Standing};
+use crate::system::{disk, terminal};
+
+/// Asks each entry's source, and keeps the answers.
+pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<Check>>> {
+    let clones = Clones::for_entries(entries);
+    terminal::in_parallel("Asking", entries, |entry| {
+        let check = match (&entry.pin, &entry.source) {
+            (Some(pin), _) => pinned::ask(&Supply::default().client(pin)?, pin)?,
+            (_, Source::WellKnown(url)) => well_known::ask(entry, url)?,
+            (_, Source::Folder(folder)) => {
+                compare(entry, find_skill(folder, &entry.name, &project.places(entry)?)?)?
+            }
+            (_, Source::Git { url, revision, skill_md }) => match clones.get(url, revision)? {
+                Some(clone) => compare(entry, in_clone(clone, entry, skill_md.as_deref())?)?,
+                None => Check::now(Standing::Gone, Some("its branch or tag is gone".into())),
+            },
+            (_, Source::Unknown(_)) => bail!("its kind of source is not known"),
+        };
+        Ok(check.keep(&Check::key(entry)))
+    })
+}
+
+fn compare(entry: &Entry, source: Option<PathBuf>) -> Result<Check> {
+    let standing = match source {
+        None => Standing::Gone,
+        Some(_) if entry.hash.is_none() => bail!("the lock has no hash to compare with"),
+        Some(folder) if inspect::remember_source(entry, &folder)? => Standing::Current,
+        Some(_) => Standing::Outdated,
+    };
+    Ok(Check::now(standing, None))
+}
+
+/// Where the lock says, or wherever it has moved to. A link out of the clone is not followed.
+fn in_clone(clone: &Path, entry: &Entry, skill_md: Option<&str>) -> Result<Option<PathBuf>> {
+    let clone = disk::resolve(clone)?;
+    let inside = |path: PathBuf| path.canonicalize().ok().filter(|real| real.starts_with(&clone));
+    match skill_md.map(|path| clone.join(path)).filter(|file| file.is_file()) {
+        Some(file) => Ok(inside(disk::parent(&file).into())),
+        None => Ok(find_skill(&clone, &entry.name, &[])?.and_then(inside)),
+    }
+}

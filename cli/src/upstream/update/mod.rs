@@ -1,0 +1,79 @@
+//! Moving a pin to the latest version.
+
+mod agents;
+mod preview;
+
+use anyhow::Result;
+pub use preview::Preview;
+use skillpin_api::ListingDetail;
+
+use super::{Supply, sources};
+use crate::project::lock::{Entry, Lock, Pin};
+use crate::project::{Held, Project, Standing};
+use crate::system::exit::fault;
+
+/// A pin, where it would move to, and its folders as they were at the time.
+pub struct Move {
+    pub old: Pin,
+    pub new: Pin,
+    pub copies: Vec<Held>,
+    listing: ListingDetail,
+}
+
+impl Move {
+    /// `None` if the pin is at the latest version.
+    pub fn plan(project: &Project, entry: &Entry) -> Result<Option<Self>> {
+        let old = entry.owned("update")?.clone();
+        let client = Supply::default().client(&old)?;
+        let listing =
+            client.find(&old.skill)?.ok_or_else(|| fault!("{}", client.absence(&old.skill)))?;
+        let standing = sources::remember_listing(&old, &listing);
+        let Some(latest) = old.newer_in(&listing) else {
+            return match standing {
+                Standing::Current => Ok(None),
+                _ => {
+                    Err(fault!("{} is withdrawn, and no version takes its place", old.reference()))
+                }
+            };
+        };
+        let new = Pin {
+            version: Some(latest.number),
+            digest: client.digest_of(&old.skill, latest)?,
+            ..old.clone()
+        };
+        Ok(Some(Self { copies: Held::all(&project.places(entry)?)?, old, new, listing }))
+    }
+
+    /// Everything that its preview depends on.
+    pub fn state(&self) -> String {
+        format!("{} {} {} {}\n", self.old.url(), self.old.digest, self.new.digest, self.folders())
+    }
+
+    /// It is the same in every clone of a project.
+    fn folders(&self) -> String {
+        let copies: Vec<_> = self.copies.iter().map(|it| (it.fingerprint, it.digest())).collect();
+        format!("{:?} {copies:?}", self.old.hosts)
+    }
+
+    /// Fails unless planning it again gives the same.
+    pub fn confirm(&self, project: &Project, lock: &Lock) -> Result<()> {
+        let name = &self.old.skill.name;
+        let entry = lock.get(name.as_str()).filter(|entry| entry.pin.as_ref() == Some(&self.old));
+        let moved = match entry.map(|entry| Self::plan(project, entry)).transpose()? {
+            None => "entry in the lock",
+            Some(again) if again.as_ref().is_none_or(|again| again.new != self.new) => "source",
+            Some(again) if again.as_ref().is_some_and(|it| it.folders() != self.folders()) => {
+                "folder"
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(fault!(
+            "conflict: the {moved} of {name} has changed since the preview; nothing was changed"
+        ))
+    }
+
+    /// Keeps what the registry has said, for the new pin.
+    pub fn remember(&self) {
+        sources::remember_listing(&self.new, &self.listing);
+    }
+}

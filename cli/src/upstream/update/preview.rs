@@ -1,0 +1,127 @@
+//! What moving a pin would change.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::Serialize;
+use skillpin_core::{Digest, HostId, Package, SkillReport, Verdict};
+
+use super::{Move, agents};
+use crate::project::Project;
+use crate::project::lock::Pin;
+use crate::skill::convert::judge;
+use crate::skill::diff::{self, FileChange};
+use crate::skill::report;
+use crate::system::terminal::{DOUBTFUL, GOOD, STRONG, in_words, table, visible, word};
+use crate::upstream::{Replacement, Supply};
+
+#[derive(Serialize)]
+pub struct Preview {
+    name: String,
+    skill: String,
+    from: Version,
+    to: Version,
+    paths: Vec<String>,
+    /// The hosts whose verdicts change.
+    hosts: BTreeMap<HostId, Shift>,
+    /// The user's agents that use the skill.
+    agents: Vec<agents::Agent>,
+    warnings: Vec<String>,
+    files: Vec<FileChange>,
+    /// Why it is left as it is, while the others are updated.
+    pub skipped: Option<String>,
+    #[serde(skip)]
+    pub planned: Move,
+    /// What is applied is this very package.
+    #[serde(skip)]
+    pub package: Package,
+}
+
+#[derive(Serialize)]
+struct Version {
+    version: Option<u32>,
+    digest: Digest,
+}
+
+#[derive(Serialize)]
+struct Shift {
+    from: Verdict,
+    to: Verdict,
+}
+
+impl Preview {
+    pub fn of(project: &Project, planned: Move, force: bool) -> Result<Self> {
+        let (Move { old, new, copies, .. }, supply) = (&planned, Supply::default());
+        let client = supply.client(new)?;
+        let package = new.admit(client.package(&new.skill, new.digest)?)?;
+        let report = judge(&new.skill.name, &package);
+        let mut warnings = report::troubles(&report, &new.hosts);
+        let before = supply.package(old, copies);
+        let before = before
+            .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
+            .ok();
+        let plan = |held| Replacement::plan(&supply, old, held, Some(&package));
+        let replacements = copies.iter().map(plan).collect::<Result<Vec<_>>>()?;
+        let losses = copies.iter().zip(&replacements);
+        let losses: Vec<_> =
+            losses.filter_map(|(held, it)| it.warning(project, held, force)).collect();
+        let skipped = (!force && !losses.is_empty()).then(|| losses.join("; "));
+        warnings.extend(losses);
+        let mut agents = agents::defined_in(project, old);
+        match agents::at_registry(&client, old) {
+            Ok(served) => agents.extend(served),
+            Err(error) => warnings.push(format!("cannot list your agents: {error:#}")),
+        }
+        let version = |pin: &Pin| Version { version: pin.version, digest: pin.digest };
+        Ok(Self {
+            name: new.skill.name.to_string(),
+            skill: new.skill.skill(),
+            from: version(old),
+            to: version(new),
+            paths: copies.iter().map(|held| project.label(&held.path)).collect(),
+            hosts: before
+                .iter()
+                .flat_map(|it| shifts(judge(&old.skill.name, it), &report))
+                .collect(),
+            agents,
+            warnings,
+            files: diff::packages(before.as_ref(), &package),
+            skipped,
+            planned,
+            package,
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let version = |name: &str, it: &Version| {
+            let number = it.version.map(|number| format!("version {number}, "));
+            [format!("  {name}"), format!("{}{}", number.unwrap_or_default(), it.digest)]
+        };
+        let mut facts = vec![version("from", &self.from), version("to", &self.to)];
+        facts.extend(self.hosts.iter().map(|(host, shift)| {
+            [
+                "  host".into(),
+                format!("{}: {} -> {}", host.label(), word(shift.from), word(shift.to)),
+            ]
+        }));
+        facts.extend(self.agents.iter().map(|agent| ["  agent".into(), agent.to_string()]));
+        let warning = |it: &String| format!("  {DOUBTFUL}warning{DOUBTFUL:#}: {}\n", visible(it));
+        let warnings: String = self.warnings.iter().map(warning).collect();
+        let diff = diff::for_review(&self.files);
+        format!("{STRONG}{}{STRONG:#}\n{}{warnings}\n{diff}\n", self.skill, table(facts))
+    }
+
+    pub fn receipt(&self) -> String {
+        let Move { old, new, .. } = &self.planned;
+        let [old, new] = [old, new].map(|pin| format!("{} {}", pin.reference(), pin.digest));
+        let paths = in_words(&self.paths);
+        format!("{GOOD}updated{GOOD:#} {new}\n    was {old}\n     in {}\n", visible(&paths))
+    }
+}
+
+fn shifts(old: SkillReport, new: &SkillReport) -> impl Iterator<Item = (HostId, Shift)> {
+    old.hosts.into_iter().filter_map(|(host, said)| {
+        let shift = Shift { from: said.verdict, to: new.hosts.get(&host)?.verdict };
+        (shift.from != shift.to).then_some((host, shift))
+    })
+}
