@@ -13,12 +13,12 @@ mod upstream;
 use std::process::ExitCode;
 
 use crate::commands::Cli;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 /// A check is many small allocations on several threads, which glibc is slow at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    Cli::from_arguments().run().unwrap_or_else(|error| Outcome::report(&error)).into()
+    Cli::from_arguments().run().unwrap_or_else(|error| ExitStatus::report(&error)).into()
 }

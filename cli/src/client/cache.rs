@@ -15,27 +15,27 @@ use crate::system::{disk, terminal};
 
 /// The package of this digest. A damaged copy counts as none.
 pub fn package(digest: Digest) -> Option<Package> {
-    routes::verified(&fs::read(package_path(digest).ok()?).ok()?, digest)
+    routes::verify_package(&fs::read(package_path(digest).ok()?).ok()?, digest)
 }
 
-pub fn keep_package(package: &Package) {
+pub fn store_package(package: &Package) {
     let path = package_path(package.digest());
     if !path.as_ref().is_ok_and(|path| fs::read(path).is_ok_and(|kept| kept == package.bytes())) {
-        warn_of(path.and_then(|path| disk::write_private(&path, package.bytes())));
+        warn_once(path.and_then(|path| disk::write_private(&path, package.bytes())));
     }
 }
 
-pub fn note<T: DeserializeOwned>(kind: &str, key: &str) -> Option<T> {
-    serde_json::from_slice(&fs::read(note_path(kind, key).ok()?).ok()?).ok()
+pub fn read_json<T: DeserializeOwned>(kind: &str, key: &str) -> Option<T> {
+    serde_json::from_slice(&fs::read(entry_path(kind, key).ok()?).ok()?).ok()
 }
 
-pub fn keep_note(kind: &str, key: &str, note: &impl Serialize) {
-    let write = |path: PathBuf| disk::write_private(&path, &serde_json::to_vec(note)?);
-    warn_of(note_path(kind, key).and_then(write));
+pub fn write_json(kind: &str, key: &str, value: &impl Serialize) {
+    let write = |path: PathBuf| disk::write_private(&path, &serde_json::to_vec(value)?);
+    warn_once(entry_path(kind, key).and_then(write));
 }
 
 /// Where something of this kind is kept under any text as its key.
-pub fn note_path(kind: &str, key: &str) -> Result<PathBuf> {
+pub fn entry_path(kind: &str, key: &str) -> Result<PathBuf> {
     Ok(folder()?.join(kind).join(Digest::of(key.as_bytes()).hex()))
 }
 
@@ -51,7 +51,7 @@ fn folder() -> Result<PathBuf> {
 }
 
 /// A command does its job even where there can be no cache.
-fn warn_of(written: Result<()>) {
+fn warn_once(written: Result<()>) {
     static WARNING: Once = Once::new();
     if let Err(error) = written {
         WARNING.call_once(|| terminal::warn(format_args!("nothing is cached: {error:#}")));

@@ -19,7 +19,7 @@ pub struct Call<'a> {
     /// With its content type.
     pub(super) body: Option<(&'static str, Cow<'a, [u8]>)>,
     /// Whether doing it twice does no more than doing it once.
-    pub(super) repeatable: bool,
+    pub(super) idempotent: bool,
     pub(super) key: Option<String>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Call<'a> {
     pub fn below(path: &str, parts: &[&str]) -> Self {
         let target =
             parts.iter().fold(path.into(), |path, part| format!("{path}/{}", encoded(part)));
-        Self { method: Method::GET, target, body: None, repeatable: true, key: None }
+        Self { method: Method::GET, target, body: None, idempotent: true, key: None }
     }
 
     pub fn api(parts: &[&str]) -> Self {
@@ -53,9 +53,9 @@ impl<'a> Call<'a> {
     pub fn query(mut self, query: &impl Serialize) -> Self {
         let fields = serde_json::to_value(query).expect("a query is plain data");
         for (name, value) in fields.as_object().into_iter().flatten().filter(|it| !it.1.is_null()) {
-            let joint = if self.target.contains('?') { '&' } else { '?' };
+            let separator = if self.target.contains('?') { '&' } else { '?' };
             let value = value.as_str().map_or_else(|| value.to_string(), encoded);
-            self.target += &format!("{joint}{name}={value}");
+            self.target += &format!("{separator}{name}={value}");
         }
         self
     }
@@ -73,7 +73,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn delete(self) -> Self {
-        Self { method: Method::DELETE, repeatable: false, ..self }
+        Self { method: Method::DELETE, idempotent: false, ..self }
     }
 
     /// It may be repeated, since an upload that equals the latest version changes nothing.
@@ -87,18 +87,18 @@ impl<'a> Call<'a> {
     }
 
     /// For a route that does nothing more when it is called again.
-    pub fn repeatable(self) -> Self {
-        Self { repeatable: true, ..self }
+    pub fn idempotent(self) -> Self {
+        Self { idempotent: true, ..self }
     }
 
     /// With a key, the registry makes the change once and repeats its reply.
-    pub fn once(self, key: &str) -> Self {
-        Self { key: Some(key.into()), ..self.repeatable() }
+    pub fn with_idempotency_key(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self.idempotent() }
     }
 
     fn send(self, method: Method, body: &impl Serialize) -> Self {
         let json = serde_json::to_vec(body).expect("a request is plain data");
-        Self { method, body: Some(("application/json", json.into())), repeatable: false, ..self }
+        Self { method, body: Some(("application/json", json.into())), idempotent: false, ..self }
     }
 }
 

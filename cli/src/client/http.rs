@@ -18,9 +18,9 @@ use crate::system::exit::Fault;
 use crate::system::terminal::{self, visible};
 
 /// How long a registry may take to accept a connection, and to begin its reply to a read.
-const PROMPTLY: Duration = Duration::from_secs(10);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long it may be silent otherwise. There is no limit on a whole transfer, which may be slow.
-const SILENCE: Duration = Duration::from_secs(60);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Client {
     pub address: Address,
@@ -79,9 +79,9 @@ impl Client {
             .http_status_as_error(false)
             // No request and no token goes anywhere but to this address.
             .max_redirects(0)
-            .timeout_connect(Some(PROMPTLY))
-            .timeout_per_read(Some(SILENCE))
-            .timeout_per_write(Some(SILENCE));
+            .timeout_connect(Some(RESPONSE_TIMEOUT))
+            .timeout_per_read(Some(IDLE_TIMEOUT))
+            .timeout_per_write(Some(IDLE_TIMEOUT));
         Self { address, token, agent: config.build().into() }
     }
 
@@ -100,21 +100,25 @@ impl Client {
         let mut tries = 0;
         loop {
             tries += 1;
-            let (error, passing, asked) = match self.exchange(call) {
+            let (error, is_retryable, retry_after) = match self.exchange(call) {
                 Ok(reply) if reply.status().is_success() => return Ok(reply.into_body()),
                 Ok(reply) => {
                     let status = reply.status().as_u16();
-                    let asked = text_of(&reply, header::RETRY_AFTER)
-                        .and_then(|header| retry::asked(header, SystemTime::now()));
-                    let passing =
-                        status == 429 || (call.repeatable && matches!(status, 500 | 502..=504));
-                    (self.refusal(call, &reply, asked).into_error(), passing, asked)
+                    let retry_after = text_of(&reply, header::RETRY_AFTER)
+                        .and_then(|header| retry::retry_after(header, SystemTime::now()));
+                    let is_retryable =
+                        status == 429 || (call.idempotent && matches!(status, 500 | 502..=504));
+                    (
+                        self.refusal(call, &reply, retry_after).into_error(),
+                        is_retryable,
+                        retry_after,
+                    )
                 }
                 Err(error) => {
                     let kind = error.downcast_ref().map(io::Error::kind);
-                    let is_last = retry::pause(tries, None).is_none();
-                    let is_silent = kind == Some(io::ErrorKind::TimedOut);
-                    if is_silent || (is_last && kind == Some(io::ErrorKind::ConnectionRefused)) {
+                    let is_last = retry::delay(tries, None).is_none();
+                    let timed_out = kind == Some(io::ErrorKind::TimedOut);
+                    if timed_out || (is_last && kind == Some(io::ErrorKind::ConnectionRefused)) {
                         unresponsive::give_up_on(&self.address);
                     }
                     let words = match kind {
@@ -124,18 +128,18 @@ impl Client {
                     };
                     (
                         error.context(format!("{words} {}", self.address)),
-                        call.repeatable && !is_silent,
+                        call.idempotent && !timed_out,
                         None,
                     )
                 }
             };
-            let Some(pause) = retry::pause(tries, asked).filter(|_| passing) else {
+            let Some(delay) = retry::delay(tries, retry_after).filter(|_| is_retryable) else {
                 return Err(error);
             };
-            if asked.is_some() {
-                terminal::warn(format_args!("{} asks to wait {} s", self.address, pause.as_secs()));
+            if retry_after.is_some() {
+                terminal::warn(format_args!("{} asks to wait {} s", self.address, delay.as_secs()));
             }
-            thread::sleep(pause);
+            thread::sleep(delay);
         }
     }
 
@@ -154,7 +158,7 @@ impl Client {
             }
             None if call.method == Method::GET => {
                 let request = self.agent.configure_request(request.body(())?);
-                let request = request.timeout_recv_response(Some(PROMPTLY)).build();
+                let request = request.timeout_recv_response(Some(RESPONSE_TIMEOUT)).build();
                 unresponsive::watch(&self.address, || self.agent.run(request))
             }
             None => self.agent.run(request.body(())?),
@@ -181,7 +185,12 @@ impl Client {
         )
     }
 
-    fn refusal(&self, call: &Call, reply: &Response<Vec<u8>>, asked: Option<Duration>) -> Refused {
+    fn refusal(
+        &self,
+        call: &Call,
+        reply: &Response<Vec<u8>>,
+        retry_after: Option<Duration>,
+    ) -> Refused {
         let address = &self.address;
         let status = reply.status();
         let problem: Option<Problem> = serde_json::from_slice(reply.body()).ok();
@@ -204,7 +213,7 @@ impl Client {
             }
             _ => format!("{address} answered {status}"),
         };
-        if let Some(wait) = asked {
+        if let Some(wait) = retry_after {
             message += &format!(" (try again in {} s)", wait.as_secs());
         }
         let is_page = reply.body().trim_ascii_start().starts_with(b"<");

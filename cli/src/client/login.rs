@@ -64,13 +64,13 @@ impl Logins {
 
 /// The `--registry` of every command that talks to one.
 #[derive(clap::Args, Default)]
-pub struct Choice {
+pub struct RegistryArg {
     /// The registry [default: $SKILLPIN_REGISTRY, or the saved login's]
     #[arg(long, global = true, value_name = "URL", display_order = 95)]
     registry: Option<Address>,
 }
 
-impl Choice {
+impl RegistryArg {
     pub fn of(registry: Option<Address>) -> Self {
         Self { registry }
     }

@@ -15,6 +15,6 @@ mod unresponsive;
 pub use address::Address;
 pub use call::Call;
 pub use http::{Client, Refused};
-pub use login::{Choice, Logins};
+pub use login::{Logins, RegistryArg};
 pub use reference::{Reference, Selector, publisher_name};
 pub use token::Token;

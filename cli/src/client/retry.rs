@@ -2,19 +2,19 @@
 
 use std::time::{Duration, SystemTime};
 
-const TRIES: u32 = 4;
-const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const MAX_TRIES: u32 = 4;
+const FIRST_DELAY: Duration = Duration::from_millis(200);
 /// A registry that asks for more than this is not waited for.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const MAX_DELAY: Duration = Duration::from_secs(60);
 
 /// How long to wait after `tries` failures, or `None` to give up.
-pub fn pause(tries: u32, asked: Option<Duration>) -> Option<Duration> {
-    let pause = asked.unwrap_or_else(|| FIRST_PAUSE * 2_u32.pow(tries - 1));
-    (tries < TRIES && pause <= LONGEST_PAUSE).then_some(pause)
+pub fn delay(tries: u32, retry_after: Option<Duration>) -> Option<Duration> {
+    let delay = retry_after.unwrap_or_else(|| FIRST_DELAY * 2_u32.pow(tries - 1));
+    (tries < MAX_TRIES && delay <= MAX_DELAY).then_some(delay)
 }
 
 /// Reads `Retry-After`, which is a number of seconds or a date.
-pub fn asked(header: &str, now: SystemTime) -> Option<Duration> {
+pub fn retry_after(header: &str, now: SystemTime) -> Option<Duration> {
     let until = |date: SystemTime| date.duration_since(now).unwrap_or_default();
     let seconds = header.trim().parse().map(Duration::from_secs);
     seconds.ok().or_else(|| httpdate::parse_http_date(header).ok().map(until))
@@ -26,17 +26,17 @@ mod tests {
 
     #[test]
     fn backs_off_and_gives_up() {
-        let pauses: Vec<_> =
-            (1..=4).map(|tries| pause(tries, None).map(|p| p.as_millis())).collect();
-        assert_eq!(pauses, [Some(200), Some(400), Some(800), None]);
-        assert_eq!(pause(1, Some(Duration::from_secs(3600))), None);
+        let delays: Vec<_> =
+            (1..=4).map(|tries| delay(tries, None).map(|p| p.as_millis())).collect();
+        assert_eq!(delays, [Some(200), Some(400), Some(800), None]);
+        assert_eq!(delay(1, Some(Duration::from_secs(3600))), None);
     }
 
     #[test]
     fn reads_both_forms_of_retry_after() {
         let now = SystemTime::UNIX_EPOCH;
-        assert_eq!(asked("7", now), Some(Duration::from_secs(7)));
-        assert_eq!(asked("Thu, 01 Jan 1970 00:00:09 GMT", now), Some(Duration::from_secs(9)));
-        assert_eq!(asked("soon", now), None);
+        assert_eq!(retry_after("7", now), Some(Duration::from_secs(7)));
+        assert_eq!(retry_after("Thu, 01 Jan 1970 00:00:09 GMT", now), Some(Duration::from_secs(9)));
+        assert_eq!(retry_after("soon", now), None);
     }
 }

@@ -43,7 +43,7 @@ impl Client {
     }
 
     /// What it means that [`Self::find`] finds nothing.
-    pub fn absence(&self, skill: &Reference) -> String {
+    pub fn not_found_message(&self, skill: &Reference) -> String {
         let hint =
             if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
         format!("{} has no {} {hint}", self.address, skill.skill())
@@ -51,8 +51,11 @@ impl Client {
 
     /// A skill's listing, and the version that `skill` names.
     pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
-        let detail = self.find(skill)?.with_context(|| self.absence(skill))?;
-        let version = skill.pick(&detail).with_context(|| self.lack(skill, &detail))?.clone();
+        let detail = self.find(skill)?.with_context(|| self.not_found_message(skill))?;
+        let version = skill
+            .pick(&detail)
+            .with_context(|| self.missing_version_message(skill, &detail))?
+            .clone();
         Ok((detail, version))
     }
 
@@ -65,10 +68,10 @@ impl Client {
     }
 
     /// Why a listing does not have the version that `skill` names.
-    fn lack(&self, skill: &Reference, detail: &ListingDetail) -> String {
+    fn missing_version_message(&self, skill: &Reference, detail: &ListingDetail) -> String {
         match skill.version {
             Some(Selector::Number(number))
-                if self.fate(skill, number).is_some_and(|it| it.status == 410) =>
+                if self.version_error(skill, number).is_some_and(|it| it.status == 410) =>
             {
                 format!("{skill} has been deleted")
             }
@@ -80,7 +83,7 @@ impl Client {
     }
 
     /// What the registry says of a version that is not in the listing.
-    pub fn fate(&self, skill: &Reference, number: u32) -> Option<Problem> {
+    pub fn version_error(&self, skill: &Reference, number: u32) -> Option<Problem> {
         let error = self.bytes(&Call::skill(skill, &["versions", &number.to_string()])).err()?;
         Refused::of(&error)?.problem.clone()
     }
@@ -97,7 +100,7 @@ impl Client {
     }
 
     /// Deletes a grant or a membership, and gives the ways in which its holder still has access.
-    pub fn take_away(&self, call: Call) -> Result<Vec<OtherAccess>> {
+    pub fn revoke(&self, call: Call) -> Result<Vec<OtherAccess>> {
         let reply = self.bytes(&call.delete())?;
         Ok(serde_json::from_slice::<StillAllowed>(&reply).unwrap_or_default().through)
     }
@@ -122,7 +125,7 @@ impl Client {
             ),
             _ => error.context(format!("cannot fetch {name}")),
         })?;
-        verified(&bytes, digest).ok_or_else(|| {
+        verify_package(&bytes, digest).ok_or_else(|| {
             let got = Digest::of(&bytes);
             fault!("{address} sent bytes for {name} that are not the package {digest}; their digest is {got}")
         })
@@ -154,7 +157,7 @@ impl Client {
 }
 
 /// `bytes` as a package, if they are exactly the canonical one of this digest.
-pub fn verified(bytes: &[u8], digest: Digest) -> Option<Package> {
+pub fn verify_package(bytes: &[u8], digest: Digest) -> Option<Package> {
     // Nothing is unpacked until it is known to be what was asked for.
     let upload = (Digest::of(bytes) == digest).then(|| Upload::open(None, bytes))?;
     upload.first().into_package().filter(|package| package.digest() == digest)

@@ -10,16 +10,16 @@ use super::Address;
 use crate::system::terminal;
 
 /// How long a reply takes before the user is told.
-const NOTICE: Duration = Duration::from_secs(2);
+const NOTICE_AFTER: Duration = Duration::from_secs(2);
 
 struct Known {
     slow: BTreeSet<Address>,
-    silent: BTreeSet<Address>,
+    timed_out: BTreeSet<Address>,
 }
 
 fn known() -> MutexGuard<'static, Known> {
     static KNOWN: Mutex<Known> =
-        Mutex::new(Known { slow: BTreeSet::new(), silent: BTreeSet::new() });
+        Mutex::new(Known { slow: BTreeSet::new(), timed_out: BTreeSet::new() });
     KNOWN.lock().expect("no holder of the lock panics")
 }
 
@@ -28,7 +28,7 @@ pub fn watch<T>(address: &Address, wait: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
         let (_waiting, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let is_slow = ended.recv_timeout(NOTICE) == Err(RecvTimeoutError::Timeout);
+            let is_slow = ended.recv_timeout(NOTICE_AFTER) == Err(RecvTimeoutError::Timeout);
             if is_slow && known().slow.insert(address.clone()) {
                 terminal::tell(&format!("Waiting for {address}, which has not answered yet.\n"));
             }
@@ -38,9 +38,9 @@ pub fn watch<T>(address: &Address, wait: impl FnOnce() -> T) -> T {
 }
 
 pub fn give_up_on(address: &Address) {
-    known().silent.insert(address.clone());
+    known().timed_out.insert(address.clone());
 }
 
 pub fn is_given_up(address: &Address) -> bool {
-    known().silent.contains(address)
+    known().timed_out.contains(address)
 }

@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal;
 
 pub const EXAMPLES: &str = "  \
@@ -20,9 +20,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "skillpin", &mut script);
     terminal::print(&String::from_utf8(script)?)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

@@ -12,7 +12,7 @@ mod store;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 /// Check, publish, pin and install Agent Skills
 #[derive(Parser)]
@@ -57,7 +57,7 @@ macro_rules! commands {
             &[$(help::Section { heading: $heading, commands: [$(stringify!($variant)),+].len() }),+];
 
         impl Cli {
-            pub fn run(self) -> Result<Outcome> {
+            pub fn run(self) -> Result<ExitStatus> {
                 match self.command {
                     $($(Command::$variant(args) => $($module)::+::run(args),)+)+
                 }

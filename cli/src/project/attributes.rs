@@ -23,9 +23,9 @@ pub fn write(project: &Project, lock: &Lock, folders: &[PathBuf]) -> Result<()> 
     }
     let mut lines: HashMap<PathBuf, BTreeSet<_>> = HashMap::new();
     for entry in lock.entries().iter().filter(|entry| entry.pin.is_some()) {
-        for place in project.places(entry)? {
+        for dir in project.install_dirs(entry)? {
             let line = format!("/{}/** -text", entry.folder);
-            lines.entry(disk::parent(&place.path).into()).or_default().insert(line);
+            lines.entry(disk::parent(&dir.path).into()).or_default().insert(line);
         }
     }
     for folder in folders.iter().filter(|folder| !folder.join(FILE).is_symlink()) {

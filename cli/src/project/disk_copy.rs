@@ -9,13 +9,13 @@ use anyhow::Result;
 use skillpin_core::limits::SKILL_BYTES;
 use skillpin_core::{Digest, LeftOut, Package, is_litter};
 
-use super::Place;
+use super::InstallDir;
 use crate::skill::convert::package_of;
 use crate::skill::input::Folder;
 use crate::skill::tree::Tree;
 use crate::system::disk::{self, At, if_present};
 
-pub struct Held {
+pub struct DiskCopy {
     pub path: PathBuf,
     /// `None` unless it is a folder that a package can be made of.
     pub package: Option<Package>,
@@ -25,33 +25,33 @@ pub struct Held {
     pub fingerprint: Option<Digest>,
 }
 
-impl Held {
+impl DiskCopy {
     pub fn read(path: &Path) -> Result<Self> {
-        let mut held = Self { path: path.into(), package: None, tree: None, fingerprint: None };
+        let mut on_disk = Self { path: path.into(), package: None, tree: None, fingerprint: None };
         let Some(node) = if_present(path.symlink_metadata()).at("read", path)? else {
-            return Ok(held);
+            return Ok(on_disk);
         };
         if path.is_dir() {
-            held.package = Folder::as_it_stands(path)?.read()?.into_package();
-            held.tree = Some(Tree::list(path, |name| is_litter(name))?);
+            on_disk.package = Folder::as_it_stands(path)?.read()?.into_package();
+            on_disk.tree = Some(Tree::list(path, |name| is_litter(name))?);
         }
-        let state = match (path.read_link(), held.digest()) {
+        let state = match (path.read_link(), on_disk.digest()) {
             (Ok(target), _) => disk::label(&target),
-            (_, Some(digest)) => format!("{digest} {}", held.has_repository()),
+            (_, Some(digest)) => format!("{digest} {}", on_disk.has_repository()),
             _ => {
-                let files = held.tree.iter().flat_map(|tree| &tree.nodes);
+                let files = on_disk.tree.iter().flat_map(|tree| &tree.nodes);
                 let nodes = files.map(|(name, node)| (name.as_str(), node)).chain([("", &node)]);
                 nodes
                     .map(|(name, it)| format!("{name} {} {:?}\n", it.len(), it.modified()))
                     .collect()
             }
         };
-        held.fingerprint = Some(Digest::of(state.as_bytes()));
-        Ok(held)
+        on_disk.fingerprint = Some(Digest::of(state.as_bytes()));
+        Ok(on_disk)
     }
 
-    pub fn all(places: &[Place]) -> Result<Vec<Self>> {
-        places.iter().map(|place| Self::read(&place.path)).collect()
+    pub fn all(dirs: &[InstallDir]) -> Result<Vec<Self>> {
+        dirs.iter().map(|dir| Self::read(&dir.path)).collect()
     }
 
     pub fn digest(&self) -> Option<Digest> {
@@ -110,11 +110,11 @@ pub fn local_part(path: &str) -> Option<&str> {
     let is_left_out = |part: &&str| {
         LeftOut::by_name(part.rsplit('/').next().unwrap_or_default().as_bytes()).is_some()
     };
-    beginnings(path).find(is_left_out)
+    path_prefixes(path).find(is_left_out)
 }
 
 /// The folders that `path` is in, from the outermost, and then itself.
-pub fn beginnings(path: &str) -> impl Iterator<Item = &str> {
+pub fn path_prefixes(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }
 

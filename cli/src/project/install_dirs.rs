@@ -8,7 +8,7 @@ use anyhow::Result;
 use skillpin_core::{Folders, HostId};
 
 use super::lock::{Entry, Lock};
-use super::{Project, Scope, loose_skill, skills_on};
+use super::{Project, Scope, read_single_file_skill, skills_in};
 use crate::system::disk;
 
 /// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
@@ -16,7 +16,7 @@ const PLAIN_FOLDERS: [&str; 3] = ["skills", "agent/skills", "data/skills"];
 
 /// One copy of a skill, which may serve several hosts.
 #[derive(Clone)]
-pub struct Place {
+pub struct InstallDir {
     /// With no link in it, unless that is its last part.
     pub path: PathBuf,
     pub hosts: BTreeSet<HostId>,
@@ -32,19 +32,19 @@ pub fn host_folders(host: HostId) -> Folders {
 impl Project {
     /// The hosts that it shows signs of.
     pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
-        self.hosts_shown(|sign| sign.exists())
+        self.detect_hosts(|sign| sign.exists())
     }
 
     /// The hosts that the lock names, and those with a sign that is not just its skills' folder.
     ///
     /// A fresh clone may have no sign of a host but the lock.
-    pub fn hosts_served(&self, lock: &Lock) -> BTreeSet<HostId> {
+    pub fn default_hosts(&self, lock: &Lock) -> BTreeSet<HostId> {
         let home = |host: &HostId| self.folders_of(*host).next();
         let pins = lock.entries().iter().filter_map(|entry| entry.pin.as_ref());
         let mut hosts: BTreeSet<_> = pins.flat_map(|pin| pin.hosts.clone()).collect();
         let made: Vec<_> = hosts.iter().filter_map(home).collect();
         hosts.extend(
-            self.hosts_shown(|sign| sign.exists() && !made.iter().any(|it| it.starts_with(sign))),
+            self.detect_hosts(|sign| sign.exists() && !made.iter().any(|it| it.starts_with(sign))),
         );
         // It stands for the shared folder only until a real host reads that.
         let shared = home(&HostId::SkillsCli);
@@ -54,7 +54,7 @@ impl Project {
         hosts
     }
 
-    fn hosts_shown(&self, counts: impl Fn(&Path) -> bool) -> BTreeSet<HostId> {
+    fn detect_hosts(&self, counts: impl Fn(&Path) -> bool) -> BTreeSet<HostId> {
         let shows = |it: Folders| it.signs.iter().any(|sign| counts(&self.root.join(sign)));
         HostId::ALL.iter().copied().filter(|host| host.folders().is_some_and(shows)).collect()
     }
@@ -67,15 +67,19 @@ impl Project {
     }
 
     /// Where a skill of this name belongs, for these hosts.
-    pub fn places_for(&self, name: &str, hosts: &BTreeSet<HostId>) -> Result<Vec<Place>> {
+    pub fn install_dirs_for(
+        &self,
+        name: &str,
+        hosts: &BTreeSet<HostId>,
+    ) -> Result<Vec<InstallDir>> {
         let first = |host: &HostId| self.folders_of(*host).next().map(|it| (it, [*host].into()));
         merge(name, hosts.iter().filter_map(first))
     }
 
     /// Where an entry's copies belong or, if the lock does not say, where they are.
-    pub fn places(&self, entry: &Entry) -> Result<Vec<Place>> {
+    pub fn install_dirs(&self, entry: &Entry) -> Result<Vec<InstallDir>> {
         if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
-            return self.places_for(&entry.folder, &pin.hosts);
+            return self.install_dirs_for(&entry.folder, &pin.hosts);
         }
         let plain = self.plain_folders().filter(|_| entry.pin.is_none());
         for folders in [self.agent_folders(), plain.collect()] {
@@ -84,7 +88,7 @@ impl Project {
                 return Ok(found);
             }
         }
-        self.places_for(&entry.folder, &[HostId::SkillsCli].into())
+        self.install_dirs_for(&entry.folder, &[HostId::SkillsCli].into())
     }
 
     /// Removes a host's folder of skills, and then each folder around it, for as long as they are
@@ -99,16 +103,19 @@ impl Project {
     }
 
     /// The skills that any of our hosts would find here, and that no entry accounts for.
-    pub fn unpinned(&self, lock: &Lock) -> Result<Vec<Place>> {
+    pub fn unpinned(&self, lock: &Lock) -> Result<Vec<InstallDir>> {
         let mut pinned = BTreeSet::new();
         for entry in lock.entries() {
-            pinned.extend(self.places(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()));
+            pinned.extend(
+                self.install_dirs(entry)?.iter().filter_map(|it| disk::resolve(&it.path).ok()),
+            );
         }
-        let has_fields = |file: &Path| loose_skill(file).is_ok_and(|text| text.is_some());
+        let has_fields =
+            |file: &Path| read_single_file_skill(file).is_ok_and(|text| text.is_some());
         let mut names = BTreeSet::new();
         for &host in HostId::ALL {
             for folder in self.folders_of(host) {
-                let skills = skills_on(&folder, host_folders(host)).into_iter();
+                let skills = skills_in(&folder, host_folders(host)).into_iter();
                 let skills = skills.filter(|skill| skill.is_dir() || has_fields(skill));
                 names
                     .extend(skills.filter_map(|it| it.strip_prefix(&folder).ok().map(disk::label)));
@@ -119,12 +126,12 @@ impl Project {
             found.extend(self.found_in(&name, &folders)?);
         }
         let is_covered = |real: PathBuf| real.ancestors().any(|folder| pinned.contains(folder));
-        found.retain(|place| disk::resolve(&place.path).is_ok_and(|real| !is_covered(real)));
+        found.retain(|dir| disk::resolve(&dir.path).is_ok_and(|real| !is_covered(real)));
         Ok(found)
     }
 
     /// The copies of this name in these folders, each with the hosts in use that read it.
-    fn found_in(&self, name: &str, folders: &BTreeSet<PathBuf>) -> Result<Vec<Place>> {
+    fn found_in(&self, name: &str, folders: &BTreeSet<PathBuf>) -> Result<Vec<InstallDir>> {
         let in_use = self.hosts_in_use();
         let with_readers = |folder: &PathBuf| {
             let reads = |host: &HostId| self.folders_of(*host).any(|read| read == *folder);
@@ -175,19 +182,19 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 fn merge(
     name: &str,
     folders: impl Iterator<Item = (PathBuf, BTreeSet<HostId>)>,
-) -> Result<Vec<Place>> {
+) -> Result<Vec<InstallDir>> {
     let mut wanted: BTreeMap<PathBuf, BTreeSet<HostId>> = BTreeMap::new();
     for (folder, hosts) in folders {
         wanted.entry(disk::resolve(&folder)?.join(name)).or_default().extend(hosts);
     }
-    let mut places = BTreeMap::new();
+    let mut dirs = BTreeMap::new();
     for (path, hosts) in &wanted {
         let real = disk::resolve(path).ok().filter(|real| wanted.contains_key(real));
         let real = real.unwrap_or(path.clone());
-        let new = Place { path: real.clone(), hosts: BTreeSet::new(), links: Vec::new() };
-        let place = places.entry(real).or_insert(new);
-        place.hosts.extend(hosts);
-        place.links.extend((*path != place.path).then(|| path.clone()));
+        let new = InstallDir { path: real.clone(), hosts: BTreeSet::new(), links: Vec::new() };
+        let dir = dirs.entry(real).or_insert(new);
+        dir.hosts.extend(hosts);
+        dir.links.extend((*path != dir.path).then(|| path.clone()));
     }
-    Ok(places.into_values().collect())
+    Ok(dirs.into_values().collect())
 }

@@ -12,10 +12,10 @@ use crate::system::disk;
 
 /// How sure it is that a folder is a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Copied {
-    Surely,
+pub enum CopyCertainty {
+    Certain,
     /// The lock's entry has no other folder, but projects also keep their own sources here.
-    Perhaps,
+    Possible,
 }
 
 /// The copies that each lock pins. A lock is read once, when a folder near it is first asked about.
@@ -23,11 +23,11 @@ pub enum Copied {
 pub struct Installed(Mutex<HashMap<PathBuf, Copies>>);
 
 /// Each copy's folder, and its pin if it has one.
-type Copies = HashMap<PathBuf, (Copied, Option<Digest>)>;
+type Copies = HashMap<PathBuf, (CopyCertainty, Option<Digest>)>;
 
 impl Installed {
     /// Whether the lock of the project around `folder`, or the user's, has it as a copy.
-    pub fn find(&self, folder: &Path) -> Result<Option<Copied>> {
+    pub fn find(&self, folder: &Path) -> Result<Option<CopyCertainty>> {
         Ok(self.look_up(folder)?.map(|(copied, _)| copied))
     }
 
@@ -36,7 +36,7 @@ impl Installed {
         self.look_up(folder).ok()??.1
     }
 
-    fn look_up(&self, folder: &Path) -> Result<Option<(Copied, Option<Digest>)>> {
+    fn look_up(&self, folder: &Path) -> Result<Option<(CopyCertainty, Option<Digest>)>> {
         let real = disk::resolve(folder)?;
         let reads_it = |user: &Project| {
             let inside = real.strip_prefix(&user.root);
@@ -60,11 +60,10 @@ impl Installed {
 fn copies(project: &Project) -> Result<Copies> {
     let mut copies = HashMap::new();
     for entry in project.lock()?.entries() {
-        for place in project.places(entry)? {
-            let is_plain =
-                project.plain_folders().any(|folder| folder == disk::parent(&place.path));
-            let copied = if is_plain { Copied::Perhaps } else { Copied::Surely };
-            copies.insert(place.path, (copied, entry.pin.as_ref().map(|pin| pin.digest)));
+        for dir in project.install_dirs(entry)? {
+            let is_plain = project.plain_folders().any(|folder| folder == disk::parent(&dir.path));
+            let copied = if is_plain { CopyCertainty::Possible } else { CopyCertainty::Certain };
+            copies.insert(dir.path, (copied, entry.pin.as_ref().map(|pin| pin.digest)));
         }
     }
     Ok(copies)

@@ -16,13 +16,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-pub use disk_copy::{Held, beginnings, in_litter, is_local, is_repository, local_part};
-pub use install_dirs::{Place, children, host_folders};
-pub use installed::{Copied, Installed};
+pub use disk_copy::{DiskCopy, in_litter, is_local, is_repository, local_part, path_prefixes};
+pub use install_dirs::{InstallDir, children, host_folders};
+pub use installed::{CopyCertainty, Installed};
 use lock::Lock;
 pub use lock::Scope;
-pub use skills_dir::{loose_skill, skills_on};
-pub use source_check::{Check, Standing};
+pub use skills_dir::{read_single_file_skill, skills_in};
+pub use source_check::{SourceCheck, SourceStatus};
 pub use writer::Writer;
 
 use crate::client::cache;
@@ -33,13 +33,13 @@ const USER_LOCK: &str = ".skill-lock.json";
 
 /// The `--global` of every command that works on a lock.
 #[derive(clap::Args)]
-pub struct Whose {
+pub struct ScopeArg {
     /// Work on your own skills, in your home folder, instead of the project's
     #[arg(long, short, display_order = 90)]
     global: bool,
 }
 
-impl Whose {
+impl ScopeArg {
     pub fn project(&self) -> Result<Project> {
         Project::current(self.global)
     }
@@ -84,25 +84,25 @@ impl Project {
     }
 
     /// For a command that must not seem to succeed in the wrong folder.
-    pub fn ensure_locked(&self) -> Result<()> {
+    pub fn ensure_lock_exists(&self) -> Result<()> {
         ensure!(self.lock.exists(), "there is no {}; `skillpin add` makes it", label(&self.lock));
         Ok(())
     }
 
     /// Keeps writers out for as long as the result lives.
-    pub fn hold_still(&self) -> Result<File> {
-        let guard = self.guard()?;
-        guard.lock_shared().at("lock", &self.root)?;
-        Ok(guard)
+    pub fn lock_shared(&self) -> Result<File> {
+        let file = self.advisory_lock()?;
+        file.lock_shared().at("lock", &self.root)?;
+        Ok(file)
     }
 
     /// What runs take turns by. The system frees it when a run is killed, and it leaves no file.
-    fn guard(&self) -> Result<File> {
+    fn advisory_lock(&self) -> Result<File> {
         if cfg!(unix) {
             return File::open(&self.root).at("open", &self.root);
         }
         // Windows cannot lock a folder.
-        let path = cache::note_path("guards", &label(&self.root))?;
+        let path = cache::entry_path("guards", &label(&self.root))?;
         std::fs::create_dir_all(disk::parent(&path)).at("create", &path)?;
         File::create(&path).at("create", &path)
     }

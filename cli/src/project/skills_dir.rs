@@ -10,8 +10,8 @@ use crate::skill::input::read_bounded;
 use crate::system::disk;
 
 /// The folders and loose files that a host takes for skills, in the order of their names.
-pub fn skills_on(shelf: &Path, folders: Folders) -> Vec<PathBuf> {
-    let mut walk = WalkBuilder::new(shelf);
+pub fn skills_in(dir: &Path, folders: Folders) -> Vec<PathBuf> {
+    let mut walk = WalkBuilder::new(dir);
     walk.standard_filters(false).hidden(!folders.dot_folders).follow_links(true);
     walk.max_depth(Some(folders.depth)).sort_by_file_name(Ord::cmp);
     for name in folders.ignore_files {
@@ -34,6 +34,6 @@ pub fn skills_on(shelf: &Path, folders: Folders) -> Vec<PathBuf> {
 }
 
 /// The content of a loose file, unless it does not even try to be a skill.
-pub fn loose_skill(file: &Path) -> Result<Option<Vec<u8>>> {
+pub fn read_single_file_skill(file: &Path) -> Result<Option<Vec<u8>>> {
     Ok(read_bounded(file)?.filter(|text| Fields::read(text).keys().next().is_some()))
 }

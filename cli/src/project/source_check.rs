@@ -11,9 +11,9 @@ const CHECKS: &str = "checks";
 
 /// A source's answer.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Check {
+pub struct SourceCheck {
     #[serde(rename = "standing")]
-    pub standing: Standing,
+    pub status: SourceStatus,
     /// For people: the newer version, or the reason for a yank.
     pub note: Option<String>,
     /// RFC 3339, in UTC.
@@ -22,7 +22,7 @@ pub struct Check {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum SourceStatus {
     Current,
     Outdated,
     Yanked,
@@ -30,24 +30,24 @@ pub enum Standing {
     Gone,
 }
 
-impl Check {
-    pub fn now(standing: Standing, note: Option<String>) -> Self {
+impl SourceCheck {
+    pub fn now(status: SourceStatus, note: Option<String>) -> Self {
         let at = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        Self { standing, note, at }
+        Self { status, note, at }
     }
 
     /// Caches it as the latest result, and returns what is now cached. `Gone` does not replace
     /// `Blocked`, so deleting a blocked version does not unblock it.
-    pub fn keep(self, key: &str) -> Self {
-        let known = Self::cached(key).filter(|_| self.standing == Standing::Gone);
-        let check = known.filter(|it| it.standing == Standing::Blocked).unwrap_or(self);
-        cache::keep_note(CHECKS, key, &check);
+    pub fn save(self, key: &str) -> Self {
+        let known = Self::cached(key).filter(|_| self.status == SourceStatus::Gone);
+        let check = known.filter(|it| it.status == SourceStatus::Blocked).unwrap_or(self);
+        cache::write_json(CHECKS, key, &check);
         check
     }
 
     /// The latest result under `key`, from any of the user's projects.
     pub fn cached(key: &str) -> Option<Self> {
-        cache::note(CHECKS, key)
+        cache::read_json(CHECKS, key)
     }
 
     /// The cache key for an entry's results. It changes when the entry's source or hash does.

@@ -16,8 +16,8 @@ use skillpin_core::{Digest, Package, SkillName};
 
 use super::install_dirs::children;
 use super::lock::Lock;
-use super::{Held, Project, Scope, attributes};
-use crate::system::disk::{self, At, DRAFT, label};
+use super::{DiskCopy, Project, Scope, attributes};
+use crate::system::disk::{self, At, TEMP_PREFIX, label};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words};
 
@@ -27,45 +27,46 @@ const KEPT: &str = "kept.json";
 /// The one run that may change a project.
 pub struct Writer<'a> {
     project: &'a Project,
-    _turn: File,
+    _guard: File,
 }
 
 /// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the skill in it as `new`.
 struct Stage {
     folder: PathBuf,
     name: String,
-    /// The [`mark`] of the digest to install, or of none for a removal.
+    /// The [`short_hash`] of the digest to install, or of none for a removal.
     new: String,
-    /// The [`mark`] of the fingerprint that may be replaced.
+    /// The [`short_hash`] of the fingerprint that may be replaced.
     old: String,
 }
 
 impl<'a> Writer<'a> {
     /// Waits for its turn, and finishes what a killed run has left.
     pub fn open(project: &'a Project) -> Result<Self> {
-        let turn = project.guard()?;
-        if let Err(TryLockError::WouldBlock) = turn.try_lock() {
+        let guard = project.advisory_lock()?;
+        if let Err(TryLockError::WouldBlock) = guard.try_lock() {
             terminal::tell("Waiting for another run of skillpin.\n");
         }
-        turn.lock().at("lock", &project.root)?;
-        let writer = Self { project, _turn: turn };
+        guard.lock().at("lock", &project.root)?;
+        let writer = Self { project, _guard: guard };
         writer.ensure_inside(&disk::resolve(&project.lock)?)?;
-        disk::sweep_drafts(&project.lock)?;
-        writer.settle()?;
+        disk::remove_temp_files(&project.lock)?;
+        writer.apply_staged()?;
         Ok(writer)
     }
 
     /// Stages `package` in place of `held`, or with `None` its removal.
     pub fn stage(
         &self,
-        held: &Held,
+        on_disk: &DiskCopy,
         package: Option<&Package>,
         kept: &BTreeSet<String>,
     ) -> Result<()> {
-        self.ensure_inside(&held.path)?;
-        let name = held.path.file_name().unwrap_or_default().display();
-        let (new, old) = (mark(package.map(Package::digest)), mark(held.fingerprint));
-        let stage = held.path.with_file_name(format!("{DRAFT}~{name}~{new}~{old}"));
+        self.ensure_inside(&on_disk.path)?;
+        let name = on_disk.path.file_name().unwrap_or_default().display();
+        let (new, old) =
+            (short_hash(package.map(Package::digest)), short_hash(on_disk.fingerprint));
+        let stage = on_disk.path.with_file_name(format!("{TEMP_PREFIX}~{name}~{new}~{old}"));
         fs::create_dir_all(disk::parent(&stage)).at("create", disk::parent(&stage))?;
         fs::create_dir(&stage).at("create", &stage)?;
         let Some(package) = package else { return Ok(()) };
@@ -74,7 +75,7 @@ impl<'a> Writer<'a> {
         }
         disk::unpack(&stage.join("new"), package)?;
         // A file system may change a name, or take two for one.
-        let written = Held::read(&stage.join("new"))?.digest();
+        let written = DiskCopy::read(&stage.join("new"))?.digest();
         ensure!(written == Some(package.digest()), "this file system cannot hold {name} as it is");
         Ok(())
     }
@@ -87,7 +88,7 @@ impl<'a> Writer<'a> {
     /// Also removes the folders that `removed` leave empty, which would pass for signs of a host.
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
-        let kept = self.settle()?;
+        let kept = self.apply_staged()?;
         if lock.has_changed() {
             attributes::write(self.project, lock, &self.own_folders()?)?;
         }
@@ -101,7 +102,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Returns the folders that were not replaced because someone has changed them since.
-    fn settle(&self) -> Result<Vec<String>> {
+    fn apply_staged(&self) -> Result<Vec<String>> {
         let (lock, mut kept) = (self.project.lock()?, Vec::new());
         for folder in self.own_folders()? {
             for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
@@ -109,7 +110,7 @@ impl<'a> Writer<'a> {
                 if !stage.folder.is_symlink() && !self.apply(&stage, &path, &lock)? {
                     kept.push(self.project.label(&path));
                 }
-                stage.carry_over(&path)?;
+                stage.move_kept_files(&path)?;
                 fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)?;
             }
         }
@@ -129,19 +130,19 @@ impl<'a> Writer<'a> {
     /// False if the lock calls for the change, but `path` is no longer what it was to replace.
     fn apply(&self, stage: &Stage, path: &Path, lock: &Lock) -> Result<bool> {
         let entry = lock.get(&stage.name);
-        let places = entry.map(|entry| self.project.places(entry)).transpose()?.unwrap_or_default();
-        let belongs =
-            places.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
+        let dirs =
+            entry.map(|entry| self.project.install_dirs(entry)).transpose()?.unwrap_or_default();
+        let belongs = dirs.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
         let wanted = entry.filter(|_| belongs).and_then(|it| it.pin.as_ref()).map(|it| it.digest);
         let (new, aside) = (stage.folder.join("new"), stage.folder.join("old"));
         // After an exchange, `new` holds what was replaced.
-        let is_ready = || Held::read(&new).is_ok_and(|new| new.digest() == wanted);
-        if stage.new != mark(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
+        let is_ready = || DiskCopy::read(&new).is_ok_and(|new| new.digest() == wanted);
+        if stage.new != short_hash(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
             return Ok(true);
         }
-        let held = Held::read(path)?;
-        if held.fingerprint.is_some() && mark(held.fingerprint) != stage.old {
-            return Ok(belongs && held.digest() == wanted);
+        let on_disk = DiskCopy::read(path)?;
+        if on_disk.fingerprint.is_some() && short_hash(on_disk.fingerprint) != stage.old {
+            return Ok(belongs && on_disk.digest() == wanted);
         }
         if belongs {
             disk::replace_folder(path, &new, &aside)?;
@@ -168,20 +169,20 @@ impl<'a> Writer<'a> {
 impl Drop for Writer<'_> {
     /// Clears away what a failed command has staged. If this fails too, the next run does it.
     fn drop(&mut self) {
-        let _ = self.settle();
+        let _ = self.apply_staged();
     }
 }
 
 impl Stage {
     fn read(folder: PathBuf) -> Option<Self> {
         let parts: Vec<_> = folder.file_name()?.to_str()?.split('~').collect();
-        let [DRAFT, name, new, old] = parts[..] else { return None };
+        let [TEMP_PREFIX, name, new, old] = parts[..] else { return None };
         let name = name.parse::<SkillName>().ok()?.to_string();
         Some(Self { name, new: new.into(), old: old.into(), folder })
     }
 
     /// Moves what is to be kept from the replaced folder to `path`. Before the swap there is none.
-    fn carry_over(&self, path: &Path) -> Result<()> {
+    fn move_kept_files(&self, path: &Path) -> Result<()> {
         let list = Some(self.folder.join(KEPT)).filter(|it| it.is_file());
         let list =
             list.map(|list| fs::read(&list).at("read", &list)).transpose()?.unwrap_or_default();
@@ -201,6 +202,6 @@ impl Stage {
     }
 }
 
-fn mark(digest: Option<Digest>) -> String {
+fn short_hash(digest: Option<Digest>) -> String {
     digest.map_or("none".into(), |digest| format!("{:.20}", digest.hex()))
 }

@@ -11,7 +11,7 @@ use skillpin_core::{Package, byte_size, hidden_text, texts_to_compare};
 use crate::system::terminal::{ADDED, FAINT, REMOVED, visible, visible_lines};
 
 /// After this the diff is still right, though it may be longer than it need be.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A file's path and content.
 pub type Side<'a> = (&'a str, &'a [u8]);
@@ -57,7 +57,7 @@ pub fn file(old: Option<Side>, new: Option<Side>) -> String {
         let [old, new] = versions.map(|bytes| byte_size(bytes.len() as u64));
         return format!("{head}Binary content: {old} before, {new} after\n");
     };
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
+    let diff = TextDiff::configure().timeout(TIMEOUT).diff_lines(&old, &new);
     head + &diff.unified_diff().to_string()
 }
 

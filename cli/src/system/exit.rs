@@ -8,18 +8,18 @@ use super::terminal;
 
 /// The exit status, from best to worst. A command with many jobs ends with the worst of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
+pub enum ExitStatus {
     #[default]
-    Fine = 0,
+    Success = 0,
     /// A skill or a pin is at fault.
     Fault = 1,
     /// The call was wrong, or I/O failed.
     Failure = 2,
 }
 
-impl Outcome {
+impl ExitStatus {
     pub fn fault_if(faulty: bool) -> Self {
-        if faulty { Self::Fault } else { Self::Fine }
+        if faulty { Self::Fault } else { Self::Success }
     }
 
     /// Prints `error`, and says how it ends the command.
@@ -37,9 +37,9 @@ impl Outcome {
     }
 }
 
-impl From<Outcome> for ExitCode {
-    fn from(outcome: Outcome) -> Self {
-        Self::from(outcome as u8)
+impl From<ExitStatus> for ExitCode {
+    fn from(exit: ExitStatus) -> Self {
+        Self::from(exit as u8)
     }
 }
 

@@ -17,7 +17,7 @@ use serde::Serialize;
 pub use skillpin_core::visible;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const ADDED: Style = AnsiColor::Green.on_default();
 pub const REMOVED: Style = AnsiColor::Red.on_default();
@@ -25,9 +25,9 @@ pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
 /// A longer cell pushes the rest of its own row aside, and no other.
-const WIDEST_COLUMN: usize = 72;
+const MAX_COLUMN_WIDTH: usize = 72;
 /// How many requests are under way at a time.
-const AT_ONCE: usize = 8;
+const MAX_PARALLEL: usize = 8;
 
 /// The `--format` of a command whose result is for people or for programs.
 #[derive(Clone, Copy, clap::Args)]
@@ -105,7 +105,7 @@ pub fn error(message: impl Display) {
 }
 
 pub fn warn(message: impl Display) {
-    tell(&format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}\n", visible_lines(&message.to_string())));
+    tell(&format!("{WARNING}warning{WARNING:#}: {}\n", visible_lines(&message.to_string())));
 }
 
 /// As [`visible`], but tabs and line ends stay.
@@ -131,7 +131,7 @@ pub fn word(value: impl Serialize) -> String {
 }
 
 /// Whether `c` could steer a terminal.
-pub fn steers(c: char) -> bool {
+pub fn is_control(c: char) -> bool {
     visible(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8()
 }
 
@@ -141,7 +141,7 @@ pub fn json(value: &impl Serialize) -> Result<String> {
     let (mut escaped, mut done) = (String::new(), 0);
     // Each of those characters starts with one of these bytes.
     for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {
-        if let Some(c) = text[at..].chars().next().filter(|c| steers(*c)) {
+        if let Some(c) = text[at..].chars().next().filter(|c| is_control(*c)) {
             write!(escaped, "{}\\u{:04x}", &text[done..at], c as u32)?;
             done = at + c.len_utf8();
         }
@@ -168,7 +168,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
     let rows: Vec<_> =
         rows.into_iter().map(|row| row.map(|it| visible(&it).into_owned())).collect();
     let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN)
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
     });
     let line = |row: &[String; N]| {
         let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
@@ -194,7 +194,7 @@ pub fn in_parallel<J: Sync, T: Send>(
     work: impl Fn(&J) -> T + Sync,
 ) -> Result<Vec<T>> {
     let bar = progress(doing, jobs.len());
-    let pool = ThreadPoolBuilder::new().num_threads(jobs.len().clamp(1, AT_ONCE)).build()?;
+    let pool = ThreadPoolBuilder::new().num_threads(jobs.len().clamp(1, MAX_PARALLEL)).build()?;
     let one = |job| {
         let result = work(job);
         bar.inc(1);

@@ -5,4 +5,4 @@ pub mod sources;
 pub mod update;
 
 pub use replacement::Replacement;
-pub use sources::Supply;
+pub use sources::Fetcher;

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use skillpin_core::Package;
 
-use super::sources::Supply;
-use crate::project::inspect::{self, Change, normal};
+use super::sources::Fetcher;
+use crate::project::inspect::{self, Change, normalize};
 use crate::project::lock::Pin;
-use crate::project::{Held, Project, beginnings, in_litter, is_local, is_repository, local_part};
+use crate::project::{
+    DiskCopy, Project, in_litter, is_local, is_repository, local_part, path_prefixes,
+};
 use crate::skill::input::Folder;
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words, visible};
@@ -23,46 +25,51 @@ pub struct Replacement {
 
 impl Replacement {
     /// `held` was installed for `pin`, and `new` takes its place. `None` removes it.
-    pub fn plan(supply: &Supply, pin: &Pin, held: &Held, new: Option<&Package>) -> Result<Self> {
-        let Some(tree) = &held.tree else {
-            let lost = held.path.exists().then(|| "the file that is there".into());
+    pub fn plan(
+        fetcher: &Fetcher,
+        pin: &Pin,
+        on_disk: &DiskCopy,
+        new: Option<&Package>,
+    ) -> Result<Self> {
+        let Some(tree) = &on_disk.tree else {
+            let lost = on_disk.path.exists().then(|| "the file that is there".into());
             return Ok(Self { lost: Vec::from_iter(lost), ..Self::default() });
         };
-        let source = Folder::source(&held.path)?.read()?;
+        let source = Folder::source(&on_disk.path)?.read()?;
         let left_out: BTreeSet<_> =
             source.left_out().keys().map(|it| it.trim_end_matches('/')).collect();
         let extra_part = |path: &'_ str| {
-            let ignored = beginnings(path).find(|part| left_out.contains(&*normal(part)));
+            let ignored = path_prefixes(path).find(|part| left_out.contains(&*normalize(part)));
             ignored.or(local_part(path)).map(String::from)
         };
 
         // After a pull, a folder that git ignores still holds the version that was pinned before.
-        let is_version = |package: &Package| supply.is_version(pin, package.digest());
-        let mut old = held.package.clone().filter(is_version);
-        if old.is_none() && !held.is_vacant() {
-            old = held.package_without(|path| extra_part(path).is_some())?.filter(is_version);
-            old = old.or_else(|| supply.package(pin, &[]).ok());
+        let is_version = |package: &Package| fetcher.is_version(pin, package.digest());
+        let mut old = on_disk.package.clone().filter(is_version);
+        if old.is_none() && !on_disk.is_vacant() {
+            old = on_disk.package_without(|path| extra_part(path).is_some())?.filter(is_version);
+            old = old.or_else(|| fetcher.package(pin, &[]).ok());
         }
         let old_paths = paths(old.as_ref());
         let is_extra =
-            |path: &str| extra_part(path).is_some() && !old_paths.contains(&normal(path));
+            |path: &str| extra_part(path).is_some() && !old_paths.contains(&normalize(path));
 
         let mut plan = Self::default();
-        if !held.is_vacant() {
+        if !on_disk.is_vacant() {
             let files = old.iter().flat_map(Package::files).map(|file| (file.path, file.bytes));
-            let changes = inspect::changes(files, held)?.into_iter();
+            let changes = inspect::changes(files, on_disk)?.into_iter();
             let edits =
                 changes.filter(|it| it.change != Change::LineEndings && !is_extra(&it.path));
             plan.lost
                 .extend(edits.map(|it| format!("{} ({})", it.path, terminal::word(it.change))));
         }
         // Of a link, only the link goes.
-        if held.path.is_symlink() {
+        if on_disk.path.is_symlink() {
             return Ok(plan);
         }
         let new_paths = paths(new);
         let holds_any = |paths: &BTreeSet<String>, part: &str| {
-            let (part, folder) = (normal(part), normal(part) + "/");
+            let (part, folder) = (normalize(part), normalize(part) + "/");
             paths.contains(&part)
                 || paths.range(folder.clone()..).next().is_some_and(|it| it.starts_with(&folder))
         };
@@ -72,7 +79,7 @@ impl Replacement {
             match whole {
                 Some(whole) => drop(plan.kept.insert(whole)),
                 None if holds_any(&new_paths, path)
-                    || beginnings(path).any(|it| new_paths.contains(it)) =>
+                    || path_prefixes(path).any(|it| new_paths.contains(it)) =>
                 {
                     plan.lost.push(format!("{path} (the package has this name)"));
                 }
@@ -80,7 +87,7 @@ impl Replacement {
             }
         }
         // A name that is not Unicode has been changed by reading it, and cannot be found to be moved.
-        plan.discard(|path| held.path.join(path).symlink_metadata().is_err());
+        plan.discard(|path| on_disk.path.join(path).symlink_metadata().is_err());
         if new.is_none() {
             plan.discard(|path| !in_litter(path) || is_repository(path));
             plan.kept.clear();
@@ -89,8 +96,8 @@ impl Replacement {
     }
 
     /// For a folder that is to pass `verify`: what that would not accept, or warn of as litter, goes.
-    pub fn clean(&mut self, held: &Held) {
-        let runnable = held.runnable_litter();
+    pub fn clean(&mut self, on_disk: &DiskCopy) {
+        let runnable = on_disk.runnable_litter();
         self.discard(|path| {
             !is_local(path) || (runnable.iter().any(|it| it == path) && !is_repository(path))
         });
@@ -105,8 +112,8 @@ impl Replacement {
     }
 
     /// Names what is lost: before it goes with `force`, and in an error without.
-    pub fn authorize(&self, project: &Project, held: &Held, force: bool) -> Result<()> {
-        match self.warning(project, held, force) {
+    pub fn authorize(&self, project: &Project, on_disk: &DiskCopy, force: bool) -> Result<()> {
+        match self.warning(project, on_disk, force) {
             Some(warning) if force => terminal::warn(warning),
             Some(refusal) => return Err(fault!("{refusal}")),
             None => {}
@@ -114,8 +121,8 @@ impl Replacement {
         Ok(())
     }
 
-    pub fn warning(&self, project: &Project, held: &Held, force: bool) -> Option<String> {
-        let (path, lost) = (project.label(&held.path), in_words(&self.lost));
+    pub fn warning(&self, project: &Project, on_disk: &DiskCopy, force: bool) -> Option<String> {
+        let (path, lost) = (project.label(&on_disk.path), in_words(&self.lost));
         let warning = match force {
             true => format!("--force discards from {path}: {lost}"),
             false => format!("{path} has local edits: {lost}; pass --force to discard them"),
@@ -124,7 +131,7 @@ impl Replacement {
     }
 
     pub fn keeps(&self, path: &str) -> bool {
-        beginnings(path).any(|part| self.kept.contains(part))
+        path_prefixes(path).any(|part| self.kept.contains(part))
     }
 }
 

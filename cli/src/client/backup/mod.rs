@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 pub use records::{Draft, Header, Records, Summary};
 use skillpin_core::{Digest, is_litter};
 
-use crate::system::disk::{self, At, DRAFT, if_present, label};
+use crate::system::disk::{self, At, TEMP_PREFIX, if_present, label};
 
 const RECORDS: &str = "records.jsonl";
 const PACKAGES: &str = "packages";
@@ -32,7 +32,7 @@ impl Backup {
         label(&self.path)
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.path.join(RECORDS).is_file()
     }
 
@@ -40,9 +40,9 @@ impl Backup {
         let name = self.label();
         if !self.path.metadata().at("read", &self.path)?.is_dir() {
             bail!("{name} is not a folder; if it is an archive of a backup, unpack it first");
-        } else if !self.is_whole() && self.path.join(PACKAGES).is_dir() {
+        } else if !self.is_complete() && self.path.join(PACKAGES).is_dir() {
             bail!("the backup in {name} was never finished: it has no {RECORDS}");
-        } else if !self.is_whole() {
+        } else if !self.is_complete() {
             bail!("{name} is not a backup: it has no {RECORDS}");
         }
         Records::open(&self.path.join(RECORDS))
@@ -62,7 +62,7 @@ impl Backup {
     /// Makes the folder, for this user alone. No other run can write it until the result is dropped.
     pub fn lock(&self) -> Result<File> {
         let is_ours = |name: &str| [RECORDS, PACKAGES, LOCK].contains(&name);
-        if !self.is_whole() {
+        if !self.is_complete() {
             let mut names = names_in(&self.path)?.into_iter();
             if let Some(name) = names.find(|name| !is_ours(name) && !is_litter(name)) {
                 bail!("{} holds other files, such as {name}; name a new folder", self.label());
@@ -84,9 +84,9 @@ impl Backup {
     /// Makes `records` the backup, and then removes the packages that it has no use for.
     pub fn commit(&self, records: Records) -> Result<Summary> {
         let packages = self.path.join(PACKAGES);
-        sync_names(&packages)?;
+        sync_directory(&packages)?;
         let summary = records.persist(&self.path.join(RECORDS))?;
-        sync_names(&self.path)?;
+        sync_directory(&self.path)?;
 
         let is_unused = |name: &str| {
             let digest = name.strip_suffix(".zip").and_then(|hex| Digest::from_hex(hex).ok());
@@ -94,7 +94,7 @@ impl Backup {
         };
         for folder in [&self.path, &packages] {
             for name in names_in(folder)? {
-                if name.starts_with(DRAFT) || folder == &packages && is_unused(&name) {
+                if name.starts_with(TEMP_PREFIX) || folder == &packages && is_unused(&name) {
                     fs::remove_file(folder.join(&name)).at("remove", &folder.join(&name))?;
                 }
             }
@@ -110,7 +110,7 @@ fn names_in(folder: &Path) -> Result<Vec<String>> {
 }
 
 /// Makes the renames in a folder outlast a power cut. Windows has no call for that.
-fn sync_names(folder: &Path) -> Result<()> {
+fn sync_directory(folder: &Path) -> Result<()> {
     if cfg!(unix) {
         File::open(folder).and_then(|folder| folder.sync_all()).at("write", folder)?;
     }

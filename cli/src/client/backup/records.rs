@@ -14,7 +14,7 @@ use skillpin_api::{BACKUP_FORMAT, Record, RecordBatch};
 use skillpin_core::Digest;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::system::disk::{At, DRAFT, label, parse_json};
+use crate::system::disk::{At, TEMP_PREFIX, label, parse_json};
 use crate::system::exit::fault;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -173,7 +173,7 @@ pub struct Draft {
 impl Draft {
     pub(super) fn new(folder: &Path, header: &Header) -> Result<Self> {
         require_known(header.format)?;
-        let file = NamedTempFile::with_prefix_in(DRAFT, folder).at("write", folder)?;
+        let file = NamedTempFile::with_prefix_in(TEMP_PREFIX, folder).at("write", folder)?;
         let mut draft = Self { file: BufWriter::new(file), hash: Sha256::new() };
         draft.push(&Frame::Backup(header.clone()))?;
         Ok(draft)

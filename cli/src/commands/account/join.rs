@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow};
 use skillpin_api::{Join, Joined};
 
 use super::whoami::Identity;
-use crate::client::{Address, Call, Choice, Client, Logins, Refused, Token};
-use crate::system::exit::Outcome;
+use crate::client::{Address, Call, Client, Logins, Refused, RegistryArg, Token};
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -25,21 +25,22 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
+pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
     let (address, path) = Address::split(&link)?;
     // A link works once, so anything that could fail afterwards is tried first.
     let mut logins = Logins::load()?;
     let fresh = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
     let key = logins.joining.get_or_insert(fresh).clone();
     logins.save()?;
-    let mut client = Choice::default().client_for(&address)?;
+    let mut client = RegistryArg::default().client_for(&address)?;
     // A link that recovers an account is used by someone whose token no longer works.
     if name.is_some() || (client.has_token() && client.me().is_err()) {
         client = Client::new(address.clone(), None);
     }
     let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
     let is_nameless = name.is_none();
-    let joined = client.json(&Call::api(&["join"]).post(&Join { invitation, name }).once(&key));
+    let joined = client
+        .json(&Call::api(&["join"]).post(&Join { invitation, name }).with_idempotency_key(&key));
     let joined: Joined = joined.map_err(|error| match Refused::status_of(&error) {
         Some(400) if is_nameless => anyhow!("{error} Pass it as --name NAME."),
         Some(400..500) => error,
@@ -56,5 +57,5 @@ pub fn run(Args { link, name, output }: Args) -> Result<Outcome> {
         logins.save()?;
     }
     output.print(&Identity::ask(&client)?, Identity::text)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 
 use super::whoami::Identity;
-use crate::client::{Address, Choice, Client, Logins, Token};
-use crate::system::exit::Outcome;
+use crate::client::{Address, Client, Logins, RegistryArg, Token};
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
 
 pub const EXAMPLES: &str = "  \
@@ -25,12 +25,12 @@ pub struct Args {
     #[arg(long, value_name = "TOKEN")]
     token: Option<String>,
     #[command(flatten)]
-    choice: Choice,
+    choice: RegistryArg,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let address = args.url.map_or_else(|| args.choice.address(), Ok)?;
     if address.is_exposed() {
         terminal::warn(format_args!("{address} is not HTTPS, so the network can read the token"));
@@ -45,5 +45,5 @@ pub fn run(args: Args) -> Result<Outcome> {
     let identity = Identity::ask(&Client::new(address.clone(), Some(token.clone())))?;
     Logins::load()?.add(address, token)?;
     args.output.print(&identity, Identity::text)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

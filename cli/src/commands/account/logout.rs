@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use crate::client::{Address, Choice, Logins};
-use crate::system::exit::Outcome;
+use crate::client::{Address, Logins, RegistryArg};
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::Output;
 
 pub const EXAMPLES: &str = "  \
@@ -20,12 +20,12 @@ pub struct Args {
     #[arg(value_name = "URL", conflicts_with = "registry")]
     url: Option<Address>,
     #[command(flatten)]
-    choice: Choice,
+    choice: RegistryArg,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let address = args.url.map_or_else(|| args.choice.address(), Ok)?;
     let mut logins = Logins::load()?;
     let forgotten = logins.registries.remove(&address).is_some();
@@ -36,5 +36,5 @@ pub fn run(args: Args) -> Result<Outcome> {
     let words = if forgotten { "Forgot the token" } else { "No token is saved" };
     let result = json!({ "registry": address, "forgotten": forgotten });
     args.output.print(&result, |_| format!("{words} for {address}.\n"))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

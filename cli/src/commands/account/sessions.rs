@@ -6,7 +6,7 @@ use skillpin_api::Session;
 
 use crate::client::Call;
 use crate::commands::args::{Remote, day, row_id};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin sessions list
@@ -33,7 +33,7 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     match action {
         Action::List => {

@@ -6,7 +6,7 @@ use skillpin_api::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
 
 use crate::client::{Call, Refused};
 use crate::commands::args::{Remote, api_words, day, lifetime, row_id};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, count, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -56,7 +56,7 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     let tokens = Call::api(&["tokens"]);
     match action {

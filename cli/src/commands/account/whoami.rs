@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_api::Viewer;
 
-use crate::client::{Address, Choice, Client};
-use crate::system::exit::Outcome;
+use crate::client::{Address, Client, RegistryArg};
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, in_words, visible};
 
 pub const EXAMPLES: &str = "  skillpin whoami";
@@ -14,7 +14,7 @@ pub const EXAMPLES: &str = "  skillpin whoami";
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    registry: Choice,
+    registry: RegistryArg,
     #[command(flatten)]
     output: Output,
 }
@@ -45,7 +45,7 @@ impl Identity {
     }
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     args.output.print(&Identity::ask(&args.registry.client()?)?, Identity::text)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

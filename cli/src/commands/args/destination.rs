@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use skillpin_core::Digest;
 
-use crate::skill::input::{Home, Input, Inputs, is_standard_stream};
+use crate::skill::input::{Input, InputPath, Inputs, is_standard_stream};
 use crate::system::disk::{self, label, resolve};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Destination {
 
 /// A file that was made of a skill.
 pub struct Artifact {
-    pub home: Home,
+    pub origin: InputPath,
     /// Its name, unless the user gives one.
     pub name: String,
     pub bytes: Vec<u8>,
@@ -44,18 +44,18 @@ impl Destination {
         &self,
         inputs: Inputs,
         make: impl Fn(Input) -> Result<(Artifact, T)> + Sync,
-    ) -> Result<(Vec<(PathBuf, T)>, Outcome)> {
+    ) -> Result<(Vec<(PathBuf, T)>, ExitStatus)> {
         let output = self.output.as_deref();
         let mut writer = Writer { output, written: HashMap::new() };
         let mut written = Vec::new();
-        let outcome = inputs.each(make, |batch| {
+        let exit = inputs.each(make, |batch| {
             writer.expect(batch.len())?;
             for (artifact, about) in batch {
                 written.push((writer.write(&artifact)?, about));
             }
             Ok(())
         })?;
-        Ok((written, outcome))
+        Ok((written, exit))
     }
 }
 
@@ -83,7 +83,8 @@ impl Writer<'_> {
             Some(folder) => folder.join(&artifact.name),
             None => beside(artifact)?,
         };
-        let (Home::Folder(input) | Home::Lone(input) | Home::Packed(input)) = &artifact.home;
+        let (InputPath::Folder(input) | InputPath::SingleFile(input) | InputPath::Archive(input)) =
+            &artifact.origin;
         if resolve(&path)?.starts_with(resolve(input)?) {
             bail!("writing {} would change the input; choose another --output", label(&path));
         }
@@ -134,7 +135,7 @@ fn names_a_file(path: &Path) -> bool {
 
 /// In this folder, or next to the skill if this folder is a part of it.
 fn beside(artifact: &Artifact) -> Result<PathBuf> {
-    if let Home::Folder(folder) = &artifact.home {
+    if let InputPath::Folder(folder) = &artifact.origin {
         let folder = resolve(folder)?;
         if resolve(Path::new("."))?.starts_with(&folder) {
             return Ok(folder.with_file_name(&artifact.name));

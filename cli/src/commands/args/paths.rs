@@ -41,7 +41,7 @@ impl Paths {
     pub fn find_all(&self, config: &Config) -> Result<Inputs> {
         let (mut inputs, installed) =
             (Inputs::find(&self.paths, config.exclusions()?)?, Installed::default());
-        inputs.folders().for_each(|folder| folder.respect_pin(|path| installed.pin(path)));
+        inputs.folders().for_each(|folder| folder.prefer_pinned(|path| installed.pin(path)));
         Ok(inputs)
     }
 

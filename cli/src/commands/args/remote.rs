@@ -4,14 +4,14 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::client::{Choice, Client, Reference};
-use crate::system::exit::Outcome;
+use crate::client::{Client, Reference, RegistryArg};
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, table, visible_lines};
 
 #[derive(clap::Args)]
 pub struct Remote {
     #[command(flatten)]
-    pub registry: Choice,
+    pub registry: RegistryArg,
     #[command(flatten)]
     pub output: Output,
 }
@@ -27,9 +27,9 @@ impl Remote {
     }
 
     /// Prints a reply, or a sentence about it.
-    pub fn done(&self, reply: &impl Serialize, sentence: &str) -> Result<Outcome> {
+    pub fn done(&self, reply: &impl Serialize, sentence: &str) -> Result<ExitStatus> {
         self.output.print(reply, |_| visible_lines(sentence) + "\n")?;
-        Ok(Outcome::Fine)
+        Ok(ExitStatus::Success)
     }
 
     /// Prints `{"items": [...]}`, or a table under `heads`.
@@ -38,12 +38,12 @@ impl Remote {
         items: &[T],
         heads: [&str; N],
         row: impl Fn(&T) -> [String; N],
-    ) -> Result<Outcome> {
+    ) -> Result<ExitStatus> {
         self.output.print(&json!({ "items": items }), |_| match items {
             [] => "There are none.\n".into(),
             _ => table([heads.map(String::from)].into_iter().chain(items.iter().map(row))),
         })?;
-        Ok(Outcome::Fine)
+        Ok(ExitStatus::Success)
     }
 }
 

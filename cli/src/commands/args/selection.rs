@@ -33,11 +33,11 @@ impl Selection {
         let project = Project::current(self.global)?;
         let mut lost = Vec::new();
         for entry in project.lock()?.entries() {
-            for place in project.places(entry)? {
+            for dir in project.install_dirs(entry)? {
                 let is_read =
-                    self.hosts.is_empty() || self.hosts.iter().any(|it| place.hosts.contains(it));
-                if is_read && !place.path.join(SKILL_MD).exists() {
-                    lost.push(project.label(&place.path));
+                    self.hosts.is_empty() || self.hosts.iter().any(|it| dir.hosts.contains(it));
+                if is_read && !dir.path.join(SKILL_MD).exists() {
+                    lost.push(project.label(&dir.path));
                 }
             }
         }

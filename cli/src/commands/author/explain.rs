@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Rule, RuleSet, Severity};
 
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, STRONG, table};
 
 pub const EXAMPLES: &str = "  \
@@ -51,7 +51,7 @@ impl From<&Rule> for Explained {
     }
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let name = args.rule.as_deref();
     let asked = |set: RuleSet| name.is_none_or(|name| name == set.id());
     match name.filter(|_| !RuleSet::ALL.iter().copied().any(asked)) {
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             args.output.print(&Catalog { rules: rules.map(Explained::from).collect() }, text)?;
         }
     }
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
 fn text(catalog: &Catalog) -> String {

@@ -7,9 +7,9 @@ use skillpin_core::{HostId, SkillReport};
 use crate::commands::args::{Artifact, Destination, Paths};
 use crate::skill::convert::{Dropped, Target};
 use crate::skill::input::Input;
-use crate::skill::report::{self, troubles};
+use crate::skill::report::{self, host_errors};
 use crate::system::disk::label;
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Output, in_words, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -41,7 +41,7 @@ struct Exported {
     dropped: Dropped,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let export = |input: Input| {
         let (package, name) = report::require_valid(&input)?;
         input.ensure_none_ignored()?;
@@ -51,9 +51,9 @@ pub fn run(args: Args) -> Result<Outcome> {
             ensure_accepted(args.to.host(), &report)?;
         }
         let (path, name) = (input.skill.path().to_owned(), format!("{name}.{}", export.ending));
-        Ok((Artifact { home: input.home, name, bytes: export.bytes }, (path, export.dropped)))
+        Ok((Artifact { origin: input.origin, name, bytes: export.bytes }, (path, export.dropped)))
     };
-    let (written, outcome) =
+    let (written, exit) =
         args.destination.write_each(args.paths.shareable(args.paths.find()?), export)?;
     let exported: Vec<_> = (written.into_iter())
         .map(|(output, (path, dropped))| Exported { path, output: label(&output), dropped })
@@ -65,11 +65,12 @@ pub fn run(args: Args) -> Result<Outcome> {
             |it: &Exported| format!("Wrote {}\n{}", visible(&it.output), losses(&it.dropped));
         args.printing.print_skills(&exported, text)?;
     }
-    Ok(outcome)
+    Ok(exit)
 }
 
 fn ensure_accepted(host: HostId, report: &SkillReport) -> Result<()> {
-    let reasons: String = troubles(report, &[host]).iter().map(|it| format!("\n  {it}")).collect();
+    let reasons: String =
+        host_errors(report, &[host]).iter().map(|it| format!("\n  {it}")).collect();
     if reasons.is_empty() {
         return Ok(());
     }

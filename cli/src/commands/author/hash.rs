@@ -5,10 +5,10 @@ use serde::Serialize;
 use skillpin_core::{Digest, foreign_hash};
 
 use crate::commands::args::Paths;
-use crate::skill::input::{Home, Input};
+use crate::skill::input::{Input, InputPath};
 use crate::skill::report;
 use crate::skill::tree::{self, Files, Tree};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -44,33 +44,33 @@ struct Hashed {
     digest: String,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let inputs = args.paths.find()?;
-    let (hashed, outcome) = match args.tool {
+    let (hashed, exit) = match args.tool {
         Some(tool) => inputs.collect(|input| {
             Ok(Hashed { path: input.skill.path().into(), digest: tool.hash(&input)? })
         })?,
         None => {
-            let (digests, outcome) =
+            let (digests, exit) =
                 inputs.digests(|input| Ok(report::require_package(input)?.digest()))?;
             let hashed = |(path, digest): (_, Digest)| Hashed { path, digest: digest.to_string() };
-            (digests.into_iter().map(hashed).collect(), outcome)
+            (digests.into_iter().map(hashed).collect(), exit)
         }
     };
-    let alone = hashed.len() == 1 && outcome == Outcome::Fine;
+    let alone = hashed.len() == 1 && exit == ExitStatus::Success;
     args.output.print_skills(&hashed, |Hashed { path, digest }| {
         if alone { format!("{digest}\n") } else { format!("{digest}  {}\n", visible(path)) }
     })?;
-    Ok(outcome)
+    Ok(exit)
 }
 
 impl Tool {
     fn hash(self, input: &Input) -> Result<String> {
-        let files: Files = match (&input.home, self) {
-            (Home::Folder(folder), Self::SkillsCli) if input.skill.main_file().is_some() => {
+        let files: Files = match (&input.origin, self) {
+            (InputPath::Folder(folder), Self::SkillsCli) if input.skill.main_file().is_some() => {
                 Tree::for_skills_cli(folder)?.read(false)?
             }
-            (Home::Folder(folder), Self::Ziggs) if input.skill.main_file().is_some() => {
+            (InputPath::Folder(folder), Self::Ziggs) if input.skill.main_file().is_some() => {
                 Tree::list(folder, |_| false)?.read(true)?
             }
             _ => report::require_package(input)?

@@ -12,7 +12,7 @@ use crate::skill::convert::multi_agent_spec::Form;
 use crate::skill::input::read_bounded;
 use crate::skill::report;
 use crate::system::disk::{self, label};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Output, in_words, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -45,7 +45,7 @@ struct Imported {
     missing: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let file = label(&args.file);
     let mut form: Form = disk::parse_json(&read(&args.file)?)
         .map_err(|error| fault!("{file} is not a skill in multi-agent-spec's form: {error}"))?;
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     let imported = Imported { path: label(&folder), digest: package.digest(), missing };
     args.printing.print(&imported, |it| format!("Created {}\n", visible(&it.path)))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
 /// A regular file inside `folder`. The JSON is someone else's, so a link out of it is not followed.

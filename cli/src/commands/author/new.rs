@@ -9,7 +9,7 @@ use skillpin_core::{Level, Options, SKILL_MD, SkillName};
 use crate::skill::convert::{self, Frontmatter};
 use crate::skill::report;
 use crate::system::disk::{self, label};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
 
 pub const EXAMPLES: &str = "  \
@@ -36,7 +36,7 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let typed = args.folder.file_name().context("give the skill a name")?.to_string_lossy();
     let name: SkillName = typed.parse().map_err(|error| {
         let hint = SkillName::suggest(&typed).map(|name| format!("; try `{name}`"));
@@ -62,5 +62,5 @@ pub fn run(args: Args) -> Result<Outcome> {
     let file = label(&args.folder.join(SKILL_MD));
     let made = json!({ "name": name, "path": label(&args.folder) });
     args.output.print(&made, |_| format!("Created {}\n", terminal::visible(&file)))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

@@ -8,7 +8,7 @@ use crate::commands::args::{Artifact, Destination, Paths};
 use crate::skill::input::Input;
 use crate::skill::report;
 use crate::system::disk::label;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -38,7 +38,7 @@ struct Packed {
     output: String,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let pack = |input: Input| {
         let (package, name) = if args.allow_invalid {
             let name = input.skill.check(&Options::default()).name.unwrap_or_default();
@@ -53,9 +53,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         report::tell_left_out(&input);
         let bytes = package.bytes().to_vec();
         let about = (input.skill.path().to_owned(), package.digest(), bytes.len());
-        Ok((Artifact { home: input.home, name: format!("{name}.zip"), bytes }, about))
+        Ok((Artifact { origin: input.origin, name: format!("{name}.zip"), bytes }, about))
     };
-    let (written, outcome) =
+    let (written, exit) =
         args.destination.write_each(args.paths.shareable(args.paths.find()?), pack)?;
     let packed: Vec<_> = (written.into_iter())
         .map(|(output, (path, digest, size))| Packed { path, digest, size, output: label(&output) })
@@ -64,5 +64,5 @@ pub fn run(args: Args) -> Result<Outcome> {
         args.printing
             .print_skills(&packed, |it| format!("{}  {}\n", it.digest, visible(&it.output)))?;
     }
-    Ok(outcome)
+    Ok(exit)
 }

@@ -5,7 +5,7 @@ use skillpin_api::{Account, AccountUpdate};
 
 use crate::client::Call;
 use crate::commands::args::{Remote, day};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin accounts list
@@ -36,7 +36,7 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     let (Action::Disable { account } | Action::Enable { account }) = &action else {
         let accounts = client.items(&Call::api(&["accounts"]), usize::MAX)?;
@@ -47,7 +47,7 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
     };
     let disabled = matches!(action, Action::Disable { .. });
     let call = Call::api(&["accounts", account]).patch(&AccountUpdate { disabled });
-    let account: Account = client.json(&call.repeatable())?;
+    let account: Account = client.json(&call.idempotent())?;
     let name = &account.name;
     let sentence = match disabled {
         true => format!("Disabled {name}. All that it held has ended."),

@@ -10,13 +10,13 @@ use skillpin_core::{Digest, HostId, Package, SHARED_FOLDER};
 use crate::client::Reference;
 use crate::commands::args::{Remote, host_ids};
 use crate::project::lock::{Lock, Pin};
-use crate::project::{Held, Project, Whose, Writer, is_local};
-use crate::skill::convert::judge;
+use crate::project::{DiskCopy, Project, ScopeArg, Writer, is_local};
+use crate::skill::convert::check_package;
 use crate::skill::report;
 use crate::system::disk::label;
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, FAINT, GOOD, in_words, visible};
-use crate::upstream::{Replacement, Supply, sources};
+use crate::upstream::{Fetcher, Replacement, sources};
 
 pub const EXAMPLES: &str = "  \
   skillpin add @acme/draft-notes                      The latest version, for the hosts in use here
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     remote: Remote,
 }
@@ -57,12 +57,12 @@ struct Added {
     warnings: Vec<String>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let mut names = HashSet::new();
     for skill in &args.skills {
         ensure!(names.insert(&skill.name), "two of these skills are called {}", skill.name);
     }
-    let project = args.whose.project()?;
+    let project = args.scope.project()?;
     let writer = Writer::open(&project)?;
     let mut lock = project.lock()?;
     let fetch = |skill: &Reference| fetch(skill, &lock, &args.remote);
@@ -78,25 +78,26 @@ pub fn run(args: Args) -> Result<Outcome> {
         }
         let mut row = describe(pin, package);
         row.changed = old.as_ref() != Some(pin);
-        for place in project.places_for(&row.name, &pin.hosts)? {
-            let (held, path) = (Held::read(&place.path)?, project.label(&place.path));
+        for dir in project.install_dirs_for(&row.name, &pin.hosts)? {
+            let (on_disk, path) = (DiskCopy::read(&dir.path)?, project.label(&dir.path));
             // A folder with exactly these files loses nothing by being pinned.
-            if !holds(&held, pin)? {
+            if !matches_pin(&on_disk, pin)? {
                 let is_ours = |entry| {
-                    project.places(entry).map(|it| it.iter().any(|it| it.path == place.path))
+                    project.install_dirs(entry).map(|it| it.iter().any(|it| it.path == dir.path))
                 };
                 let installed = match (&old, lock.get(&row.name).map(is_ours).transpose()?) {
                     (Some(old), Some(true)) => old,
-                    _ if held.is_vacant() => &*pin,
+                    _ if on_disk.is_vacant() => &*pin,
                     _ => {
                         return Err(fault!(
                             "{path} is there already, and is not in the lock; move it away first"
                         ));
                     }
                 };
-                let plan = Replacement::plan(&Supply::default(), installed, &held, Some(package))?;
-                plan.authorize(&project, &held, args.force)?;
-                writer.stage(&held, Some(package), &plan.kept)?;
+                let plan =
+                    Replacement::plan(&Fetcher::default(), installed, &on_disk, Some(package))?;
+                plan.authorize(&project, &on_disk, args.force)?;
+                writer.stage(&on_disk, Some(package), &plan.kept)?;
                 row.changed = true;
             }
             row.paths.push(path);
@@ -104,23 +105,23 @@ pub fn run(args: Args) -> Result<Outcome> {
         lock.set(pin, package)?;
         added.push(row);
     }
-    let is_first = project.ensure_locked().is_err();
+    let is_first = project.ensure_lock_exists().is_err();
     writer.commit(&lock)?;
     if is_first {
         terminal::tell(&format!("Made the lock {}\n", visible(&label(lock.path()))));
     }
 
     for (pin, _, listing) in &fetched {
-        sources::remember_listing(pin, listing);
+        sources::cache_status(pin, listing);
     }
     added.iter().flat_map(|row| &row.warnings).for_each(terminal::warn);
     args.remote.output.print_skills(&added, text)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
-fn holds(held: &Held, pin: &Pin) -> Result<bool> {
-    let bare = || held.package_without(is_local).map(|it| it.map(|it| it.digest()));
-    Ok(held.digest() == Some(pin.digest) || bare()? == Some(pin.digest))
+fn matches_pin(on_disk: &DiskCopy, pin: &Pin) -> Result<bool> {
+    let bare = || on_disk.package_without(is_local).map(|it| it.map(|it| it.digest()));
+    Ok(on_disk.digest() == Some(pin.digest) || bare()? == Some(pin.digest))
 }
 
 /// The pin that `skill` asks for, with the hosts that it has so far, and its verified package.
@@ -157,7 +158,7 @@ fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Packag
         digest: client.digest_of(skill, &version)?,
         hosts: old.map(|old| old.hosts.clone()).unwrap_or_default(),
     };
-    let package = pin.admit(client.package(skill, pin.digest)?)?;
+    let package = pin.verify_and_cache(client.package(skill, pin.digest)?)?;
     Ok((pin, package, listing))
 }
 
@@ -166,7 +167,7 @@ fn hosts_for(project: &Project, lock: &Lock, named: &[HostId]) -> BTreeSet<HostI
     if !named.is_empty() {
         return named.iter().copied().collect();
     }
-    let mut hosts = project.hosts_served(lock);
+    let mut hosts = project.default_hosts(lock);
     if hosts.is_empty() {
         terminal::tell(&format!(
             "No host shows a sign here, so skills go to {SHARED_FOLDER}, which most hosts read. \
@@ -178,7 +179,7 @@ fn hosts_for(project: &Project, lock: &Lock, named: &[HostId]) -> BTreeSet<HostI
 }
 
 fn describe(pin: &Pin, package: &Package) -> Added {
-    let troubles = report::troubles(&judge(&pin.skill.name, package), &pin.hosts);
+    let host_errors = report::host_errors(&check_package(&pin.skill.name, package), &pin.hosts);
     Added {
         name: pin.skill.name.to_string(),
         source: pin.reference().to_string(),
@@ -187,7 +188,7 @@ fn describe(pin: &Pin, package: &Package) -> Added {
         hosts: pin.hosts.clone(),
         paths: Vec::new(),
         changed: false,
-        warnings: troubles.iter().map(|trouble| format!("{}: {trouble}", pin.skill.name)).collect(),
+        warnings: host_errors.iter().map(|error| format!("{}: {error}", pin.skill.name)).collect(),
     }
 }
 

@@ -6,10 +6,10 @@ use skillpin_core::Digest;
 
 use crate::project::inspect::{self, Change};
 use crate::project::lock::{Entry, Pin};
-use crate::project::{Held, Project, Whose, Writer};
-use crate::system::exit::Outcome;
-use crate::system::terminal::{self, BAD, DOUBTFUL, FAINT, GOOD, Output, in_words, visible};
-use crate::upstream::{Replacement, Supply};
+use crate::project::{DiskCopy, Project, ScopeArg, Writer};
+use crate::system::exit::ExitStatus;
+use crate::system::terminal::{self, BAD, FAINT, GOOD, Output, WARNING, in_words, visible};
+use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin install                        Every pinned skill that is missing
@@ -29,9 +29,9 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    supply: Supply,
+    fetcher: Fetcher,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     output: Output,
 }
@@ -58,9 +58,9 @@ enum Status {
     Skipped,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let project = args.whose.project()?;
-    project.ensure_locked()?;
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let project = args.scope.project()?;
+    project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
     let lock = project.lock()?;
     let entries = lock.select(&args.names)?;
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     })?;
     writer.commit(&lock)?;
 
-    let (mut rows, mut outcome) = (Vec::new(), Outcome::Fine);
+    let (mut rows, mut exit) = (Vec::new(), ExitStatus::Success);
     for (entry, result) in entries.into_iter().zip(results) {
         let warning = result.as_ref().and_then(|it| it.as_ref().ok()?.warning.clone());
         warning.iter().for_each(|it| terminal::warn(visible(it)));
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             Some(Ok(Staged { paths, .. })) if paths.is_empty() => (Status::Unchanged, paths, None),
             Some(Ok(Staged { paths, .. })) => (Status::Installed, paths, None),
             Some(Err(error)) => {
-                outcome.worsen(Outcome::report(&error));
+                exit.worsen(ExitStatus::report(&error));
                 (Status::Failed, Vec::new(), Some(format!("{error:#}")))
             }
         };
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         rows.push(Row { name, source: entry.origin(), digest, status, paths, warning, error });
     }
     args.output.print_skills(&rows, text)?;
-    Ok(outcome)
+    Ok(exit)
 }
 
 struct Staged {
@@ -101,30 +101,30 @@ fn stage(
     entry: &Entry,
     pin: &Pin,
 ) -> Result<Staged> {
-    let copies = Held::all(&project.places(entry)?)?;
+    let copies = DiskCopy::all(&project.install_dirs(entry)?)?;
     // Even if every copy is right, this fills the cache, from which `verify` names what has changed.
-    let package = args.supply.package(pin, &copies)?;
-    let warning = args.supply.vet(pin)?;
+    let package = args.fetcher.package(pin, &copies)?;
+    let warning = args.fetcher.check_withdrawn(pin)?;
     let mut plans = Vec::new();
-    for held in &copies {
-        let is_exact = held.digest() == Some(pin.digest);
-        let has_modes = inspect::lost_modes(&package, held).is_empty();
-        if is_exact && has_modes && (!args.force || held.runnable_litter().is_empty()) {
+    for on_disk in &copies {
+        let is_exact = on_disk.digest() == Some(pin.digest);
+        let has_modes = inspect::lost_executable_bits(&package, on_disk).is_empty();
+        if is_exact && has_modes && (!args.force || on_disk.runnable_litter().is_empty()) {
             continue;
         }
-        let mut plan = Replacement::plan(&args.supply, pin, held, Some(&package))?;
+        let mut plan = Replacement::plan(&args.fetcher, pin, on_disk, Some(&package))?;
         if args.force {
-            plan.clean(held);
+            plan.clean(on_disk);
         }
-        let changes = inspect::changes(package.files().map(|it| (it.path, it.bytes)), held)?;
+        let changes = inspect::changes(package.files().map(|it| (it.path, it.bytes)), on_disk)?;
         let has_files = changes.iter().all(|it| it.change == Change::Added && plan.keeps(&it.path));
         if !(has_files && has_modes && plan.lost.is_empty()) {
-            plan.authorize(project, held, args.force)?;
-            plans.push((held, plan));
+            plan.authorize(project, on_disk, args.force)?;
+            plans.push((on_disk, plan));
         }
     }
-    let stage = |(held, plan): (&Held, Replacement)| {
-        writer.stage(held, Some(&package), &plan.kept).map(|()| project.label(&held.path))
+    let stage = |(on_disk, plan): (&DiskCopy, Replacement)| {
+        writer.stage(on_disk, Some(&package), &plan.kept).map(|()| project.label(&on_disk.path))
     };
     Ok(Staged { paths: plans.into_iter().map(stage).collect::<Result<_>>()?, warning })
 }
@@ -134,7 +134,7 @@ fn text(row: &Row) -> String {
         Status::Installed => (GOOD, format!(" in {}", in_words(&row.paths))),
         Status::Unchanged => (FAINT, String::new()),
         Status::Failed => (BAD, String::new()),
-        Status::Skipped => (DOUBTFUL, ": `npx skills experimental_install` restores it".into()),
+        Status::Skipped => (WARNING, ": `npx skills experimental_install` restores it".into()),
     };
     let what = if row.digest.is_some() { &row.source } else { &row.name };
     format!(

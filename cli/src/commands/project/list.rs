@@ -7,7 +7,7 @@ use skillpin_core::HostId;
 
 use crate::commands::args::Selection;
 use crate::project::discover::{Conflict, Discovery, Found};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output, STRONG, in_words, table};
 
 pub const EXAMPLES: &str = "  \
@@ -31,14 +31,14 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let Discovery { skills, conflicts } = args.selection.discover(args.trigger.as_deref())?;
     let (loaded, others): (Vec<_>, Vec<_>) = skills.iter().partition(|it| !it.loaded_by.is_empty());
     let result = json!({ "skills": loaded, "not_loaded": others, "conflicts": conflicts });
     args.output.print(&result, |_| text(&loaded, &skills))?;
     let tell = if args.strict { terminal::error } else { terminal::warn };
     conflicts.iter().map(sentence).for_each(tell);
-    Ok(Outcome::fault_if(args.strict && !conflicts.is_empty()))
+    Ok(ExitStatus::fault_if(args.strict && !conflicts.is_empty()))
 }
 
 fn text(loaded: &[&Found], all: &[Found]) -> String {

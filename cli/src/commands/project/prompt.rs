@@ -7,7 +7,7 @@ use skillpin_core::catalog_prompt;
 
 use crate::commands::args::Selection;
 use crate::project::discover::{Admission, Found, Locks};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -31,16 +31,16 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let mut skills = args.selection.discover(args.trigger.as_deref())?.skills;
     skills.sort_by_key(|skill| skill.loaded_by.is_empty());
-    let (mut locks, mut outcome) = (Locks::default(), Outcome::Fine);
+    let (mut locks, mut exit) = (Locks::default(), ExitStatus::Success);
     let mut chosen = IndexMap::<_, &Found>::new();
     for skill in &skills {
         let admission = if args.locked { locks.admission(skill)? } else { Admission::Matches };
         match admission.refusal(skill) {
             Some(refusal) if admission != Admission::Unpinned => {
-                outcome = Outcome::report(&refusal)
+                exit = ExitStatus::report(&refusal)
             }
             _ if !skill.loadable => {}
             Some(refusal) => terminal::warn(refusal),
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     for path in if args.locked { args.selection.lost()? } else { Vec::new() } {
         let path = visible(&path);
-        outcome = Outcome::report(&fault!(
+        exit = ExitStatus::report(&fault!(
             "{path} is pinned, and has no SKILL.md; see `skillpin verify`"
         ));
     }
@@ -65,5 +65,5 @@ pub fn run(args: Args) -> Result<Outcome> {
     let prompt = catalog_prompt(chosen.values().map(|skill| &skill.instructions.entry));
     let skills: Vec<_> = chosen.into_values().collect();
     args.output.print(&json!({ "prompt": prompt, "skills": skills }), |_| prompt.clone())?;
-    Ok(outcome)
+    Ok(exit)
 }

@@ -9,11 +9,11 @@ use skillpin_core::HostId;
 
 use crate::commands::args::host_ids;
 use crate::project::lock::Entry;
-use crate::project::{Held, Place, Whose, Writer};
+use crate::project::{DiskCopy, InstallDir, ScopeArg, Writer};
 use crate::system::disk;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{GOOD, Output, in_words, visible};
-use crate::upstream::{Replacement, Supply};
+use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin remove draft-notes                 Its folders and its pin
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     output: Output,
 }
@@ -45,40 +45,40 @@ struct Removed {
     remaining_hosts: Vec<HostId>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let project = args.whose.project()?;
-    project.ensure_locked()?;
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let project = args.scope.project()?;
+    project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
     let mut lock = project.lock()?;
     let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
     let (mut removed, mut emptied) = (Vec::new(), Vec::new());
     for entry in entries {
-        let mut pin = entry.owned("remove")?.clone();
+        let mut pin = entry.require_pin("remove")?.clone();
         for host in &args.hosts {
             ensure!(pin.hosts.contains(host), "{} is not pinned for {host}", entry.name);
         }
         pin.hosts.retain(|host| !args.hosts.is_empty() && !args.hosts.contains(host));
-        let staying = project.places_for(&entry.folder, &pin.hosts)?;
-        let mut going = paths_of(&project.places(&entry)?);
+        let staying = project.install_dirs_for(&entry.folder, &pin.hosts)?;
+        let mut going = paths_of(&project.install_dirs(&entry)?);
         going.retain(|path| !paths_of(&staying).contains(path));
 
-        let (supply, mut paths) = (Supply::default(), Vec::new());
+        let (fetcher, mut paths) = (Fetcher::default(), Vec::new());
         for path in &going {
-            let held = Held::read(path)?;
+            let on_disk = DiskCopy::read(path)?;
             if !path.is_symlink() {
-                Replacement::plan(&supply, &pin, &held, None)?
-                    .authorize(&project, &held, args.force)?;
+                Replacement::plan(&fetcher, &pin, &on_disk, None)?
+                    .authorize(&project, &on_disk, args.force)?;
             }
-            if held.fingerprint.is_some() {
-                writer.stage(&held, None, &BTreeSet::new())?;
+            if on_disk.fingerprint.is_some() {
+                writer.stage(&on_disk, None, &BTreeSet::new())?;
                 paths.push(project.label(path));
             }
         }
         // A host that read it through a link gets a copy of its own.
-        for Place { path, .. } in &staying {
+        for InstallDir { path, .. } in &staying {
             if disk::resolve(path).is_ok_and(|real| going.contains(&real)) {
-                let link = [Held::read(path)?];
-                writer.stage(&link[0], Some(&supply.package(&pin, &link)?), &BTreeSet::new())?;
+                let link = [DiskCopy::read(path)?];
+                writer.stage(&link[0], Some(&fetcher.package(&pin, &link)?), &BTreeSet::new())?;
             }
         }
         emptied.extend(going);
@@ -95,11 +95,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     writer.commit_and_prune(&lock, &emptied)?;
     args.output.print_skills(&removed, text)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
-fn paths_of(places: &[Place]) -> Vec<PathBuf> {
-    places.iter().flat_map(|place| place.links.iter().chain([&place.path])).cloned().collect()
+fn paths_of(dirs: &[InstallDir]) -> Vec<PathBuf> {
+    dirs.iter().flat_map(|dir| dir.links.iter().chain([&dir.path])).cloned().collect()
 }
 
 fn text(row: &Removed) -> String {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::commands::args::Selection;
 use crate::project::discover::{Admission, Found, Locks};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{Output, in_words, visible_lines};
 
 pub const EXAMPLES: &str = "  \
@@ -35,7 +35,7 @@ struct Shown<'a> {
     files: &'a [String],
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let name = &args.name;
     let mut skills = args.selection.discover(None)?.skills;
     skills.retain(|it| [&it.name, &it.id, &it.path].contains(&name) || it.on_disk.ends_with(name));
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let shown = Shown { skill, instructions: &skill.instructions.body, files: &skill.files };
     let files = skill.files.iter().map(|path| (path.as_str(), None));
     args.output.print(&shown, |_| visible_lines(&skill.instructions.prompt(files)))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
 /// A mismatch refuses, even where a namesake would do.

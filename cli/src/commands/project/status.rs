@@ -10,8 +10,8 @@ use skillpin_core::{Digest, HostId};
 
 use crate::project::inspect::{self, Condition};
 use crate::project::lock::Entry;
-use crate::project::{Check, Place, Project, Standing, Whose};
-use crate::system::exit::{Outcome, fault};
+use crate::project::{InstallDir, Project, ScopeArg, SourceCheck, SourceStatus};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{Output, table, visible, word};
 use crate::upstream::sources;
 
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "STATE", value_delimiter = ',')]
     fail_on: Vec<State>,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     output: Output,
 }
@@ -48,7 +48,7 @@ struct Row {
     hosts: BTreeMap<HostId, Cell>,
     /// What the source last said, even where a host's state is about the disk.
     #[serde(rename = "standing")]
-    standing: Option<Standing>,
+    source_status: Option<SourceStatus>,
     checked_at: Option<String>,
     notes: Vec<String>,
 }
@@ -73,61 +73,62 @@ enum State {
     Blocked,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let project = args.whose.project()?;
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let project = args.scope.project()?;
     // The cache may be one that cannot be written.
-    let (mut outcome, mut answers) = (Outcome::Fine, BTreeMap::new());
+    let (mut exit, mut answers) = (ExitStatus::Success, BTreeMap::new());
     if args.check {
         let lock = project.lock()?;
         let entries = lock.select(&args.names)?;
         for (entry, answer) in entries.iter().zip(sources::ask(&project, &entries)?) {
             match answer.with_context(|| format!("cannot check {}", entry.name)) {
-                Ok(check) => drop(answers.insert(Check::key(entry), check)),
-                Err(error) => outcome.worsen(Outcome::report(&error)),
+                Ok(check) => drop(answers.insert(SourceCheck::key(entry), check)),
+                Err(error) => exit.worsen(ExitStatus::report(&error)),
             }
         }
     }
-    let _still = project.hold_still()?;
+    let _guard = project.lock_shared()?;
     let lock = project.lock()?;
     let check = |entry: &Entry| {
-        let key = Check::key(entry);
-        answers.get(&key).cloned().or_else(|| Check::cached(&key))
+        let key = SourceCheck::key(entry);
+        answers.get(&key).cloned().or_else(|| SourceCheck::cached(&key))
     };
     let locked =
         lock.select(&args.names)?.into_par_iter().map(|it| locked(&project, it, check(it)));
     let mut rows = locked.collect::<Result<Vec<_>>>()?;
     if args.names.is_empty() {
-        rows.extend(project.unpinned(&lock)?.into_iter().map(|place| unpinned(&project, place)));
+        rows.extend(project.unpinned(&lock)?.into_iter().map(|dir| unpinned(&project, dir)));
     }
     args.output.print(&BTreeMap::from([("skills", &rows)]), |_| text(&rows))?;
     for row in &rows {
         // A folder's own state hides the source's answer in the table, and must not hide it here.
-        let states = row.hosts.values().map(|cell| cell.state).chain(row.standing.map(State::from));
+        let states =
+            row.hosts.values().map(|cell| cell.state).chain(row.source_status.map(State::from));
         let is_named = |state: &State| {
             args.fail_on.contains(state)
                 || (*state == State::Blocked && args.fail_on.contains(&State::Yanked))
         };
         if let Some(state) = states.filter(is_named).max() {
-            outcome.worsen(Outcome::report(&fault!("{} is {}", visible(&row.name), word(state))));
+            exit.worsen(ExitStatus::report(&fault!("{} is {}", visible(&row.name), word(state))));
         }
     }
-    Ok(outcome)
+    Ok(exit)
 }
 
-impl From<Standing> for State {
-    fn from(standing: Standing) -> Self {
-        match standing {
-            Standing::Current => Self::Current,
-            Standing::Outdated => Self::Outdated,
-            Standing::Yanked => Self::Yanked,
-            Standing::Blocked => Self::Blocked,
-            Standing::Gone => Self::Gone,
+impl From<SourceStatus> for State {
+    fn from(source_status: SourceStatus) -> Self {
+        match source_status {
+            SourceStatus::Current => Self::Current,
+            SourceStatus::Outdated => Self::Outdated,
+            SourceStatus::Yanked => Self::Yanked,
+            SourceStatus::Blocked => Self::Blocked,
+            SourceStatus::Gone => Self::Gone,
         }
     }
 }
 
-fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row> {
-    let standing = check.as_ref().map(|check| check.standing);
+fn locked(project: &Project, entry: &Entry, check: Option<SourceCheck>) -> Result<Row> {
+    let source_status = check.as_ref().map(|check| check.status);
     let (checked_at, note) = check.map(|check| (check.at, check.note)).unzip();
     let (mut hosts, mut notes) = (BTreeMap::<_, Cell>::new(), Vec::from_iter(note.flatten()));
     for copy in inspect::entry(project, entry)? {
@@ -137,7 +138,8 @@ fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row>
             Condition::Unpinned => State::Unpinned,
             Condition::Intact => State::Current,
         };
-        let state = standing.map_or(on_disk, |standing| on_disk.max(standing.into()));
+        let state =
+            source_status.map_or(on_disk, |source_status| on_disk.max(source_status.into()));
         for host in copy.hosts {
             if hosts.get(&host).is_none_or(|other| other.state < state) {
                 hosts.insert(host, Cell { state, path: copy.path.clone() });
@@ -147,17 +149,17 @@ fn locked(project: &Project, entry: &Entry, check: Option<Check>) -> Result<Row>
     }
     notes.dedup();
     let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
-    Ok(Row { name, source: Some(entry.origin()), digest, hosts, standing, checked_at, notes })
+    Ok(Row { name, source: Some(entry.origin()), digest, hosts, source_status, checked_at, notes })
 }
 
-fn unpinned(project: &Project, place: Place) -> Row {
-    let cell = |host| (host, Cell { state: State::Unpinned, path: project.label(&place.path) });
+fn unpinned(project: &Project, dir: InstallDir) -> Row {
+    let cell = |host| (host, Cell { state: State::Unpinned, path: project.label(&dir.path) });
     Row {
-        name: place.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        name: dir.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         source: None,
         digest: None,
-        hosts: place.hosts.iter().copied().map(cell).collect(),
-        standing: None,
+        hosts: dir.hosts.iter().copied().map(cell).collect(),
+        source_status: None,
         checked_at: None,
         notes: Vec::new(),
     }

@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use skillpin_core::Digest;
 
-use crate::project::{Held, Project, Whose, Writer};
-use crate::system::exit::{Outcome, fault};
+use crate::project::{DiskCopy, Project, ScopeArg, Writer};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
-use crate::upstream::update::{Move, Preview};
-use crate::upstream::{Replacement, Supply};
+use crate::upstream::update::{PinUpdate, Preview};
+use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin update                             Review every newer version, and confirm
@@ -36,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     output: Output,
 }
@@ -57,13 +57,13 @@ fn preview_id(text: &str) -> Result<String> {
     Ok(text.to_ascii_lowercase())
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let project = args.whose.project()?;
-    project.ensure_locked()?;
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let project = args.scope.project()?;
+    project.ensure_lock_exists()?;
     if !args.dry_run {
         Writer::open(&project)?;
     }
-    let (previews, mut outcome) = preview(&project, &args)?;
+    let (previews, mut exit) = preview(&project, &args)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -76,7 +76,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut shown: String = previews.iter().map(Preview::text).collect();
     let (ready, skipped): (Vec<_>, Vec<_>) = previews.iter().partition(|it| it.skipped.is_none());
     shown += &match ready.len() {
-        0 if outcome == Outcome::Fine && skipped.is_empty() => "Every pin is up to date.\n".into(),
+        0 if exit == ExitStatus::Success && skipped.is_empty() => {
+            "Every pin is up to date.\n".into()
+        }
         0 => String::new(),
         skills => format!("Preview {id}: {} to update.\n", count(skills, "skill")),
     };
@@ -87,41 +89,41 @@ pub fn run(args: Args) -> Result<Outcome> {
         terminal::tell(&shown);
     }
     for why in skipped.iter().filter_map(|it| it.skipped.as_ref()).filter(|_| !args.dry_run) {
-        outcome.worsen(Outcome::report(&fault!("{why}")));
+        exit.worsen(ExitStatus::report(&fault!("{why}")));
     }
     let result = if go_on { apply(&project, &ready, &args) } else { Ok(()) };
     let applied = go_on && result.is_ok();
     args.output.print(&Receipt { id: &id, applied, skills: &previews }, |_| {
         ready.iter().filter(|_| applied).map(|it| it.receipt()).collect()
     })?;
-    result.map(|()| outcome)
+    result.map(|()| exit)
 }
 
 /// A skill that cannot be previewed is reported, and the others go on.
-fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, Outcome)> {
-    let _still = project.hold_still()?;
+fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)> {
+    let _guard = project.lock_shared()?;
     let lock = project.lock()?;
     let (entries, others): (Vec<_>, Vec<_>) =
         lock.select(&args.names)?.into_iter().partition(|entry| entry.pin.is_some());
     if let Some(other) = others.first().filter(|_| !args.names.is_empty()) {
-        other.owned("update")?;
+        other.require_pin("update")?;
     } else if !others.is_empty() {
         let names = in_words(others.iter().map(|entry| terminal::visible(&entry.name)));
         terminal::tell(&format!("Left to `npx skills update`: {names}.\n"));
     }
     let results = terminal::in_parallel("Asking", &entries, |entry| {
-        Move::plan(project, entry)?
+        PinUpdate::plan(project, entry)?
             .map(|planned| Preview::of(project, planned, args.force))
             .transpose()
     })?;
-    let (mut previews, mut outcome) = (Vec::new(), Outcome::Fine);
+    let (mut previews, mut exit) = (Vec::new(), ExitStatus::Success);
     for result in results {
         match result {
             Ok(preview) => previews.extend(preview),
-            Err(error) => outcome.worsen(Outcome::report(&error)),
+            Err(error) => exit.worsen(ExitStatus::report(&error)),
         }
     }
-    Ok((previews, outcome))
+    Ok((previews, exit))
 }
 
 fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
@@ -132,12 +134,12 @@ fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
     for Preview { planned, package, .. } in previews {
-        for held in &planned.copies {
+        for on_disk in &planned.copies {
             // Litter that has come since the preview is no conflict, and is kept too.
-            let now = Held::read(&held.path)?;
-            let plan = Replacement::plan(&Supply::default(), &planned.old, &now, Some(package))?;
-            plan.authorize(project, held, args.force)?;
-            writer.stage(held, Some(package), &plan.kept)?;
+            let now = DiskCopy::read(&on_disk.path)?;
+            let plan = Replacement::plan(&Fetcher::default(), &planned.old, &now, Some(package))?;
+            plan.authorize(project, on_disk, args.force)?;
+            writer.stage(on_disk, Some(package), &plan.kept)?;
         }
         lock.set(&planned.new, package)?;
     }

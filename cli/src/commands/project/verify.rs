@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 use skillpin_core::Digest;
 
-use crate::project::inspect::{self, Change, Condition, Copy};
+use crate::project::inspect::{self, Change, Condition, CopyReport};
 use crate::project::lock::Entry;
-use crate::project::{Whose, in_litter};
-use crate::system::exit::Outcome;
-use crate::system::terminal::{BAD, DOUBTFUL, FAINT, GOOD, Output, count, in_words, visible, word};
+use crate::project::{ScopeArg, in_litter};
+use crate::system::exit::ExitStatus;
+use crate::system::terminal::{BAD, FAINT, GOOD, Output, WARNING, count, in_words, visible, word};
 
 pub const EXAMPLES: &str = "  \
   skillpin verify                 Every skill in the lock
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    whose: Whose,
+    scope: ScopeArg,
     #[command(flatten)]
     output: Output,
 }
@@ -44,15 +44,15 @@ struct Row {
     source: String,
     digest: Option<Digest>,
     ok: bool,
-    copies: Vec<Copy>,
+    copies: Vec<CopyReport>,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
-    let project = args.whose.project()?;
-    project.ensure_locked()?;
-    let _still = project.hold_still()?;
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let project = args.scope.project()?;
+    project.ensure_lock_exists()?;
+    let _guard = project.lock_shared()?;
     let lock = project.lock()?;
-    let passes = |copy: &Copy| match copy.finding.state {
+    let passes = |copy: &CopyReport| match copy.finding.state {
         Condition::Intact => !args.strict || copy.left_out.is_empty(),
         Condition::Unpinned => !args.strict,
         Condition::Modified | Condition::Missing => false,
@@ -64,19 +64,19 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let skills = lock.select(&args.names)?.into_par_iter().map(row).collect::<Result<Vec<_>>>()?;
     let strays = if args.names.is_empty() { project.unpinned(&lock)? } else { Vec::new() };
-    let unpinned: Vec<_> = strays.iter().map(|place| project.label(&place.path)).collect();
+    let unpinned: Vec<_> = strays.iter().map(|dir| project.label(&dir.path)).collect();
     let ok = skills.iter().all(|row| row.ok) && (!args.strict || unpinned.is_empty());
     args.output.print(&Verified { ok, skills, unpinned }, text)?;
-    Ok(Outcome::fault_if(!ok))
+    Ok(ExitStatus::fault_if(!ok))
 }
 
 fn text(verified: &Verified) -> String {
     let mut text = String::new();
     for row in &verified.skills {
-        for Copy { path, finding, left_out, .. } in &row.copies {
+        for CopyReport { path, finding, left_out, .. } in &row.copies {
             let (style, state) = match finding.state {
                 Condition::Intact => (GOOD, "ok".into()),
-                Condition::Unpinned => (DOUBTFUL, word(finding.state)),
+                Condition::Unpinned => (WARNING, word(finding.state)),
                 Condition::Modified | Condition::Missing => (BAD, word(finding.state)),
             };
             let (path, source) = (visible(path), visible(&row.source));
@@ -94,12 +94,13 @@ fn text(verified: &Verified) -> String {
         }
     }
     for path in &verified.unpinned {
-        text += &format!("{DOUBTFUL}unpinned{DOUBTFUL:#} {}\n", visible(path));
+        text += &format!("{WARNING}unpinned{WARNING:#} {}\n", visible(path));
     }
     let (all, failed) = (verified.skills.len(), verified.skills.iter().filter(|it| !it.ok).count());
     text +=
         &format!("Verified {}: {} passed, {failed} failed.\n", count(all, "skill"), all - failed);
-    let differs = |it: &Copy| matches!(it.finding.state, Condition::Modified | Condition::Missing);
+    let differs =
+        |it: &CopyReport| matches!(it.finding.state, Condition::Modified | Condition::Missing);
     let differing: Vec<_> =
         verified.skills.iter().filter(|row| row.copies.iter().any(differs)).collect();
     let changes =

@@ -5,7 +5,7 @@ use skillpin_api::AuditEvent;
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::Remote;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin audit --publisher acme         Its publishes, grants and deletions
@@ -24,7 +24,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(Args { publisher, limit, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { publisher, limit, remote }: Args) -> Result<ExitStatus> {
     let call = match &publisher {
         Some(publisher) => Call::api(&["publishers", publisher, "audit"]),
         None => Call::api(&["audit"]),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::client::{Call, Reference};
 use crate::commands::args::Remote;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, count};
 
 pub const EXAMPLES: &str = "  \
@@ -23,7 +23,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(Args { skill, consent, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { skill, consent, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client_for(&skill)?;
     let (detail, version) = client.resolve(&skill)?;
     let name = skill.skill();

@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::client::{Reference, Selector};
 use crate::commands::args::Remote;
 use crate::skill::diff;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin diff @acme/draft-notes 1 3     From version 1 to version 3
@@ -26,7 +26,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let client = args.remote.client_for(&args.skill)?;
     let (_, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
     let (_, from) = client.resolve(&args.skill.at(Some(Selector::Number(args.from))))?;
@@ -34,5 +34,5 @@ pub fn run(args: Args) -> Result<Outcome> {
     let files = diff::packages(Some(&package(&from)?), &package(&to)?);
     let result = json!({ "from": from.number, "to": to.number, "files": files });
     args.remote.output.print(&result, |_| diff::for_review(&files))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }

@@ -6,7 +6,7 @@ use skillpin_api::{Grant, Grantee, NewGrant};
 
 use crate::client::{Call, Client, Reference};
 use crate::commands::args::{Remote, day};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::in_words;
 
 pub const EXAMPLES: &str = "  \
@@ -52,7 +52,7 @@ impl Target {
     }
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let (Action::List { skill }
     | Action::Add(Target { skill, .. })
     | Action::Revoke(Target { skill, .. })) = &action;
@@ -82,7 +82,7 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             held.sort_by_key(|grant| grant.version.is_none());
             let mut still = Vec::new();
             for grant in &held {
-                still = client.take_away(Call::skill(skill, &["grants", &grant.id.to_string()]))?;
+                still = client.revoke(Call::skill(skill, &["grants", &grant.id.to_string()]))?;
             }
             let mut sentence = format!("Revoked {skill} from {to}.");
             if !still.is_empty() {

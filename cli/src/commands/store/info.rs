@@ -7,7 +7,7 @@ use skillpin_core::byte_size;
 use crate::client::{Call, Reference};
 use crate::commands::args::{Remote, day};
 use crate::skill::report::broken_hosts;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{STRONG, in_words, one_line, table};
 
 pub const EXAMPLES: &str = "  \
@@ -23,7 +23,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let client = args.remote.client_for(&args.skill)?;
     let (mut detail, version) = client.resolve(&args.skill)?;
     if version.number != detail.listing.version.number {
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             client.json(&Call::skill(&args.skill, &["versions", &version.number.to_string()]))?;
     }
     args.remote.output.print(&detail, |detail| text(&args.skill.skill(), detail))?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
 fn withdrawal(version: &Version) -> &'static str {

@@ -6,7 +6,7 @@ use skillpin_api::{Invitation, InvitationLink, NewInvitation, Role};
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::{Remote, day, lifetime, roles, row_id};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, visible};
 
 pub const EXAMPLES: &str = "  \
@@ -50,7 +50,7 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, publisher, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, publisher, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     let invitations = Call::api(&["invitations"]);
     match action {

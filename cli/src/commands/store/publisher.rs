@@ -9,7 +9,7 @@ use skillpin_core::byte_size;
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::{Remote, access_levels, day, roles};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin publisher create acme
@@ -81,7 +81,7 @@ impl Named {
     }
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     let show = |call: Call| {
         let it: Publisher = client.json(&call)?;
@@ -116,7 +116,7 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
             remote.done(&json!({ "account": account, "role": role }), &sentence)
         }
         Action::RemoveMember { of, account } => {
-            let still = client.take_away(of.call(&["members", &account]))?;
+            let still = client.revoke(of.call(&["members", &account]))?;
             let mut sentence =
                 format!("Removed {account} from @{}, with their grants.", of.publisher);
             if !still.is_empty() {

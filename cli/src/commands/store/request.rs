@@ -5,7 +5,7 @@ use skillpin_api::{AccessRequest, NewAccessRequest};
 
 use crate::client::{Call, Reference};
 use crate::commands::args::Remote;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  skillpin request @acme/draft-notes --message \"For the docs team\"";
 
@@ -21,7 +21,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(Args { skill, message, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { skill, message, remote }: Args) -> Result<ExitStatus> {
     let asking = NewAccessRequest { message: message.unwrap_or_default() };
     let call = Call::skill(&skill, &["requests"]).post(&asking);
     let request: AccessRequest = remote.client_for(&skill)?.json(&call)?;

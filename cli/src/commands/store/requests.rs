@@ -6,7 +6,7 @@ use skillpin_api::{AccessRequest, Approval, RequestQuery, RequestStatus};
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::{Remote, day, row_id};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::word;
 
 pub const EXAMPLES: &str = "  \
@@ -53,7 +53,7 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
     let list = |call: Call| {
         let heads = ["ID", "SKILL", "FROM", "DATE", "STATUS", "MESSAGE"];

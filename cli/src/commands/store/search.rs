@@ -6,7 +6,7 @@ use skillpin_core::HostId;
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::{Remote, api_words, host_ids};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, FAINT, STRONG, one_line};
 
 pub const EXAMPLES: &str = "  \
@@ -45,7 +45,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let query = ListingQuery {
         q: (!args.words.is_empty()).then(|| args.words.join(" ")),
         publisher: args.publisher,
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     } else if found.is_empty() {
         terminal::tell("No skill matches.\n");
     }
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
 fn text(listing: &Listing) -> String {

@@ -6,7 +6,7 @@ use skillpin_api::{Access, SkillSettings, SkillUpdate};
 
 use crate::client::{Call, Reference};
 use crate::commands::args::{Remote, access_levels};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, STRONG, in_words, table};
 
 pub const EXAMPLES: &str = "  \
@@ -37,7 +37,7 @@ struct Row {
     settings: SkillSettings,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let mut skills: Vec<Reference> = Vec::new();
     for skill in &args.skills {
         ensure!(skill.version.is_none() || args.access.is_some(), "{skill} needs --access");
@@ -49,18 +49,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     ensure!(skills.len() == 1 || !describes, "--store-description is for one skill");
     if let [skill] = &skills[..] {
         args.remote.output.print(&apply(&args, skill)?, facts)?;
-        return Ok(Outcome::Fine);
+        return Ok(ExitStatus::Success);
     }
-    let (mut rows, mut outcome) = (Vec::new(), Outcome::Fine);
+    let (mut rows, mut exit) = (Vec::new(), ExitStatus::Success);
     for row in terminal::in_parallel("Asking", &skills, |skill| apply(&args, skill))? {
         match row {
             Ok(row) => rows.push(row),
-            Err(error) => outcome.worsen(Outcome::report(&error)),
+            Err(error) => exit.worsen(ExitStatus::report(&error)),
         }
     }
     let text = |row: &Row| format!("{STRONG}{}{STRONG:#}\n{}", row.skill, facts(row));
     args.remote.output.print_skills(&rows, text)?;
-    Ok(outcome)
+    Ok(exit)
 }
 
 fn apply(args: &Args, skill: &Reference) -> Result<Row> {

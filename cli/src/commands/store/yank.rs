@@ -6,7 +6,7 @@ use skillpin_api::Yank;
 
 use crate::client::{Call, Reference};
 use crate::commands::args::Remote;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
   skillpin yank @acme/draft-notes@3 --reason broken
@@ -31,7 +31,7 @@ pub struct Args {
     remote: Remote,
 }
 
-pub fn run(Args { skill, reason, block, remote, .. }: Args) -> Result<Outcome> {
+pub fn run(Args { skill, reason, block, remote, .. }: Args) -> Result<ExitStatus> {
     ensure!(skill.version.is_some(), "name the version, as in {skill}@3");
     let client = remote.client_for(&skill)?;
     let number = client.number_of(&skill)?;

@@ -9,8 +9,8 @@ use skillpin_core::{
     Digest, Fields, HostId, HostReport, Instructions, Options, Upload, Verdict, mask_credentials,
 };
 
-use super::scan::Shelf;
-use crate::project::{Installed, Scope, loose_skill};
+use super::scan::SkillsDir;
+use crate::project::{Installed, Scope, read_single_file_skill};
 use crate::skill::input::Folder;
 use crate::system::disk::label;
 
@@ -47,13 +47,13 @@ pub struct Found {
 
 impl Found {
     /// `None` for a loose file that does not even try to be a skill.
-    pub fn read(path: &Path, shelf: &Shelf, shown: String) -> Result<Option<Self>> {
+    pub fn read(path: &Path, dir: &SkillsDir, shown: String) -> Result<Option<Self>> {
         let skill = if path.is_dir() {
             let mut folder = Folder::source(path)?;
-            folder.respect_pin(|path| Installed::default().pin(path));
+            folder.prefer_pinned(|path| Installed::default().pin(path));
             folder.read()?
         } else {
-            let Some(text) = loose_skill(path)? else { return Ok(None) };
+            let Some(text) = read_single_file_skill(path)? else { return Ok(None) };
             Upload::open(Some(&label(path)), &text).first()
         };
         let text = skill.main_file().map_or(&[][..], |main| main.bytes);
@@ -68,17 +68,17 @@ impl Found {
             || ["description", "when_to_use"].iter().filter_map(|it| fields.text(it)).collect();
         let triggers: Vec<_> = fields.list("triggers").unwrap_or_else(said);
         Ok(Some(Self {
-            id: format!("{}:{name}", shelf.scope),
+            id: format!("{}:{name}", dir.scope),
             name,
             description,
-            scope: shelf.scope,
+            scope: dir.scope,
             path: shown,
             digest: report.digest,
             loaded_by: Vec::new(),
             passed_over: BTreeMap::new(),
             loadable: false,
             on_disk: path.into(),
-            base: shelf.base.clone(),
+            base: dir.base.clone(),
             instructions,
             files: report.files.into_iter().map(|file| file.path).collect(),
             triggers: triggers.into_iter().map(words).collect(),

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Found;
 use crate::project::lock::{Entry, Lock};
-use crate::project::{Check, Held, Project, Scope, Standing, inspect};
+use crate::project::{DiskCopy, Project, Scope, SourceCheck, SourceStatus, inspect};
 use crate::system::exit::fault;
 use crate::system::terminal::visible;
 
@@ -53,16 +53,16 @@ impl Locks {
 
     pub fn admission(&mut self, skill: &Found) -> Result<Admission> {
         let Some(entry) = self.entry(skill)? else { return Ok(Admission::Unpinned) };
-        if Check::cached(&Check::key(entry))
-            .is_some_and(|check| check.standing == Standing::Blocked)
+        if SourceCheck::cached(&SourceCheck::key(entry))
+            .is_some_and(|check| check.status == SourceStatus::Blocked)
         {
             return Ok(Admission::Blocked);
         }
         // What was read for the prompt must be what is judged here, or else the pin itself.
-        let held = Held::read(&skill.on_disk)?;
+        let on_disk = DiskCopy::read(&skill.on_disk)?;
         let is_pinned = entry.pin.as_ref().is_some_and(|pin| skill.digest == Some(pin.digest));
         let matches =
-            (is_pinned || skill.digest == held.digest()) && inspect::is_intact(entry, &held)?;
+            (is_pinned || skill.digest == on_disk.digest()) && inspect::is_intact(entry, &on_disk)?;
         Ok(if matches { Admission::Matches } else { Admission::Differs })
     }
 

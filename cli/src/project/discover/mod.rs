@@ -12,7 +12,7 @@ pub use found::Found;
 use indexmap::IndexMap;
 pub use locks::{Admission, Locks};
 use rayon::prelude::*;
-use scan::Shelf;
+use scan::SkillsDir;
 use serde::Serialize;
 use skillpin_core::{HostId, Namesakes};
 
@@ -45,18 +45,20 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
         hosts = Project::user()?.hosts_in_use();
         hosts.extend(project::ancestors(&here).flat_map(|base| Project::at(base).hosts_in_use()));
     }
-    let shelves: Vec<(HostId, Shelf)> = (hosts.iter())
-        .flat_map(|&host| scan::shelves(host, &here, &home).into_iter().map(move |it| (host, it)))
+    let skills_dirs: Vec<(HostId, SkillsDir)> = (hosts.iter())
+        .flat_map(|&host| {
+            scan::skills_dirs(host, &here, &home).into_iter().map(move |it| (host, it))
+        })
         .collect();
-    let mut met = Vec::new();
-    for (host, shelf) in &shelves {
-        let paths = project::skills_on(&shelf.path, host_folders(*host));
-        met.extend(paths.into_iter().map(|path| (*host, shelf, path)));
+    let mut candidates = Vec::new();
+    for (host, dir) in &skills_dirs {
+        let paths = project::skills_in(&dir.path, host_folders(*host));
+        candidates.extend(paths.into_iter().map(|path| (*host, dir, path)));
     }
 
-    let distinct: IndexMap<_, _> = met.iter().map(|(_, shelf, path)| (path, *shelf)).collect();
-    let read = |(path, shelf): (&PathBuf, &Shelf)| {
-        let found = Found::read(path, shelf, shown(path, shelf, &here));
+    let distinct: IndexMap<_, _> = candidates.iter().map(|(_, dir, path)| (path, *dir)).collect();
+    let read = |(path, dir): (&PathBuf, &SkillsDir)| {
+        let found = Found::read(path, dir, shown(path, dir, &here));
         let found = found.inspect_err(|error| terminal::warn(format_args!("{error:#}"))).ok()??;
         Some((found.on_disk.clone(), found))
     };
@@ -67,9 +69,9 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
     for &host in &hosts {
         let denied = scan::denied(host, &here, &home);
         let (mut by_name, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
-        for (_, shelf, path) in met.iter().filter(|(by, ..)| *by == host) {
+        for (_, dir, path) in candidates.iter().filter(|(by, ..)| *by == host) {
             let Some((index, _, skill)) = skills.get_full_mut(path) else { continue };
-            if let Some(reason) = hindrance(host, shelf, skill, &denied) {
+            if let Some(reason) = skip_reason(host, dir, skill, &denied) {
                 skill.passed_over.insert(host, reason);
             } else if seen.insert(disk::resolve(path)?) {
                 skill.loadable = true;
@@ -103,10 +105,10 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
 }
 
 /// Why a host does not load a skill that lies in its way, if it does not.
-fn hindrance(host: HostId, shelf: &Shelf, skill: &Found, denied: &[String]) -> Option<String> {
-    let mut parts = skill.on_disk.strip_prefix(&shelf.path).unwrap_or(&skill.on_disk).iter();
-    if shelf.unread {
-        let folder = label(shelf.path.strip_prefix(&shelf.base).ok()?);
+fn skip_reason(host: HostId, dir: &SkillsDir, skill: &Found, denied: &[String]) -> Option<String> {
+    let mut parts = skill.on_disk.strip_prefix(&dir.path).unwrap_or(&skill.on_disk).iter();
+    if dir.unread {
+        let folder = label(dir.path.strip_prefix(&dir.base).ok()?);
         Some(format!("~/{folder} is silently not loaded; use ~/{}", host_folders(host).user[0]))
     } else if host == HostId::Soma && parts.any(|part| part.as_encoded_bytes()[0] == b'_') {
         Some("hidden by the `_` in its path".into())
@@ -135,8 +137,8 @@ fn record(conflicts: &mut Vec<Conflict>, new: Conflict) {
     }
 }
 
-fn shown(path: &Path, shelf: &Shelf, here: &Path) -> String {
-    let inside = label(path.strip_prefix(&shelf.base).unwrap_or(path));
-    let up = || here.strip_prefix(&shelf.base).map_or(0, |below| below.iter().count());
-    if shelf.scope == Scope::User { format!("~/{inside}") } else { "../".repeat(up()) + &inside }
+fn shown(path: &Path, dir: &SkillsDir, here: &Path) -> String {
+    let inside = label(path.strip_prefix(&dir.base).unwrap_or(path));
+    let up = || here.strip_prefix(&dir.base).map_or(0, |below| below.iter().count());
+    if dir.scope == Scope::User { format!("~/{inside}") } else { "../".repeat(up()) + &inside }
 }

@@ -12,7 +12,7 @@ use crate::system::disk::{self, label};
 use crate::system::terminal;
 
 /// A folder of skills.
-pub struct Shelf {
+pub struct SkillsDir {
     pub scope: Scope,
     /// The project's folder or the home folder that it is in.
     pub base: PathBuf,
@@ -22,7 +22,7 @@ pub struct Shelf {
 }
 
 /// The project's folders, nearest first, and then the user's.
-pub fn shelves(host: HostId, here: &Path, home: &Path) -> Vec<Shelf> {
+pub fn skills_dirs(host: HostId, here: &Path, home: &Path) -> Vec<SkillsDir> {
     let folders = host_folders(host);
     let mut lists = Vec::new();
     for base in project::ancestors(here).filter(|base| *base != home) {
@@ -33,10 +33,15 @@ pub fn shelves(host: HostId, here: &Path, home: &Path) -> Vec<Shelf> {
         (Scope::User, home, folders.user, false),
         (Scope::User, home, folders.unread, true),
     ]);
-    let shelves = lists.into_iter().flat_map(|(scope, base, list, unread)| {
-        list.iter().map(move |it| Shelf { scope, base: base.into(), path: base.join(it), unread })
+    let skills_dirs = lists.into_iter().flat_map(|(scope, base, list, unread)| {
+        list.iter().map(move |it| SkillsDir {
+            scope,
+            base: base.into(),
+            path: base.join(it),
+            unread,
+        })
     });
-    shelves.filter(|shelf| shelf.path.is_dir()).collect()
+    skills_dirs.filter(|dir| dir.path.is_dir()).collect()
 }
 
 /// The names that a host's settings tell it not to load.

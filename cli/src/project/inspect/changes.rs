@@ -8,7 +8,7 @@ use serde::Serialize;
 use skillpin_core::{Package, PackedFile, SkillPath};
 
 use super::{Condition, Finding};
-use crate::project::{Held, in_litter};
+use crate::project::{DiskCopy, in_litter};
 use crate::skill::tree::Files;
 use crate::system::disk::{self, At};
 use crate::system::git;
@@ -35,9 +35,9 @@ pub enum Change {
 /// How `held`, which is known to differ, differs from these files.
 pub fn between<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
-    held: &Held,
+    on_disk: &DiskCopy,
 ) -> Result<Finding> {
-    let changes = changes(expected, held)?;
+    let changes = changes(expected, on_disk)?;
     let endings = are_all(&changes, Change::LineEndings);
     Ok(Finding { changes, ..Finding::new(Condition::Modified, endings.then_some(LINE_ENDINGS)) })
 }
@@ -48,9 +48,9 @@ pub fn are_all(changes: &[Changed], kind: Change) -> bool {
 }
 
 /// The programs of `package` that cannot be run in `held`. Windows has no such thing.
-pub fn lost_modes(package: &Package, held: &Held) -> Vec<Changed> {
+pub fn lost_executable_bits(package: &Package, on_disk: &DiskCopy) -> Vec<Changed> {
     let is_stuck = |path: &&str| {
-        let node = held.path.join(path).symlink_metadata();
+        let node = on_disk.path.join(path).symlink_metadata();
         cfg!(unix) && node.is_ok_and(|it| it.is_file() && !disk::is_executable(&it))
     };
     let programs = package.files().filter(PackedFile::is_executable).map(|file| file.path);
@@ -61,9 +61,9 @@ pub fn lost_modes(package: &Package, held: &Held) -> Vec<Changed> {
 }
 
 /// Whether these files have other line endings only because git has checked them out so.
-pub fn converted_by_git(held: &Held, changes: &[Changed]) -> bool {
+pub fn converted_by_git(on_disk: &DiskCopy, changes: &[Changed]) -> bool {
     let git = |arguments: &[&str]| {
-        let output = git::command(&held.path).args(arguments).output().ok();
+        let output = git::command(&on_disk.path).args(arguments).output().ok();
         output
             .filter(|it| it.status.success())
             .map(|it| String::from_utf8_lossy(&it.stdout).into_owned())
@@ -78,28 +78,30 @@ pub fn converted_by_git(held: &Held, changes: &[Changed]) -> bool {
 }
 
 /// A path on disk as a package would spell it.
-pub fn normal(path: &str) -> String {
+pub fn normalize(path: &str) -> String {
     path.parse().map_or(path.into(), |it: SkillPath| it.to_string())
 }
 
 /// The files of `held` that are not as expected, by path.
 pub fn changes<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
-    held: &Held,
+    on_disk: &DiskCopy,
 ) -> Result<Vec<Changed>> {
-    let mut expected: BTreeMap<String, _> =
-        expected.filter(|it| !in_litter(it.0)).map(|(path, bytes)| (normal(path), bytes)).collect();
+    let mut expected: BTreeMap<String, _> = expected
+        .filter(|it| !in_litter(it.0))
+        .map(|(path, bytes)| (normalize(path), bytes))
+        .collect();
     let mut changes = Vec::new();
-    for (path, node) in held.files() {
-        let change = match expected.remove(&normal(path)) {
+    for (path, node) in on_disk.files() {
+        let change = match expected.remove(&normalize(path)) {
             None => Change::Added,
             Some(bytes) if !node.is_file() || node.len() > 2 * bytes.len() as u64 => {
                 Change::Modified
             }
             Some(bytes) => {
-                match fs::read(held.path.join(path)).at("read", &held.path.join(path))? {
+                match fs::read(on_disk.path.join(path)).at("read", &on_disk.path.join(path))? {
                     found if found == bytes => continue,
-                    found if with_ends(&found, "\n") == with_ends(bytes, "\n") => {
+                    found if with_line_endings(&found, "\n") == with_line_endings(bytes, "\n") => {
                         Change::LineEndings
                     }
                     _ => Change::Modified,
@@ -118,12 +120,13 @@ pub fn only_line_endings(
     files: &[(&str, &[u8])],
     is_right: impl Fn(&Files) -> Result<bool>,
 ) -> Result<bool> {
-    let all = |end| files.iter().map(|&(path, it)| (path.into(), with_ends(it, end))).collect();
+    let all =
+        |end| files.iter().map(|&(path, it)| (path.into(), with_line_endings(it, end))).collect();
     Ok(is_right(&all("\n"))? || is_right(&all("\r\n"))?)
 }
 
 /// As git converts a file, which it does not if that holds a zero.
-pub fn with_ends(bytes: &[u8], end: &str) -> Vec<u8> {
+pub fn with_line_endings(bytes: &[u8], end: &str) -> Vec<u8> {
     if bytes.contains(&0) {
         return bytes.into();
     }

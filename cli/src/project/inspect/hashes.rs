@@ -77,7 +77,7 @@ pub fn digest(files: &Files) -> Option<Digest> {
 /// Whether a well-known index that offered these files would have given them this digest.
 ///
 /// The digest of an archive says nothing of its files, unless the archive is a canonical package.
-pub fn were_served(files: &Files, served: Digest) -> bool {
+pub fn match_served_digest(files: &Files, served: Digest) -> bool {
     let lone = files.get(SKILL_MD).filter(|_| files.len() == 1).map(|bytes| Digest::of(bytes));
     [lone, Some(served_digest_of_files(files)), digest(files)].contains(&Some(served))
 }

@@ -8,21 +8,21 @@ use std::collections::BTreeSet;
 use std::slice;
 
 use anyhow::Result;
-pub use changes::{Change, Changed, changes, lost_modes, normal};
+pub use changes::{Change, Changed, changes, lost_executable_bits, normalize};
 pub use hashes::served_digest_of_files;
 use serde::Serialize;
 use skillpin_core::{HostId, Package};
-pub use skills_cli::{find_skill, remember_source};
+pub use skills_cli::{find_skill, matches_source};
 
 use super::lock::{Entry, Pin};
-use super::{Held, Place, Project, is_local, local_part};
+use super::{DiskCopy, InstallDir, Project, is_local, local_part};
 use crate::client::cache;
 use crate::skill::convert::package_of;
 use crate::skill::tree;
 
 /// One installed copy of a skill.
 #[derive(Serialize)]
-pub struct Copy {
+pub struct CopyReport {
     pub path: String,
     pub hosts: BTreeSet<HostId>,
     #[serde(flatten)]
@@ -64,47 +64,50 @@ impl Finding {
 }
 
 /// Every copy that an entry has, or should have.
-pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<Copy>> {
-    let places = project.places(entry)?;
-    let all = Held::all(&places)?;
-    let inspect = |(place, held): (&Place, &Held)| {
+pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<CopyReport>> {
+    let dirs = project.install_dirs(entry)?;
+    let all = DiskCopy::all(&dirs)?;
+    let inspect = |(dir, on_disk): (&InstallDir, &DiskCopy)| {
         let finding = match &entry.pin {
-            _ if held.is_vacant() => Finding::plain(Condition::Missing),
-            Some(pin) => pinned(entry, pin, held, &all)?,
-            None => skills_cli::inspect(entry, held, &places)?,
+            _ if on_disk.is_vacant() => Finding::plain(Condition::Missing),
+            Some(pin) => pinned(entry, pin, on_disk, &all)?,
+            None => skills_cli::inspect(entry, on_disk, &dirs)?,
         };
-        let (path, hosts) = (project.label(&place.path), place.hosts.clone());
-        let mut left_out = BTreeSet::from_iter(held.runnable_litter());
+        let (path, hosts) = (project.label(&dir.path), dir.hosts.clone());
+        let mut left_out = BTreeSet::from_iter(on_disk.runnable_litter());
         left_out.extend(finding.local.iter().cloned());
-        Ok(Copy { path, hosts, finding, left_out: Vec::from_iter(left_out) })
+        Ok(CopyReport { path, hosts, finding, left_out: Vec::from_iter(left_out) })
     };
-    places.iter().zip(&all).map(inspect).collect()
+    dirs.iter().zip(&all).map(inspect).collect()
 }
 
 /// Whether one folder holds the files that an entry locks.
-pub fn is_intact(entry: &Entry, held: &Held) -> Result<bool> {
+pub fn is_intact(entry: &Entry, on_disk: &DiskCopy) -> Result<bool> {
     let finding = match &entry.pin {
-        Some(pin) => pinned(entry, pin, held, slice::from_ref(held))?,
-        None => skills_cli::inspect(entry, held, &[])?,
+        Some(pin) => pinned(entry, pin, on_disk, slice::from_ref(on_disk))?,
+        None => skills_cli::inspect(entry, on_disk, &[])?,
     };
     Ok(finding.state == Condition::Intact
         || changes::are_all(&finding.changes, Change::NotExecutable))
 }
 
 /// The pinned package, from the cache or from a copy that has all of its files.
-pub fn at_hand(pin: &Pin, copies: &[Held]) -> Option<Package> {
+pub fn find_package_locally(pin: &Pin, copies: &[DiskCopy]) -> Option<Package> {
     let mut packages = copies.iter().filter_map(|copy| copy.package.as_ref());
     let exact = packages.find(|it| it.digest() == pin.digest).cloned();
-    let mended = || copies.iter().find_map(|held| recovered(pin, held).ok()?);
+    let mended = || copies.iter().find_map(|on_disk| reconstruct_package(pin, on_disk).ok()?);
     exact.or_else(|| cache::package(pin.digest)).or_else(mended)
 }
 
 /// The pinned package, if `held` is that but for its local files and its line endings.
-fn recovered(pin: &Pin, held: &Held) -> Result<Option<Package>> {
-    let Some(bare) = held.package_without(is_local)? else { return Ok(None) };
+fn reconstruct_package(pin: &Pin, on_disk: &DiskCopy) -> Result<Option<Package>> {
+    let Some(bare) = on_disk.package_without(is_local)? else { return Ok(None) };
     let converted = |end| {
         package_of(
-            &bare.files().map(|it| (it.path.into(), changes::with_ends(it.bytes, end))).collect(),
+            &bare
+                .files()
+                .map(|it| (it.path.into(), changes::with_line_endings(it.bytes, end)))
+                .collect(),
         )
     };
     let mut candidates =
@@ -112,9 +115,9 @@ fn recovered(pin: &Pin, held: &Held) -> Result<Option<Package>> {
     Ok(candidates.find(|package| package.digest() == pin.digest))
 }
 
-fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding> {
-    let is_exact = held.digest() == Some(pin.digest);
-    let package = if is_exact { held.package.clone() } else { at_hand(pin, all) };
+fn pinned(entry: &Entry, pin: &Pin, on_disk: &DiskCopy, all: &[DiskCopy]) -> Result<Finding> {
+    let is_exact = on_disk.digest() == Some(pin.digest);
+    let package = if is_exact { on_disk.package.clone() } else { find_package_locally(pin, all) };
     let Some(package) = package else {
         let note = "the pinned package is not in the cache, so the files cannot be named; \
                     `skillpin install` fetches it";
@@ -122,14 +125,14 @@ fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding
     };
     let files = || package.files().map(|file| (file.path, file.bytes));
     let mut finding = Finding::plain(Condition::Intact);
-    for change in if is_exact { Vec::new() } else { changes(files(), held)? } {
+    for change in if is_exact { Vec::new() } else { changes(files(), on_disk)? } {
         match local_part(&change.path).filter(|_| change.change == Change::Added) {
             Some(part) => drop(finding.local.insert(part.into())),
             None => finding.changes.push(change),
         }
     }
     if changes::are_all(&finding.changes, Change::LineEndings) {
-        if changes::converted_by_git(held, &finding.changes) {
+        if changes::converted_by_git(on_disk, &finding.changes) {
             finding.changes.clear();
             finding.notes.push("git has checked it out with CRLF line endings".into());
         } else {
@@ -140,7 +143,9 @@ fn pinned(entry: &Entry, pin: &Pin, held: &Held, all: &[Held]) -> Result<Finding
     }
     // The `skills` CLI, which records no hosts, sets no modes and has its own hash.
     let is_ours = !pin.hosts.is_empty();
-    finding.changes.extend(changes::lost_modes(&package, held).into_iter().filter(|_| is_ours));
+    finding
+        .changes
+        .extend(changes::lost_executable_bits(&package, on_disk).into_iter().filter(|_| is_ours));
     if !finding.changes.is_empty() {
         finding.state = Condition::Modified;
     } else if is_ours && entry.hash != Some(tree::skills_cli_hash(files())?) {

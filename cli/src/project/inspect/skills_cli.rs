@@ -12,14 +12,14 @@ use super::hashes::{self, ENGLISH};
 use super::{Condition, Finding};
 use crate::client::cache;
 use crate::project::lock::{Entry, Source};
-use crate::project::{Held, Place, in_litter};
+use crate::project::{DiskCopy, InstallDir, in_litter};
 use crate::skill::input::Folder;
 use crate::skill::tree::{self, Files, Tree};
 use crate::system::disk;
 use crate::system::terminal::in_words;
 
 const OMISSIONS: &str = "omissions";
-const UNSETTLED: &str = "this need not be an edit: the skills CLI hashes a skill's source, but \
+const MAY_NOT_BE_AN_EDIT: &str = "this need not be an edit: the skills CLI hashes a skill's source, but \
                          does not copy its metadata.json, __pycache__ or __pypackages__, and turns \
                          its links into files; `skillpin status --check` looks at the source";
 
@@ -74,11 +74,11 @@ fn is_omitted(path: &str) -> bool {
 
 /// Whether `folder`, the source of `entry`, is still what was locked. What `verify` needs to know
 /// of it without a network is kept.
-pub fn remember_source(entry: &Entry, folder: &Path) -> Result<bool> {
+pub fn matches_source(entry: &Entry, folder: &Path) -> Result<bool> {
     let Some(hash) = &entry.hash else { return Ok(false) };
     let tree = Tree::for_skills_cli(folder)?;
     let files = tree.read(false)?;
-    cache::keep_note(OMISSIONS, hash, &Omissions::of(&tree, &files));
+    cache::write_json(OMISSIONS, hash, &Omissions::of(&tree, &files));
     // From GitHub, the skills CLI takes nothing but the SKILL.md of a skill at a repository's root.
     let lone = files.get_key_value(SKILL_MD).map(|(path, bytes)| (path.clone(), bytes.clone()));
     Ok(language(hash, &tree, &files)?.is_some()
@@ -90,20 +90,20 @@ fn language(hash: &str, tree: &Tree, files: &Files) -> Result<Option<&'static st
 }
 
 /// `places` are the entry's copies, which are not its source.
-pub fn inspect(entry: &Entry, held: &Held, places: &[Place]) -> Result<Finding> {
-    if held.tree.is_none() {
+pub fn inspect(entry: &Entry, on_disk: &DiskCopy, dirs: &[InstallDir]) -> Result<Finding> {
+    if on_disk.tree.is_none() {
         return Ok(Finding::new(Condition::Modified, ["it is not a folder"]));
     }
     // Its hash passes over a link, so one that was added would go unseen.
-    if let Some((path, _)) = held.files().find(|(_, node)| !node.is_file()) {
+    if let Some((path, _)) = on_disk.files().find(|(_, node)| !node.is_file()) {
         let note = format!("{path} is not a regular file, and the skills CLI installs no other");
         return Ok(Finding::new(Condition::Modified, [note]));
     }
-    let tree = Tree::for_skills_cli(&held.path)?;
+    let tree = Tree::for_skills_cli(&on_disk.path)?;
     let files = tree.read(false)?;
     match &entry.hash {
-        Some(hash) => against(hash, entry, held, places, (&tree, files)),
-        None if entry.served.is_some_and(|served| hashes::were_served(&files, served)) => {
+        Some(hash) => against(hash, entry, on_disk, dirs, (&tree, files)),
+        None if entry.served.is_some_and(|served| hashes::match_served_digest(&files, served)) => {
             Ok(Finding::plain(Condition::Intact))
         }
         None => Ok(Finding::new(Condition::Unpinned, ["the lock has no hash of its files"])),
@@ -113,8 +113,8 @@ pub fn inspect(entry: &Entry, held: &Held, places: &[Place]) -> Result<Finding> 
 fn against(
     hash: &str,
     entry: &Entry,
-    held: &Held,
-    places: &[Place],
+    on_disk: &DiskCopy,
+    dirs: &[InstallDir],
     (tree, files): (&Tree, Files),
 ) -> Result<Finding> {
     // Running a script or opening the folder adds litter, which that tool would hash.
@@ -136,36 +136,36 @@ fn against(
         return Ok(finding);
     }
 
-    let source = local_source(entry, places);
+    let source = local_source(entry, dirs);
     let omissions = source.as_ref().map(|(tree, files)| Omissions::of(tree, files));
-    let omissions = omissions.or_else(|| cache::note(OMISSIONS, hash));
+    let omissions = omissions.or_else(|| cache::read_json(OMISSIONS, hash));
     if let Some(finding) = omissions.as_ref().map(|it| intact(Some(it))).transpose()?.flatten() {
         return Ok(finding);
     }
     if let Some((tree, files)) = &source
         && language(hash, tree, files)?.is_some()
     {
-        return changes::between(tree::borrowed(files).filter(|it| !is_omitted(it.0)), held);
+        return changes::between(tree::borrowed(files).filter(|it| !is_omitted(it.0)), on_disk);
     }
     let is_locked = |files: &Files| Ok(language(hash, tree, files)?.is_some());
     let endings =
         changes::only_line_endings(&tree::borrowed(&tidy).collect::<Vec<_>>(), is_locked)?;
     // From an index it hashes what it has installed.
     let unsettled = omissions.is_none() && !matches!(entry.source, Source::WellKnown(_));
-    let note = endings.then_some(LINE_ENDINGS).or(unsettled.then_some(UNSETTLED));
+    let note = endings.then_some(LINE_ENDINGS).or(unsettled.then_some(MAY_NOT_BE_AN_EDIT));
     Ok(Finding::new(Condition::Modified, note))
 }
 
 /// The source, if it is a folder that can be read on this machine.
-fn local_source(entry: &Entry, places: &[Place]) -> Option<(Tree, Files)> {
+fn local_source(entry: &Entry, dirs: &[InstallDir]) -> Option<(Tree, Files)> {
     let Source::Folder(folder) = &entry.source else { return None };
-    let skill = find_skill(folder, &entry.name, places).ok()??;
+    let skill = find_skill(folder, &entry.name, dirs).ok()??;
     let tree = Tree::for_skills_cli(&skill).ok()?;
     tree.read(false).ok().map(|files| (tree, files))
 }
 
 /// The skill of this name in or below `folder`, other than its installed `copies`.
-pub fn find_skill(folder: &Path, name: &str, copies: &[Place]) -> Result<Option<PathBuf>> {
+pub fn find_skill(folder: &Path, name: &str, copies: &[InstallDir]) -> Result<Option<PathBuf>> {
     if !folder.is_dir() {
         return Ok(None);
     }

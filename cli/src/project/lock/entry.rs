@@ -64,11 +64,11 @@ struct Fields {
     computed_hash: Option<String>,
     skill_folder_hash: Option<String>,
     well_known_digest: Option<String>,
-    skillpin: Option<Ours>,
+    skillpin: Option<SkillpinFields>,
 }
 
 #[derive(Deserialize)]
-struct Ours {
+struct SkillpinFields {
     hosts: BTreeSet<HostId>,
 }
 
@@ -117,7 +117,7 @@ impl Entry {
     }
 
     /// Its pin. `verb` is the `skills` CLI's command for an entry that is not ours to change.
-    pub fn owned(&self, verb: &str) -> Result<&Pin> {
+    pub fn require_pin(&self, verb: &str) -> Result<&Pin> {
         self.pin.as_ref().ok_or_else(|| {
             let (name, origin) = (&self.name, self.origin());
             anyhow!("{name} is from {origin}, and the skills CLI keeps it: use `npx skills {verb}`")

@@ -24,7 +24,9 @@ impl From<&str> for Json {
 }
 
 /// A merge that kept both sides can name a skill twice, and neither may win in silence.
-pub fn distinct<'de, D: Deserializer<'de>>(from: D) -> Result<IndexMap<String, Object>, D::Error> {
+pub fn unique_skills<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<IndexMap<String, Object>, D::Error> {
     struct Skills;
 
     impl<'de> Visitor<'de> for Skills {

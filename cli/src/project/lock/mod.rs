@@ -18,7 +18,7 @@ use crate::system::disk::{self, At, if_present, label};
 use crate::system::terminal;
 
 /// The one key of an entry that is ours alone.
-const OUR_KEY: &str = "skillpin";
+const SKILLPIN_KEY: &str = "skillpin";
 
 /// Whose skills they are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,7 +47,7 @@ pub struct Lock {
 #[derive(Serialize, Deserialize)]
 struct File {
     version: u32,
-    #[serde(deserialize_with = "json::distinct")]
+    #[serde(deserialize_with = "json::unique_skills")]
     skills: IndexMap<String, Object>,
     #[serde(flatten)]
     rest: Object,
@@ -123,7 +123,9 @@ impl Lock {
         let entry = self.file.skills.entry(pin.skill.name.to_string()).or_default();
         let before = entry.clone();
         entry.extend(fields.iter().map(|&(key, text)| (key.into(), text.into())));
-        if let Json::Object(ours) = entry.entry(OUR_KEY.into()).or_insert(Json::Object([].into())) {
+        if let Json::Object(ours) =
+            entry.entry(SKILLPIN_KEY.into()).or_insert(Json::Object([].into()))
+        {
             let hosts = pin.hosts.iter().map(|host| host.id().into()).collect();
             ours.insert("hosts".into(), Json::List(hosts));
         }

@@ -38,7 +38,7 @@ fn scalar(text: &str) -> Result<String> {
     let trial = format!("---\nkey: {text}\n---\n");
     let read = Fields::read(trial.as_bytes());
     let plain = text.starts_with(char::is_alphabetic)
-        && !text.contains(terminal::steers)
+        && !text.contains(terminal::is_control)
         && !OLD_BOOLEANS.iter().any(|word| text.eq_ignore_ascii_case(word))
         && read.is_text("key")
         && read.text("key") == Some(text);

@@ -14,7 +14,7 @@ use skillpin_core::{
     HostId, Options, Origin, Package, SKILL_MD, SkillName, SkillReport, read_files,
 };
 
-use super::input::{Home, Input};
+use super::input::{Input, InputPath};
 use super::tree::{self, Files};
 use crate::system::disk::label;
 
@@ -71,7 +71,7 @@ pub fn assemble(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) ->
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let skill =
         read_files(&Origin::folder(label(folder), name).as_it_stands(), files).swap_remove(0);
-    Input { skill, home: Home::Folder(folder.into()), is_named: true }
+    Input { skill, origin: InputPath::Folder(folder.into()), is_named: true }
 }
 
 /// The package of exactly these files, if one can be made.
@@ -81,7 +81,7 @@ pub fn package_of(files: &Files) -> Option<Package> {
 }
 
 /// What a check says of a package that is installed under this name.
-pub fn judge(name: &SkillName, package: &Package) -> SkillReport {
+pub fn check_package(name: &SkillName, package: &Package) -> SkillReport {
     let files: Vec<_> = package.files().map(|file| (file.path, file.bytes)).collect();
     assemble(Path::new(name.as_str()), &files).skill.check(&Options::default())
 }

@@ -77,7 +77,7 @@ impl Folder {
     }
 
     /// Reads it as it stands from now on, if it is then the package that `pin` gives for its path.
-    pub fn respect_pin(&mut self, pin: impl Fn(&Path) -> Option<Digest>) {
+    pub fn prefer_pinned(&mut self, pin: impl Fn(&Path) -> Option<Digest>) {
         if self.found.differs_as_it_stands()
             && self.found.within().is_none()
             && let Some(pin) = pin(&self.path)

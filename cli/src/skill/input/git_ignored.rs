@@ -8,7 +8,7 @@ use anyhow::Result;
 use skillpin_core::LeftOut;
 
 use super::disk_tree::{join, split_root};
-use super::{Home, Input};
+use super::{Input, InputPath};
 use crate::system::exit::fault;
 use crate::system::terminal::visible;
 use crate::system::{disk, git};
@@ -45,7 +45,7 @@ impl Input {
     }
 
     fn ask_git(&self) -> Option<Vec<&str>> {
-        let Home::Folder(folder) = &self.home else { return None };
+        let InputPath::Folder(folder) = &self.origin else { return None };
         let folder = folder.canonicalize().ok()?;
         let own_repository = repository(&folder)?;
         let (root, _) = split_root(&folder);

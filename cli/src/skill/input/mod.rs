@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 pub use folder::Folder;
-pub use located::{Home, Input};
+pub use located::{Input, InputPath};
 use rayon::prelude::*;
 use skillpin_core::limits::ARCHIVE_BYTES;
 use skillpin_core::{Digest, Fields, Found, LeftOut, Skill, Upload, is_skill_md};
 
 use crate::system::disk::{self, At, label};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal;
 
 /// How many skills are worked on before their results are handed over.
@@ -35,7 +35,7 @@ pub struct Inputs {
     /// Whether a skill within another is wanted although it is not named.
     takes_inner: bool,
     /// How the search ended. What it could not read has been reported.
-    searched: Outcome,
+    searched: ExitStatus,
 }
 
 enum Source {
@@ -55,11 +55,12 @@ impl Inputs {
             Ok(found.into_iter().map(|found| Ok(Source::Folder(found?.into()))).collect())
         };
         let found: Vec<Result<Vec<Result<_>>>> = paths.par_iter().map(sources).collect();
-        let mut inputs = Self { sources: Vec::new(), takes_inner: true, searched: Outcome::Fine };
+        let mut inputs =
+            Self { sources: Vec::new(), takes_inner: true, searched: ExitStatus::Success };
         for source in found.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
             match source {
                 Ok(source) => inputs.sources.push(source),
-                Err(error) => inputs.searched.worsen(Outcome::report(&error)),
+                Err(error) => inputs.searched.worsen(ExitStatus::report(&error)),
             }
         }
         if paths.len() > 1 {
@@ -120,7 +121,7 @@ impl Inputs {
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
         take: impl FnMut(Vec<T>) -> Result<()>,
-    ) -> Result<Outcome> {
+    ) -> Result<ExitStatus> {
         let inner = self.takes_inner;
         self.each_source(|source| source.each(inner, &work), take)
     }
@@ -129,27 +130,27 @@ impl Inputs {
         self,
         work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
         mut take: impl FnMut(Vec<T>) -> Result<()>,
-    ) -> Result<Outcome> {
-        let mut outcome = self.searched;
+    ) -> Result<ExitStatus> {
+        let mut exit = self.searched;
         for batch in self.sources.chunks(BATCH) {
             let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
             let mut done = Vec::new();
             for result in batch.par_iter().flat_map_iter(run).collect::<Vec<_>>() {
                 match result {
                     Ok(result) => done.push(result),
-                    Err(error) => outcome.worsen(Outcome::report(&error)),
+                    Err(error) => exit.worsen(ExitStatus::report(&error)),
                 }
             }
             take(done)?;
         }
-        Ok(outcome)
+        Ok(exit)
     }
 
     /// As [`Self::each`], for results that are wanted all together.
     pub fn collect<T: Send>(
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
-    ) -> Result<(Vec<T>, Outcome)> {
+    ) -> Result<(Vec<T>, ExitStatus)> {
         let inner = self.takes_inner;
         self.collect_sources(|source| source.each(inner, &work))
     }
@@ -158,7 +159,7 @@ impl Inputs {
     pub fn digests(
         self,
         digest_of: impl Fn(&Input) -> Result<Digest> + Sync,
-    ) -> Result<(Vec<(String, Digest)>, Outcome)> {
+    ) -> Result<(Vec<(String, Digest)>, ExitStatus)> {
         let inner = self.takes_inner;
         self.collect_sources(|source| match source {
             Source::Folder(folder) if let Some(digest) = folder.digest()? => {
@@ -171,13 +172,13 @@ impl Inputs {
     fn collect_sources<T: Send>(
         self,
         work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
-    ) -> Result<(Vec<T>, Outcome)> {
+    ) -> Result<(Vec<T>, ExitStatus)> {
         let mut results = Vec::new();
-        let outcome = self.each_source(work, |batch| {
+        let exit = self.each_source(work, |batch| {
             results.extend(batch);
             Ok(())
         })?;
-        Ok((results, outcome))
+        Ok((results, exit))
     }
 }
 
@@ -188,8 +189,8 @@ fn is_named(found: &Found) -> bool {
 impl Source {
     fn each<T>(&self, inner: bool, work: impl Fn(Input) -> Result<T>) -> Result<Vec<Result<T>>> {
         let read = |folder: &Folder| {
-            let home = Home::Folder(folder.path.clone());
-            work(Input { skill: folder.read()?, home, is_named: is_named(&folder.found) })
+            let origin = InputPath::Folder(folder.path.clone());
+            work(Input { skill: folder.read()?, origin, is_named: is_named(&folder.found) })
         };
         let path = match self {
             Self::Folder(folder) => return Ok(vec![read(folder)]),
@@ -204,11 +205,15 @@ impl Source {
         let one = |skill: Skill| {
             let lone = skill.main_file().is_some_and(|main| Some(main.bytes) == bytes.as_deref())
                 && path.is_file();
-            if lone && let Some(folder) = folder_meant(path, &skill)? {
+            if lone && let Some(folder) = enclosing_skill_folder(path, &skill)? {
                 return read(&folder);
             }
-            let home = if lone { Home::Lone(path.clone()) } else { Home::Packed(path.clone()) };
-            work(Input { is_named: is_alone && skill.within().is_none(), skill, home })
+            let origin = if lone {
+                InputPath::SingleFile(path.clone())
+            } else {
+                InputPath::Archive(path.clone())
+            };
+            work(Input { is_named: is_alone && skill.within().is_none(), skill, origin })
         };
         Ok(upload.skills(|found| inner || found.within().is_none()).map(one).collect())
     }
@@ -216,7 +221,7 @@ impl Source {
 
 /// The folder of a `SKILL.md`, if that has the skill's name. If not, its other files are missed,
 /// which is said.
-fn folder_meant(path: &Path, skill: &Skill) -> Result<Option<Folder>> {
+fn enclosing_skill_folder(path: &Path, skill: &Skill) -> Result<Option<Folder>> {
     if !path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes())) {
         return Ok(None);
     }

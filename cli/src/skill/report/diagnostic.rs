@@ -4,7 +4,7 @@ use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdi
 
 /// What a skill must meet, beyond being valid, and how much is said.
 #[derive(Default)]
-pub struct Standard {
+pub struct Criteria {
     /// Hosts that must neither reject nor damage it.
     pub hosts: Vec<HostId>,
     /// Whether a warning fails it.
@@ -41,7 +41,7 @@ impl<'a> From<&'a Finding> for Diagnostic<'a> {
     }
 }
 
-impl Standard {
+impl Criteria {
     pub fn passes(&self, report: &SkillReport) -> bool {
         let mut required = report.hosts.iter().filter(|(host, _)| self.hosts.contains(host));
         !report.findings.iter().any(|finding| self.fails_on(finding.severity))
@@ -67,7 +67,7 @@ impl Standard {
 }
 
 /// A sentence for each reason why one of these hosts rejects or damages a skill.
-pub fn troubles<'a>(
+pub fn host_errors<'a>(
     report: &SkillReport,
     hosts: impl IntoIterator<Item = &'a HostId>,
 ) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use skillpin_core::{Place, Skill, hidden_text, mask_credentials, text_of};
 
-use crate::system::terminal::steers;
+use crate::system::terminal::is_control;
 
 /// A longer line, such as one of minified code, is pointed at without being shown.
 const LONGEST_LINE: usize = 8 * 1024;
@@ -43,7 +43,7 @@ impl<'a> Excerpts<'a> {
         }
         let hidden: Vec<_> = hidden_text(text).collect();
         let shown = |(at, c): (usize, char)| {
-            let unseen = (c != '\t' && steers(c)) || hidden.iter().any(|run| run.contains(&at));
+            let unseen = (c != '\t' && is_control(c)) || hidden.iter().any(|run| run.contains(&at));
             if unseen { char::REPLACEMENT_CHARACTER } else { c }
         };
         let line: String = text.char_indices().map(shown).collect();

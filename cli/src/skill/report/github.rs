@@ -17,16 +17,16 @@ fn annotation(input: &Input, diagnostic: &Diagnostic) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let spot = input.spot(diagnostic.place);
-    let mut properties = format!("file={}", property(&label(&spot.path)));
-    if let Some(place) = spot.place {
+    let position = input.position(diagnostic.place);
+    let mut properties = format!("file={}", property(&label(&position.path)));
+    if let Some(place) = position.place {
         let numbers =
             [("line", place.line), ("col", place.column), ("endColumn", place.end_column)];
         properties.extend(numbers.iter().filter_map(|(key, n)| Some(format!(",{key}={}", (*n)?))));
     }
     let title = property(&format!("skillpin ({})", diagnostic.id));
     // A job's log shows the message alone, so it says where the fault is.
-    let mut message = data(&format!("{}: {}", spot.shown, diagnostic.message));
+    let mut message = data(&format!("{}: {}", position.shown, diagnostic.message));
     if let Some(help) = diagnostic.help {
         message += &format!("%0Ahelp: {}", data(help));
     }

@@ -8,7 +8,7 @@ mod sarif;
 mod text;
 
 use anyhow::Result;
-pub use diagnostic::{Standard, troubles};
+pub use diagnostic::{Criteria, host_errors};
 pub use require::{require_package, require_valid};
 use skillpin_core::SkillReport;
 pub use text::{Tally, broken_hosts, faults, tell_left_out};
@@ -38,17 +38,17 @@ impl Format {
         })
     }
 
-    pub fn piece(self, input: &Input, report: &SkillReport, standard: &Standard) -> Result<String> {
+    pub fn entry(self, input: &Input, report: &SkillReport, criteria: &Criteria) -> Result<String> {
         match self {
-            Self::Text => Ok(text::skill(input, report, standard)),
+            Self::Text => Ok(text::skill(input, report, criteria)),
             Self::Json => terminal::json(report),
-            Self::Sarif => sarif::results(input, &standard.diagnostics(report)),
-            Self::Github => Ok(github::annotations(input, &standard.diagnostics(report))),
+            Self::Sarif => sarif::results(input, &criteria.diagnostics(report)),
+            Self::Github => Ok(github::annotations(input, &criteria.diagnostics(report))),
         }
     }
 
     /// What stands between two pieces that are not empty.
-    pub fn joint(self) -> &'static str {
+    pub fn separator(self) -> &'static str {
         match self {
             Self::Json | Self::Sarif => ",\n",
             Self::Text | Self::Github => "",

@@ -48,15 +48,15 @@ pub fn results(input: &Input, diagnostics: &[Diagnostic]) -> Result<String> {
 }
 
 fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
-    let spot = input.spot(diagnostic.place);
+    let position = input.position(diagnostic.place);
     let mut text = diagnostic.message.clone();
-    if spot.place.is_none() {
-        text = format!("{}: {text}", spot.shown);
+    if position.place.is_none() {
+        text = format!("{}: {text}", position.shown);
     }
     text.extend(diagnostic.help.map(|help| format!("\nhelp: {help}")));
     // GitHub shows no result without a line, so a whole file is meant by its first.
     let mut region = json!({ "startLine": 1 });
-    if let Some(place) = spot.place {
+    if let Some(place) = position.place {
         let numbers = [
             ("startLine", place.line),
             ("startColumn", place.column),
@@ -72,7 +72,7 @@ fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
         // SARIF reads `[text](target)` in a message as a link, and a message may quote a skill.
         "message": { "text": text.replace("](", "\\](") },
         "locations": [{
-            "physicalLocation": { "artifactLocation": { "uri": uri(&spot.path) }, "region": region },
+            "physicalLocation": { "artifactLocation": { "uri": uri(&position.path) }, "region": region },
         }],
     })
 }

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use indexmap::IndexMap;
 use skillpin_core::{HostId, HostReport, LeftOut, Place, Severity, SkillReport, Verdict};
 
-use super::Standard;
+use super::Criteria;
 use super::diagnostic::Diagnostic;
 use super::excerpt::Excerpts;
 use crate::skill::input::Input;
@@ -17,12 +17,12 @@ use crate::system::terminal::{self, BAD, FAINT, GOOD, count, in_words, visible};
 const LEFT_OUT_NAMED: usize = 20;
 
 /// A skill's diagnostics, and then a line with its result.
-pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String {
-    let passes = standard.passes(report);
-    if passes && standard.quiet {
+pub fn skill(input: &Input, report: &SkillReport, criteria: &Criteria) -> String {
+    let passes = criteria.passes(report);
+    if passes && criteria.quiet {
         return String::new();
     }
-    let mut text = faults(input, report, standard);
+    let mut text = faults(input, report, criteria);
     let (style, word) = if passes { (GOOD, "ok") } else { (BAD, "failed") };
     text += &format!("{style}{word}{style:#} {}", visible(&report.path));
     if let Some(digest) = report.digest {
@@ -32,7 +32,7 @@ pub fn skill(input: &Input, report: &SkillReport, standard: &Standard) -> String
         text += &format!("\n   within {}", visible(outer));
     }
     let verdicts = report.hosts.iter().map(|(id, said)| (*id, said.verdict));
-    if standard.verbose {
+    if criteria.verbose {
         let loading = verdicts.clone().filter(|(_, verdict)| *verdict <= Verdict::Warns);
         match in_words(loading.map(|(host, _)| host.label())) {
             hosts if hosts.is_empty() => {}
@@ -70,12 +70,12 @@ fn left_out(reasons: &BTreeMap<String, LeftOut>) -> impl Iterator<Item = String>
 
 /// Only the errors: why a command will not go on with this skill.
 pub fn errors(input: &Input, report: &SkillReport) -> String {
-    faults(input, report, &Standard { quiet: true, ..Standard::default() })
+    faults(input, report, &Criteria { quiet: true, ..Criteria::default() })
 }
 
 /// A skill's diagnostics, without the line with its result.
-pub fn faults(input: &Input, report: &SkillReport, standard: &Standard) -> String {
-    render(input, report, &standard.diagnostics(report))
+pub fn faults(input: &Input, report: &SkillReport, criteria: &Criteria) -> String {
+    render(input, report, &criteria.diagnostics(report))
 }
 
 /// Such as "skipped by pi and Soma; damaged in Ziggs". `None` if no host does either.
@@ -158,10 +158,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(report: &SkillReport, standard: &Standard) -> Self {
+    pub fn of(report: &SkillReport, criteria: &Criteria) -> Self {
         let found = |severity| report.findings.iter().filter(|it| it.severity == severity).count();
         let (fails, is_taken) =
-            (!standard.passes(report), standard.nested || report.within.is_none());
+            (!criteria.passes(report), criteria.nested || report.within.is_none());
         Self {
             skills: 1,
             failed: fails.into(),

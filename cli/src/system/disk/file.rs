@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use skillpin_core::Digest;
 
-use super::{At, DRAFT, if_present, parent, resolve};
+use super::{At, TEMP_PREFIX, if_present, parent, resolve};
 
 /// Makes or replaces a file. A file that was there keeps its permissions, and a link stays a link.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -25,9 +25,9 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Removes what a killed [`write`] of `path` has left. Nobody else may be writing it.
-pub fn sweep_drafts(path: &Path) -> Result<()> {
+pub fn remove_temp_files(path: &Path) -> Result<()> {
     let path = resolve(path)?;
-    let prefix = draft_prefix(&path);
+    let prefix = temp_prefix(&path);
     for entry in fs::read_dir(parent(&path)).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes()) {
             fs::remove_file(entry.path()).at("remove", &entry.path())?;
@@ -36,15 +36,15 @@ pub fn sweep_drafts(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn draft_prefix(path: &Path) -> String {
+fn temp_prefix(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    format!("{DRAFT}-{:.8}-", Digest::of(name).hex())
+    format!("{TEMP_PREFIX}-{:.8}-", Digest::of(name).hex())
 }
 
 fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) -> io::Result<()> {
     fs::create_dir_all(parent(path))?;
     let mut draft = tempfile::Builder::new()
-        .prefix(&draft_prefix(path))
+        .prefix(&temp_prefix(path))
         .make_in(parent(path), |at| create(at, mode))?;
     draft.write_all(bytes)?;
     if let Some(permissions) = keep {

@@ -7,7 +7,7 @@ use std::path::{Component, Path};
 use anyhow::{Result, ensure};
 use skillpin_core::Package;
 
-use super::{At, DRAFT, file, if_present, label, parent};
+use super::{At, TEMP_PREFIX, file, if_present, label, parent};
 
 /// Makes a folder that is not there yet, or is empty.
 pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
@@ -15,7 +15,7 @@ pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
     ensure!(path.symlink_metadata().is_err() || empty(), "{} already exists", label(path));
     fs::create_dir_all(parent(path)).at("create", parent(path))?;
     let scratch =
-        tempfile::Builder::new().prefix(DRAFT).tempdir_in(parent(path)).at("create", path)?;
+        tempfile::Builder::new().prefix(TEMP_PREFIX).tempdir_in(parent(path)).at("create", path)?;
     let draft = scratch.path().join("skill");
     unpack(&draft, package)?;
     fs::rename(&draft, path).at("create", path)

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use file::{sweep_drafts, write, write_private};
+pub use file::{remove_temp_files, write, write_private};
 pub use folder::{create_folder, replace_folder, unpack};
 use serde::de::DeserializeOwned;
 
@@ -16,7 +16,7 @@ use super::terminal;
 
 /// How the name of everything unfinished starts. `._` marks litter, so what a crash leaves behind
 /// is never taken for a skill or a part of one.
-pub const DRAFT: &str = "._skillpin";
+pub const TEMP_PREFIX: &str = "._skillpin";
 
 /// Names the path in an I/O error.
 pub trait At<T> {

@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 use skillpin_core::{Digest, Package};
 
 use super::pinned;
-use crate::client::{Address, Choice, Client, cache};
+use crate::client::{Address, Client, RegistryArg, cache};
 use crate::project::lock::Pin;
-use crate::project::{Check, Held, Standing, inspect};
+use crate::project::{DiskCopy, SourceCheck, SourceStatus, inspect};
 use crate::system::exit::fault;
 
 /// Where packages come from, besides the cache.
 #[derive(clap::Args, Default)]
-pub struct Supply {
+pub struct Fetcher {
     /// Use nothing but the cache, and ask no registry whether a version is withdrawn
     #[arg(long)]
     offline: bool,
@@ -20,32 +20,33 @@ pub struct Supply {
     registry: Option<Address>,
 }
 
-impl Supply {
+impl Fetcher {
     pub fn client(&self, pin: &Pin) -> Result<Client> {
         ensure!(!self.offline, "{} is not in the cache, and this run is offline", pin.reference());
         let address = self.registry.as_ref().unwrap_or(&pin.registry);
-        Choice::of(self.registry.clone()).client_for(address)
+        RegistryArg::of(self.registry.clone()).client_for(address)
     }
 
     /// The pinned package, from one of its `copies`, the cache or the registry.
-    pub fn package(&self, pin: &Pin, copies: &[Held]) -> Result<Package> {
-        let package = match inspect::at_hand(pin, copies) {
+    pub fn package(&self, pin: &Pin, copies: &[DiskCopy]) -> Result<Package> {
+        let package = match inspect::find_package_locally(pin, copies) {
             Some(package) => package,
             None => self.client(pin)?.package(&pin.skill, pin.digest)?,
         };
-        pin.admit(package)
+        pin.verify_and_cache(package)
     }
 
     /// Fails if the version is blocked, and otherwise gives what its user should be warned of.
-    pub fn vet(&self, pin: &Pin) -> Result<Option<String>> {
-        let (name, key) = (pin.reference(), Check::pin_key(pin));
+    pub fn check_withdrawn(&self, pin: &Pin) -> Result<Option<String>> {
+        let (name, key) = (pin.reference(), SourceCheck::pin_key(pin));
         let answer = (!self.offline).then(|| pinned::ask(&self.client(pin)?, pin));
         // Only the pin's own registry can lift a block.
-        let keep = |check: Check| if self.registry.is_none() { check.keep(&key) } else { check };
-        let answer = answer.map(|answer| answer.map(keep));
-        let (fresh, known) = (answer.iter().flatten(), Check::cached(&key));
-        let block = fresh.chain(&known).find(|it| it.standing == Standing::Blocked);
-        let why = |check: &Check| check.note.clone().unwrap_or_default();
+        let save =
+            |check: SourceCheck| if self.registry.is_none() { check.save(&key) } else { check };
+        let answer = answer.map(|answer| answer.map(save));
+        let (fresh, known) = (answer.iter().flatten(), SourceCheck::cached(&key));
+        let block = fresh.chain(&known).find(|it| it.status == SourceStatus::Blocked);
+        let why = |check: &SourceCheck| check.note.clone().unwrap_or_default();
         if let Some(block) = block {
             return Err(fault!(
                 "{name} is blocked: {}; `skillpin update` or `skillpin remove` gets rid of it",
@@ -53,10 +54,10 @@ impl Supply {
             ));
         }
         Ok(answer.and_then(|answer| match answer {
-            Ok(check) if check.standing == Standing::Yanked => {
+            Ok(check) if check.status == SourceStatus::Yanked => {
                 Some(format!("{name} is yanked: {}", why(&check)))
             }
-            Ok(check) if check.standing == Standing::Gone => {
+            Ok(check) if check.status == SourceStatus::Gone => {
                 Some(format!("{name} is gone: {}", why(&check)))
             }
             Ok(_) => None,

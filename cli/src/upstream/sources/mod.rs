@@ -8,43 +8,45 @@ mod well_known;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-pub use fetcher::Supply;
+pub use fetcher::Fetcher;
 use git::Clones;
-pub use pinned::remember_listing;
+pub use pinned::cache_status;
 
 use crate::project::inspect::{self, find_skill};
 use crate::project::lock::{Entry, Source};
-use crate::project::{Check, Project, Standing};
+use crate::project::{Project, SourceCheck, SourceStatus};
 use crate::system::{disk, terminal};
 
 /// Asks each entry's source, and keeps the answers.
-pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<Check>>> {
+pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<SourceCheck>>> {
     let clones = Clones::for_entries(entries);
     terminal::in_parallel("Asking", entries, |entry| {
         let check = match (&entry.pin, &entry.source) {
-            (Some(pin), _) => pinned::ask(&Supply::default().client(pin)?, pin)?,
+            (Some(pin), _) => pinned::ask(&Fetcher::default().client(pin)?, pin)?,
             (_, Source::WellKnown(url)) => well_known::ask(entry, url)?,
             (_, Source::Folder(folder)) => {
-                compare(entry, find_skill(folder, &entry.name, &project.places(entry)?)?)?
+                compare(entry, find_skill(folder, &entry.name, &project.install_dirs(entry)?)?)?
             }
             (_, Source::Git { url, revision, skill_md }) => match clones.get(url, revision)? {
                 Some(clone) => compare(entry, in_clone(clone, entry, skill_md.as_deref())?)?,
-                None => Check::now(Standing::Gone, Some("its branch or tag is gone".into())),
+                None => {
+                    SourceCheck::now(SourceStatus::Gone, Some("its branch or tag is gone".into()))
+                }
             },
             (_, Source::Unknown(_)) => bail!("its kind of source is not known"),
         };
-        Ok(check.keep(&Check::key(entry)))
+        Ok(check.save(&SourceCheck::key(entry)))
     })
 }
 
-fn compare(entry: &Entry, source: Option<PathBuf>) -> Result<Check> {
-    let standing = match source {
-        None => Standing::Gone,
+fn compare(entry: &Entry, source: Option<PathBuf>) -> Result<SourceCheck> {
+    let status = match source {
+        None => SourceStatus::Gone,
         Some(_) if entry.hash.is_none() => bail!("the lock has no hash to compare with"),
-        Some(folder) if inspect::remember_source(entry, &folder)? => Standing::Current,
-        Some(_) => Standing::Outdated,
+        Some(folder) if inspect::matches_source(entry, &folder)? => SourceStatus::Current,
+        Some(_) => SourceStatus::Outdated,
     };
-    Ok(Check::now(standing, None))
+    Ok(SourceCheck::now(status, None))
 }
 
 /// Where the lock says, or wherever it has moved to. A link out of the clone is not followed.

@@ -6,7 +6,7 @@ use skillpin_core::Package;
 
 use crate::client::{Client, cache};
 use crate::project::lock::Pin;
-use crate::project::{Check, Standing};
+use crate::project::{SourceCheck, SourceStatus};
 use crate::system::exit::fault;
 
 impl Pin {
@@ -26,7 +26,7 @@ impl Pin {
     }
 
     /// Caches a package of this pin's digest, unless it is another skill under this one's name.
-    pub fn admit(&self, package: Package) -> Result<Package> {
+    pub fn verify_and_cache(&self, package: Package) -> Result<Package> {
         let name = package.instructions().entry.name;
         if name != self.skill.name.as_str() {
             return Err(fault!(
@@ -34,44 +34,47 @@ impl Pin {
                 self.reference()
             ));
         }
-        cache::keep_package(&package);
+        cache::store_package(&package);
         Ok(package)
     }
 }
 
-pub(super) fn ask(client: &Client, pin: &Pin) -> Result<Check> {
+pub(super) fn ask(client: &Client, pin: &Pin) -> Result<SourceCheck> {
     let check = match client.find(&pin.skill)? {
-        Some(listing) => standing(pin, &listing),
-        None => Check::now(Standing::Gone, Some(client.absence(&pin.skill))),
+        Some(listing) => check_from_listing(pin, &listing),
+        None => SourceCheck::now(SourceStatus::Gone, Some(client.not_found_message(&pin.skill))),
     };
     // A version that was blocked and then deleted is no less harmful.
-    let lost = pin.version.filter(|_| check.standing == Standing::Gone);
-    Ok(match lost.and_then(|number| client.fate(&pin.skill, number)) {
-        Some(fate) if fate.code == "blocked" => Check::now(Standing::Blocked, Some(fate.detail)),
+    let lost = pin.version.filter(|_| check.status == SourceStatus::Gone);
+    Ok(match lost.and_then(|number| client.version_error(&pin.skill, number)) {
+        Some(version_error) if version_error.code == "blocked" => {
+            SourceCheck::now(SourceStatus::Blocked, Some(version_error.detail))
+        }
         _ => check,
     })
 }
 
 /// Keeps what a listing says of a pin, as if its source had been asked.
-pub fn remember_listing(pin: &Pin, listing: &ListingDetail) -> Standing {
-    standing(pin, listing).keep(&Check::pin_key(pin)).standing
+pub fn cache_status(pin: &Pin, listing: &ListingDetail) -> SourceStatus {
+    check_from_listing(pin, listing).save(&SourceCheck::pin_key(pin)).status
 }
 
-fn standing(pin: &Pin, listing: &ListingDetail) -> Check {
+fn check_from_listing(pin: &Pin, listing: &ListingDetail) -> SourceCheck {
     let newer =
         pin.newer_in(listing).map(|latest| format!("the latest is version {}", latest.number));
-    let (standing, why) = match pin.version_in(listing) {
-        None => {
-            (Standing::Gone, Some("this version has been deleted, or is not yours to see".into()))
-        }
-        Some(version) if version.blocked => (Standing::Blocked, version.yanked.clone()),
-        Some(version) if version.yanked.is_some() => (Standing::Yanked, version.yanked.clone()),
-        Some(_) if newer.is_some() => (Standing::Outdated, None),
-        Some(_) => (Standing::Current, None),
+    let (status, why) = match pin.version_in(listing) {
+        None => (
+            SourceStatus::Gone,
+            Some("this version has been deleted, or is not yours to see".into()),
+        ),
+        Some(version) if version.blocked => (SourceStatus::Blocked, version.yanked.clone()),
+        Some(version) if version.yanked.is_some() => (SourceStatus::Yanked, version.yanked.clone()),
+        Some(_) if newer.is_some() => (SourceStatus::Outdated, None),
+        Some(_) => (SourceStatus::Current, None),
     };
     let is_named = |it: &Version| pin.is(it) && pin.version.is_none_or(|n| n == it.number);
     let misnamed = pin.version_in(listing).filter(|_| !listing.versions.iter().any(is_named));
     let misnamed = misnamed.map(|it| format!("the lock's digest is that of version {}", it.number));
     let notes = why.into_iter().chain(misnamed).chain(newer);
-    Check::now(standing, notes.reduce(|notes, note| format!("{notes}; {note}")))
+    SourceCheck::now(status, notes.reduce(|notes, note| format!("{notes}; {note}")))
 }

@@ -8,7 +8,7 @@ use skillpin_core::{Digest, SKILL_MD, is_skill_md};
 use crate::client::{Address, Call, Client, Refused};
 use crate::project::inspect::served_digest_of_files;
 use crate::project::lock::Entry;
-use crate::project::{Check, Standing};
+use crate::project::{SourceCheck, SourceStatus};
 use crate::skill::tree::Files;
 
 #[derive(Deserialize)]
@@ -27,7 +27,7 @@ struct Offer {
 }
 
 /// Looks where the `skills` CLI does, in its order.
-pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
+pub fn ask(entry: &Entry, url: &str) -> Result<SourceCheck> {
     let served = entry.served.context("the lock has no digest to compare with")?;
     let (address, path) = Address::split(url)?;
     let client = Client::new(address, None);
@@ -49,8 +49,8 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
             has_index = true;
             if let Some(offer) = skills.iter().find(|offer| offer.name == entry.name) {
                 let same = digest_of(offer, &client, &base)? == served;
-                return Ok(Check::now(
-                    if same { Standing::Current } else { Standing::Outdated },
+                return Ok(SourceCheck::now(
+                    if same { SourceStatus::Current } else { SourceStatus::Outdated },
                     None,
                 ));
             }
@@ -61,7 +61,7 @@ pub fn ask(entry: &Entry, url: &str) -> Result<Check> {
         "{} answers with a web page, and no index of skills",
         client.address
     );
-    Ok(Check::now(Standing::Gone, None))
+    Ok(SourceCheck::now(SourceStatus::Gone, None))
 }
 
 fn digest_of(offer: &Offer, client: &Client, base: &str) -> Result<Digest> {

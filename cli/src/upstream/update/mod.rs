@@ -7,30 +7,31 @@ use anyhow::Result;
 pub use preview::Preview;
 use skillpin_api::ListingDetail;
 
-use super::{Supply, sources};
+use super::{Fetcher, sources};
 use crate::project::lock::{Entry, Lock, Pin};
-use crate::project::{Held, Project, Standing};
+use crate::project::{DiskCopy, Project, SourceStatus};
 use crate::system::exit::fault;
 
 /// A pin, where it would move to, and its folders as they were at the time.
-pub struct Move {
+pub struct PinUpdate {
     pub old: Pin,
     pub new: Pin,
-    pub copies: Vec<Held>,
+    pub copies: Vec<DiskCopy>,
     listing: ListingDetail,
 }
 
-impl Move {
+impl PinUpdate {
     /// `None` if the pin is at the latest version.
     pub fn plan(project: &Project, entry: &Entry) -> Result<Option<Self>> {
-        let old = entry.owned("update")?.clone();
-        let client = Supply::default().client(&old)?;
-        let listing =
-            client.find(&old.skill)?.ok_or_else(|| fault!("{}", client.absence(&old.skill)))?;
-        let standing = sources::remember_listing(&old, &listing);
+        let old = entry.require_pin("update")?.clone();
+        let client = Fetcher::default().client(&old)?;
+        let listing = client
+            .find(&old.skill)?
+            .ok_or_else(|| fault!("{}", client.not_found_message(&old.skill)))?;
+        let status = sources::cache_status(&old, &listing);
         let Some(latest) = old.newer_in(&listing) else {
-            return match standing {
-                Standing::Current => Ok(None),
+            return match status {
+                SourceStatus::Current => Ok(None),
                 _ => {
                     Err(fault!("{} is withdrawn, and no version takes its place", old.reference()))
                 }
@@ -41,7 +42,7 @@ impl Move {
             digest: client.digest_of(&old.skill, latest)?,
             ..old.clone()
         };
-        Ok(Some(Self { copies: Held::all(&project.places(entry)?)?, old, new, listing }))
+        Ok(Some(Self { copies: DiskCopy::all(&project.install_dirs(entry)?)?, old, new, listing }))
     }
 
     /// Everything that its preview depends on.
@@ -74,6 +75,6 @@ impl Move {
 
     /// Keeps what the registry has said, for the new pin.
     pub fn remember(&self) {
-        sources::remember_listing(&self.new, &self.listing);
+        sources::cache_status(&self.new, &self.listing);
     }
 }

@@ -6,14 +6,14 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Digest, HostId, Package, SkillReport, Verdict};
 
-use super::{Move, agents};
+use super::{PinUpdate, agents};
 use crate::project::Project;
 use crate::project::lock::Pin;
-use crate::skill::convert::judge;
+use crate::skill::convert::check_package;
 use crate::skill::diff::{self, FileChange};
 use crate::skill::report;
-use crate::system::terminal::{DOUBTFUL, GOOD, STRONG, in_words, table, visible, word};
-use crate::upstream::{Replacement, Supply};
+use crate::system::terminal::{GOOD, STRONG, WARNING, in_words, table, visible, word};
+use crate::upstream::{Fetcher, Replacement};
 
 #[derive(Serialize)]
 pub struct Preview {
@@ -23,7 +23,7 @@ pub struct Preview {
     to: Version,
     paths: Vec<String>,
     /// The hosts whose verdicts change.
-    hosts: BTreeMap<HostId, Shift>,
+    hosts: BTreeMap<HostId, VerdictChange>,
     /// The user's agents that use the skill.
     agents: Vec<agents::Agent>,
     warnings: Vec<String>,
@@ -31,7 +31,7 @@ pub struct Preview {
     /// Why it is left as it is, while the others are updated.
     pub skipped: Option<String>,
     #[serde(skip)]
-    pub planned: Move,
+    pub planned: PinUpdate,
     /// What is applied is this very package.
     #[serde(skip)]
     pub package: Package,
@@ -44,27 +44,27 @@ struct Version {
 }
 
 #[derive(Serialize)]
-struct Shift {
+struct VerdictChange {
     from: Verdict,
     to: Verdict,
 }
 
 impl Preview {
-    pub fn of(project: &Project, planned: Move, force: bool) -> Result<Self> {
-        let (Move { old, new, copies, .. }, supply) = (&planned, Supply::default());
-        let client = supply.client(new)?;
-        let package = new.admit(client.package(&new.skill, new.digest)?)?;
-        let report = judge(&new.skill.name, &package);
-        let mut warnings = report::troubles(&report, &new.hosts);
-        let before = supply.package(old, copies);
+    pub fn of(project: &Project, planned: PinUpdate, force: bool) -> Result<Self> {
+        let (PinUpdate { old, new, copies, .. }, fetcher) = (&planned, Fetcher::default());
+        let client = fetcher.client(new)?;
+        let package = new.verify_and_cache(client.package(&new.skill, new.digest)?)?;
+        let report = check_package(&new.skill.name, &package);
+        let mut warnings = report::host_errors(&report, &new.hosts);
+        let before = fetcher.package(old, copies);
         let before = before
             .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
             .ok();
-        let plan = |held| Replacement::plan(&supply, old, held, Some(&package));
+        let plan = |on_disk| Replacement::plan(&fetcher, old, on_disk, Some(&package));
         let replacements = copies.iter().map(plan).collect::<Result<Vec<_>>>()?;
         let losses = copies.iter().zip(&replacements);
         let losses: Vec<_> =
-            losses.filter_map(|(held, it)| it.warning(project, held, force)).collect();
+            losses.filter_map(|(on_disk, it)| it.warning(project, on_disk, force)).collect();
         let skipped = (!force && !losses.is_empty()).then(|| losses.join("; "));
         warnings.extend(losses);
         let mut agents = agents::defined_in(project, old);
@@ -78,10 +78,10 @@ impl Preview {
             skill: new.skill.skill(),
             from: version(old),
             to: version(new),
-            paths: copies.iter().map(|held| project.label(&held.path)).collect(),
+            paths: copies.iter().map(|on_disk| project.label(&on_disk.path)).collect(),
             hosts: before
                 .iter()
-                .flat_map(|it| shifts(judge(&old.skill.name, it), &report))
+                .flat_map(|it| verdict_changes(check_package(&old.skill.name, it), &report))
                 .collect(),
             agents,
             warnings,
@@ -105,23 +105,26 @@ impl Preview {
             ]
         }));
         facts.extend(self.agents.iter().map(|agent| ["  agent".into(), agent.to_string()]));
-        let warning = |it: &String| format!("  {DOUBTFUL}warning{DOUBTFUL:#}: {}\n", visible(it));
+        let warning = |it: &String| format!("  {WARNING}warning{WARNING:#}: {}\n", visible(it));
         let warnings: String = self.warnings.iter().map(warning).collect();
         let diff = diff::for_review(&self.files);
         format!("{STRONG}{}{STRONG:#}\n{}{warnings}\n{diff}\n", self.skill, table(facts))
     }
 
     pub fn receipt(&self) -> String {
-        let Move { old, new, .. } = &self.planned;
+        let PinUpdate { old, new, .. } = &self.planned;
         let [old, new] = [old, new].map(|pin| format!("{} {}", pin.reference(), pin.digest));
         let paths = in_words(&self.paths);
         format!("{GOOD}updated{GOOD:#} {new}\n    was {old}\n     in {}\n", visible(&paths))
     }
 }
 
-fn shifts(old: SkillReport, new: &SkillReport) -> impl Iterator<Item = (HostId, Shift)> {
+fn verdict_changes(
+    old: SkillReport,
+    new: &SkillReport,
+) -> impl Iterator<Item = (HostId, VerdictChange)> {
     old.hosts.into_iter().filter_map(|(host, said)| {
-        let shift = Shift { from: said.verdict, to: new.hosts.get(&host)?.verdict };
+        let shift = VerdictChange { from: said.verdict, to: new.hosts.get(&host)?.verdict };
         (shift.from != shift.to).then_some((host, shift))
     })
 }

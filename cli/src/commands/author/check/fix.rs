@@ -8,14 +8,14 @@ use skillpin_core::{Fix, FixedFile, Options, mask_credentials};
 
 use crate::project::Installed;
 use crate::skill::diff;
-use crate::skill::input::{Home, Input};
+use crate::skill::input::{Input, InputPath};
 use crate::system::disk::{self, At, label};
 use crate::system::terminal::{self, count, in_words, visible, visible_lines};
 
 /// The repairs for a skill, unless it is an installed copy, which has to stay as the lock pins it.
 pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<Fix> {
     let fix = input.skill.fix(options)?;
-    if matches!(&input.home, Home::Folder(folder) if matches!(installed.find(folder), Ok(Some(_))))
+    if matches!(&input.origin, InputPath::Folder(folder) if matches!(installed.find(folder), Ok(Some(_))))
     {
         let path = visible(input.skill.path());
         terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
@@ -26,7 +26,7 @@ pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<F
 
 /// Writes the repairs, and returns the repaired skill and a line that says what was done.
 pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
-    let mut home = input.home.clone();
+    let mut origin = input.origin.clone();
     for file in &fix.files {
         let (old, before) = original(input, file);
         let mut path = input.on_disk(old).with_context(|| {
@@ -46,8 +46,8 @@ pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
         if file.bytes != before {
             disk::write(&path, &file.bytes)?;
         }
-        if let Home::Lone(lone) = &mut home {
-            *lone = path;
+        if let InputPath::SingleFile(file_path) = &mut origin {
+            *file_path = path;
         }
     }
     let mut rules: Vec<_> = fix.fixed.iter().map(|finding| &finding.rule).collect();
@@ -55,7 +55,7 @@ pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
     rules.dedup();
     let (findings, place) = (count(fix.fixed.len(), "finding"), visible(input.skill.path()));
     let done = format!("Fixed {findings} in {place}: {}.\n", in_words(rules));
-    Ok((Input { skill: fix.skill, home, is_named: input.is_named }, done))
+    Ok((Input { skill: fix.skill, origin, is_named: input.is_named }, done))
 }
 
 /// The repairs as a patch, with credentials masked.

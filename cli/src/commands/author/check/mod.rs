@@ -8,10 +8,10 @@ use skillpin_core::{HostId, Level, Options};
 use crate::commands::args::{Paths, host_ids};
 use crate::project::Installed;
 use crate::skill::config::Config;
-use crate::skill::input::{Folder, Home, Input, Inputs};
-use crate::skill::report::{Format, Standard, Tally};
+use crate::skill::input::{Folder, Input, InputPath, Inputs};
+use crate::skill::report::{Criteria, Format, Tally};
 use crate::system::disk::label;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal;
 
 pub const EXAMPLES: &str = "  \
@@ -58,7 +58,7 @@ fn rule_level(text: &str) -> Result<(String, Level)> {
     Ok((name.trim().into(), level.trim().parse()?))
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let config = args.paths.config()?;
     if let Some(path) = config.path.as_ref().filter(|_| !args.quiet) {
         terminal::tell(&format!("Using {}\n", terminal::visible(&label(path))));
@@ -76,14 +76,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     if args.fix && args.paths.nested {
         fix_inner_skills(&args.paths, &config, &options)?;
     }
-    let standard = Standard {
+    let criteria = Criteria {
         hosts: options.hosts.clone(),
         strict: args.strict || config.strict,
         nested: args.paths.nested,
         quiet: args.quiet,
         verbose: args.verbose,
     };
-    report(args.paths.find_all(&config)?, &options, &standard, args.format, args.fix)
+    report(args.paths.find_all(&config)?, &options, &criteria, args.format, args.fix)
 }
 
 /// Their files are their outer skills' too, so they are repaired first, and one at a time.
@@ -91,7 +91,7 @@ fn fix_inner_skills(paths: &Paths, config: &Config, options: &Options) -> Result
     let (mut inputs, installed) = (paths.find_all(config)?, Installed::default());
     for inner in inputs.folders().filter(|folder| folder.found.within().is_some()) {
         let skill = Folder::source(&inner.path)?.read()?;
-        let input = Input { skill, home: Home::Folder(inner.path.clone()), is_named: false };
+        let input = Input { skill, origin: InputPath::Folder(inner.path.clone()), is_named: false };
         if let Some(repairs) = fix::find(&input, options, &installed) {
             terminal::tell(&fix::apply(&input, repairs)?.1);
         }
@@ -102,10 +102,10 @@ fn fix_inner_skills(paths: &Paths, config: &Config, options: &Options) -> Result
 fn report(
     inputs: Inputs,
     options: &Options,
-    standard: &Standard,
+    criteria: &Criteria,
     format: Format,
     repair: bool,
-) -> Result<Outcome> {
+) -> Result<ExitStatus> {
     let installed = Installed::default();
     let check = |input: Input| {
         let repair = repair && input.skill.within().is_none();
@@ -117,31 +117,31 @@ fn report(
             None => (input, Ok(String::new())),
         };
         let report = input.skill.check(options);
-        Ok((fixed, format.piece(&input, &report, standard)?, Tally::of(&report, standard)))
+        Ok((fixed, format.entry(&input, &report, criteria)?, Tally::of(&report, criteria)))
     };
-    let (mut tally, mut repairing) = (Tally::default(), Outcome::Fine);
-    let mut joint = "";
+    let (mut tally, mut repairing) = (Tally::default(), ExitStatus::Success);
+    let mut separator = "";
     terminal::print(&format.head()?)?;
     let read = inputs.each(check, |batch| {
         let (mut told, mut text) = (String::new(), String::new());
-        for (fixed, piece, counts) in batch {
+        for (fixed, entry, counts) in batch {
             tally.add(counts);
             match fixed {
                 Ok(done) => told += &done,
-                Err(error) => repairing.worsen(Outcome::report(&error)),
+                Err(error) => repairing.worsen(ExitStatus::report(&error)),
             }
-            if !piece.is_empty() {
-                text.extend([std::mem::replace(&mut joint, format.joint()), &piece]);
+            if !entry.is_empty() {
+                text.extend([std::mem::replace(&mut separator, format.separator()), &entry]);
             }
         }
         terminal::tell(&told);
         terminal::print(&text)
     })?;
     terminal::print(&format.tail(&tally))?;
-    Ok(read.max(repairing).max(Outcome::fault_if(tally.failed > tally.excused)))
+    Ok(read.max(repairing).max(ExitStatus::fault_if(tally.failed > tally.excused)))
 }
 
-fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {
+fn show_repairs(inputs: Inputs, options: &Options) -> Result<ExitStatus> {
     let (mut repairable, installed) = (0, Installed::default());
     let patch = |input: Input| {
         Ok(fix::find(&input, options, &installed).map(|it| fix::preview(&input, &it)))
@@ -151,5 +151,5 @@ fn show_repairs(inputs: Inputs, options: &Options) -> Result<Outcome> {
         terminal::print(&batch.into_iter().flatten().collect::<String>())
     })?;
     terminal::tell(&format!("--fix would change {}.\n", terminal::count(repairable, "skill")));
-    Ok(read.max(Outcome::fault_if(repairable > 0)))
+    Ok(read.max(ExitStatus::fault_if(repairable > 0)))
 }

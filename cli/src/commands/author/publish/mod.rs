@@ -16,9 +16,9 @@ use send::Sender;
 use skillpin_api::{Access, ListingPage, ListingQuery, PublishOptions, Sort};
 use skillpin_core::SkillName;
 
-use crate::client::{Call, Choice, Client, publisher_name};
+use crate::client::{Call, Client, RegistryArg, publisher_name};
 use crate::commands::args::{Paths, access_levels};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
 
 /// The exit status that shells give a command which Ctrl-C has ended.
@@ -68,19 +68,19 @@ pub struct Args {
     #[arg(long)]
     allow_withdrawn: bool,
     #[command(flatten)]
-    registry: Choice,
+    registry: RegistryArg,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<Outcome> {
+pub fn run(args: Args) -> Result<ExitStatus> {
     let client = args.registry.client()?;
     let config = args.paths.config()?;
     let default_access = args.paths.access(&config);
     // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
     let spool = tempfile::tempdir()?;
     let progress = Progress::until_interrupted(args.output, spool.path())?;
-    let Prepared { rows, passed_over, names, mut outcome } = prepare(&args, &config, spool.path())?;
+    let Prepared { rows, passed_over, names, mut exit } = prepare(&args, &config, spool.path())?;
     ensure!(
         rows.len() <= 1 || args.store_description.is_none(),
         "--store-description is for one skill, and there are {}",
@@ -107,19 +107,19 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
-    if args.all_or_nothing && outcome == Outcome::Fine && !args.dry_run {
-        outcome =
+    if args.all_or_nothing && exit == ExitStatus::Success && !args.dry_run {
+        exit =
             progress.send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false);
     }
-    if args.all_or_nothing && outcome != Outcome::Fine {
+    if args.all_or_nothing && exit != ExitStatus::Success {
         terminal::error("nothing was published, since not every skill passes");
     } else {
-        outcome.worsen(progress.send_all(&sender(options), true));
+        exit.worsen(progress.send_all(&sender(options), true));
     }
-    if args.list_missing && outcome != Outcome::Failure {
+    if args.list_missing && exit != ExitStatus::Failure {
         match missing(&client, &publisher, names) {
             Ok(missing) => progress.update(|receipt| receipt.missing = missing),
-            Err(error) => outcome.worsen(Outcome::report(&error)),
+            Err(error) => exit.worsen(ExitStatus::report(&error)),
         }
     }
     let receipt = progress.receipt().take();
@@ -129,7 +129,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             terminal::tell(&receipt.advice(default_access));
         }
     }
-    Ok(outcome)
+    Ok(exit)
 }
 
 /// What has been done so far, which is printed if the command is interrupted.
@@ -160,36 +160,38 @@ impl Progress {
     }
 
     /// Sends each skill that has not failed. Unless the run `counts`, only failures are recorded.
-    fn send_all(&self, sender: &Sender<'_>, counts: bool) -> Outcome {
+    fn send_all(&self, sender: &Sender<'_>, record_all: bool) -> ExitStatus {
         let waiting: Vec<_> = self.update(|receipt| {
             let rows =
                 receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
             rows.filter_map(|(index, row)| Some((index, row.name.clone()?, row.digest?))).collect()
         });
-        let bar = terminal::progress(if counts { "Publishing" } else { "Trying" }, waiting.len());
-        let mut outcome = Outcome::Fine;
+        let bar =
+            terminal::progress(if record_all { "Publishing" } else { "Trying" }, waiting.len());
+        let mut exit = ExitStatus::Success;
         for (index, name, digest) in waiting {
             bar.set_message(name.to_string());
             if !sender.options.dry_run {
                 self.update(|receipt| receipt.skills[index].status = Status::Unknown);
             }
             let sent = sender.send(&name, digest);
-            let failure = sent.as_ref().err().map(|error| bar.suspend(|| Outcome::report(error)));
+            let failure =
+                sent.as_ref().err().map(|error| bar.suspend(|| ExitStatus::report(error)));
             self.update(|Receipt { skills, .. }| match sent {
-                Ok(sent) if counts => skills[index].record(sent),
+                Ok(sent) if record_all => skills[index].record(sent),
                 Ok(_) => {}
                 Err(error) => {
                     (skills[index].status, skills[index].error) =
                         (Status::Failed, Some(format!("{error:#}")))
                 }
             });
-            outcome.worsen(failure.unwrap_or_default());
-            if outcome == Outcome::Failure {
+            exit.worsen(failure.unwrap_or_default());
+            if exit == ExitStatus::Failure {
                 break;
             }
             bar.inc(1);
         }
-        outcome
+        exit
     }
 }
 

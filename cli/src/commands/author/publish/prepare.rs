@@ -8,13 +8,13 @@ use anyhow::{Result, bail};
 use skillpin_core::{Fields, Package, Severity, SkillName};
 
 use super::Args;
-use super::receipt::{PassedOver, Passing, Row, Status};
-use crate::project::{Copied, Installed};
+use super::receipt::{PassedOver, Row, SkipReason, Status};
+use crate::project::{CopyCertainty, Installed};
 use crate::skill::config::Config;
-use crate::skill::input::{Home, Input};
-use crate::skill::report::{self, Standard};
+use crate::skill::input::{Input, InputPath};
+use crate::skill::report::{self, Criteria};
 use crate::system::disk::{At, label};
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count, visible};
 
 #[derive(Default)]
@@ -24,36 +24,35 @@ pub struct Prepared {
     pub passed_over: Vec<PassedOver>,
     /// The `name` of each skill of the source, whether it is sent or not. `None` if it has none.
     pub names: Vec<Option<String>>,
-    pub outcome: Outcome,
+    pub exit: ExitStatus,
 }
 
 pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
     let installed = Installed::default();
-    let (skills, outcome) =
-        args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
-            let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
-            let name = fields.text("name").map(str::to_owned);
-            let is_copy = || match &input.home {
-                Home::Folder(folder) => {
-                    Ok::<_, anyhow::Error>(installed.find(folder)? == Some(Copied::Surely))
-                }
-                _ => Ok(false),
-            };
-            let reason = match () {
-                () if input.is_named => None,
-                // An installed copy is someone else's skill, or a past version of one's own.
-                () if is_copy()? => Some(Passing::Installed),
-                () if input.skill.within().is_some() && !args.paths.nested => Some(Passing::Nested),
-                () => fields.is_internal().then_some(Passing::Internal),
-            };
-            Ok(match reason {
-                Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
-                None => (name, Ok(row(&input, config, args.allow_credentials, spool)?)),
-            })
-        })?;
-    let mut prepared = Prepared { outcome, ..Prepared::default() };
+    let (skills, exit) = args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
+        let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
+        let name = fields.text("name").map(str::to_owned);
+        let is_copy = || match &input.origin {
+            InputPath::Folder(folder) => {
+                Ok::<_, anyhow::Error>(installed.find(folder)? == Some(CopyCertainty::Certain))
+            }
+            _ => Ok(false),
+        };
+        let reason = match () {
+            () if input.is_named => None,
+            // An installed copy is someone else's skill, or a past version of one's own.
+            () if is_copy()? => Some(SkipReason::Installed),
+            () if input.skill.within().is_some() && !args.paths.nested => Some(SkipReason::Nested),
+            () => fields.is_internal().then_some(SkipReason::Internal),
+        };
+        Ok(match reason {
+            Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
+            None => (name, Ok(row(&input, config, args.allow_credentials, spool)?)),
+        })
+    })?;
+    let mut prepared = Prepared { exit, ..Prepared::default() };
     for (name, skill) in skills {
-        if !matches!(skill, Err(PassedOver { reason: Passing::Installed, .. })) {
+        if !matches!(skill, Err(PassedOver { reason: SkipReason::Installed, .. })) {
             prepared.names.extend((name.is_some() || skill.is_ok()).then_some(name));
         }
         match skill {
@@ -61,7 +60,7 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
             Err(passed) => prepared.passed_over.push(passed),
         }
     }
-    let Prepared { rows, passed_over, outcome, .. } = &mut prepared;
+    let Prepared { rows, passed_over, exit, .. } = &mut prepared;
     tell_passed_over(passed_over);
     if rows.is_empty() && !passed_over.is_empty() {
         bail!(
@@ -69,8 +68,8 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
         );
     }
     rows.iter().flat_map(|row| &row.warnings).for_each(|it| terminal::warn(visible(it)));
-    refuse_namesakes(rows);
-    outcome.worsen(Outcome::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
+    fail_duplicate_names(rows);
+    exit.worsen(ExitStatus::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
     Ok(prepared)
 }
 
@@ -78,9 +77,9 @@ fn tell_passed_over(passed_over: &[PassedOver]) {
     let mut nested = 0;
     for PassedOver { path, reason } in passed_over {
         let why = match reason {
-            Passing::Installed => "which a lock pins",
-            Passing::Internal => "which is marked as internal",
-            Passing::Nested => {
+            SkipReason::Installed => "which a lock pins",
+            SkipReason::Internal => "which is marked as internal",
+            SkipReason::Nested => {
                 nested += 1;
                 continue;
             }
@@ -98,7 +97,7 @@ fn tell_passed_over(passed_over: &[PassedOver]) {
 fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) -> Result<Row> {
     let (path, left_out) = (input.skill.path().into(), input.skill.left_out().clone());
     let row = Row { path, left_out, ..Row::default() };
-    match admit(input, config, allow_credentials) {
+    match validate(input, config, allow_credentials) {
         Ok((package, name, warnings)) => {
             report::tell_left_out(input);
             let file = spool.join(package.digest().hex());
@@ -110,7 +109,7 @@ fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) ->
 }
 
 /// A skill must be valid by the defaults, as a registry asks, and pass by the settings too.
-fn admit<'a>(
+fn validate<'a>(
     input: &'a Input,
     config: &Config,
     allow_credentials: bool,
@@ -118,15 +117,15 @@ fn admit<'a>(
     let (package, name) = report::require_valid(input)?;
     let options = config.options();
     let report = input.skill.check(&options);
-    let standard = Standard {
+    let criteria = Criteria {
         hosts: options.hosts,
         strict: config.strict,
         quiet: true,
-        ..Standard::default()
+        ..Criteria::default()
     };
-    let meets_settings = || match config.path.as_ref().filter(|_| !standard.passes(&report)) {
+    let meets_settings = || match config.path.as_ref().filter(|_| !criteria.passes(&report)) {
         Some(settings) => {
-            terminal::tell(&report::faults(input, &report, &standard));
+            terminal::tell(&report::faults(input, &report, &criteria));
             Err(fault!("{} does not meet {}", visible(&report.path), visible(&label(settings))))
         }
         None => Ok(()),
@@ -142,8 +141,8 @@ fn admit<'a>(
         .findings
         .iter()
         .filter(|it| it.severity == Severity::Warning && it.rule != "git-ignored");
-    let warnings =
-        warnings.map(|it| format!("{}: {} [{}]", input.spot(&it.place).shown, it.message, it.rule));
+    let warnings = warnings
+        .map(|it| format!("{}: {} [{}]", input.position(&it.place).shown, it.message, it.rule));
     Ok((package, name, warnings.collect()))
 }
 
@@ -151,7 +150,7 @@ fn ensure_no_secret(input: &Input) -> Result<()> {
     let secrets = input.skill.secrets();
     let places = secrets
         .iter()
-        .map(|it| format!("\n  {}: {}", visible(&input.spot(&it.place).shown), it.what));
+        .map(|it| format!("\n  {}: {}", visible(&input.position(&it.place).shown), it.what));
     match places.collect::<String>() {
         places if places.is_empty() => Ok(()),
         places => Err(fault!(
@@ -162,7 +161,7 @@ fn ensure_no_secret(input: &Input) -> Result<()> {
 }
 
 /// Two different skills of one name would replace each other on every run, so neither is sent.
-fn refuse_namesakes(rows: &mut [Row]) {
+fn fail_duplicate_names(rows: &mut [Row]) {
     let mut variants: HashMap<_, HashMap<_, _>> = HashMap::new();
     for row in rows.iter().filter(|row| row.name.is_some()) {
         variants.entry(row.name.clone()).or_default().insert(row.digest, row.path.clone());

@@ -6,7 +6,7 @@ use serde::Serialize;
 use skillpin_api::{Access, Listing};
 use skillpin_core::{Digest, LeftOut, SkillName};
 
-use crate::system::terminal::{BAD, DOUBTFUL, FAINT, GOOD, count, one_line, visible};
+use crate::system::terminal::{BAD, FAINT, GOOD, WARNING, count, one_line, visible};
 
 /// What happened to one skill.
 #[derive(Default, Serialize)]
@@ -81,18 +81,18 @@ impl Receipt {
 #[derive(Serialize)]
 pub struct PassedOver {
     pub path: String,
-    pub reason: Passing,
+    pub reason: SkipReason,
 }
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Passing {
+pub enum SkipReason {
     Installed,
     Nested,
     Internal,
 }
 
-pub fn reach(followers: Option<u32>) -> String {
+pub fn followers_note(followers: Option<u32>) -> String {
     let agents = followers.filter(|agents| *agents > 0);
     let agents = agents.map(|agents| count(agents as usize, "following agent"));
     agents.map(|agents| format!(", which affects {agents}")).unwrap_or_default()
@@ -117,8 +117,8 @@ pub fn text(receipt: &Receipt) -> String {
                 (Status::Published | Status::Unchanged, Some(name), Some(digest)) => {
                     let version =
                         row.version.map(|number| format!("@{number}")).unwrap_or_default();
-                    let reach = reach(row.following_agents);
-                    format!("@{}/{name}{version} {digest}{reach}", receipt.publisher)
+                    let followers_note = followers_note(row.following_agents);
+                    format!("@{}/{name}{version} {digest}{followers_note}", receipt.publisher)
                 }
                 _ => row.path.clone(),
             };
@@ -133,8 +133,7 @@ pub fn text(receipt: &Receipt) -> String {
     }
     for name in receipt.missing.iter().flatten() {
         let publisher = visible(&receipt.publisher);
-        text +=
-            &format!("{DOUBTFUL}missing{DOUBTFUL:#} @{publisher}/{name} is not in the source\n");
+        text += &format!("{WARNING}missing{WARNING:#} @{publisher}/{name} is not in the source\n");
     }
     let skills = count(receipt.skills.len(), "skill");
     let dry = if receipt.dry_run { " This was a dry run." } else { "" };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use skillpin_api::{PublishOptions, Published};
 use skillpin_core::{Digest, Severity, SkillName};
 
-use super::receipt::{Row, Status, reach};
+use super::receipt::{Row, Status, followers_note};
 use crate::client::{Call, Client, Reference, Refused};
 use crate::system::disk::At;
 use crate::system::exit::fault;
@@ -71,7 +71,10 @@ fn explain(
     };
     if problem.code == "name_taken" {
         let why = format!("{skill} already exists with other content");
-        return fault!("{why}; pass --replace to make a new version{}", reach(followers()));
+        return fault!(
+            "{why}; pass --replace to make a new version{}",
+            followers_note(followers())
+        );
     } else if problem.code == "withdrawn" {
         return fault!(
             "{}",

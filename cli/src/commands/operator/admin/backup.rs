@@ -11,11 +11,11 @@ use super::{Remote, contents, defect_of, each_package, receipt};
 use crate::client::backup::{Backup, Header, Records};
 use crate::client::{Call, Client, Refused};
 use crate::system::disk;
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count};
 
 /// How often the records are read before a registry that keeps outrunning them is given up on.
-const READINGS: usize = 5;
+const MAX_ATTEMPTS: usize = 5;
 
 /// Copy a whole registry into a folder, while it goes on running
 #[derive(clap::Args)]
@@ -35,11 +35,11 @@ enum Fetched {
     Lost(Defect),
 }
 
-pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
+pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
     let (client, backup) = (remote.client()?, Backup::at(&args.folder));
     let name = backup.label();
     ensure!(
-        args.replace || !backup.is_whole(),
+        args.replace || !backup.is_complete(),
         "{name} already holds a backup; name a new folder, or pass --replace"
     );
     // A refusal comes before anything is made.
@@ -85,7 +85,7 @@ fn page(cursor: Option<String>) -> Call<'static> {
 }
 
 fn read_records(client: &Client, backup: &Backup) -> Result<Records> {
-    for _ in 0..READINGS {
+    for _ in 0..MAX_ATTEMPTS {
         match read_once(client, backup) {
             Err(error) if Refused::status_of(&error) == Some(409) => {}
             records => return records,

@@ -12,7 +12,7 @@ use super::{Remote, defect_of, each_package, store_package, stored_packages};
 use crate::client::backup::Backup;
 use crate::client::{Call, Client};
 use crate::skill::input::Inputs;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{count, table, word};
 
 /// Check every stored package against its digest, and the database against itself
@@ -33,10 +33,10 @@ struct Report {
     defects: Vec<Defect>,
 }
 
-pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
+pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
     let client = remote.client()?;
     let (backups, skills): (Vec<_>, Vec<_>) =
-        args.from.iter().cloned().partition(|path| Backup::at(path).is_whole());
+        args.from.iter().cloned().partition(|path| Backup::at(path).is_complete());
     let skills = Inputs::find(&skills, |_| false)?;
 
     let stored = stored_packages(&client)?;
@@ -49,14 +49,14 @@ pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
 
     let report = Report { packages: stored.len(), defects };
     remote.output.print(&report, |report| text(report, args.repair))?;
-    Ok(Outcome::fault_if(report.defects.iter().any(|it| it.state == DefectState::Broken)))
+    Ok(ExitStatus::fault_if(report.defects.iter().any(|it| it.state == DefectState::Broken)))
 }
 
 fn check_database(client: &Client, repair: bool) -> Result<Vec<Defect>> {
     let (mut defects, mut step) = (Vec::new(), Fsck { cursor: None, repair });
     loop {
         let found: Page<Defect> =
-            client.json(&Call::api(&["admin", "fsck"]).post(&step).repeatable())?;
+            client.json(&Call::api(&["admin", "fsck"]).post(&step).idempotent())?;
         defects.extend(found.items);
         step.cursor = found.next_cursor;
         if step.cursor.is_none() {
@@ -113,7 +113,7 @@ fn text(Report { packages, defects }: &Report, repairing: bool) -> String {
     });
     let of = |state| defects.iter().filter(move |defect| defect.state == state);
     let (broken, repaired) = (of(DefectState::Broken).count(), of(DefectState::Repaired).count());
-    let outcome = match (broken, repaired) {
+    let result = match (broken, repaired) {
         (0, 0) => "nothing is broken".into(),
         (_, 0) => format!("{broken} broken"),
         _ => format!("{repaired} repaired, {broken} still broken"),
@@ -126,5 +126,5 @@ fn text(Report { packages, defects }: &Report, repairing: bool) -> String {
         ""
     };
     let packages = count(*packages, "package");
-    format!("{}Checked {packages} and the database: {outcome}.\n{help}", table(rows))
+    format!("{}Checked {packages} and the database: {result}.\n{help}", table(rows))
 }

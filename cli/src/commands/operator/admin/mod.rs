@@ -12,7 +12,7 @@ use skillpin_core::{Digest, byte_size};
 use crate::client::backup::Summary;
 use crate::client::{Call, Client};
 use crate::commands::args::Remote;
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, count};
 
 pub const EXAMPLES: &str = "  \
@@ -38,7 +38,7 @@ enum Action {
     Fsck(fsck::Args),
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     match action {
         Action::Backup(args) => backup::run(&args, &remote),
         Action::Restore(args) => restore::run(&args, &remote),
@@ -47,7 +47,7 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
 }
 
 /// This many packages of up to this size fit a registry's memory together.
-const AT_ONCE: usize = 6;
+const MAX_PARALLEL: usize = 6;
 const SMALL_BYTES: u64 = 4 << 20;
 
 /// Does `work` for each digest and size, and gives what it found. It stops at the first failure.
@@ -60,7 +60,7 @@ fn each_package<T: Send>(
         packages.into_iter().partition(|(_, size)| *size <= SMALL_BYTES);
     let bar = terminal::progress(doing, small.len() + large.len());
     let one = |&(digest, _): &(Digest, u64)| work(digest).inspect(|_| bar.inc(1)).transpose();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(AT_ONCE).build()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(MAX_PARALLEL).build()?;
     let found: Vec<T> = pool.install(|| small.par_iter().filter_map(one).collect::<Result<_>>())?;
     found.into_iter().map(Ok).chain(large.iter().filter_map(one)).collect()
 }

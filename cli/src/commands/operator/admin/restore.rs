@@ -11,7 +11,7 @@ use super::{Remote, contents, each_package, receipt, store_package, stored_packa
 use crate::client::backup::{Backup, Records};
 use crate::client::{Call, Client};
 use crate::system::disk::label;
-use crate::system::exit::{Outcome, fault};
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count};
 
 /// Fill an empty registry from a backup, or go on with a restore that was interrupted
@@ -25,7 +25,7 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
+pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
     let backup = Backup::at(&args.folder);
     let records = backup.records()?;
     let summary = &records.summary;
@@ -42,7 +42,7 @@ pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
     let wanted =
         NewRestore { format: summary.header.format, backup: summary.digest, records: total };
     let Restore { restored } =
-        client.json(&Call::api(&["admin", "restore"]).put(&wanted).repeatable())?;
+        client.json(&Call::api(&["admin", "restore"]).put(&wanted).idempotent())?;
     if restored == total {
         let sentence = format!("{address} was already restored from {name}. Nothing was changed.");
         return remote.done(&receipt(summary, 0), &sentence);
@@ -55,17 +55,17 @@ pub fn run(args: &Args, remote: &Remote) -> Result<Outcome> {
 
 /// A backup with a hole is refused before the registry is touched.
 fn require_packages(backup: &Backup, records: &Records) -> Result<()> {
-    let lacking = each_package("Checking", records.summary.packages.clone(), |digest| {
+    let missing = each_package("Checking", records.summary.packages.clone(), |digest| {
         Ok(backup.package(digest)?.is_none().then_some(digest))
     })?;
-    lacking.iter().for_each(|digest| terminal::error(lack(backup, *digest)));
-    match lacking.len() {
+    missing.iter().for_each(|digest| terminal::error(missing_package(backup, *digest)));
+    match missing.len() {
         0 => Ok(()),
         number => Err(fault!("the backup lacks {}; nothing was changed", count(number, "package"))),
     }
 }
 
-fn lack(backup: &Backup, digest: Digest) -> anyhow::Error {
+fn missing_package(backup: &Backup, digest: Digest) -> anyhow::Error {
     fault!("{} is missing or damaged", label(&backup.package_path(digest)))
 }
 
@@ -75,7 +75,7 @@ fn send_packages(client: &Client, backup: &Backup, records: &Records) -> Result<
     let mut packages = records.summary.packages.clone();
     packages.retain(|digest, _| !there.contains(digest));
     let sent = each_package("Sending", packages, |digest| {
-        let bytes = backup.package(digest)?.ok_or_else(|| lack(backup, digest))?;
+        let bytes = backup.package(digest)?.ok_or_else(|| missing_package(backup, digest))?;
         store_package(client, digest, &bytes).map(Some)
     })?;
     Ok(sent.len())
@@ -85,7 +85,7 @@ fn send_records(client: &Client, records: &Records, restored: u64) -> Result<()>
     let summary = &records.summary;
     let bar = terminal::progress("Restoring", summary.records.values().sum::<u64>() as usize);
     let send = |batch: &mut RecordBatch| -> Result<()> {
-        client.bytes(&Call::api(&["admin", "restore", "records"]).post(batch).repeatable())?;
+        client.bytes(&Call::api(&["admin", "restore", "records"]).post(batch).idempotent())?;
         batch.offset += batch.records.drain(..).len() as u64;
         bar.set_position(batch.offset);
         Ok(())

@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::project::lock::Lock;
 use crate::skill::agent_definition::Definition;
 use crate::system::disk::{self, label};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::in_words;
 
 /// Make an agent from a Markdown definition whose frontmatter lists `skills:`
@@ -38,7 +38,7 @@ pub struct Args {
     mode: Mode,
 }
 
-pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<Outcome> {
+pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<ExitStatus> {
     let (file, definition) = (label(&args.file), Definition::read(&args.file)?);
     let name = args.name.as_ref().unwrap_or(&definition.name);
     let name = name.split([' ', '_']).collect::<Vec<_>>().join("-").to_ascii_lowercase();

@@ -10,7 +10,7 @@ use skillpin_core::byte_size;
 
 use crate::client::{Call, Client, Reference, Selector};
 use crate::commands::args::{Remote, day};
-use crate::system::exit::Outcome;
+use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, in_words};
 
 pub const EXAMPLES: &str = "  \
@@ -109,7 +109,7 @@ fn route<'a>(agent: &str, parts: &[&str]) -> Call<'a> {
     Call::api(&[&["agents", agent], parts].concat())
 }
 
-pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
+pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = match &action {
         Action::Add { skill, .. } | Action::Remove { skill, .. } => remote.client_for(skill)?,
         _ => remote.client()?,
@@ -166,17 +166,17 @@ pub fn run(Args { action, remote }: Args) -> Result<Outcome> {
     }
 }
 
-fn show(remote: &Remote, agent: &Agent) -> Result<Outcome> {
+fn show(remote: &Remote, agent: &Agent) -> Result<ExitStatus> {
     remote.output.print(agent, text::skills)?;
-    Ok(Outcome::Fine)
+    Ok(ExitStatus::Success)
 }
 
-fn create(remote: &Remote, client: &Client, wanted: &NewAgent) -> Result<Outcome> {
+fn create(remote: &Remote, client: &Client, wanted: &NewAgent) -> Result<ExitStatus> {
     issued(remote, &client.json(&Call::api(&["agents"]).post(wanted))?)
 }
 
 /// Only the token goes to stdout, so that a script can keep it.
-fn issued(remote: &Remote, agent: &IssuedAgent) -> Result<Outcome> {
+fn issued(remote: &Remote, agent: &IssuedAgent) -> Result<ExitStatus> {
     terminal::tell(&text::skills(&agent.details));
     terminal::tell("Keep this token now: it is never shown again.\n");
     remote.done(agent, &agent.token)
