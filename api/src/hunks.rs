@@ -1,54 +1,36 @@
 //! Comparing two texts line by line.
 
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
+use similar::{Algorithm, Change, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
 
 use crate::{DiffLine, Hunk, LineKind};
 
-/// How many unchanged lines stand on each side of a change.
-const CONTEXT: u32 = 3;
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT: usize = 3;
 
 impl Hunk {
-    /// The lines that differ, their endings included.
+    /// The hunks of a line diff. Only `\n` ends a line, and each line keeps its ending.
+    ///
+    /// It needs no clock, so it runs on wasm: `similar` caps its Myers search by the input's size,
+    /// and accepts a longer diff instead of taking quadratic time.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
-        let input = InternedInput::new(old, new);
-        // This Myers gives up on the shortest diff before it would take quadratic time.
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
-        diff.postprocess_no_heuristic(&input);
-        let line = |kind, old: Option<u32>, new: Option<u32>| {
-            let token = match old {
-                Some(index) => input.before[index as usize],
-                None => input.after[new.unwrap_or(0) as usize],
-            };
-            let (old, new) = (old.map(|index| index + 1), new.map(|index| index + 1));
-            DiffLine { kind, old, new, text: input.interner[token].into() }
+        let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let hunk = |group: Vec<DiffOp>| {
+            let changes = group.iter().flat_map(|op| op.iter_changes(&old, &new));
+            Self { lines: changes.map(line).collect() }
         };
-        let same = |old: Range<u32>, new: u32| {
-            old.zip(new..).map(|(old, new)| line(LineKind::Same, Some(old), Some(new)))
-        };
-
-        let changes: Vec<_> = diff.hunks().collect();
-        let near = |a: &imara_diff::Hunk, b: &imara_diff::Hunk| {
-            b.before.start - a.before.end <= 2 * CONTEXT
-        };
-        let hunk = |group: &[imara_diff::Hunk]| {
-            let lead = group[0].before.start.min(CONTEXT);
-            let (mut old, mut new) = (group[0].before.start - lead, group[0].after.start - lead);
-            let mut lines = Vec::new();
-            for change in group {
-                lines.extend(same(old..change.before.start, new));
-                lines.extend(
-                    change.before.clone().map(|at| line(LineKind::Removed, Some(at), None)),
-                );
-                lines.extend(change.after.clone().map(|at| line(LineKind::Added, None, Some(at))));
-                (old, new) = (change.before.end, change.after.end);
-            }
-            lines.extend(same(old..(old + CONTEXT).min(input.before.len() as u32), new));
-            Self { lines }
-        };
-        changes.chunk_by(near).map(hunk).collect()
+        let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+        group_diff_ops(operations, CONTEXT).into_iter().map(hunk).collect()
     }
+}
+
+fn line(change: Change<&str>) -> DiffLine {
+    let kind = match change.tag() {
+        ChangeTag::Equal => LineKind::Same,
+        ChangeTag::Delete => LineKind::Removed,
+        ChangeTag::Insert => LineKind::Added,
+    };
+    let [old, new] = [change.old_index(), change.new_index()].map(|index| Some(index? as u32 + 1));
+    DiffLine { kind, old, new, text: change.value().into() }
 }
 
 #[cfg(test)]
@@ -62,6 +44,14 @@ mod tests {
         let texts = |hunk: &Hunk| hunk.lines.iter().map(|line| &*line.text).collect::<String>();
         let texts: Vec<_> = hunks.iter().map(texts).collect();
         assert_eq!(texts, ["2\n3\n4\n5\nfive\n6\n7\n8\n", "17\n18\n19\n20\n20"]);
+    }
+
+    /// The registry compares files of up to 100,000 lines. A quadratic search takes minutes here.
+    #[test]
+    fn repeated_lines_do_not_take_quadratic_time() {
+        let start = std::time::Instant::now();
+        assert!(!Hunk::between(&"a\n".repeat(100_000), &"a\nb\n".repeat(50_000)).is_empty());
+        assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
     }
 
     #[test]
