@@ -1,64 +1,51 @@
 //! Where a registry is.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
-use ureq::http::Uri;
+use url::{Host, Url};
 
 /// A registry's origin, in one spelling, so that a token is saved and found under the same key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
-pub struct Address {
-    secure: bool,
-    host: String,
-    /// `None` for the scheme's own.
-    port: Option<u16>,
-}
+pub struct Address(Url);
+
+const WRONG: &str = "a registry's address looks like https://skills.example.com";
 
 impl Address {
-    /// The origin of a URL, and the path that follows it.
-    pub fn split(url: &str) -> Result<(Self, String)> {
-        let wrong = "a registry's address looks like https://skills.example.com";
-        let uri: Uri = url.trim().parse().ok().context(wrong)?;
-        let authority = uri.authority().context(wrong)?;
-        ensure!(!authority.as_str().contains('@'), "a registry's address must hold no credentials");
-        let host = authority.host().to_ascii_lowercase();
-        let port = authority.port_u16();
-        ensure!(
-            !host.is_empty() && (port.is_some() || host.len() == authority.as_str().len()),
-            wrong
-        );
-        let secure = match uri.scheme_str() {
-            None => !is_loopback(&host),
-            Some(scheme) => {
-                ensure!(matches!(scheme, "http" | "https"), wrong);
-                scheme == "https"
-            }
-        };
-        let port = port.filter(|&port| port != if secure { 443 } else { 80 });
-        Ok((Self { secure, host, port }, uri.path().trim_end_matches('/').into()))
+    /// Splits a URL into its origin and its path. A bare host gets HTTPS, or HTTP if it is loopback.
+    pub fn split(text: &str) -> Result<(Self, String)> {
+        let text = text.trim();
+        if !text.contains("://") {
+            ensure!(!text.trim_end_matches('/').contains('/'), WRONG);
+            let plain = Self::split(&format!("http://{text}"))?;
+            let is_local = plain.0.is_loopback();
+            return if is_local { Ok(plain) } else { Self::split(&format!("https://{text}")) };
+        }
+        let url = Url::parse(text).ok().context(WRONG)?;
+        ensure!(!url.authority().contains('@'), "a registry's address must hold no credentials");
+        ensure!(matches!(url.scheme(), "http" | "https"), WRONG);
+        Ok((Self(url.join("/")?), url.path().trim_end_matches('/').into()))
     }
 
     pub fn host(&self) -> &str {
-        &self.host
+        self.0.host_str().unwrap_or_default()
     }
 
     pub fn is_loopback(&self) -> bool {
-        is_loopback(&self.host)
+        match self.0.host() {
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            host => host == Some(Host::Domain("localhost")),
+        }
     }
 
-    /// Whether others on the network could read what is sent there.
+    /// Whether requests would cross the network unencrypted.
     pub fn is_exposed(&self) -> bool {
-        !self.secure && !self.is_loopback()
+        self.0.scheme() == "http" && !self.is_loopback()
     }
-}
-
-fn is_loopback(host: &str) -> bool {
-    host == "localhost"
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 impl FromStr for Address {
@@ -73,8 +60,7 @@ impl FromStr for Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}://{}", if self.secure { "https" } else { "http" }, self.host)?;
-        self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
+        f.write_str(&self.0.origin().ascii_serialization())
     }
 }
 
@@ -101,6 +87,9 @@ mod tests {
         for (typed, meant) in [
             ("https://Skills.Example.com:443/", "https://skills.example.com"),
             (" skills.example.com\n", "https://skills.example.com"),
+            ("skills.example.com:80", "https://skills.example.com:80"),
+            ("https://bücher.example?tab=files#top", "https://xn--bcher-kva.example"),
+            ("localhost:443", "http://localhost:443"),
             ("127.0.0.1:8787", "http://127.0.0.1:8787"),
             ("http://[::1]:8787/", "http://[::1]:8787"),
         ] {
@@ -110,9 +99,15 @@ mod tests {
 
     #[test]
     fn is_an_origin_and_nothing_more() {
-        for wrong in
-            ["", "ftp://a.test", "https://me:pw@a.test", "https://a.test/@pub", "a.test:99999"]
-        {
+        for wrong in [
+            "",
+            "ftp://a.test",
+            "https://me:pw@a.test",
+            "https://a.test/@pub",
+            "a.test:99999",
+            "/a.test",
+            "me@a.test",
+        ] {
             assert!(wrong.parse::<Address>().is_err(), "{wrong}");
         }
     }

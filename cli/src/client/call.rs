@@ -31,8 +31,9 @@ impl<'a> Call<'a> {
 
     /// As [`Self::new`], after a path that is taken from a URL.
     pub fn below(path: &str, parts: &[&str]) -> Self {
-        let target =
-            parts.iter().fold(path.into(), |path, part| format!("{path}/{}", encoded(part)));
+        let target = parts.iter().fold(path.into(), |path, part| {
+            format!("{path}/{}", utf8_percent_encode(part, RESERVED))
+        });
         Self { method: Method::GET, target, body: None, idempotent: true, key: None }
     }
 
@@ -51,11 +52,10 @@ impl<'a> Call<'a> {
 
     /// Adds the fields of `query` that have a value.
     pub fn query(mut self, query: &impl Serialize) -> Self {
-        let fields = serde_json::to_value(query).expect("a query is plain data");
-        for (name, value) in fields.as_object().into_iter().flatten().filter(|it| !it.1.is_null()) {
-            let separator = if self.target.contains('?') { '&' } else { '?' };
-            let value = value.as_str().map_or_else(|| value.to_string(), encoded);
-            self.target += &format!("{separator}{name}={value}");
+        let fields = serde_urlencoded::to_string(query).expect("a query is a flat struct");
+        if !fields.is_empty() {
+            self.target.push(if self.target.contains('?') { '&' } else { '?' });
+            self.target += &fields;
         }
         self
     }
@@ -102,6 +102,31 @@ impl<'a> Call<'a> {
     }
 }
 
-fn encoded(text: &str) -> String {
-    utf8_percent_encode(text, RESERVED).to_string()
+#[cfg(test)]
+mod tests {
+    use skillpin_api::{Access, InvitationQuery, ListingQuery, PageQuery, PublishOptions, Sort};
+    use skillpin_core::HostId;
+
+    use super::*;
+
+    #[test]
+    fn a_query_has_only_the_fields_that_are_set() {
+        let call = || Call::new(&["a b"]);
+        assert_eq!(call().query(&InvitationQuery::default()).target, "/a%20b");
+
+        let (q, host, sort) = (Some("c++ & é".into()), Some(HostId::ClaudeCode), Some(Sort::Name));
+        let search = call().query(&ListingQuery { q, host, sort, ..ListingQuery::default() });
+        assert_eq!(
+            search.query(&PageQuery { cursor: None, limit: Some(5) }).target,
+            "/a%20b?q=c%2B%2B+%26+%C3%A9&host=claude-code&sort=name&limit=5"
+        );
+
+        let (access, store_description) = (Some(Access::Open), Some(String::new()));
+        let options =
+            PublishOptions { replace: true, access, store_description, ..Default::default() };
+        assert_eq!(
+            call().query(&options).target,
+            "/a%20b?replace=true&access=open&store_description="
+        );
+    }
 }

@@ -9,6 +9,7 @@ use icu_collator::CollatorBorrowed;
 use icu_locale_core::Locale;
 use skillpin_core::limits::{ARCHIVE_BYTES, ARCHIVE_ENTRIES};
 use skillpin_core::{byte_size, foreign_hash};
+use walkdir::WalkDir;
 
 use crate::system::disk::{At, label};
 
@@ -27,21 +28,17 @@ impl Tree {
     /// `skip` gets the name of each folder. No link is followed, except `root` itself.
     pub fn list(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Self> {
         let (mut nodes, mut skipped) = (BTreeMap::new(), Vec::new());
-        let mut waiting = vec![(root.to_owned(), String::new())];
-        while let Some((folder, prefix)) = waiting.pop() {
-            for entry in fs::read_dir(&folder).at("read", &folder)? {
-                let entry = entry.at("read", &folder)?;
-                let name = entry.file_name().to_string_lossy().into_owned();
-                let metadata = entry.metadata().at("read", &entry.path())?;
-                if !metadata.is_dir() {
-                    nodes.insert(format!("{prefix}{name}"), metadata);
-                } else if skip(&name) {
-                    skipped.push(format!("{prefix}{name}"));
-                } else {
-                    waiting.push((entry.path(), format!("{prefix}{name}/")));
-                }
-                ensure!(nodes.len() <= ARCHIVE_ENTRIES, "{} holds too many files", label(root));
+        let mut walk = WalkDir::new(root).min_depth(1).into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = entry.or_else(walk_error)?;
+            let path = label(entry.path().strip_prefix(root)?);
+            if !entry.file_type().is_dir() {
+                nodes.insert(path, entry.metadata().or_else(walk_error)?);
+            } else if skip(&entry.file_name().to_string_lossy()) {
+                skipped.push(path);
+                walk.skip_current_dir();
             }
+            ensure!(nodes.len() <= ARCHIVE_ENTRIES, "{} holds too many files", label(root));
         }
         Ok(Self { root: root.into(), nodes, skipped })
     }
@@ -67,6 +64,12 @@ impl Tree {
         }
         Ok(files)
     }
+}
+
+/// Words a `walkdir` error like every other I/O error.
+fn walk_error<T>(error: walkdir::Error) -> Result<T> {
+    let path = error.path().map(Path::to_owned).unwrap_or_default();
+    Err(error.into_io_error().expect("only a walk that follows links can loop")).at("read", &path)
 }
 
 pub fn borrowed(files: &Files) -> impl Iterator<Item = (&str, &[u8])> {

@@ -15,6 +15,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use serde::Serialize;
 pub use skillpin_core::visible;
+use unicode_width::UnicodeWidthStr;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -168,11 +169,14 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
     let rows: Vec<_> =
         rows.into_iter().map(|row| row.map(|it| visible(&it).into_owned())).collect();
     let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
+        rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH)
     });
     let line = |row: &[String; N]| {
         let cells = row.iter().zip(widths).filter(|(_, width)| *width > 0);
-        let cells: Vec<_> = cells.map(|(cell, width)| format!("{cell:width$}")).collect();
+        let pad = |(cell, width): (&String, usize)| {
+            cell.clone() + &" ".repeat(width.saturating_sub(cell.width()))
+        };
+        let cells: Vec<_> = cells.map(pad).collect();
         format!("{}\n", cells.join("  ").trim_end())
     };
     rows.iter().map(line).collect()
@@ -210,6 +214,12 @@ mod tests {
     #[test]
     fn lines_keep_their_layout_and_lose_their_controls() {
         assert_eq!(visible_lines("a\tb\r\nc\rd\x1b[2J\n"), "a\tb\r\nc\\rd\\u{1b}[2J\n");
+    }
+
+    #[test]
+    fn a_table_aligns_wide_characters_and_drops_empty_columns() {
+        let rows = [["日本", "", "a"], ["abc", "", "b"]].map(|row| row.map(String::from));
+        assert_eq!(table(rows), "日本  a\nabc   b\n");
     }
 
     #[test]

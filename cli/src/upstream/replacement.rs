@@ -1,12 +1,13 @@
 //! What replacing or removing an installed folder would keep, and what it would lose.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use skillpin_core::Package;
 
 use super::sources::Fetcher;
-use crate::project::inspect::{self, Change, normalize};
+use crate::project::inspect::{self, Change, Changed, normalize};
 use crate::project::lock::Pin;
 use crate::project::{
     DiskCopy, Project, in_litter, is_local, is_repository, local_part, path_prefixes,
@@ -17,14 +18,31 @@ use crate::system::terminal::{self, in_words, visible};
 
 #[derive(Default)]
 pub struct Replacement {
-    /// The files and folders that no package would have. They move into the new folder.
+    /// Local files and folders, such as `.env`, that are moved into the new folder.
     pub kept: BTreeSet<String>,
-    /// What cannot be fetched again, and so goes only with `--force`.
+    /// Descriptions of what cannot be fetched again. Discarding it needs `--force`.
     pub lost: Vec<String>,
+    /// How the folder differs from the new package, if that is also the one it was installed from.
+    changes: Option<Vec<Changed>>,
+}
+
+/// The paths of a folder that a package made from it would leave out.
+struct LeftOutPaths(BTreeSet<String>);
+
+impl LeftOutPaths {
+    fn read(folder: &Path) -> Result<Self> {
+        let skill = Folder::source(folder)?.read()?;
+        Ok(Self(skill.left_out().keys().map(|it| it.trim_end_matches('/').into()).collect()))
+    }
+
+    /// The outermost part of `path` that an ignore file or its name leaves out.
+    fn prefix_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path_prefixes(path).find(|part| self.0.contains(&normalize(part))).or(local_part(path))
+    }
 }
 
 impl Replacement {
-    /// `held` was installed for `pin`, and `new` takes its place. `None` removes it.
+    /// Plans to replace `on_disk`, which was installed for `pin`, with `new`. `None` removes it.
     pub fn plan(
         fetcher: &Fetcher,
         pin: &Pin,
@@ -35,64 +53,59 @@ impl Replacement {
             let lost = on_disk.path.exists().then(|| "the file that is there".into());
             return Ok(Self { lost: Vec::from_iter(lost), ..Self::default() });
         };
-        let source = Folder::source(&on_disk.path)?.read()?;
-        let left_out: BTreeSet<_> =
-            source.left_out().keys().map(|it| it.trim_end_matches('/')).collect();
-        let extra_part = |path: &'_ str| {
-            let ignored = path_prefixes(path).find(|part| left_out.contains(&*normalize(part)));
-            ignored.or(local_part(path)).map(String::from)
+        let left_out = LeftOutPaths::read(&on_disk.path)?;
+        let old = installed_package(fetcher, pin, on_disk, &left_out)?;
+        let (old_paths, new_paths) = (paths(old.as_ref()), paths(new));
+        let is_extra = |path: &str| {
+            left_out.prefix_of(path).is_some() && !old_paths.contains(&normalize(path))
         };
-
-        // After a pull, a folder that git ignores still holds the version that was pinned before.
-        let is_version = |package: &Package| fetcher.is_version(pin, package.digest());
-        let mut old = on_disk.package.clone().filter(is_version);
-        if old.is_none() && !on_disk.is_vacant() {
-            old = on_disk.package_without(|path| extra_part(path).is_some())?.filter(is_version);
-            old = old.or_else(|| fetcher.package(pin, &[]).ok());
-        }
-        let old_paths = paths(old.as_ref());
-        let is_extra =
-            |path: &str| extra_part(path).is_some() && !old_paths.contains(&normalize(path));
 
         let mut plan = Self::default();
         if !on_disk.is_vacant() {
             let files = old.iter().flat_map(Package::files).map(|file| (file.path, file.bytes));
-            let changes = inspect::changes(files, on_disk)?.into_iter();
+            let changes = inspect::changes(files, on_disk)?;
             let edits =
-                changes.filter(|it| it.change != Change::LineEndings && !is_extra(&it.path));
+                changes.iter().filter(|it| it.change != Change::LineEndings && !is_extra(&it.path));
             plan.lost
                 .extend(edits.map(|it| format!("{} ({})", it.path, terminal::word(it.change))));
+            let is_same = old.as_ref().zip(new).is_some_and(|(a, b)| a.digest() == b.digest());
+            plan.changes = is_same.then_some(changes);
         }
-        // Of a link, only the link goes.
+        // Replacing a symlink leaves its target alone.
         if on_disk.path.is_symlink() {
             return Ok(plan);
         }
-        let new_paths = paths(new);
-        let holds_any = |paths: &BTreeSet<String>, part: &str| {
-            let (part, folder) = (normalize(part), normalize(part) + "/");
-            paths.contains(&part)
-                || paths.range(folder.clone()..).next().is_some_and(|it| it.starts_with(&folder))
-        };
         for path in tree.nodes.keys().chain(&tree.skipped).filter(|path| is_extra(path)) {
-            let whole = extra_part(path)
-                .filter(|it| !holds_any(&old_paths, it) && !holds_any(&new_paths, it));
-            match whole {
-                Some(whole) => drop(plan.kept.insert(whole)),
-                None if holds_any(&new_paths, path)
-                    || path_prefixes(path).any(|it| new_paths.contains(it)) =>
-                {
-                    plan.lost.push(format!("{path} (the package has this name)"));
-                }
-                None => drop(plan.kept.insert(path.clone())),
-            }
+            // A left-out folder moves whole, unless a package has files in it too.
+            let is_unshared = |it: &&str| !uses(&old_paths, it) && !uses(&new_paths, it);
+            plan.keep(path, left_out.prefix_of(path).filter(is_unshared), &new_paths);
         }
-        // A name that is not Unicode has been changed by reading it, and cannot be found to be moved.
+        // A name that is not valid Unicode was altered when it was listed, so it cannot be moved.
         plan.discard(|path| on_disk.path.join(path).symlink_metadata().is_err());
         if new.is_none() {
             plan.discard(|path| !in_litter(path) || is_repository(path));
             plan.kept.clear();
         }
         Ok(plan)
+    }
+
+    /// Keeps `whole`, or else `path` alone. It is lost if the new package needs its name.
+    fn keep(&mut self, path: &str, whole: Option<&str>, new_paths: &BTreeSet<String>) {
+        let collides =
+            || uses(new_paths, path) || path_prefixes(path).any(|it| new_paths.contains(it));
+        if whole.is_none() && collides() {
+            self.lost.push(format!("{path} (the package has this name)"));
+        } else {
+            self.kept.insert(whole.unwrap_or(path).into());
+        }
+    }
+
+    /// Whether the folder already has the new package's files, and otherwise only files that are kept.
+    pub fn changes_no_file(&self) -> bool {
+        let is_kept = |it: &Changed| {
+            it.change == Change::Added && path_prefixes(&it.path).any(|it| self.kept.contains(it))
+        };
+        self.lost.is_empty() && self.changes.as_ref().is_some_and(|all| all.iter().all(is_kept))
     }
 
     /// For a folder that is to pass `verify`: what that would not accept, or warn of as litter, goes.
@@ -129,10 +142,31 @@ impl Replacement {
         };
         (!self.lost.is_empty()).then(|| visible(&warning).into_owned())
     }
+}
 
-    pub fn keeps(&self, path: &str) -> bool {
-        path_prefixes(path).any(|part| self.kept.contains(part))
+/// The package that the folder was installed from, against which local edits are found.
+///
+/// It need not be the pinned one: after a pull, a git-ignored folder still has the previous version.
+fn installed_package(
+    fetcher: &Fetcher,
+    pin: &Pin,
+    on_disk: &DiskCopy,
+    left_out: &LeftOutPaths,
+) -> Result<Option<Package>> {
+    let is_version = |package: &Package| fetcher.is_version(pin, package.digest());
+    let exact = on_disk.package.clone().filter(is_version);
+    if exact.is_some() || on_disk.is_vacant() {
+        return Ok(exact);
     }
+    let without_extras = on_disk.package_without(|path| left_out.prefix_of(path).is_some())?;
+    Ok(without_extras.filter(is_version).or_else(|| fetcher.package(pin, &[]).ok()))
+}
+
+/// Whether `paths` has a file or a folder called `name`.
+fn uses(paths: &BTreeSet<String>, name: &str) -> bool {
+    let (file, folder) = (normalize(name), normalize(name) + "/");
+    paths.contains(&file)
+        || paths.range(folder.clone()..).next().is_some_and(|it| it.starts_with(&folder))
 }
 
 fn paths(package: Option<&Package>) -> BTreeSet<String> {

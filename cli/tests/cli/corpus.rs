@@ -1,4 +1,4 @@
-//! Real skills. This runs when `SKILLPIN_CORPUS` names the corpus.
+//! Real skills. Set `SKILLPIN_CORPUS` to the corpus file, and pass `--include-ignored`.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -15,10 +15,9 @@ for folder in sys.argv[1:]:
     print(package.digest(package.files_of(pathlib.Path(folder))))";
 
 #[test]
+#[ignore = "needs SKILLPIN_CORPUS"]
 fn every_skill_gets_a_report_and_the_second_implementations_digest() {
-    let Some(corpus) = std::env::var_os("SKILLPIN_CORPUS") else {
-        return eprintln!("skipped: SKILLPIN_CORPUS is not set");
-    };
+    let corpus = std::env::var_os("SKILLPIN_CORPUS").expect("SKILLPIN_CORPUS must name the corpus");
     let at = Sandbox::new();
     let mut folders = Vec::new();
     for line in BufReader::new(GzDecoder::new(File::open(corpus).unwrap())).lines() {

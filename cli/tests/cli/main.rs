@@ -10,6 +10,7 @@ mod fix;
 mod folders;
 mod harness;
 mod hash;
+mod help;
 mod hosts;
 mod ignored;
 mod inputs;

@@ -160,8 +160,7 @@ fn require_known(format: u32) -> Result<()> {
 }
 
 fn digest_of(hash: Sha256) -> Digest {
-    let hex: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    Digest::from_hex(&hex).expect("a SHA-256 has 64 digits")
+    Digest::from_hex(&hex::encode(hash.finalize())).expect("a SHA-256 has 64 digits")
 }
 
 /// A file that is being written, under a name that is not yet the backup's.

@@ -4,9 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::Digest;
 
-use crate::project::inspect::{self, Change};
 use crate::project::lock::{Entry, Pin};
-use crate::project::{DiskCopy, Project, ScopeArg, Writer};
+use crate::project::{DiskCopy, Project, ScopeArg, Writer, inspect};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, BAD, FAINT, GOOD, Output, WARNING, in_words, visible};
 use crate::upstream::{Fetcher, Replacement};
@@ -116,9 +115,7 @@ fn stage(
         if args.force {
             plan.clean(on_disk);
         }
-        let changes = inspect::changes(package.files().map(|it| (it.path, it.bytes)), on_disk)?;
-        let has_files = changes.iter().all(|it| it.change == Change::Added && plan.keeps(&it.path));
-        if !(has_files && has_modes && plan.lost.is_empty()) {
+        if !(has_modes && plan.changes_no_file()) {
             plan.authorize(project, on_disk, args.force)?;
             plans.push((on_disk, plan));
         }

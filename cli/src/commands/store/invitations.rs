@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use skillpin_api::{Invitation, InvitationLink, NewInvitation, Role};
+use skillpin_api::{Invitation, InvitationLink, InvitationQuery, NewInvitation, Role};
 
 use crate::client::{Call, publisher_name};
 use crate::commands::args::{Remote, day, lifetime, roles, row_id};
@@ -55,8 +55,8 @@ pub fn run(Args { action, publisher, remote }: Args) -> Result<ExitStatus> {
     let invitations = Call::api(&["invitations"]);
     match action {
         Action::List => {
-            let all =
-                client.items(&invitations.query(&json!({ "publisher": publisher })), usize::MAX)?;
+            let query = InvitationQuery { publisher, ..InvitationQuery::default() };
+            let all = client.items(&invitations.query(&query), usize::MAX)?;
             remote.list(&all, ["ID", "FOR", "BY", "EXPIRES"], |it: &Invitation| {
                 [it.id.to_string(), purpose(it), it.invited_by.clone(), day(&it.expires_at)]
             })

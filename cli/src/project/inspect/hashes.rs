@@ -27,7 +27,7 @@ pub fn language_of(
         let is_script = |path: &str| files[path].starts_with(b"#!");
         let is_it = |modes: &dyn Fn(&str) -> bool| {
             let id = git_tree(files.keys().map(|path| (&**path, &**path)).collect(), files, modes);
-            id.iter().map(|byte| format!("{byte:02x}")).collect::<String>() == hash
+            hex::encode(id) == hash
         };
         return Ok((is_it(executable) || is_it(&is_script)).then_some(ENGLISH));
     }
