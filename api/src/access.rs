@@ -2,17 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Who may see a skill's listing, and who may have its package. Each is wider than the one before.
+/// Who may see a skill's listing and download its package, from narrowest to widest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Access {
-    /// The listing and the package need a right.
+    /// Only members and grantees see the listing and download the package.
     #[default]
     Private,
-    /// Anyone sees the listing; the package needs a right.
+    /// Anyone sees the listing. Only members and grantees download the package.
     Listed,
-    /// Anyone has both.
+    /// Anyone sees the listing and downloads the package.
     Open,
 }
 

@@ -1,10 +1,10 @@
-//! Accounts, and the ways into one.
+//! Accounts, invitations and sign-up.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Membership, Role, form};
 
-/// A person, or a program that acts alone.
+/// The account of a person or a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Account {
@@ -20,12 +20,14 @@ pub struct Account {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AccountUpdate {
-    /// Disabling ends its tokens, sessions, links and agents' tokens, and enabling brings none back.
+    /// Disabling revokes the account's tokens, sessions, invitations and agent tokens. Enabling
+    /// does not restore them.
     #[serde(deserialize_with = "form::flag")]
     pub disabled: bool,
 }
 
-/// A one-time link to make. With neither `publisher` nor `account`, it gives a plain account.
+/// A request to create a one-time invitation link. Without `publisher` or `account`, the link only
+/// creates an account.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -33,44 +35,44 @@ pub struct NewInvitation {
     /// Whoever uses the link joins this publisher.
     #[serde(deserialize_with = "form::optional")]
     pub publisher: Option<String>,
-    /// Their role in it; `reader` by default.
+    /// Their role in the publisher; `reader` by default.
     #[serde(deserialize_with = "form::optional")]
     pub role: Option<Role>,
-    /// The link signs in to this existing account. Only the operator may make such a link.
+    /// Makes it a recovery link for this existing account. Only the operator may set this.
     #[serde(deserialize_with = "form::optional")]
     pub account: Option<String>,
-    /// Seconds until it expires: 7 days by default, 30 at most, and never past the caller's token.
+    /// Seconds until it expires: 7 days by default, 30 at most, and never after the caller's token.
     #[serde(deserialize_with = "form::scalar")]
     pub expires_in: Option<u32>,
 }
 
-/// A link that has not been used, without its secret.
+/// An unused invitation, without its secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Invitation {
     pub id: u64,
     pub publisher: Option<String>,
     pub role: Option<Role>,
-    /// The account that it recovers.
+    /// The account that it recovers, if it is a recovery link.
     pub account: Option<String>,
     pub invited_by: String,
     pub created_at: String,
     pub expires_at: String,
 }
 
-/// Which links to list.
+/// Which invitations to list.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct InvitationQuery {
-    /// This publisher's. Without it, those that belong to no publisher.
+    /// List this publisher's invitations. Without it, list those that have no publisher.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub publisher: Option<String>,
     #[serde(flatten)]
     pub page: crate::PageQuery,
 }
 
-/// A link that has just been made. It holds a secret, so it cannot be printed.
+/// A new invitation, with its secret link.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct InvitationLink {
@@ -80,7 +82,7 @@ pub struct InvitationLink {
     pub url: String,
 }
 
-/// Uses an invitation, or signs up where that is open. It holds a secret, so it cannot be printed.
+/// A request to accept an invitation, or to sign up where sign-up is open.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -88,17 +90,18 @@ pub struct Join {
     /// The link, or the secret at its end.
     #[serde(deserialize_with = "form::optional")]
     pub invitation: Option<String>,
-    /// The name of a new account. Leave it out to join as the signed-in caller, or to recover one.
+    /// The name for a new account. Omit it to join as the signed-in caller, or to recover an
+    /// account.
     #[serde(deserialize_with = "form::optional")]
     pub name: Option<String>,
 }
 
-/// The outcome of a [`Join`]. It holds a secret, so it cannot be printed.
+/// The response to a request to join.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Joined {
     pub account: String,
     pub membership: Option<Membership>,
-    /// A token with every scope for a new or recovered account, shown this once.
+    /// For a new or recovered account: a token with every scope. It is never shown again.
     pub token: Option<String>,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use skillpin_core::Digest;
 
-/// The format that backups are written in. It goes up with every new kind of record or field.
+/// The current backup format version. Increase it for every new record kind or field.
 pub const BACKUP_FORMAT: u32 = 2;
 
 /// One line of a backup: an account, a skill, a grant and so on.
@@ -16,7 +16,7 @@ pub struct Record {
     pub fields: Map<String, Value>,
 }
 
-/// Some of a registry's records. Each comes after all that it refers to.
+/// One page of a registry's records. A record comes after every record that it refers to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RecordPage {
@@ -26,14 +26,14 @@ pub struct RecordPage {
     pub next_cursor: Option<String>,
 }
 
-/// A backup to restore.
+/// A request to start or resume a restore.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NewRestore {
     pub format: u32,
-    /// The digest on its last line.
+    /// The digest on the backup's last line.
     pub backup: Digest,
-    /// How many records it has.
+    /// The number of records in the backup.
     pub records: u64,
 }
 
@@ -48,17 +48,17 @@ pub struct RecordBatch {
 }
 
 impl RecordBatch {
-    /// The most records in one.
+    /// The maximum number of records in a batch.
     pub const RECORDS: usize = 200;
-    /// The most that one may take as JSON.
+    /// The maximum size of a batch as JSON.
     pub const BYTES: usize = 1 << 20;
 }
 
-/// How far a restore has come.
+/// The progress of a restore.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Restore {
-    /// How many records are in. The registry opens with the last.
+    /// The number of records restored so far. The registry opens once the last one is restored.
     pub restored: u64,
 }
 
@@ -67,28 +67,28 @@ pub struct Restore {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct StoredPackage {
     pub digest: Digest,
-    /// `null` while a restore has not yet brought its versions.
+    /// In bytes. `null` during a restore, until a version that uses the package is restored.
     pub size: Option<u64>,
 }
 
-/// One step of checking the database.
+/// A request for one step of the database check.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Fsck {
-    /// The `next_cursor` of the step before.
+    /// The previous step's `next_cursor`.
     pub cursor: Option<String>,
-    /// Rebuild what is wrong and can be rebuilt.
+    /// Repair the defects that can be repaired.
     pub repair: bool,
 }
 
-/// Something in storage that is not as it should be.
+/// An inconsistency in storage.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Defect {
-    /// Stable, for programs: `damaged_package`, `wrong_search_entry` and so on.
+    /// A stable identifier, such as `damaged_package` or `wrong_search_entry`.
     pub code: String,
-    /// What has it: versions, a skill, a publisher or a key in the bucket.
+    /// What is affected: versions, a skill, a publisher or a storage key.
     pub subject: String,
     pub detail: String,
     pub state: DefectState,
@@ -103,6 +103,6 @@ pub struct Defect {
 pub enum DefectState {
     Broken,
     Repaired,
-    /// It only takes up room.
+    /// It only wastes space.
     Harmless,
 }

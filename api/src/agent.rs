@@ -5,19 +5,19 @@ use skillpin_core::{Digest, SkillName};
 
 use crate::{PageQuery, form};
 
-/// A set of skills. It reads with its owner's rights, and reaches nothing outside the set.
+/// A named set of skills. An agent reads with its owner's rights, but only the skills in its set.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Agent {
-    /// Its owner has no other agent of this name.
+    /// Unique among the owner's agents.
     pub name: String,
     pub created_at: String,
-    /// Right to within a minute. `null` if its token has never been used.
+    /// Accurate to a minute. `null` if the agent's token has never been used.
     pub last_used_at: Option<String>,
-    /// When its token ends or has ended, which is when the token that made it does.
+    /// When the agent's token expires, which is when the token that created it does.
     #[serde(default)]
     pub expires_at: Option<String>,
-    /// By name, and no two have the same.
+    /// Sorted by name. The names are unique.
     #[serde(default)]
     pub skills: Vec<AgentSkill>,
 }
@@ -28,27 +28,27 @@ pub struct Agent {
 pub struct AgentSkill {
     pub publisher: String,
     pub name: SkillName,
-    /// `null` if it follows the latest.
+    /// `null` if the agent follows the latest version.
     pub pin: Option<Release>,
     /// The newest version that is not yanked and that the owner may read.
     pub latest: Option<Release>,
     pub state: LinkState,
     /// The publisher's reason, if the agent is pinned to a yanked version.
     pub yanked: Option<String>,
-    /// Whether it has `disable-model-invocation`, so that only a person can load it.
+    /// Whether the skill has `disable-model-invocation`, so that only a person can load it.
     pub prompt_only: bool,
-    /// Whether the whole skill was deleted. `latest` is then of a new skill that has its name.
+    /// Whether the whole skill was deleted. `latest` then belongs to a new skill of the same name.
     #[serde(default)]
     pub ended: bool,
 }
 
 impl AgentSkill {
-    /// What the agent gets on its next request.
+    /// The version that the agent gets on its next request.
     pub fn served(&self) -> Option<Release> {
         self.pin.or(self.latest).filter(|_| self.state == LinkState::Ready)
     }
 
-    /// The newer version that its pin could move to.
+    /// The latest version, if the pin is outdated.
     pub fn behind(&self) -> Option<Release> {
         let (pin, latest) = self.pin.zip(self.latest)?;
         (!self.ended && latest.version > pin.version && latest.digest != pin.digest)
@@ -64,25 +64,25 @@ pub struct Release {
     pub digest: Digest,
 }
 
-/// Whether an agent can load one of its skills, and why not.
+/// Whether an agent can load one of its skills, or why it cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum LinkState {
     Ready,
-    /// The owner may not read it any more.
+    /// The agent's owner has lost access to the skill.
     NoAccess,
     /// The pinned version is deleted, or every version is.
     Deleted,
-    /// It follows the latest, and every version that is left is yanked.
+    /// The agent follows the latest version, and every remaining version is yanked.
     Yanked,
     /// The publisher has blocked the pinned version.
     Blocked,
 }
 
 impl LinkState {
-    /// It goes on from the skill's name: "@acme/notes has been deleted".
+    /// Text to put after the skill's name, as in "@acme/notes has been deleted".
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Ready => "is ready",
@@ -99,14 +99,14 @@ impl LinkState {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct AgentQuery {
-    /// `@publisher/name`: only the agents that have this skill, each with that skill alone.
+    /// `@publisher/name`. List only the agents that have this skill, and omit their other skills.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub skill: Option<String>,
     #[serde(flatten)]
     pub page: PageQuery,
 }
 
-/// An agent to make, with all of its skills or not at all.
+/// A request to create an agent. If any skill cannot be added, the agent is not created.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -117,7 +117,7 @@ pub struct NewAgent {
     pub skills: Vec<NewLink>,
 }
 
-/// All the skills that an agent is to have.
+/// A request to replace all of an agent's skills.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -125,10 +125,10 @@ pub struct NewLinks {
     pub skills: Vec<NewLink>,
 }
 
-/// A skill to give an agent.
+/// A skill to add to an agent.
 ///
-/// With none of `follow`, `version` and `digest`, a skill that the agent has stays as it is, and any
-/// other is pinned to its latest version.
+/// Without `follow`, `version` or `digest`, a skill that the agent already has is unchanged, and a
+/// new one is pinned to its latest version.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -146,7 +146,7 @@ pub struct NewLink {
     pub digest: Option<Digest>,
 }
 
-/// An agent with a token that has just been made. It holds a secret, so it cannot be printed.
+/// An agent, with its new secret token.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct IssuedAgent {
@@ -156,7 +156,7 @@ pub struct IssuedAgent {
     pub token: String,
 }
 
-/// One line of an agent's trace. It has no field for content.
+/// One entry in an agent's trace. It never includes the loaded content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Load {
@@ -164,26 +164,26 @@ pub struct Load {
     pub publisher: String,
     pub name: SkillName,
     pub version: u32,
-    /// Of the package.
+    /// The package's digest.
     pub digest: Digest,
-    /// `null` for the whole package.
+    /// The loaded file, or `null` for the whole package.
     pub file: Option<String>,
-    /// Of what was loaded, in bytes.
+    /// The number of bytes loaded.
     pub size: u64,
 }
 
 impl Load {
     /// How long a load stays in the trace.
     pub const KEPT_DAYS: u32 = 30;
-    /// How many of its newest loads an agent's trace holds.
+    /// The maximum number of loads in one agent's trace. The oldest are dropped.
     pub const KEPT_PER_AGENT: u32 = 10_000;
 }
 
-/// How many agents load a skill now, whoever owns them.
+/// How many agents currently load a skill, across all owners.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct AgentUsage {
-    /// Newest first, without those that no agent loads.
+    /// Newest first. Versions that no agent loads are omitted.
     pub versions: Vec<VersionUsage>,
 }
 
@@ -197,12 +197,12 @@ pub struct VersionUsage {
 }
 
 impl AgentUsage {
-    /// How many agents a replace reaches.
+    /// How many agents a new version would affect.
     pub fn following(&self) -> u32 {
         self.versions.iter().map(|usage| usage.following).sum()
     }
 
-    /// How many agents a delete of this version reaches, or of the whole skill for `None`.
+    /// How many agents deleting `version` would affect. `None` means the whole skill.
     pub fn loading(&self, version: Option<u32>) -> u32 {
         let meant = |usage: &&VersionUsage| version.is_none_or(|number| usage.version == number);
         self.versions.iter().filter(meant).map(|usage| usage.following + usage.pinned).sum()

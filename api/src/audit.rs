@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Something that someone did.
+/// One entry in the audit log.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct AuditEvent {
     pub id: u64,
     pub at: String,
-    /// The account that did it.
+    /// The account that acted.
     pub actor: String,
-    /// Stable, for programs: `version.publish`, `grant.revoke`, `token.create` and so on.
+    /// A stable identifier, such as `version.publish`, `grant.revoke` or `token.create`.
     pub action: String,
-    /// What it was done to: `@acme/notes@3`, `@acme`, an account's name or a token's.
+    /// What was acted on: `@acme/notes@3`, `@acme`, an account's name or a token's name.
     pub subject: String,
-    /// The rest, for people: a digest, a grantee, a reason. It may be empty.
+    /// Free text, such as a digest, a grantee or a reason. It may be empty.
     pub detail: String,
 }

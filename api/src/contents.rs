@@ -1,9 +1,9 @@
-//! The inside of a package, for those who may read it.
+//! A package's contents, for callers who may download it.
 
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, SkillReport};
 
-/// What the viewer shows of one version.
+/// The contents of one version, as the site's viewer shows them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Contents {
@@ -11,7 +11,7 @@ pub struct Contents {
     pub digest: Digest,
     /// The YAML between the fences of `SKILL.md`, as written.
     pub frontmatter: String,
-    /// The Markdown after them, without blank lines around it.
+    /// The Markdown after the frontmatter, without leading or trailing blank lines.
     pub body: String,
     /// In package order.
     pub files: Vec<PackageFile>,
@@ -26,14 +26,14 @@ pub struct PackageFile {
     pub path: String,
     /// In bytes.
     pub size: u64,
-    /// Of this file alone.
+    /// The SHA-256 of this file.
     pub digest: Digest,
-    /// Whether it can be shown as text. It may be UTF-16, or have stray bytes.
+    /// Whether the file can be shown as text. It may be UTF-16, or contain some invalid bytes.
     pub text: bool,
     pub group: FileGroup,
 }
 
-/// The part of a skill that a file belongs to, told by its top folder.
+/// A file's category, by its top-level folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

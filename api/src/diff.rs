@@ -10,7 +10,7 @@ use crate::form;
 pub struct DiffQuery {
     pub from: u32,
     pub to: u32,
-    /// Only this file. It gives the lines of a file that the whole diff had no room for.
+    /// Compare only this file. Use it for a file that the full diff omitted as `no_room`.
     #[serde(default, deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
@@ -30,12 +30,12 @@ pub struct Diff {
 pub struct FileDiff {
     pub path: String,
     pub change: Change,
-    /// `null` if it was added.
+    /// `null` if the file was added.
     pub old_size: Option<u64>,
-    /// `null` if it was removed.
+    /// `null` if the file was removed.
     pub new_size: Option<u64>,
     pub hunks: Vec<Hunk>,
-    /// Why `hunks` is empty though the file has content.
+    /// Why `hunks` is empty although the file has content.
     pub omitted: Option<Omitted>,
 }
 
@@ -54,11 +54,11 @@ pub enum Change {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Omitted {
-    /// It is not text.
+    /// The file is not text.
     Binary,
-    /// It is too large to compare: download both versions.
+    /// The file is too large to compare. Download both versions instead.
     TooLarge,
-    /// This reply is full: ask for the file by its `path`.
+    /// The response reached its size limit. Request the file by its `path`.
     NoRoom,
 }
 
@@ -74,15 +74,15 @@ pub struct Hunk {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct DiffLine {
     pub kind: LineKind,
-    /// Its number in the old file, from 1.
+    /// The line number in the old file, from 1.
     pub old: Option<u32>,
-    /// Its number in the new file, from 1.
+    /// The line number in the new file, from 1.
     pub new: Option<u32>,
-    /// With its line ending, if it has one.
+    /// The line, including its line ending if it has one.
     pub text: String,
 }
 
-/// Which of the two files holds a line.
+/// Whether a line is unchanged, removed or added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

@@ -1,4 +1,4 @@
-//! Reading the same types from JSON, from a query and from an HTML form.
+//! Deserialisers that accept a field from JSON, a query string or an HTML form.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-/// A form sends a field that was left empty as `name=`, which means that it was not given.
+/// Treats an empty string as `None`, since a form sends a blank field as `name=`.
 pub(crate) fn optional<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,
@@ -17,7 +17,7 @@ where
     given.map(|text| T::deserialize(text.into_deserializer())).transpose()
 }
 
-/// As [`optional`], for a value that JSON writes without quotes and a form writes as text.
+/// Like [`optional`], for a number, which JSON sends unquoted and a form sends as text.
 pub(crate) fn scalar<'de, D, T>(from: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,
@@ -38,7 +38,7 @@ where
     }
 }
 
-/// A switch in a query. A ticked checkbox sends `on`.
+/// A boolean from JSON, a query string or a checkbox, which sends `on`.
 pub(crate) fn flag<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected `true` or `false`")]

@@ -1,4 +1,4 @@
-//! Asking for a skill, and being given it.
+//! Access requests and grants.
 
 use std::fmt;
 
@@ -6,19 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::form;
 
-/// Whom a grant is for.
+/// Who receives a grant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Grantee {
     /// One account.
     Account(String),
-    /// Whoever is a member of this publisher at the time.
+    /// Every current member of this publisher.
     Publisher(String),
 }
 
 impl Grantee {
-    /// Reads `ada` as an account and `@acme` as a publisher, which is how they are displayed.
+    /// Parses `ada` as an account and `@acme` as a publisher, matching how they are displayed.
     pub fn parse(text: &str) -> Self {
         let text = text.trim().to_ascii_lowercase();
         match text.strip_prefix('@') {
@@ -37,7 +37,7 @@ impl fmt::Display for Grantee {
     }
 }
 
-/// A right to a skill's packages.
+/// A right to download a skill's packages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Grant {
@@ -49,7 +49,7 @@ pub struct Grant {
     pub created_at: String,
 }
 
-/// A grant to make.
+/// A request to create a grant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -60,27 +60,28 @@ pub struct NewGrant {
     pub version: Option<u32>,
 }
 
-/// The reply to revoking a grant or removing a member, if they have access all the same.
+/// The response to revoking a grant or removing a member, when they still have other access.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct StillAllowed {
     pub through: Vec<OtherAccess>,
 }
 
-/// What gives access besides a grant.
+/// Another way in which someone has access to a skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum OtherAccess {
-    /// Another grant: to the holder, to a publisher that they belong to, or to one of their members.
+    /// Another grant: to the same account, to one of its publishers, or to one of the publisher's
+    /// members.
     Grant,
     Membership,
     Open,
 }
 
 impl OtherAccess {
-    /// It goes on from "They still have access, since".
+    /// Text to put after "They still have access, since".
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Grant => "another grant covers them",
@@ -99,7 +100,7 @@ pub struct AccessRequest {
     pub publisher: String,
     /// The skill's name.
     pub name: String,
-    /// Who asked.
+    /// The account that asked.
     pub account: String,
     pub message: String,
     pub status: RequestStatus,
@@ -107,7 +108,7 @@ pub struct AccessRequest {
     pub decided_at: Option<String>,
 }
 
-/// What has become of a request.
+/// The state of an access request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -115,11 +116,11 @@ pub enum RequestStatus {
     Pending,
     Granted,
     Declined,
-    /// It was granted, and the grant has been taken back.
+    /// The request was granted, and the grant was later revoked.
     Revoked,
 }
 
-/// A request to make. While one is pending, another replaces its message.
+/// A new access request. If the caller already has one pending, this replaces its message.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -128,7 +129,7 @@ pub struct NewAccessRequest {
     pub message: String,
 }
 
-/// How to grant a request.
+/// The options for granting a request.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -143,10 +144,10 @@ pub struct Approval {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct RequestQuery {
-    /// Only those for the skill of this name.
+    /// Only requests for the skill of this name.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Only those in this state.
+    /// Only requests in this state.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub status: Option<RequestStatus>,
     #[serde(flatten)]

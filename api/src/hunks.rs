@@ -46,7 +46,8 @@ mod tests {
         assert_eq!(texts, ["2\n3\n4\n5\nfive\n6\n7\n8\n", "17\n18\n19\n20\n20"]);
     }
 
-    /// The registry compares files of up to 100,000 lines. A quadratic search takes minutes here.
+    /// The registry compares files of up to 100,000 lines, where a quadratic search is far too
+    /// slow.
     #[test]
     fn repeated_lines_do_not_take_quadratic_time() {
         let start = std::time::Instant::now();

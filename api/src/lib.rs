@@ -1,4 +1,7 @@
-//! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
+//! The requests and responses of a Skillpin registry, shared by the registry, the site and the
+//! command.
+//!
+//! Types that hold a secret do not implement `Debug`, so they cannot be logged by accident.
 
 mod access;
 mod account;
@@ -56,5 +59,5 @@ pub use session::{Session, SignIn, Viewer};
 pub use setup::ClientSetup;
 pub use token::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
 
-/// The header that lets a change be sent again, and the field of a form that does the same.
+/// The header, and the form field, that makes a request safe to retry.
 pub const IDEMPOTENCY_KEY: &str = "Idempotency-Key";

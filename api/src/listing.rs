@@ -1,4 +1,4 @@
-//! What the store may say about a skill.
+//! Listings: the information about a skill that the store shows.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use crate::{Access, Role};
 
 /// A skill as the store shows it.
 ///
-/// Pages, search and the public API are built from this type alone. It has no field for a body, a
-/// file name or other frontmatter, and must never get one.
+/// Pages, search and the public API are built only from this type. It has no field for the body,
+/// file names or other frontmatter, and must never get one, since those are private.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Listing {
@@ -19,7 +19,7 @@ pub struct Listing {
     /// The store description if there is one, and otherwise the skill's own.
     pub description: String,
     pub license: Option<String>,
-    /// That of the version that it describes.
+    /// The access level of the described version.
     pub access: Access,
     /// The version that this listing describes: the latest, unless another was asked for.
     #[serde(flatten)]
@@ -32,25 +32,27 @@ pub struct Listing {
 pub struct Version {
     #[serde(rename = "version")]
     pub number: u32,
-    /// `null` for a caller who may not download it, who could confirm a guess at its files by it.
+    /// `null` if the caller may not download the version, since a digest would confirm a guess at
+    /// its files.
     pub digest: Option<Digest>,
     /// RFC 3339, in UTC.
     pub published_at: String,
-    /// Of the package, in bytes. Without `digest`, this and `tokens` are rounded up.
+    /// The package's size in bytes. If `digest` is `null`, this and `tokens` are rounded up.
     pub size: u64,
     pub tokens: TokenEstimate,
     pub instructions_only: bool,
     pub hosts: BTreeMap<HostId, Verdict>,
-    /// Why the publisher withdrew it. A yanked version is never the latest, but pins still fetch it.
+    /// The publisher's reason, if it is yanked. A yanked version is never the latest, but pins
+    /// still fetch it.
     #[serde(default)]
     pub yanked: Option<String>,
-    /// Whether it is yanked as harmful, so that not even a pin fetches it.
+    /// Whether it is yanked as harmful, so that even pins cannot fetch it.
     #[serde(default)]
     pub blocked: bool,
 }
 
 impl Version {
-    /// Leaves what may be told to someone who may not download it.
+    /// Removes the digest and rounds the sizes, for a caller who may not download the version.
     pub fn conceal(&mut self) {
         self.digest = None;
         self.size = roughly(self.size.div_ceil(1024)) * 1024;
@@ -61,7 +63,7 @@ impl Version {
     }
 }
 
-/// Rounds up to one digit and zeros.
+/// Rounds up to one significant digit.
 fn roughly(number: u64) -> u64 {
     number.next_multiple_of(10_u64.pow(number.checked_ilog10().unwrap_or(0)))
 }
@@ -72,18 +74,18 @@ fn roughly(number: u64) -> u64 {
 pub struct ListingDetail {
     #[serde(flatten)]
     pub listing: Listing,
-    /// Newest first, without deleted ones.
+    /// Newest first. Deleted versions are omitted.
     pub versions: Vec<Version>,
     /// Whether `description` is a store description.
     #[serde(default)]
     pub has_store_description: bool,
-    /// Whether the caller may have the package of the version that the listing describes.
+    /// Whether the caller may download the described version.
     #[serde(default)]
     pub readable: bool,
-    /// The numbers of all the versions whose packages the caller may have, newest first.
+    /// The versions that the caller may download, newest first.
     #[serde(default)]
     pub readable_versions: Vec<u32>,
-    /// The caller's role in the publisher. The operator is an owner of all.
+    /// The caller's role in the publisher. The operator is an owner of every publisher.
     #[serde(default)]
     pub role: Option<Role>,
 }
@@ -93,6 +95,6 @@ pub struct ListingDetail {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ListingPage {
     pub skills: Vec<Listing>,
-    /// Pass it as `cursor` for the next page. `None` on the last one.
+    /// Pass it as `cursor` for the next page. `null` on the last one.
     pub next_cursor: Option<String>,
 }

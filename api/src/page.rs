@@ -1,4 +1,4 @@
-//! Lists that come a page at a time.
+//! Pagination.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,15 +13,15 @@ pub struct Page<T> {
     pub next_cursor: Option<String>,
 }
 
-/// Which page of a list to give.
+/// Which page of a list to return.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct PageQuery {
-    /// The `next_cursor` of the page before.
+    /// The previous page's `next_cursor`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub cursor: Option<String>,
-    /// How many items a page holds: 100 by default and at most.
+    /// The page size: 100 by default and at most.
     #[serde(deserialize_with = "form::scalar", skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
 }

@@ -7,10 +7,10 @@ use skillpin_core::Report;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Problem {
-    /// Stable, for programs: `name_taken`, `invalid_skill`, `unauthorized` and so on.
+    /// A stable identifier, such as `name_taken`, `invalid_skill` or `unauthorized`.
     pub code: String,
     pub status: u16,
-    /// The kind of fault, in a few words.
+    /// The kind of error, in a few words.
     pub title: String,
     /// What is wrong in this case, and what to do.
     pub detail: String,

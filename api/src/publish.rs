@@ -7,35 +7,35 @@ use skillpin_core::{Digest, Report, SkillName};
 
 use crate::{Access, Listing, form};
 
-/// The query of an upload.
+/// The query parameters of an upload.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PublishOptions {
-    /// Make a new version if the name is taken.
+    /// Publish a new version if the skill already exists.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub replace: bool,
-    /// Without it, an existing skill stays as it is, and a new one gets `default_access`.
+    /// If omitted, an existing skill keeps its level, and a new one gets `default_access`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub access: Option<Access>,
-    /// For a new skill only. Without it, the publisher's default: `private`, unless it has set one.
+    /// The level for a new skill. If omitted, the publisher's default applies, or else `private`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub default_access: Option<Access>,
     /// Shown in the store in place of the skill's own description. Empty text removes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub store_description: Option<String>,
-    /// Answer as an upload would be answered, but with 200 for 201, and store nothing.
+    /// Respond as for a real upload, but with 200 instead of 201, and store nothing.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub dry_run: bool,
-    /// Publish even what is surely a credential. The audit log records that.
+    /// Publish even if the skill contains a credential. The audit log records this.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_credentials: bool,
-    /// Publish even the bytes of a version that was yanked or deleted.
+    /// Publish even if the package is identical to a yanked or deleted version.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_withdrawn: bool,
 }
 
-/// The reply to an upload: 201 for a new version, 200 when it equals the latest.
+/// The response to an upload: 201 for a new version, or 200 if it is identical to the latest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Published {
@@ -44,17 +44,17 @@ pub struct Published {
     pub version: u32,
     pub digest: Digest,
     pub access: Access,
-    /// Whether this upload made the version or, in a dry run, would.
+    /// Whether this upload created the version or, in a dry run, would have.
     pub created: bool,
     /// In a dry run: exactly what the store would show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preview: Option<Listing>,
-    /// In a dry run: the report that the registry judged it by.
+    /// In a dry run: the registry's report on the skill.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<Report>,
 }
 
-/// What a publisher has chosen for a skill.
+/// A skill's settings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SkillSettings {
@@ -62,27 +62,27 @@ pub struct SkillSettings {
     pub store_description: Option<String>,
     /// The latest version's own description.
     pub description: String,
-    /// The versions that have stayed at a narrower level than `access`, newest first.
+    /// Earlier versions that still have a narrower level than `access`, newest first.
     #[serde(default)]
     pub held_back: Vec<u32>,
 }
 
-/// Changes to a skill's settings. What is left out stays as it is.
+/// Changes to a skill's settings. Omitted fields are unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SkillUpdate {
-    /// A narrower level holds for every version, and a wider one from the latest version on.
+    /// Narrowing applies to every version. Widening applies only to the latest and later versions.
     #[serde(deserialize_with = "form::optional")]
     pub access: Option<Access>,
-    /// Earlier versions that get the skill's level too.
+    /// Earlier versions that also get the skill's level.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<u32>,
     /// Empty text removes it.
     pub store_description: Option<String>,
 }
 
-/// Takes a version out of "latest" and of new installs.
+/// A request to yank a version, so that it is no longer the latest and cannot be newly installed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]

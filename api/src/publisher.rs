@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Access, form};
 
-/// What a member may do. Each role may do all that the ones before it may.
+/// A member's role. Each role includes the rights of the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -35,11 +35,11 @@ impl Role {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Publisher {
     pub name: String,
-    /// The caller's role in it. The operator is an owner of all.
+    /// The caller's role in the publisher. The operator is an owner of every publisher.
     pub role: Option<Role>,
-    /// Shown to members alone.
+    /// Shown only to members.
     pub storage: Option<Storage>,
-    /// What its new skills get. Shown to members alone.
+    /// The access level for new skills. Shown only to members.
     #[serde(default)]
     pub default_access: Option<Access>,
 }
@@ -49,11 +49,11 @@ pub struct Publisher {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct PublisherSettings {
-    /// What a new skill gets unless its upload says otherwise. No existing skill changes.
+    /// The access level for a new skill whose upload sets none. Existing skills are unchanged.
     pub default_access: Access,
 }
 
-/// The bytes of a publisher's versions, and how many it may have.
+/// A publisher's storage use and quota, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Storage {
@@ -61,7 +61,7 @@ pub struct Storage {
     pub quota: u64,
 }
 
-/// A publisher to make. The caller becomes its owner.
+/// A request to create a publisher. The caller becomes its owner.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -74,12 +74,12 @@ pub struct NewPublisher {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PublisherUpdate {
-    /// In bytes. Without it, the registry's default applies again.
+    /// In bytes. If omitted, the quota is reset to the registry's default.
     #[serde(deserialize_with = "form::scalar")]
     pub quota: Option<u64>,
 }
 
-/// An account's place in a publisher, as the account sees it.
+/// A publisher that an account belongs to, and its role there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Membership {
@@ -87,7 +87,7 @@ pub struct Membership {
     pub role: Role,
 }
 
-/// An account's place in a publisher, as the publisher sees it.
+/// An account that belongs to a publisher, and its role there.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Member {

@@ -7,12 +7,12 @@ use skillpin_core::HostId;
 
 use crate::form;
 
-/// Which listings to give, and in what order.
+/// Which listings to return, and in what order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ListingQuery {
-    /// Words that must all be in the name, publisher or description, whole or as a word's start.
+    /// Search words. Each must match a word or a word prefix in the name, publisher or description.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub q: Option<String>,
     /// Only this publisher's skills.
@@ -27,13 +27,13 @@ pub struct ListingQuery {
     /// Only the caller's own skills, or those shared with them.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub shelf: Option<Shelf>,
-    /// By default relevance if there is a `q`, and otherwise newest.
+    /// Defaults to `relevance` if there is a `q`, and otherwise to `newest`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub sort: Option<Sort>,
-    /// The `next_cursor` of the page before.
+    /// The previous page's `next_cursor`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub cursor: Option<String>,
-    /// How many listings a page holds: 24 by default, and 100 at most.
+    /// The page size: 24 by default, and 100 at most.
     #[serde(deserialize_with = "form::scalar", skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
 }
@@ -43,7 +43,7 @@ pub struct ListingQuery {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
-    /// Matches in the name first, and whole words before their starts.
+    /// Name matches rank first, and whole words rank above prefixes.
     Relevance,
     /// By the date of the latest version.
     Newest,
@@ -51,7 +51,7 @@ pub enum Sort {
     Name,
 }
 
-/// A signed-in caller's part of the catalog.
+/// A filter on the caller's relation to a skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

@@ -1,4 +1,4 @@
-//! Who is asking.
+//! The current caller, and browser sessions.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub struct Viewer {
     pub scopes: Vec<Scope>,
 }
 
-/// Exchanges a token for a session cookie. It holds a secret, so it cannot be printed.
+/// A request to exchange a token for a session cookie.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SignIn {
@@ -31,12 +31,12 @@ pub struct SignIn {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Session {
     pub id: u64,
-    /// What it said that it is, such as "Firefox on Linux". It may be empty.
+    /// A summary of the user agent, such as "Firefox on Linux". It may be empty.
     pub browser: String,
-    /// The name of the token that it signed in with, if that is one of the account's.
+    /// The name of the token that started the session, if it is one of the account's tokens.
     pub token: Option<String>,
     pub created_at: String,
     pub expires_at: String,
-    /// Whether this request came with it.
+    /// Whether this is the session that made the request.
     pub current: bool,
 }

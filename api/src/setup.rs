@@ -1,14 +1,15 @@
-//! What a client must be told to get an agent's skills.
+//! Configuration snippets that connect MCP clients to an agent.
 
 use serde::Serialize;
 
-/// Configuration to copy into one client. It names [`Self::TOKEN_VARIABLE`], and holds no secret.
+/// Configuration to copy into one client. It refers to [`Self::TOKEN_VARIABLE`], and holds no
+/// secret.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct ClientSetup {
     /// Such as `claude-code`.
     pub id: &'static str,
-    /// The client's name, for people.
+    /// The client's display name.
     pub label: &'static str,
     /// The file that `text` belongs in.
     pub file: &'static str,
@@ -128,10 +129,10 @@ bearer_token_env_var = "TOKEN""#,
 ];
 
 impl ClientSetup {
-    /// The environment variable from which every client is told to read the agent's token.
+    /// The environment variable that every snippet reads the agent's token from.
     pub const TOKEN_VARIABLE: &str = "SKILLPIN_AGENT_TOKEN";
 
-    /// One for each client. `origin` is the registry's, such as `https://skills.example`.
+    /// A snippet for each client. `origin` is the registry's, such as `https://skills.example`.
     pub fn all(origin: &str, agent: &str) -> Vec<Self> {
         let filled = |text: &str| {
             text.replace("TOKEN", Self::TOKEN_VARIABLE)

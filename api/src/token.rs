@@ -42,27 +42,27 @@ pub struct Token {
     pub created_at: String,
     /// `null` if it never expires.
     pub expires_at: Option<String>,
-    /// Right to within a minute. `null` if it has never been used.
+    /// Accurate to a minute. `null` if the token has never been used.
     pub last_used_at: Option<String>,
-    /// What revoking it would end too.
+    /// What would be revoked along with the token.
     #[serde(default)]
     pub ends: Dependents,
 }
 
-/// What was made with a token, or with a token that was made with it.
+/// Everything that was created with a token, directly or through other tokens.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Dependents {
     pub sessions: u32,
-    /// By name.
+    /// The tokens' names.
     pub tokens: Vec<String>,
-    /// Those whose tokens would end, by name.
+    /// The names of the agents whose tokens would be revoked.
     pub agents: Vec<String>,
     pub invitations: u32,
 }
 
 impl Dependents {
-    /// All but the sessions, in words.
+    /// A description of each dependent, except the sessions.
     pub fn made(&self) -> Vec<String> {
         let tokens = self.tokens.iter().map(|name| format!("the token “{name}”"));
         let agents = self.agents.iter().map(|name| format!("the token of the agent {name}"));
@@ -75,34 +75,35 @@ impl Dependents {
     }
 }
 
-/// How to revoke a token.
+/// The options for revoking a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Revocation {
-    /// Keep the tokens, agents and links that were made with it. Its own sessions end in any case.
+    /// Keep the tokens, agents and invitations that were created with the token. Its sessions
+    /// always end.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub keep: bool,
-    /// Go ahead even if only the operator could then let the account in again.
+    /// Revoke the token even if that locks the account out until the operator recovers it.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub lock_out: bool,
 }
 
-/// A token to make.
+/// A request to create a token.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct NewToken {
-    /// What it is for.
+    /// A name that says what the token is for.
     pub name: String,
-    /// At least one, and none that the caller's own credential lacks.
+    /// At least one scope, and only scopes that the caller has.
     pub scopes: Vec<Scope>,
-    /// Seconds until it expires. It ends with the caller's own token at the latest.
+    /// Seconds until it expires. It never outlives the caller's own token.
     #[serde(default, deserialize_with = "form::scalar")]
     pub expires_in: Option<u32>,
 }
 
-/// A token that has just been made. It holds a secret, so it cannot be printed.
+/// A new token, with its secret.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct IssuedToken {

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use crate::commands::Cli;
 use crate::system::exit::ExitStatus;
 
-/// A check is many small allocations on several threads, which glibc is slow at.
+/// Checking makes many small allocations on several threads, where glibc's allocator is slow.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -1,4 +1,4 @@
-//! Where a registry is.
+//! A registry's address.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-/// A registry's origin, in one spelling, so that a token is saved and found under the same key.
+/// A registry's origin, normalised so that a token is saved and looked up under the same key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Address(Url);

@@ -1,4 +1,4 @@
-//! What is kept between runs, outside every project. All of it may be deleted at any time.
+//! The per-user cache of packages and small JSON values. It is safe to delete at any time.
 
 use std::path::PathBuf;
 use std::sync::Once;
@@ -13,7 +13,7 @@ use skillpin_core::{Digest, Package};
 use super::routes;
 use crate::system::{disk, terminal};
 
-/// The package of this digest. A damaged copy counts as none.
+/// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {
     routes::verify_package(&fs::read(package_path(digest).ok()?).ok()?, digest)
 }
@@ -34,7 +34,7 @@ pub fn write_json(kind: &str, key: &str, value: &impl Serialize) {
     warn_once(entry_path(kind, key).and_then(write));
 }
 
-/// Where something of this kind is kept under any text as its key.
+/// The file for a cache entry. `key` is hashed, so it may be any text.
 pub fn entry_path(kind: &str, key: &str) -> Result<PathBuf> {
     Ok(folder()?.join(kind).join(Digest::of(key.as_bytes()).hex()))
 }
@@ -50,7 +50,7 @@ fn folder() -> Result<PathBuf> {
     }
 }
 
-/// A command does its job even where there can be no cache.
+/// A failed cache write does not fail the command. Only the first one prints a warning.
 fn warn_once(written: Result<()>) {
     static WARNING: Once = Once::new();
     if let Err(error) = written {

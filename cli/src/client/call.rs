@@ -1,4 +1,4 @@
-//! One request, before it is sent.
+//! A builder for one HTTP request.
 
 use std::borrow::Cow;
 
@@ -16,20 +16,20 @@ pub struct Call<'a> {
     pub(super) method: Method,
     /// The path and the query.
     pub(super) target: String,
-    /// With its content type.
+    /// The content type and the bytes.
     pub(super) body: Option<(&'static str, Cow<'a, [u8]>)>,
-    /// Whether doing it twice does no more than doing it once.
+    /// Whether the request is safe to retry.
     pub(super) idempotent: bool,
     pub(super) key: Option<String>,
 }
 
 impl<'a> Call<'a> {
-    /// A `GET` of the path that is made of `parts`.
+    /// A `GET` request. Each of `parts` is percent-encoded as one path segment.
     pub fn new(parts: &[&str]) -> Self {
         Self::below("", parts)
     }
 
-    /// As [`Self::new`], after a path that is taken from a URL.
+    /// Like [`Self::new`], below a `path` that is already percent-encoded.
     pub fn below(path: &str, parts: &[&str]) -> Self {
         let target = parts.iter().fold(path.into(), |path, part| {
             format!("{path}/{}", utf8_percent_encode(part, RESERVED))
@@ -41,7 +41,7 @@ impl<'a> Call<'a> {
         Self::new(&[&["api", "v1"], parts].concat())
     }
 
-    /// A route below one skill's.
+    /// A route under `/api/v1/skills/PUBLISHER/NAME`.
     pub fn skill(skill: &Reference, parts: &[&str]) -> Self {
         Self::api(&[&["skills", &skill.publisher, skill.name.as_str()], parts].concat())
     }
@@ -50,7 +50,7 @@ impl<'a> Call<'a> {
         Self::new(&["packages", &format!("{}.zip", digest.hex())])
     }
 
-    /// Adds the fields of `query` that have a value.
+    /// Appends `query` to the query string. Fields that are `None` are omitted.
     pub fn query(mut self, query: &impl Serialize) -> Self {
         let fields = serde_urlencoded::to_string(query).expect("a query is a flat struct");
         if !fields.is_empty() {
@@ -76,22 +76,23 @@ impl<'a> Call<'a> {
         Self { method: Method::DELETE, idempotent: false, ..self }
     }
 
-    /// It may be repeated, since an upload that equals the latest version changes nothing.
+    /// Posts a package. It is safe to retry, since uploading the latest version again changes
+    /// nothing.
     pub fn upload(self, package: &'a [u8]) -> Self {
         Self { method: Method::POST, body: Some(("application/zip", package.into())), ..self }
     }
 
-    /// Puts a package under its own digest.
+    /// Like [`Self::upload`], with `PUT`.
     pub fn store(self, package: &'a [u8]) -> Self {
         Self { method: Method::PUT, ..self.upload(package) }
     }
 
-    /// For a route that does nothing more when it is called again.
+    /// Marks the request as safe to retry.
     pub fn idempotent(self) -> Self {
         Self { idempotent: true, ..self }
     }
 
-    /// With a key, the registry makes the change once and repeats its reply.
+    /// Makes a retry safe: the registry applies the change once, and replays its first response.
     pub fn with_idempotency_key(self, key: &str) -> Self {
         Self { key: Some(key.into()), ..self.idempotent() }
     }

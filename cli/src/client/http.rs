@@ -1,4 +1,4 @@
-//! HTTP to one registry.
+//! Sends requests to one registry, with timeouts and retries.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -17,9 +17,9 @@ use super::{Address, Call, Token, retry, unresponsive};
 use crate::system::exit::Fault;
 use crate::system::terminal::{self, visible};
 
-/// How long a registry may take to accept a connection, and to begin its reply to a read.
+/// The timeout for connecting, and for the response headers of a `GET`.
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long it may be silent otherwise. There is no limit on a whole transfer, which may be slow.
+/// The timeout for each socket read or write. A whole transfer has no time limit.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Client {
@@ -28,12 +28,12 @@ pub struct Client {
     agent: Agent,
 }
 
-/// A registry's refusal.
+/// An HTTP error response.
 #[derive(Debug)]
 pub struct Refused {
     pub status: u16,
     pub problem: Option<Problem>,
-    /// Whether the body is a web page, which may be any proxy's.
+    /// Whether the body is HTML, such as a proxy's error page.
     pub is_page: bool,
     message: String,
 }
@@ -77,7 +77,7 @@ impl Client {
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
             .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
             .http_status_as_error(false)
-            // No request and no token goes anywhere but to this address.
+            // Redirects are not followed, so the token never reaches another address.
             .max_redirects(0)
             .timeout_connect(Some(RESPONSE_TIMEOUT))
             .timeout_per_read(Some(IDLE_TIMEOUT))
@@ -94,7 +94,7 @@ impl Client {
             .with_context(|| format!("{} does not answer as a Skillpin registry", self.address))
     }
 
-    /// The body of a successful reply. A failure that may pass is tried again, a few times.
+    /// The body of a successful response. Transient failures are retried with backoff.
     pub fn bytes(&self, call: &Call) -> Result<Vec<u8>> {
         ensure!(!unresponsive::is_given_up(&self.address), "no answer from {}", self.address);
         let mut tries = 0;
@@ -169,7 +169,7 @@ impl Client {
         });
         let (head, body) = reply?.into_parts();
         let mut bytes = Vec::new();
-        // The edge may call an empty reply gzip, which it is not.
+        // Cloudflare may label an empty body as gzip, and decoding that would fail.
         if head.status != StatusCode::NO_CONTENT {
             body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
         }

@@ -1,4 +1,4 @@
-//! Which registry to use, and which token it may be sent.
+//! Saved logins, and choosing a registry and its token.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ pub struct Logins {
     pub default: Option<Address>,
     #[serde(default)]
     pub registries: BTreeMap<Address, Login>,
-    /// The idempotency key of a `join` that has had no reply, with which the next run gets it.
+    /// The idempotency key of a `join` that got no response. The next `join` reuses it to get one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub joining: Option<String>,
 }
@@ -39,7 +39,7 @@ impl Logins {
         let Some(bytes) = if_present(fs::read(&path)).at("read", &path)? else {
             return Ok(Self::default());
         };
-        // The parser's own message might quote a token.
+        // serde's error is dropped, since it might quote a token.
         serde_json::from_slice(&bytes).ok().with_context(|| {
             format!("{} is damaged; delete it and run `skillpin login`", path.display())
         })
@@ -62,10 +62,10 @@ impl Logins {
     }
 }
 
-/// The `--registry` of every command that talks to one.
+/// The `--registry` option.
 #[derive(clap::Args, Default)]
 pub struct RegistryArg {
-    /// The registry [default: $SKILLPIN_REGISTRY, or the saved login's]
+    /// The registry's URL [default: $SKILLPIN_REGISTRY, or the latest login]
     #[arg(long, global = true, value_name = "URL", display_order = 95)]
     registry: Option<Address>,
 }
@@ -75,7 +75,7 @@ impl RegistryArg {
         Self { registry }
     }
 
-    /// The registry that the user chose, if any.
+    /// The registry from `--registry`, `SKILLPIN_REGISTRY` or the latest login, in that order.
     pub fn chosen(&self) -> Result<Option<Address>> {
         match &self.registry {
             Some(address) => Ok(Some(address.clone())),
@@ -91,7 +91,7 @@ impl RegistryArg {
         )
     }
 
-    /// The registry that `skill` names, or else the chosen one.
+    /// The registry in `skill`'s URL, or else the chosen one.
     pub fn address_of(&self, skill: &Reference) -> Result<Address> {
         skill.registry.clone().map_or_else(|| self.address(), Ok)
     }
@@ -100,8 +100,11 @@ impl RegistryArg {
         self.client_for(&self.address()?)
     }
 
-    /// `SKILLPIN_TOKEN` goes to `SKILLPIN_REGISTRY` alone or, without that, to the chosen registry.
-    /// A saved token goes to its own. So no mirror, lock or link gets one that was meant for another.
+    /// A client with the token for `address`, if there is one.
+    ///
+    /// `SKILLPIN_TOKEN` is sent only to `SKILLPIN_REGISTRY` or, if that is unset, to the chosen
+    /// registry. A saved token is sent only to the registry it was saved for. So an address from a
+    /// mirror, a lock or an invitation never receives another registry's token.
     pub fn client_for(&self, address: &Address) -> Result<Client> {
         let home = || from_environment()?.map_or_else(|| self.chosen(), |it| Ok(Some(it)));
         let token = match variable("SKILLPIN_TOKEN") {
@@ -120,7 +123,7 @@ fn from_environment() -> Result<Option<Address>> {
         .transpose()
 }
 
-/// CI systems set a variable to nothing when its secret is missing.
+/// An empty variable counts as unset, since CI systems leave one empty when its secret is missing.
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.trim().is_empty())
 }

@@ -1,4 +1,4 @@
-//! How people name a skill in a registry.
+//! Skill references, such as `@acme/notes@3`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,10 +11,10 @@ use super::Address;
 
 const FORM: &str = "write it as @publisher/name, @publisher/name@3 or @publisher/name@sha256:HEX";
 
-/// `@publisher/name`, perhaps with a version, or the URL of its page.
+/// `@publisher/name` with an optional version, or the URL of the skill's page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
-    /// Only a URL names one.
+    /// Set only if the reference was a URL.
     pub registry: Option<Address>,
     pub publisher: String,
     pub name: SkillName,
@@ -28,7 +28,7 @@ pub enum Selector {
 }
 
 impl Reference {
-    /// Reads one where a version would mean nothing.
+    /// Parses a reference, and rejects one that has a version.
     pub fn without_version(text: &str) -> Result<Self> {
         let skill: Self = text.parse()?;
         ensure!(skill.version.is_none(), "leave out the version, as in {}", skill.skill());
@@ -45,14 +45,15 @@ impl Reference {
         format!("@{}/{}", self.publisher, self.name)
     }
 
-    /// The version that it names or, if it names none, the latest that is not yanked.
+    /// Finds the referenced version in a listing. Without a version, it is the latest one not
+    /// yanked.
     pub fn pick<'a>(&self, detail: &'a ListingDetail) -> Option<&'a Version> {
         let meant = |version: &&Version| match self.version {
             None => true,
             Some(Selector::Number(number)) => version.number == number,
             Some(Selector::Digest(digest)) => version.digest == Some(digest),
         };
-        // Two versions may have one digest, and only one of them be yanked.
+        // Two versions can share a digest. Prefer the one that is not yanked.
         detail.versions.iter().filter(meant).min_by_key(|version| version.yanked.is_some())
     }
 }
@@ -68,7 +69,7 @@ impl FromStr for Reference {
         };
         let path = path.strip_prefix("/@").or(path.strip_prefix('@')).unwrap_or(&path);
         let (publisher, rest) = path.split_once('/').context(FORM)?;
-        // A URL may go on to one of the page's tabs.
+        // Ignore a trailing tab name in a URL, such as `/files`.
         let rest = rest.split_once('/').filter(|_| registry.is_some()).map_or(rest, |it| it.0);
         let (name, version) = rest.split_once('@').unwrap_or((rest, "latest"));
         let version = match version {
@@ -88,7 +89,7 @@ impl FromStr for Reference {
     }
 }
 
-/// Reads `acme` or `@acme`.
+/// Parses `acme` or `@acme`.
 pub fn publisher_name(text: &str) -> Result<String> {
     Ok(text.trim_start_matches('@').to_ascii_lowercase().parse::<SkillName>()?.to_string())
 }

@@ -1,10 +1,10 @@
-//! When a request is tried again.
+//! The retry policy.
 
 use std::time::{Duration, SystemTime};
 
 const MAX_TRIES: u32 = 4;
 const FIRST_DELAY: Duration = Duration::from_millis(200);
-/// A registry that asks for more than this is not waited for.
+/// A longer `Retry-After` ends the retries.
 const MAX_DELAY: Duration = Duration::from_secs(60);
 
 /// How long to wait after `tries` failures, or `None` to give up.
@@ -13,7 +13,7 @@ pub fn delay(tries: u32, retry_after: Option<Duration>) -> Option<Duration> {
     (tries < MAX_TRIES && delay <= MAX_DELAY).then_some(delay)
 }
 
-/// Reads `Retry-After`, which is a number of seconds or a date.
+/// Parses `Retry-After`, which is a number of seconds or a date.
 pub fn retry_after(header: &str, now: SystemTime) -> Option<Duration> {
     let until = |date: SystemTime| date.duration_since(now).unwrap_or_default();
     let seconds = header.trim().parse().map(Duration::from_secs);

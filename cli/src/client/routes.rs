@@ -1,4 +1,4 @@
-//! The calls that several commands make.
+//! API calls that several commands share.
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
@@ -15,7 +15,7 @@ impl Client {
         self.json(&Call::api(&["me"]))
     }
 
-    /// The publisher that was named, or else the only one that the token may publish as.
+    /// `named`, or else the only publisher that the token may publish as.
     pub fn publisher(&self, named: Option<&str>) -> Result<String> {
         if let Some(named) = named {
             return Ok(named.into());
@@ -27,7 +27,7 @@ impl Client {
         }
     }
 
-    /// `None` if there is no such skill, or none that the caller may see.
+    /// The skill's listing. `None` if the skill does not exist or the caller may not see it.
     pub fn find(&self, skill: &Reference) -> Result<Option<ListingDetail>> {
         match self.json(&Call::skill(skill, &[])) {
             Err(error)
@@ -42,14 +42,14 @@ impl Client {
         }
     }
 
-    /// What it means that [`Self::find`] finds nothing.
+    /// The error message for when [`Self::find`] returns `None`.
     pub fn not_found_message(&self, skill: &Reference) -> String {
         let hint =
             if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
         format!("{} has no {} {hint}", self.address, skill.skill())
     }
 
-    /// A skill's listing, and the version that `skill` names.
+    /// A skill's listing, and the version that `skill` refers to.
     pub fn resolve(&self, skill: &Reference) -> Result<(ListingDetail, Version)> {
         let detail = self.find(skill)?.with_context(|| self.not_found_message(skill))?;
         let version = skill
@@ -59,7 +59,8 @@ impl Client {
         Ok((detail, version))
     }
 
-    /// The number of the version that `skill` names. A token that may change it need not read it.
+    /// The version number that `skill` refers to. An explicit number is not looked up, so a token
+    /// without the read scope can use it.
     pub fn number_of(&self, skill: &Reference) -> Result<u32> {
         match skill.version {
             Some(Selector::Number(number)) => Ok(number),
@@ -67,7 +68,7 @@ impl Client {
         }
     }
 
-    /// Why a listing does not have the version that `skill` names.
+    /// Explains why the listing does not have the version that `skill` refers to.
     fn missing_version_message(&self, skill: &Reference, detail: &ListingDetail) -> String {
         match skill.version {
             Some(Selector::Number(number))
@@ -82,13 +83,14 @@ impl Client {
         }
     }
 
-    /// What the registry says of a version that is not in the listing.
+    /// The registry's error for a version that is not in the listing, such as `deleted` or
+    /// `blocked`.
     pub fn version_error(&self, skill: &Reference, number: u32) -> Option<Problem> {
         let error = self.bytes(&Call::skill(skill, &["versions", &number.to_string()])).err()?;
         Refused::of(&error)?.problem.clone()
     }
 
-    /// The digest of a version, which only those who may download it are told.
+    /// A version's digest. The registry withholds it from callers who may not download the version.
     pub fn digest_of(&self, skill: &Reference, version: &Version) -> Result<Digest> {
         let (address, name, number) = (&self.address, skill.skill(), version.number);
         version.digest.ok_or_else(|| match self.has_token() {
@@ -99,18 +101,18 @@ impl Client {
         })
     }
 
-    /// Deletes a grant or a membership, and gives the ways in which its holder still has access.
+    /// Deletes a grant or a membership, and returns any other access that its holder still has.
     pub fn revoke(&self, call: Call) -> Result<Vec<OtherAccess>> {
         let reply = self.bytes(&call.delete())?;
         Ok(serde_json::from_slice::<StillAllowed>(&reply).unwrap_or_default().through)
     }
 
-    /// How many agents load a skill of the caller's.
+    /// How many agents load one of the caller's skills.
     pub fn usage(&self, skill: &Reference) -> Result<AgentUsage> {
         self.json(&Call::skill(skill, &["agents"]))
     }
 
-    /// The package of `skill` that has this digest, and never any other bytes.
+    /// Downloads a package, and verifies it against `digest`.
     pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
         let bytes = self.bytes(&Call::package(digest));
         let (address, name) = (&self.address, skill.skill());
@@ -131,12 +133,12 @@ impl Client {
         })
     }
 
-    /// The newest `most` items of a list that comes a page at a time.
+    /// Up to `most` items of a paginated list, newest first.
     pub fn items<T: DeserializeOwned>(&self, call: &Call, most: usize) -> Result<Vec<T>> {
         self.pages(call, most, |page: Page<T>| (page.items, page.next_cursor))
     }
 
-    /// As [`Self::items`], for a page of any shape.
+    /// Like [`Self::items`], for any page type. `open` returns a page's items and its next cursor.
     pub fn pages<P: DeserializeOwned, T>(
         &self,
         call: &Call,
@@ -156,9 +158,9 @@ impl Client {
     }
 }
 
-/// `bytes` as a package, if they are exactly the canonical one of this digest.
+/// Parses `bytes`, if they are exactly the canonical package with this digest.
 pub fn verify_package(bytes: &[u8], digest: Digest) -> Option<Package> {
-    // Nothing is unpacked until it is known to be what was asked for.
+    // Check the hash before unpacking anything.
     let upload = (Digest::of(bytes) == digest).then(|| Upload::open(None, bytes))?;
     upload.first().into_package().filter(|package| package.digest() == digest)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-/// A secret. It has no `Debug` or `Display`, so no message can hold it.
+/// It implements neither `Debug` nor `Display`, so it cannot end up in a message.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Token(String);
 

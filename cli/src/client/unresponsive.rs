@@ -1,4 +1,4 @@
-//! A registry that does not answer: saying so early, and not waiting for it twice.
+//! Remembers slow and unreachable registries, so that a run warns once and times out once.
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::Address;
 use crate::system::terminal;
 
-/// How long a reply takes before the user is told.
+/// How long to wait for a response before telling the user.
 const NOTICE_AFTER: Duration = Duration::from_secs(2);
 
 struct Known {
@@ -23,7 +23,7 @@ fn known() -> MutexGuard<'static, Known> {
     KNOWN.lock().expect("no holder of the lock panics")
 }
 
-/// Runs `wait`, and tells once for each registry if that takes long.
+/// Runs `wait`. If that is slow, prints a notice, at most once for each registry.
 pub fn watch<T>(address: &Address, wait: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
         let (_waiting, ended) = mpsc::channel::<()>();

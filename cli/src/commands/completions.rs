@@ -13,7 +13,7 @@ pub const EXAMPLES: &str = "  \
   skillpin completions zsh > ~/.zfunc/_skillpin
   skillpin completions fish > ~/.config/fish/completions/skillpin.fish";
 
-/// Print a shell's completion script
+/// Print a shell completion script
 #[derive(clap::Args)]
 pub struct Args {
     /// The shell

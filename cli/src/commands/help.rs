@@ -18,7 +18,7 @@ pub fn with_sections(cli: Command, sections: &[Section]) -> Command {
     let mut subcommands = cli.get_subcommands();
     let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n\n");
     for (index, Section { heading, commands }) in sections.iter().enumerate() {
-        // A stand-in command with only these subcommands has clap align, wrap and colour them.
+        // Render a dummy command with only these subcommands, so that clap aligns and wraps them.
         let list = Command::new("section")
             .subcommands(subcommands.by_ref().take(*commands).cloned())
             .disable_help_subcommand(index + 1 < sections.len())

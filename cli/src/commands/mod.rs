@@ -29,7 +29,6 @@ Examples:
   skillpin publish skills/draft-notes
   skillpin add @acme/draft-notes
   skillpin verify
-  skillpin help publish
 
 Exit status: 0 on success, 1 for a problem with a skill or a pin, 2 for a usage or I/O error.
 

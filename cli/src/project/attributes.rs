@@ -1,4 +1,5 @@
-//! Keeps git from converting the line endings of pinned skills, which would change their digests.
+//! Writes `.gitattributes` rules that stop git from converting the line endings of pinned skills,
+//! which would change their digests.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -11,11 +12,11 @@ use super::{Project, Scope};
 use crate::system::disk::{self, At, if_present};
 
 const FILE: &str = ".gitattributes";
-/// What stands around our lines. Every other line is the user's.
+/// The markers around the generated lines. Lines outside them belong to the user.
 const BEGIN: &str = "# Pinned by skillpin, so git must not convert their line endings";
 const END: &str = "# End of the pinned skills";
 
-/// Brings the file of each of the hosts' `folders` in step with the lock.
+/// Updates the `.gitattributes` in each of the hosts' `folders` to match the lock.
 pub fn write(project: &Project, lock: &Lock, folders: &[PathBuf]) -> Result<()> {
     let is_in_git = project.root.ancestors().any(|it| it.join(".git").exists());
     if project.scope == Scope::User || !is_in_git {

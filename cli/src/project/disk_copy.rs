@@ -1,4 +1,7 @@
-//! What is on disk where a skill belongs.
+//! The current contents of a skill's install path.
+//!
+//! Litter is what core never packages, such as `.git`, `node_modules` and `.DS_Store`. Local files
+//! are all that it leaves out by name, such as `.env`.
 
 use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
@@ -17,11 +20,12 @@ use crate::system::disk::{self, At, if_present};
 
 pub struct DiskCopy {
     pub path: PathBuf,
-    /// `None` unless it is a folder that a package can be made of.
+    /// `None` unless the path is a folder that can be packaged.
     pub package: Option<Package>,
-    /// `None` unless it is a folder, or a link to one. Litter folders are not entered.
+    /// `None` unless the path is a folder or a symlink to one. Litter folders are not entered.
     pub tree: Option<Tree>,
-    /// It changes with anything that replacing this would lose. `None` if nothing is there.
+    /// A hash that changes with any edit that replacing the copy would lose. `None` if nothing is
+    /// there.
     pub fingerprint: Option<Digest>,
 }
 
@@ -58,7 +62,8 @@ impl DiskCopy {
         self.package.as_ref().map(Package::digest)
     }
 
-    /// Its package without the files that `is_extra` picks. `None` if no package can be made.
+    /// The copy's package without the files for which `is_extra` is true. `None` if none can be
+    /// built.
     pub fn package_without(&self, is_extra: impl Fn(&str) -> bool) -> Result<Option<Package>> {
         if !self.files().any(|(path, _)| is_extra(path)) {
             return Ok(self.package.clone());
@@ -73,13 +78,14 @@ impl DiskCopy {
         Ok(package_of(&rest.read(false)?))
     }
 
-    /// Whether there is nothing, a link to nothing, or a folder of nothing but what is left out.
+    /// Whether the path is missing, a dangling symlink, or a folder with only local files and no
+    /// `.git`.
     pub fn is_vacant(&self) -> bool {
         let is_empty = self.tree.is_some() && self.files().all(|(path, _)| is_local(path));
         !self.path.exists() || (is_empty && !self.has_repository())
     }
 
-    /// Everything in it that is neither a folder nor litter.
+    /// Every file and symlink in the copy, except litter.
     pub fn files(&self) -> impl Iterator<Item = (&String, &Metadata)> {
         self.tree.iter().flat_map(|tree| &tree.nodes).filter(|(path, _)| !in_litter(path))
     }
@@ -89,12 +95,12 @@ impl DiskCopy {
         !self.path.is_symlink() && folders.any(|folder| is_repository(folder))
     }
 
-    /// What no digest covers, and is more than a file that a desktop leaves behind.
+    /// Litter that could hold code, such as `node_modules`. No digest covers it.
     pub fn runnable_litter(&self) -> Vec<String> {
         let Some(tree) = &self.tree else { return Vec::new() };
         let can_run = |(path, node): &(&String, &Metadata)| {
             let name = path.rsplit('/').next().unwrap_or_default();
-            // What macOS keeps in a `._` file starts with a zero, and no script does.
+            // A real macOS `._` metadata file starts with a NUL byte, and a script does not.
             let is_script = || name.starts_with("._") && !starts_with_zero(&self.path.join(path));
             is_litter(name) && (!node.is_file() || disk::is_executable(node) || is_script())
         };
@@ -105,7 +111,7 @@ impl DiskCopy {
     }
 }
 
-/// The start of `path` that no package would have by its name, such as `.env` or `.venv`.
+/// The first prefix of `path` that packages leave out by name, such as `.env` or `.venv`.
 pub fn local_part(path: &str) -> Option<&str> {
     let is_left_out = |part: &&str| {
         LeftOut::by_name(part.rsplit('/').next().unwrap_or_default().as_bytes()).is_some()
@@ -113,7 +119,7 @@ pub fn local_part(path: &str) -> Option<&str> {
     path_prefixes(path).find(is_left_out)
 }
 
-/// The folders that `path` is in, from the outermost, and then itself.
+/// `a`, `a/b` and `a/b/c`, for `a/b/c`.
 pub fn path_prefixes(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
 }
@@ -122,7 +128,7 @@ pub fn is_local(path: &str) -> bool {
     local_part(path).is_some()
 }
 
-/// The one kind of litter that cannot be made again.
+/// Whether `path` is a `.git`, the only litter that cannot be regenerated.
 pub fn is_repository(path: &str) -> bool {
     Path::new(path).ends_with(".git")
 }

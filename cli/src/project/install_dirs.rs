@@ -1,4 +1,4 @@
-//! Where a skill's copies are, or belong.
+//! Finds the folders that a skill is installed in, or should be.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,33 +11,36 @@ use super::lock::{Entry, Lock};
 use super::{Project, Scope, read_single_file_skill, skills_in};
 use crate::system::disk;
 
-/// The `skills` CLI installs here for three of its agents, but a project's own sources are also here.
+/// The `skills` CLI installs into these for three of its agents, but projects also keep their own
+/// sources in them.
 const PLAIN_FOLDERS: [&str; 3] = ["skills", "agent/skills", "data/skills"];
 
-/// One copy of a skill, which may serve several hosts.
+/// The folder of one installed copy of a skill. Several hosts may share it.
 #[derive(Clone)]
 pub struct InstallDir {
-    /// With no link in it, unless that is its last part.
+    /// Symlinks are resolved, except in the last component.
     pub path: PathBuf,
     pub hosts: BTreeSet<HostId>,
-    /// Links to it, through which some of those hosts read it.
+    /// Symlinks to `path`, through which some of the hosts read it.
     pub links: Vec<PathBuf>,
 }
 
-/// A host that is handed its skills gets them from the shared folder.
+/// A host's skill folders. A host that has none, because skills are uploaded to it, uses the shared
+/// one.
 pub fn host_folders(host: HostId) -> Folders {
     host.folders().or(HostId::SkillsCli.folders()).expect("the skills CLI has folders")
 }
 
 impl Project {
-    /// The hosts that it shows signs of.
+    /// The hosts whose marker files or folders exist here.
     pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
         self.detect_hosts(|sign| sign.exists())
     }
 
-    /// The hosts that the lock names, and those with a sign that is not just its skills' folder.
+    /// The hosts to install for when none is given: those in the lock, and those that are detected.
     ///
-    /// A fresh clone may have no sign of a host but the lock.
+    /// Folders that Skillpin itself created do not count as markers. In a fresh clone, the lock may
+    /// be the only evidence of a host.
     pub fn default_hosts(&self, lock: &Lock) -> BTreeSet<HostId> {
         let home = |host: &HostId| self.folders_of(*host).next();
         let pins = lock.entries().iter().filter_map(|entry| entry.pin.as_ref());
@@ -46,7 +49,7 @@ impl Project {
         hosts.extend(
             self.detect_hosts(|sign| sign.exists() && !made.iter().any(|it| it.starts_with(sign))),
         );
-        // It stands for the shared folder only until a real host reads that.
+        // Drop the placeholder host once a real one uses the shared folder.
         let shared = home(&HostId::SkillsCli);
         if hosts.iter().any(|host| *host != HostId::SkillsCli && home(host) == shared) {
             hosts.remove(&HostId::SkillsCli);
@@ -66,7 +69,7 @@ impl Project {
         folders.iter().map(|folder| self.root.join(folder))
     }
 
-    /// Where a skill of this name belongs, for these hosts.
+    /// The folders to install the skill `name` in, for these hosts.
     pub fn install_dirs_for(
         &self,
         name: &str,
@@ -76,7 +79,8 @@ impl Project {
         merge(name, hosts.iter().filter_map(first))
     }
 
-    /// Where an entry's copies belong or, if the lock does not say, where they are.
+    /// An entry's install folders. If the lock lists no hosts, the existing copies are searched
+    /// for.
     pub fn install_dirs(&self, entry: &Entry) -> Result<Vec<InstallDir>> {
         if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
             return self.install_dirs_for(&entry.folder, &pin.hosts);
@@ -91,8 +95,8 @@ impl Project {
         self.install_dirs_for(&entry.folder, &[HostId::SkillsCli].into())
     }
 
-    /// Removes a host's folder of skills, and then each folder around it, for as long as they are
-    /// empty. One that hosts reach through a link stays, since the link would break.
+    /// Removes a host's skills folder and its parents while they are empty. A folder that a host
+    /// reaches through a symlink stays, since the symlink would break.
     pub(super) fn prune(&self, folder: &Path) {
         let folders: Vec<_> = HostId::ALL.iter().flat_map(|host| self.folders_of(*host)).collect();
         let leads_here = |it: &PathBuf| disk::resolve(it).is_ok_and(|real| real == folder);
@@ -102,7 +106,7 @@ impl Project {
         }
     }
 
-    /// The skills that any of our hosts would find here, and that no entry accounts for.
+    /// The skills that a supported host would find here, and that are not in the lock.
     pub fn unpinned(&self, lock: &Lock) -> Result<Vec<InstallDir>> {
         let mut pinned = BTreeSet::new();
         for entry in lock.entries() {
@@ -130,7 +134,7 @@ impl Project {
         Ok(found)
     }
 
-    /// The copies of this name in these folders, each with the hosts in use that read it.
+    /// The copies of `name` in these folders, each with the detected hosts that read it.
     fn found_in(&self, name: &str, folders: &BTreeSet<PathBuf>) -> Result<Vec<InstallDir>> {
         let in_use = self.hosts_in_use();
         let with_readers = |folder: &PathBuf| {
@@ -146,7 +150,7 @@ impl Project {
         PLAIN_FOLDERS.iter().map(|folder| self.root.join(folder))
     }
 
-    /// The folders of our hosts that are there.
+    /// The supported hosts' skill folders that exist.
     fn known_folders(&self) -> BTreeSet<PathBuf> {
         HostId::ALL
             .iter()
@@ -155,7 +159,8 @@ impl Project {
             .collect()
     }
 
-    /// Those, and the ones of the `skills` CLI's other agents: `.AGENT/skills` and `.AGENT/*/skills`.
+    /// [`Self::known_folders`], and those of the `skills` CLI's other agents: `.AGENT/skills` and
+    /// `.AGENT/*/skills`.
     pub(super) fn agent_folders(&self) -> BTreeSet<PathBuf> {
         let is_agent = |folder: &PathBuf| {
             folder
@@ -169,7 +174,7 @@ impl Project {
     }
 }
 
-/// A skill may itself be called `skills`.
+/// Keeps `.AGENT/skills/skills`, a skill called `skills`, from being taken for a folder of skills.
 fn is_skills(folder: &Path) -> bool {
     folder.ends_with("skills")
 }
@@ -178,7 +183,7 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// One place for each real copy, however many links lead to it.
+/// Groups the folders that resolve to the same path, so that a symlinked copy appears once.
 fn merge(
     name: &str,
     folders: impl Iterator<Item = (PathBuf, BTreeSet<HostId>)>,

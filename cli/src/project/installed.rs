@@ -1,4 +1,4 @@
-//! Which folders are installed copies, and so are not the user's to change or to publish.
+//! Recognises installed copies, which `check --fix` and `publish` must leave alone.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,28 +10,28 @@ use skillpin_core::Digest;
 use super::Project;
 use crate::system::disk;
 
-/// How sure it is that a folder is a copy.
+/// How certain it is that a folder is an installed copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CopyCertainty {
     Certain,
-    /// The lock's entry has no other folder, but projects also keep their own sources here.
+    /// It is the entry's only folder, but is somewhere that projects also keep their own sources.
     Possible,
 }
 
-/// The copies that each lock pins. A lock is read once, when a folder near it is first asked about.
+/// The installed copies of each lock. A lock is read on first use, and then cached.
 #[derive(Default)]
 pub struct Installed(Mutex<HashMap<PathBuf, Copies>>);
 
-/// Each copy's folder, and its pin if it has one.
+/// Each copy's folder, with its pinned digest if it has one.
 type Copies = HashMap<PathBuf, (CopyCertainty, Option<Digest>)>;
 
 impl Installed {
-    /// Whether the lock of the project around `folder`, or the user's, has it as a copy.
+    /// Whether `folder` is an installed copy, according to its project's lock or the user's.
     pub fn find(&self, folder: &Path) -> Result<Option<CopyCertainty>> {
         Ok(self.look_up(folder)?.map(|(copied, _)| copied))
     }
 
-    /// The digest that such a lock pins for `folder`.
+    /// The digest that is pinned for `folder`, if it is an installed copy.
     pub fn pin(&self, folder: &Path) -> Option<Digest> {
         self.look_up(folder).ok()??.1
     }
@@ -48,7 +48,7 @@ impl Installed {
             if !locks.contains_key(&project.lock) {
                 locks.insert(project.lock.clone(), copies(project)?);
             }
-            // A skill within a copy is a part of that copy.
+            // A skill that is nested in a copy counts as part of that copy.
             if let Some(copied) = real.ancestors().find_map(|it| locks[&project.lock].get(it)) {
                 return Ok(Some(*copied));
             }

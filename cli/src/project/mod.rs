@@ -31,7 +31,7 @@ use crate::system::disk::{self, At, label};
 const LOCK: &str = "skills-lock.json";
 const USER_LOCK: &str = ".skill-lock.json";
 
-/// The `--global` of every command that works on a lock.
+/// The `--global` option.
 #[derive(clap::Args)]
 pub struct ScopeArg {
     /// Work on your own skills, in your home folder, instead of the project's
@@ -45,16 +45,16 @@ impl ScopeArg {
     }
 }
 
-/// A project's folder, or the home folder.
+/// A root folder and its lock: a project, or the home folder for `--global`.
 pub struct Project {
     pub scope: Scope,
-    /// With no link in it.
+    /// Symlinks are resolved.
     pub root: PathBuf,
     lock: PathBuf,
 }
 
 impl Project {
-    /// The home folder, or the project around the working folder.
+    /// The home folder if `global`, or else the project that contains the working folder.
     pub fn current(global: bool) -> Result<Self> {
         if global { Self::user() } else { Self::around(Path::new(".")) }
     }
@@ -70,7 +70,7 @@ impl Project {
         Self { scope: Scope::Project, root: root.into(), lock: root.join(LOCK) }
     }
 
-    /// Its lock is where the `skills` CLI has that for `--global`.
+    /// The home folder, with the lock that the `skills` CLI uses for `--global`.
     pub fn user() -> Result<Self> {
         let root = home()?;
         let state = env::var_os("XDG_STATE_HOME").filter(|path| !path.is_empty());
@@ -78,36 +78,37 @@ impl Project {
         Ok(Self { scope: Scope::User, root, lock: folder.join(USER_LOCK) })
     }
 
-    /// Empty if there is none.
+    /// Reads the lock. It is empty if the file does not exist.
     pub fn lock(&self) -> Result<Lock> {
         Lock::read(self.lock.clone(), self.scope)
     }
 
-    /// For a command that must not seem to succeed in the wrong folder.
+    /// Fails without a lock, so that a command in the wrong folder does not seem to succeed.
     pub fn ensure_lock_exists(&self) -> Result<()> {
         ensure!(self.lock.exists(), "there is no {}; `skillpin add` makes it", label(&self.lock));
         Ok(())
     }
 
-    /// Keeps writers out for as long as the result lives.
+    /// Takes the advisory lock in shared mode, which blocks writers until the result is dropped.
     pub fn lock_shared(&self) -> Result<File> {
         let file = self.advisory_lock()?;
         file.lock_shared().at("lock", &self.root)?;
         Ok(file)
     }
 
-    /// What runs take turns by. The system frees it when a run is killed, and it leaves no file.
+    /// Opens the project's advisory lock. On Unix that is the root folder itself, so no lock file
+    /// is left behind. The OS releases it if the process is killed.
     fn advisory_lock(&self) -> Result<File> {
         if cfg!(unix) {
             return File::open(&self.root).at("open", &self.root);
         }
-        // Windows cannot lock a folder.
+        // Windows cannot lock a folder, so use a file in the cache.
         let path = cache::entry_path("guards", &label(&self.root))?;
         std::fs::create_dir_all(disk::parent(&path)).at("create", &path)?;
         File::create(&path).at("create", &path)
     }
 
-    /// What to call a path in a message.
+    /// A path for messages: relative to the project, or starting with `~`.
     pub fn label(&self, path: &Path) -> String {
         match (path.strip_prefix(&self.root), self.scope) {
             (Ok(inside), Scope::Project) => label(inside),
@@ -121,7 +122,7 @@ pub fn home() -> Result<PathBuf> {
     disk::resolve(&etcetera::home_dir()?)
 }
 
-/// `start` and the folders above it that can be of the same project. The home folder is not one.
+/// `start` and its ancestors, up to the repository's root and below the home folder.
 pub fn ancestors(start: &Path) -> impl Iterator<Item = &Path> {
     let home = home().ok();
     disk::up_to_repository(start)

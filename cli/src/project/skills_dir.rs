@@ -1,4 +1,4 @@
-//! Which files a host takes for skills, in one of its folders.
+//! Lists the skills in one of a host's folders, the way that host scans it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use skillpin_core::{Fields, Folders, SKILL_MD, is_litter, is_skill_md};
 use crate::skill::input::read_bounded;
 use crate::system::disk;
 
-/// The folders and loose files that a host takes for skills, in the order of their names.
+/// The skill folders and single-file skills that a host would find in `dir`, sorted by name.
 pub fn skills_in(dir: &Path, folders: Folders) -> Vec<PathBuf> {
     let mut walk = WalkBuilder::new(dir);
     walk.standard_filters(false).hidden(!folders.dot_folders).follow_links(true);
@@ -28,12 +28,13 @@ pub fn skills_in(dir: &Path, folders: Folders) -> Vec<PathBuf> {
             folders.loose_files && entry.depth() == 1 && is_markdown && entry.path().is_file()
         }
     };
-    // A host passes over a broken link or a loop, and so does this.
+    // Hosts skip dangling symlinks and loops, so walk errors are ignored.
     let found = walk.build().flatten().filter(|entry| entry.depth() > 0).filter(is_skill);
     found.map(DirEntry::into_path).collect()
 }
 
-/// The content of a loose file, unless it does not even try to be a skill.
+/// Reads a Markdown file. `None` if it is too large, or has no frontmatter and so is not meant as a
+/// skill.
 pub fn read_single_file_skill(file: &Path) -> Result<Option<Vec<u8>>> {
     Ok(read_bounded(file)?.filter(|text| Fields::read(text).keys().next().is_some()))
 }

@@ -9,14 +9,14 @@ use crate::client::cache;
 
 const CHECKS: &str = "checks";
 
-/// A source's answer.
+/// The result of asking a source about a skill.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SourceCheck {
     #[serde(rename = "standing")]
     pub status: SourceStatus,
-    /// For people: the newer version, or the reason for a yank.
+    /// Detail to display: the newer version, or the reason for a yank.
     pub note: Option<String>,
-    /// RFC 3339, in UTC.
+    /// When the source was asked: RFC 3339, in UTC.
     pub at: String,
 }
 

@@ -1,11 +1,11 @@
-//! Changes a lock and its skills together, so that a kill at any moment loses nothing.
+//! Changes a lock and its skill folders in one transaction, so a kill at any moment loses nothing.
 //!
-//! 1. Each change to a folder is staged beside it, under a name that says what it is to replace.
-//! 2. The lock is replaced in one step. That is the moment at which the change is made.
-//! 3. Each staged change that the lock calls for is swapped in, and every other is thrown away.
-//!    What the old folder held beside its package, such as a `.env`, is moved into the new one.
+//! 1. Each folder change is staged next to the folder, under a name that records what it replaces.
+//! 2. The lock is replaced atomically. This is the commit point.
+//! 3. Each staged change that matches the lock is swapped in, and the others are deleted. Local
+//!    files in the old folder, such as `.env`, are moved into the new one.
 //!
-//! The third step needs nothing but the disk, so each run also starts with it.
+//! Step 3 depends only on what is on disk, so every run starts with it, to recover from a crash.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -21,27 +21,28 @@ use crate::system::disk::{self, At, TEMP_PREFIX, label};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words};
 
-/// The file in a stage that lists what is to be kept.
+/// The file in a stage that lists the local files to keep.
 const KEPT: &str = "kept.json";
 
-/// The one run that may change a project.
+/// Holds the project's advisory lock in exclusive mode, and makes all changes to the project.
 pub struct Writer<'a> {
     project: &'a Project,
     _guard: File,
 }
 
-/// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the skill in it as `new`.
+/// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the new skill in its `new`
+/// subfolder.
 struct Stage {
     folder: PathBuf,
     name: String,
-    /// The [`short_hash`] of the digest to install, or of none for a removal.
+    /// The [`short_hash`] of the digest to install, or `none` for a removal.
     new: String,
-    /// The [`short_hash`] of the fingerprint that may be replaced.
+    /// The [`short_hash`] of the fingerprint that the folder must still have to be replaced.
     old: String,
 }
 
 impl<'a> Writer<'a> {
-    /// Waits for its turn, and finishes what a killed run has left.
+    /// Waits for the advisory lock, then finishes or rolls back what a killed run left staged.
     pub fn open(project: &'a Project) -> Result<Self> {
         let guard = project.advisory_lock()?;
         if let Err(TryLockError::WouldBlock) = guard.try_lock() {
@@ -55,7 +56,8 @@ impl<'a> Writer<'a> {
         Ok(writer)
     }
 
-    /// Stages `package` in place of `held`, or with `None` its removal.
+    /// Stages replacing `on_disk` with `package`, or removing it if that is `None`. `kept` lists
+    /// the local files to move into the new folder.
     pub fn stage(
         &self,
         on_disk: &DiskCopy,
@@ -74,7 +76,7 @@ impl<'a> Writer<'a> {
             disk::write(&stage.join(KEPT), &serde_json::to_vec(kept)?)?;
         }
         disk::unpack(&stage.join("new"), package)?;
-        // A file system may change a name, or take two for one.
+        // Read it back: a file system may normalise names, or ignore their case.
         let written = DiskCopy::read(&stage.join("new"))?.digest();
         ensure!(written == Some(package.digest()), "this file system cannot hold {name} as it is");
         Ok(())
@@ -85,7 +87,8 @@ impl<'a> Writer<'a> {
         self.commit_and_prune(lock, &[])
     }
 
-    /// Also removes the folders that `removed` leave empty, which would pass for signs of a host.
+    /// Like [`Self::commit`], and deletes the folders that `removed` leaves empty, since host
+    /// detection would count them.
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
         let kept = self.apply_staged()?;
@@ -101,7 +104,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns the folders that were not replaced because someone has changed them since.
+    /// Step 3 above. Returns the folders that were not replaced because they changed after staging.
     fn apply_staged(&self) -> Result<Vec<String>> {
         let (lock, mut kept) = (self.project.lock()?, Vec::new());
         for folder in self.own_folders()? {
@@ -127,7 +130,8 @@ impl<'a> Writer<'a> {
         Ok(folders)
     }
 
-    /// False if the lock calls for the change, but `path` is no longer what it was to replace.
+    /// Applies one stage if the lock calls for it. Returns false on a conflict: `path` changed
+    /// after staging.
     fn apply(&self, stage: &Stage, path: &Path, lock: &Lock) -> Result<bool> {
         let entry = lock.get(&stage.name);
         let dirs =
@@ -135,7 +139,8 @@ impl<'a> Writer<'a> {
         let belongs = dirs.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
         let wanted = entry.filter(|_| belongs).and_then(|it| it.pin.as_ref()).map(|it| it.digest);
         let (new, aside) = (stage.folder.join("new"), stage.folder.join("old"));
-        // After an exchange, `new` holds what was replaced.
+        // After an atomic exchange `new` holds the old folder, so check that it has the wanted
+        // digest.
         let is_ready = || DiskCopy::read(&new).is_ok_and(|new| new.digest() == wanted);
         if stage.new != short_hash(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
             return Ok(true);
@@ -152,7 +157,8 @@ impl<'a> Writer<'a> {
         Ok(true)
     }
 
-    /// A project may be someone else's clone, with links to anywhere. The home folder's are the user's.
+    /// Refuses to write outside the project or into `.git`, since a cloned project can have
+    /// symlinks to anywhere. Symlinks in the home folder are trusted.
     fn ensure_inside(&self, real: &Path) -> Result<()> {
         let inside = real.strip_prefix(&self.project.root);
         let inside =
@@ -167,7 +173,7 @@ impl<'a> Writer<'a> {
 }
 
 impl Drop for Writer<'_> {
-    /// Clears away what a failed command has staged. If this fails too, the next run does it.
+    /// Cleans up what a failed command staged. If that fails too, the next run does it.
     fn drop(&mut self) {
         let _ = self.apply_staged();
     }
@@ -181,12 +187,13 @@ impl Stage {
         Some(Self { name, new: new.into(), old: old.into(), folder })
     }
 
-    /// Moves what is to be kept from the replaced folder to `path`. Before the swap there is none.
+    /// Moves the kept local files from the replaced folder to `path`. Before the swap it does
+    /// nothing.
     fn move_kept_files(&self, path: &Path) -> Result<()> {
         let list = Some(self.folder.join(KEPT)).filter(|it| it.is_file());
         let list =
             list.map(|list| fs::read(&list).at("read", &list)).transpose()?.unwrap_or_default();
-        // A stage may have come with someone else's clone, so nothing goes through a link or a `..`.
+        // A stage could be part of an untrusted clone, so skip any path with a symlink or `..`.
         let is_plain = |it: &Path| disk::resolve_parent(it).is_ok_and(|real| real == it);
         for kept in serde_json::from_slice::<Vec<String>>(&list).unwrap_or_default() {
             let to = path.join(&kept);

@@ -9,16 +9,17 @@ use skillpin_core::Fields;
 use crate::system::disk::{At, label};
 
 pub struct Definition {
-    /// Its `name`, or else its file's.
+    /// The `name` field, or else the file name.
     pub name: String,
-    /// Each is a name alone, or something that reads as a `Reference`.
+    /// Each is a bare name, or text that parses as a `Reference`.
     pub skills: Vec<String>,
 }
 
 impl Definition {
     pub fn read(file: &Path) -> Result<Self> {
         let mut bytes = fs::read(file).at("read", file)?;
-        // People write `- @acme/notes`, and YAML lets no value start with `@` unless it is quoted.
+        // People write `- @acme/notes`, but an unquoted YAML value cannot start with `@`, so drop
+        // it.
         let mut before = 0;
         bytes.retain(|&byte| {
             let opens_a_value = b" \t[,".contains(&std::mem::replace(&mut before, byte));

@@ -19,7 +19,7 @@ pub struct Config {
     /// Hosts that must load every skill.
     hosts: Vec<HostId>,
     pub strict: bool,
-    /// What `publish` gives a new skill.
+    /// The access level that `publish` gives a new skill.
     pub access: Option<Access>,
     /// Folders that are not searched for skills, as gitignore patterns.
     exclude: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// The nearest file in or above `start`, within its repository.
+    /// The nearest `skillpin.toml` in or above `start`, within its repository.
     pub fn nearest(start: &Path) -> Option<PathBuf> {
         let start = start.canonicalize().ok()?;
         disk::up_to_repository(&start).map(|folder| folder.join(FILE)).find(|file| file.is_file())
@@ -47,7 +47,7 @@ impl Config {
         options
     }
 
-    /// Says whether a folder is excluded.
+    /// Returns a predicate that tells whether a folder matches `exclude`.
     pub fn exclusions(&self) -> Result<impl Fn(&Path) -> bool + Sync + use<>> {
         let mut patterns = Gitignore::empty();
         if let Some(path) = self.path.as_deref().filter(|_| !self.exclude.is_empty()) {
@@ -61,7 +61,8 @@ impl Config {
         }
         Ok(move |folder: &Path| {
             let real = || disk::resolve_parent(&path::absolute(folder).ok()?).ok();
-            // `fixtures/**` covers what is in the folder, and not the folder itself.
+            // `fixtures/**` matches a folder's contents but not the folder, so test its SKILL.md
+            // too.
             let is_excluded = |real: PathBuf| {
                 let main = real.join(SKILL_MD);
                 patterns.matched(&real, true).is_ignore()

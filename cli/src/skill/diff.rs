@@ -10,7 +10,7 @@ use skillpin_core::{Package, byte_size, hidden_text, texts_to_compare};
 
 use crate::system::terminal::{ADDED, FAINT, REMOVED, visible, visible_lines};
 
-/// After this the diff is still right, though it may be longer than it need be.
+/// After this timeout the diff is still correct, but may not be minimal.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A file's path and content.
@@ -24,7 +24,7 @@ pub struct FileChange {
     pub diff: String,
 }
 
-/// Without `old`, every file is new.
+/// The files that differ between two packages. Without `old`, every file is added.
 pub fn packages(old: Option<&Package>, new: &Package) -> Vec<FileChange> {
     let files = old.into_iter().chain([new]).flat_map(Package::files);
     let paths: BTreeSet<_> = files.map(|file| file.path).collect();
@@ -44,7 +44,7 @@ pub fn packages(old: Option<&Package>, new: &Package) -> Vec<FileChange> {
 
 pub fn file(old: Option<Side>, new: Option<Side>) -> String {
     let name = |mark, side: Option<Side>| {
-        // Without a tab, `patch` ends a name at its first space.
+        // `patch` ends a file name at its first space, unless a tab follows the name.
         let end = |path: &str| if path.contains(' ') { "\t" } else { "" };
         side.map_or("/dev/null".into(), |(path, _)| {
             format!("{mark}/{}{}", visible(path), end(path))
@@ -61,7 +61,7 @@ pub fn file(old: Option<Side>, new: Option<Side>) -> String {
     head + &diff.unified_diff().to_string()
 }
 
-/// The diffs in colour, with whatever a reader could not see in them written out.
+/// The diffs in colour, with invisible characters shown as Unicode escapes.
 pub fn for_review(files: &[FileChange]) -> String {
     let diff: String = files.iter().map(|file| file.diff.as_str()).collect();
     let (mut plain, mut from) = (String::new(), 0);

@@ -1,4 +1,4 @@
-//! A folder as it is on disk, with its litter and its links: what other tools hash.
+//! Lists and reads a folder exactly as it is on disk, to compute other tools' hashes.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,10 +13,10 @@ use walkdir::WalkDir;
 
 use crate::system::disk::{At, label};
 
-/// Paths with `/`, and their contents.
+/// File contents by `/`-separated path.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// Everything in a folder but its folders, listed and not read.
+/// The metadata of every file and symlink below a folder.
 pub struct Tree {
     pub root: PathBuf,
     pub nodes: BTreeMap<String, fs::Metadata>,
@@ -25,7 +25,8 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// `skip` gets the name of each folder. No link is followed, except `root` itself.
+    /// Does not enter folders whose name `skip` accepts. It follows no symlink except `root`
+    /// itself.
     pub fn list(root: &Path, skip: impl Fn(&str) -> bool) -> Result<Self> {
         let (mut nodes, mut skipped) = (BTreeMap::new(), Vec::new());
         let mut walk = WalkDir::new(root).min_depth(1).into_iter();
@@ -43,12 +44,12 @@ impl Tree {
         Ok(Self { root: root.into(), nodes, skipped })
     }
 
-    /// As the `skills` CLI walks it.
+    /// Skips the same folders as the `skills` CLI.
     pub fn for_skills_cli(root: &Path) -> Result<Self> {
         Self::list(root, |name| foreign_hash::SKILLS_CLI_SKIPS.contains(&name))
     }
 
-    /// Reads the regular files, and with `through_links` those that links lead to.
+    /// Reads the regular files and, with `through_links`, the targets of symlinks.
     pub fn read(&self, through_links: bool) -> Result<Files> {
         let (mut files, mut total) = (Files::new(), 0);
         for (name, node) in &self.nodes {
@@ -66,7 +67,7 @@ impl Tree {
     }
 }
 
-/// Words a `walkdir` error like every other I/O error.
+/// Formats a `walkdir` error like the other I/O errors.
 fn walk_error<T>(error: walkdir::Error) -> Result<T> {
     let path = error.path().map(Path::to_owned).unwrap_or_default();
     Err(error.into_io_error().expect("only a walk that follows links can loop")).at("read", &path)
@@ -76,13 +77,13 @@ pub fn borrowed(files: &Files) -> impl Iterator<Item = (&str, &[u8])> {
     files.iter().map(|(path, bytes)| (path.as_str(), bytes.as_slice()))
 }
 
-/// The `skills` CLI's hash, as it is in English and in every language that sorts no differently.
+/// The `skills` CLI's folder hash, with file names sorted as in an English locale.
 pub fn skills_cli_hash<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<String> {
     let collator = collator("en")?;
     Ok(foreign_hash::skills_cli(files, |a, b| collator.compare(a, b)))
 }
 
-/// The order of JavaScript's `localeCompare` in a language.
+/// A collator that sorts like JavaScript's `localeCompare` in `language`.
 pub fn collator(language: &str) -> Result<CollatorBorrowed<'static>> {
     let locale = Locale::try_from_str(language).map_err(|error| anyhow!("{error}"))?;
     CollatorBorrowed::try_new(locale.into(), Default::default())

@@ -1,4 +1,4 @@
-//! How a command ends.
+//! The exit status, and which errors lead to which.
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -6,14 +6,14 @@ use std::{error, fmt};
 
 use super::terminal;
 
-/// The exit status, from best to worst. A command with many jobs ends with the worst of them.
+/// Ordered from best to worst. A command that handles several skills exits with the worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExitStatus {
     #[default]
     Success = 0,
-    /// A skill or a pin is at fault.
+    /// There is a problem with a skill or a pin.
     Fault = 1,
-    /// The call was wrong, or I/O failed.
+    /// A usage error or an I/O error.
     Failure = 2,
 }
 
@@ -22,9 +22,9 @@ impl ExitStatus {
         if faulty { Self::Fault } else { Self::Success }
     }
 
-    /// Prints `error`, and says how it ends the command.
+    /// Prints `error`, and returns the exit status for it.
     pub fn report(error: &anyhow::Error) -> Self {
-        // Whoever closed the pipe, such as `head`, has read all that they want.
+        // Stay quiet if stdout's reader, such as `head`, closed the pipe.
         let unread = error.downcast_ref::<io::Error>().map(io::Error::kind);
         if unread != Some(ErrorKind::BrokenPipe) || error.chain().len() > 1 {
             terminal::error(format_args!("{error:#}"));
@@ -43,7 +43,8 @@ impl From<ExitStatus> for ExitCode {
     }
 }
 
-/// An error that lies in a skill or a pin. Every other error is a [`Outcome::Failure`].
+/// Marks an error as a problem with a skill or a pin. Every other error is an
+/// [`ExitStatus::Failure`].
 #[derive(Debug)]
 pub struct Fault(pub anyhow::Error);
 
@@ -55,7 +56,7 @@ impl fmt::Display for Fault {
 
 impl error::Error for Fault {}
 
-/// As `anyhow!`, for a [`Fault`].
+/// Like `anyhow!`, for a [`Fault`].
 macro_rules! fault {
     ($($message:tt)*) => {
         anyhow::Error::new($crate::system::exit::Fault(anyhow::Error::msg(format!($($message)*))))

@@ -1,12 +1,13 @@
-//! The user's own `git`.
+//! Runs the installed `git` safely on untrusted repositories.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// A hook sets these, and they would turn every command on the user's own repository.
+/// Git sets these inside a hook, and they would redirect every command to the user's repository.
 const LOCAL_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
-/// The first two keep a repository's own settings from naming a program to run.
+/// The first two stop a repository's configuration from running programs. The others time out a
+/// stalled transfer.
 const SETTINGS: [&str; 4] = [
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
@@ -14,11 +15,11 @@ const SETTINGS: [&str; 4] = [
     "http.lowSpeedTime=60",
 ];
 
-/// Git in `folder`, with no input and no questions.
+/// A non-interactive `git` command in `folder`.
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
-    // A URL may be from a lock that anyone has written, so it may not name a program to run.
+    // URLs come from an untrusted lock, so forbid transports such as `ext::`, which run a program.
     git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file");
     git.envs([("GIT_TERMINAL_PROMPT", "0"), ("GIT_LFS_SKIP_SMUDGE", "1"), ("LC_ALL", "C")]);
     for variable in LOCAL_VARIABLES {

@@ -1,6 +1,7 @@
-//! What reaches the terminal. Results go to stdout, and everything else to stderr.
+//! Terminal output. Results go to stdout, and everything else to stderr.
 //!
-//! Text that came from a skill, a lock or a registry passes through [`visible`] or [`visible_lines`].
+//! Text from a skill, a lock or a registry must go through [`visible`] or [`visible_lines`], which
+//! escape control characters.
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write as _};
@@ -25,12 +26,12 @@ pub const REMOVED: Style = AnsiColor::Red.on_default();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-/// A longer cell pushes the rest of its own row aside, and no other.
+/// A wider cell overflows in its own row, instead of widening the column.
 const MAX_COLUMN_WIDTH: usize = 72;
-/// How many requests are under way at a time.
+/// The maximum number of concurrent requests.
 const MAX_PARALLEL: usize = 8;
 
-/// The `--format` of a command whose result is for people or for programs.
+/// The `--format text|json` option.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Output {
     /// How to print the result
@@ -49,27 +50,27 @@ impl Output {
         self.format == Format::Json
     }
 
-    /// Prints `result` as JSON, or what `text` makes of it.
+    /// Prints `result` as JSON, or as formatted by `text`.
     pub fn print<T: Serialize>(&self, result: &T, text: impl FnOnce(&T) -> String) -> Result<()> {
         print(&if self.is_json() { json(result)? + "\n" } else { text(result) })
     }
 
-    /// Prints `{"skills": [...]}`, or what `text` makes of each of them.
+    /// Prints `{"skills": [...]}` as JSON, or each skill as formatted by `text`.
     pub fn print_skills<T: Serialize>(&self, all: &[T], text: impl Fn(&T) -> String) -> Result<()> {
         self.print(&BTreeMap::from([("skills", all)]), |_| all.iter().map(text).collect())
     }
 }
 
-/// The `--yes` of a command that asks before it acts.
+/// The `--yes` option of a command that asks for confirmation.
 #[derive(clap::Args)]
 pub struct Consent {
-    /// Do not ask first
+    /// Do not ask for confirmation
     #[arg(long, short)]
     pub yes: bool,
 }
 
 impl Consent {
-    /// Fails unless the user agrees. Without a terminal there is nobody to ask.
+    /// Fails unless the user confirms. Without a terminal it fails unless `--yes` was given.
     pub fn ask(&self, question: &str) -> Result<()> {
         if self.yes {
             return Ok(());
@@ -88,7 +89,7 @@ pub fn print(text: &str) -> Result<()> {
     if !text.contains('\x1b') {
         stdout.write_all(text.as_bytes())?;
     } else if AutoStream::choice(&stdout) == ColorChoice::Never {
-        // The stream would write each stretch between two colours by itself.
+        // Strip colours first, since `anstream` would make one write for each span between them.
         stdout.write_all(strip_str(text).to_string().as_bytes())?;
     } else {
         anstream::stdout().write_all(text.as_bytes())?;
@@ -96,7 +97,7 @@ pub fn print(text: &str) -> Result<()> {
     Ok(stdout.flush()?)
 }
 
-/// Writes to stderr. If that fails there is nowhere left to say so.
+/// Writes to stderr, ignoring errors.
 pub fn tell(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
@@ -109,7 +110,7 @@ pub fn warn(message: impl Display) {
     tell(&format!("{WARNING}warning{WARNING:#}: {}\n", visible_lines(&message.to_string())));
 }
 
-/// As [`visible`], but tabs and line ends stay.
+/// Like [`visible`], but keeps tabs and line endings.
 pub fn visible_lines(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for piece in text.split_inclusive(['\n', '\t']) {
@@ -121,26 +122,26 @@ pub fn visible_lines(text: &str) -> String {
     shown
 }
 
-/// Prose on one line, made visible.
+/// Collapses whitespace to single spaces, and escapes control characters.
 pub fn one_line(text: &str) -> String {
     visible(&text.split_whitespace().collect::<Vec<_>>().join(" ")).into_owned()
 }
 
-/// The word that JSON has for a value of an enum.
+/// An enum variant's name in JSON.
 pub fn word(value: impl Serialize) -> String {
     serde_json::to_value(value).unwrap_or_default().as_str().unwrap_or_default().into()
 }
 
-/// Whether `c` could steer a terminal.
+/// Whether [`visible`] escapes `c`: a terminal control or a bidirectional override, for example.
 pub fn is_control(c: char) -> bool {
     visible(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8()
 }
 
-/// JSON on one line, with escapes also for the control characters that JSON lets stand.
+/// Compact JSON that also escapes the control characters that JSON allows unescaped.
 pub fn json(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string(value)?;
     let (mut escaped, mut done) = (String::new(), 0);
-    // Each of those characters starts with one of these bytes.
+    // In UTF-8, each of those characters starts with one of these bytes.
     for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {
         if let Some(c) = text[at..].chars().next().filter(|c| is_control(*c)) {
             write!(escaped, "{}\\u{:04x}", &text[done..at], c as u32)?;
@@ -164,7 +165,7 @@ pub fn in_words(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
-/// Rows in columns. Every cell is made visible.
+/// Aligns rows in columns, omitting empty columns. Control characters are escaped.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<_> =
         rows.into_iter().map(|row| row.map(|it| visible(&it).into_owned())).collect();
@@ -182,7 +183,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
     rows.iter().map(line).collect()
 }
 
-/// A bar on stderr, drawn only if that is a terminal.
+/// A progress bar on stderr, drawn only if that is a terminal.
 pub fn progress(doing: &'static str, jobs: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{prefix} {bar:24} {pos}/{len} {wide_msg}");
     ProgressBar::new(jobs as u64)
@@ -191,7 +192,7 @@ pub fn progress(doing: &'static str, jobs: usize) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// Does jobs that wait for the network, several at once, with a bar. The results are in order.
+/// Runs network-bound jobs concurrently, with a progress bar. The results keep the jobs' order.
 pub fn in_parallel<J: Sync, T: Send>(
     doing: &'static str,
     jobs: &[J],

@@ -100,7 +100,7 @@ impl Replacement {
         }
     }
 
-    /// Whether the folder already has the new package's files, and otherwise only files that are kept.
+    /// Whether the folder already has the new package's files, and only kept files besides.
     pub fn changes_no_file(&self) -> bool {
         let is_kept = |it: &Changed| {
             it.change == Change::Added && path_prefixes(&it.path).any(|it| self.kept.contains(it))
@@ -108,7 +108,7 @@ impl Replacement {
         self.lost.is_empty() && self.changes.as_ref().is_some_and(|all| all.iter().all(is_kept))
     }
 
-    /// For a folder that is to pass `verify`: what that would not accept, or warn of as litter, goes.
+    /// For `install --force`: also discards the files that `verify` would reject or warn about.
     pub fn clean(&mut self, on_disk: &DiskCopy) {
         let runnable = on_disk.runnable_litter();
         self.discard(|path| {
@@ -124,7 +124,7 @@ impl Replacement {
         self.lost.extend(self.kept.extract_if(.., |path| goes(path)).map(named));
     }
 
-    /// Names what is lost: before it goes with `force`, and in an error without.
+    /// If anything would be lost, lists it in a warning with `force`, and in an error without.
     pub fn authorize(&self, project: &Project, on_disk: &DiskCopy, force: bool) -> Result<()> {
         match self.warning(project, on_disk, force) {
             Some(warning) if force => terminal::warn(warning),

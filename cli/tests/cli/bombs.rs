@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::harness::{Run, Sandbox};
 
-/// The largest of them is a file of 53 MB.
+/// The largest input is a 53 MB file.
 const CAP_KIB: u32 = 96 * 1024;
 
 #[test]

@@ -1,4 +1,4 @@
-//! A scratch folder to run the command in.
+//! A temporary folder to run the command in.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub fn skill_md(name: &str) -> String {
     described(name, "Drafts release notes. Use when a release is near.")
 }
 
-/// `description` may go on to further lines of frontmatter.
+/// `description` may include further lines of frontmatter.
 pub fn described(name: &str, description: &str) -> String {
     format!("---\nname: {name}\ndescription: {description}\n---\n\nList the changes.\n")
 }

@@ -31,7 +31,7 @@ fn gives_other_tools_vectors() {
         assert_eq!(at.run(&format!("hash demo --as {tool}")).exits(0).stdout, vector);
         assert_eq!(at.run(&format!("hash demo.zip --as {tool}")).exits(0).stdout, vector);
     }
-    // Both of them read litter.
+    // Both tools hash files that packages leave out.
     at.write("demo/.DS_Store", "x");
     assert!(!at.run("hash demo --as skills-cli").exits(0).stdout.starts_with("ec81"));
     assert!(!at.run("hash demo --as ziggs").exits(0).stdout.starts_with("6702"));

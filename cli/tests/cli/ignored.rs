@@ -1,4 +1,4 @@
-//! Ignore files, beside real git.
+//! Ignore files, compared with real git.
 
 use std::collections::BTreeSet;
 use std::process::Command;

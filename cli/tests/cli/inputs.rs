@@ -1,4 +1,4 @@
-//! Skills as people really save, zip and mistype them: and as they lie in working folders.
+//! Skills as people really save, zip and mistype them, and as they sit in working folders.
 
 use serde_json::Value;
 

@@ -1,4 +1,5 @@
-//! Entries of the `skills` CLI that its real runs in `tests/api` cannot make without a network.
+//! Lock entries that the real `skills` CLI, which `tests/api` runs, cannot create without a
+//! network.
 
 use std::process::Command;
 

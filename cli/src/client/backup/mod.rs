@@ -1,6 +1,6 @@
 //! A registry's backup on disk: `records.jsonl`, and `packages/HEX.zip` for each package.
 //!
-//! The records are put in place last and in one step, so a folder that has them is a whole backup.
+//! `records.jsonl` is renamed into place last, so a folder that has it holds a complete backup.
 
 mod records;
 
@@ -22,7 +22,7 @@ pub struct Backup {
 }
 
 impl Backup {
-    /// `path` may also be the file of records, which is where a shell's completion ends up.
+    /// `path` is the backup's folder, or its `records.jsonl`, which shell completion tends to add.
     pub fn at(path: &Path) -> Self {
         let is_records = path.ends_with(RECORDS) && path.is_file();
         Self { path: if is_records { disk::parent(path) } else { path }.into() }
@@ -59,7 +59,8 @@ impl Backup {
         self.path.join(PACKAGES).join(format!("{}.zip", digest.hex()))
     }
 
-    /// Makes the folder, for this user alone. No other run can write it until the result is dropped.
+    /// Creates the folder with mode 0700, and locks it against other backups until the result is
+    /// dropped.
     pub fn lock(&self) -> Result<File> {
         let is_ours = |name: &str| [RECORDS, PACKAGES, LOCK].contains(&name);
         if !self.is_complete() {
@@ -81,7 +82,7 @@ impl Backup {
         Draft::new(&self.path, header)
     }
 
-    /// Makes `records` the backup, and then removes the packages that it has no use for.
+    /// Renames `records` into place, then removes temporary files and unreferenced packages.
     pub fn commit(&self, records: Records) -> Result<Summary> {
         let packages = self.path.join(PACKAGES);
         sync_directory(&packages)?;
@@ -109,7 +110,7 @@ fn names_in(folder: &Path) -> Result<Vec<String>> {
     names.collect::<std::io::Result<_>>().at("read", folder)
 }
 
-/// Makes the renames in a folder outlast a power cut. Windows has no call for that.
+/// Fsyncs a folder, so that renames in it survive a power cut. Windows has no equivalent.
 fn sync_directory(folder: &Path) -> Result<()> {
     if cfg!(unix) {
         File::open(folder).and_then(|folder| folder.sync_all()).at("write", folder)?;

@@ -1,6 +1,6 @@
-//! `records.jsonl`: a header, the records, and a last line with the digest of all that.
+//! `records.jsonl`: a header, the records, and a last line with the SHA-256 of the lines before it.
 //!
-//! It is read and written a line at a time, since a large registry has millions.
+//! The file is streamed line by line, since a large registry has millions of records.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -20,7 +20,7 @@ use crate::system::exit::fault;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     pub format: u32,
-    /// Where it was taken.
+    /// The address of the registry that was backed up.
     pub registry: String,
     pub created_at: String,
 }
@@ -32,27 +32,27 @@ enum Frame {
     End { digest: Digest },
 }
 
-/// What a whole file holds.
+/// The header and totals of a records file.
 #[derive(Serialize)]
 pub struct Summary {
     #[serde(flatten)]
     pub header: Header,
     pub digest: Digest,
-    /// How many there are of each kind.
+    /// The number of records of each kind.
     pub records: BTreeMap<String, u64>,
-    /// With their sizes.
+    /// The digest and size of each package that the records refer to.
     #[serde(skip)]
     pub packages: BTreeMap<Digest, u64>,
-    /// The operator's account, which is as old as the registry and so tells it from any other.
+    /// The first record, which is the operator's account. It identifies the registry.
     #[serde(skip)]
     pub first: Option<Record>,
 }
 
-/// A file that has been read through once, and found whole.
+/// A records file whose digest has been verified.
 pub struct Records {
     file: File,
     path: PathBuf,
-    /// Removes a draft that is dropped.
+    /// Set while the file is still temporary. Dropping it deletes the file.
     draft: Option<TempPath>,
     pub summary: Summary,
 }
@@ -75,7 +75,8 @@ impl Records {
         read(&self.file, &self.path, take).map(drop)
     }
 
-    /// Writes the same records to `draft`, with the versions of these packages deleted.
+    /// Copies the records to `draft`, marking the versions that use the `deleted` packages as
+    /// deleted.
     pub fn without(&self, deleted: &[Digest], mut draft: Draft) -> Result<Self> {
         self.each(|mut record| {
             if package_of(&record).is_some_and(|(digest, _)| deleted.contains(&digest)) {
@@ -96,7 +97,7 @@ impl Records {
     }
 }
 
-/// The digest and the size of a version that is not deleted.
+/// The package digest and size of a version record, unless the version is deleted.
 fn package_of(Record { kind, fields }: &Record) -> Option<(Digest, u64)> {
     if kind != "version" || fields.get("deleted")? == true {
         return None;
@@ -104,7 +105,8 @@ fn package_of(Record { kind, fields }: &Record) -> Option<(Digest, u64)> {
     Some((fields.get("digest")?.as_str()?.parse().ok()?, fields.get("size")?.as_u64()?))
 }
 
-/// Line ends and a BOM are outside the digest, so Git or an editor may change them.
+/// Calls `take` with each record, and verifies the digest. Line endings and a BOM are not hashed,
+/// so git or an editor may change them.
 fn read(
     mut file: &File,
     path: &Path,
@@ -163,7 +165,7 @@ fn digest_of(hash: Sha256) -> Digest {
     Digest::from_hex(&hex::encode(hash.finalize())).expect("a SHA-256 has 64 digits")
 }
 
-/// A file that is being written, under a name that is not yet the backup's.
+/// A records file that is being written under a temporary name.
 pub struct Draft {
     file: BufWriter<NamedTempFile>,
     hash: Sha256,
@@ -184,7 +186,7 @@ impl Draft {
         self.file.write_all(line.as_bytes()).at("write", self.file.get_ref().path())
     }
 
-    /// It is read back from the disk, as a restore would read it.
+    /// Writes the last line, fsyncs, and verifies the file by reading it back.
     pub fn finish(mut self) -> Result<Records> {
         self.push(&Frame::End { digest: digest_of(self.hash.clone()) })?;
         let file = self.file.into_inner().map_err(|failed| anyhow!(failed.into_error()))?;

@@ -10,15 +10,15 @@ use crate::system::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin join https://skills.example.com/join/SECRET --name ada     A new account
-  skillpin join https://skills.example.com/join/SECRET                With the one you have
-  skillpin join https://skills.example.com --name ada                 Where sign-up is open";
+  skillpin join https://skills.example.com/join/SECRET                With your current account
+  skillpin join https://skills.example.com --name ada                 Without an invitation";
 
-/// Use an invitation or sign up, and save the login
+/// Accept an invitation or sign up, and save the login
 #[derive(clap::Args)]
 pub struct Args {
-    /// The invitation's link, or a registry whose sign-up is open
+    /// The invitation link, or the URL of a registry with open sign-up
     link: String,
-    /// The name of a new account
+    /// The name for a new account
     #[arg(long, value_name = "NAME")]
     name: Option<String>,
     #[command(flatten)]
@@ -27,13 +27,13 @@ pub struct Args {
 
 pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
     let (address, path) = Address::split(&link)?;
-    // A link works once, so anything that could fail afterwards is tried first.
+    // An invitation works only once, so check first that the login file can be written.
     let mut logins = Logins::load()?;
     let fresh = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
     let key = logins.joining.get_or_insert(fresh).clone();
     logins.save()?;
     let mut client = RegistryArg::default().client_for(&address)?;
-    // A link that recovers an account is used by someone whose token no longer works.
+    // Send no token for a new account, or if the saved one is dead, as in account recovery.
     if name.is_some() || (client.has_token() && client.me().is_err()) {
         client = Client::new(address.clone(), None);
     }
@@ -48,7 +48,7 @@ pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
     })?;
     logins.joining = None;
     if let Some(token) = joined.token.as_deref().map(Token::new).transpose()? {
-        // Another login, or a logout, would lose the only way into the account.
+        // Print the token too: a later login or logout would delete the only copy.
         let secret = visible(joined.token.as_deref().unwrap_or_default());
         terminal::tell(&format!("Keep this token, which also signs in to the site: {secret}\n"));
         logins.add(address.clone(), token.clone())?;

@@ -13,15 +13,15 @@ pub const EXAMPLES: &str = "  \
   skillpin login https://skills.example.com               Asks for the token
   skillpin login https://skills.example.com < token.txt   Reads it from standard input";
 
-/// Save a token for a registry, and make that registry the default
+/// Save a token for a registry, and make it the default
 ///
-/// The token is kept in a file that only you can read, and is sent to that registry alone.
+/// The token is stored in a file that only you can read, and is sent only to that registry.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The registry
+    /// The registry's URL
     #[arg(value_name = "URL", conflicts_with = "registry")]
     url: Option<Address>,
-    /// The token. Other users can see arguments, so prefer the prompt or standard input
+    /// The token. Other users can see command arguments, so prefer the prompt or standard input
     #[arg(long, value_name = "TOKEN")]
     token: Option<String>,
     #[command(flatten)]

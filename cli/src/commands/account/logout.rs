@@ -9,14 +9,14 @@ use crate::system::terminal::Output;
 
 pub const EXAMPLES: &str = "  \
   skillpin logout                               The default registry's token
-  skillpin logout https://skills.example.com    Another's";
+  skillpin logout https://skills.example.com    Another registry's token";
 
 /// Forget a saved token
 ///
-/// The token itself stays good until it is revoked.
+/// The token stays valid until it is revoked.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The registry
+    /// The registry's URL
     #[arg(value_name = "URL", conflicts_with = "registry")]
     url: Option<Address>,
     #[command(flatten)]

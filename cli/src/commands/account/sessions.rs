@@ -12,7 +12,7 @@ pub const EXAMPLES: &str = "  \
   skillpin sessions list
   skillpin sessions end 12";
 
-/// List the browsers that are signed in as you, and sign one out
+/// List and end your browser sessions
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -25,9 +25,9 @@ pub struct Args {
 enum Action {
     /// List your sessions
     List,
-    /// End a session, and nothing else
+    /// Sign one browser out
     End {
-        /// Its number in the list
+        /// The session's ID, from `sessions list`
         #[arg(value_parser = row_id)]
         id: u64,
     },

@@ -12,10 +12,10 @@ use crate::system::terminal::{self, Consent, count, visible};
 pub const EXAMPLES: &str = "  \
   skillpin tokens create ci --scope read,publish --expires 90d
   skillpin tokens list
-  skillpin tokens revoke 7            And all that was made with it
-  skillpin tokens revoke 7 --keep     After you have made another in its place";
+  skillpin tokens revoke 7            With everything that it created
+  skillpin tokens revoke 7 --keep     Only the token, when rotating it";
 
-/// Make, list and revoke your tokens
+/// Create, list and revoke your tokens
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -28,27 +28,27 @@ pub struct Args {
 enum Action {
     /// List your tokens
     List,
-    /// Make a token, and print it this once
+    /// Create a token, and print it once
     Create {
-        /// What it is for
+        /// A name that says what the token is for
         name: String,
-        /// What it may do; may be repeated
+        /// What the token may do; may be repeated
         #[arg(long = "scope", value_name = "SCOPE", value_delimiter = ',', default_value = "read")]
         #[arg(value_parser = api_words::<Scope>(Scope::ALL.iter().map(|scope| scope.id())))]
         scopes: Vec<Scope>,
-        /// How long it lasts, such as 12h or 90d [default and most: as long as your own]
+        /// Its lifetime, such as 12h or 90d [default and maximum: until your current token expires]
         #[arg(long, value_name = "TIME", value_parser = lifetime)]
         expires: Option<u32>,
     },
-    /// Revoke a token and all that was made with it, from the next request on
+    /// Revoke a token, and everything that was created with it
     Revoke {
-        /// Its number in the list
+        /// The token's ID, from `tokens list`
         #[arg(value_parser = row_id)]
         id: u64,
-        /// Keep the tokens, agents and links that it made, since you are only replacing it
+        /// Keep the tokens, agents and invitations that were created with it; for rotating a token
         #[arg(long)]
         keep: bool,
-        /// Go ahead even if only the operator could then let you in again
+        /// Revoke it even if that locks you out until the operator recovers your account
         #[arg(long)]
         lock_out: bool,
         #[command(flatten)]
@@ -103,7 +103,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     }
 }
 
-/// Shows what would end too, and asks if that is more than sign-ins.
+/// Lists what would be revoked with the token. Asks for confirmation unless that is only sessions.
 fn confirm(ends: &Dependents, consent: &Consent) -> Result<()> {
     let sessions = (ends.sessions > 0).then(|| count(ends.sessions as usize, "session"));
     let made = ends.made();

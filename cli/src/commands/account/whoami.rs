@@ -10,7 +10,7 @@ use crate::system::terminal::{Output, in_words, visible};
 
 pub const EXAMPLES: &str = "  skillpin whoami";
 
-/// Say whose token is in use, and where it may publish
+/// Show who you are signed in as, and your publishers
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

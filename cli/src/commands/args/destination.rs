@@ -1,4 +1,4 @@
-//! Where `pack` and `export` put the file that they make of each skill.
+//! The `--output` option of `pack` and `export`, and writing their files.
 
 use std::collections::HashMap;
 use std::fs;
@@ -15,20 +15,20 @@ use crate::system::terminal;
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// A file with its ending, a folder, or `-` for standard output [default: this folder]
+    /// A file name with its extension, a folder, or `-` for standard output [default: this folder]
     #[arg(long, short, value_name = "PATH", alias = "out")]
     output: Option<PathBuf>,
 }
 
-/// A file that was made of a skill.
+/// The output file for one skill.
 pub struct Artifact {
     pub origin: InputPath,
-    /// Its name, unless the user gives one.
+    /// The default file name.
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
-/// Writes artifacts, and keeps one from replacing another.
+/// Writes artifacts, and fails if two different ones would get the same path.
 struct Writer<'a> {
     output: Option<&'a Path>,
     written: HashMap<PathBuf, Digest>,
@@ -39,7 +39,8 @@ impl Destination {
         self.output.as_deref().is_some_and(is_standard_stream)
     }
 
-    /// Makes an artifact of each skill and writes it. Returns where each went, with its `T`.
+    /// Builds and writes an artifact for each skill. Returns each output path with `make`'s extra
+    /// value.
     pub fn write_each<T: Send>(
         &self,
         inputs: Inputs,
@@ -60,7 +61,7 @@ impl Destination {
 }
 
 impl Writer<'_> {
-    /// Tells the writer of a batch, before any of it is written.
+    /// Fails before a batch is written if several artifacts would go to one file.
     fn expect(&mut self, artifacts: usize) -> Result<()> {
         if let Some(output) = self.output.filter(|_| artifacts + self.written.len() > 1) {
             let file = is_standard_stream(output) || names_a_file(output);
@@ -69,7 +70,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Returns where the artifact went.
+    /// Returns the path that was written.
     fn write(&mut self, artifact: &Artifact) -> Result<PathBuf> {
         let path = match self.output {
             Some(output) if is_standard_stream(output) => {
@@ -113,7 +114,7 @@ impl Writer<'_> {
     }
 }
 
-/// What a name's ending promises, if it is one that a user may take for a choice of format.
+/// The format that a file name's extension implies, if it is a familiar one.
 fn format_of(name: &str) -> Option<&'static str> {
     Some(match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
         "zip" | "skill" => "a ZIP",
@@ -125,7 +126,8 @@ fn format_of(name: &str) -> Option<&'static str> {
     })
 }
 
-/// A path that is not there yet is a file if it has an ending, and no `/` after that.
+/// Whether `path` means a file. A path that does not exist yet does if it has an extension and no
+/// trailing `/`.
 fn names_a_file(path: &Path) -> bool {
     match path.metadata() {
         Ok(existing) => !existing.is_dir(),
@@ -133,7 +135,8 @@ fn names_a_file(path: &Path) -> bool {
     }
 }
 
-/// In this folder, or next to the skill if this folder is a part of it.
+/// The default output path: in the working folder, or next to the skill if that is inside the
+/// skill.
 fn beside(artifact: &Artifact) -> Result<PathBuf> {
     if let InputPath::Folder(folder) = &artifact.origin {
         let folder = resolve(folder)?;

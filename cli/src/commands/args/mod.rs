@@ -14,17 +14,17 @@ use serde::de::DeserializeOwned;
 use skillpin_api::{Access, Role};
 use skillpin_core::HostId;
 
-/// Reads `--host`, and lists the hosts in `--help` and in completions.
+/// Parses `--host`, and lists the hosts in `--help` and in completions.
 pub fn host_ids() -> impl TypedValueParser<Value = HostId> {
     api_words(HostId::ALL.iter().map(|host| host.id()))
 }
 
-/// Reads `--access`.
+/// Parses `--access`.
 pub fn access_levels() -> impl TypedValueParser<Value = Access> {
     api_words([
-        PossibleValue::new("private").help("Only members and holders of a grant see it"),
-        PossibleValue::new("listed").help("Anyone sees the listing; the package needs a grant"),
-        PossibleValue::new("open").help("Anyone has both"),
+        PossibleValue::new("private").help("Only members and grantees see and download it"),
+        PossibleValue::new("listed").help("Anyone sees the listing; downloading needs a grant"),
+        PossibleValue::new("open").help("Anyone sees and downloads it"),
     ])
 }
 
@@ -32,7 +32,7 @@ pub fn roles() -> impl TypedValueParser<Value = Role> {
     api_words(Role::ALL.iter().map(|role| role.id()))
 }
 
-/// Reads one of the API's enums by the words that its JSON has.
+/// Parses one of the API's enums from its JSON name.
 pub fn api_words<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     words: impl IntoIterator<Item = impl Into<PossibleValue>>,
 ) -> impl TypedValueParser<Value = T> {

@@ -1,4 +1,4 @@
-//! The `PATH...` of every command that reads skills.
+//! The `PATH...` arguments of the commands that read skills.
 
 use std::path::{Path, PathBuf};
 
@@ -15,13 +15,13 @@ pub struct Paths {
     /// Folders, archives or SKILL.md files; `-` is standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// Treat a skill within another skill as any other
+    /// Include skills that are nested inside other skills
     #[arg(long)]
     pub nested: bool,
-    /// The settings [default: the nearest skillpin.toml in or above this folder]
+    /// The configuration file [default: the nearest skillpin.toml in or above this folder]
     #[arg(long, value_name = "FILE", display_order = 90)]
     config: Option<PathBuf>,
-    /// Read no skillpin.toml
+    /// Do not read skillpin.toml
     #[arg(long, conflicts_with = "config", display_order = 91)]
     no_config: bool,
 }
@@ -33,7 +33,7 @@ impl Paths {
         Ok(if self.nested { all } else { all.outermost() })
     }
 
-    /// For a command that hands skills to others.
+    /// Drops git-ignored skills, for the commands that distribute skills.
     pub fn shareable(&self, inputs: Inputs) -> Inputs {
         inputs.without_ignored(&self.paths)
     }
@@ -45,7 +45,8 @@ impl Paths {
         Ok(inputs)
     }
 
-    /// The `access` of a `skillpin.toml` that was not named is only for the skills below it.
+    /// The configured access level for new skills. Unless `--config` names the file, a level other
+    /// than private applies only if every path is below the file.
     pub fn access(&self, config: &Config) -> Option<Access> {
         let folder = disk::parent(config.path.as_deref()?);
         let is_below = |path: &PathBuf| path.canonicalize().is_ok_and(|it| it.starts_with(folder));
@@ -53,7 +54,8 @@ impl Paths {
         config.access.filter(|access| applies || *access == Access::Private)
     }
 
-    /// The settings never come from a `PATH`, so that a download cannot bring its own.
+    /// The configuration is looked up from the working folder and never from a `PATH`, so a
+    /// downloaded skill cannot choose its own rules.
     pub fn config(&self) -> Result<Config> {
         let nearest = || Config::nearest(Path::new("."));
         let path = if self.no_config { None } else { self.config.clone().or_else(nearest) };

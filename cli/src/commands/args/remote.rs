@@ -1,4 +1,4 @@
-//! The options of every command that makes a call or two to a registry.
+//! The `--registry` and `--format` options of the simple registry commands, and their output.
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -21,18 +21,18 @@ impl Remote {
         self.registry.client()
     }
 
-    /// For the registry that holds `skill`.
+    /// A client for the registry that hosts `skill`.
     pub fn client_for(&self, skill: &Reference) -> Result<Client> {
         self.registry.client_for(&self.registry.address_of(skill)?)
     }
 
-    /// Prints a reply, or a sentence about it.
+    /// Prints `reply` as JSON, or `sentence` as text.
     pub fn done(&self, reply: &impl Serialize, sentence: &str) -> Result<ExitStatus> {
         self.output.print(reply, |_| visible_lines(sentence) + "\n")?;
         Ok(ExitStatus::Success)
     }
 
-    /// Prints `{"items": [...]}`, or a table under `heads`.
+    /// Prints `{"items": [...]}` as JSON, or a table with the column headers `heads`.
     pub fn list<T: Serialize, const N: usize>(
         &self,
         items: &[T],
@@ -47,17 +47,17 @@ impl Remote {
     }
 }
 
-/// The date of an RFC 3339 time.
+/// The date part of an RFC 3339 timestamp.
 pub fn day(time: &str) -> String {
     time.split('T').next().unwrap_or(time).into()
 }
 
-/// Reads the ID of a row of some list.
+/// Parses an ID that a `list` subcommand printed.
 pub fn row_id(text: &str) -> Result<u64> {
     text.parse().ok().context("give its number, which is the ID in the list")
 }
 
-/// Reads `--expires`, such as `12h` or `90d`, as seconds.
+/// Parses a duration, such as `12h` or `90d`, into seconds.
 pub fn lifetime(text: &str) -> Result<u32> {
     Ok(humantime::parse_duration(text)?.as_secs().try_into()?)
 }

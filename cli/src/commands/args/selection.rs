@@ -1,4 +1,4 @@
-//! Which skills on this machine `list`, `prompt` and `show` are about.
+//! The options that choose which local skills `list`, `prompt` and `show` look at.
 
 use anyhow::Result;
 use skillpin_core::{HostId, SKILL_MD};
@@ -9,7 +9,7 @@ use crate::project::{Project, Scope};
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// What this host finds; may be repeated [default: the hosts that show signs of use]
+    /// Only the skills that this host finds; may be repeated [default: the hosts detected here]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
     /// Only your own skills, in your home folder
@@ -18,7 +18,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// With a `trigger`, only the skills that it triggers.
+    /// Discovers the selected skills. With a `trigger`, keeps only the skills that match it.
     pub fn discover(&self, trigger: Option<&str>) -> Result<Discovery> {
         let Discovery { mut skills, mut conflicts } = discover::discover(&self.hosts)?;
         skills.retain(|skill| !self.global || skill.scope == Scope::User);
@@ -28,7 +28,7 @@ impl Selection {
         Ok(Discovery { skills, conflicts })
     }
 
-    /// The copies that the lock pins for these hosts, and that no host finds for want of a `SKILL.md`.
+    /// The pinned copies for these hosts that have no `SKILL.md`, which discovery would miss.
     pub fn lost(&self) -> Result<Vec<String>> {
         let project = Project::current(self.global)?;
         let mut lost = Vec::new();

@@ -12,10 +12,10 @@ pub const EXAMPLES: &str = "  \
   skillpin explain procedure          The rules of one set
   skillpin explain                    Every rule";
 
-/// Say what a rule finds, why that matters and what to write instead
+/// Explain a rule, or list the rules
 #[derive(clap::Args)]
 pub struct Args {
-    /// A rule, or a set of rules
+    /// A rule or a rule set
     rule: Option<String>,
     #[command(flatten)]
     output: Output,

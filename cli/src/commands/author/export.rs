@@ -17,12 +17,14 @@ pub const EXAMPLES: &str = "  \
   skillpin export skills --to kiro -o .kiro/steering/     A steering file for each skill
   skillpin export draft-notes --to multi-agent-spec -o -";
 
-/// Write skills in the form that another program takes, and say what that drops
+/// Convert skills to another program's format
+///
+/// It lists the files and fields that the format cannot hold.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// The form
+    /// The target format
     #[arg(long, value_enum, value_name = "TARGET")]
     to: Target,
     #[command(flatten)]

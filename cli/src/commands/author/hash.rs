@@ -12,18 +12,18 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, visible};
 
 pub const EXAMPLES: &str = "  \
-  skillpin hash draft-notes                   The digest alone
+  skillpin hash draft-notes                   Only the digest
   skillpin hash skills                        A digest and a path for each skill
   skillpin hash draft-notes --as skills-cli   The computedHash of skills-lock.json";
 
-/// Print the digest of each skill's package
+/// Print each skill's digest
 ///
-/// A folder and any archive of it have the same digest. A skill need not be valid to have one.
+/// A folder and any archive of it have the same digest. An invalid skill has one too.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// Print another tool's hash, of the files that it would read
+    /// Print the hash that another tool would compute instead
     #[arg(long = "as", value_enum, value_name = "TOOL")]
     tool: Option<Tool>,
     #[command(flatten)]

@@ -19,18 +19,19 @@ pub const EXAMPLES: &str = "  \
   skillpin import draft-notes.json                Writes draft-notes/SKILL.md
   skillpin import draft-notes.json -o skills      Writes skills/draft-notes/SKILL.md";
 
-/// Turn the JSON form of multi-agent-spec into a skill's folder
+/// Convert multi-agent-spec JSON to a skill folder
 #[derive(clap::Args)]
 pub struct Args {
-    /// The JSON; `-` is standard input
+    /// The JSON file; `-` is standard input
     file: PathBuf,
-    /// The skill's folder, or the folder to make that in [default: this folder]
+    /// The skill's folder, or its parent folder [default: this folder]
     #[arg(long, short, value_name = "FOLDER", alias = "out")]
     output: Option<PathBuf>,
-    /// Where the scripts, references and assets that it lists are [default: beside the JSON]
+    /// The folder with the scripts, references and assets that the JSON lists [default: the JSON
+    /// file's]
     #[arg(long, value_name = "FOLDER")]
     files: Option<PathBuf>,
-    /// The description, which a skill needs and the JSON may lack
+    /// The skill's description; required if the JSON has none
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
     #[command(flatten)]
@@ -92,7 +93,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-/// A regular file inside `folder`. The JSON is someone else's, so a link out of it is not followed.
+/// Reads a regular file inside `folder`. The JSON is untrusted, so a symlink out of `folder` is not
+/// followed.
 fn read_resource(folder: &Path, path: &SkillPath) -> Result<Option<Vec<u8>>> {
     let file = folder.join(path.as_str());
     if !file.is_file() || !disk::resolve(&file)?.starts_with(disk::resolve(folder)?) {

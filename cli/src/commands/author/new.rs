@@ -20,16 +20,16 @@ pub const EXAMPLES: &str = "  \
 const PLAIN: &str = include_str!("../../../templates/plain.md");
 const PROCEDURE: &str = include_str!("../../../templates/procedure.md");
 
-/// Start a skill that passes the check
+/// Create a skill from a template
 #[derive(clap::Args)]
 pub struct Args {
     /// The skill's name, or a path that ends in it
     #[arg(value_name = "NAME")]
     folder: PathBuf,
-    /// Lay it out as a procedure: inputs, steps, checks, escalation, report and scenarios
+    /// Use the procedure template: inputs, steps, checks, escalation, report and scenarios
     #[arg(long)]
     procedure: bool,
-    /// What it does, and when to use it
+    /// What the skill does, and when to use it
     #[arg(long, value_name = "TEXT")]
     description: Option<String>,
     #[command(flatten)]

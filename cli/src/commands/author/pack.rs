@@ -16,14 +16,16 @@ pub const EXAMPLES: &str = "  \
   skillpin pack skills -o dist/           A package for each skill
   skillpin pack draft-notes -o - | sha256sum";
 
-/// Write each skill's canonical package, whose SHA-256 is its digest
+/// Write each skill's canonical zip package
+///
+/// The package's SHA-256 is the skill's digest.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
     #[command(flatten)]
     destination: Destination,
-    /// Pack a skill even if it has errors, as long as a package can be made
+    /// Pack a skill even if it has errors, as long as a package can be built
     #[arg(long)]
     allow_invalid: bool,
     #[command(flatten)]

@@ -11,7 +11,7 @@ pub const EXAMPLES: &str = "  \
   skillpin accounts list
   skillpin accounts disable ada";
 
-/// List, disable and enable accounts, as the operator
+/// List, disable and enable accounts
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -24,14 +24,14 @@ pub struct Args {
 enum Action {
     /// List the accounts
     List,
-    /// End an account's tokens, sessions, links and agents' tokens, and let nobody into it
+    /// Block an account, and revoke its tokens, sessions, invitations and agent tokens
     Disable {
-        /// Its name
+        /// The account's name
         account: String,
     },
-    /// Let an account be recovered again
+    /// Unblock an account, so that a recovery link can sign in to it
     Enable {
-        /// Its name
+        /// The account's name
         account: String,
     },
 }

@@ -19,20 +19,20 @@ use crate::system::terminal::{self, FAINT, GOOD, in_words, visible};
 use crate::upstream::{Fetcher, Replacement, sources};
 
 pub const EXAMPLES: &str = "  \
-  skillpin add @acme/draft-notes                      The latest version, for the hosts in use here
+  skillpin add @acme/draft-notes                      The latest version, for the detected hosts
   skillpin add @acme/draft-notes@3 --host codex       One version, for one host
   skillpin add https://skills.example.com/@acme/draft-notes --global";
 
-/// Install skills from a registry, and pin them in skills-lock.json
+/// Install skills and pin them in skills-lock.json
 ///
-/// Either all of them are added, or none is. A skill that is already pinned stays at its version
-/// unless another is named.
+/// Either all the skills are added, or none is. A skill that is already pinned stays at its version
+/// unless you name another.
 #[derive(clap::Args)]
 pub struct Args {
-    /// @publisher/name, perhaps with @VERSION or @sha256:HEX, or the URL of its page
+    /// @publisher/name, optionally with @VERSION or @sha256:HEX, or the URL of the skill's page
     #[arg(value_name = "SKILL", required = true)]
     skills: Vec<Reference>,
-    /// Install for this host; may be repeated [default: those that the project shows signs of]
+    /// Install for this host; may be repeated [default: the hosts detected in the project]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
     /// Discard local edits to a skill that is already pinned
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         row.changed = old.as_ref() != Some(pin);
         for dir in project.install_dirs_for(&row.name, &pin.hosts)? {
             let (on_disk, path) = (DiskCopy::read(&dir.path)?, project.label(&dir.path));
-            // A folder with exactly these files loses nothing by being pinned.
+            // A folder that already has exactly the pinned files is adopted as it is.
             if !matches_pin(&on_disk, pin)? {
                 let is_ours = |entry| {
                     project.install_dirs(entry).map(|it| it.iter().any(|it| it.path == dir.path))
@@ -124,7 +124,7 @@ fn matches_pin(on_disk: &DiskCopy, pin: &Pin) -> Result<bool> {
     Ok(on_disk.digest() == Some(pin.digest) || bare()? == Some(pin.digest))
 }
 
-/// The pin that `skill` asks for, with the hosts that it has so far, and its verified package.
+/// Resolves `skill` to a pin, and downloads its package. An existing pin's hosts are kept.
 fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Package, ListingDetail)> {
     let client = remote.client_for(skill)?;
     let plain = Reference { registry: None, ..skill.at(None) };
@@ -162,7 +162,8 @@ fn fetch(skill: &Reference, lock: &Lock, remote: &Remote) -> Result<(Pin, Packag
     Ok((pin, package, listing))
 }
 
-/// Those that were named, or else those in use, or else the folder that most hosts share.
+/// The hosts from `--host`, or else the detected ones, or else the placeholder for the shared
+/// folder.
 fn hosts_for(project: &Project, lock: &Lock, named: &[HostId]) -> BTreeSet<HostId> {
     if !named.is_empty() {
         return named.iter().copied().collect();

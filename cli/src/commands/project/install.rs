@@ -12,19 +12,19 @@ use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin install                        Every pinned skill that is missing
-  skillpin install --offline              From the cache alone
-  skillpin install draft-notes --force    Discard the local edits to one";
+  skillpin install --offline              Only from the cache
+  skillpin install draft-notes --force    Discard the local edits to one skill";
 
-/// Restore exactly the digests that the lock pins
+/// Install exactly what the lock pins
 ///
-/// It never changes the lock, and keeps what a package leaves out, such as a .env file. It fails on a
-/// version that is blocked, and warns of one that is yanked.
+/// It never changes the lock, and keeps local files that no package contains, such as .env. It
+/// fails on a blocked version, and warns about a yanked one.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Discard local edits, ignored files and litter such as node_modules, after naming them
+    /// List and then discard local edits, ignored files and generated folders such as node_modules
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -53,7 +53,7 @@ enum Status {
     Installed,
     Unchanged,
     Failed,
-    /// The `skills` CLI keeps it.
+    /// The entry is managed by the `skills` CLI.
     Skipped,
 }
 
@@ -101,7 +101,7 @@ fn stage(
     pin: &Pin,
 ) -> Result<Staged> {
     let copies = DiskCopy::all(&project.install_dirs(entry)?)?;
-    // Even if every copy is right, this fills the cache, from which `verify` names what has changed.
+    // Cache the package even if every copy is intact: `verify` needs it to name changed files.
     let package = args.fetcher.package(pin, &copies)?;
     let warning = args.fetcher.check_withdrawn(pin)?;
     let mut plans = Vec::new();

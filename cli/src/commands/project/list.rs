@@ -11,20 +11,21 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output, STRONG, in_words, table};
 
 pub const EXAMPLES: &str = "  \
-  skillpin list                           What the hosts in use would find here
-  skillpin list --host soma               What one would, and what it passes over
-  skillpin list --trigger release         The skills that a word triggers
+  skillpin list                           What the detected hosts would find here
+  skillpin list --host soma               What Soma would load, and what it skips
+  skillpin list --trigger release         The skills that match a trigger word
   skillpin list --strict                  Fail if two skills have one name";
 
-/// List the skills that a host would discover here
+/// List the skills that agent hosts would find here
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Only skills with this word in their `triggers` or, if they have none, their description
+    /// Only skills with this word in their `triggers`, or in their description if they have no
+    /// triggers
     #[arg(long, value_name = "WORD")]
     trigger: Option<String>,
-    /// Fail on duplicates and shadowing
+    /// Fail if a skill is duplicated or shadowed
     #[arg(long)]
     strict: bool,
     #[command(flatten)]

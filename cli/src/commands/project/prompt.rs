@@ -11,20 +11,21 @@ use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Output, visible};
 
 pub const EXAMPLES: &str = "  \
-  skillpin prompt                         The skills that the hosts in use would load
+  skillpin prompt                         The skills that the detected hosts would load
   skillpin prompt --host codex --locked   Only those that match the lock";
 
-/// Print the skills' names and descriptions for a system prompt
+/// Print the skill catalog for a system prompt
 ///
-/// A skill with `disable-model-invocation` is left out.
+/// It has each skill's name and description. Skills with `disable-model-invocation` are left out.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-    /// Only skills with this word in their `triggers` or, if they have none, their description
+    /// Only skills with this word in their `triggers`, or in their description if they have no
+    /// triggers
     #[arg(long, value_name = "WORD")]
     trigger: Option<String>,
-    /// Admit only skills that match the lock; exits 1 if a pinned one does not
+    /// Include only skills that match the lock; exits 1 if a pinned skill does not
     #[arg(long)]
     locked: bool,
     #[command(flatten)]

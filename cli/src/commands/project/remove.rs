@@ -19,16 +19,16 @@ pub const EXAMPLES: &str = "  \
   skillpin remove draft-notes                 Its folders and its pin
   skillpin remove draft-notes --host kiro     Only for one host";
 
-/// Remove pinned skills, and their entries in the lock
+/// Uninstall skills and remove them from the lock
 #[derive(clap::Args)]
 pub struct Args {
     /// A skill's name, or @publisher/name
     #[arg(value_name = "NAME", required = true)]
     names: Vec<String>,
-    /// Only for this host; may be repeated
+    /// Remove only this host's copy; may be repeated
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
-    /// Discard local edits, and files such as .env, after naming them
+    /// List and then discard local edits, and local files such as .env
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
                 paths.push(project.label(path));
             }
         }
-        // A host that read it through a link gets a copy of its own.
+        // A remaining host whose symlink points to a removed folder gets a real copy.
         for InstallDir { path, .. } in &staying {
             if disk::resolve(path).is_ok_and(|real| going.contains(&real)) {
                 let link = [DiskCopy::read(path)?];

@@ -10,13 +10,13 @@ use crate::system::terminal::{Output, in_words, visible_lines};
 
 pub const EXAMPLES: &str = "  \
   skillpin show draft-notes                   Its instructions, and a list of its files
-  skillpin show user:draft-notes              Your own, where the project has one too
+  skillpin show user:draft-notes              Your own copy, not the project's
   skillpin show draft-notes --locked          Only if it matches the lock";
 
 /// Print one skill's instructions
 #[derive(clap::Args)]
 pub struct Args {
-    /// Its name, perhaps after `project:` or `user:`, or its path as `list` gives it
+    /// The skill's name, optionally after `project:` or `user:`, or its path as `list` prints it
     name: String,
     #[command(flatten)]
     selection: Selection,
@@ -60,7 +60,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-/// A mismatch refuses, even where a namesake would do.
+/// Keeps the skills that match the lock. A mismatch is an error even if another skill of that name
+/// matches.
 fn admitted(skills: Vec<Found>) -> Result<Vec<Found>> {
     let (mut locks, mut admitted, mut unpinned) = (Locks::default(), Vec::new(), None);
     for skill in skills {

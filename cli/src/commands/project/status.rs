@@ -16,13 +16,14 @@ use crate::system::terminal::{Output, table, visible, word};
 use crate::upstream::sources;
 
 pub const EXAMPLES: &str = "  \
-  skillpin status                 From the disk, and the sources' last answers
+  skillpin status                 Offline, with cached source checks
   skillpin status --check         Ask the sources now
   skillpin status --check --fail-on yanked,gone     In CI";
 
 /// Show each skill's state for each host
 ///
-/// It changes nothing in the project, and exits 0 whatever the states are, unless --fail-on names them.
+/// It changes nothing in the project, and exits 0 unless a skill is in a state that --fail-on
+/// lists.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -31,7 +32,7 @@ pub struct Args {
     /// Ask each skill's source whether it is outdated, yanked or gone
     #[arg(long)]
     check: bool,
-    /// Exit 1 if a skill is in one of these states; `yanked` covers `blocked`
+    /// Exit 1 if a skill is in one of these states; `yanked` includes `blocked`
     #[arg(long, value_name = "STATE", value_delimiter = ',')]
     fail_on: Vec<State>,
     #[command(flatten)]
@@ -46,7 +47,7 @@ struct Row {
     source: Option<String>,
     digest: Option<Digest>,
     hosts: BTreeMap<HostId, Cell>,
-    /// What the source last said, even where a host's state is about the disk.
+    /// The latest status from the source. In `hosts`, a worse local state can hide it.
     #[serde(rename = "standing")]
     source_status: Option<SourceStatus>,
     checked_at: Option<String>,
@@ -59,7 +60,7 @@ struct Cell {
     path: String,
 }
 
-/// From best to worst.
+/// Ordered from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 enum State {
@@ -75,7 +76,7 @@ enum State {
 
 pub fn run(args: Args) -> Result<ExitStatus> {
     let project = args.scope.project()?;
-    // The cache may be one that cannot be written.
+    // Fresh results are also kept in memory, since the cache may be read-only.
     let (mut exit, mut answers) = (ExitStatus::Success, BTreeMap::new());
     if args.check {
         let lock = project.lock()?;
@@ -101,7 +102,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
     args.output.print(&BTreeMap::from([("skills", &rows)]), |_| text(&rows))?;
     for row in &rows {
-        // A folder's own state hides the source's answer in the table, and must not hide it here.
+        // `--fail-on` also sees a source status that a worse local state hides in the table.
         let states =
             row.hosts.values().map(|cell| cell.state).chain(row.source_status.map(State::from));
         let is_named = |state: &State| {

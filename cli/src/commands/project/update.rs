@@ -15,10 +15,11 @@ pub const EXAMPLES: &str = "  \
   skillpin update draft-notes --dry-run       Only the preview, which has an ID
   skillpin update --yes --expect 3f9a1c2e7b40 Apply that preview, or fail";
 
-/// Review newer versions, and move their pins
+/// Review newer versions and update the pins
 ///
-/// Exactly the digests in the preview are applied. If a source, the lock or a folder has changed
-/// since, nothing is. A skill with local edits is skipped, and files such as .env are kept.
+/// Exactly the digests in the preview are installed. If a source, the lock or a folder has changed
+/// since the preview, nothing is. Skills with local edits are skipped, and local files such as .env
+/// are kept.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -27,10 +28,10 @@ pub struct Args {
     /// Show the preview and change nothing
     #[arg(long, conflicts_with = "yes")]
     dry_run: bool,
-    /// Fail with a conflict unless the preview has this ID, which an earlier run printed
+    /// Fail with a conflict unless the preview has this ID, from an earlier --dry-run
     #[arg(long, value_name = "ID", value_parser = preview_id)]
     expect: Option<String>,
-    /// Discard local edits, after naming them
+    /// List and then discard local edits
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -43,7 +44,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Receipt<'a> {
-    /// It stands for the pins, the new digests and the state of each folder.
+    /// A hash of the current pins, the new digests and the state of each folder.
     id: &'a str,
     applied: bool,
     skills: &'a [Preview],
@@ -99,7 +100,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     result.map(|()| exit)
 }
 
-/// A skill that cannot be previewed is reported, and the others go on.
+/// Previews each update. A failure is reported, and does not stop the other skills.
 fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)> {
     let _guard = project.lock_shared()?;
     let lock = project.lock()?;
@@ -127,7 +128,7 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)>
 }
 
 fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
-    // Nothing is held while a person reads, so everything is looked at again.
+    // The project is not locked during the prompt, so everything is checked again after it.
     args.consent.ask(&format!("Update {}?", count(previews.len(), "skill")))?;
     let writer = Writer::open(project)?;
     let mut lock = project.lock()?;
@@ -135,7 +136,8 @@ fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
     for Preview { planned, package, .. } in previews {
         for on_disk in &planned.copies {
-            // Litter that has come since the preview is no conflict, and is kept too.
+            // Litter that appeared since the preview is not a conflict. Read the folder again to
+            // keep it.
             let now = DiskCopy::read(&on_disk.path)?;
             let plan = Replacement::plan(&Fetcher::default(), &planned.old, &now, Some(package))?;
             plan.authorize(project, on_disk, args.force)?;

@@ -13,15 +13,15 @@ use crate::system::terminal::{BAD, FAINT, GOOD, Output, WARNING, count, in_words
 
 pub const EXAMPLES: &str = "  \
   skillpin verify                 Every skill in the lock
-  skillpin verify --strict        Also fail on whatever no hash covers";
+  skillpin verify --strict        Also fail on files that no hash covers";
 
-/// Check, without a network, that the installed skills are exactly what the lock says
+/// Check offline that installed skills match the lock
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
     #[arg(value_name = "NAME")]
     names: Vec<String>,
-    /// Also fail on a skill that is not pinned, and on files that no hash covers, such as node_modules
+    /// Also fail on unpinned skills, and on files that no hash covers, such as node_modules
     #[arg(long)]
     strict: bool,
     #[command(flatten)]

@@ -11,13 +11,13 @@ pub const EXAMPLES: &str = "  \
   skillpin audit --publisher acme         Its publishes, grants and deletions
   skillpin audit                          Your own account's log";
 
-/// Read an audit log, newest first
+/// Show an audit log, newest first
 #[derive(clap::Args)]
 pub struct Args {
-    /// Whose log [default: your own account's]
+    /// Show this publisher's log [default: your own account's]
     #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
     publisher: Option<String>,
-    /// The most events
+    /// The maximum number of events to list
     #[arg(long, value_name = "N", default_value_t = 50)]
     limit: usize,
     #[command(flatten)]

@@ -12,10 +12,12 @@ pub const EXAMPLES: &str = "  \
   skillpin delete @acme/draft-notes@3     One version
   skillpin delete @acme/draft-notes       Every version";
 
-/// Delete a version or a whole skill from its registry, which breaks every pin of it
+/// Delete a version or a whole skill
+///
+/// This breaks every pin of it. `skillpin yank` withdraws a version without breaking pins.
 #[derive(clap::Args)]
 pub struct Args {
-    /// @publisher/name, perhaps with @VERSION
+    /// @publisher/name, optionally with @VERSION
     skill: Reference,
     #[command(flatten)]
     consent: Consent,

@@ -11,10 +11,10 @@ use crate::system::terminal::in_words;
 
 pub const EXAMPLES: &str = "  \
   skillpin grants add @acme/draft-notes ada           To an account, for every version
-  skillpin grants add @acme/draft-notes@2 @globex     To a publisher's members, for one
+  skillpin grants add @acme/draft-notes@2 @globex     To a publisher's members, for version 2
   skillpin grants revoke @acme/draft-notes ada";
 
-/// List, give and revoke the right to download a skill
+/// List, add and revoke rights to download a skill
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -31,15 +31,15 @@ enum Action {
         #[arg(value_parser = Reference::without_version)]
         skill: Reference,
     },
-    /// Give a grant
+    /// Grant access to a skill
     Add(Target),
-    /// Take back someone's grants, or only that for one version
+    /// Revoke someone's grants, or only their grant for one version
     Revoke(Target),
 }
 
 #[derive(clap::Args)]
 struct Target {
-    /// @publisher/name, or with @VERSION for that version alone
+    /// @publisher/name, or with @VERSION for only that version
     skill: Reference,
     /// An account, or @publisher for all of its members
     who: String,
@@ -78,7 +78,8 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             let mut held: Vec<Grant> = client.items(&grants, usize::MAX)?;
             held.retain(|grant| grant.to == to && (version.is_none() || grant.version == version));
             ensure!(!held.is_empty(), "{to} has no grant for {skill}");
-            // The last reply is about all that is left, if it is for every version.
+            // Revoke the all-versions grant last, so that the final response covers all remaining
+            // access.
             held.sort_by_key(|grant| grant.version.is_none());
             let mut still = Vec::new();
             for grant in &held {

@@ -11,13 +11,13 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::{STRONG, in_words, one_line, table};
 
 pub const EXAMPLES: &str = "  \
-  skillpin info @acme/draft-notes         The latest version, and a list of all
-  skillpin info @acme/draft-notes@2       An earlier one";
+  skillpin info @acme/draft-notes         The latest version, and the version list
+  skillpin info @acme/draft-notes@2       An earlier version";
 
 /// Show a skill's listing and its versions
 #[derive(clap::Args)]
 pub struct Args {
-    /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+    /// @publisher/name, optionally with @VERSION or @sha256:HEX
     skill: Reference,
     #[command(flatten)]
     remote: Remote,

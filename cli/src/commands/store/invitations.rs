@@ -14,12 +14,12 @@ pub const EXAMPLES: &str = "  \
   skillpin invitations create --recover ada       A link that signs in to an account
   skillpin invitations list --publisher acme";
 
-/// Make, list and revoke one-time links to join
+/// Create, list and revoke one-time invitation links
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// The publisher to join; only the operator may leave it out
+    /// The publisher to join; only the operator may omit it
     #[arg(long, short, global = true, value_name = "NAME", value_parser = publisher_name)]
     publisher: Option<String>,
     #[command(flatten)]
@@ -28,23 +28,24 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// List the links that have not been used
+    /// List the unused invitations
     List,
-    /// Make a link, and print it this once
+    /// Create an invitation, and print its link once
     Create {
         /// The role in the publisher [default: reader]
         #[arg(long, value_parser = roles())]
         role: Option<Role>,
-        /// Sign in to this account, whose owner has lost their token (the operator only)
+        /// Create a recovery link for this account, whose owner has lost their token (operator
+        /// only)
         #[arg(long, value_name = "ACCOUNT")]
         recover: Option<String>,
-        /// How long it lasts, such as 12h [default: 7d]
+        /// Its lifetime, such as 12h [default: 7d]
         #[arg(long, value_name = "TIME", value_parser = lifetime)]
         expires: Option<u32>,
     },
-    /// Revoke a link
+    /// Revoke an invitation
     Revoke {
-        /// Its number in the list
+        /// The invitation's ID, from `invitations list`
         #[arg(value_parser = row_id)]
         id: u64,
     },

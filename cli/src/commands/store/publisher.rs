@@ -16,7 +16,7 @@ pub const EXAMPLES: &str = "  \
   skillpin publisher members acme
   skillpin publisher set-role acme ada owner";
 
-/// Make a publisher, and manage its members, default and quota
+/// Create a publisher, and manage its members and settings
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -27,42 +27,42 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Make a publisher, which you then own
+    /// Create a publisher, with you as its owner
     Create(Named),
-    /// Show how much storage it uses, and what its new skills get
+    /// Show a publisher's storage use and default access level
     Show(Named),
-    /// List its members; `skillpin invitations` adds one
+    /// List a publisher's members; `skillpin invitations` adds one
     Members(Named),
     /// Change a member's role
     SetRole {
         #[command(flatten)]
         of: Named,
-        /// The member
+        /// The member's account
         account: String,
         /// The new role
         #[arg(value_parser = roles())]
         role: Role,
     },
-    /// Set the access level of its new skills
+    /// Set the access level for a publisher's new skills
     SetDefaultAccess {
         #[command(flatten)]
         of: Named,
-        /// No existing skill changes
+        /// The level; existing skills keep theirs
         #[arg(value_parser = access_levels())]
         level: Access,
     },
-    /// Remove a member, and their grants to its skills
+    /// Remove a member, and their grants to the publisher's skills
     RemoveMember {
         #[command(flatten)]
         of: Named,
-        /// The member
+        /// The member's account
         account: String,
     },
-    /// Set its storage quota (the operator only)
+    /// Set a publisher's storage quota (operator only)
     SetQuota {
         #[command(flatten)]
         of: Named,
-        /// In MiB [default: the registry's own]
+        /// The quota in MiB [default: the registry's default]
         #[arg(value_name = "MIB")]
         quota: Option<u32>,
     },

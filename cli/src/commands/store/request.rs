@@ -14,7 +14,7 @@ pub const EXAMPLES: &str = "  skillpin request @acme/draft-notes --message \"For
 pub struct Args {
     /// @publisher/name
     skill: Reference,
-    /// Who you are, and what you want it for
+    /// Who you are, and why you want the skill
     #[arg(long, short, value_name = "TEXT")]
     message: Option<String>,
     #[command(flatten)]

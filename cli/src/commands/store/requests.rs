@@ -10,11 +10,11 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::word;
 
 pub const EXAMPLES: &str = "  \
-  skillpin requests list                  Those that wait for your answer
+  skillpin requests list                  Requests that wait for your answer
   skillpin requests grant 12              Grant one, for every version
-  skillpin requests sent                  Those that you made";
+  skillpin requests sent                  Your own requests";
 
-/// See and answer requests for access
+/// List and answer access requests
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -30,7 +30,7 @@ enum Action {
         /// The publisher [default: the token's only one]
         #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
         publisher: Option<String>,
-        /// Also those that have been answered
+        /// Include requests that have been answered
         #[arg(long)]
         all: bool,
     },
@@ -38,16 +38,16 @@ enum Action {
     Sent,
     /// Grant a request
     Grant {
-        /// Its number in the list
+        /// The request's ID, from `requests list`
         #[arg(value_parser = row_id)]
         id: u64,
-        /// Only this version
+        /// Grant only this version
         #[arg(long, value_name = "N")]
         version: Option<u32>,
     },
     /// Decline a request
     Decline {
-        /// Its number in the list
+        /// The request's ID, from `requests list`
         #[arg(value_parser = row_id)]
         id: u64,
     },

@@ -17,7 +17,7 @@ pub const EXAMPLES: &str = "  \
 /// Search a registry's catalog
 #[derive(clap::Args)]
 pub struct Args {
-    /// Words, or their starts, in a name or a description
+    /// Words or word prefixes to find in a name or a description
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Only this publisher's skills
@@ -35,10 +35,10 @@ pub struct Args {
     /// Only the skills that you have a grant for
     #[arg(long)]
     shared: bool,
-    /// The order [default: relevance, or newest without words]
+    /// The order [default: relevance, or newest if no words are given]
     #[arg(long, value_parser = api_words::<Sort>(["relevance", "newest", "name"]))]
     sort: Option<Sort>,
-    /// The most results
+    /// The maximum number of results
     #[arg(long, value_name = "N", default_value_t = 20)]
     limit: usize,
     #[command(flatten)]

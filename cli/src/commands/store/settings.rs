@@ -14,16 +14,16 @@ pub const EXAMPLES: &str = "  \
   skillpin settings @acme/draft-notes @acme/triage --access listed
   skillpin settings @acme/draft-notes@2 --access open     Version 2 too, and not only the latest";
 
-/// Show or change skills' access levels and store descriptions
+/// Show or change a skill's access level and store description
 #[derive(clap::Args)]
 pub struct Args {
-    /// @publisher/name; with @VERSION, that earlier version gets the level too
+    /// @publisher/name; with @VERSION, the access level also applies to that earlier version
     #[arg(value_name = "SKILL", required = true)]
     skills: Vec<Reference>,
-    /// Who may see and download it; a wider level holds from the latest version on
+    /// Who may see and download the skill; widening access does not affect earlier versions
     #[arg(long, value_name = "LEVEL", value_parser = access_levels())]
     access: Option<Access>,
-    /// What the store shows in place of its own description; empty text removes it
+    /// The description to show in the store instead of the skill's own; empty text removes it
     #[arg(long, value_name = "TEXT")]
     store_description: Option<String>,
     #[command(flatten)]

@@ -13,18 +13,20 @@ pub const EXAMPLES: &str = "  \
   skillpin yank @acme/draft-notes@3 --block --reason \"leaks tokens\"
   skillpin yank @acme/draft-notes@3 --undo";
 
-/// Take a version out of "latest" and of new installs; existing pins still fetch it
+/// Withdraw a version without breaking existing pins
+///
+/// A yanked version is never the latest, and cannot be newly added.
 #[derive(clap::Args)]
 pub struct Args {
     /// @publisher/name@VERSION
     skill: Reference,
-    /// Why; whoever can see the listing sees this
+    /// The reason, shown to anyone who can see the listing
     #[arg(long, value_name = "TEXT", required_unless_present = "undo")]
     reason: Option<String>,
-    /// For a harmful version: no pin fetches it, no agent loads it, and `install` fails
+    /// For a harmful version: pins cannot fetch it, agents do not load it, and `install` fails
     #[arg(long, conflicts_with = "undo")]
     block: bool,
-    /// Put a yanked or blocked version back
+    /// Restore a yanked or blocked version
     #[arg(long, conflicts_with = "reason")]
     undo: bool,
     #[command(flatten)]

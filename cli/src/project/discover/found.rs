@@ -1,4 +1,4 @@
-//! A skill that some host comes across.
+//! A skill that was found in a host's folders.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,18 +21,18 @@ pub struct Found {
     pub name: String,
     pub description: String,
     pub scope: Scope,
-    /// For people: from the working folder, or from `~`.
+    /// The path to display: relative to the working folder, or starting with `~`.
     pub path: String,
     pub digest: Option<Digest>,
     pub loaded_by: Vec<HostId>,
-    /// The hosts that come across it and do not load it, each with its reason.
+    /// The hosts that find it but do not load it, each with the reason.
     pub passed_over: BTreeMap<HostId, String>,
-    /// Whether some host would load it, if no other skill had its name.
+    /// Whether any host would load it, ignoring shadowing.
     #[serde(skip)]
     pub loadable: bool,
     #[serde(skip)]
     pub on_disk: PathBuf,
-    /// The project's folder or the home folder that it was found from.
+    /// The project folder or home folder under which it was found.
     #[serde(skip)]
     pub base: PathBuf,
     #[serde(skip)]
@@ -46,7 +46,7 @@ pub struct Found {
 }
 
 impl Found {
-    /// `None` for a loose file that does not even try to be a skill.
+    /// `None` for a single Markdown file without frontmatter, which is not meant as a skill.
     pub fn read(path: &Path, dir: &SkillsDir, shown: String) -> Result<Option<Self>> {
         let skill = if path.is_dir() {
             let mut folder = Folder::source(path)?;
@@ -63,7 +63,7 @@ impl Found {
         let mut instructions = Instructions::read(text);
         instructions.entry.name.clone_from(&name);
         let description = mask_credentials(&instructions.entry.description).into_owned();
-        // Without `triggers`, what tells a model when to use it is its description.
+        // Without `triggers`, match on the fields that tell a model when to use the skill.
         let said =
             || ["description", "when_to_use"].iter().filter_map(|it| fields.text(it)).collect();
         let triggers: Vec<_> = fields.list("triggers").unwrap_or_else(said);
@@ -86,7 +86,7 @@ impl Found {
         }))
     }
 
-    /// Why this host's loader refuses it, if it does.
+    /// Why `host` rejects the skill, if it does.
     pub fn rejection(&self, host: HostId) -> Option<String> {
         let Some(said) = self.verdicts.get(&host) else {
             return Some("its SKILL.md cannot be judged; see `skillpin check`".into());
@@ -95,16 +95,16 @@ impl Found {
         Some(format!("rejected: {}", reason.message))
     }
 
-    /// Whether one of its triggers holds these words, in any letter case.
+    /// Whether one of its triggers contains these words, ignoring case.
     pub fn is_triggered_by(&self, text: &str) -> bool {
         let wanted = words(text);
-        // Other scripts may be written without spaces.
+        // Non-ASCII text matches as a substring, since some languages have no spaces between words.
         let wanted = if wanted.is_ascii() { &wanted } else { wanted.trim() };
         self.triggers.iter().any(|trigger| trigger.contains(wanted))
     }
 }
 
-/// In lower case, with one space on each side of each word.
+/// Lower-cases `text` and puts one space on each side of each word, for whole-word matching.
 fn words(text: &str) -> String {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());

@@ -1,4 +1,4 @@
-//! What the locks say of skills that were found on disk.
+//! Compares discovered skills with the locks, for `--locked`.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
@@ -12,7 +12,7 @@ use crate::project::{DiskCopy, Project, Scope, SourceCheck, SourceStatus, inspec
 use crate::system::exit::fault;
 use crate::system::terminal::visible;
 
-/// Each lock is read once, by the folder that it is for.
+/// The locks that have been read, by base folder.
 #[derive(Default)]
 pub struct Locks(HashMap<PathBuf, Lock>);
 
@@ -25,7 +25,7 @@ pub enum Admission {
 }
 
 impl Admission {
-    /// Why `skill` is not admitted, unless it is.
+    /// The error for a skill that is not admitted. `None` if it matches the lock.
     pub fn refusal(self, skill: &Found) -> Option<anyhow::Error> {
         let why = match self {
             Self::Matches => return None,
@@ -46,7 +46,7 @@ impl Locks {
                 Scope::User => Project::user()?.lock()?,
             }),
         };
-        // An edit may have changed the name that it gives itself.
+        // Try the folder name first, since an edit may have changed the skill's `name`.
         let folder = skill.on_disk.file_name().unwrap_or_default().to_string_lossy();
         Ok(lock.get(&folder).or(lock.get(&skill.name)))
     }
@@ -58,7 +58,8 @@ impl Locks {
         {
             return Ok(Admission::Blocked);
         }
-        // What was read for the prompt must be what is judged here, or else the pin itself.
+        // This is a second read. Trust it only if discovery read the same files, or the pinned
+        // ones.
         let on_disk = DiskCopy::read(&skill.on_disk)?;
         let is_pinned = entry.pin.as_ref().is_some_and(|pin| skill.digest == Some(pin.digest));
         let matches =
@@ -66,7 +67,8 @@ impl Locks {
         Ok(if matches { Admission::Matches } else { Admission::Differs })
     }
 
-    /// An entry is copied for each host, and a host that reads another's folder meets it twice.
+    /// Whether `skills` are identical copies of one lock entry. Each host gets a copy, so a host
+    /// that also reads another host's folder finds the skill twice. That is not a conflict.
     pub fn are_copies_of_one_entry(&mut self, skills: &[&Found]) -> bool {
         let same =
             |pair: &[&Found]| (&pair[0].base, pair[0].digest) == (&pair[1].base, pair[1].digest);

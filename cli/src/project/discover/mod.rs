@@ -22,22 +22,23 @@ use crate::system::disk::{self, label};
 use crate::system::terminal;
 
 pub struct Discovery {
-    /// The project's before the user's.
+    /// Project skills first, then the user's.
     pub skills: Vec<Found>,
     pub conflicts: Vec<Conflict>,
 }
 
-/// Skills of one name, as some hosts meet them.
+/// Skills that share a name, and the hosts that find them all.
 #[derive(Serialize)]
 pub struct Conflict {
     pub name: String,
     pub paths: Vec<String>,
-    /// The one that shadows the others. `None` if they are duplicates, of which none is known to win.
+    /// The path that shadows the others. `None` if the host has no known order of precedence.
     pub winner: Option<String>,
     pub hosts: Vec<HostId>,
 }
 
-/// What these hosts find or, if there is none, the hosts that the project or the user shows signs of.
+/// Finds the skills for `hosts`. If that is empty, the hosts are detected in the project and the
+/// home folder.
 pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
     let (here, home) = (disk::resolve(Path::new("."))?, project::home()?);
     let mut hosts: BTreeSet<_> = hosts.iter().copied().collect();
@@ -104,7 +105,7 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
     Ok(Discovery { skills, conflicts })
 }
 
-/// Why a host does not load a skill that lies in its way, if it does not.
+/// Why `host` does not load a skill in one of its folders. `None` if it does.
 fn skip_reason(host: HostId, dir: &SkillsDir, skill: &Found, denied: &[String]) -> Option<String> {
     let mut parts = skill.on_disk.strip_prefix(&dir.path).unwrap_or(&skill.on_disk).iter();
     if dir.unread {
@@ -129,7 +130,7 @@ fn winner_of<'a>(host: HostId, namesakes: &[&'a Found]) -> Option<&'a Found> {
     }
 }
 
-/// Hosts that meet the same conflict share its record.
+/// Adds a conflict, merging it with the same conflict on other hosts.
 fn record(conflicts: &mut Vec<Conflict>, new: Conflict) {
     match conflicts.iter_mut().find(|it| it.paths == new.paths && it.winner == new.winner) {
         Some(same) => same.hosts.extend(new.hosts),

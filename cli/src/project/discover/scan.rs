@@ -1,4 +1,4 @@
-//! Where a host looks, and what its settings deny.
+//! The folders that a host scans, and the skills that its settings deny.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,14 +14,14 @@ use crate::system::terminal;
 /// A folder of skills.
 pub struct SkillsDir {
     pub scope: Scope,
-    /// The project's folder or the home folder that it is in.
+    /// The project folder or home folder that contains it.
     pub base: PathBuf,
     pub path: PathBuf,
-    /// It only looks as if the host read it.
+    /// True for a folder that looks like the host's, but that the host does not read.
     pub unread: bool,
 }
 
-/// The project's folders, nearest first, and then the user's.
+/// The host's existing folders: the project's, nearest first, and then the user's.
 pub fn skills_dirs(host: HostId, here: &Path, home: &Path) -> Vec<SkillsDir> {
     let folders = host_folders(host);
     let mut lists = Vec::new();
@@ -44,7 +44,7 @@ pub fn skills_dirs(host: HostId, here: &Path, home: &Path) -> Vec<SkillsDir> {
     skills_dirs.filter(|dir| dir.path.is_dir()).collect()
 }
 
-/// The names that a host's settings tell it not to load.
+/// The skill names on the host's deny list.
 pub fn denied(host: HostId, here: &Path, home: &Path) -> Vec<String> {
     let read = |file: PathBuf| {
         let parse = |bytes: Vec<u8>| -> Result<Option<Vec<String>>> {

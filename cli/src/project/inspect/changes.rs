@@ -1,4 +1,4 @@
-//! Which files of a folder are not as they should be.
+//! Compares an installed copy with its expected files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -28,11 +28,11 @@ pub enum Change {
     Removed,
     Modified,
     LineEndings,
-    /// A program has lost its executable bit.
+    /// An executable file has lost its executable bit.
     NotExecutable,
 }
 
-/// How `held`, which is known to differ, differs from these files.
+/// A `Modified` finding that lists how `on_disk` differs from `expected`.
 pub fn between<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
     on_disk: &DiskCopy,
@@ -47,7 +47,7 @@ pub fn are_all(changes: &[Changed], kind: Change) -> bool {
     !changes.is_empty() && changes.iter().all(|it| it.change == kind)
 }
 
-/// The programs of `package` that cannot be run in `held`. Windows has no such thing.
+/// The executable files of `package` that are not executable in `on_disk`. Always empty on Windows.
 pub fn lost_executable_bits(package: &Package, on_disk: &DiskCopy) -> Vec<Changed> {
     let is_stuck = |path: &&str| {
         let node = on_disk.path.join(path).symlink_metadata();
@@ -60,7 +60,7 @@ pub fn lost_executable_bits(package: &Package, on_disk: &DiskCopy) -> Vec<Change
         .collect()
 }
 
-/// Whether these files have other line endings only because git has checked them out so.
+/// Whether these files differ only because git converted them to CRLF on checkout.
 pub fn converted_by_git(on_disk: &DiskCopy, changes: &[Changed]) -> bool {
     let git = |arguments: &[&str]| {
         let output = git::command(&on_disk.path).args(arguments).output().ok();
@@ -77,12 +77,12 @@ pub fn converted_by_git(on_disk: &DiskCopy, changes: &[Changed]) -> bool {
         && git(&["diff", "--quiet", "--no-ext-diff", "--no-textconv", "--", "."]).is_some()
 }
 
-/// A path on disk as a package would spell it.
+/// Normalises a path on disk to its form in a package.
 pub fn normalize(path: &str) -> String {
     path.parse().map_or(path.into(), |it: SkillPath| it.to_string())
 }
 
-/// The files of `held` that are not as expected, by path.
+/// The files of `on_disk` that differ from `expected`, sorted by path.
 pub fn changes<'a>(
     expected: impl Iterator<Item = (&'a str, &'a [u8])>,
     on_disk: &DiskCopy,
@@ -115,7 +115,7 @@ pub fn changes<'a>(
     Ok(changes)
 }
 
-/// Whether these files are right once all of their lines end in one way.
+/// Whether `is_right` accepts these files after converting them all to LF, or all to CRLF.
 pub fn only_line_endings(
     files: &[(&str, &[u8])],
     is_right: impl Fn(&Files) -> Result<bool>,
@@ -125,7 +125,7 @@ pub fn only_line_endings(
     Ok(is_right(&all("\n"))? || is_right(&all("\r\n"))?)
 }
 
-/// As git converts a file, which it does not if that holds a zero.
+/// Converts line endings as git does: a file with a NUL byte is binary, and is not changed.
 pub fn with_line_endings(bytes: &[u8], end: &str) -> Vec<u8> {
     if bytes.contains(&0) {
         return bytes.into();

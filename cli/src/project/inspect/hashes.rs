@@ -10,20 +10,21 @@ use crate::skill::convert::package_of;
 use crate::skill::tree::{self, Files};
 
 pub const ENGLISH: &str = "en";
-/// English, and the languages that order letters or scripts in another way.
+/// English, and the locales whose collation differs from it.
 const LANGUAGES: &str = "en cs da es et fi hr hu is lt lv nb pl ro sk sl sv tr vi \
                          ar el he hi ja ko ru th uk zh zh-Hant";
 
-/// The language in which these files give `hash`, if there is one. A git tree has none of its own.
+/// Checks `files` against `hash`, and returns the locale whose sort order reproduces it.
 ///
-/// `executable` says which files have that mode, and matters only to a git tree.
+/// A 40-digit hash is a git tree ID, which has no locale and counts as English. `executable` gives
+/// the file modes for that case.
 pub fn language_of(
     hash: &str,
     files: &Files,
     executable: &dyn Fn(&str) -> bool,
 ) -> Result<Option<&'static str>> {
     if hash.len() == 40 {
-        // A download loses the modes, and most programs are scripts.
+        // A download loses file modes, so also try treating every script as executable.
         let is_script = |path: &str| files[path].starts_with(b"#!");
         let is_it = |modes: &dyn Fn(&str) -> bool| {
             let id = git_tree(files.keys().map(|path| (&**path, &**path)).collect(), files, modes);
@@ -44,7 +45,7 @@ pub fn language_of(
     Ok(None)
 }
 
-/// The ID of the tree that holds these paths, each given from the tree and in full.
+/// Computes a git tree ID. Each of `paths` is a path relative to this tree, and its key in `files`.
 fn git_tree(paths: Vec<(&str, &str)>, files: &Files, executable: &dyn Fn(&str) -> bool) -> Vec<u8> {
     // Git sorts a folder as if its name ended in `/`.
     let mut children: BTreeMap<&str, Vec<_>> = BTreeMap::new();
@@ -74,15 +75,15 @@ pub fn digest(files: &Files) -> Option<Digest> {
     package_of(files).as_ref().map(Package::digest)
 }
 
-/// Whether a well-known index that offered these files would have given them this digest.
+/// Whether `served`, a digest from a well-known index, is the digest of these files.
 ///
-/// The digest of an archive says nothing of its files, unless the archive is a canonical package.
+/// An archive's digest can be matched only if the archive was a canonical package.
 pub fn match_served_digest(files: &Files, served: Digest) -> bool {
     let lone = files.get(SKILL_MD).filter(|_| files.len() == 1).map(|bytes| Digest::of(bytes));
     [lone, Some(served_digest_of_files(files)), digest(files)].contains(&Some(served))
 }
 
-/// What the `skills` CLI records for an index of the older kind, which has no digests.
+/// The digest that the `skills` CLI records for an old-style index, which publishes no digests.
 pub fn served_digest_of_files(files: &Files) -> Digest {
     let mut files: Vec<_> = tree::borrowed(files).collect();
     files.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));

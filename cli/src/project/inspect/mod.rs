@@ -1,4 +1,4 @@
-//! How what is installed compares with the lock. Nothing here uses the network.
+//! Compares installed skills with the lock. Nothing here uses the network.
 
 mod changes;
 mod hashes;
@@ -20,24 +20,24 @@ use crate::client::cache;
 use crate::skill::convert::package_of;
 use crate::skill::tree;
 
-/// One installed copy of a skill.
+/// The result for one installed copy of a skill.
 #[derive(Serialize)]
 pub struct CopyReport {
     pub path: String,
     pub hosts: BTreeSet<HostId>,
     #[serde(flatten)]
     pub finding: Finding,
-    /// What is in it and covered by no hash: litter that can run, a `.env` and the like.
+    /// Paths in the copy that no hash covers, such as `node_modules` or `.env`.
     pub left_out: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct Finding {
     pub state: Condition,
-    /// Empty if what it should hold is not at hand.
+    /// Empty if the expected files are not available to compare with.
     pub changes: Vec<Changed>,
     pub notes: Vec<String>,
-    /// What a package leaves out by its name, and so is no change.
+    /// Added files that packages leave out by name. They do not count as changes.
     #[serde(skip)]
     local: BTreeSet<String>,
 }
@@ -46,7 +46,7 @@ pub struct Finding {
 #[serde(rename_all = "lowercase")]
 pub enum Condition {
     Intact,
-    /// The lock has nothing that a folder can be compared with.
+    /// The lock has no hash to compare the folder with.
     Unpinned,
     Modified,
     Missing,
@@ -63,7 +63,7 @@ impl Finding {
     }
 }
 
-/// Every copy that an entry has, or should have.
+/// Inspects every copy of a lock entry, including missing ones.
 pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<CopyReport>> {
     let dirs = project.install_dirs(entry)?;
     let all = DiskCopy::all(&dirs)?;
@@ -81,7 +81,7 @@ pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<CopyReport>> {
     dirs.iter().zip(&all).map(inspect).collect()
 }
 
-/// Whether one folder holds the files that an entry locks.
+/// Whether a folder has the locked files. Lost executable bits are ignored.
 pub fn is_intact(entry: &Entry, on_disk: &DiskCopy) -> Result<bool> {
     let finding = match &entry.pin {
         Some(pin) => pinned(entry, pin, on_disk, slice::from_ref(on_disk))?,
@@ -91,7 +91,7 @@ pub fn is_intact(entry: &Entry, on_disk: &DiskCopy) -> Result<bool> {
         || changes::are_all(&finding.changes, Change::NotExecutable))
 }
 
-/// The pinned package, from the cache or from a copy that has all of its files.
+/// The pinned package, from an installed copy or the cache.
 pub fn find_package_locally(pin: &Pin, copies: &[DiskCopy]) -> Option<Package> {
     let mut packages = copies.iter().filter_map(|copy| copy.package.as_ref());
     let exact = packages.find(|it| it.digest() == pin.digest).cloned();
@@ -99,7 +99,7 @@ pub fn find_package_locally(pin: &Pin, copies: &[DiskCopy]) -> Option<Package> {
     exact.or_else(|| cache::package(pin.digest)).or_else(mended)
 }
 
-/// The pinned package, if `held` is that but for its local files and its line endings.
+/// Rebuilds the pinned package from a copy that differs only in local files and line endings.
 fn reconstruct_package(pin: &Pin, on_disk: &DiskCopy) -> Result<Option<Package>> {
     let Some(bare) = on_disk.package_without(is_local)? else { return Ok(None) };
     let converted = |end| {
@@ -141,7 +141,8 @@ fn pinned(entry: &Entry, pin: &Pin, on_disk: &DiskCopy, all: &[DiskCopy]) -> Res
                 .push(format!("{}; `skillpin install` restores them", changes::LINE_ENDINGS));
         }
     }
-    // The `skills` CLI, which records no hosts, sets no modes and has its own hash.
+    // A pin without hosts is from the `skills` CLI, which sets no file modes and writes its own
+    // hash.
     let is_ours = !pin.hosts.is_empty();
     finding
         .changes
@@ -149,7 +150,7 @@ fn pinned(entry: &Entry, pin: &Pin, on_disk: &DiskCopy, all: &[DiskCopy]) -> Res
     if !finding.changes.is_empty() {
         finding.state = Condition::Modified;
     } else if is_ours && entry.hash != Some(tree::skills_cli_hash(files())?) {
-        // Other tools go by this hash alone, so it must not come to mean other files.
+        // Other tools check only the folder hash, so it must describe the same files as the digest.
         let mend = format!("`skillpin add {}` writes it again", pin.url());
         finding.notes.push(format!("the lock's folder hash is not that of its digest; {mend}"));
         finding.state = Condition::Modified;

@@ -1,4 +1,5 @@
-//! Entries that the `skills` CLI made. It hashes a skill's source, and installs not quite that.
+//! Verifies lock entries that the `skills` CLI wrote. It hashes a skill's source, but installs a
+//! slightly different set of files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,15 +24,15 @@ const MAY_NOT_BE_AN_EDIT: &str = "this need not be an edit: the skills CLI hashe
                          does not copy its metadata.json, __pycache__ or __pypackages__, and turns \
                          its links into files; `skillpin status --check` looks at the source";
 
-/// How a source differs from the `skills` CLI's copy of it.
+/// How a source differs from the copy that the `skills` CLI installs.
 ///
-/// A copy is right if undoing this gives the locked hash, so a wrong record cannot pass an edit
-/// in a file that the hash covers.
+/// A copy is intact if undoing these differences gives the locked hash. So even a wrong record
+/// cannot hide an edit to a hashed file.
 #[derive(Serialize, Deserialize)]
 struct Omissions {
-    /// Hashed, and not copied.
+    /// Files that are hashed but not copied.
     files: Files,
-    /// Copied through, and not hashed.
+    /// Symlinks, whose targets are copied but not hashed.
     links: Vec<String>,
 }
 
@@ -72,14 +73,14 @@ fn is_omitted(path: &str) -> bool {
     parts.any(|part| matches!(part, "metadata.json" | "__pycache__" | "__pypackages__"))
 }
 
-/// Whether `folder`, the source of `entry`, is still what was locked. What `verify` needs to know
-/// of it without a network is kept.
+/// Whether `folder`, the source of `entry`, still has the locked hash. It also caches the source's
+/// [`Omissions`], which `verify` needs offline.
 pub fn matches_source(entry: &Entry, folder: &Path) -> Result<bool> {
     let Some(hash) = &entry.hash else { return Ok(false) };
     let tree = Tree::for_skills_cli(folder)?;
     let files = tree.read(false)?;
     cache::write_json(OMISSIONS, hash, &Omissions::of(&tree, &files));
-    // From GitHub, the skills CLI takes nothing but the SKILL.md of a skill at a repository's root.
+    // For a skill at the root of a GitHub repository, the `skills` CLI takes only SKILL.md.
     let lone = files.get_key_value(SKILL_MD).map(|(path, bytes)| (path.clone(), bytes.clone()));
     Ok(language(hash, &tree, &files)?.is_some()
         || language(hash, &tree, &lone.into_iter().collect())?.is_some())
@@ -89,12 +90,12 @@ fn language(hash: &str, tree: &Tree, files: &Files) -> Result<Option<&'static st
     hashes::language_of(hash, files, &|path| tree.nodes.get(path).is_some_and(disk::is_executable))
 }
 
-/// `places` are the entry's copies, which are not its source.
+/// Inspects one copy. `dirs` are all the entry's copies, which must not be mistaken for its source.
 pub fn inspect(entry: &Entry, on_disk: &DiskCopy, dirs: &[InstallDir]) -> Result<Finding> {
     if on_disk.tree.is_none() {
         return Ok(Finding::new(Condition::Modified, ["it is not a folder"]));
     }
-    // Its hash passes over a link, so one that was added would go unseen.
+    // The `skills` CLI's hash skips symlinks, so an added one would go unnoticed.
     if let Some((path, _)) = on_disk.files().find(|(_, node)| !node.is_file()) {
         let note = format!("{path} is not a regular file, and the skills CLI installs no other");
         return Ok(Finding::new(Condition::Modified, [note]));
@@ -117,7 +118,7 @@ fn against(
     dirs: &[InstallDir],
     (tree, files): (&Tree, Files),
 ) -> Result<Finding> {
-    // Running a script or opening the folder adds litter, which that tool would hash.
+    // Also try without litter, which appears with normal use and which the `skills` CLI would hash.
     let tidy: Files = files.clone().into_iter().filter(|(path, _)| !in_litter(path)).collect();
     let intact = |omissions: Option<&Omissions>| -> Result<_> {
         for copy in [&files, &tidy] {
@@ -150,13 +151,14 @@ fn against(
     let is_locked = |files: &Files| Ok(language(hash, tree, files)?.is_some());
     let endings =
         changes::only_line_endings(&tree::borrowed(&tidy).collect::<Vec<_>>(), is_locked)?;
-    // From an index it hashes what it has installed.
+    // For a well-known index, the `skills` CLI hashes the installed files, so a mismatch is an
+    // edit.
     let unsettled = omissions.is_none() && !matches!(entry.source, Source::WellKnown(_));
     let note = endings.then_some(LINE_ENDINGS).or(unsettled.then_some(MAY_NOT_BE_AN_EDIT));
     Ok(Finding::new(Condition::Modified, note))
 }
 
-/// The source, if it is a folder that can be read on this machine.
+/// The entry's source, if it is a readable local folder.
 fn local_source(entry: &Entry, dirs: &[InstallDir]) -> Option<(Tree, Files)> {
     let Source::Folder(folder) = &entry.source else { return None };
     let skill = find_skill(folder, &entry.name, dirs).ok()??;
@@ -164,7 +166,7 @@ fn local_source(entry: &Entry, dirs: &[InstallDir]) -> Option<(Tree, Files)> {
     tree.read(false).ok().map(|files| (tree, files))
 }
 
-/// The skill of this name in or below `folder`, other than its installed `copies`.
+/// Finds the skill called `name` in or below `folder`, skipping its installed `copies`.
 pub fn find_skill(folder: &Path, name: &str, copies: &[InstallDir]) -> Result<Option<PathBuf>> {
     if !folder.is_dir() {
         return Ok(None);
@@ -178,7 +180,7 @@ pub fn find_skill(folder: &Path, name: &str, copies: &[InstallDir]) -> Result<Op
         Fields::read(&text).text("name") == Some(name)
     };
     let skills = Folder::search(folder, &is_copy)?.into_iter().collect::<Result<Vec<_>>>()?;
-    // A repository's own sources come before what it has installed in dot-folders.
+    // Prefer a repository's own source to copies that it has installed in dot-folders.
     let hidden = |skill: &PathBuf| disk::label(skill).matches("/.").count();
     Ok(skills.into_iter().map(|skill| skill.path).filter(is_named).min_by_key(hidden))
 }

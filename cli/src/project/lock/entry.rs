@@ -1,4 +1,4 @@
-//! What one entry of the lock says.
+//! One parsed entry of the lock.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,40 +14,40 @@ use crate::system::disk::label;
 #[derive(Clone, PartialEq)]
 pub struct Entry {
     pub name: String,
-    /// What its folder is called. It is one plain part of a path, whatever the name is.
+    /// The skill's folder name. It is always a single safe path component, whatever `name` is.
     pub folder: String,
     pub source: Source,
-    /// The `skills` CLI's hash of the folder or, in the user's lock, perhaps a git tree's ID.
+    /// The `skills` CLI's hash of the folder. In the user's lock it may be a git tree ID.
     pub hash: Option<String>,
-    /// The digest of the file that a well-known index offered.
+    /// The digest that a well-known index listed for the skill.
     pub served: Option<Digest>,
     /// Present if the source is a Skillpin registry.
     pub pin: Option<Pin>,
 }
 
-/// A skill of a registry, at one digest.
+/// A registry's skill, pinned to one digest.
 #[derive(Clone, PartialEq)]
 pub struct Pin {
     pub registry: Address,
-    /// Without a registry or a version.
+    /// Only the publisher and the name are set.
     pub skill: Reference,
     pub version: Option<u32>,
     pub digest: Digest,
-    /// Empty if the `skills` CLI installed it, which does not record them.
+    /// Empty if the `skills` CLI installed the skill, since it does not record hosts.
     pub hosts: BTreeSet<HostId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
-    /// The URL below which the index is.
+    /// The base URL of a well-known index.
     WellKnown(String),
-    /// `skill_md` is where the skill was in the repository.
+    /// `skill_md` is the path of the skill's `SKILL.md` in the repository.
     Git {
         url: String,
         revision: Option<String>,
         skill_md: Option<String>,
     },
-    /// A folder that is the skill, or holds it.
+    /// A local folder that is the skill, or contains it.
     Folder(PathBuf),
     Unknown(String),
 }
@@ -73,7 +73,7 @@ struct SkillpinFields {
 }
 
 impl Entry {
-    /// `base` is the folder of the lock.
+    /// Local sources are relative to `base`, the lock's folder.
     pub(super) fn read(name: &str, fields: &Object, base: &Path) -> Result<Self> {
         let it: Fields = serde_json::from_value(serde_json::to_value(fields)?)?;
         let served = it.well_known_digest.and_then(|digest| digest.parse().ok());
@@ -103,7 +103,7 @@ impl Entry {
         Ok(Self { name: name.into(), folder: folder_name(name), source, hash, served, pin })
     }
 
-    /// Where it is from, for people.
+    /// The source to display, with credentials masked.
     pub fn origin(&self) -> String {
         let source = match (&self.pin, &self.source) {
             (Some(pin), _) => return pin.reference().to_string(),
@@ -116,7 +116,8 @@ impl Entry {
         mask_credentials(source).into_owned()
     }
 
-    /// Its pin. `verb` is the `skills` CLI's command for an entry that is not ours to change.
+    /// The entry's pin. If the `skills` CLI manages the entry, the error suggests its command
+    /// `verb`.
     pub fn require_pin(&self, verb: &str) -> Result<&Pin> {
         self.pin.as_ref().ok_or_else(|| {
             let (name, origin) = (&self.name, self.origin());
@@ -126,7 +127,8 @@ impl Entry {
 }
 
 impl Pin {
-    /// `source` is the page of the skill, of one version of it, or of its publisher.
+    /// Parses a pin, if `source` is the URL of a registry's page for the skill, a version or the
+    /// publisher.
     fn read(name: &str, source: &Source, digest: Digest) -> Option<Self> {
         let Source::WellKnown(url) = source else { return None };
         let (registry, path) = Address::split(url).ok()?;
@@ -148,13 +150,14 @@ impl Pin {
         self.skill.at(Some(Selector::Digest(self.digest)))
     }
 
-    /// With the version in it, so that the `skills` CLI also restores the pin and never moves it.
+    /// The lock's `sourceUrl`. It includes the version, so the `skills` CLI restores that version
+    /// too.
     pub fn url(&self) -> String {
         format!("{}/{}", self.registry, self.reference())
     }
 }
 
-/// As the `skills` CLI names a folder.
+/// Sanitises a name as the `skills` CLI does for a folder.
 fn folder_name(name: &str) -> String {
     let name = name.to_lowercase();
     let words = name.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '.' | '_')));

@@ -1,4 +1,7 @@
-//! JSON that keeps the order of its keys, so that what we do not own is written back as it was.
+//! JSON that keeps its key order, so that other tools' fields are written back unchanged.
+//!
+//! serde_json's `preserve_order` feature is not used, because Cargo would turn it on for every
+//! crate in the same build and reorder their JSON too.
 
 use std::fmt;
 
@@ -23,7 +26,7 @@ impl From<&str> for Json {
     }
 }
 
-/// A merge that kept both sides can name a skill twice, and neither may win in silence.
+/// Rejects a duplicate skill name, which a git merge that kept both sides can produce.
 pub fn unique_skills<'de, D: Deserializer<'de>>(
     from: D,
 ) -> Result<IndexMap<String, Object>, D::Error> {

@@ -17,10 +17,10 @@ use crate::skill::tree;
 use crate::system::disk::{self, At, if_present, label};
 use crate::system::terminal;
 
-/// The one key of an entry that is ours alone.
+/// The only key in an entry that the `skills` CLI does not use.
 const SKILLPIN_KEY: &str = "skillpin";
 
-/// Whose skills they are.
+/// Whether skills are installed for a project or for the user.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scope {
@@ -54,7 +54,7 @@ struct File {
 }
 
 impl Lock {
-    /// A file that is not there is an empty lock. One that cannot be understood is an error.
+    /// A missing file is an empty lock. A malformed file is an error.
     pub fn read(path: PathBuf, scope: Scope) -> Result<Self> {
         let version = match scope {
             Scope::Project => 1,
@@ -79,13 +79,14 @@ impl Lock {
         &self.entries
     }
 
-    /// The entry that has this name, or a folder of this name.
+    /// Finds an entry by its name, or else by its folder name.
     pub fn get(&self, name: &str) -> Option<&Entry> {
         let by_name = self.entries.iter().find(|entry| entry.name == name);
         by_name.or_else(|| self.entries.iter().find(|entry| entry.folder == name))
     }
 
-    /// The entries that were named as `name` or `@publisher/name`, or all if none was.
+    /// The entries that `names` refer to, each as `name` or `@publisher/name`. All if `names` is
+    /// empty.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Entry>> {
         let is = |entry: &Entry, name: &String| {
             [&entry.name, &entry.folder].contains(&name)
@@ -98,7 +99,7 @@ impl Lock {
         Ok(self.entries.iter().filter(named).collect())
     }
 
-    /// Adds or changes an entry. Fields that we do not own stay.
+    /// Adds or updates an entry. Unknown fields are kept.
     pub fn set(&mut self, pin: &Pin, package: &Package) -> Result<()> {
         let hash = tree::skills_cli_hash(package.files().map(|file| (file.path, file.bytes)))?;
         let (url, digest) = (pin.url(), pin.digest.to_string());
@@ -142,7 +143,7 @@ impl Lock {
         self.changed
     }
 
-    /// Writes it as the `skills` CLI would, if anything in it has changed.
+    /// Writes the lock in the `skills` CLI's format, if it has changed.
     pub fn save(&self) -> Result<()> {
         if !self.changed {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Archives for hosts that take uploads, without what would make them refuse one.
+//! Archives for hosts that take uploads, without the files and fields that the host would reject.
 
 use std::io::Write;
 use std::path::Path;
@@ -12,7 +12,7 @@ use skillpin_core::{Fields, Options, Package, PackedFile, SKILL_MD, SkillName, S
 
 use super::{Dropped, Export, assemble};
 
-/// claude.ai takes one `SKILL.md`, and no keys but the specification's.
+/// claude.ai accepts only one `SKILL.md`, and only the specification's frontmatter keys.
 pub fn for_claude_ai(name: &SkillName, package: &Package) -> Result<Export> {
     let nested = |path: &str| path.ends_with(&format!("/{SKILL_MD}"));
     let (kept, dropped, report) = trim(name, package, nested, true)?;
@@ -30,7 +30,8 @@ pub fn for_claude_ai(name: &SkillName, package: &Package) -> Result<Export> {
     Ok(Export { ending: "zip", bytes: zip.finish()?, dropped, report: Some(report) })
 }
 
-/// Magec takes three folders, and cannot read from them if the frontmatter has an extra key.
+/// Magec accepts only three resource folders, and cannot read them if the frontmatter has an extra
+/// key.
 pub fn for_magec(name: &SkillName, package: &Package) -> Result<Export> {
     let stray = |path: &str| FileGroup::of(path) == FileGroup::Other;
     let has_resources = package.files().any(|file| !stray(file.path));

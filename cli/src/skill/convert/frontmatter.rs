@@ -5,7 +5,7 @@ use skillpin_core::Fields;
 
 use crate::system::terminal;
 
-/// YAML 1.1, which some hosts read, takes these for booleans.
+/// YAML 1.1, which some hosts use, parses these as booleans.
 const OLD_BOOLEANS: [&str; 6] = ["y", "n", "yes", "no", "on", "off"];
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Frontmatter {
     }
 }
 
-/// One line, with quotes only if they are needed. A JSON string is also a YAML one.
+/// A one-line YAML scalar, quoted only if necessary. A JSON string is also a valid YAML string.
 fn scalar(text: &str) -> Result<String> {
     let trial = format!("---\nkey: {text}\n---\n");
     let read = Fields::read(trial.as_bytes());

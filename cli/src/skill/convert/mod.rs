@@ -1,4 +1,4 @@
-//! Skills in the forms that other programs take.
+//! Converts skills to and from other programs' formats.
 
 mod archive;
 mod frontmatter;
@@ -31,15 +31,15 @@ pub enum Target {
 }
 
 pub struct Export {
-    /// The end of its file name.
+    /// The file extension.
     pub ending: &'static str,
     pub bytes: Vec<u8>,
     pub dropped: Dropped,
-    /// The check of what is left, if that is still a skill for the target to judge.
+    /// The check of the exported skill, if the target's format is still a skill.
     pub report: Option<SkillReport>,
 }
 
-/// What the target has no place for.
+/// The files and frontmatter fields that the target's format cannot hold.
 #[derive(Default, Serialize)]
 pub struct Dropped {
     pub files: Vec<String>,
@@ -66,7 +66,7 @@ impl Target {
     }
 }
 
-/// A skill of exactly these files, as if it were in `folder`.
+/// Builds a skill in memory from exactly these files, as if they were in `folder`.
 pub fn assemble(folder: &Path, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Input {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let skill =
@@ -80,13 +80,13 @@ pub fn package_of(files: &Files) -> Option<Package> {
     assemble(Path::new("skill"), &files).skill.into_package()
 }
 
-/// What a check says of a package that is installed under this name.
+/// Checks a package as if it were installed in a folder called `name`.
 pub fn check_package(name: &SkillName, package: &Package) -> SkillReport {
     let files: Vec<_> = package.files().map(|file| (file.path, file.bytes)).collect();
     assemble(Path::new(name.as_str()), &files).skill.check(&Options::default())
 }
 
-/// `draft-notes` as `Draft Notes`.
+/// Turns `draft-notes` into `Draft Notes`.
 pub fn title(name: &SkillName) -> String {
     let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
     name.as_str().split('-').map(capitalised).collect::<Vec<_>>().join(" ")

@@ -1,4 +1,4 @@
-//! The JSON form of a skill in multi-agent-spec, in both directions.
+//! Converts to and from multi-agent-spec's JSON format.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use skillpin_core::{Fields, Package, SKILL_MD};
 use super::{Dropped, Export, Frontmatter, resources};
 
 const MODELS: [&str; 3] = ["haiku", "sonnet", "opus"];
-/// The lists that hold paths, each named after its folder. They come first in [`LISTS`].
+/// How many of the first [`LISTS`] hold paths. Each of those is named after its folder.
 const FOLDERS: usize = 3;
 const LISTS: [&str; 6] = ["scripts", "references", "assets", "triggers", "dependencies", "tools"];
 
@@ -36,7 +36,7 @@ pub struct Form {
     dependencies: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tools: Option<Vec<String>>,
-    /// Keys that the form does not have.
+    /// Keys that the format does not define.
     #[serde(flatten, skip_serializing)]
     pub unknown: BTreeMap<String, IgnoredAny>,
 }
@@ -91,7 +91,7 @@ impl Form {
         .map(|list| list.as_deref().unwrap_or_default())
     }
 
-    /// The files that it names.
+    /// The paths of the listed scripts, references and assets.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.lists().into_iter().take(FOLDERS).flatten().map(String::as_str)
     }

@@ -1,4 +1,4 @@
-//! The disk, as the tree that the core finds skills in.
+//! Implements core's `Tree` for the real file system.
 
 use std::fs::{self, FileType};
 use std::io;
@@ -9,20 +9,20 @@ use skillpin_core::{Child, FileRef, Kind, Stat, Tree, Unresolved};
 
 use crate::system::disk::{if_present, is_executable};
 
-/// One whole file system: everything on Unix, and a drive on Windows.
+/// A whole file system: `/` on Unix, or one drive on Windows.
 pub struct DiskTree<'a> {
     pub root: &'a Path,
     pub is_excluded: &'a (dyn Fn(&Path) -> bool + Sync),
 }
 
-/// The root of the file system that holds an absolute path, and the tree's path from there.
+/// Splits an absolute path into its file system root and a `/`-separated path below that.
 pub fn split_root(real: &Path) -> (PathBuf, Vec<u8>) {
     let root = real.ancestors().last().unwrap_or(real);
     let parts = real.strip_prefix(root).unwrap_or(real).iter().map(|it| it.as_encoded_bytes());
     (root.into(), parts.collect::<Vec<_>>().join(&b'/'))
 }
 
-/// The thing at a tree's path, from `folder`.
+/// Joins a `/`-separated byte path to `folder`.
 pub fn join(folder: &Path, path: &[u8]) -> PathBuf {
     let path = path.strip_suffix(b"/").unwrap_or(path);
     #[cfg(unix)]
@@ -73,7 +73,7 @@ impl Tree for DiskTree<'_> {
             Err(error) => Err(match error.kind() {
                 io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Unresolved::Dangles,
                 io::ErrorKind::PermissionDenied => Unresolved::LeadsOut,
-                // The kind for a loop is not stable yet.
+                // `ErrorKind::FilesystemLoop` is not stable yet.
                 _ => Unresolved::Loops,
             }),
         }

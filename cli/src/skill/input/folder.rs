@@ -1,4 +1,4 @@
-//! Skills in folders.
+//! Finds and reads skills in folders.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -10,16 +10,16 @@ use skillpin_core::{Digest, FileRef, Found, Origin, Skill, TreeError, find_skill
 use super::disk_tree::{DiskTree, join, split_root};
 use crate::system::disk::{At, label};
 
-/// A skill's folder, listed and not yet read.
+/// A skill's folder, whose files have been listed but not read.
 pub struct Folder {
-    /// As the user would write it. It may pass through links.
+    /// The path as the user would write it. Symlinks are not resolved.
     pub path: PathBuf,
     /// The root of its file system.
     root: PathBuf,
     pub found: Found,
 }
 
-/// A folder that the user has named, as the core wants to be told of it.
+/// A folder from the command line, in the form that core's search needs.
 struct Start<'a> {
     path: &'a Path,
     root: PathBuf,
@@ -54,7 +54,8 @@ impl<'a> Start<'a> {
 }
 
 impl Folder {
-    /// Every skill in or below `path`, in path order. `is_excluded` keeps the search out of a folder.
+    /// Every skill in or below `path`, in path order. Folders for which `is_excluded` is true are
+    /// skipped.
     pub fn search(
         path: &Path,
         is_excluded: &(dyn Fn(&Path) -> bool + Sync),
@@ -65,18 +66,20 @@ impl Folder {
         Ok(found.into_iter().map(|found| start.folder(found)).collect())
     }
 
-    /// The one skill that an author keeps in `path`. If there is none, its report says so.
+    /// The source folder of one skill, with its ignore files applied. A missing skill shows in its
+    /// report.
     pub fn source(path: &Path) -> Result<Self> {
         Start::at(path)?.only_skill()
     }
 
-    /// An installed copy: every file counts but litter, whatever an ignore file says.
+    /// An installed copy. Ignore files are not applied, so every file except litter counts.
     pub fn as_it_stands(path: &Path) -> Result<Self> {
         let start = Start::at(path)?;
         Start { origin: start.origin.clone().as_it_stands(), ..start }.only_skill()
     }
 
-    /// Reads it as it stands from now on, if it is then the package that `pin` gives for its path.
+    /// Stops applying ignore files, if the folder then has the digest that `pin` returns for its
+    /// path.
     pub fn prefer_pinned(&mut self, pin: impl Fn(&Path) -> Option<Digest>) {
         if self.found.differs_as_it_stands()
             && self.found.within().is_none()
@@ -88,7 +91,7 @@ impl Folder {
         }
     }
 
-    /// Where it is, with no link on the way.
+    /// The path with symlinks resolved.
     pub fn real(&self) -> PathBuf {
         join(&self.root, self.found.real_folder())
     }
@@ -97,7 +100,8 @@ impl Folder {
         self.found.clone().read(|file, into| self.open(file, |path| read_exactly(path, into)))
     }
 
-    /// The skill's digest, unless it has none or changes while it is being read.
+    /// Hashes the files as a stream. `None` if there is no package, or a file changed during the
+    /// read.
     pub fn digest(&self) -> Result<Option<Digest>> {
         self.found.digest(|file, take| self.open(file, |path| read_pieces(path, take)))
     }
@@ -111,7 +115,7 @@ impl Folder {
     }
 }
 
-/// The name that an agent sees: a link's own, and for `.` or `..` the real one.
+/// The folder name that an agent sees. A symlink keeps its own name, and `.` and `..` are resolved.
 pub fn name_of(folder: &Path) -> Result<String> {
     let real;
     let name = match folder.file_name() {
@@ -124,7 +128,7 @@ pub fn name_of(folder: &Path) -> Result<String> {
     Ok(name.to_string_lossy().into_owned())
 }
 
-/// Fills `into` with a file that had that size when it was listed.
+/// Reads a file into `into`. Fails if its size is no longer the listed one.
 fn read_exactly(path: &Path, into: &mut [u8]) -> io::Result<()> {
     let mut file = File::open(path)?;
     match file.read_exact(into) {
@@ -134,7 +138,7 @@ fn read_exactly(path: &Path, into: &mut [u8]) -> io::Result<()> {
     }
 }
 
-/// Hands over a file in pieces that stay in the processor's cache.
+/// Streams a file in chunks that fit in the CPU's cache.
 fn read_pieces(path: &Path, take: &mut dyn FnMut(&[u8])) -> io::Result<()> {
     let mut file = BufReader::with_capacity(128 << 10, File::open(path)?);
     while let piece @ [_, ..] = file.fill_buf()? {

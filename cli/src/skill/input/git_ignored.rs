@@ -1,4 +1,4 @@
-//! Files that git ignores, and that a package would hold.
+//! Finds files that git ignores but that a package would include.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{Seek, Write};
@@ -13,14 +13,14 @@ use crate::system::exit::fault;
 use crate::system::terminal::visible;
 use crate::system::{disk, git};
 
-/// How many files one message names.
+/// The maximum number of files that one message lists.
 const NAMED: usize = 20;
 
 impl Input {
     /// Fails if git ignores a file of the package, unless it ignores the skill's whole folder.
     ///
-    /// Git itself is asked where it can be, since only it knows which files are tracked and what the
-    /// user's own settings ignore. Otherwise the `.gitignore` files of the input decide.
+    /// It runs `git check-ignore` where possible, since only git knows the tracked files and the
+    /// user's global ignore rules. Otherwise it uses the input's `.gitignore` files.
     pub fn ensure_none_ignored(&self) -> Result<()> {
         let by =
             |kind| self.skill.ignored().filter(move |it| it.1 == kind).map(|it| it.0).collect();
@@ -51,7 +51,7 @@ impl Input {
         let (root, _) = split_root(&folder);
         let files: Vec<_> =
             self.skill.sources().map(|(path, from)| (path, join(&root, &from.path))).collect();
-        // Git refuses a path that is in a submodule, so each repository is asked about its own.
+        // Git rejects paths inside a submodule, so ask each repository about its own files.
         let mut by_repository: HashMap<_, Vec<_>> = HashMap::new();
         let mut known = HashMap::new();
         for (_, real) in &files {
@@ -79,10 +79,10 @@ impl Input {
     }
 }
 
-/// Those of these folders that git ignores, in the repository of `start`.
+/// The `folders` that git ignores, in the repository that contains `start`.
 pub fn ignored_folders(start: &Path, folders: &[PathBuf]) -> HashSet<PathBuf> {
     let Some(top) = repository(start) else { return HashSet::new() };
-    // Git speaks of a repository within its own only as a whole.
+    // Git cannot see into a nested repository, so ask about that repository's root.
     let outermost = |folder: &'_ Path| {
         let inner =
             folder.ancestors().take_while(|it| *it != top).filter(|it| it.join(".git").exists());
@@ -98,7 +98,7 @@ fn repository(folder: &Path) -> Option<&Path> {
     disk::up_to_repository(folder).last().filter(|top| top.join(".git").exists())
 }
 
-/// Those of `paths` that git ignores. `None` if git is missing or refuses the repository.
+/// The `paths` that git ignores. `None` if git is missing or rejects the repository.
 fn check_ignore<'a>(
     folder: &Path,
     paths: impl IntoIterator<Item = &'a Path>,

@@ -1,4 +1,4 @@
-//! A skill together with its place on disk.
+//! A skill together with its path on disk.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use crate::system::disk::label;
 pub struct Input {
     pub skill: Skill,
     pub origin: InputPath,
-    /// Whether the user named this very skill, and not something that holds several.
+    /// Whether the user's path was this skill itself, and not a folder or archive of several.
     pub is_named: bool,
 }
 
@@ -19,14 +19,14 @@ pub struct Input {
 #[derive(Clone)]
 pub enum InputPath {
     Folder(PathBuf),
-    /// A `SKILL.md` alone, under any file name.
+    /// A lone `SKILL.md`, under any file name.
     SingleFile(PathBuf),
-    /// An archive or a stream, whose files have no paths of their own.
+    /// An archive or a stream. Its files have no paths on disk.
     Archive(PathBuf),
 }
 
 impl Input {
-    /// Where a file of the skill is on disk, if it is.
+    /// The path on disk of one of the skill's files, if it has one.
     pub fn on_disk(&self, file: &str) -> Option<PathBuf> {
         match &self.origin {
             InputPath::Folder(folder) => Some(join(folder, file.as_bytes())),
@@ -35,12 +35,12 @@ impl Input {
         }
     }
 
-    /// What to call a file of the skill in a message.
+    /// The path to display for one of the skill's files.
     pub fn label_of(&self, file: &str) -> String {
         self.on_disk(file).map_or_else(|| format!("{}/{file}", self.skill.path()), |at| label(&at))
     }
 
-    /// The nearest thing on disk to `place`, for tools that open files.
+    /// Maps `place` to the closest file on disk, for tools that open files.
     pub fn position<'a>(&self, place: &'a Place) -> DiskPosition<'a> {
         let (InputPath::Folder(whole) | InputPath::SingleFile(whole) | InputPath::Archive(whole)) =
             &self.origin;
@@ -59,11 +59,11 @@ impl Input {
     }
 }
 
-/// A place in a skill, as a path on disk.
+/// A position in a skill, mapped to a path on disk.
 pub struct DiskPosition<'a> {
     pub path: PathBuf,
-    /// `None` if `path` only stands for the place, as an archive does for a file in it.
+    /// `None` if the position is not in `path` itself, as for a file inside an archive.
     pub place: Option<&'a Place>,
-    /// The place itself, as `file:line:column`.
+    /// The position to display, as `file:line:column`.
     pub shown: String,
 }

@@ -1,4 +1,4 @@
-//! From the paths on the command line to skills.
+//! Turns the paths on the command line into skills.
 
 mod disk_tree;
 mod folder;
@@ -21,20 +21,20 @@ use crate::system::disk::{self, At, label};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal;
 
-/// How many skills are worked on before their results are handed over.
+/// How many skills are processed in parallel before their results are passed on.
 const BATCH: usize = 128;
 
-/// The path that stands for standard input or standard output.
+/// Whether `path` is `-`, which means standard input or standard output.
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// The skills that some paths hold, found but not yet read.
+/// The skills under some paths, found but not yet read.
 pub struct Inputs {
     sources: Vec<Source>,
-    /// Whether a skill within another is wanted although it is not named.
+    /// Whether to include nested skills that were not given explicitly.
     takes_inner: bool,
-    /// How the search ended. What it could not read has been reported.
+    /// The exit status of the search. Its errors have already been printed.
     searched: ExitStatus,
 }
 
@@ -44,13 +44,13 @@ enum Source {
 }
 
 impl Inputs {
-    /// A folder below a path is not searched if `is_excluded` says so.
+    /// Finds the skills. Subfolders for which `is_excluded` is true are not searched.
     pub fn find(paths: &[PathBuf], is_excluded: impl Fn(&Path) -> bool + Sync) -> Result<Self> {
         let sources = |path: &PathBuf| {
             if is_standard_stream(path) || !path.metadata().at("read", path)?.is_dir() {
                 return Ok(vec![Ok(Source::File(path.clone()))]);
             }
-            // Without a `/` or `/.` at its end.
+            // `components` drops a trailing `/` or `/.`.
             let found = Folder::search(path.components().as_path(), &is_excluded)?;
             Ok(found.into_iter().map(|found| Ok(Source::Folder(found?.into()))).collect())
         };
@@ -64,7 +64,7 @@ impl Inputs {
             }
         }
         if paths.len() > 1 {
-            // A skill that two paths reach is taken once, unless it is named each time.
+            // Deduplicate skills that two paths lead to, unless both paths are the skill itself.
             let named = inputs.folders().filter(|it| is_named(&it.found)).map(|it| it.real());
             let mut reached: HashSet<_> = named.collect();
             inputs.retain(|folder| is_named(&folder.found) || reached.insert(folder.real()));
@@ -72,14 +72,15 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// Without the skills that are within others, unless they were named.
+    /// Drops nested skills that were not given explicitly.
     pub fn outermost(mut self) -> Self {
         self.retain(|folder| folder.found.within().is_none());
         Self { takes_inner: false, ..self }
     }
 
-    /// Drops the skills that git ignores and that were not named, such as drafts and other work trees,
-    /// and says so. If git ignores all that one of `paths` holds, that was the user's choice.
+    /// Drops git-ignored skills that were not given explicitly, such as drafts and other worktrees,
+    /// and prints a notice. If git ignores every skill under one of `paths`, they are all kept,
+    /// since the user asked for that path.
     pub fn without_ignored(mut self, paths: &[PathBuf]) -> Self {
         for start in paths.iter().filter_map(|path| path.canonicalize().ok()) {
             let mut found: Vec<_> = self.folders().map(|it| it.real()).collect();
@@ -113,10 +114,10 @@ impl Inputs {
         self.sources.retain(|source| !matches!(source, Source::Folder(folder) if !keep(folder)));
     }
 
-    /// Reads the skills and does `work` on them in parallel, and gives `take` the results in order,
-    /// a batch at a time.
+    /// Reads the skills and runs `work` on them in parallel. `take` gets the results in order, in
+    /// batches.
     ///
-    /// A skill is dropped as soon as its work is done. One that fails is reported and passed over.
+    /// Each skill is freed as soon as its work is done. A skill that fails is reported and skipped.
     pub fn each<T: Send>(
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
@@ -146,7 +147,7 @@ impl Inputs {
         Ok(exit)
     }
 
-    /// As [`Self::each`], for results that are wanted all together.
+    /// Like [`Self::each`], but returns all the results at once.
     pub fn collect<T: Send>(
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
@@ -155,7 +156,8 @@ impl Inputs {
         self.collect_sources(|source| source.each(inner, &work))
     }
 
-    /// Each skill's path and digest. A folder is hashed as it is read, and is never in memory.
+    /// Each skill's path and digest. Folders are hashed as a stream, without being held in memory.
+    /// `digest_of` handles archives, and folders that cannot be hashed that way.
     pub fn digests(
         self,
         digest_of: impl Fn(&Input) -> Result<Digest> + Sync,
@@ -219,8 +221,8 @@ impl Source {
     }
 }
 
-/// The folder of a `SKILL.md`, if that has the skill's name. If not, its other files are missed,
-/// which is said.
+/// The folder that contains a `SKILL.md`, if it has the skill's name. Otherwise warns that the
+/// files next to the `SKILL.md` are not read.
 fn enclosing_skill_folder(path: &Path, skill: &Skill) -> Result<Option<Folder>> {
     if !path.file_name().is_some_and(|name| is_skill_md(name.as_encoded_bytes())) {
         return Ok(None);
@@ -241,7 +243,7 @@ fn enclosing_skill_folder(path: &Path, skill: &Skill) -> Result<Option<Folder>> 
     Ok(None)
 }
 
-/// A file or a stream. `None` if it is longer than any archive may be.
+/// Reads a file or standard input. `None` if it exceeds the archive size limit.
 pub fn read_bounded(path: &Path) -> Result<Option<Vec<u8>>> {
     let (source, size): (Box<dyn Read>, u64) = if is_standard_stream(path) {
         (Box::new(io::stdin()), 0)

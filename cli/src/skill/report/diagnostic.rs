@@ -1,25 +1,25 @@
-//! What a skill is held to, and what is worth saying about it.
+//! Decides whether a skill passes, and which diagnostics to show.
 
 use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdict};
 
-/// What a skill must meet, beyond being valid, and how much is said.
+/// The options that decide whether a skill passes, and how much is shown.
 #[derive(Default)]
 pub struct Criteria {
-    /// Hosts that must neither reject nor damage it.
+    /// Hosts that must neither reject nor damage the skill.
     pub hosts: Vec<HostId>,
-    /// Whether a warning fails it.
+    /// Whether warnings fail the skill.
     pub strict: bool,
-    /// Whether a skill within another fails the check too.
+    /// Whether a failing nested skill fails the check.
     pub nested: bool,
-    /// Whether only what fails it is shown.
+    /// Whether to show only the diagnostics that fail the skill.
     pub quiet: bool,
-    /// Whether the reasons of every host are shown.
+    /// Whether to show every host's reasons.
     pub verbose: bool,
 }
 
-/// A finding, or a host's reason in the same shape.
+/// A rule's finding or a host's reason, in one form for printing.
 pub struct Diagnostic<'a> {
-    /// A rule's name or a host's.
+    /// The rule's ID or the host's.
     pub id: &'a str,
     pub severity: Severity,
     pub message: String,
@@ -52,7 +52,7 @@ impl Criteria {
         severity == Severity::Error || (self.strict && severity == Severity::Warning)
     }
 
-    /// The findings, and then the reasons of the hosts that were asked about.
+    /// The findings, then the reasons of the required hosts, or of all hosts if verbose.
     pub fn diagnostics<'a>(&self, report: &'a SkillReport) -> Vec<Diagnostic<'a>> {
         let mut all: Vec<_> = report.findings.iter().map(Diagnostic::from).collect();
         for (host, said) in &report.hosts {

@@ -7,13 +7,14 @@ use skillpin_core::{Place, Skill, hidden_text, mask_credentials, text_of};
 
 use crate::system::terminal::is_control;
 
-/// A longer line, such as one of minified code, is pointed at without being shown.
+/// A longer line, such as minified code, gets a position but no excerpt.
 const LONGEST_LINE: usize = 8 * 1024;
 
-/// A line that is fit for a terminal, with each character still in its column.
+/// A source line that is safe to print. Control characters are replaced one for one, so columns
+/// match.
 pub struct Excerpt {
     pub line: String,
-    /// Bytes of `line`.
+    /// The byte range of `line` to underline.
     pub marked: Range<usize>,
 }
 

@@ -25,7 +25,7 @@ fn annotation(input: &Input, diagnostic: &Diagnostic) -> String {
         properties.extend(numbers.iter().filter_map(|(key, n)| Some(format!(",{key}={}", (*n)?))));
     }
     let title = property(&format!("skillpin ({})", diagnostic.id));
-    // A job's log shows the message alone, so it says where the fault is.
+    // The job log shows only the message, so repeat the position in it.
     let mut message = data(&format!("{}: {}", position.shown, diagnostic.message));
     if let Some(help) = diagnostic.help {
         message += &format!("%0Ahelp: {}", data(help));
@@ -33,7 +33,8 @@ fn annotation(input: &Input, diagnostic: &Diagnostic) -> String {
     format!("::{command} {properties},title={title}::{message}\n")
 }
 
-/// The runner also obeys `##[command]` anywhere in a line, but not in a line that is a command.
+/// Escapes a message. `##[command]` needs no escape, since the runner ignores it in a `::`
+/// command's line.
 fn data(text: &str) -> String {
     visible(text).replace('%', "%25")
 }

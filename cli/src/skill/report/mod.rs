@@ -1,4 +1,4 @@
-//! A check's result, in each format.
+//! The output formats of `check`.
 
 mod diagnostic;
 mod excerpt;
@@ -20,7 +20,7 @@ use crate::system::terminal;
 pub enum Format {
     /// Findings on their source lines
     Text,
-    /// The report that every front end returns
+    /// The full report, for programs
     Json,
     /// SARIF 2.1.0, for code scanning
     Sarif,
@@ -28,7 +28,8 @@ pub enum Format {
     Github,
 }
 
-/// A format as a stream: a head, a piece for each skill, and a tail. Pieces are made in parallel.
+/// Output is streamed as a head, one entry for each skill, and a tail. Entries are rendered in
+/// parallel.
 impl Format {
     pub fn head(self) -> Result<String> {
         Ok(match self {
@@ -47,7 +48,7 @@ impl Format {
         }
     }
 
-    /// What stands between two pieces that are not empty.
+    /// The text between two non-empty entries.
     pub fn separator(self) -> &'static str {
         match self {
             Self::Json | Self::Sarif => ",\n",

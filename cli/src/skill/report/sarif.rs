@@ -18,7 +18,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b
 
 pub const TAIL: &str = "\n]}]}\n";
 
-/// All that comes before the first result.
+/// The SARIF document up to its first result.
 pub fn head() -> Result<String> {
     let rules = Rule::all().iter().map(|rule| {
         json!({
@@ -54,7 +54,7 @@ fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
         text = format!("{}: {text}", position.shown);
     }
     text.extend(diagnostic.help.map(|help| format!("\nhelp: {help}")));
-    // GitHub shows no result without a line, so a whole file is meant by its first.
+    // GitHub hides a result without a line, so use line 1 for a whole file.
     let mut region = json!({ "startLine": 1 });
     if let Some(place) = position.place {
         let numbers = [
@@ -77,7 +77,7 @@ fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
     })
 }
 
-/// Relative to the working folder if it is in there.
+/// A relative URI for a path inside the working folder, or else a `file:` URI.
 fn uri(path: &Path) -> String {
     let here = path.is_absolute().then(env::current_dir).and_then(Result::ok);
     let path = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);

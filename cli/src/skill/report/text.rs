@@ -1,4 +1,4 @@
-//! The report for people.
+//! The text report.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -13,7 +13,7 @@ use super::excerpt::Excerpts;
 use crate::skill::input::Input;
 use crate::system::terminal::{self, BAD, FAINT, GOOD, count, in_words, visible};
 
-/// How many paths are named for one reason. JSON has them all.
+/// The maximum number of paths that are listed for one reason. JSON lists them all.
 const LEFT_OUT_NAMED: usize = 20;
 
 /// A skill's diagnostics, and then a line with its result.
@@ -53,7 +53,7 @@ pub fn tell_left_out(input: &Input) {
     terminal::tell(&lines.map(|line| format!("Left out of {path}: {line}\n")).collect::<String>());
 }
 
-/// For each reason, what is left out for it: such as ".env and .env.local (may hold secrets)".
+/// One line for each reason, such as ".env and .env.local (may hold secrets)".
 fn left_out(reasons: &BTreeMap<String, LeftOut>) -> impl Iterator<Item = String> + use<> {
     let mut by_reason: IndexMap<_, Vec<_>> = IndexMap::new();
     for (path, reason) in reasons {
@@ -68,12 +68,12 @@ fn left_out(reasons: &BTreeMap<String, LeftOut>) -> impl Iterator<Item = String>
     })
 }
 
-/// Only the errors: why a command will not go on with this skill.
+/// Only a skill's errors, to explain why a command rejects it.
 pub fn errors(input: &Input, report: &SkillReport) -> String {
     faults(input, report, &Criteria { quiet: true, ..Criteria::default() })
 }
 
-/// A skill's diagnostics, without the line with its result.
+/// A skill's diagnostics, without the result line.
 pub fn faults(input: &Input, report: &SkillReport, criteria: &Criteria) -> String {
     render(input, report, &criteria.diagnostics(report))
 }
@@ -120,7 +120,7 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
             (_, None) => group.element(Origin::path(path)),
         };
         if let Some(help) = diagnostic.help {
-            // What the hosts make of a line is said once, under its gravest finding.
+            // List the affected hosts once for each source line, under its most severe finding.
             if diagnostic.severity != Severity::Note && blamed.insert((&place.file, place.line)) {
                 let hosts = report.hosts.iter().map(|(id, said)| (*id, verdict_at(said, place)));
                 let broken = broken_hosts(hosts).filter(|_| place.line.is_some());
@@ -135,7 +135,7 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
     text
 }
 
-/// What a host would do for that line alone.
+/// The host's worst verdict among its reasons on that line.
 fn verdict_at(host: &HostReport, place: &Place) -> Verdict {
     let here = host
         .reasons
@@ -144,12 +144,12 @@ fn verdict_at(host: &HostReport, place: &Place) -> Verdict {
     here.map(|reason| reason.verdict).max().unwrap_or(Verdict::Loads)
 }
 
-/// The counts in the last line.
+/// The counts for the summary line.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub skills: usize,
     pub failed: usize,
-    /// Those that failed, are within another skill, and so do not fail the check.
+    /// Nested skills that failed but do not fail the check.
     pub excused: usize,
     pub errors: usize,
     pub warnings: usize,

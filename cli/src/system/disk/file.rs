@@ -1,4 +1,4 @@
-//! One file, replaced in one step.
+//! Atomic file writes.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,7 +9,8 @@ use skillpin_core::Digest;
 
 use super::{At, TEMP_PREFIX, if_present, parent, resolve};
 
-/// Makes or replaces a file. A file that was there keeps its permissions, and a link stays a link.
+/// Creates or atomically replaces a file. It keeps existing permissions, and writes through a
+/// symlink.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let old = if_present(fs::metadata(path)).at("write", path)?;
     // A device or a pipe, such as /dev/null, is written to and never replaced.
@@ -19,12 +20,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(&resolve(path)?, bytes, 0o666, old.map(|old| old.permissions())).at("write", path)
 }
 
-/// As [`write`], for a file that only this user may read, at any moment.
+/// Like [`write`], but the file has mode 0600 from the moment it is created.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(&resolve(path)?, bytes, 0o600, None).at("write", path)
 }
 
-/// Removes what a killed [`write`] of `path` has left. Nobody else may be writing it.
+/// Removes the temporary files that a killed [`write`] of `path` left. The caller must be the only
+/// writer.
 pub fn remove_temp_files(path: &Path) -> Result<()> {
     let path = resolve(path)?;
     let prefix = temp_prefix(&path);
@@ -55,7 +57,7 @@ fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) 
     Ok(())
 }
 
-/// A new file. `mode` is narrowed by the umask, and means nothing on Windows.
+/// Creates a new file. The umask applies to `mode`, which Windows ignores.
 pub(super) fn create(path: &Path, mode: u32) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! A skill's folder, which appears whole or not at all.
+//! Creates and replaces skill folders atomically.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use skillpin_core::Package;
 
 use super::{At, TEMP_PREFIX, file, if_present, label, parent};
 
-/// Makes a folder that is not there yet, or is empty.
+/// Unpacks `package` at `path`, which must be missing or an empty folder.
 pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
     let empty = || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
     ensure!(path.symlink_metadata().is_err() || empty(), "{} already exists", label(path));
@@ -21,11 +21,11 @@ pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
     fs::rename(&draft, path).at("create", path)
 }
 
-/// Writes a package's files into a new folder. They are on the disk when this returns.
+/// Writes a package's files into a new folder, and fsyncs each one.
 pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
     fs::create_dir(folder).at("create", folder)?;
     for packed in package.files() {
-        // On Windows a part such as `C:` is not a name.
+        // On Windows, a component such as `C:` would escape the folder.
         let is_name =
             |part| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
         ensure!(packed.path.split('/').all(is_name), "this system cannot write {}", packed.path);
@@ -41,9 +41,10 @@ pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
     Ok(())
 }
 
-/// Puts `new` at `path`, and what was there at `new` or `aside`. A link is moved, never followed.
+/// Moves `new` to `path`. The old folder ends up at `new` or `aside`. A symlink is moved, not
+/// followed.
 ///
-/// Where the system can exchange two names, `path` is never missing.
+/// On Linux and macOS this is an atomic exchange where the file system supports it.
 pub fn replace_folder(path: &Path, new: &Path, aside: &Path) -> Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {

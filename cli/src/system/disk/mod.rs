@@ -1,4 +1,4 @@
-//! Writing to disk so that nothing is ever half-written.
+//! Atomic writes, and helpers for paths and I/O errors.
 
 mod file;
 mod folder;
@@ -14,11 +14,11 @@ use serde::de::DeserializeOwned;
 
 use super::terminal;
 
-/// How the name of everything unfinished starts. `._` marks litter, so what a crash leaves behind
-/// is never taken for a skill or a part of one.
+/// The prefix of every temporary file and folder. Names that start with `._` are never packaged or
+/// searched, so leftovers from a crash are not mistaken for a skill.
 pub const TEMP_PREFIX: &str = "._skillpin";
 
-/// Names the path in an I/O error.
+/// Adds the path to an I/O error.
 pub trait At<T> {
     /// The error reads "cannot VERB PATH: cause".
     fn at(self, verb: &str, path: &Path) -> Result<T>;
@@ -30,12 +30,12 @@ impl<T> At<T> for io::Result<T> {
     }
 }
 
-/// A path as reports write it: with `/` on every system.
+/// A path for display, with `/` as the separator on every system.
 pub fn label(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// `None` if there is no such file.
+/// Turns a `NotFound` error into `None`.
 pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -48,7 +48,7 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Where `path` really is, or would be if it were made: absolute, and with no link in it.
+/// Like `canonicalize`, but `path` need not exist.
 pub fn resolve(path: &Path) -> Result<PathBuf> {
     match (if_present(path.canonicalize()).at("find", path)?, path.file_name()) {
         (Some(real), _) => Ok(real),
@@ -60,24 +60,24 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
     }
 }
 
-/// As [`resolve`], but if `path` is itself a link, that is not followed.
+/// Like [`resolve`], but does not follow a symlink in the last component.
 pub fn resolve_parent(path: &Path) -> Result<PathBuf> {
     Ok(resolve(parent(path))?.join(path.file_name().unwrap_or_default()))
 }
 
-/// An absolute path and its ancestors, as far as the root of its repository if it is in one.
+/// An absolute path and its ancestors, stopping at the root of its git repository.
 pub fn up_to_repository(start: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(start), |folder| {
         folder.parent().filter(|_| !folder.join(".git").exists())
     })
 }
 
-/// JSON as editors save it, with or without a BOM.
+/// Parses JSON that may start with a BOM.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
-/// Whether the owner may run the file. Windows does not say.
+/// Whether the owner's executable bit is set. Windows has none, so no file is executable there.
 pub fn is_executable(metadata: &Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0;

@@ -1,4 +1,4 @@
-//! Getting a pinned package, and learning whether it may still be used.
+//! Fetches pinned packages, and checks whether they have been withdrawn.
 
 use anyhow::{Result, ensure};
 use skillpin_core::{Digest, Package};
@@ -9,13 +9,13 @@ use crate::project::lock::Pin;
 use crate::project::{DiskCopy, SourceCheck, SourceStatus, inspect};
 use crate::system::exit::fault;
 
-/// Where packages come from, besides the cache.
+/// The options for fetching packages that are not available locally.
 #[derive(clap::Args, Default)]
 pub struct Fetcher {
-    /// Use nothing but the cache, and ask no registry whether a version is withdrawn
+    /// Use only the cache, and do not check whether versions are yanked or blocked
     #[arg(long)]
     offline: bool,
-    /// Fetch the same digests from this registry, instead of the ones that the lock names
+    /// Fetch the pinned digests from this mirror, instead of the registries in the lock
     #[arg(long, value_name = "URL", conflicts_with = "offline")]
     registry: Option<Address>,
 }
@@ -36,11 +36,12 @@ impl Fetcher {
         pin.verify_and_cache(package)
     }
 
-    /// Fails if the version is blocked, and otherwise gives what its user should be warned of.
+    /// Fails if the version is blocked. Returns a warning if it is yanked or gone, or the check
+    /// failed.
     pub fn check_withdrawn(&self, pin: &Pin) -> Result<Option<String>> {
         let (name, key) = (pin.reference(), SourceCheck::pin_key(pin));
         let answer = (!self.offline).then(|| pinned::ask(&self.client(pin)?, pin));
-        // Only the pin's own registry can lift a block.
+        // A mirror's answer is not cached, so only the pin's own registry can lift a block.
         let save =
             |check: SourceCheck| if self.registry.is_none() { check.save(&key) } else { check };
         let answer = answer.map(|answer| answer.map(save));
@@ -65,7 +66,7 @@ impl Fetcher {
         }))
     }
 
-    /// Whether this is the digest of a version of the skill, which can be fetched again.
+    /// Whether `digest` is a published version, so that its files can be fetched again.
     pub fn is_version(&self, pin: &Pin, digest: Digest) -> bool {
         let listing = || self.client(pin).and_then(|client| client.find(&pin.skill)).ok().flatten();
         digest == pin.digest

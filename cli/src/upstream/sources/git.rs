@@ -1,4 +1,4 @@
-//! Git sources, cloned to scratch folders.
+//! Git sources, cloned into temporary folders.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::project::lock::{Entry, Source};
 
 type Clone = OnceLock<Result<Option<TempDir>>>;
 
-/// One clone for each URL and revision, however many skills come from it.
+/// One lazy clone for each URL and revision, shared by all the skills that come from it.
 pub struct Clones<'a>(HashMap<(&'a str, Option<&'a str>), Clone>);
 
 impl<'a> Clones<'a> {
@@ -26,7 +26,7 @@ impl<'a> Clones<'a> {
         Self(entries.iter().filter_map(slot).collect())
     }
 
-    /// `None` if the repository has no such revision.
+    /// The clone's folder. `None` if the repository has no such revision.
     pub fn get(&self, url: &'a str, revision: &'a Option<String>) -> Result<Option<&Path>> {
         let revision = revision.as_deref();
         match self.0[&(url, revision)].get_or_init(|| clone(url, revision.unwrap_or("HEAD"))) {
@@ -36,7 +36,7 @@ impl<'a> Clones<'a> {
     }
 }
 
-/// A fetch takes a commit's ID as well as a branch or a tag, which `git clone` does not.
+/// Uses `git fetch`, which accepts a commit ID as well as a branch or a tag. `git clone` does not.
 fn clone(url: &str, revision: &str) -> Result<Option<TempDir>> {
     let scratch = tempfile::tempdir()?;
     git(scratch.path(), &["init"])?;

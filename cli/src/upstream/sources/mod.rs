@@ -1,4 +1,4 @@
-//! What has become of a locked skill at its source.
+//! Asks a locked skill's source whether the skill is current, outdated or withdrawn.
 
 mod fetcher;
 mod git;
@@ -17,7 +17,7 @@ use crate::project::lock::{Entry, Source};
 use crate::project::{Project, SourceCheck, SourceStatus};
 use crate::system::{disk, terminal};
 
-/// Asks each entry's source, and keeps the answers.
+/// Checks each entry against its source, and caches the results.
 pub fn ask(project: &Project, entries: &[&Entry]) -> Result<Vec<Result<SourceCheck>>> {
     let clones = Clones::for_entries(entries);
     terminal::in_parallel("Asking", entries, |entry| {
@@ -49,7 +49,8 @@ fn compare(entry: &Entry, source: Option<PathBuf>) -> Result<SourceCheck> {
     Ok(SourceCheck::now(status, None))
 }
 
-/// Where the lock says, or wherever it has moved to. A link out of the clone is not followed.
+/// Finds the skill at its locked path in the clone, or else by name. A symlink out of the clone is
+/// not followed.
 fn in_clone(clone: &Path, entry: &Entry, skill_md: Option<&str>) -> Result<Option<PathBuf>> {
     let clone = disk::resolve(clone)?;
     let inside = |path: PathBuf| path.canonicalize().ok().filter(|real| real.starts_with(&clone));

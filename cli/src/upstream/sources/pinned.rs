@@ -1,4 +1,4 @@
-//! Skills that are pinned in a registry.
+//! Checks pins against a Skillpin registry.
 
 use anyhow::Result;
 use skillpin_api::{ListingDetail, Version};
@@ -10,22 +10,23 @@ use crate::project::{SourceCheck, SourceStatus};
 use crate::system::exit::fault;
 
 impl Pin {
-    /// Whoever may no longer download a version is not told its digest, and goes by its number.
+    /// Whether `version` is the pinned one. If the registry withholds its digest, the number is
+    /// compared.
     fn is(&self, version: &Version) -> bool {
         version.digest.map_or(self.version == Some(version.number), |digest| digest == self.digest)
     }
 
-    /// The pinned version. Two may have its digest, and only one of them be yanked.
+    /// The pinned version. If two versions share its digest, the one that is not yanked.
     pub fn version_in<'a>(&self, listing: &'a ListingDetail) -> Option<&'a Version> {
         listing.versions.iter().filter(|it| self.is(it)).min_by_key(|it| it.yanked.is_some())
     }
 
-    /// The latest version, unless that is what is pinned.
+    /// The latest version, unless it is the pinned one.
     pub fn newer_in<'a>(&self, listing: &'a ListingDetail) -> Option<&'a Version> {
         self.skill.pick(listing).filter(|it| it.yanked.is_none() && !self.is(it))
     }
 
-    /// Caches a package of this pin's digest, unless it is another skill under this one's name.
+    /// Caches the pinned package. Fails if it contains a skill with a different name.
     pub fn verify_and_cache(&self, package: Package) -> Result<Package> {
         let name = package.instructions().entry.name;
         if name != self.skill.name.as_str() {
@@ -44,7 +45,7 @@ pub(super) fn ask(client: &Client, pin: &Pin) -> Result<SourceCheck> {
         Some(listing) => check_from_listing(pin, &listing),
         None => SourceCheck::now(SourceStatus::Gone, Some(client.not_found_message(&pin.skill))),
     };
-    // A version that was blocked and then deleted is no less harmful.
+    // A version that was blocked and then deleted still counts as blocked.
     let lost = pin.version.filter(|_| check.status == SourceStatus::Gone);
     Ok(match lost.and_then(|number| client.version_error(&pin.skill, number)) {
         Some(version_error) if version_error.code == "blocked" => {
@@ -54,7 +55,7 @@ pub(super) fn ask(client: &Client, pin: &Pin) -> Result<SourceCheck> {
     })
 }
 
-/// Keeps what a listing says of a pin, as if its source had been asked.
+/// Derives a pin's status from a listing that is already fetched, and caches it.
 pub fn cache_status(pin: &Pin, listing: &ListingDetail) -> SourceStatus {
     check_from_listing(pin, listing).save(&SourceCheck::pin_key(pin)).status
 }

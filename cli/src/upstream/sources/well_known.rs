@@ -1,4 +1,4 @@
-//! Well-known indexes that are not a Skillpin registry's. They are sent no token.
+//! Checks entries against third-party well-known indexes. No token is sent to them.
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -19,14 +19,14 @@ struct Index {
 #[derive(Deserialize)]
 struct Offer {
     name: String,
-    /// Since version 0.2 of the index.
+    /// Present from version 0.2 of the index format.
     digest: Option<String>,
-    /// Before it.
+    /// Present before version 0.2.
     #[serde(default)]
     files: Vec<String>,
 }
 
-/// Looks where the `skills` CLI does, in its order.
+/// Tries the same index URLs as the `skills` CLI, in the same order.
 pub fn ask(entry: &Entry, url: &str) -> Result<SourceCheck> {
     let served = entry.served.context("the lock has no digest to compare with")?;
     let (address, path) = Address::split(url)?;

@@ -18,9 +18,10 @@ const DEFINITIONS: [&str; 3] = [".claude/agents", ".agents/agents", "agents"];
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Agent {
-    /// Defined in a file here, so it gets the new version with the folder.
+    /// Defined in a local file, so it uses the new version as soon as the folder is updated.
     Local { name: String, path: String },
-    /// Served by the registry, whose link no lock moves. Without a version it follows the latest.
+    /// Served by the registry, so the lock does not affect it. Without a version it follows the
+    /// latest.
     Registry { name: String, version: Option<u32> },
 }
 

@@ -12,7 +12,7 @@ use crate::project::lock::{Entry, Lock, Pin};
 use crate::project::{DiskCopy, Project, SourceStatus};
 use crate::system::exit::fault;
 
-/// A pin, where it would move to, and its folders as they were at the time.
+/// A planned update: the old and new pins, and the installed copies at planning time.
 pub struct PinUpdate {
     pub old: Pin,
     pub new: Pin,
@@ -45,18 +45,18 @@ impl PinUpdate {
         Ok(Some(Self { copies: DiskCopy::all(&project.install_dirs(entry)?)?, old, new, listing }))
     }
 
-    /// Everything that its preview depends on.
+    /// Everything that the preview depends on, as input for the preview's ID.
     pub fn state(&self) -> String {
         format!("{} {} {} {}\n", self.old.url(), self.old.digest, self.new.digest, self.folders())
     }
 
-    /// It is the same in every clone of a project.
+    /// The state of the copies. It has no paths, so it is the same in every clone of a project.
     fn folders(&self) -> String {
         let copies: Vec<_> = self.copies.iter().map(|it| (it.fingerprint, it.digest())).collect();
         format!("{:?} {copies:?}", self.old.hosts)
     }
 
-    /// Fails unless planning it again gives the same.
+    /// Plans the update again, and fails if the lock, the source or a folder has changed.
     pub fn confirm(&self, project: &Project, lock: &Lock) -> Result<()> {
         let name = &self.old.skill.name;
         let entry = lock.get(name.as_str()).filter(|entry| entry.pin.as_ref() == Some(&self.old));
@@ -73,7 +73,7 @@ impl PinUpdate {
         ))
     }
 
-    /// Keeps what the registry has said, for the new pin.
+    /// Caches the new pin's status.
     pub fn remember(&self) {
         sources::cache_status(&self.new, &self.listing);
     }

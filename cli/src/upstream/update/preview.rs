@@ -1,4 +1,4 @@
-//! What moving a pin would change.
+//! The preview of an update: the diff, host verdicts, affected agents and warnings.
 
 use std::collections::BTreeMap;
 
@@ -28,11 +28,11 @@ pub struct Preview {
     agents: Vec<agents::Agent>,
     warnings: Vec<String>,
     files: Vec<FileChange>,
-    /// Why it is left as it is, while the others are updated.
+    /// Why this skill is skipped while the others are updated.
     pub skipped: Option<String>,
     #[serde(skip)]
     pub planned: PinUpdate,
-    /// What is applied is this very package.
+    /// The previewed package, which is the one that gets installed.
     #[serde(skip)]
     pub package: Package,
 }

@@ -1,4 +1,4 @@
-//! Takes core's repairs to the disk, or shows them.
+//! `check --fix` and `check --diff`: writes core's repairs to disk, or prints them as a patch.
 
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
@@ -12,10 +12,11 @@ use crate::skill::input::{Input, InputPath};
 use crate::system::disk::{self, At, label};
 use crate::system::terminal::{self, count, in_words, visible, visible_lines};
 
-/// The repairs for a skill, unless it is an installed copy, which has to stay as the lock pins it.
+/// The repairs for a skill. An installed copy gets none, since it must keep its pinned digest.
 pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<Fix> {
     let fix = input.skill.fix(options)?;
-    if matches!(&input.origin, InputPath::Folder(folder) if matches!(installed.find(folder), Ok(Some(_))))
+    if let InputPath::Folder(folder) = &input.origin
+        && let Ok(Some(_)) = installed.find(folder)
     {
         let path = visible(input.skill.path());
         terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
@@ -24,7 +25,7 @@ pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<F
     Some(fix)
 }
 
-/// Writes the repairs, and returns the repaired skill and a line that says what was done.
+/// Writes the repairs. Returns the repaired skill and a summary line.
 pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
     let mut origin = input.origin.clone();
     for file in &fix.files {
@@ -37,7 +38,8 @@ pub fn apply(input: &Input, fix: Fix) -> Result<(Input, String)> {
         if file.renamed_from.is_some() {
             let name = file.path.rsplit('/').next().unwrap_or_default();
             let renamed = path.with_file_name(name);
-            // Where case is ignored the new name always seems taken, so ask for the names themselves.
+            // On a case-insensitive file system `exists` would always be true, so compare the
+            // listed names.
             let mut siblings = fs::read_dir(disk::parent(&path)).at("read", &path)?.flatten();
             ensure!(siblings.all(|it| it.file_name() != name), "{} exists", label(&renamed));
             fs::rename(&path, &renamed).at("rename", &path)?;
@@ -84,7 +86,7 @@ pub fn preview(input: &Input, fix: &Fix) -> String {
     diff::coloured(&fix.files.iter().map(patch).collect::<String>())
 }
 
-/// `git apply` takes no path that starts with `/` or `./`.
+/// Makes a path relative, since `git apply` rejects one that starts with `/` or `./`.
 fn relative(path: &str) -> String {
     let (path, here) = (Path::new(path), env::current_dir().unwrap_or_default());
     let parts = path.strip_prefix(here).unwrap_or(path).components();

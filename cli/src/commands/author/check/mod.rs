@@ -18,7 +18,7 @@ pub const EXAMPLES: &str = "  \
   skillpin check                          Every skill in or below this folder
   skillpin check draft-notes.zip          A .zip, .skill, .tar.gz, .tgz or SKILL.md
   skillpin check skills --host codex      Fail if Codex would skip or damage one
-  skillpin check skills --fix             Repair what has one right answer
+  skillpin check skills --fix             Apply the automatic fixes
   skillpin check --rule procedure=on      Turn a rule or a set of rules on
   skillpin check skills --format json     The full report, for a program";
 
@@ -27,19 +27,20 @@ pub const EXAMPLES: &str = "  \
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// Also fail if this host rejects or damages a skill; may be repeated [default: skillpin.toml's]
+    /// Also fail if this host rejects or damages a skill; may be repeated [default: from
+    /// skillpin.toml]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
     /// How to print the report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Repair what has one right answer, and report what is left
+    /// Apply the automatic fixes, and report what is left
     #[arg(long)]
     fix: bool,
-    /// Print the repairs as a patch and change nothing; exits 1 if there are any
+    /// Print the fixes as a patch without applying them; exits 1 if there are any
     #[arg(long, conflicts_with = "format")]
     diff: bool,
-    /// Set a rule or a set to off, on, note, warning or error; may be repeated
+    /// Set a rule or a rule set to off, on, note, warning or error; may be repeated
     #[arg(long = "rule", value_name = "NAME=LEVEL", value_delimiter = ',', value_parser = rule_level)]
     rules: Vec<(String, Level)>,
     /// Also fail on warnings
@@ -48,7 +49,7 @@ pub struct Args {
     /// Show only what makes a skill fail
     #[arg(long, short, conflicts_with = "verbose")]
     quiet: bool,
-    /// Name the hosts that load each skill, and show every host's reasons
+    /// List the hosts that load each skill, and show every host's reasons
     #[arg(long, short)]
     verbose: bool,
 }
@@ -86,7 +87,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     report(args.paths.find_all(&config)?, &options, &criteria, args.format, args.fix)
 }
 
-/// Their files are their outer skills' too, so they are repaired first, and one at a time.
+/// Fixes nested skills first and one at a time, since their files also belong to the outer skill.
 fn fix_inner_skills(paths: &Paths, config: &Config, options: &Options) -> Result<()> {
     let (mut inputs, installed) = (paths.find_all(config)?, Installed::default());
     for inner in inputs.folders().filter(|folder| folder.found.within().is_some()) {
@@ -110,7 +111,7 @@ fn report(
     let check = |input: Input| {
         let repair = repair && input.skill.within().is_none();
         let repairs = repair.then(|| fix::find(&input, options, &installed)).flatten();
-        // A skill that cannot be repaired is still reported, as it was read.
+        // If the fix cannot be written, report the unfixed skill.
         let (input, fixed) = match repairs.map(|repairs| fix::apply(&input, repairs)) {
             Some(Ok((input, done))) => (input, Ok(done)),
             Some(Err(error)) => (input, Err(error)),

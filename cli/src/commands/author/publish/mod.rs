@@ -21,7 +21,7 @@ use crate::commands::args::{Paths, access_levels};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
 
-/// The exit status that shells give a command which Ctrl-C has ended.
+/// The conventional exit status after Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
 pub const EXAMPLES: &str = "  \
@@ -31,40 +31,41 @@ pub const EXAMPLES: &str = "  \
   skillpin publish skills --access open             Anyone may download these
   skillpin publish . --replace --all-or-nothing --list-missing     On every merge";
 
-/// Publish a skill, or every skill of a repository
+/// Publish one skill, or every skill in a repository
 ///
-/// A skill that equals its latest version is left as it is, so an interrupted run can be repeated.
+/// A skill that is identical to its latest version is left unchanged, so it is safe to repeat an
+/// interrupted run.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// Whose skills these are [default: the token's only publisher]
+    /// The publisher to publish as [default: the token's only publisher]
     #[arg(long, short, value_name = "NAME", env = "SKILLPIN_PUBLISHER", alias = "as")]
     #[arg(value_parser = publisher_name)]
     publisher: Option<String>,
-    /// Make a new version of a skill whose name is taken
+    /// Publish a new version if the skill already exists
     #[arg(long)]
     replace: bool,
-    /// Who may see and download it [default: what the skill has; for a new one, private unless
-    /// skillpin.toml or the publisher says otherwise]
+    /// Who may see and download the skill [default: its current level; for a new skill, the level
+    /// in skillpin.toml, the publisher's default, or private]
     #[arg(long, value_name = "LEVEL", value_parser = access_levels())]
     access: Option<Access>,
-    /// What the store shows in place of the skill's own description; for one skill only
+    /// The description to show in the store instead of the skill's own; for one skill only
     #[arg(long, value_name = "TEXT")]
     store_description: Option<String>,
-    /// Have the registry say what would happen and what the store would show, and store nothing
+    /// Ask the registry what would happen and what the store would show, without publishing
     #[arg(long)]
     dry_run: bool,
-    /// Publish nothing unless every skill passes, here and in a dry run at the registry
+    /// Publish nothing unless every skill passes, both locally and in a dry run at the registry
     #[arg(long)]
     all_or_nothing: bool,
-    /// Also name the publisher's skills that the source does not have; none is deleted
+    /// Also list the publisher's skills that are not in the source; none is deleted
     #[arg(long)]
     list_missing: bool,
-    /// Publish even what is surely a credential; the audit log records that
+    /// Publish even if a skill contains a credential; the audit log records this
     #[arg(long)]
     allow_credentials: bool,
-    /// Publish even what equals a version that was yanked or deleted
+    /// Publish even if a skill is identical to a yanked or deleted version
     #[arg(long)]
     allow_withdrawn: bool,
     #[command(flatten)]
@@ -77,7 +78,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let client = args.registry.client()?;
     let config = args.paths.config()?;
     let default_access = args.paths.access(&config);
-    // Packages wait on disk, so that the bytes sent are the bytes checked however many there are.
+    // Packages are spooled to disk, so the checked bytes are sent without holding them all in
+    // memory.
     let spool = tempfile::tempdir()?;
     let progress = Progress::until_interrupted(args.output, spool.path())?;
     let Prepared { rows, passed_over, names, mut exit } = prepare(&args, &config, spool.path())?;
@@ -132,7 +134,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     Ok(exit)
 }
 
-/// What has been done so far, which is printed if the command is interrupted.
+/// The receipt so far, shared with the Ctrl-C handler that prints it.
 #[derive(Clone, Default)]
 struct Progress(Arc<Mutex<Option<Receipt>>>);
 
@@ -141,7 +143,7 @@ impl Progress {
         let progress = Self::default();
         let (seen, spool) = (progress.clone(), spool.to_owned());
         ctrlc::set_handler(move || {
-            // The lock is held to the end, so that no further upload starts.
+            // Hold the mutex until the process exits, so that no further upload starts.
             let receipt = seen.receipt();
             terminal::tell("\nInterrupted. Running the same command again finishes the job.\n");
             let _ = receipt.as_ref().map(|receipt| output.print(receipt, text));
@@ -159,7 +161,8 @@ impl Progress {
         change(self.receipt().as_mut().expect("the skills have been prepared"))
     }
 
-    /// Sends each skill that has not failed. Unless the run `counts`, only failures are recorded.
+    /// Uploads each skill that has not failed. Without `record_all`, only failures enter the
+    /// receipt.
     fn send_all(&self, sender: &Sender<'_>, record_all: bool) -> ExitStatus {
         let waiting: Vec<_> = self.update(|receipt| {
             let rows =
@@ -195,7 +198,7 @@ impl Progress {
     }
 }
 
-/// The publisher's skills that have none of these names. `None` if a skill's name is not known.
+/// The publisher's skills that are not in `names`. `None` if any local skill has no name.
 fn missing(
     client: &Client,
     publisher: &str,

@@ -1,4 +1,4 @@
-//! Which skills a publish sends, decided before the registry is asked.
+//! Checks and packs the skills to publish, before any upload.
 
 use std::collections::HashMap;
 use std::fs;
@@ -19,10 +19,10 @@ use crate::system::terminal::{self, count, visible};
 
 #[derive(Default)]
 pub struct Prepared {
-    /// The package of each that has not failed is in the spool, under its digest.
+    /// Each row that has not failed has its package in the spool folder, named by its digest.
     pub rows: Vec<Row>,
     pub passed_over: Vec<PassedOver>,
-    /// The `name` of each skill of the source, whether it is sent or not. `None` if it has none.
+    /// The `name` of every skill in the source, sent or not. `None` for a skill without one.
     pub names: Vec<Option<String>>,
     pub exit: ExitStatus,
 }
@@ -40,7 +40,7 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
         };
         let reason = match () {
             () if input.is_named => None,
-            // An installed copy is someone else's skill, or a past version of one's own.
+            // An installed copy is someone else's skill, or an old version of the user's own.
             () if is_copy()? => Some(SkipReason::Installed),
             () if input.skill.within().is_some() && !args.paths.nested => Some(SkipReason::Nested),
             () => fields.is_internal().then_some(SkipReason::Internal),
@@ -108,7 +108,8 @@ fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) ->
     }
 }
 
-/// A skill must be valid by the defaults, as a registry asks, and pass by the settings too.
+/// A skill must be valid by the default rules, as the registry requires, and also pass the rules in
+/// `skillpin.toml`. Returns its package, name and warnings.
 fn validate<'a>(
     input: &'a Input,
     config: &Config,
@@ -136,7 +137,7 @@ fn validate<'a>(
         .and_then(|()| meets_settings())
         .and_then(|()| holds_no_secret());
     fit.inspect_err(|error| terminal::error(error))?;
-    // By now git has said that it tracks any file that this rule reports.
+    // `ensure_none_ignored` has passed, so git tracks every file that `git-ignored` reports.
     let warnings = report
         .findings
         .iter()
@@ -160,7 +161,7 @@ fn ensure_no_secret(input: &Input) -> Result<()> {
     }
 }
 
-/// Two different skills of one name would replace each other on every run, so neither is sent.
+/// Fails different skills that share a name, since they would replace each other on every run.
 fn fail_duplicate_names(rows: &mut [Row]) {
     let mut variants: HashMap<_, HashMap<_, _>> = HashMap::new();
     for row in rows.iter().filter(|row| row.name.is_some()) {

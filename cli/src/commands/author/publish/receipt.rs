@@ -1,4 +1,4 @@
-//! What a publish did, for people and for programs.
+//! The result of `publish`, as text and as JSON.
 
 use std::collections::BTreeMap;
 
@@ -23,9 +23,9 @@ pub struct Row {
     /// For a new version of a skill: how many agents follow its latest one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub following_agents: Option<u32>,
-    /// What is not in the package, and why.
+    /// The files that are not in the package, each with the reason.
     pub left_out: BTreeMap<String, LeftOut>,
-    /// What the check warned of.
+    /// The check's warnings.
     pub warnings: Vec<String>,
     pub error: Option<String>,
 }
@@ -36,9 +36,9 @@ pub enum Status {
     Published,
     Unchanged,
     Failed,
-    /// It was being sent when the command was interrupted, and may have arrived.
+    /// The upload was interrupted, and may or may not have arrived.
     Unknown,
-    /// Not sent, since the run had already ended.
+    /// Not sent, because the run ended first.
     #[default]
     Skipped,
 }
@@ -56,7 +56,8 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    /// How to change levels that the call did not choose. `wanted` is that of `skillpin.toml`.
+    /// Suggests a `skillpin settings` command for skills whose access level may be unintended.
+    /// `wanted` is the level in `skillpin.toml`.
     pub fn advice(&self, wanted: Option<Access>) -> String {
         let stands_out = |row: &&Row| match wanted {
             Some(wanted) => row.access.is_some_and(|access| access != wanted),
@@ -77,7 +78,7 @@ impl Receipt {
     }
 }
 
-/// A skill of the source that is not sent unless it is named.
+/// A skill that was found, but is published only if its own folder is given.
 #[derive(Serialize)]
 pub struct PassedOver {
     pub path: String,

@@ -1,4 +1,4 @@
-//! Uploading one skill, and what the registry says of it.
+//! Uploads one skill, and interprets the registry's response.
 
 use std::fs;
 use std::path::Path;
@@ -17,7 +17,7 @@ pub struct Sender<'a> {
     pub client: &'a Client,
     pub publisher: &'a str,
     pub options: PublishOptions,
-    /// It holds each package under its digest.
+    /// The folder with each package, named by its digest.
     pub spool: &'a Path,
 }
 
@@ -60,7 +60,7 @@ impl Row {
     }
 }
 
-/// A refusal in this command's terms.
+/// Rewords a registry error so that it names this command's flags.
 fn explain(
     error: anyhow::Error,
     skill: &Reference,

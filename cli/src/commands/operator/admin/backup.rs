@@ -14,23 +14,23 @@ use crate::system::disk;
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count};
 
-/// How often the records are read before a registry that keeps outrunning them is given up on.
+/// How many times to restart reading the records when the registry changes during the read.
 const MAX_ATTEMPTS: usize = 5;
 
-/// Copy a whole registry into a folder, while it goes on running
+/// Back up a running registry into a folder
 #[derive(clap::Args)]
 pub struct Args {
-    /// A new folder, or one where a backup was interrupted
+    /// A new folder, or one with an interrupted backup
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Replace the backup that is there, fetching only the packages that it lacks
+    /// Update the backup in the folder, fetching only the packages that it lacks
     #[arg(long)]
     replace: bool,
 }
 
 enum Fetched {
     Stored,
-    /// Since the records were read.
+    /// The version was deleted after the records were read.
     Deleted(Digest),
     Lost(Defect),
 }
@@ -42,7 +42,7 @@ pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
         args.replace || !backup.is_complete(),
         "{name} already holds a backup; name a new folder, or pass --replace"
     );
-    // A refusal comes before anything is made.
+    // Check that the registry accepts the request before creating the folder.
     client.bytes(&page(None))?;
     let _lock = backup.lock()?;
 
@@ -108,7 +108,7 @@ fn read_once(client: &Client, backup: &Backup) -> Result<Records> {
     }
 }
 
-/// `None` if the folder has the package already.
+/// Downloads a package into the backup. `None` if it is already there.
 fn fetch(client: &Client, backup: &Backup, digest: Digest) -> Result<Option<Fetched>> {
     if backup.package(digest)?.is_some() {
         return Ok(None);

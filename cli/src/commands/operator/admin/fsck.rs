@@ -15,20 +15,20 @@ use crate::skill::input::Inputs;
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{count, table, word};
 
-/// Check every stored package against its digest, and the database against itself
+/// Verify every stored package's digest, and the database's consistency
 #[derive(clap::Args)]
 pub struct Args {
-    /// Mend what can be mended. Nothing is deleted.
+    /// Repair what can be repaired; nothing is deleted
     #[arg(long)]
     repair: bool,
-    /// A backup, or skills, with good copies of damaged packages; may be repeated
+    /// A backup or skill folder with intact copies of damaged packages; may be repeated
     #[arg(long, value_name = "PATH", requires = "repair")]
     from: Vec<PathBuf>,
 }
 
 #[derive(Serialize)]
 struct Report {
-    /// How many were read.
+    /// The number of packages that were checked.
     packages: usize,
     defects: Vec<Defect>,
 }
@@ -65,7 +65,7 @@ fn check_database(client: &Client, repair: bool) -> Result<Vec<Defect>> {
     }
 }
 
-/// Storing a package again writes its bytes and its list of files anew.
+/// Uploads intact copies of the damaged packages, which rewrites their bytes and their file lists.
 fn repair_packages(
     client: &Client,
     defects: &mut [Defect],
@@ -95,7 +95,7 @@ fn repair_packages(
     Ok(())
 }
 
-/// The registry's own copy is good if only its list of files is wrong.
+/// An intact copy from a backup or, if only the file list is damaged, from the registry itself.
 fn good_copy(client: &Client, backups: &[PathBuf], digest: Digest) -> Result<Option<Vec<u8>>> {
     for backup in backups {
         if let Some(bytes) = Backup::at(backup).package(digest)? {

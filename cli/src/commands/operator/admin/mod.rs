@@ -18,11 +18,11 @@ use crate::system::terminal::{self, count};
 pub const EXAMPLES: &str = "  \
   skillpin admin backup backups/monday             Copy the whole registry into a folder
   skillpin admin backup backups/monday --replace   Bring that copy up to date
-  skillpin admin restore backups/monday            Fill an empty registry from it
+  skillpin admin restore backups/monday            Restore it into an empty registry
   skillpin admin fsck                              Check every package and the database
   skillpin admin fsck --repair --from backups/monday";
 
-/// Back up, restore and check a registry, as its operator
+/// Back up, restore and check a registry
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -46,11 +46,12 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     }
 }
 
-/// This many packages of up to this size fit a registry's memory together.
+/// This many packages of up to [`SMALL_BYTES`] fit in a registry's memory at once.
 const MAX_PARALLEL: usize = 6;
 const SMALL_BYTES: u64 = 4 << 20;
 
-/// Does `work` for each digest and size, and gives what it found. It stops at the first failure.
+/// Runs `work` on each package, and collects the results that are `Some`. Small packages run in
+/// parallel, and large ones one by one. It stops at the first error.
 fn each_package<T: Send>(
     doing: &'static str,
     packages: impl IntoIterator<Item = (Digest, u64)>,
@@ -77,7 +78,7 @@ fn store_package(client: &Client, digest: Digest, bytes: &[u8]) -> Result<()> {
     client.bytes(&Call::api(&["admin", "packages", &digest.hex()]).store(bytes)).map(drop)
 }
 
-/// `2 skills, 3 versions, 1 account and 1 agent, with 3 packages (12 KiB)`.
+/// Such as `2 skills, 3 versions, 1 account and 1 agent, with 3 packages (12 KiB)`.
 fn contents(summary: &Summary) -> String {
     let of_kind = |kind| count(summary.records.get(kind).copied().unwrap_or(0) as usize, kind);
     let records =
@@ -86,7 +87,8 @@ fn contents(summary: &Summary) -> String {
     format!("{records}, with {packages} ({})", byte_size(summary.packages.values().sum()))
 }
 
-/// The JSON of a backup and of a restore. `transferred` counts the packages that this run moved.
+/// The JSON output of `backup` and `restore`. `transferred` counts the packages that this run
+/// copied.
 fn receipt(summary: &Summary, transferred: usize) -> serde_json::Value {
     serde_json::json!({
         "backup": summary,

@@ -14,13 +14,13 @@ use crate::system::disk::label;
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count};
 
-/// Fill an empty registry from a backup, or go on with a restore that was interrupted
+/// Restore a backup into an empty registry, or resume an interrupted restore
 #[derive(clap::Args)]
 pub struct Args {
-    /// What `skillpin admin backup` wrote
+    /// The folder that `skillpin admin backup` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Only check that the backup is whole, which needs no registry
+    /// Only verify that the backup is complete; needs no registry
     #[arg(long)]
     dry_run: bool,
 }
@@ -53,7 +53,7 @@ pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
     remote.done(&receipt(summary, sent), &format!("Restored {name} to {address}: {contents}."))
 }
 
-/// A backup with a hole is refused before the registry is touched.
+/// Fails if any package is missing or damaged, before the registry is changed.
 fn require_packages(backup: &Backup, records: &Records) -> Result<()> {
     let missing = each_package("Checking", records.summary.packages.clone(), |digest| {
         Ok(backup.package(digest)?.is_none().then_some(digest))
@@ -69,7 +69,7 @@ fn missing_package(backup: &Backup, digest: Digest) -> anyhow::Error {
     fault!("{} is missing or damaged", label(&backup.package_path(digest)))
 }
 
-/// Gives how many the registry still lacked.
+/// Uploads the packages that the registry does not have yet, and returns their number.
 fn send_packages(client: &Client, backup: &Backup, records: &Records) -> Result<usize> {
     let there: BTreeSet<_> = stored_packages(client)?.into_iter().map(|it| it.digest).collect();
     let mut packages = records.summary.packages.clone();

@@ -17,21 +17,21 @@ use crate::system::disk::{self, label};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::in_words;
 
-/// Make an agent from a Markdown definition whose frontmatter lists `skills:`
+/// Create an agent from a Markdown definition whose frontmatter lists `skills:`
 ///
-/// An item is @publisher/name, perhaps with a version, or a name alone. A name alone means the skill
-/// that the project's lock pins, or else the only one of that name that your publishers have.
+/// Each item is @publisher/name with an optional version, or a bare name. A bare name means the
+/// skill that the project's lock pins, or else the only skill of that name among your publishers.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Such as .claude/agents/reviewer.md
+    /// The definition, such as .claude/agents/reviewer.md
     file: PathBuf,
-    /// What to call the agent [default: the definition's `name`, or else its file's]
+    /// The agent's name [default: the definition's `name`, or else its file name]
     #[arg(long)]
     name: Option<String>,
-    /// Whose skills the names without a publisher are
+    /// The publisher to assume for bare names
     #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
     publisher: Option<String>,
-    /// If the agent exists, give it these skills and no others; its token stays
+    /// If the agent exists, replace its skills; its token stays the same
     #[arg(long)]
     replace: bool,
     #[command(flatten)]
@@ -65,7 +65,8 @@ pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<ExitStatus> 
     }
 }
 
-/// A stranger's skill is never taken for its name alone: anyone can publish that name, and grant it.
+/// Resolves one item of `skills:`. A bare name is never searched for among other publishers'
+/// skills, since anyone could publish that name and grant it to the user.
 fn resolve(item: &str, args: &Args, lock: &Lock, client: &Client) -> Result<Reference> {
     if item.contains('/') {
         let skill: Reference = item.parse()?;
@@ -83,7 +84,7 @@ fn resolve(item: &str, args: &Args, lock: &Lock, client: &Client) -> Result<Refe
         return Ok(if args.mode.follow { pin.skill.clone() } else { pin.by_digest() });
     }
 
-    // A search gives the skills of exactly this name first.
+    // The search ranks exact name matches first, so one page is enough.
     let (q, shelf) = (Some(name.to_string()), Some(Shelf::Mine));
     let query = ListingQuery { q, shelf, limit: Some(100), ..ListingQuery::default() };
     let found: ListingPage = client.json(&Call::api(&["skills"]).query(&query))?;

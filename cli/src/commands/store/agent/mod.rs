@@ -14,13 +14,13 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, in_words};
 
 pub const EXAMPLES: &str = "  \
-  skillpin agent create reviewer @acme/review-code     Make one, and print its token
-  skillpin agent import .claude/agents/reviewer.md     The same, from its `skills:`
+  skillpin agent create reviewer @acme/review-code     Create an agent, and print its token
+  skillpin agent import .claude/agents/reviewer.md     The same, from a Markdown definition
   skillpin agent add reviewer @acme/draft-notes --follow
   skillpin agent setup reviewer codex                  What to put in a client's configuration
   skillpin agent trace reviewer                        What it has loaded";
 
-/// Give agents sets of skills, which they load over MCP
+/// Manage agents, which load sets of skills over MCP
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -33,30 +33,34 @@ pub struct Args {
 enum Action {
     /// List your agents
     List,
-    /// Show an agent's skills, and which pins are behind
+    /// Show an agent's skills, and which pins are outdated
     Show {
+        /// The agent's name
         agent: String,
     },
-    /// Make an agent, and print its token this once
+    /// Create an agent, and print its token once
     Create {
+        /// The agent's name
         agent: String,
-        /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+        /// @publisher/name, optionally with @VERSION or @sha256:HEX
         #[arg(value_name = "SKILL")]
         skills: Vec<Reference>,
         #[command(flatten)]
         mode: Mode,
     },
     Import(import::Args),
-    /// Give an agent a skill or, with a version, move its pin
+    /// Add a skill to an agent, or move its pin to the given version
     Add {
+        /// The agent's name
         agent: String,
-        /// @publisher/name, perhaps with @VERSION or @sha256:HEX
+        /// @publisher/name, optionally with @VERSION or @sha256:HEX
         skill: Reference,
         #[command(flatten)]
         mode: Mode,
     },
-    /// Take a skill from an agent
+    /// Remove a skill from an agent
     Remove {
+        /// The agent's name
         agent: String,
         /// @publisher/name
         #[arg(value_parser = Reference::without_version)]
@@ -64,23 +68,27 @@ enum Action {
     },
     /// Print the configuration that connects a client to an agent
     Setup {
+        /// The agent's name
         agent: String,
-        /// Such as claude-code, codex or cursor
+        /// The client, such as claude-code, codex or cursor
         client: String,
     },
     /// List what an agent has loaded, newest first
     Trace {
+        /// The agent's name
         agent: String,
-        /// The most loads
+        /// The maximum number of loads to list
         #[arg(long, value_name = "N", default_value_t = 50)]
         limit: usize,
     },
-    /// Replace an agent's token, and print the new one this once
+    /// Rotate an agent's token, and print the new one once
     Token {
+        /// The agent's name
         agent: String,
     },
     /// Delete an agent, with its token and its trace
     Delete {
+        /// The agent's name
         agent: String,
         #[command(flatten)]
         consent: Consent,
@@ -89,7 +97,7 @@ enum Action {
 
 #[derive(clap::Args)]
 struct Mode {
-    /// Follow the latest version of a skill that names none, instead of pinning it
+    /// Follow the latest version of each skill that is given without one, instead of pinning it
     #[arg(long)]
     follow: bool,
 }
@@ -175,7 +183,7 @@ fn create(remote: &Remote, client: &Client, wanted: &NewAgent) -> Result<ExitSta
     issued(remote, &client.json(&Call::api(&["agents"]).post(wanted))?)
 }
 
-/// Only the token goes to stdout, so that a script can keep it.
+/// Prints only the token on stdout, so that a script can capture it.
 fn issued(remote: &Remote, agent: &IssuedAgent) -> Result<ExitStatus> {
     terminal::tell(&text::skills(&agent.details));
     terminal::tell("Keep this token now: it is never shown again.\n");

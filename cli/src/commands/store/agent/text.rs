@@ -1,4 +1,4 @@
-//! An agent's skills, for people.
+//! An agent's skills as a table.
 
 use skillpin_api::{Agent, AgentSkill, LinkState};
 
