@@ -1,5 +1,9 @@
-//! The requests and replies of a Skillpin registry, shared by the worker, the site and the command.
+//! The requests and responses of a Skillpin registry, shared by the registry, the site and the
+//! command.
+//!
+//! Types that hold a secret do not implement `Debug`, so they cannot be logged by accident.
 
+mod access;
 mod account;
 mod admin;
 mod agent;
@@ -21,6 +25,7 @@ mod session;
 mod setup;
 mod token;
 
+pub use access::Access;
 pub use account::{
     Account, AccountUpdate, Invitation, InvitationLink, InvitationQuery, Join, Joined,
     NewInvitation,
@@ -40,7 +45,7 @@ pub use grant::{
     AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
     RequestStatus, StillAllowed,
 };
-pub use listing::{Access, Listing, ListingDetail, ListingPage, Version};
+pub use listing::{Listing, ListingDetail, ListingPage, Version};
 pub use page::{Page, PageQuery};
 pub use problem::Problem;
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
@@ -54,5 +59,5 @@ pub use session::{Session, SignIn, Viewer};
 pub use setup::ClientSetup;
 pub use token::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
 
-/// The header that lets a change be sent again, and the field of a form that does the same.
+/// The header, and the form field, that makes a request safe to retry.
 pub const IDEMPOTENCY_KEY: &str = "Idempotency-Key";

@@ -1,4 +1,5 @@
-//! Keeps git from converting the line endings of pinned skills, which would change their digests.
+//! Writes `.gitattributes` rules that stop git from converting the line endings of pinned skills,
+//! which would change their digests.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fs;
@@ -6,16 +7,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::lock::Lock;
 use super::{Project, Scope};
-use crate::disk::{self, At, if_present};
-use crate::lock::Lock;
+use crate::system::disk::{self, At, if_present};
 
 const FILE: &str = ".gitattributes";
-/// What stands around our lines. Every other line is the user's.
+/// The markers around the generated lines. Lines outside them belong to the user.
 const BEGIN: &str = "# Pinned by skillpin, so git must not convert their line endings";
 const END: &str = "# End of the pinned skills";
 
-/// Brings the file of each of the hosts' `folders` in step with the lock.
+/// Updates the `.gitattributes` in each of the hosts' `folders` to match the lock.
 pub fn write(project: &Project, lock: &Lock, folders: &[PathBuf]) -> Result<()> {
     let is_in_git = project.root.ancestors().any(|it| it.join(".git").exists());
     if project.scope == Scope::User || !is_in_git {
@@ -23,9 +24,9 @@ pub fn write(project: &Project, lock: &Lock, folders: &[PathBuf]) -> Result<()> 
     }
     let mut lines: HashMap<PathBuf, BTreeSet<_>> = HashMap::new();
     for entry in lock.entries().iter().filter(|entry| entry.pin.is_some()) {
-        for place in project.places(entry)? {
+        for dir in project.install_dirs(entry)? {
             let line = format!("/{}/** -text", entry.folder);
-            lines.entry(disk::parent(&place.path).into()).or_default().insert(line);
+            lines.entry(disk::parent(&dir.path).into()).or_default().insert(line);
         }
     }
     for folder in folders.iter().filter(|folder| !folder.join(FILE).is_symlink()) {

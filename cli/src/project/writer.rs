@@ -1,74 +1,83 @@
-//! Changes a lock and its skills together, so that a kill at any moment loses nothing.
+//! Changes a lock and its skill folders in one transaction, so a kill at any moment loses nothing.
 //!
-//! 1. Each change to a folder is staged beside it, under a name that says what it is to replace.
-//! 2. The lock is replaced in one step. That is the moment at which the change is made.
-//! 3. Each staged change that the lock calls for is swapped in, and every other is thrown away.
-//!    What the old folder held beside its package, such as a `.env`, is moved into the new one.
+//! 1. Each folder change is staged next to the folder, under a name that records what it replaces.
+//! 2. The lock is replaced atomically. This is the commit point.
+//! 3. Each staged change that matches the lock is swapped in, and the others are deleted. Local
+//!    files in the old folder, such as `.env`, are moved into the new one.
 //!
-//! The third step needs nothing but the disk, so each run also starts with it.
+//! Step 3 depends only on what is on disk, so every run starts with it, to recover from a crash.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use skillpin_core::{Digest, Package, SkillName};
 
-use super::places::children;
-use super::{Held, Project, Replacement, Scope, attributes};
-use crate::disk::{self, At, DRAFT, label};
-use crate::lock::Lock;
-use crate::outcome::fault;
-use crate::terminal::{self, in_words};
+use super::install_dirs::children;
+use super::lock::Lock;
+use super::{DiskCopy, Project, Scope, attributes};
+use crate::system::disk::{self, At, TEMP_PREFIX, label};
+use crate::system::exit::fault;
+use crate::system::terminal::{self, in_words};
 
-/// The file in a stage that lists what is to be kept.
+/// The file in a stage that lists the local files to keep.
 const KEPT: &str = "kept.json";
 
-/// The one run that may change a project.
+/// Holds the project's advisory lock in exclusive mode, and makes all changes to the project.
 pub struct Writer<'a> {
     project: &'a Project,
-    _turn: File,
+    _guard: File,
 }
 
-/// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the skill in it as `new`.
+/// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the new skill in its `new`
+/// subfolder.
 struct Stage {
     folder: PathBuf,
     name: String,
-    /// The [`mark`] of the digest to install, or of none for a removal.
+    /// The [`short_hash`] of the digest to install, or `none` for a removal.
     new: String,
-    /// The [`mark`] of the fingerprint that may be replaced.
+    /// The [`short_hash`] of the fingerprint that the folder must still have to be replaced.
     old: String,
 }
 
 impl<'a> Writer<'a> {
-    /// Waits for its turn, and finishes what a killed run has left.
+    /// Waits for the advisory lock, then finishes or rolls back what a killed run left staged.
     pub fn open(project: &'a Project) -> Result<Self> {
-        let turn = project.guard()?;
-        if let Err(TryLockError::WouldBlock) = turn.try_lock() {
+        let guard = project.advisory_lock()?;
+        if let Err(TryLockError::WouldBlock) = guard.try_lock() {
             terminal::tell("Waiting for another run of skillpin.\n");
         }
-        turn.lock().at("lock", &project.root)?;
-        let writer = Self { project, _turn: turn };
+        guard.lock().at("lock", &project.root)?;
+        let writer = Self { project, _guard: guard };
         writer.ensure_inside(&disk::resolve(&project.lock)?)?;
-        disk::sweep_drafts(&project.lock)?;
-        writer.settle()?;
+        disk::remove_temp_files(&project.lock)?;
+        writer.apply_staged()?;
         Ok(writer)
     }
 
-    /// Stages `package` in place of `held`, or with `None` its removal.
-    pub fn stage(&self, held: &Held, package: Option<&Package>, plan: &Replacement) -> Result<()> {
-        self.ensure_inside(&held.path)?;
-        let name = held.path.file_name().unwrap_or_default().display();
-        let (new, old) = (mark(package.map(Package::digest)), mark(held.fingerprint));
-        let stage = held.path.with_file_name(format!("{DRAFT}~{name}~{new}~{old}"));
+    /// Stages replacing `on_disk` with `package`, or removing it if that is `None`. `kept` lists
+    /// the local files to move into the new folder.
+    pub fn stage(
+        &self,
+        on_disk: &DiskCopy,
+        package: Option<&Package>,
+        kept: &BTreeSet<String>,
+    ) -> Result<()> {
+        self.ensure_inside(&on_disk.path)?;
+        let name = on_disk.path.file_name().unwrap_or_default().display();
+        let (new, old) =
+            (short_hash(package.map(Package::digest)), short_hash(on_disk.fingerprint));
+        let stage = on_disk.path.with_file_name(format!("{TEMP_PREFIX}~{name}~{new}~{old}"));
         fs::create_dir_all(disk::parent(&stage)).at("create", disk::parent(&stage))?;
         fs::create_dir(&stage).at("create", &stage)?;
         let Some(package) = package else { return Ok(()) };
-        if !plan.kept.is_empty() {
-            disk::write(&stage.join(KEPT), &serde_json::to_vec(&plan.kept)?)?;
+        if !kept.is_empty() {
+            disk::write(&stage.join(KEPT), &serde_json::to_vec(kept)?)?;
         }
         disk::unpack(&stage.join("new"), package)?;
-        // A file system may change a name, or take two for one.
-        let written = Held::read(&stage.join("new"))?.digest();
+        // Read it back: a file system may normalise names, or ignore their case.
+        let written = DiskCopy::read(&stage.join("new"))?.digest();
         ensure!(written == Some(package.digest()), "this file system cannot hold {name} as it is");
         Ok(())
     }
@@ -78,10 +87,11 @@ impl<'a> Writer<'a> {
         self.commit_and_prune(lock, &[])
     }
 
-    /// Also removes the folders that `removed` leave empty, which would pass for signs of a host.
+    /// Like [`Self::commit`], and deletes the folders that `removed` leaves empty, since host
+    /// detection would count them.
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
-        let kept = self.settle()?;
+        let kept = self.apply_staged()?;
         if lock.has_changed() {
             attributes::write(self.project, lock, &self.own_folders()?)?;
         }
@@ -94,8 +104,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns the folders that were not replaced because someone has changed them since.
-    fn settle(&self) -> Result<Vec<String>> {
+    /// Step 3 above. Returns the folders that were not replaced because they changed after staging.
+    fn apply_staged(&self) -> Result<Vec<String>> {
         let (lock, mut kept) = (self.project.lock()?, Vec::new());
         for folder in self.own_folders()? {
             for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
@@ -103,7 +113,7 @@ impl<'a> Writer<'a> {
                 if !stage.folder.is_symlink() && !self.apply(&stage, &path, &lock)? {
                     kept.push(self.project.label(&path));
                 }
-                stage.carry_over(&path)?;
+                stage.move_kept_files(&path)?;
                 fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)?;
             }
         }
@@ -120,22 +130,24 @@ impl<'a> Writer<'a> {
         Ok(folders)
     }
 
-    /// False if the lock calls for the change, but `path` is no longer what it was to replace.
+    /// Applies one stage if the lock calls for it. Returns false on a conflict: `path` changed
+    /// after staging.
     fn apply(&self, stage: &Stage, path: &Path, lock: &Lock) -> Result<bool> {
         let entry = lock.get(&stage.name);
-        let places = entry.map(|entry| self.project.places(entry)).transpose()?.unwrap_or_default();
-        let belongs =
-            places.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
+        let dirs =
+            entry.map(|entry| self.project.install_dirs(entry)).transpose()?.unwrap_or_default();
+        let belongs = dirs.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
         let wanted = entry.filter(|_| belongs).and_then(|it| it.pin.as_ref()).map(|it| it.digest);
         let (new, aside) = (stage.folder.join("new"), stage.folder.join("old"));
-        // After an exchange, `new` holds what was replaced.
-        let is_ready = || Held::read(&new).is_ok_and(|new| new.digest() == wanted);
-        if stage.new != mark(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
+        // After an atomic exchange `new` holds the old folder, so check that it has the wanted
+        // digest.
+        let is_ready = || DiskCopy::read(&new).is_ok_and(|new| new.digest() == wanted);
+        if stage.new != short_hash(wanted) || (belongs && (wanted.is_none() || !is_ready())) {
             return Ok(true);
         }
-        let held = Held::read(path)?;
-        if held.fingerprint.is_some() && mark(held.fingerprint) != stage.old {
-            return Ok(belongs && held.digest() == wanted);
+        let on_disk = DiskCopy::read(path)?;
+        if on_disk.fingerprint.is_some() && short_hash(on_disk.fingerprint) != stage.old {
+            return Ok(belongs && on_disk.digest() == wanted);
         }
         if belongs {
             disk::replace_folder(path, &new, &aside)?;
@@ -145,7 +157,8 @@ impl<'a> Writer<'a> {
         Ok(true)
     }
 
-    /// A project may be someone else's clone, with links to anywhere. The home folder's are the user's.
+    /// Refuses to write outside the project or into `.git`, since a cloned project can have
+    /// symlinks to anywhere. Symlinks in the home folder are trusted.
     fn ensure_inside(&self, real: &Path) -> Result<()> {
         let inside = real.strip_prefix(&self.project.root);
         let inside =
@@ -160,26 +173,27 @@ impl<'a> Writer<'a> {
 }
 
 impl Drop for Writer<'_> {
-    /// Clears away what a failed command has staged. If this fails too, the next run does it.
+    /// Cleans up what a failed command staged. If that fails too, the next run does it.
     fn drop(&mut self) {
-        let _ = self.settle();
+        let _ = self.apply_staged();
     }
 }
 
 impl Stage {
     fn read(folder: PathBuf) -> Option<Self> {
         let parts: Vec<_> = folder.file_name()?.to_str()?.split('~').collect();
-        let [DRAFT, name, new, old] = parts[..] else { return None };
+        let [TEMP_PREFIX, name, new, old] = parts[..] else { return None };
         let name = name.parse::<SkillName>().ok()?.to_string();
         Some(Self { name, new: new.into(), old: old.into(), folder })
     }
 
-    /// Moves what is to be kept from the replaced folder to `path`. Before the swap there is none.
-    fn carry_over(&self, path: &Path) -> Result<()> {
+    /// Moves the kept local files from the replaced folder to `path`. Before the swap it does
+    /// nothing.
+    fn move_kept_files(&self, path: &Path) -> Result<()> {
         let list = Some(self.folder.join(KEPT)).filter(|it| it.is_file());
         let list =
             list.map(|list| fs::read(&list).at("read", &list)).transpose()?.unwrap_or_default();
-        // A stage may have come with someone else's clone, so nothing goes through a link or a `..`.
+        // A stage could be part of an untrusted clone, so skip any path with a symlink or `..`.
         let is_plain = |it: &Path| disk::resolve_parent(it).is_ok_and(|real| real == it);
         for kept in serde_json::from_slice::<Vec<String>>(&list).unwrap_or_default() {
             let to = path.join(&kept);
@@ -195,6 +209,6 @@ impl Stage {
     }
 }
 
-fn mark(digest: Option<Digest>) -> String {
+fn short_hash(digest: Option<Digest>) -> String {
     digest.map_or("none".into(), |digest| format!("{:.20}", digest.hex()))
 }

@@ -1,0 +1,225 @@
+//! `skillpin publish`.
+
+mod prepare;
+mod receipt;
+mod send;
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{fs, process};
+
+use anyhow::{Result, ensure};
+use prepare::{Prepared, prepare};
+use receipt::{Receipt, Status, text};
+use send::Sender;
+use skillpin_api::{Access, ListingPage, ListingQuery, PublishOptions, Sort};
+use skillpin_core::SkillName;
+
+use crate::client::{Call, Client, RegistryArg, publisher_name};
+use crate::commands::args::{Paths, access_levels};
+use crate::system::exit::ExitStatus;
+use crate::system::terminal::{self, Output};
+
+/// The conventional exit status after Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+pub const EXAMPLES: &str = "  \
+  skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
+  skillpin publish draft-notes --replace            A new version of it
+  skillpin publish . --replace --dry-run            What publishing a repository would do
+  skillpin publish skills --access open             Anyone may download these
+  skillpin publish . --replace --all-or-nothing --list-missing     On every merge";
+
+/// Publish one skill, or every skill in a repository
+///
+/// A skill that is identical to its latest version is left unchanged, so it is safe to repeat an
+/// interrupted run.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    paths: Paths,
+    /// The publisher to publish as [default: the token's only publisher]
+    #[arg(long, short, value_name = "NAME", env = "SKILLPIN_PUBLISHER", alias = "as")]
+    #[arg(value_parser = publisher_name)]
+    publisher: Option<String>,
+    /// Publish a new version if the skill already exists
+    #[arg(long)]
+    replace: bool,
+    /// Who may see and download the skill [default: its current level; for a new skill, the level
+    /// in skillpin.toml, the publisher's default, or private]
+    #[arg(long, value_name = "LEVEL", value_parser = access_levels())]
+    access: Option<Access>,
+    /// The description to show in the store instead of the skill's own; for one skill only
+    #[arg(long, value_name = "TEXT")]
+    store_description: Option<String>,
+    /// Ask the registry what would happen and what the store would show, without publishing
+    #[arg(long)]
+    dry_run: bool,
+    /// Publish nothing unless every skill passes, both locally and in a dry run at the registry
+    #[arg(long)]
+    all_or_nothing: bool,
+    /// Also list the publisher's skills that are not in the source; none is deleted
+    #[arg(long)]
+    list_missing: bool,
+    /// Publish even if a skill contains a credential; the audit log records this
+    #[arg(long)]
+    allow_credentials: bool,
+    /// Publish even if a skill is identical to a yanked or deleted version
+    #[arg(long)]
+    allow_withdrawn: bool,
+    #[command(flatten)]
+    registry: RegistryArg,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: Args) -> Result<ExitStatus> {
+    let client = args.registry.client()?;
+    let config = args.paths.config()?;
+    let default_access = args.paths.access(&config);
+    // Packages are spooled to disk, so the checked bytes are sent without holding them all in
+    // memory.
+    let spool = tempfile::tempdir()?;
+    let progress = Progress::until_interrupted(args.output, spool.path())?;
+    let Prepared { rows, passed_over, names, mut exit } = prepare(&args, &config, spool.path())?;
+    ensure!(
+        rows.len() <= 1 || args.store_description.is_none(),
+        "--store-description is for one skill, and there are {}",
+        rows.len()
+    );
+    let publisher = client.publisher(args.publisher.as_deref())?;
+    *progress.receipt() = Some(Receipt {
+        registry: client.address.to_string(),
+        publisher: publisher.clone(),
+        dry_run: args.dry_run,
+        skills: rows,
+        passed_over,
+        missing: None,
+    });
+
+    let options = PublishOptions {
+        replace: args.replace,
+        access: args.access,
+        store_description: args.store_description,
+        dry_run: args.dry_run,
+        allow_credentials: args.allow_credentials,
+        allow_withdrawn: args.allow_withdrawn,
+        default_access,
+    };
+    let sender =
+        |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
+    if args.all_or_nothing && exit == ExitStatus::Success && !args.dry_run {
+        exit =
+            progress.send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false);
+    }
+    if args.all_or_nothing && exit != ExitStatus::Success {
+        terminal::error("nothing was published, since not every skill passes");
+    } else {
+        exit.worsen(progress.send_all(&sender(options), true));
+    }
+    if args.list_missing && exit != ExitStatus::Failure {
+        match missing(&client, &publisher, names) {
+            Ok(missing) => progress.update(|receipt| receipt.missing = missing),
+            Err(error) => exit.worsen(ExitStatus::report(&error)),
+        }
+    }
+    let receipt = progress.receipt().take();
+    if let Some(receipt) = receipt {
+        args.output.print(&receipt, text)?;
+        if args.access.is_none() {
+            terminal::tell(&receipt.advice(default_access));
+        }
+    }
+    Ok(exit)
+}
+
+/// The receipt so far, shared with the Ctrl-C handler that prints it.
+#[derive(Clone, Default)]
+struct Progress(Arc<Mutex<Option<Receipt>>>);
+
+impl Progress {
+    fn until_interrupted(output: Output, spool: &Path) -> Result<Self> {
+        let progress = Self::default();
+        let (seen, spool) = (progress.clone(), spool.to_owned());
+        ctrlc::set_handler(move || {
+            // Hold the mutex until the process exits, so that no further upload starts.
+            let receipt = seen.receipt();
+            terminal::tell("\nInterrupted. Running the same command again finishes the job.\n");
+            let _ = receipt.as_ref().map(|receipt| output.print(receipt, text));
+            let _ = fs::remove_dir_all(&spool);
+            process::exit(INTERRUPTED);
+        })?;
+        Ok(progress)
+    }
+
+    fn receipt(&self) -> MutexGuard<'_, Option<Receipt>> {
+        self.0.lock().expect("no holder of the lock panics")
+    }
+
+    fn update<T>(&self, change: impl FnOnce(&mut Receipt) -> T) -> T {
+        change(self.receipt().as_mut().expect("the skills have been prepared"))
+    }
+
+    /// Uploads each skill that has not failed. Without `record_all`, only failures enter the
+    /// receipt.
+    fn send_all(&self, sender: &Sender<'_>, record_all: bool) -> ExitStatus {
+        let waiting: Vec<_> = self.update(|receipt| {
+            let rows =
+                receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
+            rows.filter_map(|(index, row)| Some((index, row.name.clone()?, row.digest?))).collect()
+        });
+        let bar =
+            terminal::progress(if record_all { "Publishing" } else { "Trying" }, waiting.len());
+        let mut exit = ExitStatus::Success;
+        for (index, name, digest) in waiting {
+            bar.set_message(name.to_string());
+            if !sender.options.dry_run {
+                self.update(|receipt| receipt.skills[index].status = Status::Unknown);
+            }
+            let sent = sender.send(&name, digest);
+            let failure =
+                sent.as_ref().err().map(|error| bar.suspend(|| ExitStatus::report(error)));
+            self.update(|Receipt { skills, .. }| match sent {
+                Ok(sent) if record_all => skills[index].record(sent),
+                Ok(_) => {}
+                Err(error) => {
+                    (skills[index].status, skills[index].error) =
+                        (Status::Failed, Some(format!("{error:#}")))
+                }
+            });
+            exit.worsen(failure.unwrap_or_default());
+            if exit == ExitStatus::Failure {
+                break;
+            }
+            bar.inc(1);
+        }
+        exit
+    }
+}
+
+/// The publisher's skills that are not in `names`. `None` if any local skill has no name.
+fn missing(
+    client: &Client,
+    publisher: &str,
+    names: Vec<Option<String>>,
+) -> Result<Option<Vec<SkillName>>> {
+    let Some(names) = names.into_iter().collect::<Option<HashSet<_>>>() else {
+        terminal::warn("a skill has no name, so it is not known which skills are missing");
+        return Ok(None);
+    };
+    let query = ListingQuery {
+        publisher: Some(publisher.into()),
+        sort: Some(Sort::Name),
+        ..ListingQuery::default()
+    };
+    let open = |page: ListingPage| (page.skills, page.next_cursor);
+    let listed = client.pages(&Call::api(&["skills"]).query(&query), usize::MAX, open)?;
+    Ok(Some(
+        listed
+            .into_iter()
+            .map(|it| it.name)
+            .filter(|name| !names.contains(name.as_str()))
+            .collect(),
+    ))
+}

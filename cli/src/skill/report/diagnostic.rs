@@ -1,0 +1,103 @@
+//! Decides whether a skill passes, and which diagnostics to show.
+
+use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdict};
+
+/// The options that decide whether a skill passes, and how much is shown.
+#[derive(Default)]
+pub struct Criteria {
+    /// Hosts that must neither reject nor damage the skill.
+    pub hosts: Vec<HostId>,
+    /// Whether warnings fail the skill.
+    pub strict: bool,
+    /// Whether a failing nested skill fails the check.
+    pub nested: bool,
+    /// Whether to show only the diagnostics that fail the skill.
+    pub quiet: bool,
+    /// Whether to show every host's reasons.
+    pub verbose: bool,
+}
+
+/// A rule's finding or a host's reason, in one form for printing.
+pub struct Diagnostic<'a> {
+    /// The rule's ID or the host's.
+    pub id: &'a str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: Option<&'a str>,
+    pub fixable: bool,
+    pub place: &'a Place,
+}
+
+impl<'a> From<&'a Finding> for Diagnostic<'a> {
+    fn from(finding: &'a Finding) -> Self {
+        Self {
+            id: &finding.rule,
+            severity: finding.severity,
+            message: finding.message.clone(),
+            help: Some(&finding.help),
+            fixable: finding.fixable,
+            place: &finding.place,
+        }
+    }
+}
+
+impl Criteria {
+    pub fn passes(&self, report: &SkillReport) -> bool {
+        let mut required = report.hosts.iter().filter(|(host, _)| self.hosts.contains(host));
+        !report.findings.iter().any(|finding| self.fails_on(finding.severity))
+            && required.all(|(_, said)| !self.fails_on(severity_of(said.verdict)))
+    }
+
+    fn fails_on(&self, severity: Severity) -> bool {
+        severity == Severity::Error || (self.strict && severity == Severity::Warning)
+    }
+
+    /// The findings, then the reasons of the required hosts, or of all hosts if verbose.
+    pub fn diagnostics<'a>(&self, report: &'a SkillReport) -> Vec<Diagnostic<'a>> {
+        let mut all: Vec<_> = report.findings.iter().map(Diagnostic::from).collect();
+        for (host, said) in &report.hosts {
+            let required = self.hosts.contains(host);
+            if required || self.verbose {
+                all.extend(said.reasons.iter().map(|reason| of_host(*host, reason, required)));
+            }
+        }
+        all.retain(|diagnostic| !self.quiet || self.fails_on(diagnostic.severity));
+        all
+    }
+}
+
+/// A sentence for each reason why one of these hosts rejects or damages a skill.
+pub fn host_errors<'a>(
+    report: &SkillReport,
+    hosts: impl IntoIterator<Item = &'a HostId>,
+) -> Vec<String> {
+    let said = hosts.into_iter().filter_map(|host| report.hosts.get_key_value(host));
+    let reasons =
+        said.flat_map(|(host, said)| said.reasons.iter().map(|it| of_host(*host, it, true)));
+    reasons.filter(|it| it.severity == Severity::Error).map(|it| it.message).collect()
+}
+
+fn severity_of(verdict: Verdict) -> Severity {
+    match verdict {
+        Verdict::Rejects | Verdict::Damaged => Severity::Error,
+        Verdict::Warns => Severity::Warning,
+        Verdict::Loads => Severity::Note,
+    }
+}
+
+fn of_host(host: HostId, reason: &Reason, required: bool) -> Diagnostic<'_> {
+    let does = match reason.verdict {
+        Verdict::Rejects => "rejects",
+        Verdict::Damaged => "damages",
+        Verdict::Warns => "warns about",
+        Verdict::Loads => "loads",
+    };
+    Diagnostic {
+        id: host.id(),
+        severity: if required { severity_of(reason.verdict) } else { Severity::Note },
+        message: format!("{} {does} the skill: {}", host.label(), reason.message),
+        help: None,
+        fixable: false,
+        place: &reason.place,
+    }
+}
