@@ -19,57 +19,47 @@
 
 #![warn(missing_docs)]
 
-mod check;
-mod decode;
-mod digest;
-mod document;
-mod fields;
-mod fix;
-pub mod foreign_hash;
-mod hosts;
-mod input;
-mod left_out;
-pub mod limits;
-mod markdown;
-mod name;
-mod options;
-mod package;
-mod path;
-mod prompt;
-mod refusal;
-mod report;
-mod review;
-mod rules;
-mod skill;
-mod sort;
-mod source;
-mod spelling;
-mod text;
-mod tokens;
-mod yaml;
+// Each module imports only those above it. The blank lines stop rustfmt from sorting them.
+mod base;
 
-pub use decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
-pub use digest::{Digest, InvalidDigest};
-pub use fields::Fields;
-pub use fix::{Fix, FixedFile};
-pub use hosts::{Folders, HostId, Namesakes, SHARED_FOLDER, UnknownHost};
-pub use input::{
-    Child, Entry, FileRef, Found, Kind, Listing, Origin, Stat, Tree, TreeError, Unresolved, Upload,
-    find_skill, find_skills, has_archive_ending, read_entries, read_files,
+mod package;
+
+mod document;
+
+mod repair;
+
+mod hosts;
+
+mod rules;
+
+mod check;
+
+mod prompt;
+
+pub use base::decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
+pub use base::digest::{Digest, InvalidDigest};
+pub use base::host_id::{HostId, UnknownHost};
+pub use base::left_out::LeftOut;
+pub use base::limits;
+pub use base::message::{byte_size, visible};
+pub use base::name::{InvalidName, SkillName};
+pub use base::path::{
+    InvalidPath, SKILL_MD, SkillPath, has_archive_ending, is_litter, is_skill_md,
 };
-pub use left_out::LeftOut;
-pub use name::{InvalidName, SkillName};
-pub use options::{InvalidSetting, Level, Options, RuleLevels};
-pub use package::{Package, PackedFile};
-pub use path::{InvalidPath, SKILL_MD, SkillPath, is_litter, is_skill_md};
+pub use base::report::{
+    Evidence, FileInfo, Finding, HostReport, Reason, Report, Severity, SkillReport, SourceLocation,
+    TokenEstimate, Verdict,
+};
+pub use base::review::{hidden_text, mask_credentials};
+pub use check::{Fix, FixedFile, Secret};
+pub use document::Fields;
+pub use hosts::{Folders, Namesakes, SHARED_FOLDER};
+pub use package::skill::Skill;
+pub use package::{
+    Child, Entry, FileRef, Found, Kind, Listing, Origin, Package, PackedFile, Stat, Tree,
+    TreeError, Unresolved, Upload, find_skill, find_skills, foreign_hash, read_entries, read_files,
+};
 pub use prompt::{
     CatalogEntry, Demands, Instructions, NotAdmitted, References, catalog_prompt, resource_path,
 };
-pub use report::{
-    Evidence, FileInfo, Finding, HostReport, Place, Reason, Report, Severity, SkillReport,
-    TokenEstimate, Verdict,
-};
-pub use review::{Secret, hidden_text, mask_credentials};
-pub use rules::{Rule, RuleSet, UnknownRule};
-pub use skill::Skill;
-pub use text::{byte_size, visible};
+pub use rules::{InvalidSetting, Level, Options, Rule, RuleLevels, RuleSet, UnknownRule};

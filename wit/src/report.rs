@@ -1,8 +1,8 @@
 //! The core's results, as the world gives them.
 
 use skillpin_core::{
-    Evidence, FileInfo, Finding, FixedFile, HostId, HostReport, Place, Reason, Severity,
-    SkillReport, TokenEstimate, Verdict,
+    Evidence, FileInfo, Finding, FixedFile, HostId, HostReport, Reason, Severity, SkillReport,
+    SourceLocation, TokenEstimate, Verdict,
 };
 
 use crate::wit;
@@ -52,8 +52,8 @@ impl From<Finding> for wit::Finding {
     }
 }
 
-impl From<Place> for wit::Place {
-    fn from(Place { file, line, column, end_column, .. }: Place) -> Self {
+impl From<SourceLocation> for wit::Place {
+    fn from(SourceLocation { file, line, column, end_column, .. }: SourceLocation) -> Self {
         Self { file, line, column, end_column }
     }
 }

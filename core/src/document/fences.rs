@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::BOM;
-use crate::text::{BLANK, lines};
+use crate::base::text::{BLANK, BOM, lines};
 
 pub(crate) struct Fences {
     /// The opening line, without its end. A BOM and white space may stand before it.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::{BLANK, lines};
-use crate::yaml::{self, Error, Node, Parsed, Slip, Type};
+use crate::base::text::{BLANK, lines};
+use crate::document::yaml::{self, Error, Node, Parsed, Slip, Type};
 
 pub(crate) struct Frontmatter {
     /// All of it, parsed at once.

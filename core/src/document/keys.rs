@@ -1,7 +1,10 @@
 //! The keys that mean something to some agent, and misspellings of them.
 
-use super::SPEC_KEYS;
-use crate::spelling::{bare, distance};
+use crate::base::spelling::{bare, distance};
+
+/// The keys that the specification defines.
+pub(crate) const SPEC_KEYS: [&str; 6] =
+    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
 /// Keys that hosts define beyond the specification.
 const HOST_KEYS: [&str; 20] = [

@@ -5,22 +5,23 @@
 //! reads with what is found here.
 
 mod fences;
+mod fields;
 mod frontmatter;
 mod keys;
+pub(crate) mod markdown;
+pub(crate) mod source;
+pub(crate) mod yaml;
 
 use std::ops::Range;
 
 pub(crate) use fences::Fences;
+pub use fields::Fields;
 pub(crate) use frontmatter::{Field, Frontmatter, as_meant, key_of};
-pub(crate) use keys::{holds_text, is_host_key, is_usual_key, meant_key};
+pub(crate) use keys::{SPEC_KEYS, holds_text, is_host_key, is_usual_key, meant_key};
+use source::Source;
+use yaml::Style;
 
-use crate::source::Source;
-use crate::text::lines;
-use crate::yaml::Style;
-
-/// The keys that the specification defines.
-pub(crate) const SPEC_KEYS: [&str; 6] =
-    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+use crate::base::text::lines;
 
 pub(crate) struct Document<'a> {
     pub source: Source<'a>,

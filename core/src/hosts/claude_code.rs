@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value, printed};
+use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, printed};
 use crate::Evidence;
-use crate::text::{BLANK, lines, weigh};
-use crate::yaml::{Node, SlipKind, Style};
+use crate::base::text::{BLANK, lines, weigh};
+use crate::document::yaml::{Node, SlipKind, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
 
@@ -18,40 +18,40 @@ const BUN_YAML: Dialect = Dialect {
     ..Dialect::NPM_YAML
 };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.exact_file_name()?;
-    trial.main_file_limit(1_000_000);
-    if trial
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.exact_file_name()?;
+    loader.main_file_limit(1_000_000);
+    if loader
         .folder()
-        .or(trial.document.field_text("name"))
+        .or(loader.document.field_text("name"))
         .is_some_and(|name| name.eq_ignore_ascii_case("synced"))
     {
-        trial.reject(At::Value("name"), "keeps the folder `synced` for itself");
+        loader.reject(At::Value("name"), "keeps the folder `synced` for itself");
     }
-    let text = trial.text();
+    let text = loader.text();
     let front = frontmatter(text);
     let fields = match &front {
-        Some(front) => read(trial, front.clone()),
+        Some(front) => read(loader, front.clone()),
         None => {
-            let (span, cause) = trial.fence_fault(FENCES);
+            let (span, cause) = loader.fence_fault(FENCES);
             Err(Fault { at: span.start, cause: cause.into() })
         }
     };
     let stand_in = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
-    let cut = front.as_ref().and_then(|front| trial.cut_short(front.end));
+    let cut = front.as_ref().and_then(|front| loader.cut_short(front.end));
     match (fields.map(|fields| fields.get("description").and_then(printed)), cut) {
         (Ok(Some(description)), None) => {
-            trial.holds_description(
+            loader.holds_description(
                 &without_invisibles(&description),
                 "it rewrites numbers, invisible characters and values that it repairs",
             );
         }
         (Ok(Some(description)), Some(cut)) => {
-            trial.holds_description(&without_invisibles(&description), &cut.cause)
+            loader.holds_description(&without_invisibles(&description), &cut.cause)
         }
-        (Ok(None), None) => trial.holds_description(stand_in(), "it is not text"),
-        (_, Some(fault)) | (Err(fault), None) if !trial.is_as_written(stand_in()) => {
-            trial.drops_fields(&fault)
+        (Ok(None), None) => loader.holds_description(stand_in(), "it is not text"),
+        (_, Some(fault)) | (Err(fault), None) if !loader.is_as_written(stand_in()) => {
+            loader.drops_fields(&fault)
         }
         _ => {}
     }
@@ -68,9 +68,9 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
 
 /// After a failure it quotes values and replaces tabs. That misses lines which end in CRLF, so it
 /// then tries with LF, unless quotes could change what a value means.
-fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
-    trial.parse(BUN_YAML, front.clone()).or_else(|fault| {
-        let Some(text) = trial.repairable(front) else { return Err(fault) };
+fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
+    loader.parse(BUN_YAML, front.clone()).or_else(|fault| {
+        let Some(text) = loader.repairable(front) else { return Err(fault) };
         let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
         let with_lf = || {
             let text = text.replace("\r\n", "\n");

@@ -1,9 +1,9 @@
 //! OpenAI Codex. It reads three fields with serde_yaml, and quotes prose once if that fails.
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, Unit};
-use crate::limits::NAME_CHARS;
-use crate::yaml::{Node, Schema, Style, Type};
+use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, Unit};
+use crate::base::limits::NAME_CHARS;
+use crate::document::yaml::{Node, Schema, Style, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "0.177.3", evidence: Evidence::Run, load };
@@ -12,34 +12,34 @@ const FENCES: Syntax = Syntax { open: Fence::Trimmed, close: Fence::Trimmed, ..S
 /// Keys that it does not read may be repeated.
 const SERDE_YAML: Dialect = Dialect { repeated_keys: true, ..Dialect::LIBYAML };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    if trial.links_to(crate::Kind::File).any(crate::is_skill_md) {
-        trial.reject(At::MainFile, "passes over a `SKILL.md` that is a link");
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    if loader.links_to(crate::Kind::File).any(crate::is_skill_md) {
+        loader.reject(At::MainFile, "passes over a `SKILL.md` that is a link");
     }
-    trial.skips_dot_folders();
-    trial.exact_file_name()?;
-    trial.strict_utf8()?;
-    let front = trial.split(FENCES)?.front;
-    let fields = trial.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
+    loader.skips_dot_folders();
+    loader.exact_file_name()?;
+    loader.strict_utf8()?;
+    let front = loader.split(FENCES)?.front;
+    let fields = loader.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
         let again = |text| SERDE_YAML.parse(&repaired(text)).and_then(typed).ok();
-        trial.repairable(front).and_then(again).ok_or(fault)
+        loader.repairable(front).and_then(again).ok_or(fault)
     });
-    let fields = fields.map_or_else(|fault| trial.cannot_parse(&fault), Some)?;
+    let fields = fields.map_or_else(|fault| loader.cannot_parse(&fault), Some)?;
 
-    let name = trial
+    let name = loader
         .optional_text(&fields, "name", Schema::TextOrNull)
         .filter(|name| !name.trim().is_empty());
-    if let Some(name) = name.or(trial.folder()) {
+    if let Some(name) = name.or(loader.folder()) {
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        trial.limit(Verdict::Rejects, "name", &name, NAME_CHARS, Unit::CodePoints);
+        loader.limit(Verdict::Rejects, "name", &name, NAME_CHARS, Unit::CodePoints);
     }
-    let description = trial.required_text(&fields, "description", Schema::TextOrNull)?;
-    trial.holds_description(
+    let description = loader.required_text(&fields, "description", Schema::TextOrNull)?;
+    loader.holds_description(
         description,
         "it takes an indented `---` for the closing fence, or repairs the value wrongly",
     );
-    for path in trial.skill.outline.paths().filter(|path| path.ends_with("/SKILL.md")) {
-        trial.say(Verdict::Loads, At::File(path), "loads this file as another skill".into());
+    for path in loader.skill.outline.paths().filter(|path| path.ends_with("/SKILL.md")) {
+        loader.say(Verdict::Loads, At::File(path), "loads this file as another skill".into());
     }
     Some(())
 }

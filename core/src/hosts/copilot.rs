@@ -1,9 +1,9 @@
 //! GitHub Copilot CLI. It repairs nothing, and is strict about the type of each field that it knows.
 
 use super::Model;
-use super::parts::{At, Dialect, Fence, Syntax, Trial, Unit, without_last_newline};
-use crate::limits::{DESCRIPTION_CHARS, NAME_CHARS};
-use crate::yaml::{Node, Schema, Type};
+use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit, without_last_newline};
+use crate::base::limits::{DESCRIPTION_CHARS, NAME_CHARS};
+use crate::document::yaml::{Node, Schema, Type};
 use crate::{Evidence, Verdict::Rejects};
 
 pub(super) const MODEL: Model = Model { version: "1.0.102", evidence: Evidence::Run, load };
@@ -12,23 +12,23 @@ const FENCES: Syntax =
     Syntax { skips_bom: true, open: Fence::Padded, close: Fence::Padded, ..Syntax::STRICT };
 const SCHEMA: Schema = Schema::SerdeYaml;
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.skips_dot_folders();
-    trial.exact_file_name()?;
-    trial.main_file_limit(1 << 20);
-    let front = trial.split(FENCES)?.front;
-    let fields = trial.fields(Dialect::LIBYAML, front.clone())?;
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.skips_dot_folders();
+    loader.exact_file_name()?;
+    loader.main_file_limit(1 << 20);
+    let front = loader.split(FENCES)?.front;
+    let fields = loader.fields(Dialect::LIBYAML, front.clone())?;
     if !matches!(fields.type_of(), Type::Map | Type::Null) {
-        return trial.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
+        return loader.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
     }
     if let Some(number) = fields.descendants().find(|node| is_too_large(node) || node.belies_tag())
     {
-        trial.reject(At::Span(number.span.clone()), "cannot read this as a number of 64 bits");
+        loader.reject(At::Span(number.span.clone()), "cannot read this as a number of 64 bits");
     }
     let mut typed = |key, wanted: Type, phrase| match fields.get(key)? {
         value if value.type_in(SCHEMA) == wanted => Some(value),
         value if value.type_in(SCHEMA) == Type::Null && key == "argument-hint" => None,
-        value => trial.wrong_type(key, phrase, value.type_in(SCHEMA)),
+        value => loader.wrong_type(key, phrase, value.type_in(SCHEMA)),
     };
     let name = typed("name", Type::Text, "text").and_then(Node::scalar);
     let description = typed("description", Type::Text, "text");
@@ -42,24 +42,24 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
                 "requires `allowed-tools` to be text or a list of texts, and finds {}",
                 item.type_in(SCHEMA).phrase()
             );
-            trial.reject(At::Value("allowed-tools"), message);
+            loader.reject(At::Value("allowed-tools"), message);
         }
     }
     if let Some(name) =
-        name.map(str::trim).or(trial.folder().filter(|_| fields.get("name").is_none()))
+        name.map(str::trim).or(loader.folder().filter(|_| fields.get("name").is_none()))
     {
-        trial.limit(Rejects, "name", name, NAME_CHARS, Unit::Utf16);
+        loader.limit(Rejects, "name", name, NAME_CHARS, Unit::Utf16);
         let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.: -".contains(c);
         if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_allowed) {
             let message = "requires a name that starts with an ASCII letter or digit, and has only those, spaces and `_.:-`";
-            trial.reject(At::Value("name"), message);
+            loader.reject(At::Value("name"), message);
         }
     }
     let description =
-        description.map_or("", |node| without_last_newline(node, &trial.text()[..front.end]));
-    trial.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
-    if trial.verdict() != Rejects {
-        trial.holds_description(description, "it finds the fences elsewhere");
+        description.map_or("", |node| without_last_newline(node, &loader.text()[..front.end]));
+    loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
+    if loader.verdict() != Rejects {
+        loader.holds_description(description, "it finds the fences elsewhere");
     }
     Some(())
 }

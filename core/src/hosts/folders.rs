@@ -1,6 +1,6 @@
 //! Where each host looks for skills.
 
-use super::HostId;
+use crate::HostId;
 
 /// The folder that most hosts read, in a project and in the home folder.
 pub const SHARED_FOLDER: &str = ".agents/skills";

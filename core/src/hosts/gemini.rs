@@ -1,20 +1,20 @@
 //! Gemini CLI. When YAML gives it no name and description, it scans the lines for them.
 
 use super::Model;
-use super::parts::{Dialect, Fence, Syntax, Trial};
+use super::parts::{Dialect, Fence, Loader, Syntax};
 use crate::Evidence;
-use crate::text::BLANK;
-use crate::yaml::{Node, Schema, Type};
+use crate::base::text::BLANK;
+use crate::document::yaml::{Node, Schema, Type};
 
 pub(super) const MODEL: Model = Model { version: "0.61.0", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { close: Fence::Prefix, may_be_empty: false, ..Syntax::STRICT };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.skips_dot_folders();
-    trial.exact_file_name()?;
-    let split = trial.split(FENCES)?;
-    let parsed = trial.parse(Dialect::JS_YAML, split.front.clone());
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.skips_dot_folders();
+    loader.exact_file_name()?;
+    let split = loader.split(FENCES)?;
+    let parsed = loader.parse(Dialect::JS_YAML, split.front.clone());
     let text_of = |fields: &Node, key| {
         fields
             .get(key)
@@ -28,7 +28,7 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
         .and_then(|fields| text_of(fields, "name").and(text_of(fields, "description")));
     let description = match by_yaml {
         Some(description) => description,
-        None => scan(trial, &trial.text()[split.front])?,
+        None => scan(loader, &loader.text()[split.front])?,
     };
     let why = match &parsed {
         Ok(_) => "`name` or `description` is not text, so it takes their lines as they are".into(),
@@ -37,16 +37,16 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
             fault.cause
         ),
     };
-    trial.holds_description(&description, &why);
-    let rest = &trial.text()[split.rest];
+    loader.holds_description(&description, &why);
+    let rest = &loader.text()[split.rest];
     if !(rest.starts_with('\n') || rest.starts_with("\r\n") || rest.trim().is_empty()) {
-        trial.loses_body();
+        loader.loses_body();
     }
     Some(())
 }
 
 /// The last `description:` at any depth, with the indented lines that follow it.
-fn scan(trial: &mut Trial<'_>, front: &str) -> Option<String> {
+fn scan(loader: &mut Loader<'_>, front: &str) -> Option<String> {
     let (mut has_name, mut description) = (false, None);
     let mut lines = front.lines().peekable();
     while let Some(line) = lines.next() {
@@ -60,5 +60,9 @@ fn scan(trial: &mut Trial<'_>, front: &str) -> Option<String> {
             description = Some([first].into_iter().chain(more).collect());
         }
     }
-    if has_name { description.or_else(|| trial.lacks("description")) } else { trial.lacks("name") }
+    if has_name {
+        description.or_else(|| loader.lacks("description"))
+    } else {
+        loader.lacks("name")
+    }
 }

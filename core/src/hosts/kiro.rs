@@ -2,9 +2,9 @@
 //! a BOM or a stray space at a fence is not known, so those count for nothing here.
 
 use super::Model;
-use super::parts::{At, Dialect, Fence, Syntax, Trial, Unit, is_loose_kebab};
-use crate::limits::{DESCRIPTION_CHARS, NAME_CHARS};
-use crate::yaml::Schema;
+use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit, is_loose_kebab};
+use crate::base::limits::{DESCRIPTION_CHARS, NAME_CHARS};
+use crate::document::yaml::Schema;
 use crate::{Evidence, Verdict::Rejects};
 
 pub(super) const MODEL: Model =
@@ -21,19 +21,19 @@ const FENCES: Syntax = Syntax {
 const ANY_YAML: Dialect =
     Dialect { repeated_keys: true, unknown_tags: true, controls: true, ..Dialect::JS_YAML };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.exact_file_name()?;
-    let split = trial.split(FENCES)?;
-    let fields = trial.fields(ANY_YAML, split.front)?;
-    if let Some(name) = trial.required_text(&fields, "name", Schema::TextOrNull).map(str::trim) {
-        trial.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.exact_file_name()?;
+    let split = loader.split(FENCES)?;
+    let fields = loader.fields(ANY_YAML, split.front)?;
+    if let Some(name) = loader.required_text(&fields, "name", Schema::TextOrNull).map(str::trim) {
+        loader.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
         if !is_loose_kebab(name) {
-            trial.reject(At::Value("name"), "allows only a-z, 0-9 and hyphens in a name");
+            loader.reject(At::Value("name"), "allows only a-z, 0-9 and hyphens in a name");
         }
-        trial.name_equals_folder(Rejects, name);
+        loader.name_equals_folder(Rejects, name);
     }
-    let description = trial.required_text(&fields, "description", Schema::TextOrNull)?.trim();
-    trial.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
-    trial.holds_description(description, "it finds the fences elsewhere");
+    let description = loader.required_text(&fields, "description", Schema::TextOrNull)?.trim();
+    loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
+    loader.holds_description(description, "it finds the fences elsewhere");
     Some(())
 }

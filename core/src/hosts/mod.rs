@@ -10,7 +10,6 @@ mod copilot;
 mod cursor;
 mod folders;
 mod gemini;
-mod id;
 mod kiro;
 mod magec;
 mod maia;
@@ -26,17 +25,16 @@ mod ziggs;
 use std::collections::BTreeMap;
 
 pub use folders::{Folders, Namesakes, SHARED_FOLDER};
-pub use id::{HostId, UnknownHost};
-use parts::Trial;
+use parts::Loader;
 
 use crate::document::Document;
-use crate::{Evidence, HostReport, Skill};
+use crate::{Evidence, HostId, HostReport, Skill};
 
 struct Model {
     version: &'static str,
     evidence: Evidence,
     /// Gives `None` when the host gives up, having said why.
-    load: fn(&mut Trial<'_>) -> Option<()>,
+    load: fn(&mut Loader<'_>) -> Option<()>,
 }
 
 impl HostId {
@@ -74,11 +72,11 @@ impl HostId {
 
 /// Every host's verdict on `skill`, whose `SKILL.md` is `document`.
 pub(crate) fn judge(skill: &Skill, document: &Document<'_>) -> BTreeMap<HostId, HostReport> {
-    let mut trial = Trial::new(skill, document);
+    let mut loader = Loader::new(skill, document);
     let report = |&host: &HostId| {
         let model = host.model();
-        (model.load)(&mut trial);
-        (host, trial.conclude(model.evidence))
+        (model.load)(&mut loader);
+        (host, loader.conclude(model.evidence))
     };
     HostId::ALL.iter().map(report).collect()
 }

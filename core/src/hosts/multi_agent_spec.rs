@@ -2,9 +2,10 @@
 //! JSON Schema or follows a path, so what fails only those is a warning.
 
 use super::Model;
-use super::parts::{At, Dialect, Fence, Syntax, Trial};
-use crate::text::{lines, quoted};
-use crate::yaml::{Node, Schema, Type};
+use super::parts::{At, Dialect, Fence, Loader, Syntax};
+use crate::base::message::quoted;
+use crate::base::text::lines;
+use crate::document::yaml::{Node, Schema, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "e730b4e", evidence: Evidence::Source, load };
@@ -16,28 +17,28 @@ const OTHER_LISTS: [&str; 3] = ["triggers", "dependencies", "tools"];
 const MODELS: [&str; 3] = ["haiku", "sonnet", "opus"];
 const LINE_BYTES: usize = 64 * 1024;
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.exact_file_name()?;
-    if trial.text().len() >= LINE_BYTES
-        && let Some(line) = lines(trial.text()).find(|line| line.text.len() >= LINE_BYTES)
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.exact_file_name()?;
+    if loader.text().len() >= LINE_BYTES
+        && let Some(line) = lines(loader.text()).find(|line| line.text.len() >= LINE_BYTES)
     {
-        trial.reject(At::Span(line.start..line.start), "cannot read a line of 64 KiB or more");
+        loader.reject(At::Span(line.start..line.start), "cannot read a line of 64 KiB or more");
     }
-    let split = trial.split(FENCES)?;
-    let fields = trial.fields(Dialect::LIBYAML, split.front)?;
+    let split = loader.split(FENCES)?;
+    let fields = loader.fields(Dialect::LIBYAML, split.front)?;
     if !matches!(fields.type_of(), Type::Map | Type::Null) {
-        return trial.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
+        return loader.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
     }
     let [name, description, model, _] =
-        TEXTS.map(|key| trial.optional_text(&fields, key, Schema::TextOrNull));
+        TEXTS.map(|key| loader.optional_text(&fields, key, Schema::TextOrNull));
     for key in PATH_LISTS.iter().chain(&OTHER_LISTS) {
-        check_list(trial, key, fields.get(key));
+        check_list(loader, key, fields.get(key));
     }
     if fields.get("name").is_none_or(|node| name.is_none() && node.scalar().is_some()) {
-        trial.warn(At::Value("name"), "goes by the folder, but its schema requires a `name`");
+        loader.warn(At::Value("name"), "goes by the folder, but its schema requires a `name`");
     }
     if let Some(model) = model.filter(|model| !MODELS.contains(model)) {
-        trial.warn(
+        loader.warn(
             At::Value("model"),
             format!("has only `haiku`, `sonnet` and `opus` in its schema, not {}", quoted(model)),
         );
@@ -45,13 +46,13 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     for key in fields.keys().filter(|key| {
         ![&TEXTS[..], &PATH_LISTS, &OTHER_LISTS].iter().any(|known| known.contains(key))
     }) {
-        trial.warn(
+        loader.warn(
             At::Key(key),
             format!("ignores {}, which its schema does not allow", quoted(key)),
         );
     }
-    if trial.verdict() != Verdict::Rejects {
-        trial.holds_description(
+    if loader.verdict() != Verdict::Rejects {
+        loader.holds_description(
             description.unwrap_or_default(),
             "it takes an indented `---` for the closing fence",
         );
@@ -59,14 +60,14 @@ fn load(trial: &mut Trial<'_>) -> Option<()> {
     Some(())
 }
 
-fn check_list(trial: &mut Trial<'_>, key: &str, list: Option<&Node>) -> Option<()> {
+fn check_list(loader: &mut Loader<'_>, key: &str, list: Option<&Node>) -> Option<()> {
     let list = list.filter(|list| list.type_of() != Type::Null)?;
-    for item in list.list().or_else(|| trial.wrong_type(key, "a list", list.type_of()))? {
+    for item in list.list().or_else(|| loader.wrong_type(key, "a list", list.type_of()))? {
         let at = At::Span(item.span.clone());
         match item.scalar() {
-            None => trial.reject(at, format!("requires each item of `{key}` to be text")),
-            Some(path) if PATH_LISTS.contains(&key) && !exists(trial, key, path) => {
-                trial.warn(
+            None => loader.reject(at, format!("requires each item of `{key}` to be text")),
+            Some(path) if PATH_LISTS.contains(&key) && !exists(loader, key, path) => {
+                loader.warn(
                     at,
                     format!("lists {} in `{key}`, and the skill has no such file", quoted(path)),
                 );
@@ -78,7 +79,7 @@ fn check_list(trial: &mut Trial<'_>, key: &str, list: Option<&Node>) -> Option<(
 }
 
 /// A path is relative to the skill or to the folder that its list is named for, and may be a folder.
-fn exists(trial: &Trial<'_>, list: &str, path: &str) -> bool {
-    let path = crate::path::nfc(path.trim_start_matches("./").trim_end_matches('/'));
-    trial.has_path(&path) || trial.has_path(&format!("{list}/{path}"))
+fn exists(loader: &Loader<'_>, list: &str, path: &str) -> bool {
+    let path = crate::base::path::nfc(path.trim_start_matches("./").trim_end_matches('/'));
+    loader.has_path(&path) || loader.has_path(&format!("{list}/{path}"))
 }

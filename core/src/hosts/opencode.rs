@@ -2,9 +2,9 @@
 //! holds a colon into a block of text.
 
 use super::Model;
-use super::parts::{Dialect, Fault, Fence, Syntax, Trial, key_and_value};
-use crate::text::BLANK;
-use crate::yaml::{Node, Schema, Type};
+use super::parts::{Dialect, Fault, Fence, Loader, Syntax, key_and_value};
+use crate::base::text::BLANK;
+use crate::document::yaml::{Node, Schema, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "1.19.5", evidence: Evidence::Run, load };
@@ -14,41 +14,41 @@ const FENCES: Syntax =
 const REPAIRED_FENCES: Syntax =
     Syntax { close: Fence::Prefix, may_be_empty: false, ..Syntax::STRICT };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.exact_file_name()?;
-    let text = trial.text();
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.exact_file_name()?;
+    let text = loader.text();
     let start = FENCES.start(text);
     // The opening fence may name a language. Without a closing one, the whole file is frontmatter.
     let opening = text[start..].split_once('\n').filter(|(line, _)| {
         matches!(line.strip_prefix("---").map(str::trim_ascii), Some("" | "yaml"))
     });
-    let Some((line, _)) = opening else { return trial.misses_fences(FENCES) };
+    let Some((line, _)) = opening else { return loader.misses_fences(FENCES) };
     let from = start + line.len();
     let front = from + 1..text[from..].find("\n---").map_or(text.len(), |end| from + end + 1);
 
-    let fields = trial.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
+    let fields = loader.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
         let again = || parse_leniently(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
-        trial
+        loader
             .repairable(front)
             .and_then(|front| parse_leniently(front).ok().or_else(again))
             .ok_or(fault)
     });
     let fields = match fields {
         Ok(fields) => fields,
-        Err(_) if FENCES.split(text).is_none() => return trial.misses_fences(FENCES),
-        Err(fault) => return trial.cannot_parse(&fault),
+        Err(_) if FENCES.split(text).is_none() => return loader.misses_fences(FENCES),
+        Err(fault) => return loader.cannot_parse(&fault),
     };
     for key in ["name", "description"] {
         match fields.get(key).map(|value| value.type_in(Schema::JsYaml3)) {
             Some(Type::Text) => {}
-            Some(found) => trial.wrong_type(key, "text", found).unwrap_or(()),
-            None if key == "name" => trial.lacks(key).unwrap_or(()),
+            Some(found) => loader.wrong_type(key, "text", found).unwrap_or(()),
+            None if key == "name" => loader.lacks(key).unwrap_or(()),
             None => {}
         }
     }
-    if trial.verdict() != Verdict::Rejects {
+    if loader.verdict() != Verdict::Rejects {
         let description = fields.get("description").and_then(Node::scalar).unwrap_or_default();
-        trial.holds_description(
+        loader.holds_description(
             description,
             "it repairs the frontmatter, and gets this value wrong",
         );

@@ -1,51 +1,51 @@
 //! The pi coding agent. A name or a description of the wrong form gets a warning, and loads.
 
 use super::Model;
-use super::parts::{At, Dialect, Fence, Syntax, Trial, Unit};
-use crate::limits::{DESCRIPTION_CHARS, NAME_CHARS};
-use crate::name::is_kebab;
-use crate::text::lines;
-use crate::yaml::{Node, Schema, Type};
+use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit};
+use crate::base::limits::{DESCRIPTION_CHARS, NAME_CHARS};
+use crate::base::name::is_kebab;
+use crate::base::text::lines;
+use crate::document::yaml::{Node, Schema, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "1.10.0", evidence: Evidence::Run, load };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    let fields = read(trial, true)?;
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    let fields = read(loader, true)?;
     let name =
         fields.get("name").filter(|name| name.type_of() == Type::Text).and_then(Node::scalar);
-    check(trial, &fields, name.filter(|name| !name.is_empty()))
+    check(loader, &fields, name.filter(|name| !name.is_empty()))
 }
 
-pub(super) fn read(trial: &mut Trial<'_>, skips_bom: bool) -> Option<Node> {
-    trial.skips_dot_folders();
-    trial.exact_file_name()?;
+pub(super) fn read(loader: &mut Loader<'_>, skips_bom: bool) -> Option<Node> {
+    loader.skips_dot_folders();
+    loader.exact_file_name()?;
     let syntax = Syntax { skips_bom, open: Fence::Prefix, close: Fence::Prefix, ..Syntax::STRICT };
-    let text = trial.text();
+    let text = loader.text();
     let start = syntax.start(text);
     // A lone CR ends a line too, and whatever follows the first three hyphens is taken for a line end.
     let close = lines(&text[start..]).skip(1).find(|line| line.text.starts_with("---"));
     let Some(close) = close.filter(|_| text[start..].starts_with("---")) else {
-        return trial.misses_fences(syntax);
+        return loader.misses_fences(syntax);
     };
     let end = start + close.start;
-    trial.fields(Dialect::NPM_YAML, text.ceil_char_boundary(start + 4).min(end)..end)
+    loader.fields(Dialect::NPM_YAML, text.ceil_char_boundary(start + 4).min(end)..end)
 }
 
 /// Without a `name`, it goes by the folder's.
-pub(super) fn check(trial: &mut Trial<'_>, fields: &Node, name: Option<&str>) -> Option<()> {
-    if let Some(name) = name.or(trial.folder()) {
-        trial.limit(Verdict::Warns, "name", name, NAME_CHARS, Unit::Utf16);
+pub(super) fn check(loader: &mut Loader<'_>, fields: &Node, name: Option<&str>) -> Option<()> {
+    if let Some(name) = name.or(loader.folder()) {
+        loader.limit(Verdict::Warns, "name", name, NAME_CHARS, Unit::Utf16);
         if !is_kebab(name) {
-            trial.warn(
+            loader.warn(
                 At::Value("name"),
                 "expects a name of a-z and 0-9, with single hyphens between them",
             );
         }
     }
-    let description = trial.required_text(fields, "description", Schema::Core)?;
-    trial.limit(Verdict::Warns, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
-    trial.holds_description(description, "it takes the start of the file for a fence");
+    let description = loader.required_text(fields, "description", Schema::Core)?;
+    loader.limit(Verdict::Warns, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
+    loader.holds_description(description, "it takes the start of the file for a fence");
 
     const MANUAL: &str = "disable-model-invocation";
     let note = match fields.get(MANUAL)? {
@@ -53,6 +53,6 @@ pub(super) fn check(trial: &mut Trial<'_>, fields: &Node, name: Option<&str>) ->
         value if value.type_of() == Type::Boolean => return Some(()),
         _ => "ignores `disable-model-invocation`, which works only as `true` without quotes",
     };
-    trial.say(Verdict::Loads, At::Value(MANUAL), note.into());
+    loader.say(Verdict::Loads, At::Value(MANUAL), note.into());
     Some(())
 }

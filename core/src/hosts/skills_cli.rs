@@ -1,41 +1,41 @@
 //! The npm package `skills`, which installs skills for other agents.
 
 use super::Model;
-use super::parts::{Dialect, Fence, Syntax, Trial};
-use crate::yaml::{Node, Schema, Type};
+use super::parts::{Dialect, Fence, Loader, Syntax};
+use crate::document::yaml::{Node, Schema, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "1.7.0", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { close: Fence::Prefix, may_be_empty: false, ..Syntax::STRICT };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    let fields = read(trial)?;
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    let fields = read(loader)?;
     let description = fields.get("description")?.scalar()?;
     let printable = description.replace(|c: char| c.is_control() && !c.is_whitespace(), "");
-    trial.holds_description(&printable, "it removes control characters");
+    loader.holds_description(&printable, "it removes control characters");
     if fields
         .get("metadata")
         .and_then(|metadata| metadata.get("internal"))
         .is_some_and(Node::is_true)
     {
         let message = "installs it only on request, because of `metadata.internal`";
-        trial.say(Verdict::Loads, super::parts::At::Key("metadata"), message.into());
+        loader.say(Verdict::Loads, super::parts::At::Key("metadata"), message.into());
     }
     Some(())
 }
 
 /// The fields of a skill that it will install.
-pub(super) fn read(trial: &mut Trial<'_>) -> Option<Node> {
-    trial.exact_file_name()?;
-    let split = trial.split(FENCES)?;
-    let fields = trial.fields(Dialect::NPM_YAML, split.front)?;
+pub(super) fn read(loader: &mut Loader<'_>) -> Option<Node> {
+    loader.exact_file_name()?;
+    let split = loader.split(FENCES)?;
+    let fields = loader.fields(Dialect::NPM_YAML, split.front)?;
     // White space alone is text enough for it.
     let is_text = |node: &Node| node.type_of() == Type::Text && node.scalar() != Some("");
     for key in ["name", "description"] {
         if !fields.get(key).is_some_and(is_text) {
-            trial.required_text(&fields, key, Schema::Core);
+            loader.required_text(&fields, key, Schema::Core);
         }
     }
-    (trial.verdict() != Verdict::Rejects).then_some(fields)
+    (loader.verdict() != Verdict::Rejects).then_some(fields)
 }

@@ -3,11 +3,11 @@
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup};
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Syntax, Tabs, Trial, Unit};
-use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
-use crate::path::nfc;
-use crate::text::quoted;
-use crate::yaml::{Node, Schema, Style};
+use super::parts::{At, Dialect, Fault, Loader, Syntax, Tabs, Unit};
+use crate::base::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
+use crate::base::message::quoted;
+use crate::base::path::nfc;
+use crate::document::yaml::{Node, Schema, Style};
 use crate::{Evidence, Verdict::Rejects};
 
 pub(super) const MODEL: Model = Model { version: "0.1.1", evidence: Evidence::Run, load };
@@ -20,57 +20,58 @@ const STRICT_YAML: Dialect = Dialect {
     ..Dialect::LIBYAML
 };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    if trial.document.source.path != "skill.md" {
-        trial.exact_file_name()?;
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    if loader.document.source.path != "skill.md" {
+        loader.exact_file_name()?;
     }
-    trial.strict_utf8()?;
-    let Some(length) = trial.text().strip_prefix("---").and_then(|rest| rest.find("---")) else {
-        return trial.misses_fences(Syntax { open: super::parts::Fence::Prefix, ..Syntax::STRICT });
+    loader.strict_utf8()?;
+    let Some(length) = loader.text().strip_prefix("---").and_then(|rest| rest.find("---")) else {
+        return loader
+            .misses_fences(Syntax { open: super::parts::Fence::Prefix, ..Syntax::STRICT });
     };
     let front = 3..3 + length;
-    let fields = match trial
+    let fields = match loader
         .parse(STRICT_YAML, front.clone())
-        .and_then(|fields| even_indents(trial, fields))
+        .and_then(|fields| even_indents(loader, fields))
     {
         Ok(fields) => fields,
-        Err(fault) => return trial.cannot_parse(&trial.cut_short(front.end).unwrap_or(fault)),
+        Err(fault) => return loader.cannot_parse(&loader.cut_short(front.end).unwrap_or(fault)),
     };
-    trial.only_spec_keys(Rejects, &fields);
+    loader.only_spec_keys(Rejects, &fields);
     for key in ["name", "description", "compatibility"] {
         if fields.get(key).is_some_and(|node| {
             node.style == Style::Plain && matches!(node.scalar(), Some("=" | "<<"))
         }) {
-            trial.reject(At::Value(key), "takes this for a word of YAML 1.1, not for text");
+            loader.reject(At::Value(key), "takes this for a word of YAML 1.1, not for text");
         }
     }
-    if let Some(name) = trial.required_text(&fields, "name", Schema::AllText) {
-        check_name(trial, &folded(name.trim()));
+    if let Some(name) = loader.required_text(&fields, "name", Schema::AllText) {
+        check_name(loader, &folded(name.trim()));
     }
-    if let Some(text) = trial.optional_text(&fields, "compatibility", Schema::AllText) {
-        trial.limit(Rejects, "compatibility", text, COMPATIBILITY_CHARS, Unit::CodePoints);
+    if let Some(text) = loader.optional_text(&fields, "compatibility", Schema::AllText) {
+        loader.limit(Rejects, "compatibility", text, COMPATIBILITY_CHARS, Unit::CodePoints);
     }
-    let description = trial.required_text(&fields, "description", Schema::AllText)?;
-    trial.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
-    trial.holds_description(
+    let description = loader.required_text(&fields, "description", Schema::AllText)?;
+    loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
+    loader.holds_description(
         description,
         "it ends the frontmatter at the next `---`, even inside a value",
     );
     Some(())
 }
 
-fn check_name(trial: &mut Trial<'_>, name: &str) {
-    trial.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
+fn check_name(loader: &mut Loader<'_>, name: &str) {
+    loader.limit(Rejects, "name", name, NAME_CHARS, Unit::CodePoints);
     let is_mark = |c| GeneralCategoryGroup::Mark.contains(GeneralCategory::for_char(c));
     let is_allowed = |c: char| c.is_alphanumeric() && !is_mark(c) && c.to_lowercase().eq([c]);
     if !name.split('-').all(|word| !word.is_empty() && word.chars().all(is_allowed)) {
-        trial.reject(
+        loader.reject(
             At::Value("name"),
             "requires a name of lower-case letters and digits, with single hyphens between them",
         );
     }
-    if let Some(folder) = trial.folder().filter(|folder| folded(folder) != name) {
-        trial.reject(
+    if let Some(folder) = loader.folder().filter(|folder| folded(folder) != name) {
+        loader.reject(
             At::Value("name"),
             format!("requires the name to equal the folder {}", quoted(folder)),
         );
@@ -86,8 +87,8 @@ fn folded(name: &str) -> String {
 }
 
 /// StrictYAML wants the maps under one map to be indented alike.
-fn even_indents(trial: &Trial<'_>, fields: Node) -> Result<Node, Fault> {
-    let column = |at: usize| at - trial.text()[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+fn even_indents(loader: &Loader<'_>, fields: Node) -> Result<Node, Fault> {
+    let column = |at: usize| at - loader.text()[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
     for pairs in fields.descendants().filter_map(Node::map) {
         let mut starts =
             pairs.iter().filter_map(|(_, value)| Some(value.map()?.first()?.0.span.start));

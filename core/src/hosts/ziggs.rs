@@ -1,10 +1,10 @@
 //! The Ziggs agent SDK. It takes instructions only, and reads the frontmatter by lines, not as YAML.
 
 use super::Model;
-use super::parts::{At, Fence, Syntax, Trial, Unit, key_and_value};
-use crate::check::is_instructions;
-use crate::text::quoted;
-use crate::yaml::Style;
+use super::parts::{At, Fence, Loader, Syntax, Unit, key_and_value};
+use crate::base::message::quoted;
+use crate::document::yaml::Style;
+use crate::package::is_instructions;
 use crate::{Evidence, SKILL_MD};
 
 pub(super) const MODEL: Model = Model { version: "0.41.2", evidence: Evidence::Source, load };
@@ -14,46 +14,46 @@ const FENCES: Syntax =
 /// For the body and the references together, in UTF-16 units.
 const CEILING: usize = 64_000;
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    for path in trial.all_paths().filter(|path| !is_instructions(path)) {
-        trial.reject(
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    for path in loader.all_paths().filter(|path| !is_instructions(path)) {
+        loader.reject(
             At::File(path),
             format!("allows only `SKILL.md` and `references/*.md`, not {}", quoted(path)),
         );
     }
-    for path in trial.links_to(crate::Kind::Folder) {
-        trial.reject(At::File(path), format!("cannot read {}, a link to a folder", quoted(path)));
+    for path in loader.links_to(crate::Kind::Folder) {
+        loader.reject(At::File(path), format!("cannot read {}, a link to a folder", quoted(path)));
     }
-    let split = trial.split(FENCES)?;
-    let (front, body) = (&trial.text()[split.front], trial.text()[split.rest.clone()].trim());
+    let split = loader.split(FENCES)?;
+    let (front, body) = (&loader.text()[split.front], loader.text()[split.rest.clone()].trim());
     if body.is_empty() {
-        trial.reject(
+        loader.reject(
             At::Span(split.rest.start - 3..split.rest.start),
             "requires instructions after the frontmatter",
         );
     }
-    check_size(trial, body);
-    required(trial, front, "name");
-    let description = required(trial, front, "description")?;
+    check_size(loader, body);
+    required(loader, front, "name");
+    let description = required(loader, front, "description")?;
     let style =
-        trial.document.field("description").and_then(|field| field.node()).map(|node| node.style);
+        loader.document.field("description").and_then(|field| field.node()).map(|node| node.style);
     let why = match style {
         Some(Style::Block) => "it reads one line, and takes the `>` or `|` for the whole text",
-        _ if trial
+        _ if loader
             .document
             .field("description")
-            .is_some_and(|field| trial.text()[field.span.clone()].contains('\n')) =>
+            .is_some_and(|field| loader.text()[field.span.clone()].contains('\n')) =>
         {
             "it reads only the first line"
         }
         _ => "it keeps escapes, tags and comments as they are typed",
     };
-    trial.holds_description(description, why);
+    loader.holds_description(description, why);
     Some(())
 }
 
-fn check_size(trial: &mut Trial<'_>, body: &str) {
-    let files = || trial.skill.contents.files();
+fn check_size(loader: &mut Loader<'_>, body: &str) {
+    let files = || loader.skill.contents.files();
     let references = || files().filter(|file| file.path != SKILL_MD && is_instructions(file.path));
     // No unit is smaller than a byte.
     if body.len() + references().map(|file| file.bytes.len()).sum::<usize>() <= CEILING {
@@ -66,23 +66,25 @@ fn check_size(trial: &mut Trial<'_>, body: &str) {
     let size = Unit::Utf16.count(body) + references().map(|file| units(file.bytes)).sum::<usize>();
     if size > CEILING {
         let limit = format!("{CEILING} UTF-16 units in the body and the references together");
-        trial.reject(At::MainFile, format!("allows {limit}, which have {size}"));
+        loader.reject(At::MainFile, format!("allows {limit}, which have {size}"));
     }
 }
 
 /// The rest of the last line that starts with `key`, less one pair of quotes.
-fn required<'a>(trial: &mut Trial<'_>, front: &'a str, key: &str) -> Option<&'a str> {
+fn required<'a>(loader: &mut Loader<'_>, front: &'a str, key: &str) -> Option<&'a str> {
     let mut entries = front
         .lines()
         .filter_map(|line| key_and_value(line, |c| c.is_ascii_alphanumeric() || "_-".contains(c)));
-    let Some((_, value)) = entries.rfind(|(name, _)| *name == key) else { return trial.lacks(key) };
+    let Some((_, value)) = entries.rfind(|(name, _)| *name == key) else {
+        return loader.lacks(key);
+    };
     let value = value.trim();
     let value = ['"', '\'']
         .iter()
         .find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote))
         .unwrap_or(value);
     if value.trim().is_empty() {
-        return trial.give_up(
+        return loader.give_up(
             At::Key(key),
             format!("requires the text of `{key}` on the same line as its key"),
         );

@@ -2,8 +2,8 @@
 //!
 //! They are written by hand because they are a contract that no library's version may change.
 
+use crate::base::limits::SKILL_FILES;
 use crate::is_skill_md;
-use crate::limits::SKILL_FILES;
 
 pub(super) const LOCAL_HEADER: usize = 30;
 pub(super) const CENTRAL_HEADER: usize = 46;

@@ -1,7 +1,7 @@
 //! Whether a skill may be loaded.
 
-use crate::text::quoted;
-use crate::{Digest, HostId, Place, Severity, SkillReport, Verdict};
+use crate::base::message::quoted;
+use crate::{Digest, HostId, Severity, SkillReport, SourceLocation, Verdict};
 
 /// What a loader asks of a skill, beyond being valid.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +31,7 @@ pub enum NotAdmitted {
         /// What is wrong.
         message: String,
         /// Where it is.
-        place: Place,
+        place: SourceLocation,
     },
     /// The host rejects or damages it; this is the first reason.
     #[error("the skill does not load intact in {host}: {}{message}", at(.place))]
@@ -41,11 +41,11 @@ pub enum NotAdmitted {
         /// What it objects to.
         message: String,
         /// Where that is.
-        place: Place,
+        place: SourceLocation,
     },
 }
 
-fn at(place: &Place) -> String {
+fn at(place: &SourceLocation) -> String {
     match (place.file.as_deref().map(quoted), place.line) {
         (Some(file), Some(line)) => format!("{file}, line {line}: "),
         (Some(file), None) => format!("{file}: "),

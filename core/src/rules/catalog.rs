@@ -1,22 +1,9 @@
-//! The rules as callers see them: their names, their sets and their pages in the manual.
+//! Looks up a rule by name, and renders its page of the manual.
 
-use std::fmt;
-
-use super::engine::Check;
+use super::rule::Rule;
 use super::{DOC_COMMENTS, RULES, page};
-use crate::Severity;
-use crate::spelling::distance;
-use crate::text::quoted;
-
-/// One thing that a check looks for.
-#[derive(Clone, Copy)]
-pub struct Rule {
-    pub(super) id: &'static str,
-    pub(super) severity: Severity,
-    pub(super) set: RuleSet,
-    pub(super) has_fix: bool,
-    pub(super) check: Check,
-}
+use crate::base::message::quoted;
+use crate::base::spelling::distance;
 
 impl Rule {
     /// Every rule, set by set.
@@ -29,36 +16,6 @@ impl Rule {
         RULES.iter().find(|rule| rule.id == id).ok_or_else(|| UnknownRule(id.into()))
     }
 
-    /// Its stable name, as in a [`Finding`](crate::Finding).
-    pub fn id(&self) -> &'static str {
-        self.id
-    }
-
-    /// The usual severity of its findings. Its page says where one differs.
-    pub fn severity(&self) -> Severity {
-        self.severity
-    }
-
-    /// The set that it belongs to.
-    pub fn set(&self) -> RuleSet {
-        self.set
-    }
-
-    /// Whether [`Skill::fix`](crate::Skill::fix) repairs some of what it finds.
-    pub fn has_fix(&self) -> bool {
-        self.has_fix
-    }
-
-    /// Whether it runs without being asked for.
-    pub fn is_on_by_default(&self) -> bool {
-        self.set != RuleSet::Procedure
-    }
-
-    /// Whether it cannot be turned off, because it says why an input has no package.
-    pub fn is_required(&self) -> bool {
-        matches!(self.check, Check::Refusal(_))
-    }
-
     /// What it finds, in one sentence of Markdown.
     pub fn summary(&self) -> String {
         page::summary(self.doc_comment())
@@ -66,61 +23,14 @@ impl Rule {
 
     /// Its page in the manual: Markdown, starting with a heading that is its name.
     pub fn page(&self) -> String {
-        page::render(self)
+        page::render(self, self.doc_comment())
     }
 
     /// The comments stand in a table of their own, so a program that shows none links none.
-    pub(super) fn doc_comment(&self) -> &'static str {
+    fn doc_comment(&self) -> &'static str {
         let mut rules = RULES.iter().zip(DOC_COMMENTS);
         rules.find(|(rule, _)| rule.id == self.id).map_or("", |(_, comment)| comment)
     }
-}
-
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Rule").field(&self.id).finish()
-    }
-}
-
-macro_rules! sets {
-    ($($variant:ident $id:literal $title:literal $summary:literal,)*) => {
-        /// Rules that can be turned on or off together.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum RuleSet {
-            $(#[doc = $summary] $variant,)*
-        }
-
-        impl RuleSet {
-            /// Every set, in the order of the manual.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// Its name in settings. No rule has the same one.
-            pub fn id(self) -> &'static str {
-                match self { $(Self::$variant => $id,)* }
-            }
-
-            /// Its name as a heading.
-            pub fn title(self) -> &'static str {
-                match self { $(Self::$variant => $title,)* }
-            }
-
-            /// What its rules are about, in one sentence of Markdown.
-            pub fn summary(self) -> &'static str {
-                match self { $(Self::$variant => $summary,)* }
-            }
-        }
-    };
-}
-
-sets! {
-    Package "package" "Package" "Why an input gives no package.",
-    Frontmatter "frontmatter" "Frontmatter" "Whether an agent can find and parse the top of `SKILL.md`.",
-    Fields "fields" "Fields" "Whether the fields are what the specification and the agents expect.",
-    Files "files" "Files" "Whether the files that the instructions need arrive, and work.",
-    Cost "cost" "Cost" "What the skill takes of a model's context.",
-    Review "review" "Review aids" "What a person should read before trusting the skill. A skill without these findings can still do harm.",
-    Procedure "procedure" "Procedures" "The style of a standard operating procedure, which Maia asks for. Off by default.",
 }
 
 /// Text that names no [`Rule`].

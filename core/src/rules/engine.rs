@@ -1,42 +1,12 @@
 //! What a rule is given, and how the rules are run.
 
-use std::cell::Cell;
-
-use super::findings::{Findings, Outcome};
+use super::findings::{Findings, RuleResults};
+use super::options::{Level, Options};
+use super::subject::{Check, Subject};
 use super::{RULES, Rule};
+use crate::Skill;
 use crate::document::Document;
-use crate::refusal::Refusal;
-use crate::skill::Folder;
-use crate::source::Source;
-use crate::{Level, Options, Skill, SkillName};
-
-pub(crate) struct Subject<'a> {
-    pub skill: &'a Skill,
-    pub document: &'a Document<'a>,
-    /// Set once all links have been seen and none leads out of the skill, to spare a second walk.
-    pub(super) links_stay_inside: Cell<bool>,
-}
-
-impl Subject<'_> {
-    /// The name of the skill's own folder, if it has one and a skill may be named so.
-    pub fn folder_name(&self) -> Option<&str> {
-        let Folder::Real(name) = &self.skill.outline.folder else { return None };
-        name.parse::<SkillName>().is_ok().then_some(name)
-    }
-}
-
-/// What a rule looks at. All but the first run only when there is a `SKILL.md`.
-#[derive(Clone, Copy)]
-pub(super) enum Check {
-    /// Each reason why the input has no package.
-    Refusal(fn(&Refusal, &mut Findings)),
-    /// `SKILL.md` alone.
-    Document(fn(&Document<'_>, &mut Findings)),
-    /// `SKILL.md` and the skill around it.
-    Skill(fn(&Subject<'_>, &mut Findings)),
-    /// Each text file, `SKILL.md` included.
-    Text(fn(&Source<'_>, &mut Findings)),
-}
+use crate::document::source::Source;
 
 /// Runs the rules that `options` leave on and `wanted` picks.
 pub(crate) fn run(
@@ -44,12 +14,14 @@ pub(crate) fn run(
     document: Option<&Document<'_>>,
     options: &Options,
     wanted: fn(&Rule) -> bool,
-) -> Outcome {
+) -> RuleResults {
     let levels =
         RULES.iter().filter(|rule| wanted(rule)).map(|rule| (rule, options.level_of(rule)));
     let mut running: Vec<_> = levels
         .filter(|(_, level)| *level != Level::Off)
-        .map(|(rule, level)| (rule.check, Findings::new(rule, level)))
+        .map(|(rule, level)| {
+            (rule.check, Findings::new(rule.id, rule.severity, rule.has_fix, level.severity()))
+        })
         .collect();
     let subject =
         document.map(|document| Subject { skill, document, links_stay_inside: false.into() });

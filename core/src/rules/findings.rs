@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::Rule;
+use crate::base::limits::{FINDINGS_COUNTED, FINDINGS_PER_RULE};
 use crate::document::Document;
-use crate::fix::Repair;
-use crate::limits::{FINDINGS_COUNTED, FINDINGS_PER_RULE};
-use crate::source::Source;
-use crate::{Finding, Level, Place, Severity};
+use crate::document::source::Source;
+use crate::repair::Repair;
+use crate::{Finding, Severity, SourceLocation};
 
 /// Where a finding is. A line and a column are worked out only for a finding that is listed.
 pub(super) enum At<'a> {
@@ -24,7 +23,7 @@ impl Document<'_> {
 
 /// What all the rules found, rule by rule.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct RuleResults {
     pub findings: Vec<Finding>,
     pub proposals: Vec<Proposal>,
 }
@@ -38,17 +37,33 @@ pub(crate) struct Proposal {
 
 /// One rule's findings.
 pub(super) struct Findings {
-    rule: &'static Rule,
-    level: Level,
-    outcome: Outcome,
+    rule: &'static str,
+    usual_severity: Severity,
+    has_fix: bool,
+    /// The severity that the user set for the rule. It overrides that of every finding.
+    forced_severity: Option<Severity>,
+    results: RuleResults,
     unlisted: usize,
     /// The index of the finding that was added last, if it is listed.
     last: Option<usize>,
 }
 
 impl Findings {
-    pub fn new(rule: &'static Rule, level: Level) -> Self {
-        Self { rule, level, outcome: Outcome::default(), unlisted: 0, last: None }
+    pub fn new(
+        rule: &'static str,
+        usual_severity: Severity,
+        has_fix: bool,
+        forced_severity: Option<Severity>,
+    ) -> Self {
+        Self {
+            rule,
+            usual_severity,
+            has_fix,
+            forced_severity,
+            results: RuleResults::default(),
+            unlisted: 0,
+            last: None,
+        }
     }
 
     /// Adds a finding of the rule's usual severity.
@@ -58,7 +73,7 @@ impl Findings {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> &mut Self {
-        self.add_as(self.rule.severity, at, message.into(), help.into())
+        self.add_as(self.usual_severity, at, message.into(), help.into())
     }
 
     pub fn add_as(
@@ -68,8 +83,8 @@ impl Findings {
         message: String,
         help: String,
     ) -> &mut Self {
-        let severity = self.level.severity().unwrap_or(severity);
-        let Outcome { findings, proposals } = &mut self.outcome;
+        let severity = self.forced_severity.unwrap_or(severity);
+        let RuleResults { findings, proposals } = &mut self.results;
         self.last = None;
         if findings.len() == FINDINGS_PER_RULE {
             self.unlisted += 1;
@@ -83,42 +98,42 @@ impl Findings {
         }
         let place = match at {
             At::Span(source, span) => source.place(span),
-            At::File(path) => Place::of_file(path),
-            At::Input => Place::default(),
+            At::File(path) => SourceLocation::of_file(path),
+            At::Input => SourceLocation::default(),
         };
         self.last = Some(findings.len());
-        let rule = self.rule.id.into();
+        let rule = self.rule.into();
         findings.push(Finding { rule, severity, message, help, fixable: false, place });
         self
     }
 
     /// Whether so many are counted that a rule which could find millions should stop looking.
     pub fn is_full(&self) -> bool {
-        self.outcome.findings.len() + self.unlisted >= FINDINGS_COUNTED
+        self.results.findings.len() + self.unlisted >= FINDINGS_COUNTED
     }
 
     /// Proposes a repair for the finding that was just added.
     pub fn fix(&mut self, repair: impl Into<Option<Repair>>) {
-        debug_assert!(self.rule.has_fix, "{} is not declared to have a fix", self.rule.id);
+        debug_assert!(self.has_fix, "{} is not declared to have a fix", self.rule);
         let proposal = repair.into().map(|repair| Proposal { repair, finding: self.last });
-        self.outcome.proposals.extend(proposal);
+        self.results.proposals.extend(proposal);
     }
 }
 
-impl FromIterator<Findings> for Outcome {
+impl FromIterator<Findings> for RuleResults {
     fn from_iter<I: IntoIterator<Item = Findings>>(rules: I) -> Self {
         let mut all = Self::default();
         for findings in rules {
             let bound = if findings.is_full() { "at least " } else { "" };
-            let Findings { mut outcome, unlisted, .. } = findings;
-            if let Some(last) = outcome.findings.last_mut().filter(|_| unlisted > 0) {
+            let Findings { mut results, unlisted, .. } = findings;
+            if let Some(last) = results.findings.last_mut().filter(|_| unlisted > 0) {
                 last.message += &format!(" (and {bound}{unlisted} more like it)");
             }
-            for index in outcome.proposals.iter_mut().filter_map(|each| each.finding.as_mut()) {
+            for index in results.proposals.iter_mut().filter_map(|each| each.finding.as_mut()) {
                 *index += all.findings.len();
             }
-            all.findings.append(&mut outcome.findings);
-            all.proposals.append(&mut outcome.proposals);
+            all.findings.append(&mut results.findings);
+            all.proposals.append(&mut results.proposals);
         }
         all
     }

@@ -3,15 +3,20 @@
 mod catalog;
 mod engine;
 mod findings;
+mod options;
 mod page;
+mod rule;
+mod subject;
 mod targets;
 mod verbs;
 
-pub use catalog::{Rule, RuleSet, UnknownRule};
+pub use catalog::UnknownRule;
 pub(crate) use engine::run;
-use engine::{Check, Subject};
 pub(crate) use findings::Proposal;
 use findings::{At, Findings};
+pub use options::{InvalidSetting, Level, Options, RuleLevels};
+pub use rule::{Rule, RuleSet};
+use subject::{Check, Subject};
 
 /// Declares a file's rule. Its doc comment is the rule's page in the manual, as [`page`] describes.
 /// A rule that calls [`Findings::fix`] says so with a last word, `fixes`.

@@ -14,10 +14,10 @@ pub(super) fn summary(comment: &str) -> String {
     lines(comment).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn render(rule: &Rule) -> String {
+pub(super) fn render(rule: &Rule, comment: &str) -> String {
     let mut page = format!("# {}\n\n{}\n\n", rule.id(), facts(rule));
     let mut last_label = "";
-    for mut line in lines(rule.doc_comment()) {
+    for mut line in lines(comment) {
         if let Some((fence, label)) = line.split_once(' ').filter(|_| line.starts_with("```")) {
             if std::mem::replace(&mut last_label, label) != label {
                 page += if label == "bad" { "## Reported\n\n" } else { "## Instead\n\n" };

@@ -4,13 +4,13 @@ use std::ops::{ControlFlow, Range};
 
 use super::{At, Findings, Subject};
 use crate::LeftOut;
-use crate::limits::PATH_BYTES;
-use crate::markdown::links;
-use crate::path::{has_extension, nfc};
-use crate::skill::{Folder, Outline};
-use crate::source::Source;
-use crate::spelling::bare_chars;
-use crate::text::quoted;
+use crate::base::limits::PATH_BYTES;
+use crate::base::message::quoted;
+use crate::base::path::{has_extension, nfc};
+use crate::base::spelling::bare_chars;
+use crate::document::markdown::links;
+use crate::document::source::Source;
+use crate::package::skill::{Folder, Outline};
 
 /// How authors write "this skill's folder" before a path.
 const OWN_FOLDER: [&str; 6] =

@@ -96,10 +96,9 @@ fn generated_cases_that_a_model_once_got_wrong() {
 }
 
 #[test]
+#[ignore = "needs SKILLPIN_CORPUS"]
 fn the_corpus() {
-    let Some(path) = std::env::var_os("SKILLPIN_CORPUS") else {
-        return eprintln!("skipped: SKILLPIN_CORPUS is not set");
-    };
+    let path = std::env::var_os("SKILLPIN_CORPUS").expect("SKILLPIN_CORPUS names the corpus file");
     assert_agrees(flate2::read::GzDecoder::new(File::open(path).unwrap()));
 }
 

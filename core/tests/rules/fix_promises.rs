@@ -46,10 +46,9 @@ fn on_the_measured_cases() {
 }
 
 #[test]
+#[ignore = "needs SKILLPIN_CORPUS"]
 fn on_the_corpus() {
-    let Some(path) = std::env::var_os("SKILLPIN_CORPUS") else {
-        return eprintln!("skipped: SKILLPIN_CORPUS is not set");
-    };
+    let path = std::env::var_os("SKILLPIN_CORPUS").expect("SKILLPIN_CORPUS names the corpus file");
     assert_all_kept(skills(flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())));
 }
 

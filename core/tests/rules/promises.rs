@@ -1,6 +1,6 @@
 //! What holds for every skill, whatever is in it. The fuzzers use this file too.
 
-use skillpin_core::{Options, Place, Severity, Skill, SkillReport, Verdict};
+use skillpin_core::{Options, Severity, Skill, SkillReport, SourceLocation, Verdict};
 
 /// Checks `skill` and fixes it, and panics if either breaks a promise.
 pub fn assert_kept(skill: &Skill, options: &Options) {
@@ -38,7 +38,7 @@ fn assert_sound(skill: &Skill, report: &SkillReport) {
 }
 
 /// A message is one line that steers no terminal, and its place is in its file.
-fn assert_shown(skill: &Skill, message: &str, place: &Place) {
+fn assert_shown(skill: &Skill, message: &str, place: &SourceLocation) {
     assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
     let Some(((file, line), column)) = place.file.as_ref().zip(place.line).zip(place.column) else {
         return;

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::{At, Tabs, Trial};
+use super::Tabs;
+use crate::base::message::quoted;
 use crate::document::Document;
-use crate::limits::FRONTMATTER_BYTES;
-use crate::text::quoted;
-use crate::yaml::SlipKind::*;
-use crate::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
+use crate::document::yaml::SlipKind::*;
+use crate::document::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
 
 /// A parser, by what it lets pass.
 #[derive(Clone, Copy)]
@@ -88,7 +87,7 @@ impl Dialect {
         self.judge(text, 0..text.len(), &yaml::parse(text, 0..text.len()))
     }
 
-    fn judge(
+    pub(super) fn judge(
         self,
         source: &str,
         range: Range<usize>,
@@ -171,42 +170,5 @@ fn cause_of<'a>(source: &str, error: &'a Error) -> &'a str {
         ErrorKind::Syntax(message) => message,
         ErrorKind::SecondDocument => "a second document starts here",
         _ => "it is past Skillpin's limits, so the host's answer is not known",
-    }
-}
-
-impl Trial<'_> {
-    /// Reads a range of the file. Where that is the frontmatter as the author meant it, the parse is shared.
-    pub fn parse(&self, dialect: Dialect, range: Range<usize>) -> Result<Node, Fault> {
-        let text = self.text();
-        let inked = |range: &Range<usize>| {
-            let end = range.start + text[range.clone()].trim_end_matches(['\r', '\n']).len();
-            end - text[range.start..end].trim_start_matches(['\r', '\n']).len()..end
-        };
-        match &self.document.fences {
-            Some(fences) if inked(&fences.inside) == inked(&range) => {
-                match &self.undisputed_fields {
-                    Some(fields) if dialect.flow_and_properties => Ok(fields.clone()),
-                    _ => dialect.judge(text, range, &self.document.frontmatter.yaml),
-                }
-            }
-            _ => dialect.judge(text, range.clone(), &yaml::parse(text, range)),
-        }
-    }
-
-    /// A range of the file for a host to repair, unless it is too large to be read afterwards.
-    pub fn repairable(&self, range: Range<usize>) -> Option<&str> {
-        Some(&self.text()[range]).filter(|text| text.len() <= FRONTMATTER_BYTES)
-    }
-
-    /// Reads the frontmatter, or gives up.
-    pub fn fields(&mut self, dialect: Dialect, range: Range<usize>) -> Option<Node> {
-        self.parse(dialect, range).map_or_else(|fault| self.cannot_parse(&fault), Some)
-    }
-
-    pub fn cannot_parse<T>(&mut self, fault: &Fault) -> Option<T> {
-        self.give_up(
-            At::Span(fault.at..fault.at),
-            format!("cannot parse the frontmatter: {}", fault.cause),
-        )
     }
 }

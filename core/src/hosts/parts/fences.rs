@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::{At, Fault, Trial};
-use crate::source::BOM;
+use crate::base::text::BOM;
 
 /// A way of finding the two fences.
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ pub(crate) struct Split {
 }
 
 impl Fence {
-    fn matches(self, line: &str) -> bool {
+    pub(super) fn matches(self, line: &str) -> bool {
         match self {
             Self::Exact => line == "---",
             Self::Padded => line.trim_end() == "---",
@@ -89,52 +88,4 @@ impl Syntax {
 pub(super) fn undisputed(text: &str) -> Option<Split> {
     let split = Syntax::STRICT.split(text)?;
     (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)
-}
-
-impl Trial<'_> {
-    /// Finds the fences, or gives up.
-    pub fn split(&mut self, syntax: Syntax) -> Option<Split> {
-        let split = self.undisputed_split.clone().or_else(|| syntax.split(self.text()));
-        split.or_else(|| self.misses_fences(syntax))
-    }
-
-    pub fn misses_fences<T>(&mut self, syntax: Syntax) -> Option<T> {
-        let (span, cause) = self.fence_fault(syntax);
-        self.give_up(At::Span(span), format!("finds no frontmatter: {cause}"))
-    }
-
-    /// Why a frontmatter that a host ends at `end` is not the one that the author meant, if it is not.
-    pub fn cut_short(&self, end: usize) -> Option<Fault> {
-        let inside = &self.document.fences.as_ref()?.inside;
-        let cause = "it ends the frontmatter at the next `---`, even inside a value".into();
-        inside.contains(&end).then_some(Fault { at: end, cause })
-    }
-
-    /// The likeliest reason why `syntax` finds no fences.
-    pub fn fence_fault(&self, syntax: Syntax) -> (Range<usize>, &'static str) {
-        let text = self.text();
-        let Some(fences) = &self.document.fences else {
-            let garbled = self.document.is_garbled();
-            return (
-                0..0,
-                if garbled { "the file is not UTF-8" } else { "the first line is not `---`" },
-            );
-        };
-        let open = fences.open.clone();
-        match &fences.close {
-            _ if text[syntax.start(text)..].starts_with(BOM) => {
-                (0..0, "a byte order mark (BOM) stands before `---`")
-            }
-            _ if syntax.start(text) < open.start => (open, "white space stands before `---`"),
-            _ if !syntax.open.matches(&text[open.clone()]) => {
-                (open, "white space follows the opening `---`")
-            }
-            _ if &text[open.end..fences.inside.start] == "\r" => (open, "lines end in CR alone"),
-            None => (open, "there is no closing `---`"),
-            Some(close) if fences.inside.is_empty() => {
-                (close.clone(), "nothing stands between the fences")
-            }
-            Some(close) => (close.clone(), "the closing `---` has more on its line"),
-        }
-    }
 }

@@ -1,10 +1,11 @@
 //! What hosts ask of fields.
 
-use super::{At, Trial};
+use super::{At, Loader};
 use crate::Verdict;
+use crate::base::message::quoted;
+use crate::base::text::{BLANK, weigh};
 use crate::document::SPEC_KEYS;
-use crate::text::{BLANK, quoted, weigh};
-use crate::yaml::{Node, Schema, Style, Type};
+use crate::document::yaml::{Node, Schema, Style, Type};
 
 /// What a host counts when it measures text.
 #[derive(Clone, Copy)]
@@ -52,7 +53,7 @@ pub(crate) fn without_last_newline<'n>(node: &'n Node, front: &str) -> &'n str {
     text.strip_suffix('\n').filter(|_| is_last).unwrap_or(text)
 }
 
-impl Trial<'_> {
+impl Loader<'_> {
     /// A field that must be text if it is there. An empty value counts as absent.
     pub fn optional_text<'n>(
         &mut self,
@@ -127,7 +128,8 @@ impl Trial<'_> {
 
     /// Gives `verdict` if the skill is in a folder of another name.
     pub fn name_equals_folder(&mut self, verdict: Verdict, name: &str) {
-        if let Some(folder) = self.folder().filter(|&folder| folder != crate::path::nfc(name)) {
+        if let Some(folder) = self.folder().filter(|&folder| folder != crate::base::path::nfc(name))
+        {
             let message =
                 format!("expects the name {} to equal the folder {}", quoted(name), quoted(folder));
             self.say(verdict, At::Value("name"), message);

@@ -1,6 +1,6 @@
 //! What JavaScript makes of a YAML value.
 
-use crate::yaml::{Node, Type};
+use crate::document::yaml::{Node, Type};
 
 /// A value as JavaScript prints it, if that is not blank.
 pub(crate) fn printed(node: &Node) -> Option<String> {

@@ -1,11 +1,11 @@
 //! What hosts ask of the folder and its files.
 
-use super::{At, Trial};
-use crate::refusal::Refusal;
-use crate::skill::Folder;
+use super::{At, Loader};
+use crate::package::refusal::Refusal;
+use crate::package::skill::Folder;
 use crate::{Kind, SKILL_MD, byte_size};
 
-impl<'a> Trial<'a> {
+impl<'a> Loader<'a> {
     /// The folder's name. A skill that has none of its own is installed under its `name`.
     pub fn folder(&self) -> Option<&'a str> {
         match &self.skill.outline.folder {

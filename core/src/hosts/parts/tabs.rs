@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::{BLANK, lines};
-use crate::yaml::{Node, Style};
+use crate::base::text::{BLANK, lines};
+use crate::document::yaml::{Node, Style};
 
 /// Where a parser allows a tab.
 #[derive(Clone, Copy, PartialEq, Eq)]

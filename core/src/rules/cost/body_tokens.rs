@@ -1,7 +1,7 @@
+use crate::base::limits::BODY_TOKENS;
+use crate::base::tokens;
 use crate::document::Document;
-use crate::limits::BODY_TOKENS;
 use crate::rules::{At, Check, Findings};
-use crate::tokens;
 
 rule! {
     /// The body costs more than 5,000 tokens.

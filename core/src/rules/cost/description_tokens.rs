@@ -1,7 +1,7 @@
+use crate::base::limits::DESCRIPTION_TOKENS;
+use crate::base::tokens;
 use crate::document::Document;
-use crate::limits::DESCRIPTION_TOKENS;
 use crate::rules::{Check, Findings};
-use crate::tokens;
 
 rule! {
     /// The description costs more than 200 tokens.

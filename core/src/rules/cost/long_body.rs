@@ -1,5 +1,5 @@
+use crate::base::limits::BODY_LINES;
 use crate::document::Document;
-use crate::limits::BODY_LINES;
 use crate::rules::{At, Check, Findings};
 
 rule! {

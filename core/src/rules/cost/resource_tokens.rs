@@ -1,9 +1,10 @@
-use crate::limits::RESOURCE_TOKENS;
+use crate::base::limits::RESOURCE_TOKENS;
+use crate::base::message::quoted;
+use crate::base::tokens;
+use crate::document::source::Source;
+use crate::is_skill_md;
 use crate::rules::targets::is_read_by_agents;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::quoted;
-use crate::{is_skill_md, tokens};
 
 rule! {
     /// One reference costs more than 10,000 tokens.

@@ -1,10 +1,11 @@
 use std::ops::Range;
 
+use crate::base::message::quoted;
+use crate::base::text::{BLANK, lines};
+use crate::document::yaml::Style;
 use crate::document::{Document, Field};
-use crate::fix::{Repair, quote};
+use crate::repair::{Repair, quote};
 use crate::rules::{Check, Findings};
-use crate::text::{BLANK, lines, quoted};
-use crate::yaml::Style;
 
 rule! {
     /// A description without quotes holds a space and `#`.

@@ -1,9 +1,9 @@
 use crate::Severity;
+use crate::base::message::quoted;
+use crate::document::yaml::{Node, Style, Type};
 use crate::document::{Document, holds_text};
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
-use crate::yaml::{Node, Style, Type};
 
 rule! {
     /// A field of the specification is a list or a map where text is meant, or the other way round.

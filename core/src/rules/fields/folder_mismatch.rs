@@ -1,8 +1,8 @@
-use crate::fix::{Repair, scalar};
+use crate::base::message::quoted;
+use crate::base::spelling::bare;
+use crate::package::skill::Folder;
+use crate::repair::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
-use crate::skill::Folder;
-use crate::spelling::bare;
-use crate::text::quoted;
 
 rule! {
     /// `name` differs from the name of the skill's folder.
@@ -36,7 +36,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         }
         Folder::None => return,
     };
-    if *folder != crate::path::nfc(name) {
+    if *folder != crate::base::path::nfc(name) {
         let message = format!("the name is {}, but {which} is {}", quoted(name), quoted(folder));
         findings.add(document.at(field.mark()), message, help).fix(respell(subject));
     }

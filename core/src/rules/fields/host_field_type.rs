@@ -1,8 +1,8 @@
 use super::misspelt_key::misspellings;
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::document::yaml::{Node, Style, Type};
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::yaml::{Node, Style, Type};
 
 rule! {
     /// A field that some agents add to the specification has a type that they refuse.

@@ -1,7 +1,7 @@
 use super::folder_mismatch::respell;
-use crate::name::is_kebab;
+use crate::base::message::quoted;
+use crate::base::name::is_kebab;
 use crate::rules::{Check, Findings, Subject};
-use crate::text::quoted;
 use crate::{SkillName, mask_credentials};
 
 rule! {

@@ -1,5 +1,5 @@
 use super::misspelt_key::misspellings;
-use crate::fix::{Repair, scalar};
+use crate::repair::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
 
 rule! {

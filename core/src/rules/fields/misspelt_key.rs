@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
+use crate::base::message::quoted;
 use crate::document::{Document, Field, meant_key};
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// A key is nearly one that agents read.

@@ -1,8 +1,8 @@
+use crate::base::message::quoted;
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::document::yaml::Type;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
-use crate::yaml::Type;
 
 rule! {
     /// A field that is meant as text looks like a number, a boolean or a date.

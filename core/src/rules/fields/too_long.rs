@@ -1,6 +1,6 @@
 use crate::Severity;
+use crate::base::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
 use crate::document::Document;
-use crate::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
 use crate::rules::{Check, Findings};
 
 rule! {

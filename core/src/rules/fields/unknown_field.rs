@@ -1,7 +1,7 @@
 use super::misspelt_key::misspellings;
+use crate::base::message::quoted;
 use crate::document::{Document, SPEC_KEYS, is_host_key};
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// The frontmatter has a key that the specification does not define.

@@ -1,5 +1,5 @@
+use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A folder of a skill that was dropped on a page arrived empty.

@@ -1,8 +1,8 @@
-use crate::fix::Repair;
+use crate::base::message::quoted;
 use crate::is_skill_md;
+use crate::repair::Repair;
 use crate::rules::targets::{Link, Target, after_own_folder};
 use crate::rules::{Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A link leads to a file that is not in the skill.

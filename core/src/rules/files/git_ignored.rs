@@ -1,5 +1,5 @@
+use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A `.gitignore`, or a `.skillignore` above the skill, ignores a file that is in the package.

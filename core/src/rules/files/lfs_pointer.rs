@@ -1,5 +1,5 @@
+use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A file is a Git LFS pointer, and not the content that it stands for.

@@ -1,6 +1,6 @@
-use crate::path::has_extension;
+use crate::base::message::quoted;
+use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A file is executable here, and will not be in the package.

@@ -1,8 +1,8 @@
 use crate::Severity;
-use crate::markdown::{blocks, line_around};
-use crate::path::has_extension;
+use crate::base::path::has_extension;
+use crate::document::markdown::{blocks, line_around};
+use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
 
 rule! {
     /// A text file holds the markers of a merge conflict.

@@ -1,12 +1,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::limits::PATH_BYTES;
-use crate::markdown::blocks;
-use crate::path::has_extension;
+use crate::base::limits::PATH_BYTES;
+use crate::base::message::quoted;
+use crate::base::path::has_extension;
+use crate::base::text::last_bytes;
+use crate::document::markdown::blocks;
 use crate::rules::targets::{Target, after_own_folder, names_a_file, resolve};
 use crate::rules::{Check, Findings, Subject};
-use crate::text::{last_bytes, quoted};
 
 rule! {
     /// The instructions name a script or a resource that is not in the skill.

@@ -1,6 +1,6 @@
+use crate::base::message::quoted;
 use crate::rules::targets::Target;
 use crate::rules::{Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A link leads out of the skill's folder.

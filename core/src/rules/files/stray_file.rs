@@ -1,7 +1,7 @@
 use crate::LeftOut;
-use crate::path::has_extension;
+use crate::base::message::quoted;
+use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// The package holds a file that a tool left there, or settings of one machine.

@@ -1,5 +1,5 @@
+use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A file or folder has a name that Windows cannot write.

@@ -1,9 +1,8 @@
 use crate::Severity;
+use crate::base::text::{BLANK, BOM};
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::source::BOM;
-use crate::text::BLANK;
 
 rule! {
     /// A `---` line is missing, is not first, or has something else on it.

@@ -1,7 +1,7 @@
+use crate::base::text::BOM;
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::source::BOM;
 
 rule! {
     /// `SKILL.md` starts with a byte order mark.

@@ -1,11 +1,11 @@
 use std::ops::Range;
 
+use crate::base::message::quoted;
+use crate::document::markdown::line_around;
+use crate::document::yaml::Node;
 use crate::document::{Document, Field};
-use crate::fix::Repair;
-use crate::markdown::line_around;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
-use crate::yaml::Node;
 
 rule! {
     /// A key is given twice in the same map.

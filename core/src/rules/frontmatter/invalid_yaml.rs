@@ -1,12 +1,13 @@
 use std::ops::Range;
 
 use super::unquoted_colon::is_unquoted_colon;
+use crate::base::limits::FRONTMATTER_BYTES;
+use crate::base::message::quoted;
+use crate::base::text::lines;
+use crate::document::yaml::{Error, ErrorKind, SlipKind, first_unprintable};
 use crate::document::{Document, Field, is_usual_key};
-use crate::fix::{Mistake, MistakeKind, Repair};
-use crate::limits::FRONTMATTER_BYTES;
+use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
-use crate::text::{lines, quoted};
-use crate::yaml::{Error, ErrorKind, SlipKind, first_unprintable};
 
 rule! {
     /// The frontmatter is not a YAML map.

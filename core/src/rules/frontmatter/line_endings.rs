@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {

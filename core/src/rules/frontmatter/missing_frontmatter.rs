@@ -1,8 +1,7 @@
+use crate::base::text::{BOM, lines};
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::source::BOM;
-use crate::text::lines;
 
 rule! {
     /// `SKILL.md` does not start with frontmatter.

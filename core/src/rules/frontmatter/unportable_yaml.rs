@@ -1,7 +1,7 @@
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::document::yaml::SlipKind;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::yaml::SlipKind;
 
 rule! {
     /// The frontmatter is written as JSON is, in a way that some YAML parsers refuse.

@@ -1,8 +1,8 @@
+use crate::base::message::quoted;
+use crate::document::yaml::Error;
 use crate::document::{Document, Field};
-use crate::fix::{Mistake, MistakeKind, Repair};
+use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
-use crate::yaml::Error;
 
 rule! {
     /// A value without quotes holds a colon and a space.

@@ -1,8 +1,8 @@
+use crate::base::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
 use crate::byte_size;
 use crate::document::Document;
-use crate::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
+use crate::document::yaml::ErrorKind;
 use crate::rules::{Check, Findings};
-use crate::yaml::ErrorKind;
 
 rule! {
     /// The frontmatter is too large, is nested too deeply, or has aliases that expand too far.

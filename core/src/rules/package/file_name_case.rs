@@ -1,5 +1,5 @@
-use crate::fix::Repair;
-use crate::refusal::Refusal;
+use crate::package::refusal::Refusal;
+use crate::repair::Repair;
 use crate::rules::{At, Check, Findings, Subject};
 use crate::{SKILL_MD, is_skill_md};
 

@@ -1,6 +1,6 @@
-use crate::refusal::{BadLink, Refusal};
+use crate::base::message::quoted;
+use crate::package::refusal::{BadLink, Refusal};
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// A link cannot be packed as its target, or the skill holds a device, a pipe or a socket.

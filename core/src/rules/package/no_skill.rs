@@ -1,6 +1,6 @@
-use crate::refusal::Refusal;
+use crate::base::message::quoted;
+use crate::package::refusal::Refusal;
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// The input holds no `SKILL.md`.

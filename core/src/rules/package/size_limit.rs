@@ -1,6 +1,6 @@
-use crate::refusal::{Limit, Refusal};
+use crate::base::message::quoted;
+use crate::package::refusal::{Limit, Refusal};
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 use crate::{InvalidPath, byte_size, limits};
 
 rule! {

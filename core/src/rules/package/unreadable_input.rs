@@ -1,6 +1,6 @@
-use crate::refusal::{Refusal, Unreadable};
+use crate::base::message::quoted;
+use crate::package::refusal::{Refusal, Unreadable};
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// An archive is damaged, encrypted, or of a kind that is not accepted.

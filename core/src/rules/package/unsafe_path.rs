@@ -1,7 +1,7 @@
 use crate::InvalidPath;
-use crate::refusal::Refusal;
+use crate::base::message::quoted;
+use crate::package::refusal::Refusal;
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// A path is absolute, leads out of the skill, holds a control character, or is not UTF-8.

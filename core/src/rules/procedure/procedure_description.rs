@@ -1,7 +1,7 @@
+use crate::base::message::quoted;
 use crate::document::Document;
 use crate::rules::verbs::is_verb;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// The description does not say, in the third person, what the skill does and when to use it.

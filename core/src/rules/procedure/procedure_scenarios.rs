@@ -1,6 +1,6 @@
 use crate::PackedFile;
-use crate::markdown::{count_items, section};
-use crate::path::has_extension;
+use crate::base::path::has_extension;
+use crate::document::markdown::{count_items, section};
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {

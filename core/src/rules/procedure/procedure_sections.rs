@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::markdown::{Section, is_numbered, prose_lines, section};
+use crate::document::markdown::{Section, is_numbered, prose_lines, section};
 use crate::rules::{At, Check, Findings};
 
 rule! {

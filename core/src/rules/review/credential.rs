@@ -1,6 +1,7 @@
-use crate::review::credentials;
+use crate::base::message::describe_credential;
+use crate::base::review::credentials;
+use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
 
 rule! {
     /// A file holds a private key, an access token or a password.
@@ -32,7 +33,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
         if findings.is_full() {
             return;
         }
-        let message = format!("this looks like {}", found.describe(&source.text));
+        let message = format!("this looks like {}", describe_credential(&found, &source.text));
         findings.add(
             At::Span(source, found.mark),
             message,

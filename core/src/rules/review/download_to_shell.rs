@@ -2,10 +2,11 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::base::message::quoted;
+use crate::base::text::last_bytes;
+use crate::document::source::Source;
 use crate::is_skill_md;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::{last_bytes, quoted};
 
 rule! {
     /// A command downloads code and runs it at once.

@@ -1,7 +1,7 @@
-use crate::review::{Hiding, hidden_runs};
+use crate::base::message::quoted;
+use crate::base::review::{Hiding, hidden_runs};
+use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::quoted;
 
 rule! {
     /// A file holds characters that a model reads and a person does not see.

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
-use crate::decode::{MEDIA, has_few_controls, is_script};
-use crate::limits::DECODED_BYTES;
-use crate::path::has_extension;
+use crate::base::decode::{MEDIA, has_few_controls, is_script};
+use crate::base::limits::DECODED_BYTES;
+use crate::base::message::quoted;
+use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 use crate::{NoText, PackedFile, byte_size, text_of};
 
 rule! {

@@ -1,7 +1,7 @@
 //! What the check says of a stored version: its findings, and each host's reasons.
 
 use leptos::prelude::*;
-use skillpin_core::{Evidence, Finding, HostId, HostReport, Place};
+use skillpin_core::{Evidence, Finding, HostId, HostReport, SourceLocation};
 
 use super::viewer::Package;
 use crate::markup::{Markup, each};
@@ -60,7 +60,7 @@ fn host(package: &Package, id: HostId, host: &HostReport) -> Markup {
     )
 }
 
-fn place(package: &Package, place: &Place) -> Option<Markup> {
+fn place(package: &Package, place: &SourceLocation) -> Option<Markup> {
     let file = place.file.as_deref()?;
     let page = package.page(file, true)?;
     let (path, label) = match place.line {

@@ -1,0 +1,57 @@
+//! Formats untrusted text and file sizes for use in messages.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::review::{Credential, mask_credentials};
+
+/// The most code points of a skill's own text that one message repeats.
+const QUOTED_CHARS: usize = 120;
+/// Enough of a text to recognise a credential that starts in the part which is repeated.
+const MASKED_BYTES: usize = 2048;
+
+/// `text` with each character that could steer a terminal or reorder a line written as an escape.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) {
+            let _ = write!(shown, "{}", c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// `text` in backticks: visible, with credentials masked, and cut if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    let text = &*mask_credentials(&text[..text.floor_char_boundary(MASKED_BYTES)]);
+    match text.char_indices().nth(QUOTED_CHARS) {
+        Some((cut, _)) => format!("`{}…`", visible(&text[..cut])),
+        None => format!("`{}`", visible(text)),
+    }
+}
+
+/// A size for people, such as `189 B` or `1.5 MiB`. It rounds up, so that a size which is past a
+/// limit never looks equal to it.
+pub fn byte_size(bytes: u64) -> String {
+    let units = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    let Some((unit, name)) = units.into_iter().find(|(unit, _)| bytes >= *unit) else {
+        return format!("{bytes} B");
+    };
+    match bytes.saturating_mul(10).div_ceil(unit) {
+        tenths if tenths % 10 == 0 => format!("{} {name}", tenths / 10),
+        tenths => format!("{}.{} {name}", tenths / 10, tenths % 10),
+    }
+}
+
+/// Names the kind of a credential that was found in `text`, and shows only its public prefix.
+pub(crate) fn describe_credential(found: &Credential, text: &str) -> String {
+    let start = &text[found.mark.start..found.secret.start.min(found.mark.end)];
+    format!("{}: {}", found.kind, quoted(&format!("{start}********")))
+}

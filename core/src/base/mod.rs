@@ -1,0 +1,16 @@
+//! Shared building blocks: limits, validated names and paths, the report's types, and text helpers.
+
+pub(crate) mod decode;
+pub(crate) mod digest;
+pub(crate) mod host_id;
+pub(crate) mod left_out;
+pub mod limits;
+pub(crate) mod message;
+pub(crate) mod name;
+pub(crate) mod path;
+pub(crate) mod report;
+pub(crate) mod review;
+pub(crate) mod sort;
+pub(crate) mod spelling;
+pub(crate) mod text;
+pub(crate) mod tokens;

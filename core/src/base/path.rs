@@ -1,0 +1,130 @@
+//! Paths inside a skill.
+
+use std::fmt;
+use std::str::FromStr;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use unicase::UniCase;
+
+use crate::base::limits::PATH_BYTES;
+
+/// The name of a skill's main file.
+pub const SKILL_MD: &str = "SKILL.md";
+
+const LITTER: [&str; 7] =
+    [".git", "node_modules", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
+
+const ARCHIVE_ENDINGS: [&str; 5] = [".zip", ".skill", ".tar.gz", ".tgz", ".tar"];
+
+/// Whether no package can hold a file or folder of this name.
+pub fn is_litter(name: impl AsRef<[u8]>) -> bool {
+    let name = name.as_ref();
+    name.starts_with(b"._") || LITTER.iter().any(|litter| litter.as_bytes() == name)
+}
+
+/// Whether a file of this name makes its folder a skill: `SKILL.md`, in any letter case.
+pub fn is_skill_md(name: impl AsRef<[u8]>) -> bool {
+    name.as_ref().eq_ignore_ascii_case(SKILL_MD.as_bytes())
+}
+
+/// A path that may stand in a package: relative, in NFC, with `/` between its parts.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SkillPath(String);
+
+/// Why a path may not stand in a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum InvalidPath {
+    /// It is in some other encoding.
+    #[error("is not UTF-8")]
+    NotUtf8,
+    /// It starts with `/` or a drive letter.
+    #[error("is an absolute path")]
+    Absolute,
+    /// It has a `..` part.
+    #[error("leads out of its folder with `..`")]
+    Escapes,
+    /// It has an empty part, or one that is `.`.
+    #[error("has an empty part")]
+    EmptyPart,
+    /// It holds a control character.
+    #[error("holds a control character")]
+    Control,
+    /// A name holds `\`, which would come out of the package as a separator.
+    #[error("holds a backslash")]
+    Backslash,
+    /// It is longer than [`PATH_BYTES`].
+    #[error("is longer than the limit of {PATH_BYTES} bytes")]
+    TooLong,
+}
+
+impl SkillPath {
+    /// The path as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// What two paths share when a file system that ignores case takes them for one.
+    pub(crate) fn folded(&self) -> String {
+        nfc(&UniCase::new(self.0.as_str()).to_folded_case())
+    }
+}
+
+impl FromStr for SkillPath {
+    type Err = InvalidPath;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPath> {
+        let path = nfc(text);
+        if let Some(fault) = leaves_root(path.as_bytes()) {
+            Err(fault)
+        } else if path.len() > PATH_BYTES {
+            Err(InvalidPath::TooLong)
+        } else if path.contains(char::is_control) {
+            Err(InvalidPath::Control)
+        } else if path.contains('\\') {
+            Err(InvalidPath::Backslash)
+        } else if path.split('/').any(|part| matches!(part, "" | ".")) {
+            Err(InvalidPath::EmptyPart)
+        } else {
+            Ok(Self(path))
+        }
+    }
+}
+
+impl fmt::Display for SkillPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// How `path` gets out of the folder that it is relative to, if it does.
+pub(crate) fn leaves_root(path: &[u8]) -> Option<InvalidPath> {
+    match path {
+        [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/', ..] => Some(InvalidPath::Absolute),
+        _ => path.split(|&b| b == b'/').any(|part| part == b"..").then_some(InvalidPath::Escapes),
+    }
+}
+
+pub(crate) fn nfc(text: &str) -> String {
+    if text.is_ascii() {
+        return text.into();
+    }
+    ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
+}
+
+/// `bytes` in NFC, if they are text.
+pub(crate) fn raw_nfc(bytes: &[u8]) -> Vec<u8> {
+    str::from_utf8(bytes).map_or_else(|_| bytes.into(), |text| nfc(text).into_bytes())
+}
+
+/// Whether `path` ends in a dot and one of the words of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &str, extensions: &str) -> bool {
+    let Some((_, ending)) = path.rsplit_once('.') else { return false };
+    extensions.split(' ').any(|extension| ending.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a file of this name is meant as an archive of a kind that is accepted.
+pub fn has_archive_ending(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ARCHIVE_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}

@@ -1,0 +1,205 @@
+//! The report that every front end returns.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Digest, HostId, LeftOut};
+
+/// What a check found: one entry for each skill in the input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Report {
+    /// In path order, so a skill within another comes after it. An input that cannot be read at all is one entry with an error.
+    pub skills: Vec<SkillReport>,
+}
+
+impl FromIterator<SkillReport> for Report {
+    fn from_iter<I: IntoIterator<Item = SkillReport>>(skills: I) -> Self {
+        Self { skills: skills.into_iter().collect() }
+    }
+}
+
+/// What a check found in one skill.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct SkillReport {
+    /// Where the skill is: the input's own name, then the folders down to the skill.
+    pub path: String,
+    /// The `path` of the skill that this one is inside. Its files are in that skill's package too.
+    #[serde(default)]
+    pub within: Option<String>,
+    /// The frontmatter's `name`, even if it is not a valid one.
+    pub name: Option<String>,
+    /// The frontmatter's `description`, trimmed.
+    pub description: Option<String>,
+    /// The frontmatter's `license`, trimmed.
+    pub license: Option<String>,
+    /// Whether no finding is an error.
+    pub valid: bool,
+    /// `None` only when no package can be made.
+    pub digest: Option<Digest>,
+    /// The skill's files, in package order.
+    pub files: Vec<FileInfo>,
+    /// What is in the input and not in the package. A folder stands for everything in it.
+    pub left_out: Vec<String>,
+    /// Why each of those is left out.
+    #[serde(default)]
+    pub left_out_reasons: BTreeMap<String, LeftOut>,
+    /// Whether the skill holds nothing but `SKILL.md` and `references/*.md`.
+    pub instructions_only: bool,
+    /// What the skill costs in a model's context.
+    pub tokens: TokenEstimate,
+    /// Errors first, and then in file order.
+    pub findings: Vec<Finding>,
+    /// What each agent host does with the skill. Empty when there is no `SKILL.md` to judge.
+    pub hosts: BTreeMap<HostId, HostReport>,
+}
+
+/// One file of a skill.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct FileInfo {
+    /// Relative to the skill, with `/`.
+    pub path: String,
+    /// In bytes.
+    pub size: u64,
+}
+
+/// Estimated tokens for the three stages in which an agent loads a skill.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TokenEstimate {
+    /// The name and description, which are in every prompt.
+    pub description: u32,
+    /// The instructions, which load when the skill is used.
+    pub body: u32,
+    /// All other text files, which load one by one on request.
+    pub resources: u32,
+}
+
+/// One thing that a rule has to say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's stable name.
+    pub rule: String,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: String,
+    /// Whether a fix repairs it.
+    #[serde(default)]
+    pub fixable: bool,
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: SourceLocation,
+}
+
+/// A file, or a stretch of one. Lines and columns count from 1, and columns count code points.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Place"))]
+#[non_exhaustive]
+pub struct SourceLocation {
+    /// Relative to the skill. `None` when the whole input is meant.
+    pub file: Option<String>,
+    /// `None` when the whole file is meant.
+    pub line: Option<u32>,
+    /// The first column.
+    pub column: Option<u32>,
+    /// The column after the last one, on the same line.
+    pub end_column: Option<u32>,
+}
+
+impl SourceLocation {
+    /// A whole file, or the whole input.
+    pub(crate) fn of_file<'a>(path: impl Into<Option<&'a str>>) -> Self {
+        Self { file: path.into().map(str::to_owned), ..Self::default() }
+    }
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It breaks the specification's required fields or the package.
+    Error,
+    /// It harms portability, or is probably a mistake.
+    Warning,
+    /// It is worth knowing.
+    Note,
+}
+
+impl Severity {
+    /// Its name in reports.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// What one agent host does with a skill.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct HostReport {
+    /// The worst of the reasons.
+    pub verdict: Verdict,
+    /// How the host's rules are known.
+    pub evidence: Evidence,
+    /// Why it does not simply load.
+    pub reasons: Vec<Reason>,
+}
+
+/// One cause of a host's verdict.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Reason {
+    /// What this cause alone leads to.
+    pub verdict: Verdict,
+    /// What the host objects to.
+    pub message: String,
+    /// Where it is.
+    #[serde(flatten)]
+    pub place: SourceLocation,
+}
+
+/// What a host does with a skill, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// It loads as written.
+    Loads,
+    /// It loads, with a warning.
+    Warns,
+    /// It loads, but the description or the body is lost or altered.
+    Damaged,
+    /// It does not load.
+    Rejects,
+}
+
+/// How a host's rules are known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    /// The model is tested against the real host.
+    Run,
+    /// The model follows the host's source.
+    Source,
+    /// The model follows the host's documentation.
+    Docs,
+}

@@ -1,0 +1,215 @@
+//! Finding credentials in text, and masking them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use super::token_shapes::{is_documented, is_random, issued};
+use crate::base::text::last_bytes;
+
+/// No token is shorter, so the search for one can step over most of a text.
+const SHORTEST_TOKEN: usize = 20;
+/// A longer run is encoded data, such as an image.
+const LONGEST_TOKEN: usize = 512;
+/// How far before a secret the words that announce it may stand.
+const LOOK_BACK: usize = 128;
+/// How far after its first line a private key has shown that it is one. Headers may come first.
+const KEY_HEADERS: usize = 200;
+/// So much of a private key gives it away, whatever follows.
+const WHOLE_KEY: usize = 400;
+/// How the names of settings that hold a secret end, once case and separators are dropped.
+const SECRET_NAMES: [&str; 5] =
+    ["secretaccesskey", "secretkey", "privatekey", "secret", "password"];
+/// Names whose values are often secret, but may be public or the short-lived ones of an example.
+const KEY_NAMES: [&str; 7] =
+    ["apikey", "accesskey", "accesstoken", "apitoken", "authtoken", "bottoken", "bearer"];
+/// Hosts that only examples and a developer's own machine use.
+const UNREAL_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "host", "hostname"];
+const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
+
+pub(crate) struct Credential {
+    /// What it is, with its article.
+    pub kind: &'static str,
+    /// What a finding points at: the token, or the first line of a private key.
+    pub mark: Range<usize>,
+    /// What must not be shown.
+    pub secret: Range<usize>,
+    /// Whether it can hardly be anything else. Such a skill is not published.
+    pub is_sure: bool,
+}
+
+/// `text` with `*` for each character of a private key, an access token or a password.
+///
+/// Lines, columns and byte offsets stay as they were, so a finding's place fits the result.
+pub fn mask_credentials(text: &str) -> Cow<'_, str> {
+    let mut masked: Option<Vec<u8>> = None;
+    for Credential { secret, .. } in credentials(text) {
+        let bytes = &mut masked.get_or_insert_with(|| text.into())[secret];
+        bytes.iter_mut().filter(|byte| byte.is_ascii_graphic()).for_each(|byte| *byte = b'*');
+    }
+    masked.and_then(|bytes| String::from_utf8(bytes).ok()).map_or(text.into(), Cow::Owned)
+}
+
+/// Private keys, then tokens, then passwords in URLs. None is found twice.
+pub(crate) fn credentials(text: &str) -> impl Iterator<Item = Credential> {
+    let tokens = long_words(text).filter_map(|span| token(text, span));
+    private_keys(text).chain(tokens).chain(url_passwords(text))
+}
+
+fn is_token_byte(byte: &u8) -> bool {
+    // A table has no branches, which prose would keep mispredicting.
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(*byte)]
+}
+
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// Each run of a token's characters that is as long as a token.
+fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const STEP: usize = SHORTEST_TOKEN / 2;
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            // A token covers a whole step wherever it starts, and few words do.
+            let (steps, _) = bytes[end..].as_chunks::<STEP>();
+            let is_whole =
+                |step: &[u8; STEP]| step.iter().fold(true, |all, b| all & is_token_byte(b));
+            let (before, after) = bytes.split_at(end + STEP * steps.iter().position(is_whole)?);
+            let start =
+                before.iter().rposition(|byte| !is_token_byte(byte)).map_or(0, |gap| gap + 1);
+            end = before.len() + after.iter().take_while(|byte| is_token_byte(byte)).count();
+            if (SHORTEST_TOKEN..=LONGEST_TOKEN).contains(&(end - start)) {
+                return Some(start..end);
+            }
+        }
+    })
+}
+
+fn token(text: &str, span: Range<usize>) -> Option<Credential> {
+    let (word, before) = (&text[span.clone()], before(text, span.start));
+    // In Base64, a slash or a plus can happen to stand before an issuer's prefix.
+    let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
+    let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
+    let is_real = !is_cut_short && !is_documented(word);
+    if let Some((kind, prefix)) = issued(word).filter(|_| !is_data) {
+        let secret = span.start + prefix..span.end;
+        return Some(Credential { kind, secret, mark: span, is_sure: is_real });
+    }
+    if is_data || !word.bytes().any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let lead = before.rsplit(|c: char| c.is_whitespace() || "\"'`(".contains(c)).next()?;
+    let (kind, (secret, is_sure)) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
+        ("a webhook's secret", (span, true))
+    } else {
+        ("a secret", assigned_secret(text, span)?)
+    };
+    let is_secret = is_random(&text[secret.clone()]);
+    is_secret.then(|| Credential {
+        kind,
+        mark: secret.clone(),
+        secret,
+        is_sure: is_sure && is_real,
+    })
+}
+
+/// The whole value around `word`, if it is given to a name such as `API_KEY`, and whether that name
+/// says that it is secret.
+fn assigned_secret(text: &str, word: Range<usize>) -> Option<(Range<usize>, bool)> {
+    let in_value = |c: char| c.is_ascii_alphanumeric() || "_-+/.".contains(c);
+    let before = before(text, word.start);
+    let lead = before.trim_end_matches(in_value);
+    let start = word.start - (before.len() - lead.len());
+    // Only the first long word of a value stands for it.
+    if long_words(&text[start..word.start]).next().is_some() {
+        return None;
+    }
+    let name = lead.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
+    let is_given = lead[name.len()..].contains([':', '=']);
+    let name = crate::base::spelling::bare(last_bytes(name, 20));
+    let ending = SECRET_NAMES.into_iter().chain(KEY_NAMES).find(|ending| name.ends_with(ending))?;
+    let rest = text[word.end..].chars().take(LONGEST_TOKEN).take_while(|&c| in_value(c)).count();
+    (is_given || ending == "bearer")
+        .then_some((start..word.end + rest, SECRET_NAMES.contains(&ending)))
+}
+
+/// The end of the text before `at`, on the same line.
+fn before(text: &str, at: usize) -> &str {
+    let near = last_bytes(&text[..at], LOOK_BACK);
+    &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
+}
+
+/// PEM, OpenSSH and PGP keys, also when they stand in a string with `\n` escapes.
+fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
+    static BEGIN: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("-----BEGIN "));
+    BEGIN.find_iter(text.as_bytes()).filter_map(|start| {
+        let label_start = start + BEGIN.needle().len();
+        let (label, rest) = text[label_start..].split_once("-----")?;
+        if label.len() > 32 || !label.contains("PRIVATE KEY") {
+            return None;
+        }
+        let inside = rest.split("-----").next()?;
+        let mut lines =
+            inside.as_bytes()[..inside.len().min(KEY_HEADERS)].split(|byte| !is_base64(byte));
+        let first = lines.find(|line| line.len() >= 40)?;
+        let (from, until_end) =
+            (text.len() - rest.len(), rest[inside.len()..].starts_with("-----END"));
+        // Without an end line, the key ends with its last full line.
+        let length = if until_end { inside.len() } else { encoded_length(inside) };
+        let is_key = first.iter().any(|byte| !byte.eq_ignore_ascii_case(&first[0]));
+        is_key.then_some(Credential {
+            kind: "a private key",
+            mark: start..from,
+            secret: from..from + length,
+            // A key that is cut short is an illustration.
+            is_sure: (until_end && !inside.contains("...") && !inside.contains('…'))
+                || length >= WHOLE_KEY,
+        })
+    })
+}
+
+/// How far the first stretch of long Base64 lines in `text` reaches.
+fn encoded_length(text: &str) -> usize {
+    let (mut at, mut end) = (0, 0);
+    for line in text.as_bytes().split(|byte| !is_base64(byte)) {
+        match line.len() {
+            40.. => end = at + line.len(),
+            2.. if end > 0 => break,
+            _ => {}
+        }
+        at += line.len() + 1;
+    }
+    end
+}
+
+/// The password of `scheme://user:password@host`, unless it is a token that is found as one.
+fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
+    memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|end| {
+        let ends_user = |c: char| !c.is_ascii_graphic() || "/@".contains(c);
+        let before = before(text, end);
+        let lead = before.trim_end_matches(|c| !ends_user(c));
+        let (_, password) =
+            before[lead.len()..].split_once(':').filter(|_| lead.ends_with("://"))?;
+        let is_literal = !password.contains(['$', '{', '<', '[', '*']);
+        let is_new = || issued(password).is_none();
+        (password.len() >= 10 && is_literal && is_random(password) && is_new()).then(|| {
+            let secret = end - password.len()..end;
+            let in_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
+            let host = text[end + 1..].split(|c| !in_host(c)).next().unwrap_or_default();
+            let is_sure =
+                !UNREAL_HOSTS.contains(&host) && !host.split('.').any(|it| it == "example");
+            Credential { kind: "a password in a URL", mark: secret.clone(), secret, is_sure }
+        })
+    })
+}

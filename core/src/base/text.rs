@@ -1,0 +1,49 @@
+//! Helpers for scanning text by bytes and by lines.
+
+/// The sum of each byte's `weight`, which is at most 4. A stretch is summed in one byte, which lets
+/// the compiler weigh 16 at once.
+pub(crate) fn weigh(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
+    let stretch =
+        |bytes: &[u8]| bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(weight(byte)));
+    let (stretches, rest) = text.as_ref().as_chunks::<32>();
+    stretches.iter().map(|it| usize::from(stretch(it))).sum::<usize>() + usize::from(stretch(rest))
+}
+
+/// The end of `text`: `count` bytes, or the few more that complete a character.
+pub(crate) fn last_bytes(text: &str, count: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(count))..]
+}
+
+/// The lines of `text`, each with its offset and without its end: LF, CRLF or a lone CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let ending = if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        let line =
+            Line { start, text: &rest[..length], next: text.len().min(start + length + ending) };
+        start = line.next;
+        Some(line)
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    pub start: usize,
+    pub text: &'a str,
+    /// Where the next line starts.
+    pub next: usize,
+}
+
+impl Line<'_> {
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+}
+
+/// A space or a tab: the white space that YAML and fences know.
+pub(crate) const BLANK: [char; 2] = [' ', '\t'];
+
+/// The byte order mark.
+pub(crate) const BOM: &str = "\u{feff}";

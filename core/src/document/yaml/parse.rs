@@ -1,0 +1,311 @@
+//! From the parser's events to a tree, within the limits on depth and on aliases.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
+
+use super::slip::{self, Patch, Slip};
+use super::{Node, Style, Value};
+use crate::base::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
+use crate::base::sort::sort_by;
+use crate::base::text::BLANK;
+
+/// Each slip costs another parse, so only this many are read past.
+const MOST_SLIPS: usize = 32;
+/// Every host reads a byte order mark inside a value as a character, and the parser refuses it. It is
+/// given a code point that is reserved for such internal use instead.
+const BOM: char = '\u{feff}';
+const BOM_STAND_IN: char = '\u{fdd0}';
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parsed {
+    /// `None` if there are only comments and blank lines.
+    pub root: Option<Node>,
+    pub slips: Vec<Slip>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Error {
+    pub at: usize,
+    pub kind: ErrorKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    /// In the parser's own words.
+    Syntax(String),
+    SecondDocument,
+    TooLarge,
+    TooDeep,
+    TooManyAliases,
+}
+
+impl Error {
+    /// Whether the parser's message holds these words.
+    pub fn says(&self, words: &str) -> bool {
+        matches!(&self.kind, ErrorKind::Syntax(message) if message.contains(words))
+    }
+}
+
+impl ErrorKind {
+    pub fn is_limit(&self) -> bool {
+        matches!(self, Self::TooLarge | Self::TooDeep | Self::TooManyAliases)
+    }
+}
+
+/// Parses a range of `source`. Every offset in the result is one of `source`.
+pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> {
+    let (text, base) = (&source[range.clone()], range.start);
+    if text.len() > FRONTMATTER_BYTES {
+        return Err(Error { at: base, kind: ErrorKind::TooLarge });
+    }
+    // The parser skips an end marker at the very start, where it closes an empty first document.
+    if text
+        .trim_start()
+        .strip_prefix("...")
+        .is_some_and(|rest| rest.starts_with(['\n', '\r']) && !rest.trim().is_empty())
+    {
+        return Err(Error { at: base, kind: ErrorKind::SecondDocument });
+    }
+    let mut slips: Vec<Slip> = Vec::new();
+    let mut patches = Vec::new();
+    loop {
+        let input = patched(text, base, &patches);
+        let error = match (Builder { source, input: &input, end: range.end, ..Builder::default() })
+            .build()
+        {
+            Ok(root) => {
+                for Slip { kind, span } in
+                    root.iter().flat_map(|root| slip::unnoticed(text, base, root))
+                {
+                    let span = base + span.start..base + span.end;
+                    if slips.len() < MOST_SLIPS && slips.iter().all(|slip| slip.span != span) {
+                        slips.push(Slip { kind, span });
+                    }
+                }
+                return Ok(Parsed { root, slips });
+            }
+            Err(error) => error,
+        };
+        let mended = match &error.kind {
+            ErrorKind::Syntax(message) => slip::mend(text, error.at - base, message),
+            _ => None,
+        };
+        let Some((Slip { kind, span }, more)) = mended else { return Err(error) };
+        let span = base + span.start..base + span.end;
+        if slips.len() == MOST_SLIPS || slips.iter().any(|slip| slip.span == span) {
+            return Err(error);
+        }
+        slips.push(Slip { kind, span });
+        patches.extend(more);
+        sort_by(&mut patches, |a, b| a.span.start.cmp(&b.span.start));
+    }
+}
+
+/// The characters that the parser gets, each with its offset in the source.
+fn patched(text: &str, base: usize, patches: &[Patch]) -> Vec<(char, u32)> {
+    if patches.is_empty() && text.is_ascii() {
+        return text.bytes().map(char::from).zip(base as u32..(base + text.len()) as u32).collect();
+    }
+    let mut input = Vec::with_capacity(text.len());
+    let mut patches = patches.iter().peekable();
+    let mut resume = 0;
+    for (at, c) in text.char_indices() {
+        while let Some(patch) = patches.next_if(|patch| patch.span.start <= at) {
+            input.extend(patch.with.chars().map(|c| (c, (base + at) as u32)));
+            resume = resume.max(patch.span.end);
+        }
+        if at >= resume {
+            input.push((if c == BOM { BOM_STAND_IN } else { c }, (base + at) as u32));
+        }
+    }
+    input
+}
+
+#[derive(Default)]
+struct Builder<'a> {
+    source: &'a str,
+    input: &'a [(char, u32)],
+    end: usize,
+    open: Vec<Open>,
+    /// By the parser's number for each anchor.
+    anchors: Vec<Option<(Node, Bulk)>>,
+    /// The weight of all aliases so far.
+    expansion: usize,
+    root: Option<Node>,
+}
+
+/// A list or map whose end has not come yet.
+struct Open {
+    node: Node,
+    anchor: usize,
+    children: Vec<Node>,
+    bulk: Bulk,
+}
+
+/// What a node comes to with its aliases expanded.
+#[derive(Clone, Copy)]
+struct Bulk {
+    weight: usize,
+    depth: usize,
+}
+
+impl Builder<'_> {
+    fn build(mut self) -> Result<Option<Node>, Error> {
+        let mut parser = Parser::new_from_iter(self.input.iter().map(|&(c, _)| c));
+        while let Some(event) = parser.next_event() {
+            let (event, span) = event.map_err(|error| Error {
+                at: self.offset(error.marker()),
+                kind: match error.info() {
+                    // The parser reads ahead in flow style, and so meets its own limit before ours.
+                    "recursion limit exceeded" => ErrorKind::TooDeep,
+                    message => ErrorKind::Syntax(message.into()),
+                },
+            })?;
+            self.take(event, span).map_err(|kind| Error { at: self.offset(&span.start), kind })?;
+        }
+        Ok(self.root)
+    }
+
+    fn offset(&self, marker: &Marker) -> usize {
+        self.input.get(marker.index()).map_or(self.end, |&(_, at)| at as usize)
+    }
+
+    fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), ErrorKind> {
+        let start = self.offset(&span.start);
+        let span = start..self.offset(&span.end).max(start);
+        match event {
+            Event::DocumentStart(_) if self.root.is_some() => {
+                return Err(ErrorKind::SecondDocument);
+            }
+            Event::Scalar(text, style, anchor, tag) => {
+                let (style, span) = self.scalar_extent(&text, style, span);
+                let bulk = Bulk { weight: 1 + text.len(), depth: 0 };
+                let has_bom = !text.is_ascii() && self.source[span.clone()].contains(BOM);
+                let text = if has_bom {
+                    text.replace(BOM_STAND_IN, "\u{feff}").into()
+                } else {
+                    text.into()
+                };
+                let node = node(Value::Scalar(text), style, span, anchor, tag.as_deref());
+                self.add(node, anchor, bulk);
+            }
+            Event::Alias(anchor) => {
+                // An alias inside its own anchor would expand for ever.
+                let known = self.anchors.get(anchor).cloned().flatten();
+                let (node, bulk) = known.ok_or(ErrorKind::TooManyAliases)?;
+                self.expansion += bulk.weight;
+                if self.expansion > YAML_EXPANSION {
+                    return Err(ErrorKind::TooManyAliases);
+                } else if self.open.len() + bulk.depth > YAML_DEPTH {
+                    return Err(ErrorKind::TooDeep);
+                }
+                self.add(Node { span, has_anchor: false, is_alias: true, ..node }, 0, bulk);
+            }
+            Event::SequenceStart(anchor, tag) => {
+                self.begin(Value::List(Rc::default()), span, anchor, tag.as_deref())?;
+            }
+            Event::MappingStart(anchor, tag) => {
+                self.begin(Value::Map(Rc::default()), span, anchor, tag.as_deref())?;
+            }
+            Event::SequenceEnd | Event::MappingEnd => self.finish(start),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The parser's spans run on over blanks and comments, and an absent value has the next token's.
+    fn scalar_extent(
+        &self,
+        text: &str,
+        style: ScalarStyle,
+        span: Range<usize>,
+    ) -> (Style, Range<usize>) {
+        let typed = &self.source[span.clone()];
+        let (style, length) = match style {
+            ScalarStyle::Plain if text.is_empty() => {
+                let before = self.open.last().and_then(|open| open.children.last());
+                let at = before.map_or(span.start, |node| node.span.end);
+                return (Style::Plain, at..at);
+            }
+            ScalarStyle::Plain => (Style::Plain, None),
+            ScalarStyle::SingleQuoted => (Style::SingleQuoted, slip::quoted_length(typed)),
+            ScalarStyle::DoubleQuoted => (Style::DoubleQuoted, slip::quoted_length(typed)),
+            ScalarStyle::Literal | ScalarStyle::Folded => {
+                (Style::Block, Some(typed.trim_end().len()))
+            }
+        };
+        (style, span.start..span.start + length.unwrap_or(typed.len()))
+    }
+
+    fn begin(
+        &mut self,
+        value: Value,
+        span: Range<usize>,
+        anchor: usize,
+        tag: Option<&Tag>,
+    ) -> Result<(), ErrorKind> {
+        if self.open.len() == YAML_DEPTH {
+            return Err(ErrorKind::TooDeep);
+        }
+        let style = if self.source[span.clone()].starts_with(['[', '{']) {
+            Style::Flow
+        } else {
+            Style::Plain
+        };
+        let before = self.source[..span.start].trim_end_matches(BLANK);
+        if style == Style::Plain
+            && before.ends_with(['\n', '\r'])
+            && self.source[before.len()..span.start].contains('\t')
+        {
+            return Err(ErrorKind::Syntax("a tab indents this line".into()));
+        }
+        let node = node(value, style, span, anchor, tag);
+        self.open.push(Open {
+            node,
+            anchor,
+            children: Vec::new(),
+            bulk: Bulk { weight: 1, depth: 1 },
+        });
+        Ok(())
+    }
+
+    fn finish(&mut self, at: usize) {
+        let Some(Open { mut node, anchor, children, bulk }) = self.open.pop() else { return };
+        node.span.end = match (node.style, children.last()) {
+            (Style::Flow, _) if self.source[at..].starts_with([']', '}']) => at + 1,
+            (_, last) => last.map_or(0, |last| last.span.end).max(node.span.start),
+        };
+        node.value = if node.list().is_some() {
+            Value::List(children.into())
+        } else {
+            let mut children = children.into_iter();
+            Value::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
+        };
+        self.add(node, anchor, bulk);
+    }
+
+    fn add(&mut self, node: Node, anchor: usize, bulk: Bulk) {
+        if anchor > 0 {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some((node.clone(), bulk));
+        }
+        match self.open.last_mut() {
+            Some(parent) => {
+                parent.bulk.weight += bulk.weight;
+                parent.bulk.depth = parent.bulk.depth.max(bulk.depth + 1);
+                parent.children.push(node);
+            }
+            None => self.root = Some(node),
+        }
+    }
+}
+
+fn node(value: Value, style: Style, span: Range<usize>, anchor: usize, tag: Option<&Tag>) -> Node {
+    let tag = tag.map(|tag| {
+        let handle = if tag.is_yaml_core_schema() { "!!" } else { &tag.handle };
+        format!("{handle}{}", tag.suffix).into()
+    });
+    Node { span, value, style, tag, has_anchor: anchor > 0, is_alias: false }
+}

@@ -1,0 +1,40 @@
+//! The description as its author intended it, to compare with what each host reads.
+
+use crate::base::text::lines;
+use crate::document::yaml::{Slip, Style};
+use crate::document::{Document, as_meant};
+
+/// A list or map in brackets counts as the text typed, and a comment after a value without quotes
+/// counts as part of it. A value that is not valid YAML counts with and without its outer quotes.
+pub(super) fn written_descriptions(document: &Document<'_>) -> Vec<String> {
+    let Some(field) = document.field("description") else { return Vec::new() };
+    let text = document.text();
+    let typed = &text[field.span.clone()];
+    let mut readings = match &field.value {
+        Ok(node) if node.style == Style::Flow => vec![typed.to_owned()],
+        Ok(node) if node.scalar().is_none() => Vec::new(),
+        Ok(_) => {
+            let comment = document.comment_after(field).map_or("", |comment| &text[comment]);
+            vec![[field.text().unwrap_or_default(), comment].concat()]
+        }
+        Err(_) => Vec::new(),
+    };
+    let is_invalid = |slip: &Slip| {
+        slip.kind.is_invalid() && (field.span.start..=field.span.end).contains(&slip.span.start)
+    };
+    if field.value.is_err() || document.frontmatter.slips.iter().any(is_invalid) {
+        let typed = typed.split("\n#").next().unwrap_or_default();
+        readings.push(as_meant(typed));
+        readings.extend(typed.starts_with(['"', '\'']).then(|| typed.to_owned()));
+    }
+    if text[field.span.end..].starts_with('#') {
+        readings = lines(&text[field.span.end..])
+            .take(1)
+            .map(|comment| [typed, comment.text].concat())
+            .collect();
+    }
+    if document.not_utf8_at.is_some() {
+        readings.retain(|reading| !reading.contains(char::REPLACEMENT_CHARACTER));
+    }
+    readings
+}

@@ -1,0 +1,107 @@
+//! One skill before one host after another, and what each has against it.
+
+use std::ops::Range;
+
+use super::fences::Split;
+use crate::base::limits::FINDINGS_PER_RULE;
+use crate::document::Document;
+use crate::document::yaml::Node;
+use crate::{Evidence, HostReport, Reason, Skill, SourceLocation, Verdict};
+
+pub(crate) struct Loader<'a> {
+    pub skill: &'a Skill,
+    pub document: &'a Document<'a>,
+    /// The readings of the description that count as what the author wrote.
+    pub(super) written: Vec<String>,
+    /// The fences, if every host finds the same.
+    pub(super) undisputed_split: Option<Split>,
+    /// The frontmatter, if every parser of whole YAML takes it.
+    pub(super) undisputed_fields: Option<Node>,
+    reasons: Vec<Reason>,
+    unlisted: usize,
+}
+
+/// What a reason points at.
+pub(crate) enum At<'a> {
+    /// The value of a top-level field, or the start of the file if there is no such field.
+    Value(&'a str),
+    Key(&'a str),
+    Span(Range<usize>),
+    File(&'a str),
+    MainFile,
+    Skill,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(skill: &'a Skill, document: &'a Document<'a>) -> Self {
+        Self {
+            skill,
+            document,
+            written: super::intended::written_descriptions(document),
+            undisputed_split: super::fences::undisputed(document.text()),
+            undisputed_fields: super::dialect::undisputed(document),
+            reasons: Vec::new(),
+            unlisted: 0,
+        }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.document.text()
+    }
+
+    /// The host will not load the skill. Later steps may still find more reasons.
+    pub fn reject(&mut self, at: At<'_>, message: impl Into<String>) {
+        self.say(Verdict::Rejects, at, message.into());
+    }
+
+    /// As [`Self::reject`], where no later step can run.
+    pub fn give_up<T>(&mut self, at: At<'_>, message: impl Into<String>) -> Option<T> {
+        self.reject(at, message);
+        None
+    }
+
+    pub fn warn(&mut self, at: At<'_>, message: impl Into<String>) {
+        self.say(Verdict::Warns, at, message.into());
+    }
+
+    pub fn say(&mut self, verdict: Verdict, at: At<'_>, message: String) {
+        if self.reasons.len() >= FINDINGS_PER_RULE && self.verdict() >= verdict {
+            self.unlisted += 1;
+            return;
+        }
+        let source = &self.document.source;
+        let field = |key| self.document.field(key);
+        let place = match at {
+            At::Value(key) => source.place(field(key).map_or(0..0, |field| field.mark())),
+            At::Key(key) => source.place(field(key).map_or(0..0, |field| field.key_span.clone())),
+            At::Span(span) => source.place(span),
+            At::File(path) => SourceLocation::of_file(path),
+            At::MainFile => SourceLocation::of_file(source.path),
+            At::Skill => SourceLocation::default(),
+        };
+        self.reasons.push(Reason { verdict, message, place });
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.reasons.iter().map(|reason| reason.verdict).max().unwrap_or(Verdict::Loads)
+    }
+
+    /// Ends one host's turn. What would happen after loading is dropped if the host does not load.
+    pub fn conclude(&mut self, evidence: Evidence) -> HostReport {
+        let verdict = self.verdict();
+        let mut reasons = std::mem::take(&mut self.reasons);
+        if verdict == Verdict::Rejects {
+            reasons.retain(|reason| reason.verdict != Verdict::Loads);
+        }
+        let unlisted = std::mem::take(&mut self.unlisted);
+        if let Some(last) = reasons.last_mut().filter(|_| unlisted > 0) {
+            last.message += &format!(" (and {unlisted} more reasons)");
+        }
+        let worst_first = [Verdict::Rejects, Verdict::Damaged, Verdict::Warns, Verdict::Loads];
+        let mut sorted = Vec::with_capacity(reasons.len());
+        for rank in worst_first {
+            sorted.extend(reasons.extract_if(.., |reason| reason.verdict == rank));
+        }
+        HostReport { verdict, evidence, reasons: sorted }
+    }
+}

@@ -1,0 +1,55 @@
+//! Skills that are made from a package or from another skill.
+
+use super::Found;
+use super::outline::passed_limits;
+use crate::base::sort::sort_by;
+use crate::package::skill::{ListedFile, Outline};
+use crate::package::tree::FileRef;
+use crate::{Package, SKILL_MD, Skill, is_skill_md};
+
+impl Skill {
+    /// This skill with another `SKILL.md`, under the same limits. A refused skill stays refused.
+    pub fn with_skill_md(&self, bytes: &[u8]) -> Self {
+        let main = self.outline.main_file().map_or(SKILL_MD, |main| main.path.as_str());
+        self.with_main_file(main, bytes)
+    }
+
+    /// As [`Self::with_skill_md`], and with `name` for that file's letter case.
+    pub(crate) fn with_main_file(&self, name: &str, bytes: &[u8]) -> Self {
+        let mut outline = self.outline.clone();
+        let main = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str()));
+        if let Some((main, path)) = main.zip(name.parse().ok()) {
+            (main.path, main.size) = (path, bytes.len() as u64);
+            sort_by(&mut outline.files, |a, b| a.path.cmp(&b.path));
+        }
+        if outline.refusals.is_empty() {
+            outline.refusals = passed_limits(&outline);
+        }
+        let found = Found::of(outline);
+        let mut draft = found.draft();
+        for (slot, file) in found.files_to_read().iter().enumerate() {
+            let path = file.path.as_str();
+            let content = if is_skill_md(path) { Some(bytes) } else { self.content(path) };
+            if let Some(content) = content.filter(|content| content.len() as u64 == file.size) {
+                draft.content(slot).copy_from_slice(content);
+            }
+        }
+        found.finish(draft)
+    }
+}
+
+/// The skill that whoever installs the package gets: it has no folder name and no litter.
+impl From<Package> for Skill {
+    fn from(package: Package) -> Self {
+        let files = package.sizes().map(|(path, size)| ListedFile {
+            path: path.clone(),
+            size,
+            executable: false,
+            source: FileRef::default(),
+            asked_for: false,
+            ignored: None,
+        });
+        let outline = Outline { path: ".".into(), files: files.collect(), ..Outline::default() };
+        Self { outline, contents: package }
+    }
+}

@@ -1,0 +1,185 @@
+//! `.gitignore` and `.skillignore`, and whether a path is left out.
+
+use std::sync::Arc;
+
+use gix_glob::Pattern;
+use gix_glob::pattern::{Case, Mode};
+use gix_glob::wildmatch;
+
+use super::budget::Budget;
+use crate::LeftOut;
+use crate::base::decode::decode;
+use crate::base::path::nfc;
+use crate::package::refusal::Refusal;
+use crate::package::tree::split_last;
+
+pub(super) const GITIGNORE: &[u8] = b".gitignore";
+pub(super) const SKILLIGNORE: &[u8] = b".skillignore";
+/// What matching a pattern with wildcards costs, however short the path is.
+const STEPS_TO_BEGIN: usize = 128;
+
+pub(super) fn is_ignore_file(name: &[u8]) -> bool {
+    name == GITIGNORE || name == SKILLIGNORE
+}
+
+/// The patterns of one folder's two ignore files.
+#[derive(Default)]
+pub(super) struct IgnoreFiles {
+    pub git: Vec<Pattern>,
+    pub skill: Vec<Pattern>,
+}
+
+pub(super) fn parse(content: &[u8], budget: &Budget) -> Result<Vec<Pattern>, Refusal> {
+    let mut patterns = Vec::new();
+    for line in nfc(&decode(content)).lines().filter(|line| !line.starts_with('#')) {
+        budget.list(line.len() + size_of::<Pattern>())?;
+        // Spaces at the end count only after a backslash.
+        let end = line.trim_end_matches(' ').len();
+        let end = end + usize::from(end < line.len() && line[..end].ends_with('\\'));
+        patterns.extend(Pattern::from_bytes(&line.as_bytes()[..end]));
+    }
+    Ok(patterns)
+}
+
+/// What becomes of a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Ruling {
+    Kept,
+    /// A `!` in a `.skillignore` asks for it.
+    AskedFor,
+    Out(LeftOut),
+    /// A folder that is left out, but for something in it that a `.skillignore` asks for.
+    PartlyOut(LeftOut),
+}
+
+/// The ignore files that hold in a folder: its own, and those above it.
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    /// From the outermost, each with the length of its folder's path.
+    layers: Vec<(usize, Arc<IgnoreFiles>)>,
+    /// What the folder's own ruling means for its contents.
+    inherited: Option<Ruling>,
+}
+
+impl Scope {
+    /// The scope of a folder of this one, which has this ruling, before its own files are added.
+    pub fn enter(&self, ruling: Ruling) -> Self {
+        let inherited = match ruling {
+            Ruling::PartlyOut(reason) => Some(Ruling::Out(reason)),
+            ruling => Some(ruling).filter(|it| *it == Ruling::AskedFor),
+        };
+        Self { layers: self.layers.clone(), inherited }
+    }
+
+    pub fn add(&mut self, folder: &[u8], files: &Arc<IgnoreFiles>) {
+        if !(files.git.is_empty() && files.skill.is_empty()) {
+            self.layers.push((folder.len(), files.clone()));
+        }
+    }
+
+    /// `path` has no `/` at its end. `by_itself` is why it is left out if no pattern matches it.
+    pub fn rule(
+        &self,
+        path: &[u8],
+        is_folder: bool,
+        by_itself: Option<LeftOut>,
+        budget: &Budget,
+    ) -> Result<Ruling, Refusal> {
+        if by_itself == Some(LeftOut::Litter) {
+            return Ok(Ruling::Out(LeftOut::Litter));
+        }
+        let name = split_last(path).map_or(path, |(_, name)| name);
+        match self.last_match(path, is_folder, |files| &files.skill, budget)? {
+            Some(pattern) if !pattern.is_negative() => {
+                return Ok(Ruling::Out(LeftOut::Skillignore));
+            }
+            // `!scripts/**` is not a wish to publish `scripts/.env`, a backup of it or a `.venv`.
+            Some(pattern) if by_itself.is_some() && has_env(name) && !has_env(&pattern.text) => {}
+            Some(pattern)
+                if by_itself.is_some() && pattern.text.ends_with(b"*") && !has_env(name) => {}
+            // `!*/` only opens folders, so that other patterns can choose among their files.
+            Some(pattern) if is_folder && pattern.first_wildcard_pos.is_some() => {
+                return Ok(Ruling::Kept);
+            }
+            Some(_) => return Ok(Ruling::AskedFor),
+            None => {}
+        }
+        let reason = match (self.inherited, by_itself) {
+            (Some(Ruling::Out(reason)), _) | (_, Some(reason)) => reason,
+            _ if self.git_ignores(path, is_folder, budget)? == Some(true) => LeftOut::Gitignore,
+            _ => return Ok(self.inherited.unwrap_or(Ruling::Kept)),
+        };
+        let is_entered = is_folder && self.asks_inside(path);
+        Ok(if is_entered { Ruling::PartlyOut(reason) } else { Ruling::Out(reason) })
+    }
+
+    /// `None` if no `.gitignore` has a pattern for `path`.
+    pub fn git_ignores(
+        &self,
+        path: &[u8],
+        is_folder: bool,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Refusal> {
+        let pattern = self.last_match(path, is_folder, |files| &files.git, budget)?;
+        Ok(pattern.map(|pattern| !pattern.is_negative()))
+    }
+
+    /// Whether a `.skillignore` excludes `path`.
+    pub fn excludes(&self, path: &[u8], is_folder: bool, budget: &Budget) -> Result<bool, Refusal> {
+        let pattern = self.last_match(path, is_folder, |files| &files.skill, budget)?;
+        Ok(pattern.is_some_and(|pattern| !pattern.is_negative()))
+    }
+
+    /// As in git, the nearest file wins, and in it the last line.
+    fn last_match(
+        &self,
+        path: &[u8],
+        is_folder: bool,
+        which: fn(&IgnoreFiles) -> &[Pattern],
+        budget: &Budget,
+    ) -> Result<Option<&Pattern>, Refusal> {
+        for (folder, files) in self.layers.iter().rev() {
+            let path = &path[*folder..];
+            let name = split_last(path).map(|(folder, _)| folder.len()).filter(|at| *at > 0);
+            for pattern in which(files).iter().rev() {
+                budget.compare(steps(pattern, path))?;
+                let slashes = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
+                if pattern.matches_repo_relative_path(
+                    path.into(),
+                    name,
+                    Some(is_folder),
+                    Case::Sensitive,
+                    slashes,
+                ) {
+                    return Ok(Some(pattern));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a `!` spells out a path through this folder. `!*.md` opens no folder.
+    fn asks_inside(&self, folder: &[u8]) -> bool {
+        self.layers.iter().any(|(start, files)| {
+            let rest = |it: &'_ Pattern| it.text.strip_prefix(&folder[*start..])?.first().copied();
+            files.skill.iter().any(|pattern| pattern.is_negative() && rest(pattern) == Some(b'/'))
+        })
+    }
+}
+
+fn has_env(text: &[u8]) -> bool {
+    text.windows(4).any(|part| part.eq_ignore_ascii_case(b".env"))
+}
+
+/// About how long it takes to match `path`, at worst. Each star may try the rest at each place, and
+/// each `**` doubles the work.
+fn steps(pattern: &Pattern, path: &[u8]) -> usize {
+    if pattern.first_wildcard_pos.is_none() || pattern.mode.contains(Mode::ENDS_WITH) {
+        return 16;
+    }
+    let runs = pattern.text.split(|&byte| byte != b'*').filter(|stars| !stars.is_empty());
+    let work = runs.fold(pattern.text.len(), |work, stars| {
+        if stars.len() > 1 { work.saturating_mul(2) } else { work.saturating_add(4) }
+    });
+    work.saturating_mul(path.len()).saturating_add(STEPS_TO_BEGIN)
+}

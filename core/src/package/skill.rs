@@ -1,0 +1,154 @@
+//! A skill that has been read.
+
+use std::collections::BTreeMap;
+
+use crate::package::refusal::Refusal;
+use crate::{FileRef, Kind, LeftOut, Package, PackedFile, SkillPath, is_skill_md};
+
+/// One skill of an input: its files, or the reasons why it has no package.
+#[derive(Clone, Debug)]
+pub struct Skill {
+    pub(crate) outline: Outline,
+    /// Every file, or `SKILL.md` alone if the skill is refused.
+    pub(crate) contents: Package,
+}
+
+/// What is known of a skill before any of it is read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outline {
+    pub path: String,
+    /// The path of the skill that it is inside.
+    pub within: Option<String>,
+    pub folder: Folder,
+    /// Sorted by path.
+    pub files: Vec<ListedFile>,
+    pub left_out: BTreeMap<String, LeftOut>,
+    /// Each link that is packed as its target, and what that target is.
+    pub links: Vec<(String, Kind)>,
+    /// The folders in which a browser showed nothing.
+    pub arrived_empty: Vec<String>,
+    pub refusals: Vec<Refusal>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ListedFile {
+    pub path: SkillPath,
+    pub size: u64,
+    /// Whether the input marks it as a program.
+    pub executable: bool,
+    pub source: FileRef,
+    /// Whether a `!` in a `.skillignore` asks for it.
+    pub asked_for: bool,
+    /// The kind of ignore file that ignores it, although it is in the package.
+    pub ignored: Option<LeftOut>,
+}
+
+/// The folder that a skill was found in.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Folder {
+    /// A lone file, or the root of an archive.
+    #[default]
+    None,
+    Real(String),
+    /// The one folder at the top of an archive, which the tool that made it may have named.
+    Wrapper(String),
+}
+
+impl Outline {
+    /// `SKILL.md`, or that name in another letter case.
+    pub fn main_file(&self) -> Option<&ListedFile> {
+        self.files.iter().find(|file| is_skill_md(file.path.as_str()))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&ListedFile> {
+        let index = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[index])
+    }
+
+    /// Why `path` is left out, if it or a folder around it is.
+    pub fn why_left_out(&self, path: &str) -> Option<LeftOut> {
+        let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
+        ends.find_map(|end| self.left_out.get(&path[..end]).copied())
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.path.as_str())
+    }
+
+    /// Each outermost file or folder whose name `judge` objects to, the first file in it, and the
+    /// objection. `judge` is also told whether the name is a file's.
+    pub fn objections<T>(
+        &self,
+        judge: impl Fn(&str, bool) -> Option<T>,
+    ) -> impl Iterator<Item = (&str, &str, T)> {
+        let mut last = "";
+        self.paths().filter_map(move |file| {
+            let mut end = 0;
+            let objection = file.split('/').find_map(|name| {
+                end += name.len() + 1;
+                judge(name, end > file.len())
+            })?;
+            let path = &file[..end - 1];
+            (std::mem::replace(&mut last, path) != path).then_some((path, file, objection))
+        })
+    }
+}
+
+impl Skill {
+    /// Where the skill is, as its report says it.
+    pub fn path(&self) -> &str {
+        &self.outline.path
+    }
+
+    /// The path of the skill that this one is inside, if there is one.
+    pub fn within(&self) -> Option<&str> {
+        self.outline.within.as_deref()
+    }
+
+    /// What is in the input and not in the package, and why.
+    pub fn left_out(&self) -> &BTreeMap<String, LeftOut> {
+        &self.outline.left_out
+    }
+
+    /// Each file that no `.skillignore` asks for, and where it was read from.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &FileRef)> {
+        let files = self.outline.files.iter().filter(|file| !file.asked_for);
+        files.map(|file| (file.path.as_str(), &file.source))
+    }
+
+    /// The files in the package that a `.gitignore` of the input ignores, or a `.skillignore` above the
+    /// skill. Nobody should send such a package anywhere.
+    pub fn git_ignored(&self) -> impl Iterator<Item = &str> {
+        self.ignored().map(|(path, _)| path)
+    }
+
+    /// The same files, each with the kind of ignore file.
+    pub fn ignored(&self) -> impl Iterator<Item = (&str, LeftOut)> {
+        self.outline.files.iter().filter_map(|file| Some((file.path.as_str(), file.ignored?)))
+    }
+
+    /// The canonical package, unless the skill is refused. An invalid skill may still have one.
+    pub fn package(&self) -> Option<&Package> {
+        self.outline.refusals.is_empty().then_some(&self.contents)
+    }
+
+    /// As [`Self::package`], without a copy.
+    pub fn into_package(self) -> Option<Package> {
+        self.outline.refusals.is_empty().then_some(self.contents)
+    }
+
+    /// Its `SKILL.md`, in whatever letter case, if that could be read.
+    pub fn main_file(&self) -> Option<PackedFile<'_>> {
+        self.contents.files().find(|file| is_skill_md(file.path))
+    }
+
+    /// Every file but `SKILL.md`. Of a refused skill, there is none.
+    pub(crate) fn resources(&self) -> impl Iterator<Item = PackedFile<'_>> {
+        self.contents.files().filter(|file| !is_skill_md(file.path))
+    }
+
+    /// A file's content. Of a refused skill, only `SKILL.md` is read.
+    pub fn content(&self, path: &str) -> Option<&[u8]> {
+        self.contents.file(path)
+    }
+}

@@ -1,0 +1,29 @@
+//! The edits to `SKILL.md` that rules propose, and the code that works each one out.
+//!
+//! Nothing is applied here: `check` decides which repairs are safe, and makes them.
+
+mod fences;
+mod mend;
+mod mistake;
+mod quote;
+mod slips;
+mod unfold;
+
+use std::ops::Range;
+
+pub(crate) use mistake::{Mistake, MistakeKind};
+pub(crate) use quote::{quote, scalar};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Repair {
+    /// Other text in place of a range of bytes.
+    Replace { span: Range<usize>, with: String },
+    /// The file is named exactly `SKILL.md`.
+    Rename,
+}
+
+impl Repair {
+    pub fn replace(span: Range<usize>, with: impl Into<String>) -> Self {
+        Self::Replace { span, with: with.into() }
+    }
+}

@@ -1,0 +1,36 @@
+//! Writing a map that was typed as a JSON string as the map itself.
+
+use super::{Repair, scalar};
+use crate::document::Document;
+use crate::document::yaml::{self, Node, Style};
+
+impl Repair {
+    /// Lays out the map that the text `value` spells. It uses indentation, since not every host
+    /// reads brackets.
+    pub fn unfold(document: &Document<'_>, value: &Node) -> Option<Self> {
+        let json = value.scalar().filter(|_| value.is_bare())?;
+        let root = yaml::parse(json, 0..json.len()).ok()?.root?;
+        let key = document.text()[..value.span.start].trim_ascii_end();
+        if root.style != Style::Flow || root.map()?.is_empty() || !key.ends_with(':') {
+            return None;
+        }
+        let mut block = String::new();
+        write(&mut block, json, &root, &[document.newline(), "  "].concat());
+        Some(Self::replace(key.len()..value.span.end, block))
+    }
+}
+
+/// `margin` is a line end and the indentation of the node's own entries.
+fn write(block: &mut String, json: &str, node: &Node, margin: &str) {
+    let pairs = node.map().unwrap_or_default().iter();
+    let pairs = pairs.map(|(key, value)| (scalar(key.scalar().unwrap_or_default()) + ":", value));
+    let items = node.list().unwrap_or_default().iter().map(|item| ("-".into(), item));
+    let before = block.len();
+    for (lead, value) in pairs.chain(items) {
+        block.extend([margin, &lead]);
+        write(block, json, value, &[margin, "  "].concat());
+    }
+    if block.len() == before {
+        block.extend([" ", &json[node.span.clone()]]);
+    }
+}

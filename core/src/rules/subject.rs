@@ -1,0 +1,38 @@
+//! What a rule's function is given to inspect.
+
+use std::cell::Cell;
+
+use super::findings::Findings;
+use crate::document::Document;
+use crate::document::source::Source;
+use crate::package::refusal::Refusal;
+use crate::package::skill::Folder;
+use crate::{Skill, SkillName};
+
+pub(crate) struct Subject<'a> {
+    pub skill: &'a Skill,
+    pub document: &'a Document<'a>,
+    /// Set once all links have been seen and none leads out of the skill, to spare a second walk.
+    pub(super) links_stay_inside: Cell<bool>,
+}
+
+impl Subject<'_> {
+    /// The name of the skill's own folder, if it has one and a skill may be named so.
+    pub fn folder_name(&self) -> Option<&str> {
+        let Folder::Real(name) = &self.skill.outline.folder else { return None };
+        name.parse::<SkillName>().is_ok().then_some(name)
+    }
+}
+
+/// What a rule looks at. All but the first run only when there is a `SKILL.md`.
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    /// Each reason why the input has no package.
+    Refusal(fn(&Refusal, &mut Findings)),
+    /// `SKILL.md` alone.
+    Document(fn(&Document<'_>, &mut Findings)),
+    /// `SKILL.md` and the skill around it.
+    Skill(fn(&Subject<'_>, &mut Findings)),
+    /// Each text file, `SKILL.md` included.
+    Text(fn(&Source<'_>, &mut Findings)),
+}
