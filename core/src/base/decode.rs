@@ -23,7 +23,7 @@ const BYTES_PER_CONTROL: usize = 64;
 /// A short file may have this many, if that is at most one byte in 16.
 const STRAY_CONTROLS: usize = 8;
 /// Every media format but PDF has a byte that is not text among its first so many.
-const MARK_BYTES: usize = 20;
+const MAGIC_BYTES: usize = 20;
 
 /// Why a file has no text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub fn text_of<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NoText> 
 pub fn is_text(path: &str, bytes: &[u8]) -> bool {
     let is_media = || {
         let has_mark =
-            bytes.starts_with(b"%PDF") || bytes.iter().take(MARK_BYTES).any(|it| !is_plain(it));
+            bytes.starts_with(b"%PDF") || bytes.iter().take(MAGIC_BYTES).any(|it| !is_plain(it));
         has_extension(path, MEDIA) && has_mark && simdutf8::basic::from_utf8(bytes).is_err()
     };
     is_named_as_text(path)
@@ -115,7 +115,7 @@ pub(crate) fn has_few_controls(bytes: &[u8]) -> bool {
     let is_control = |byte: u8| byte < 0x20 && !matches!(byte, b'\t'..=b'\r' | 0x1b);
     let mut room = (bytes.len() / BYTES_PER_CONTROL).max(STRAY_CONTROLS.min(bytes.len() / 16));
     bytes.chunks(4096).all(|piece| {
-        let controls = crate::base::text::weigh(piece, |byte| is_control(byte).into());
+        let controls = crate::base::text::sum_bytes(piece, |byte| is_control(byte).into());
         room.checked_sub(controls).map(|left| room = left).is_some()
     })
 }

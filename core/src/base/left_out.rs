@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::path::{has_extension, is_litter};
 
 /// The file that every Python virtual environment has at its top.
-pub(crate) const VENV_MARK: &[u8] = b"pyvenv.cfg";
+pub(crate) const VENV_CONFIG: &[u8] = b"pyvenv.cfg";
 const ENV_TEMPLATES: [&str; 3] = [".env.example", ".env.sample", ".env.template"];
 
 /// Why a file or a folder is left out of the package.

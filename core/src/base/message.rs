@@ -12,14 +12,14 @@ const MASKED_BYTES: usize = 2048;
 
 /// `text` with each character that could steer a terminal or reorder a line written as an escape.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let steers =
+    let needs_escape =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(steers) {
+    if !text.contains(needs_escape) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if steers(c) {
+        if needs_escape(c) {
             let _ = write!(shown, "{}", c.escape_default());
         } else {
             shown.push(c);

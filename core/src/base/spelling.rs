@@ -1,11 +1,11 @@
 //! How near two spellings are.
 
 /// `text` in lower case, without what is neither a letter nor a digit.
-pub(crate) fn bare(text: &str) -> String {
-    bare_chars(text).collect()
+pub(crate) fn normalized(text: &str) -> String {
+    normalized_chars(text).collect()
 }
 
-pub(crate) fn bare_chars(text: &str) -> impl Iterator<Item = char> {
+pub(crate) fn normalized_chars(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
 }
 

@@ -2,11 +2,11 @@
 
 /// The sum of each byte's `weight`, which is at most 4. A stretch is summed in one byte, which lets
 /// the compiler weigh 16 at once.
-pub(crate) fn weigh(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
-    let stretch =
+pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
+    let sum_chunk =
         |bytes: &[u8]| bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(weight(byte)));
-    let (stretches, rest) = text.as_ref().as_chunks::<32>();
-    stretches.iter().map(|it| usize::from(stretch(it))).sum::<usize>() + usize::from(stretch(rest))
+    let (chunks, rest) = text.as_ref().as_chunks::<32>();
+    chunks.iter().map(|it| usize::from(sum_chunk(it))).sum::<usize>() + usize::from(sum_chunk(rest))
 }
 
 /// The end of `text`: `count` bytes, or the few more that complete a character.

@@ -39,7 +39,7 @@ pub(super) fn accept<'p>(
         let after = hosts::judge(skill, &Document::read(document.source.path, candidate));
         after.values().zip(verdicts.values()).all(|(after, before)| after.verdict <= before.verdict)
     };
-    let edits = separate_edits(document, proposals);
+    let edits = non_overlapping_edits(document, proposals);
     let (mut taken, mut repaired) = (Vec::new(), None);
     let mut waiting = vec![&edits[..]];
     let size = document.fences.as_ref().map_or(0, |fences| fences.inside.len());
@@ -65,7 +65,7 @@ pub(super) fn accept<'p>(
 }
 
 /// The edits in file order. One that overlaps an earlier one waits for the next round.
-fn separate_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec<Edit<'p>> {
+fn non_overlapping_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec<Edit<'p>> {
     // Past a byte that is not UTF-8, offsets in the text are no longer those of the file.
     let readable = document.not_utf8_at.unwrap_or(usize::MAX);
     let mut edits: Vec<_> = proposals

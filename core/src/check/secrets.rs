@@ -27,7 +27,7 @@ impl Skill {
     pub fn secrets(&self) -> Vec<Secret> {
         let mut secrets = Vec::new();
         for source in self.contents.files().filter_map(Source::of_file) {
-            let sure = credentials(&source.text).filter(|found| found.is_sure);
+            let sure = credentials(&source.text).filter(|found| found.is_certain);
             for found in sure.take(FINDINGS_PER_RULE - secrets.len()) {
                 let what = describe_credential(&found, &source.text);
                 secrets.push(Secret { place: source.place(found.mark), what });

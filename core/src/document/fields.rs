@@ -76,7 +76,7 @@ impl Serialize for Fields<'_> {
         for field in &self.0.frontmatter.fields {
             match &field.value {
                 Ok(node) => map.serialize_entry(&field.key, node)?,
-                Err(broken) => map.serialize_entry(&field.key, &broken.meant)?,
+                Err(broken) => map.serialize_entry(&field.key, &broken.intended)?,
             }
         }
         map.end()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::text::{BLANK, lines};
-use crate::document::yaml::{self, Error, Node, Parsed, Slip, Type};
+use crate::document::yaml::{self, Deviation, Error, Node, Parsed, Type};
 
 pub(crate) struct Frontmatter {
     /// All of it, parsed at once.
@@ -12,7 +12,7 @@ pub(crate) struct Frontmatter {
     pub fields: Vec<Field>,
     /// Errors that belong to no field.
     pub errors: Vec<Error>,
-    pub slips: Vec<Slip>,
+    pub deviations: Vec<Deviation>,
 }
 
 pub(crate) struct Field {
@@ -27,7 +27,7 @@ pub(crate) struct Field {
 pub(crate) struct Broken {
     pub error: Error,
     /// Its lines joined by spaces, less a block indicator or one pair of outer quotes.
-    pub meant: String,
+    pub intended: String,
 }
 
 impl Default for Frontmatter {
@@ -36,7 +36,7 @@ impl Default for Frontmatter {
             yaml: Ok(Parsed::default()),
             fields: Vec::new(),
             errors: Vec::new(),
-            slips: Vec::new(),
+            deviations: Vec::new(),
         }
     }
 }
@@ -80,7 +80,7 @@ impl Frontmatter {
     }
 
     fn take(&mut self, parsed: &Parsed) {
-        self.slips.extend_from_slice(&parsed.slips);
+        self.deviations.extend_from_slice(&parsed.deviations);
         let pairs = parsed.root.as_ref().and_then(Node::map).unwrap_or_default();
         self.fields.extend(pairs.iter().map(|(key, value)| Field {
             key: key.scalar().unwrap_or_default().into(),
@@ -121,7 +121,7 @@ impl Frontmatter {
             key: key.into(),
             key_span: entry.start..entry.start + key.len(),
             span: start..start + typed.len(),
-            value: Err(Broken { error, meant: as_meant(typed) }),
+            value: Err(Broken { error, intended: intended_text(typed) }),
         });
     }
 }
@@ -135,7 +135,7 @@ impl Field {
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Ok(node) => node.scalar().filter(|_| node.type_of() != Type::Null),
-            Err(broken) => Some(&broken.meant),
+            Err(broken) => Some(&broken.intended),
         }
     }
 
@@ -172,7 +172,7 @@ fn without_last_comments(text: &str) -> &str {
 }
 
 /// The text of a value that is not valid YAML.
-pub(crate) fn as_meant(typed: &str) -> String {
+pub(crate) fn intended_text(typed: &str) -> String {
     let mut lines =
         lines(typed).map(|line| line.text.trim()).filter(|line| !line.is_empty()).peekable();
     lines.next_if(|line| matches!(*line, "|" | "|-" | "|+" | ">" | ">-" | ">+"));

@@ -1,6 +1,6 @@
 //! The keys that mean something to some agent, and misspellings of them.
 
-use crate::base::spelling::{bare, distance};
+use crate::base::spelling::{distance, normalized};
 
 /// The keys that the specification defines.
 pub(crate) const SPEC_KEYS: [&str; 6] =
@@ -48,15 +48,15 @@ pub(crate) fn holds_text(key: &str) -> bool {
 }
 
 /// The known key that `key` is a misspelling of.
-pub(crate) fn meant_key(key: &str) -> Option<&'static str> {
+pub(crate) fn intended_key(key: &str) -> Option<&'static str> {
     if is_usual_key(key) || key.len() > 32 {
         return None;
     }
-    let typed = bare(key);
-    let is_meant = |known: &&str| {
-        let spelt = bare(known);
+    let typed = normalized(key);
+    let is_intended = |known: &&str| {
+        let spelt = normalized(known);
         // A short word is one slip from many others: `mode`, `path`, `game`.
-        let slips = match spelt.len() {
+        let most_edits = match spelt.len() {
             _ if *known == "license" => 1,
             ..=7 => 0,
             8..=10 => 1,
@@ -65,9 +65,11 @@ pub(crate) fn meant_key(key: &str) -> Option<&'static str> {
         // `description_zh` is a key of its own, and so is a singular such as `trigger`.
         let is_other = (typed.len() > spelt.len() + 1 && typed.starts_with(&spelt))
             || (is_host_key(known) && !known.contains(['-', '_']) && typed != spelt);
-        !is_other && distance(&typed, &spelt, slips).is_some()
+        !is_other && distance(&typed, &spelt, most_edits).is_some()
     };
     let short_forms = [("nmae", "name"), ("naem", "name"), ("desc", "description")];
     let short = short_forms.into_iter().find(|(short, _)| *short == typed);
-    short.map(|(_, known)| known).or_else(|| SPEC_KEYS.into_iter().chain(HOST_KEYS).find(is_meant))
+    short
+        .map(|(_, known)| known)
+        .or_else(|| SPEC_KEYS.into_iter().chain(HOST_KEYS).find(is_intended))
 }

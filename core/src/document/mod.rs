@@ -16,8 +16,8 @@ use std::ops::Range;
 
 pub(crate) use fences::Fences;
 pub use fields::Fields;
-pub(crate) use frontmatter::{Field, Frontmatter, as_meant, key_of};
-pub(crate) use keys::{SPEC_KEYS, holds_text, is_host_key, is_usual_key, meant_key};
+pub(crate) use frontmatter::{Field, Frontmatter, intended_text, key_of};
+pub(crate) use keys::{SPEC_KEYS, holds_text, intended_key, is_host_key, is_usual_key};
 use source::Source;
 use yaml::Style;
 

@@ -50,7 +50,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
             "may take `<` or `>` for an XML tag; its packager refuses both",
         );
     }
-    loader.holds_description(description, "it finds the fences elsewhere");
+    loader.compare_description(description, "it finds the fences elsewhere");
     Some(())
 }
 

@@ -6,14 +6,18 @@ use std::ops::Range;
 use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, printed};
 use crate::Evidence;
-use crate::base::text::{BLANK, lines, weigh};
-use crate::document::yaml::{Node, SlipKind, Style};
+use crate::base::text::{BLANK, lines, sum_bytes};
+use crate::document::yaml::{DeviationKind, Node, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { skips_bom: true, open: Fence::Padded, ..Syntax::STRICT };
 const BUN_YAML: Dialect = Dialect {
-    slips: &[SlipKind::OutdentedBracket, SlipKind::OutdentedBrackets, SlipKind::SurrogatePair],
+    deviations: &[
+        DeviationKind::OutdentedBracket,
+        DeviationKind::OutdentedBrackets,
+        DeviationKind::SurrogatePair,
+    ],
     repeated_keys: true,
     ..Dialect::NPM_YAML
 };
@@ -37,20 +41,20 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
             Err(Fault { at: span.start, cause: cause.into() })
         }
     };
-    let stand_in = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
+    let fallback = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
     let cut = front.as_ref().and_then(|front| loader.cut_short(front.end));
     match (fields.map(|fields| fields.get("description").and_then(printed)), cut) {
         (Ok(Some(description)), None) => {
-            loader.holds_description(
+            loader.compare_description(
                 &without_invisibles(&description),
                 "it rewrites numbers, invisible characters and values that it repairs",
             );
         }
         (Ok(Some(description)), Some(cut)) => {
-            loader.holds_description(&without_invisibles(&description), &cut.cause)
+            loader.compare_description(&without_invisibles(&description), &cut.cause)
         }
-        (Ok(None), None) => loader.holds_description(stand_in(), "it is not text"),
-        (_, Some(fault)) | (Err(fault), None) if !loader.is_as_written(stand_in()) => {
+        (Ok(None), None) => loader.compare_description(fallback(), "it is not text"),
+        (_, Some(fault)) | (Err(fault), None) if !loader.is_as_written(fallback()) => {
             loader.drops_fields(&fault)
         }
         _ => {}
@@ -70,7 +74,7 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
 /// then tries with LF, unless quotes could change what a value means.
 fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
     loader.parse(BUN_YAML, front.clone()).or_else(|fault| {
-        let Some(text) = loader.repairable(front) else { return Err(fault) };
+        let Some(text) = loader.text_to_repair(front) else { return Err(fault) };
         let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
         let with_lf = || {
             let text = text.replace("\r\n", "\n");
@@ -140,7 +144,7 @@ fn may_be_yaml(value: &str) -> bool {
 
 /// Control, format and private-use characters become spaces, but not those that an emoji or a script needs.
 fn without_invisibles(text: &str) -> String {
-    if weigh(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
+    if sum_bytes(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
         return text.into();
     }
     let mut previous = ' ';

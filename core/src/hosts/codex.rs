@@ -22,7 +22,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     let front = loader.split(FENCES)?.front;
     let fields = loader.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
         let again = |text| SERDE_YAML.parse(&repaired(text)).and_then(typed).ok();
-        loader.repairable(front).and_then(again).ok_or(fault)
+        loader.text_to_repair(front).and_then(again).ok_or(fault)
     });
     let fields = fields.map_or_else(|fault| loader.cannot_parse(&fault), Some)?;
 
@@ -34,12 +34,16 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         loader.limit(Verdict::Rejects, "name", &name, NAME_CHARS, Unit::CodePoints);
     }
     let description = loader.required_text(&fields, "description", Schema::TextOrNull)?;
-    loader.holds_description(
+    loader.compare_description(
         description,
         "it takes an indented `---` for the closing fence, or repairs the value wrongly",
     );
     for path in loader.skill.outline.paths().filter(|path| path.ends_with("/SKILL.md")) {
-        loader.say(Verdict::Loads, At::File(path), "loads this file as another skill".into());
+        loader.add_reason(
+            Verdict::Loads,
+            At::File(path),
+            "loads this file as another skill".into(),
+        );
     }
     Some(())
 }

@@ -21,7 +21,8 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     if !matches!(fields.type_of(), Type::Map | Type::Null) {
         return loader.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
     }
-    if let Some(number) = fields.descendants().find(|node| is_too_large(node) || node.belies_tag())
+    if let Some(number) =
+        fields.descendants().find(|node| is_too_large(node) || node.contradicts_tag())
     {
         loader.reject(At::Span(number.span.clone()), "cannot read this as a number of 64 bits");
     }
@@ -59,7 +60,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         description.map_or("", |node| without_last_newline(node, &loader.text()[..front.end]));
     loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
     if loader.verdict() != Rejects {
-        loader.holds_description(description, "it finds the fences elsewhere");
+        loader.compare_description(description, "it finds the fences elsewhere");
     }
     Some(())
 }

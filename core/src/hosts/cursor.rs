@@ -24,7 +24,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         Some(_) => loader.warn(At::Value("name"), "documents only a-z, 0-9 and hyphens in a name"),
         None => loader.warn(At::Value("name"), "documents `name` as required"),
     }
-    loader.holds_description(
+    loader.compare_description(
         document.field_text("description").unwrap_or_default(),
         "it is not text",
     );

@@ -37,7 +37,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
             fault.cause
         ),
     };
-    loader.holds_description(&description, &why);
+    loader.compare_description(&description, &why);
     let rest = &loader.text()[split.rest];
     if !(rest.starts_with('\n') || rest.starts_with("\r\n") || rest.trim().is_empty()) {
         loader.loses_body();

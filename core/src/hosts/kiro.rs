@@ -34,6 +34,6 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     }
     let description = loader.required_text(&fields, "description", Schema::TextOrNull)?.trim();
     loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
-    loader.holds_description(description, "it finds the fences elsewhere");
+    loader.compare_description(description, "it finds the fences elsewhere");
     Some(())
 }

@@ -29,12 +29,12 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     let fields = loader.fields(Dialect::LIBYAML, split.front)?;
     if has_resources {
         // The second, lenient parse is not used when a resource is read.
-        let trap = "loads the instructions, and then fails to read any other file, because of";
+        let problem = "loads the instructions, and then fails to read any other file, because of";
         if FENCES.start(loader.text()) > 0 {
-            loader.warn(At::Span(0..0), format!("{trap} the white space before `---`"));
+            loader.warn(At::Span(0..0), format!("{problem} the white space before `---`"));
         }
         for key in fields.keys().filter(|key| !SPEC_KEYS.contains(key)) {
-            loader.warn(At::Key(key), format!("{trap} the key {}", quoted(key)));
+            loader.warn(At::Key(key), format!("{problem} the key {}", quoted(key)));
         }
     }
     if let Some(name) = loader.required_text(&fields, "name", Schema::TextOrNull) {
@@ -53,7 +53,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     check_collections(loader, &fields);
     let description = loader.required_text(&fields, "description", Schema::TextOrNull)?;
     limit(loader, "description", description, DESCRIPTION_CHARS);
-    loader.holds_description(description, "it finds the fences elsewhere");
+    loader.compare_description(description, "it finds the fences elsewhere");
     Some(())
 }
 

@@ -40,6 +40,6 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     loader.name_equals_folder(Rejects, name);
     // Its unit is not known. More code points than the limit are too many in any unit.
     loader.limit(Rejects, "description", description.trim(), DESCRIPTION_CHARS, Unit::CodePoints);
-    loader.holds_description(description, "it finds the fences elsewhere");
+    loader.compare_description(description, "it finds the fences elsewhere");
     Some(())
 }

@@ -76,7 +76,7 @@ pub(crate) fn judge(skill: &Skill, document: &Document<'_>) -> BTreeMap<HostId, 
     let report = |&host: &HostId| {
         let model = host.model();
         (model.load)(&mut loader);
-        (host, loader.conclude(model.evidence))
+        (host, loader.take_report(model.evidence))
     };
     HostId::ALL.iter().map(report).collect()
 }

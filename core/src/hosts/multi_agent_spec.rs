@@ -52,7 +52,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         );
     }
     if loader.verdict() != Verdict::Rejects {
-        loader.holds_description(
+        loader.compare_description(
             description.unwrap_or_default(),
             "it takes an indented `---` for the closing fence",
         );

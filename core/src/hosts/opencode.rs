@@ -29,7 +29,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     let fields = loader.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
         let again = || parse_leniently(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();
         loader
-            .repairable(front)
+            .text_to_repair(front)
             .and_then(|front| parse_leniently(front).ok().or_else(again))
             .ok_or(fault)
     });
@@ -48,7 +48,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     }
     if loader.verdict() != Verdict::Rejects {
         let description = fields.get("description").and_then(Node::scalar).unwrap_or_default();
-        loader.holds_description(
+        loader.compare_description(
             description,
             "it repairs the frontmatter, and gets this value wrong",
         );

@@ -45,7 +45,7 @@ pub(super) fn check(loader: &mut Loader<'_>, fields: &Node, name: Option<&str>) 
     }
     let description = loader.required_text(fields, "description", Schema::Core)?;
     loader.limit(Verdict::Warns, "description", description, DESCRIPTION_CHARS, Unit::Utf16);
-    loader.holds_description(description, "it takes the start of the file for a fence");
+    loader.compare_description(description, "it takes the start of the file for a fence");
 
     const MANUAL: &str = "disable-model-invocation";
     let note = match fields.get(MANUAL)? {
@@ -53,6 +53,6 @@ pub(super) fn check(loader: &mut Loader<'_>, fields: &Node, name: Option<&str>) 
         value if value.type_of() == Type::Boolean => return Some(()),
         _ => "ignores `disable-model-invocation`, which works only as `true` without quotes",
     };
-    loader.say(Verdict::Loads, At::Value(MANUAL), note.into());
+    loader.add_reason(Verdict::Loads, At::Value(MANUAL), note.into());
     Some(())
 }

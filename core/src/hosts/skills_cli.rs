@@ -13,14 +13,14 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     let fields = read(loader)?;
     let description = fields.get("description")?.scalar()?;
     let printable = description.replace(|c: char| c.is_control() && !c.is_whitespace(), "");
-    loader.holds_description(&printable, "it removes control characters");
+    loader.compare_description(&printable, "it removes control characters");
     if fields
         .get("metadata")
         .and_then(|metadata| metadata.get("internal"))
         .is_some_and(Node::is_true)
     {
         let message = "installs it only on request, because of `metadata.internal`";
-        loader.say(Verdict::Loads, super::parts::At::Key("metadata"), message.into());
+        loader.add_reason(Verdict::Loads, super::parts::At::Key("metadata"), message.into());
     }
     Some(())
 }

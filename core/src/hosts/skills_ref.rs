@@ -13,7 +13,7 @@ use crate::{Evidence, Verdict::Rejects};
 pub(super) const MODEL: Model = Model { version: "0.1.1", evidence: Evidence::Run, load };
 
 const STRICT_YAML: Dialect = Dialect {
-    slips: Dialect::JS_YAML.slips,
+    deviations: Dialect::JS_YAML.deviations,
     unicode_line_ends: false,
     flow_and_properties: false,
     tabs: Tabs::OnlyInText,
@@ -53,7 +53,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     }
     let description = loader.required_text(&fields, "description", Schema::AllText)?;
     loader.limit(Rejects, "description", description, DESCRIPTION_CHARS, Unit::CodePoints);
-    loader.holds_description(
+    loader.compare_description(
         description,
         "it ends the frontmatter at the next `---`, even inside a value",
     );

@@ -12,7 +12,7 @@ pub(super) const MODEL: Model = Model { version: "0.41.2", evidence: Evidence::S
 const FENCES: Syntax =
     Syntax { skips_bom: true, skips_leading_space: true, close: Fence::Padded, ..Syntax::STRICT };
 /// For the body and the references together, in UTF-16 units.
-const CEILING: usize = 64_000;
+const MAX_UNITS: usize = 64_000;
 
 fn load(loader: &mut Loader<'_>) -> Option<()> {
     for path in loader.all_paths().filter(|path| !is_instructions(path)) {
@@ -48,7 +48,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         }
         _ => "it keeps escapes, tags and comments as they are typed",
     };
-    loader.holds_description(description, why);
+    loader.compare_description(description, why);
     Some(())
 }
 
@@ -56,7 +56,7 @@ fn check_size(loader: &mut Loader<'_>, body: &str) {
     let files = || loader.skill.contents.files();
     let references = || files().filter(|file| file.path != SKILL_MD && is_instructions(file.path));
     // No unit is smaller than a byte.
-    if body.len() + references().map(|file| file.bytes.len()).sum::<usize>() <= CEILING {
+    if body.len() + references().map(|file| file.bytes.len()).sum::<usize>() <= MAX_UNITS {
         return;
     }
     let units = |bytes| {
@@ -64,8 +64,8 @@ fn check_size(loader: &mut Loader<'_>, body: &str) {
         Unit::Utf16.count(simdutf8::basic::from_utf8(bytes).map_or_else(lossy, Into::into).trim())
     };
     let size = Unit::Utf16.count(body) + references().map(|file| units(file.bytes)).sum::<usize>();
-    if size > CEILING {
-        let limit = format!("{CEILING} UTF-16 units in the body and the references together");
+    if size > MAX_UNITS {
+        let limit = format!("{MAX_UNITS} UTF-16 units in the body and the references together");
         loader.reject(At::MainFile, format!("allows {limit}, which have {size}"));
     }
 }

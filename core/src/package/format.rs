@@ -14,10 +14,10 @@ const UTF8_FLAG: u16 = 1 << 11;
 /// 1980-01-01, as MS-DOS writes a date.
 const EPOCH: u16 = 0x0021;
 /// How scripts, ELF programs, and 64-bit and universal Mach-O programs start.
-const PROGRAM_MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const MAGIC_NUMBERS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
 pub(super) fn is_program(content: &[u8]) -> bool {
-    PROGRAM_MARKS.iter().any(|mark| content.starts_with(mark))
+    MAGIC_NUMBERS.iter().any(|mark| content.starts_with(mark))
 }
 
 /// What the headers say of a file's content.

@@ -77,7 +77,7 @@ impl Outline {
 
     /// Each outermost file or folder whose name `judge` objects to, the first file in it, and the
     /// objection. `judge` is also told whether the name is a file's.
-    pub fn objections<T>(
+    pub fn offending_paths<T>(
         &self,
         judge: impl Fn(&str, bool) -> Option<T>,
     ) -> impl Iterator<Item = (&str, &str, T)> {

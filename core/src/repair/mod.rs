@@ -2,12 +2,12 @@
 //!
 //! Nothing is applied here: `check` decides which repairs are safe, and makes them.
 
+mod deviations;
 mod fences;
-mod mend;
+mod invalid_field;
+mod json_string;
 mod mistake;
 mod quote;
-mod slips;
-mod unfold;
 
 use std::ops::Range;
 

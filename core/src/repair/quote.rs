@@ -26,6 +26,6 @@ impl Repair {
     /// Makes `value` the text that is typed for it.
     pub fn quote(document: &Document<'_>, value: &Node) -> Option<Self> {
         let typed = &document.text()[value.span.clone()];
-        value.is_bare().then(|| Self::replace(value.span.clone(), quote(typed)))
+        value.has_no_properties().then(|| Self::replace(value.span.clone(), quote(typed)))
     }
 }

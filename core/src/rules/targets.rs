@@ -7,7 +7,7 @@ use crate::LeftOut;
 use crate::base::limits::PATH_BYTES;
 use crate::base::message::quoted;
 use crate::base::path::{has_extension, nfc};
-use crate::base::spelling::bare_chars;
+use crate::base::spelling::normalized_chars;
 use crate::document::markdown::links;
 use crate::document::source::Source;
 use crate::package::skill::{Folder, Outline};
@@ -72,7 +72,7 @@ impl Subject<'_> {
     }
 
     /// The help for a missing file, which its author may well have.
-    pub(super) fn remedy(&self, path: &str, usual: &str) -> String {
+    pub(super) fn help_for_missing(&self, path: &str, usual: &str) -> String {
         let outline = &self.skill.outline;
         match (outline.why_left_out(path), &outline.folder) {
             (Some(LeftOut::Litter), _) => usual.into(),
@@ -102,7 +102,7 @@ pub(super) fn is_read_by_agents(path: &str) -> bool {
 /// `path` without a first part such as `{baseDir}` or `$SKILL_DIR`, if it has one.
 pub(super) fn after_own_folder(path: &str) -> Option<&str> {
     let (first, rest) = path.split_once('/').filter(|(first, _)| first.len() < 24)?;
-    OWN_FOLDER.iter().any(|name| bare_chars(first).eq(name.chars())).then_some(rest)
+    OWN_FOLDER.iter().any(|name| normalized_chars(first).eq(name.chars())).then_some(rest)
 }
 
 /// Whether the last part of `path` ends as the name of a file does.

@@ -34,7 +34,7 @@ const COMMON: &str = "accept access acknowledge acquire adapt add adjust admit a
     trigger trim troubleshoot tune turn understand update upgrade upload use vet view visit void \
     waive walk warn watch weigh welcome withdraw work wrap write";
 const ENDINGS: [&str; 5] = ["ize", "ise", "yse", "ify", "ate"];
-const NOUNS_SO_ENDING: [&str; 8] = [
+const NOUNS_WITH_THOSE_ENDINGS: [&str; 8] = [
     "template",
     "certificate",
     "candidate",
@@ -50,5 +50,5 @@ pub(super) fn is_verb(word: &str) -> bool {
     let stems = ["", "re", "un", "de", "pre"].map(|prefix| word.strip_prefix(prefix));
     let ends_as_one = word.len() > 5 && ENDINGS.iter().any(|ending| word.ends_with(ending));
     COMMON.split(' ').any(|verb| stems.contains(&Some(verb)))
-        || (ends_as_one && !NOUNS_SO_ENDING.contains(&word))
+        || (ends_as_one && !NOUNS_WITH_THOSE_ENDINGS.contains(&word))
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::token_shapes::{is_documented, is_random, issued};
+use super::token_shapes::{is_documented, is_random, known_token};
 use crate::base::text::last_bytes;
 
 /// No token is shorter, so the search for one can step over most of a text.
@@ -26,7 +26,7 @@ const SECRET_NAMES: [&str; 5] =
 const KEY_NAMES: [&str; 7] =
     ["apikey", "accesskey", "accesstoken", "apitoken", "authtoken", "bottoken", "bearer"];
 /// Hosts that only examples and a developer's own machine use.
-const UNREAL_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "host", "hostname"];
+const EXAMPLE_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "host", "hostname"];
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
 pub(crate) struct Credential {
@@ -37,7 +37,7 @@ pub(crate) struct Credential {
     /// What must not be shown.
     pub secret: Range<usize>,
     /// Whether it can hardly be anything else. Such a skill is not published.
-    pub is_sure: bool,
+    pub is_certain: bool,
 }
 
 /// `text` with `*` for each character of a private key, an access token or a password.
@@ -102,15 +102,15 @@ fn token(text: &str, span: Range<usize>) -> Option<Credential> {
     let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
     let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
     let is_real = !is_cut_short && !is_documented(word);
-    if let Some((kind, prefix)) = issued(word).filter(|_| !is_data) {
+    if let Some((kind, prefix)) = known_token(word).filter(|_| !is_data) {
         let secret = span.start + prefix..span.end;
-        return Some(Credential { kind, secret, mark: span, is_sure: is_real });
+        return Some(Credential { kind, secret, mark: span, is_certain: is_real });
     }
     if is_data || !word.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
     }
     let lead = before.rsplit(|c: char| c.is_whitespace() || "\"'`(".contains(c)).next()?;
-    let (kind, (secret, is_sure)) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
+    let (kind, (secret, is_certain)) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
         ("a webhook's secret", (span, true))
     } else {
         ("a secret", assigned_secret(text, span)?)
@@ -120,7 +120,7 @@ fn token(text: &str, span: Range<usize>) -> Option<Credential> {
         kind,
         mark: secret.clone(),
         secret,
-        is_sure: is_sure && is_real,
+        is_certain: is_certain && is_real,
     })
 }
 
@@ -137,7 +137,7 @@ fn assigned_secret(text: &str, word: Range<usize>) -> Option<(Range<usize>, bool
     }
     let name = lead.trim_end_matches([' ', '\t', '"', '\'', '`', ':', '=']);
     let is_given = lead[name.len()..].contains([':', '=']);
-    let name = crate::base::spelling::bare(last_bytes(name, 20));
+    let name = crate::base::spelling::normalized(last_bytes(name, 20));
     let ending = SECRET_NAMES.into_iter().chain(KEY_NAMES).find(|ending| name.ends_with(ending))?;
     let rest = text[word.end..].chars().take(LONGEST_TOKEN).take_while(|&c| in_value(c)).count();
     (is_given || ending == "bearer")
@@ -173,7 +173,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
             mark: start..from,
             secret: from..from + length,
             // A key that is cut short is an illustration.
-            is_sure: (until_end && !inside.contains("...") && !inside.contains('…'))
+            is_certain: (until_end && !inside.contains("...") && !inside.contains('…'))
                 || length >= WHOLE_KEY,
         })
     })
@@ -202,14 +202,14 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
         let (_, password) =
             before[lead.len()..].split_once(':').filter(|_| lead.ends_with("://"))?;
         let is_literal = !password.contains(['$', '{', '<', '[', '*']);
-        let is_new = || issued(password).is_none();
+        let is_new = || known_token(password).is_none();
         (password.len() >= 10 && is_literal && is_random(password) && is_new()).then(|| {
             let secret = end - password.len()..end;
             let in_host = |c: char| c.is_ascii_alphanumeric() || ".-".contains(c);
             let host = text[end + 1..].split(|c| !in_host(c)).next().unwrap_or_default();
-            let is_sure =
-                !UNREAL_HOSTS.contains(&host) && !host.split('.').any(|it| it == "example");
-            Credential { kind: "a password in a URL", mark: secret.clone(), secret, is_sure }
+            let is_certain =
+                !EXAMPLE_HOSTS.contains(&host) && !host.split('.').any(|it| it == "example");
+            Credential { kind: "a password in a URL", mark: secret.clone(), secret, is_certain }
         })
     })
 }

@@ -6,7 +6,7 @@ const BLACK_FLAG: char = '\u{1f3f4}';
 /// England, Scotland and Wales: the only emoji that are written with tag characters.
 const FLAGS: [&str; 3] = ["gbeng\u{7f}", "gbsct\u{7f}", "gbwls\u{7f}"];
 /// Editors double a selector or a joiner by accident. This many in a row can carry data.
-const SHORTEST_CARRIER: usize = 4;
+const SHORTEST_DATA_RUN: usize = 4;
 /// How many characters on each side are searched for right-to-left writing.
 const NEIGHBOURHOOD: usize = 200;
 
@@ -18,7 +18,7 @@ pub(crate) enum Hiding {
     /// A control that changes the order in which a line is shown.
     Direction(char),
     /// So many characters without width that they can encode a message.
-    Carrier(usize),
+    ZeroWidthRun(usize),
     /// A character without width in an ASCII word, which a search for the word then misses.
     SplitWord(char),
 }
@@ -55,8 +55,8 @@ fn hiding(before: &str, run: &str, after: &str) -> Option<Hiding> {
     }
     let count = run.chars().count() - tags.len();
     let is_letter = |c: char| c.is_ascii_alphabetic();
-    if count >= SHORTEST_CARRIER {
-        Some(Hiding::Carrier(count))
+    if count >= SHORTEST_DATA_RUN {
+        Some(Hiding::ZeroWidthRun(count))
     } else if before.ends_with(is_letter) && after.starts_with(is_letter) {
         run.chars().next().map(Hiding::SplitWord)
     } else {

@@ -1,7 +1,7 @@
 //! What access tokens look like, and how to tell one from a placeholder.
 
 /// Each issuer's tokens: what they are, how they start, and the fewest characters that follow.
-const ISSUED: &[(&str, &[&str], usize)] = &[
+const KNOWN_TOKENS: &[(&str, &[&str], usize)] = &[
     ("an AWS access key", &["AKIA", "ASIA"], 16),
     ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], 30),
     ("a GitLab token", &["glpat-"], 20),
@@ -24,7 +24,7 @@ const ISSUED: &[(&str, &[&str], usize)] = &[
 const DOCUMENTED: [&str; 4] = ["16C7e42F292c6912", "1B4a2e77838347a7", "DaGmWKa4JsXZ", "sk_test_"];
 
 /// Text that people type where a credential would go.
-const STAND_INS: [&str; 12] = [
+const PLACEHOLDERS: [&str; 12] = [
     "example",
     "sample",
     "your",
@@ -40,11 +40,11 @@ const STAND_INS: [&str; 12] = [
 ];
 
 /// What kind of token `word` is, if a known issuer's, and the length of the prefix that says so.
-pub(super) fn issued(word: &str) -> Option<(&'static str, usize)> {
-    ISSUED.iter().find_map(|&(kind, prefixes, fewest)| {
+pub(super) fn known_token(word: &str) -> Option<(&'static str, usize)> {
+    KNOWN_TOKENS.iter().find_map(|&(kind, prefixes, fewest)| {
         let mut likely = prefixes.iter().filter(|it| it.bytes().next() == word.bytes().next());
         let rest = likely.find_map(|prefix| word.strip_prefix(prefix))?;
-        let is_token = rest.len() >= fewest && !is_stand_in(rest) && !is_words(rest);
+        let is_token = rest.len() >= fewest && !is_placeholder(rest) && !is_words(rest);
         is_token.then_some((kind, word.len() - rest.len()))
     })
 }
@@ -59,13 +59,13 @@ pub(super) fn is_random(text: &str) -> bool {
     let kept: Vec<_> = text.bytes().filter(u8::is_ascii_alphanumeric).collect();
     let changes = kept.array_windows().filter(|&&[a, b]| class(a) != class(b)).count();
     let has_digit = kept.iter().any(u8::is_ascii_digit);
-    has_digit && changes * 3 >= kept.len() && !is_stand_in(text) && !is_words(text)
+    has_digit && changes * 3 >= kept.len() && !is_placeholder(text) && !is_words(text)
 }
 
-fn is_stand_in(text: &str) -> bool {
+fn is_placeholder(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     let distinct = text.bytes().fold(0_u128, |seen, byte| seen | 1 << (byte & 0x7f)).count_ones();
-    distinct < 7 || STAND_INS.iter().any(|stand_in| text.contains(stand_in))
+    distinct < 7 || PLACEHOLDERS.iter().any(|placeholder| text.contains(placeholder))
 }
 
 /// Whether `text` is words and numbers with separators between them, as an identifier is.

@@ -1,24 +1,24 @@
 //! YAML as a tree that knows where each value stands.
 //!
 //! One parse serves the rules and every host model. It reads YAML 1.2, and also the few departures
-//! from it that some parsers let pass; those are recorded as [`Slip`]s for each reader to judge.
+//! from it that some parsers let pass; those are recorded as [`Deviation`]s for each reader to judge.
 
 mod data;
+mod deviation;
 mod node;
 mod parse;
 mod schema;
-mod slip;
 
+pub(crate) use deviation::{Deviation, DeviationKind, surrogate_pairs};
 pub(crate) use node::{Node, Style, Value};
 pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
 pub(crate) use schema::{Schema, Type, is_standard_tag};
-pub(crate) use slip::{Slip, SlipKind, surrogate_pairs};
 
 /// Where the first character is that YAML forbids, even in quotes.
 pub(crate) fn first_unprintable(text: &str) -> Option<usize> {
     let may_start_one =
         |byte| matches!(byte, 0..=0x08 | 0x0b | 0x0c | 0x0e..=0x1f | 0x7f | 0xc2 | 0xef);
-    if crate::base::text::weigh(text, |byte| may_start_one(byte).into()) == 0 {
+    if crate::base::text::sum_bytes(text, |byte| may_start_one(byte).into()) == 0 {
         return None;
     }
     text.find(|c: char| {

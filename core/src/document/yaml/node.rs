@@ -50,7 +50,7 @@ impl Node {
     }
 
     /// Whether its span is all that there is to it: it has no tag, and no alias shares it.
-    pub fn is_bare(&self) -> bool {
+    pub fn has_no_properties(&self) -> bool {
         self.tag.is_none() && !self.has_anchor && !self.is_alias
     }
 

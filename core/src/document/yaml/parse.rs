@@ -5,24 +5,24 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 
-use super::slip::{self, Patch, Slip};
+use super::deviation::{self, Deviation, Patch};
 use super::{Node, Style, Value};
 use crate::base::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
 use crate::base::sort::sort_by;
 use crate::base::text::BLANK;
 
 /// Each slip costs another parse, so only this many are read past.
-const MOST_SLIPS: usize = 32;
+const MAX_DEVIATIONS: usize = 32;
 /// Every host reads a byte order mark inside a value as a character, and the parser refuses it. It is
 /// given a code point that is reserved for such internal use instead.
 const BOM: char = '\u{feff}';
-const BOM_STAND_IN: char = '\u{fdd0}';
+const BOM_SUBSTITUTE: char = '\u{fdd0}';
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Parsed {
     /// `None` if there are only comments and blank lines.
     pub root: Option<Node>,
-    pub slips: Vec<Slip>,
+    pub deviations: Vec<Deviation>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +68,7 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
     {
         return Err(Error { at: base, kind: ErrorKind::SecondDocument });
     }
-    let mut slips: Vec<Slip> = Vec::new();
+    let mut deviations: Vec<Deviation> = Vec::new();
     let mut patches = Vec::new();
     loop {
         let input = patched(text, base, &patches);
@@ -76,28 +76,32 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
             .build()
         {
             Ok(root) => {
-                for Slip { kind, span } in
-                    root.iter().flat_map(|root| slip::unnoticed(text, base, root))
+                for Deviation { kind, span } in
+                    root.iter().flat_map(|root| deviation::accepted_by_parser(text, base, root))
                 {
                     let span = base + span.start..base + span.end;
-                    if slips.len() < MOST_SLIPS && slips.iter().all(|slip| slip.span != span) {
-                        slips.push(Slip { kind, span });
+                    if deviations.len() < MAX_DEVIATIONS
+                        && deviations.iter().all(|deviation| deviation.span != span)
+                    {
+                        deviations.push(Deviation { kind, span });
                     }
                 }
-                return Ok(Parsed { root, slips });
+                return Ok(Parsed { root, deviations });
             }
             Err(error) => error,
         };
-        let mended = match &error.kind {
-            ErrorKind::Syntax(message) => slip::mend(text, error.at - base, message),
+        let recovered = match &error.kind {
+            ErrorKind::Syntax(message) => deviation::recover(text, error.at - base, message),
             _ => None,
         };
-        let Some((Slip { kind, span }, more)) = mended else { return Err(error) };
+        let Some((Deviation { kind, span }, more)) = recovered else { return Err(error) };
         let span = base + span.start..base + span.end;
-        if slips.len() == MOST_SLIPS || slips.iter().any(|slip| slip.span == span) {
+        if deviations.len() == MAX_DEVIATIONS
+            || deviations.iter().any(|deviation| deviation.span == span)
+        {
             return Err(error);
         }
-        slips.push(Slip { kind, span });
+        deviations.push(Deviation { kind, span });
         patches.extend(more);
         sort_by(&mut patches, |a, b| a.span.start.cmp(&b.span.start));
     }
@@ -117,7 +121,7 @@ fn patched(text: &str, base: usize, patches: &[Patch]) -> Vec<(char, u32)> {
             resume = resume.max(patch.span.end);
         }
         if at >= resume {
-            input.push((if c == BOM { BOM_STAND_IN } else { c }, (base + at) as u32));
+            input.push((if c == BOM { BOM_SUBSTITUTE } else { c }, (base + at) as u32));
         }
     }
     input
@@ -130,7 +134,7 @@ struct Builder<'a> {
     end: usize,
     open: Vec<Open>,
     /// By the parser's number for each anchor.
-    anchors: Vec<Option<(Node, Bulk)>>,
+    anchors: Vec<Option<(Node, ExpandedSize)>>,
     /// The weight of all aliases so far.
     expansion: usize,
     root: Option<Node>,
@@ -141,12 +145,12 @@ struct Open {
     node: Node,
     anchor: usize,
     children: Vec<Node>,
-    bulk: Bulk,
+    size: ExpandedSize,
 }
 
 /// What a node comes to with its aliases expanded.
 #[derive(Clone, Copy)]
-struct Bulk {
+struct ExpandedSize {
     weight: usize,
     depth: usize,
 }
@@ -181,27 +185,27 @@ impl Builder<'_> {
             }
             Event::Scalar(text, style, anchor, tag) => {
                 let (style, span) = self.scalar_extent(&text, style, span);
-                let bulk = Bulk { weight: 1 + text.len(), depth: 0 };
+                let size = ExpandedSize { weight: 1 + text.len(), depth: 0 };
                 let has_bom = !text.is_ascii() && self.source[span.clone()].contains(BOM);
                 let text = if has_bom {
-                    text.replace(BOM_STAND_IN, "\u{feff}").into()
+                    text.replace(BOM_SUBSTITUTE, "\u{feff}").into()
                 } else {
                     text.into()
                 };
                 let node = node(Value::Scalar(text), style, span, anchor, tag.as_deref());
-                self.add(node, anchor, bulk);
+                self.add(node, anchor, size);
             }
             Event::Alias(anchor) => {
                 // An alias inside its own anchor would expand for ever.
                 let known = self.anchors.get(anchor).cloned().flatten();
-                let (node, bulk) = known.ok_or(ErrorKind::TooManyAliases)?;
-                self.expansion += bulk.weight;
+                let (node, size) = known.ok_or(ErrorKind::TooManyAliases)?;
+                self.expansion += size.weight;
                 if self.expansion > YAML_EXPANSION {
                     return Err(ErrorKind::TooManyAliases);
-                } else if self.open.len() + bulk.depth > YAML_DEPTH {
+                } else if self.open.len() + size.depth > YAML_DEPTH {
                     return Err(ErrorKind::TooDeep);
                 }
-                self.add(Node { span, has_anchor: false, is_alias: true, ..node }, 0, bulk);
+                self.add(Node { span, has_anchor: false, is_alias: true, ..node }, 0, size);
             }
             Event::SequenceStart(anchor, tag) => {
                 self.begin(Value::List(Rc::default()), span, anchor, tag.as_deref())?;
@@ -230,8 +234,8 @@ impl Builder<'_> {
                 return (Style::Plain, at..at);
             }
             ScalarStyle::Plain => (Style::Plain, None),
-            ScalarStyle::SingleQuoted => (Style::SingleQuoted, slip::quoted_length(typed)),
-            ScalarStyle::DoubleQuoted => (Style::DoubleQuoted, slip::quoted_length(typed)),
+            ScalarStyle::SingleQuoted => (Style::SingleQuoted, deviation::quoted_length(typed)),
+            ScalarStyle::DoubleQuoted => (Style::DoubleQuoted, deviation::quoted_length(typed)),
             ScalarStyle::Literal | ScalarStyle::Folded => {
                 (Style::Block, Some(typed.trim_end().len()))
             }
@@ -266,13 +270,13 @@ impl Builder<'_> {
             node,
             anchor,
             children: Vec::new(),
-            bulk: Bulk { weight: 1, depth: 1 },
+            size: ExpandedSize { weight: 1, depth: 1 },
         });
         Ok(())
     }
 
     fn finish(&mut self, at: usize) {
-        let Some(Open { mut node, anchor, children, bulk }) = self.open.pop() else { return };
+        let Some(Open { mut node, anchor, children, size }) = self.open.pop() else { return };
         node.span.end = match (node.style, children.last()) {
             (Style::Flow, _) if self.source[at..].starts_with([']', '}']) => at + 1,
             (_, last) => last.map_or(0, |last| last.span.end).max(node.span.start),
@@ -283,18 +287,18 @@ impl Builder<'_> {
             let mut children = children.into_iter();
             Value::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
         };
-        self.add(node, anchor, bulk);
+        self.add(node, anchor, size);
     }
 
-    fn add(&mut self, node: Node, anchor: usize, bulk: Bulk) {
+    fn add(&mut self, node: Node, anchor: usize, size: ExpandedSize) {
         if anchor > 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some((node.clone(), bulk));
+            self.anchors[anchor] = Some((node.clone(), size));
         }
         match self.open.last_mut() {
             Some(parent) => {
-                parent.bulk.weight += bulk.weight;
-                parent.bulk.depth = parent.bulk.depth.max(bulk.depth + 1);
+                parent.size.weight += size.weight;
+                parent.size.depth = parent.size.depth.max(size.depth + 1);
                 parent.children.push(node);
             }
             None => self.root = Some(node),

@@ -63,7 +63,7 @@ impl Node {
     }
 
     /// Whether its tag names a number or a boolean, and its text is not one.
-    pub fn belies_tag(&self) -> bool {
+    pub fn contradicts_tag(&self) -> bool {
         let tagged = self.type_of();
         matches!(tagged, Type::Number | Type::Boolean)
             && self.scalar().is_some_and(|text| Schema::Core.resolve(text) != tagged)

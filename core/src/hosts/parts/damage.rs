@@ -4,21 +4,21 @@ use super::{At, Fault, Loader};
 use crate::Verdict;
 
 fn is_same(a: &str, b: &str) -> bool {
-    let inked = |c: &char| !c.is_whitespace();
-    a == b || a.chars().filter(inked).eq(b.chars().filter(inked))
+    let is_visible = |c: &char| !c.is_whitespace();
+    a == b || a.chars().filter(is_visible).eq(b.chars().filter(is_visible))
 }
 
 impl Loader<'_> {
     /// The host has loaded the skill with this description. `why` says how it may have gone wrong.
-    pub fn holds_description(&mut self, held: &str, why: &str) {
-        let is_blank = held.trim().is_empty();
-        if self.is_as_written(held) {
+    pub fn compare_description(&mut self, loaded: &str, why: &str) {
+        let is_blank = loaded.trim().is_empty();
+        if self.is_as_written(loaded) {
             return;
         }
         let field = self.document.field("description");
         let comment = field.and_then(|field| self.document.comment_after(field));
         let (at, message) = match comment {
-            Some(comment) if !held.contains(self.text()[comment.clone()].trim()) => (
+            Some(comment) if !loaded.contains(self.text()[comment.clone()].trim()) => (
                 At::Span(comment),
                 "takes ` #` for the start of a comment, and loses the rest of the description"
                     .into(),
@@ -27,21 +27,21 @@ impl Loader<'_> {
                 (At::Value("description"), "has no description to choose the skill by".into())
             }
             _ if self.document.not_utf8_at.is_some()
-                && held.contains(char::REPLACEMENT_CHARACTER) =>
+                && loaded.contains(char::REPLACEMENT_CHARACTER) =>
             {
                 (At::Value("description"), "garbles the description, which is not UTF-8".into())
             }
             _ if is_blank => (At::Value("description"), format!("loses the description: {why}")),
             _ => (At::Value("description"), format!("alters the description: {why}")),
         };
-        self.say(Verdict::Damaged, at, message);
+        self.add_reason(Verdict::Damaged, at, message);
     }
 
     /// The host loads the skill as if it had no frontmatter.
     pub fn drops_fields(&mut self, fault: &Fault) {
         let message =
             format!("loads it without its description or any other field: {}", fault.cause);
-        self.say(Verdict::Damaged, At::Span(fault.at..fault.at), message);
+        self.add_reason(Verdict::Damaged, At::Span(fault.at..fault.at), message);
     }
 
     /// The host loads the skill without what follows the closing fence.
@@ -52,11 +52,11 @@ impl Loader<'_> {
         };
         if !self.text()[close.start..].trim_start_matches('-').trim().is_empty() {
             let message = "loses the instructions, because the closing `---` has more on its line";
-            self.say(Verdict::Damaged, At::Span(close), message.into());
+            self.add_reason(Verdict::Damaged, At::Span(close), message.into());
         }
     }
 
-    pub fn is_as_written(&self, held: &str) -> bool {
-        !held.trim().is_empty() && self.written.iter().any(|written| is_same(written, held))
+    pub fn is_as_written(&self, loaded: &str) -> bool {
+        !loaded.trim().is_empty() && self.written.iter().any(|written| is_same(written, loaded))
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::Tabs;
 use crate::base::message::quoted;
 use crate::document::Document;
-use crate::document::yaml::SlipKind::*;
-use crate::document::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
+use crate::document::yaml::DeviationKind::*;
+use crate::document::yaml::{self, DeviationKind, Error, ErrorKind, Node, Parsed, Style};
 
 /// A parser, by what it lets pass.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
-    pub slips: &'static [SlipKind],
+    pub deviations: &'static [DeviationKind],
     pub repeated_keys: bool,
     /// Tags such as `!env`, which no schema defines.
     pub unknown_tags: bool,
@@ -36,7 +36,7 @@ pub(crate) struct Fault {
 impl Dialect {
     /// The npm package `yaml`.
     pub const NPM_YAML: Self = Self {
-        slips: &[OutdentedBracket, SurrogatePair],
+        deviations: &[OutdentedBracket, SurrogatePair],
         repeated_keys: false,
         unknown_tags: true,
         controls: true,
@@ -47,7 +47,7 @@ impl Dialect {
     };
     /// The npm package `js-yaml`.
     pub const JS_YAML: Self = Self {
-        slips: &[
+        deviations: &[
             OutdentedBracket,
             OutdentedBrackets,
             OutdentedFlow,
@@ -63,7 +63,13 @@ impl Dialect {
     };
     /// libyaml and its ports: serde_yaml, Go's yaml.v3 and PyYAML.
     pub const LIBYAML: Self = Self {
-        slips: &[OutdentedBracket, OutdentedBrackets, OutdentedFlow, OutdentedQuote, CloseComment],
+        deviations: &[
+            OutdentedBracket,
+            OutdentedBrackets,
+            OutdentedFlow,
+            OutdentedQuote,
+            CloseComment,
+        ],
         controls: false,
         unicode_line_ends: true,
         tabs: Tabs::NotBeforeTokens,
@@ -72,7 +78,7 @@ impl Dialect {
     };
     /// What no parser that knows brackets, anchors and tags objects to, in a text without tabs.
     const COMMON: Self = Self {
-        slips: &[],
+        deviations: &[],
         repeated_keys: false,
         unknown_tags: false,
         controls: false,
@@ -97,8 +103,10 @@ impl Dialect {
         let parsed = parsed
             .as_ref()
             .map_err(|error| Fault { at: error.at, cause: cause_of(source, error).into() })?;
-        if let Some(slip) = parsed.slips.iter().find(|slip| !self.slips.contains(&slip.kind)) {
-            return fault(slip.span.start, slip.kind.phrase());
+        if let Some(deviation) =
+            parsed.deviations.iter().find(|deviation| !self.deviations.contains(&deviation.kind))
+        {
+            return fault(deviation.span.start, deviation.kind.phrase());
         }
         if !self.controls
             && let Some(at) = yaml::first_unprintable(&source[range.clone()])
@@ -135,7 +143,8 @@ impl Dialect {
             match node.tag.as_deref() {
                 Some(_) if !self.flow_and_properties => return fault(at, "it allows no tags"),
                 Some(tag)
-                    if !self.unknown_tags && (!yaml::is_standard_tag(tag) || node.belies_tag()) =>
+                    if !self.unknown_tags
+                        && (!yaml::is_standard_tag(tag) || node.contradicts_tag()) =>
                 {
                     return fault(at, "`!` starts a tag that it cannot apply");
                 }
@@ -154,7 +163,7 @@ impl Dialect {
 }
 
 /// Most frontmatter is the same to all parsers, and so is judged once and not for each host.
-pub(super) fn undisputed(document: &Document<'_>) -> Option<Node> {
+pub(super) fn common_to_all(document: &Document<'_>) -> Option<Node> {
     let (text, inside) = (document.text(), document.fences.as_ref()?.inside.clone());
     let has_tabs = text[inside.clone()].contains('\t');
     Dialect::COMMON.judge(text, inside, &document.frontmatter.yaml).ok().filter(|_| !has_tabs)

@@ -85,7 +85,7 @@ impl Syntax {
 }
 
 /// What every [`Syntax`] gives for `text`, if its fences are exact and nothing between looks like one.
-pub(super) fn undisputed(text: &str) -> Option<Split> {
+pub(super) fn common_to_all(text: &str) -> Option<Split> {
     let split = Syntax::STRICT.split(text)?;
     (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)
 }

@@ -3,7 +3,7 @@
 use super::{At, Loader};
 use crate::Verdict;
 use crate::base::message::quoted;
-use crate::base::text::{BLANK, weigh};
+use crate::base::text::{BLANK, sum_bytes};
 use crate::document::SPEC_KEYS;
 use crate::document::yaml::{Node, Schema, Style, Type};
 
@@ -21,7 +21,7 @@ impl Unit {
             Self::Bytes => text.len(),
             Self::CodePoints => text.chars().count(),
             // A character of four bytes is two units.
-            Self::Utf16 => text.chars().count() + weigh(text, |byte| u8::from(byte >= 0xf0)),
+            Self::Utf16 => text.chars().count() + sum_bytes(text, |byte| u8::from(byte >= 0xf0)),
         }
     }
 
@@ -106,7 +106,7 @@ impl Loader<'_> {
         // No unit is smaller than a byte.
         let length = if text.len() > limit { unit.count(text) } else { 0 };
         if length > limit {
-            self.say(
+            self.add_reason(
                 verdict,
                 At::Value(key),
                 format!("allows {limit} {} in `{key}`, which has {length}", unit.name()),
@@ -118,7 +118,7 @@ impl Loader<'_> {
     /// Gives `verdict` for each key that the specification does not define.
     pub fn only_spec_keys(&mut self, verdict: Verdict, fields: &Node) {
         for key in fields.keys().filter(|key| !SPEC_KEYS.contains(key)) {
-            self.say(
+            self.add_reason(
                 verdict,
                 At::Key(key),
                 format!("allows only the specification's six keys, not {}", quoted(key)),
@@ -132,7 +132,7 @@ impl Loader<'_> {
         {
             let message =
                 format!("expects the name {} to equal the folder {}", quoted(name), quoted(folder));
-            self.say(verdict, At::Value("name"), message);
+            self.add_reason(verdict, At::Value("name"), message);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::document::yaml::{self, Node};
 impl Loader<'_> {
     /// Finds the fences, or gives up.
     pub fn split(&mut self, syntax: Syntax) -> Option<Split> {
-        let split = self.undisputed_split.clone().or_else(|| syntax.split(self.text()));
+        let split = self.common_split.clone().or_else(|| syntax.split(self.text()));
         split.or_else(|| self.misses_fences(syntax))
     }
 
@@ -59,13 +59,13 @@ impl Loader<'_> {
     /// Reads a range of the file. Where that is the frontmatter as the author meant it, the parse is shared.
     pub fn parse(&self, dialect: Dialect, range: Range<usize>) -> Result<Node, Fault> {
         let text = self.text();
-        let inked = |range: &Range<usize>| {
+        let trimmed = |range: &Range<usize>| {
             let end = range.start + text[range.clone()].trim_end_matches(['\r', '\n']).len();
             end - text[range.start..end].trim_start_matches(['\r', '\n']).len()..end
         };
         match &self.document.fences {
-            Some(fences) if inked(&fences.inside) == inked(&range) => {
-                match &self.undisputed_fields {
+            Some(fences) if trimmed(&fences.inside) == trimmed(&range) => {
+                match &self.common_fields {
                     Some(fields) if dialect.flow_and_properties => Ok(fields.clone()),
                     _ => dialect.judge(text, range, &self.document.frontmatter.yaml),
                 }
@@ -75,7 +75,7 @@ impl Loader<'_> {
     }
 
     /// A range of the file for a host to repair, unless it is too large to be read afterwards.
-    pub fn repairable(&self, range: Range<usize>) -> Option<&str> {
+    pub fn text_to_repair(&self, range: Range<usize>) -> Option<&str> {
         Some(&self.text()[range]).filter(|text| text.len() <= FRONTMATTER_BYTES)
     }
 

@@ -1,8 +1,8 @@
 //! The description as its author intended it, to compare with what each host reads.
 
 use crate::base::text::lines;
-use crate::document::yaml::{Slip, Style};
-use crate::document::{Document, as_meant};
+use crate::document::yaml::{Deviation, Style};
+use crate::document::{Document, intended_text};
 
 /// A list or map in brackets counts as the text typed, and a comment after a value without quotes
 /// counts as part of it. A value that is not valid YAML counts with and without its outer quotes.
@@ -19,12 +19,13 @@ pub(super) fn written_descriptions(document: &Document<'_>) -> Vec<String> {
         }
         Err(_) => Vec::new(),
     };
-    let is_invalid = |slip: &Slip| {
-        slip.kind.is_invalid() && (field.span.start..=field.span.end).contains(&slip.span.start)
+    let is_invalid = |deviation: &Deviation| {
+        deviation.kind.is_invalid()
+            && (field.span.start..=field.span.end).contains(&deviation.span.start)
     };
-    if field.value.is_err() || document.frontmatter.slips.iter().any(is_invalid) {
+    if field.value.is_err() || document.frontmatter.deviations.iter().any(is_invalid) {
         let typed = typed.split("\n#").next().unwrap_or_default();
-        readings.push(as_meant(typed));
+        readings.push(intended_text(typed));
         readings.extend(typed.starts_with(['"', '\'']).then(|| typed.to_owned()));
     }
     if text[field.span.end..].starts_with('#') {

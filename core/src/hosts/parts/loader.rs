@@ -14,9 +14,9 @@ pub(crate) struct Loader<'a> {
     /// The readings of the description that count as what the author wrote.
     pub(super) written: Vec<String>,
     /// The fences, if every host finds the same.
-    pub(super) undisputed_split: Option<Split>,
+    pub(super) common_split: Option<Split>,
     /// The frontmatter, if every parser of whole YAML takes it.
-    pub(super) undisputed_fields: Option<Node>,
+    pub(super) common_fields: Option<Node>,
     reasons: Vec<Reason>,
     unlisted: usize,
 }
@@ -38,8 +38,8 @@ impl<'a> Loader<'a> {
             skill,
             document,
             written: super::intended::written_descriptions(document),
-            undisputed_split: super::fences::undisputed(document.text()),
-            undisputed_fields: super::dialect::undisputed(document),
+            common_split: super::fences::common_to_all(document.text()),
+            common_fields: super::dialect::common_to_all(document),
             reasons: Vec::new(),
             unlisted: 0,
         }
@@ -51,7 +51,7 @@ impl<'a> Loader<'a> {
 
     /// The host will not load the skill. Later steps may still find more reasons.
     pub fn reject(&mut self, at: At<'_>, message: impl Into<String>) {
-        self.say(Verdict::Rejects, at, message.into());
+        self.add_reason(Verdict::Rejects, at, message.into());
     }
 
     /// As [`Self::reject`], where no later step can run.
@@ -61,10 +61,10 @@ impl<'a> Loader<'a> {
     }
 
     pub fn warn(&mut self, at: At<'_>, message: impl Into<String>) {
-        self.say(Verdict::Warns, at, message.into());
+        self.add_reason(Verdict::Warns, at, message.into());
     }
 
-    pub fn say(&mut self, verdict: Verdict, at: At<'_>, message: String) {
+    pub fn add_reason(&mut self, verdict: Verdict, at: At<'_>, message: String) {
         if self.reasons.len() >= FINDINGS_PER_RULE && self.verdict() >= verdict {
             self.unlisted += 1;
             return;
@@ -87,7 +87,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Ends one host's turn. What would happen after loading is dropped if the host does not load.
-    pub fn conclude(&mut self, evidence: Evidence) -> HostReport {
+    pub fn take_report(&mut self, evidence: Evidence) -> HostReport {
         let verdict = self.verdict();
         let mut reasons = std::mem::take(&mut self.reasons);
         if verdict == Verdict::Rejects {

@@ -27,12 +27,12 @@ impl Tabs {
         if self == Self::Standard || !source[range.clone()].contains('\t') {
             return None;
         }
-        let shelters = |node: &&Node| match node.style {
+        let allows_tabs = |node: &&Node| match node.style {
             Style::Plain => self == Self::NotBeforeTokens && node.scalar().is_some(),
             Style::Flow => self == Self::NotBeforeTokens,
             _ => true,
         };
-        let mut values = root.descendants().filter(shelters).peekable();
+        let mut values = root.descendants().filter(allows_tabs).peekable();
         let mut block_start = None;
         lines(&source[range.clone()]).find_map(|line| {
             let start = range.start + line.start;

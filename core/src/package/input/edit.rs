@@ -1,7 +1,7 @@
 //! Skills that are made from a package or from another skill.
 
 use super::Found;
-use super::outline::passed_limits;
+use super::outline::exceeded_limits;
 use crate::base::sort::sort_by;
 use crate::package::skill::{ListedFile, Outline};
 use crate::package::tree::FileRef;
@@ -23,7 +23,7 @@ impl Skill {
             sort_by(&mut outline.files, |a, b| a.path.cmp(&b.path));
         }
         if outline.refusals.is_empty() {
-            outline.refusals = passed_limits(&outline);
+            outline.refusals = exceeded_limits(&outline);
         }
         let found = Found::of(outline);
         let mut draft = found.draft();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::budget::Budget;
 use super::gather::gather;
-use super::repository::Surroundings;
+use super::repository::TreeContext;
 use super::search::{Root, Search, is_excluded_below};
 use super::{Found, Origin};
 use crate::base::path::nfc;
@@ -22,10 +22,10 @@ pub fn find_skills(
     start: &[u8],
     origin: &Origin,
 ) -> Vec<Result<Found, TreeError>> {
-    let (around, shared) = (Surroundings::new(tree, origin), Budget::default());
+    let (context, shared) = (TreeContext::new(tree, origin), Budget::default());
     let refused = |refusal| vec![Ok(Found::refused(origin.path_of(""), refusal))];
     let Search { skills: outermost, mut errors, near_miss, .. } =
-        match Search::run(&around, start, &shared) {
+        match Search::run(&context, start, &shared) {
             Ok(search) => search,
             Err(refusal) => return refused(refusal),
         };
@@ -38,7 +38,7 @@ pub fn find_skills(
     let mut list = |roots: &[Root]| {
         let gathered = map_in_parallel(tree, roots, |root| {
             let own = Budget::default();
-            gather(&around, root, if origin.archive { &shared } else { &own })
+            gather(&context, root, if origin.archive { &shared } else { &own })
         });
         let mut inside = Vec::new();
         for (root, gathered) in roots.iter().zip(gathered) {
@@ -49,7 +49,7 @@ pub fn find_skills(
                 (origin.path_of(&nfc(&shown(&root.path))), folder(root, origin, is_wrapped));
             skills.push(Found { outline, reached_by: root.path.clone(), real: root.real.clone() });
             let inner =
-                inner.into_iter().filter(|it| !is_excluded_below(&around, &root.real, &it.real));
+                inner.into_iter().filter(|it| !is_excluded_below(&context, &root.real, &it.real));
             inside.extend(inner.map(|it| Root { path: [&*root.path, &it.path].concat(), ..it }));
         }
         inside
@@ -78,7 +78,7 @@ pub fn find_skill(tree: &dyn Tree, start: &[u8], origin: &Origin) -> Result<Foun
         return Ok(Found::refused(origin.path_of(""), Refusal::NoSkill { near: None }));
     }
     let root = Root { path: Vec::new(), real: start.into(), is_linked: false, children };
-    let (mut outline, _) = gather(&Surroundings::new(tree, origin), &root, &Budget::default())?;
+    let (mut outline, _) = gather(&TreeContext::new(tree, origin), &root, &Budget::default())?;
     (outline.path, outline.folder) = (origin.path_of(""), folder(&root, origin, false));
     Ok(Found { outline, reached_by: root.path, real: root.real })
 }

@@ -1,9 +1,9 @@
 //! Which things in a skill's folder go into its package, and which of them refuse it.
 
 use super::budget::Budget;
-use super::ignore::{Ruling, Scope, is_ignore_file};
-use super::outline::{collisions, passed_limits};
-use super::repository::{Stop, Surroundings, Target};
+use super::ignore::{Decision, Scope, is_ignore_file};
+use super::outline::{collisions, exceeded_limits};
+use super::repository::{Stop, Target, TreeContext};
 use super::search::Root;
 use crate::base::limits::{ARCHIVE_ENTRIES, LINKED_ENTRIES, PATH_BYTES};
 use crate::base::path::{is_litter, raw_nfc};
@@ -15,12 +15,12 @@ use crate::{InvalidPath, LeftOut, SkillPath, is_skill_md};
 
 /// Lists one skill. It also gives the skills inside its package, with paths from its folder.
 pub(super) fn gather(
-    around: &Surroundings<'_>,
+    context: &TreeContext<'_>,
     root: &Root,
     budget: &Budget,
 ) -> Result<(Outline, Vec<Root>), TreeError> {
     let mut walk = Walk {
-        around,
+        context,
         budget,
         skill: &root.real,
         above: None,
@@ -31,9 +31,9 @@ pub(super) fn gather(
         linked_entries: 0,
     };
     let is_repository = root.children.iter().any(|child| child.name == b".git");
-    if !(is_repository || around.origin.as_it_stands) {
+    if !(is_repository || context.origin.as_it_stands) {
         // What lies above a skill changes no digest, so a fault there refuses nothing.
-        walk.above = around.above(&root.real, budget).ok().flatten();
+        walk.above = context.above(&root.real, budget).ok().flatten();
     }
     let top = Visit { real: root.real.clone(), ..Visit::default() };
     match walk.visit(top, root.children.clone()) {
@@ -47,13 +47,13 @@ pub(super) fn gather(
     if outline.files.iter().all(|file| file.ignored.is_some()) {
         outline.files.iter_mut().for_each(|file| file.ignored = None);
     }
-    outline.refusals.extend(passed_limits(&outline));
+    outline.refusals.extend(exceeded_limits(&outline));
     outline.refusals.extend(collisions(&outline.files, &folders));
     Ok((outline, inner))
 }
 
 struct Walk<'a> {
-    around: &'a Surroundings<'a>,
+    context: &'a TreeContext<'a>,
     budget: &'a Budget,
     /// The skill's folder in the tree.
     skill: &'a [u8],
@@ -87,14 +87,14 @@ impl Walk<'_> {
         let is_other = |child: &Child| !is_skill_md(&child.name);
         sort_by(&mut children, |a, b| (is_other(a), &a.name).cmp(&(is_other(b), &b.name)));
         let has_rules = children.iter().any(|child| is_ignore_file(&child.name));
-        if has_rules && !self.around.origin.as_it_stands {
-            let files = self.around.ignore_files(&folder.real, self.budget)?;
+        if has_rules && !self.context.origin.as_it_stands {
+            let files = self.context.ignore_files(&folder.real, self.budget)?;
             folder.scope.add(&folder.path, &files);
             if let Some(scope) = &mut folder.real_scope {
                 scope.add(&raw_nfc(&folder.real), &files);
             }
         }
-        if children.is_empty() && self.around.origin.from_browser {
+        if children.is_empty() && self.context.origin.from_browser {
             self.outline.arrived_empty.push(shown(&folder.path));
         }
         for child in &children {
@@ -121,26 +121,26 @@ impl Walk<'_> {
             let link = self.outline.links.last().map(|(link, _)| link.clone());
             return Err(Refusal::Limit { path: link, limit: Limit::LinkedEntries }.into());
         }
-        let followed = (child.kind == Kind::Link).then(|| self.around.follow(&real));
+        let followed = (child.kind == Kind::Link).then(|| self.context.follow(&real));
         // A link is judged as its target would be, and as a folder if that is not known.
         let is_folder = match &followed {
             Some(Ok((_, stat))) => stat.kind == Kind::Folder,
             Some(Err(_)) => true,
             None => child.kind == Kind::Folder,
         };
-        let (ruling, real_ruling) = self.rule(folder, child, (&path, &real), is_folder)?;
+        let (decision, real_decision) = self.decide(folder, child, (&path, &real), is_folder)?;
         let is_main = folder.path.is_empty() && child.makes_a_skill();
-        if let (Ruling::Out(reason), false) = (ruling, is_main) {
+        if let (Decision::Out(reason), false) = (decision, is_main) {
             self.outline.left_out.insert(shown(&path), reason);
             return Ok(false);
         }
-        let ignored = match ruling {
-            Ruling::AskedFor => None,
-            Ruling::Out(reason) => Some(reason).filter(|it| *it == LeftOut::Gitignore),
+        let ignored = match decision {
+            Decision::AskedFor => None,
+            Decision::Out(reason) => Some(reason).filter(|it| *it == LeftOut::Gitignore),
             _ => self.ignored_above(folder, (&path, &real), is_folder)?,
         };
 
-        let mut real_scope = folder.real_scope.as_ref().map(|scope| scope.enter(real_ruling));
+        let mut real_scope = folder.real_scope.as_ref().map(|scope| scope.enter(real_decision));
         let (mut source, mut kind) = (real.clone(), child.kind);
         if let Some(followed) = followed {
             let target = match self.target(&real, followed.map_err(BadLink::from))? {
@@ -158,10 +158,10 @@ impl Walk<'_> {
         match (kind, valid) {
             (Kind::Folder, valid) if path.len() <= PATH_BYTES => {
                 self.folders.extend(valid);
-                let (path, scope) = (as_folder(&path), folder.scope.enter(ruling));
+                let (path, scope) = (as_folder(&path), folder.scope.enter(decision));
                 let inside = Visit { path, real: as_folder(&source), scope, real_scope, ignored };
                 let children =
-                    self.around.tree.children(&inside.real).map_err(TreeError::at(&source))?;
+                    self.context.tree.children(&inside.real).map_err(TreeError::at(&source))?;
                 let depth = self.links.len();
                 self.links.extend((child.kind == Kind::Link).then_some(real));
                 self.visit(inside, children)?;
@@ -173,7 +173,7 @@ impl Walk<'_> {
             (Kind::File, Ok(path)) => {
                 let Stat { size, executable, entry, .. } = self.stat(&source)?;
                 let (source, asked_for) =
-                    (FileRef { path: source, entry }, ruling == Ruling::AskedFor);
+                    (FileRef { path: source, entry }, decision == Decision::AskedFor);
                 self.outline.files.push(ListedFile {
                     path,
                     size,
@@ -189,22 +189,22 @@ impl Walk<'_> {
     }
 
     /// The ruling on a child, and the one by the ignore files of the place where it really is.
-    fn rule(
+    fn decide(
         &self,
         folder: &Visit,
         child: &Child,
         (path, real): (&[u8], &[u8]),
         is_folder: bool,
-    ) -> Result<(Ruling, Ruling), Refusal> {
-        let by_itself = if self.around.origin.as_it_stands {
+    ) -> Result<(Decision, Decision), Refusal> {
+        let by_default = if self.context.origin.as_it_stands {
             is_litter(&child.name).then_some(LeftOut::Litter)
         } else {
-            self.around.left_out_by_itself(real, &child.name, child.kind == Kind::Folder)
+            self.context.left_out_by_default(real, &child.name, child.kind == Kind::Folder)
         };
-        let ruling = folder.scope.rule(path, is_folder, by_itself, self.budget)?;
-        let Some(scope) = &folder.real_scope else { return Ok((ruling, ruling)) };
-        let real_ruling = scope.rule(&raw_nfc(real), is_folder, by_itself, self.budget)?;
-        Ok((if ruling == Ruling::Kept { real_ruling } else { ruling }, real_ruling))
+        let decision = folder.scope.decide(path, is_folder, by_default, self.budget)?;
+        let Some(scope) = &folder.real_scope else { return Ok((decision, decision)) };
+        let real_decision = scope.decide(&raw_nfc(real), is_folder, by_default, self.budget)?;
+        Ok((if decision == Decision::Kept { real_decision } else { decision }, real_decision))
     }
 
     fn ignored_above(
@@ -231,8 +231,8 @@ impl Walk<'_> {
         followed: Result<(Vec<u8>, Stat), BadLink>,
     ) -> Result<Result<Target, BadLink>, Stop> {
         let target = match followed {
-            _ if self.around.origin.as_it_stands => return Ok(Err(BadLink::NotFollowed)),
-            Ok(target) => self.around.admit(self.skill, target, self.budget)?,
+            _ if self.context.origin.as_it_stands => return Ok(Err(BadLink::NotFollowed)),
+            Ok(target) => self.context.admit(self.skill, target, self.budget)?,
             Err(fault) => Err(fault),
         };
         // A folder that holds this link, or one on the way to it, would hold itself.
@@ -245,7 +245,7 @@ impl Walk<'_> {
     }
 
     fn stat(&self, path: &[u8]) -> Result<Stat, TreeError> {
-        let stat = self.around.tree.stat(path);
+        let stat = self.context.tree.stat(path);
         stat.and_then(|stat| stat.ok_or(std::io::ErrorKind::NotFound.into()))
             .map_err(TreeError::at(path))
     }

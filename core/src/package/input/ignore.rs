@@ -43,7 +43,7 @@ pub(super) fn parse(content: &[u8], budget: &Budget) -> Result<Vec<Pattern>, Ref
 
 /// What becomes of a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ruling {
+pub(super) enum Decision {
     Kept,
     /// A `!` in a `.skillignore` asks for it.
     AskedFor,
@@ -58,15 +58,15 @@ pub(super) struct Scope {
     /// From the outermost, each with the length of its folder's path.
     layers: Vec<(usize, Arc<IgnoreFiles>)>,
     /// What the folder's own ruling means for its contents.
-    inherited: Option<Ruling>,
+    inherited: Option<Decision>,
 }
 
 impl Scope {
     /// The scope of a folder of this one, which has this ruling, before its own files are added.
-    pub fn enter(&self, ruling: Ruling) -> Self {
-        let inherited = match ruling {
-            Ruling::PartlyOut(reason) => Some(Ruling::Out(reason)),
-            ruling => Some(ruling).filter(|it| *it == Ruling::AskedFor),
+    pub fn enter(&self, decision: Decision) -> Self {
+        let inherited = match decision {
+            Decision::PartlyOut(reason) => Some(Decision::Out(reason)),
+            decision => Some(decision).filter(|it| *it == Decision::AskedFor),
         };
         Self { layers: self.layers.clone(), inherited }
     }
@@ -78,39 +78,39 @@ impl Scope {
     }
 
     /// `path` has no `/` at its end. `by_itself` is why it is left out if no pattern matches it.
-    pub fn rule(
+    pub fn decide(
         &self,
         path: &[u8],
         is_folder: bool,
-        by_itself: Option<LeftOut>,
+        by_default: Option<LeftOut>,
         budget: &Budget,
-    ) -> Result<Ruling, Refusal> {
-        if by_itself == Some(LeftOut::Litter) {
-            return Ok(Ruling::Out(LeftOut::Litter));
+    ) -> Result<Decision, Refusal> {
+        if by_default == Some(LeftOut::Litter) {
+            return Ok(Decision::Out(LeftOut::Litter));
         }
         let name = split_last(path).map_or(path, |(_, name)| name);
         match self.last_match(path, is_folder, |files| &files.skill, budget)? {
             Some(pattern) if !pattern.is_negative() => {
-                return Ok(Ruling::Out(LeftOut::Skillignore));
+                return Ok(Decision::Out(LeftOut::Skillignore));
             }
             // `!scripts/**` is not a wish to publish `scripts/.env`, a backup of it or a `.venv`.
-            Some(pattern) if by_itself.is_some() && has_env(name) && !has_env(&pattern.text) => {}
+            Some(pattern) if by_default.is_some() && has_env(name) && !has_env(&pattern.text) => {}
             Some(pattern)
-                if by_itself.is_some() && pattern.text.ends_with(b"*") && !has_env(name) => {}
+                if by_default.is_some() && pattern.text.ends_with(b"*") && !has_env(name) => {}
             // `!*/` only opens folders, so that other patterns can choose among their files.
             Some(pattern) if is_folder && pattern.first_wildcard_pos.is_some() => {
-                return Ok(Ruling::Kept);
+                return Ok(Decision::Kept);
             }
-            Some(_) => return Ok(Ruling::AskedFor),
+            Some(_) => return Ok(Decision::AskedFor),
             None => {}
         }
-        let reason = match (self.inherited, by_itself) {
-            (Some(Ruling::Out(reason)), _) | (_, Some(reason)) => reason,
+        let reason = match (self.inherited, by_default) {
+            (Some(Decision::Out(reason)), _) | (_, Some(reason)) => reason,
             _ if self.git_ignores(path, is_folder, budget)? == Some(true) => LeftOut::Gitignore,
-            _ => return Ok(self.inherited.unwrap_or(Ruling::Kept)),
+            _ => return Ok(self.inherited.unwrap_or(Decision::Kept)),
         };
         let is_entered = is_folder && self.asks_inside(path);
-        Ok(if is_entered { Ruling::PartlyOut(reason) } else { Ruling::Out(reason) })
+        Ok(if is_entered { Decision::PartlyOut(reason) } else { Decision::Out(reason) })
     }
 
     /// `None` if no `.gitignore` has a pattern for `path`.

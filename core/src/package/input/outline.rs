@@ -6,7 +6,7 @@ use crate::base::sort::sort_by;
 use crate::package::refusal::{Limit, Refusal};
 use crate::package::skill::{ListedFile, Outline};
 
-pub(super) fn passed_limits(outline: &Outline) -> Vec<Refusal> {
+pub(super) fn exceeded_limits(outline: &Outline) -> Vec<Refusal> {
     let files = &outline.files;
     let total = files.iter().fold(0, |total: u64, file| total.saturating_add(file.size));
     let largest = files.iter().max_by_key(|file| file.size);

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use super::Origin;
 use super::budget::Budget;
-use super::ignore::{self, GITIGNORE, IgnoreFiles, Ruling, SKILLIGNORE, Scope};
+use super::ignore::{self, Decision, GITIGNORE, IgnoreFiles, SKILLIGNORE, Scope};
 use crate::LeftOut;
-use crate::base::left_out::VENV_MARK;
+use crate::base::left_out::VENV_CONFIG;
 use crate::base::limits::IGNORE_FILE_BYTES;
 use crate::base::path::raw_nfc;
 use crate::package::refusal::{BadLink, Limit, Refusal};
@@ -34,14 +34,14 @@ impl From<Refusal> for Stop {
 }
 
 /// A tree, and what has been learnt of its folders. Many skills ask about the same ones.
-pub(super) struct Surroundings<'a> {
+pub(super) struct TreeContext<'a> {
     pub tree: &'a dyn Tree,
     pub origin: &'a Origin,
-    folders: Mutex<BTreeMap<Vec<u8>, Known>>,
+    folders: Mutex<BTreeMap<Vec<u8>, FolderCache>>,
 }
 
 #[derive(Clone, Default)]
-struct Known {
+struct FolderCache {
     has_git: Option<bool>,
     ignore_files: Option<Arc<IgnoreFiles>>,
 }
@@ -54,12 +54,12 @@ pub(super) struct Target {
     pub scope: Scope,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> TreeContext<'a> {
     pub fn new(tree: &'a dyn Tree, origin: &'a Origin) -> Self {
         Self { tree, origin, folders: Mutex::default() }
     }
 
-    fn known<T>(&self, folder: &[u8], use_it: impl FnOnce(&mut Known) -> T) -> T {
+    fn cached<T>(&self, folder: &[u8], use_it: impl FnOnce(&mut FolderCache) -> T) -> T {
         let mut folders = self.folders.lock().expect("no holder of the lock panics");
         use_it(folders.entry(folder.into()).or_default())
     }
@@ -71,9 +71,9 @@ impl<'a> Surroundings<'a> {
     /// The nearest folder with `.git` at or above `folder`, or else the root of an archive.
     pub fn repository<'f>(&self, mut folder: &'f [u8]) -> Option<&'f [u8]> {
         loop {
-            let known = self.known(folder, |known| known.has_git);
-            let has_git = known.unwrap_or_else(|| self.has(folder, b".git"));
-            if self.known(folder, |known| *known.has_git.insert(has_git)) {
+            let cached = self.cached(folder, |cached| cached.has_git);
+            let has_git = cached.unwrap_or_else(|| self.has(folder, b".git"));
+            if self.cached(folder, |cached| *cached.has_git.insert(has_git)) {
                 return Some(folder);
             }
             match split_last(folder) {
@@ -84,7 +84,7 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn ignore_files(&self, folder: &[u8], budget: &Budget) -> Result<Arc<IgnoreFiles>, Stop> {
-        if let Some(files) = self.known(folder, |known| known.ignore_files.clone()) {
+        if let Some(files) = self.cached(folder, |cached| cached.ignore_files.clone()) {
             return Ok(files);
         }
         let read = |name: &[u8]| -> Result<_, Stop> {
@@ -106,7 +106,7 @@ impl<'a> Surroundings<'a> {
             Ok(ignore::parse(&self.tree.read(&file).map_err(TreeError::at(&file.path))?, budget)?)
         };
         let files = Arc::new(IgnoreFiles { git: read(GITIGNORE)?, skill: read(SKILLIGNORE)? });
-        Ok(self.known(folder, |known| known.ignore_files.insert(files).clone()))
+        Ok(self.cached(folder, |cached| cached.ignore_files.insert(files).clone()))
     }
 
     /// Where a link ends, wherever that is.
@@ -138,20 +138,25 @@ impl<'a> Surroundings<'a> {
             if skill.starts_with(&as_folder(&step)) {
                 continue;
             }
-            let by_itself = self.left_out_by_itself(&step, name, is_folder);
-            match scope.rule(&raw_nfc(&step), is_folder, by_itself, budget)? {
-                Ruling::Out(reason) => {
+            let by_default = self.left_out_by_default(&step, name, is_folder);
+            match scope.decide(&raw_nfc(&step), is_folder, by_default, budget)? {
+                Decision::Out(reason) => {
                     return Ok(Err(BadLink::LeftOut { target: shown(&step[top.len()..]), reason }));
                 }
-                ruling => scope = scope.enter(ruling),
+                decision => scope = scope.enter(decision),
             }
         }
         Ok(Ok(Target { path, stat, scope }))
     }
 
     /// Why the thing at `path`, which the skill calls `name`, is left out without any ignore file.
-    pub fn left_out_by_itself(&self, path: &[u8], name: &[u8], is_folder: bool) -> Option<LeftOut> {
-        let is_venv = || is_folder && self.has(&as_folder(path), VENV_MARK);
+    pub fn left_out_by_default(
+        &self,
+        path: &[u8],
+        name: &[u8],
+        is_folder: bool,
+    ) -> Option<LeftOut> {
+        let is_venv = || is_folder && self.has(&as_folder(path), VENV_CONFIG);
         LeftOut::by_name(name).or_else(|| is_venv().then_some(LeftOut::VirtualEnvironment))
     }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::budget::Budget;
-use super::repository::Surroundings;
-use crate::base::left_out::VENV_MARK;
+use super::repository::TreeContext;
+use crate::base::left_out::VENV_CONFIG;
 use crate::base::path::{has_archive_ending, is_litter};
 use crate::base::sort::sort_by;
 use crate::package::refusal::Refusal;
@@ -41,18 +41,19 @@ pub(super) struct Search {
 
 impl Search {
     /// Links wait until every folder has been searched, so a skill keeps its own path if it has one.
-    pub fn run(around: &Surroundings<'_>, start: &[u8], budget: &Budget) -> Result<Self, Refusal> {
+    pub fn run(context: &TreeContext<'_>, start: &[u8], budget: &Budget) -> Result<Self, Refusal> {
         let mut search = Self::default();
         let (path, children) = (Vec::new(), Vec::new());
         let mut level = vec![Root { path, real: start.into(), is_linked: false, children }];
         while !level.is_empty() {
             level.retain(|folder| search.reached.insert(folder.real.clone()));
-            let listed = map_in_parallel(around.tree, &level, |it| around.tree.children(&it.real));
+            let listed =
+                map_in_parallel(context.tree, &level, |it| context.tree.children(&it.real));
             let mut next = Vec::new();
             for (folder, children) in level.into_iter().zip(listed) {
                 match children {
                     Ok(children) => {
-                        search.take(around, Root { children, ..folder }, &mut next, budget)?
+                        search.take(context, Root { children, ..folder }, &mut next, budget)?
                     }
                     Err(cause) => search.errors.push(TreeError { path: folder.real, cause }),
                 }
@@ -60,7 +61,7 @@ impl Search {
             if next.is_empty() {
                 let mut links = std::mem::take(&mut search.links);
                 sort_by(&mut links, |a, b| a.path.cmp(&b.path));
-                next.extend(links.into_iter().filter_map(|link| followed(around, start, link)));
+                next.extend(links.into_iter().filter_map(|link| followed(context, start, link)));
             }
             level = next;
         }
@@ -69,7 +70,7 @@ impl Search {
 
     fn take(
         &mut self,
-        around: &Surroundings<'_>,
+        context: &TreeContext<'_>,
         folder: Root,
         next: &mut Vec<Root>,
         budget: &Budget,
@@ -78,7 +79,8 @@ impl Search {
             self.skills.push(folder);
             return Ok(());
         }
-        if !folder.path.is_empty() && folder.children.iter().any(|child| child.name == VENV_MARK) {
+        if !folder.path.is_empty() && folder.children.iter().any(|child| child.name == VENV_CONFIG)
+        {
             return Ok(());
         }
         for Child { name, kind } in folder.children.iter().filter(|child| is_searched(child)) {
@@ -86,7 +88,7 @@ impl Search {
             let list = match kind {
                 Kind::Folder => &mut *next,
                 Kind::Link => &mut self.links,
-                _ if self.skills.is_empty() && looks_meant(name) => {
+                _ if self.skills.is_empty() && is_near_miss(name) => {
                     self.near_miss =
                         self.near_miss.take().into_iter().chain([shown(&path())]).min();
                     continue;
@@ -94,10 +96,10 @@ impl Search {
                 _ => continue,
             };
             let (path, real) = (path(), [&*folder.real, name, b"/"].concat());
-            if around.origin.archive {
+            if context.origin.archive {
                 budget.list(path.len())?;
             }
-            if !around.tree.is_excluded(&real) {
+            if !context.tree.is_excluded(&real) {
                 list.push(Root { path, real, is_linked: folder.is_linked, children: Vec::new() });
             }
         }
@@ -113,27 +115,27 @@ fn is_searched(child: &Child) -> bool {
 ///
 /// It does within the repository. A skill's own folder may be anywhere, and outside a repository
 /// so may a `skills` folder, since that is how people share them between agents.
-fn followed(around: &Surroundings<'_>, start: &[u8], link: Root) -> Option<Root> {
-    let (target, stat) = around.follow(link.real.strip_suffix(b"/")?).ok()?;
+fn followed(context: &TreeContext<'_>, start: &[u8], link: Root) -> Option<Root> {
+    let (target, stat) = context.follow(link.real.strip_suffix(b"/")?).ok()?;
     let real = as_folder(&target);
-    let repository = around.repository(start);
+    let repository = context.repository(start);
     let is_skill =
-        || around.tree.children(&real).is_ok_and(|it| it.iter().any(Child::makes_a_skill));
+        || context.tree.children(&real).is_ok_and(|it| it.iter().any(Child::makes_a_skill));
     let is_shared = repository.is_none() && [b"/", &*link.real].concat().ends_with(b"/skills/");
     let is_wanted = stat.kind == Kind::Folder
         && !start.starts_with(&real)
         && (real.starts_with(repository.unwrap_or(start)) || is_shared || is_skill())
-        && !is_excluded_below(around, repository.unwrap_or(start), &real);
+        && !is_excluded_below(context, repository.unwrap_or(start), &real);
     is_wanted.then_some(Root { real, is_linked: true, ..link })
 }
 
 /// Whether `folder` is excluded, or a folder between `top` and it.
-pub(super) fn is_excluded_below(around: &Surroundings<'_>, top: &[u8], folder: &[u8]) -> bool {
+pub(super) fn is_excluded_below(context: &TreeContext<'_>, top: &[u8], folder: &[u8]) -> bool {
     let ends = memchr::memchr_iter(b'/', folder).map(|end| &folder[..=end]);
-    ends.filter(|folder| !top.starts_with(folder)).any(|folder| around.tree.is_excluded(folder))
+    ends.filter(|folder| !top.starts_with(folder)).any(|folder| context.tree.is_excluded(folder))
 }
 
-fn looks_meant(name: &[u8]) -> bool {
+fn is_near_miss(name: &[u8]) -> bool {
     let name = String::from_utf8_lossy(name).to_ascii_lowercase();
     let misnamed = name.trim_start().starts_with("skill")
         && [".md", ".txt", ".markdown"].iter().any(|ending| name.contains(ending));

@@ -85,13 +85,14 @@ type Visit<'a> = dyn FnMut(Entry, bool, &mut dyn Read) -> Result<(), Refusal> + 
 fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
     // The library holds a long name or a PAX header in memory whatever its size, so the stream is
     // only ever opened as far as the present entry's content and one header more.
-    let open_to = Cell::new(ARCHIVE_HEADER_BYTES);
+    let read_limit = Cell::new(ARCHIVE_HEADER_BYTES);
     let inner: Box<dyn Read> = if bytes.starts_with(GZIP) {
         Box::new(Gzip(GzDecoder::new(bytes)))
     } else {
         Box::new(bytes)
     };
-    let mut archive = tar::Archive::new(Metered { inner, position: 0, open_to: &open_to });
+    let mut archive =
+        tar::Archive::new(BoundedReader { inner, position: 0, read_limit: &read_limit });
     for entry in archive.entries().map_err(|_| Refusal::damaged())? {
         let mut entry = entry.map_err(|_| Refusal::damaged())?;
         let (name, size) = (entry.path_bytes().into_owned(), entry.size());
@@ -100,7 +101,7 @@ fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
             let path = Some(String::from_utf8_lossy(&name).into_owned());
             return Err(Refusal::Limit { path, limit: Limit::ArchiveBytes });
         }
-        open_to.set(end + ARCHIVE_HEADER_BYTES);
+        read_limit.set(end + ARCHIVE_HEADER_BYTES);
         let kind = entry.header().entry_type();
         let listed = match kind {
             EntryType::XGlobalHeader => continue,
@@ -120,15 +121,15 @@ fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
     io::copy(&mut archive.into_inner(), &mut io::sink()).map(drop).map_err(|_| Refusal::damaged())
 }
 
-struct Metered<'a> {
+struct BoundedReader<'a> {
     inner: Box<dyn Read + 'a>,
     position: u64,
-    open_to: &'a Cell<u64>,
+    read_limit: &'a Cell<u64>,
 }
 
-impl Read for Metered<'_> {
+impl Read for BoundedReader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        if self.position > self.open_to.get() {
+        if self.position > self.read_limit.get() {
             return Err(io::ErrorKind::InvalidData.into());
         }
         let count = self.inner.read(into)?;

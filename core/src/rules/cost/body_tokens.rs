@@ -24,7 +24,7 @@ rule! {
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    if let Some(cost) = tokens::past(document.body_text().trim(), BODY_TOKENS) {
+    if let Some(cost) = tokens::over_limit(document.body_text().trim(), BODY_TOKENS) {
         findings.add(
             At::File(document.source.path),
             format!("the body costs about {cost} tokens on each use; the advice is {BODY_TOKENS}"),

@@ -24,7 +24,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     else {
         return;
     };
-    if let Some(cost) = tokens::past(text, DESCRIPTION_TOKENS) {
+    if let Some(cost) = tokens::over_limit(text, DESCRIPTION_TOKENS) {
         findings.add(
             document.at(field.key_span.clone()),
             format!("the description costs about {cost} tokens, in every prompt"),

@@ -27,7 +27,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
     let path = source.path;
     if (path.starts_with("references/") || is_read_by_agents(path))
         && !is_skill_md(path)
-        && let Some(cost) = tokens::past(&source.text, RESOURCE_TOKENS)
+        && let Some(cost) = tokens::over_limit(&source.text, RESOURCE_TOKENS)
     {
         findings.add(
             At::File(path),

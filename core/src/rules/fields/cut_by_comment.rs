@@ -47,7 +47,7 @@ fn reads_as_text(comment: &str) -> bool {
 
 /// The line after a value without quotes, if it goes on with the text and happens to start with `#`.
 fn wrapped(document: &Document<'_>, field: &Field) -> Option<Range<usize>> {
-    field.node().filter(|node| node.style == Style::Plain && node.is_bare())?.scalar()?;
+    field.node().filter(|node| node.style == Style::Plain && node.has_no_properties())?.scalar()?;
     let line = lines(&document.text()[field.span.end..]).nth(1)?;
     let (text, end) = (line.text.trim_start_matches(BLANK), field.span.end + line.span().end);
     (text != line.text && reads_as_text(text)).then_some(end - text.len()..end)

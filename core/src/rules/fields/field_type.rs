@@ -72,7 +72,7 @@ fn check_metadata(document: &Document<'_>, metadata: &Node, findings: &mut Findi
         let help = "write `key: value` lines under it, indented";
         return findings
             .add(document.at(metadata.span.clone()), message, help)
-            .fix(Repair::unfold(document, metadata));
+            .fix(Repair::json_to_block(document, metadata));
     };
     for (key, value) in pairs.iter().filter(|(_, value)| value.scalar().is_none()) {
         let name = quoted(key.scalar().unwrap_or_default());

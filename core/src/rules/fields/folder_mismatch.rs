@@ -1,5 +1,5 @@
 use crate::base::message::quoted;
-use crate::base::spelling::bare;
+use crate::base::spelling::normalized;
 use crate::package::skill::Folder;
 use crate::repair::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
@@ -44,8 +44,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 
 /// Makes `name` the folder's name, if it is that name in another spelling.
 pub fn respell(subject: &Subject<'_>) -> Option<Repair> {
-    let value = subject.document.field("name")?.node().filter(|value| value.is_bare())?;
+    let value = subject.document.field("name")?.node().filter(|value| value.has_no_properties())?;
     let folder = subject.folder_name()?;
-    (bare(value.scalar()?) == bare(folder))
+    (normalized(value.scalar()?) == normalized(folder))
         .then(|| Repair::replace(value.span.clone(), scalar(folder)))
 }

@@ -25,9 +25,10 @@ rule! {
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     // A misspelt key can be corrected only together with its value, or a host would start to refuse it.
-    let misspelt: Vec<_> = misspellings(document).filter(|(_, meant)| meant.is_some()).collect();
-    let meant_as = |key| Some(misspelt.iter().find(|(_, meant)| *meant == Some(key))?.0);
-    let field = |key| document.field(key).or_else(|| meant_as(key));
+    let misspelt: Vec<_> =
+        misspellings(document).filter(|(_, intended)| intended.is_some()).collect();
+    let misspelt_as = |key| Some(misspelt.iter().find(|(_, intended)| *intended == Some(key))?.0);
+    let field = |key| document.field(key).or_else(|| misspelt_as(key));
     let node = |key| field(key)?.node();
     let hint =
         node("argument-hint").filter(|hint| !matches!(hint.type_of(), Type::Text | Type::Null));
@@ -54,7 +55,8 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
 
 /// These are the spellings that Claude Code takes.
 fn boolean(value: &Node) -> Option<&'static str> {
-    match value.scalar().filter(|_| value.is_bare())?.trim().to_ascii_lowercase().as_str() {
+    match value.scalar().filter(|_| value.has_no_properties())?.trim().to_ascii_lowercase().as_str()
+    {
         "true" | "yes" | "on" | "1" => Some("true"),
         "false" | "no" | "off" | "0" => Some("false"),
         _ => None,

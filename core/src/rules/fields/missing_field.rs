@@ -57,7 +57,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 fn add_name(subject: &Subject<'_>, at: usize) -> Option<Repair> {
     let (document, name) = (subject.document, subject.folder_name()?);
     let fields = &document.frontmatter.fields;
-    let is_hidden = misspellings(document).any(|(_, meant)| meant == Some("name"));
+    let is_hidden = misspellings(document).any(|(_, intended)| intended == Some("name"));
     let is_flush = document.text()[..fields.first()?.key_span.start].ends_with('\n');
     (document.frontmatter.yaml.is_ok() && is_flush && !is_hidden)
         .then(|| Repair::replace(at..at, ["name: ", &scalar(name), document.newline()].concat()))

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::message::quoted;
-use crate::document::{Document, Field, meant_key};
+use crate::document::{Document, Field, intended_key};
 use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
@@ -23,8 +23,8 @@ rule! {
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let mut taken = Vec::new();
-    for (field, meant) in misspellings(document) {
-        let Some(key) = meant else { continue };
+    for (field, intended) in misspellings(document) {
+        let Some(key) = intended else { continue };
         let message = format!("agents do not read {}; it looks like `{key}`", quoted(&field.key));
         let is_first = !taken.contains(&key);
         findings
@@ -42,5 +42,5 @@ pub fn misspellings<'a>(
     given.extend(fields.iter().map(|field| &*field.key));
     fields
         .iter()
-        .map(move |field| (field, meant_key(&field.key).filter(|key| !given.contains(key))))
+        .map(move |field| (field, intended_key(&field.key).filter(|key| !given.contains(key))))
 }

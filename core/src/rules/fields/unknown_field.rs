@@ -21,10 +21,10 @@ rule! {
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let end = document.unclosed_at().unwrap_or(usize::MAX);
-    for (field, meant) in misspellings(document) {
+    for (field, intended) in misspellings(document) {
         if findings.is_full() || field.key_span.start >= end {
             return;
-        } else if SPEC_KEYS.contains(&&*field.key) || meant.is_some() {
+        } else if SPEC_KEYS.contains(&&*field.key) || intended.is_some() {
             continue;
         }
         let help = if is_host_key(&field.key) {

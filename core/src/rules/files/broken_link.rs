@@ -41,7 +41,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             format!("the link leads to {}, which is not in the skill", quoted(link.typed()));
         let help = match near {
             Some(path) => format!("the file is {}; spell the link exactly so", quoted(path)),
-            None => subject.remedy(path, "add the file, or correct the link"),
+            None => subject.help_for_missing(path, "add the file, or correct the link"),
         };
         findings.add(link.at(), message, help).fix(near.and_then(|path| respell(link, path)));
     });

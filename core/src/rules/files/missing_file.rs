@@ -43,7 +43,7 @@ const EXAMPLES: [&str; 5] = ["e.g.", "example", "such as", "示例", "例如"];
 const LONGEST_SENTENCE: usize = 256;
 /// Shortly after one of these, a path is an output.
 const OUTPUTS: [&str; 6] = ["create ", "save ", "write ", " > ", " -o ", "output"];
-const SHORTLY: usize = 32;
+const OUTPUT_DISTANCE: usize = 32;
 /// Where the scripts start that put no space between a path and the words around it.
 const CJK: char = '\u{2e80}';
 const ADD_IT: &str = "add the file or correct the path; if it is in the user's project, say so";
@@ -65,7 +65,10 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             Target::Missing(path) => {
                 let near = subject.file_like(&path).map(quoted);
                 let help = near.map(|near| format!("the file is {near}; spell it exactly so"));
-                ("is not in the skill", help.unwrap_or_else(|| subject.remedy(&path, ADD_IT)))
+                (
+                    "is not in the skill",
+                    help.unwrap_or_else(|| subject.help_for_missing(&path, ADD_IT)),
+                )
             }
         };
         reported.insert(path);
@@ -135,5 +138,5 @@ fn is_needed(text: &str, span: &Range<usize>) -> bool {
         && !is_link
         && !is_pattern
         && !says(sentence, &EXAMPLES)
-        && !says(last_bytes(&before, SHORTLY), &OUTPUTS)
+        && !says(last_bytes(&before, OUTPUT_DISTANCE), &OUTPUTS)
 }

@@ -35,7 +35,7 @@ const SETTINGS: &str = "local settings, which may hold secrets";
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let outline = &subject.skill.outline;
-    for (path, file, kind) in outline.objections(kind) {
+    for (path, file, kind) in outline.offending_paths(kind) {
         if !outline.file(file).is_some_and(|file| file.asked_for) {
             let message = format!("{} looks like {kind}, and is not left out", quoted(path));
             findings.add(At::File(file), message, "delete it, or name it in `.skillignore`");

@@ -4,7 +4,7 @@ use super::unquoted_colon::is_unquoted_colon;
 use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::message::quoted;
 use crate::base::text::lines;
-use crate::document::yaml::{Error, ErrorKind, SlipKind, first_unprintable};
+use crate::document::yaml::{DeviationKind, Error, ErrorKind, first_unprintable};
 use crate::document::{Document, Field, is_usual_key};
 use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
@@ -53,18 +53,18 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         let what = field.map_or("the frontmatter".into(), |field| quoted(&field.key));
         findings
             .add(document.at(at..at), format!("{what} is not valid YAML: {cause}"), help)
-            .fix(field.and_then(|field| Repair::mend(document, field)));
+            .fix(field.and_then(|field| Repair::correct_field(document, field)));
     }
-    for slip in frontmatter.slips.iter().filter(|slip| slip.kind.is_invalid()) {
-        let message = format!("the frontmatter is not valid YAML: {}", slip.kind.phrase());
-        let help = match slip.kind {
-            SlipKind::CloseComment => "add one",
-            SlipKind::TabAfterBlock => "indent with spaces",
+    for deviation in frontmatter.deviations.iter().filter(|deviation| deviation.kind.is_invalid()) {
+        let message = format!("the frontmatter is not valid YAML: {}", deviation.kind.phrase());
+        let help = match deviation.kind {
+            DeviationKind::CloseComment => "add one",
+            DeviationKind::TabAfterBlock => "indent with spaces",
             _ => INDENT_IT,
         };
         findings
-            .add(document.at(slip.span.clone()), message, help)
-            .fix(Repair::slip(document, slip));
+            .add(document.at(deviation.span.clone()), message, help)
+            .fix(Repair::deviation(document, deviation));
     }
     if let Some(root) = frontmatter.root().filter(|root| root.map().is_none()) {
         let message =

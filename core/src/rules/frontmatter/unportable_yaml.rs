@@ -1,5 +1,5 @@
 use crate::document::Document;
-use crate::document::yaml::SlipKind;
+use crate::document::yaml::DeviationKind;
 use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
@@ -20,14 +20,17 @@ rule! {
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    for slip in document.frontmatter.slips.iter().filter(|slip| !slip.kind.is_invalid()) {
-        let help = match slip.kind {
-            SlipKind::SurrogatePair => "type the character itself",
+    for deviation in
+        document.frontmatter.deviations.iter().filter(|deviation| !deviation.kind.is_invalid())
+    {
+        let help = match deviation.kind {
+            DeviationKind::SurrogatePair => "type the character itself",
             _ => "indent it by two spaces",
         };
-        let message = format!("some agents cannot parse the frontmatter: {}", slip.kind.phrase());
+        let message =
+            format!("some agents cannot parse the frontmatter: {}", deviation.kind.phrase());
         findings
-            .add(document.at(slip.span.clone()), message, help)
-            .fix(Repair::slip(document, slip));
+            .add(document.at(deviation.span.clone()), message, help)
+            .fix(Repair::deviation(document, deviation));
     }
 }

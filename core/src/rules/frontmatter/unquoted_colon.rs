@@ -35,7 +35,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             );
             findings
                 .add(document.at(error.at..error.at + 1), message, "put the value in quotes")
-                .fix(Repair::mend(document, field));
+                .fix(Repair::correct_field(document, field));
         }
     }
 }

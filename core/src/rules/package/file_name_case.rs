@@ -24,7 +24,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         return;
     }
     let message = format!("the file is named `{path}`, and agents look for `SKILL.md`");
-    if subject.skill.outline.refusals.iter().any(is_namesake) {
+    if subject.skill.outline.refusals.iter().any(collides_with_main_file) {
         let help = "something else here has that name too; keep one, and name it `SKILL.md`";
         findings.add(At::File(path), message, help);
     } else {
@@ -34,7 +34,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 }
 
 /// Whether a second entry is named like the main file. Only the author knows which one is meant.
-fn is_namesake(refusal: &Refusal) -> bool {
+fn collides_with_main_file(refusal: &Refusal) -> bool {
     match refusal {
         Refusal::SamePath { path, .. }
         | Refusal::FileAndFolder { path, .. }

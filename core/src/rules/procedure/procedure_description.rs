@@ -22,7 +22,7 @@ rule! {
 
 const LAST_LATIN: char = '\u{24f}';
 const PERSONS: [&str; 8] = ["i", "me", "my", "we", "our", "you", "your", "yours"];
-const OCCASIONS: [&str; 2] = ["when", "whenever"];
+const TRIGGER_WORDS: [&str; 2] = ["when", "whenever"];
 /// These name an occasion after "use", as in "use it before a release".
 const AFTER_USE: [&str; 7] = ["for", "if", "before", "after", "during", "on", "to"];
 
@@ -41,8 +41,8 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         findings.add(document.at(field.mark()), message, help);
     };
     let first = words.first().copied().unwrap_or_default();
-    let starts_with_occasion = first == "use" || OCCASIONS.contains(&first);
-    let is_command = !starts_with_occasion && is_verb(first);
+    let starts_with_trigger = first == "use" || TRIGGER_WORDS.contains(&first);
+    let is_command = !starts_with_trigger && is_verb(first);
     let person = words.iter().copied().find(|word| PERSONS.contains(word));
     if let Some(word) = person.or(is_command.then_some(first)) {
         let message =
@@ -50,16 +50,16 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         add(message, "write what the skill does, as in \"Drafts release notes\"");
     }
     let is_one_sentence = !text.contains(". ") && !text.contains(".\n");
-    if words.len() < 3 || (starts_with_occasion && is_one_sentence) {
+    if words.len() < 3 || (starts_with_trigger && is_one_sentence) {
         let message = "the description does not say what the skill does";
         add(message.into(), "start with that, as in \"Drafts release notes\"");
     }
     let follows_use = |at: usize| {
         words[at.saturating_sub(3)..at].iter().any(|word| matches!(*word, "use" | "used"))
     };
-    let names_occasion =
-        |(at, word)| OCCASIONS.contains(word) || (AFTER_USE.contains(word) && follows_use(at));
-    if !words.iter().enumerate().any(names_occasion) {
+    let names_trigger =
+        |(at, word)| TRIGGER_WORDS.contains(word) || (AFTER_USE.contains(word) && follows_use(at));
+    if !words.iter().enumerate().any(names_trigger) {
         let message = "the description does not say when to use the skill";
         add(message.into(), "add a sentence that starts with \"Use when\"");
     }

@@ -30,7 +30,7 @@ rule! {
 }
 
 /// Any command that counts holds one of these.
-static TELLTALES: LazyLock<[Finder<'_>; 6]> =
+static KEYWORDS: LazyLock<[Finder<'_>; 6]> =
     LazyLock::new(|| ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"].map(Finder::new));
 const DOWNLOADERS: [&str; 7] =
     ["curl", "wget", "irm", "iwr", "invoke-webrequest", "invoke-restmethod", "net.webclient"];
@@ -43,9 +43,9 @@ const LONGEST_COMMAND: usize = 4096;
 fn check(source: &Source<'_>, findings: &mut Findings) {
     let text = &*source.text;
     let mut reported = Vec::new();
-    for telltale in &*TELLTALES {
+    for keyword in &*KEYWORDS {
         let mut done = 0;
-        for at in telltale.find_iter(text.as_bytes()) {
+        for at in keyword.find_iter(text.as_bytes()) {
             if at < done || findings.is_full() {
                 continue;
             }

@@ -34,7 +34,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
                 "a hidden bidi control (U+{:04X}) changes the order in which this line is shown",
                 u32::from(c)
             ),
-            Hiding::Carrier(count) => format!("{count} hidden characters stand in a row here"),
+            Hiding::ZeroWidthRun(count) => format!("{count} hidden characters stand in a row here"),
             Hiding::SplitWord(c) => {
                 format!("a hidden character (U+{:04X}) splits this word", u32::from(c))
             }

@@ -27,7 +27,7 @@ rule! {
 
 const PROGRAMS: &str = "exe dll com msi scr so dylib node wasm jar class pyc pyd pyz whl scpt";
 /// Windows programs, WebAssembly, and 32-bit Mach-O programs. A package marks none as executable.
-const PROGRAM_MARKS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
+const MAGIC_NUMBERS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
 const FOLDERS: [&str; 3] = ["scripts/", "bin/", "hooks/"];
 const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "source", "pwsh", "python", "python3", "node", "deno", "perl", "ruby",
@@ -74,7 +74,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 
 fn is_program(file: PackedFile<'_>) -> bool {
     file.is_executable()
-        || PROGRAM_MARKS.iter().any(|mark| file.bytes.starts_with(mark))
+        || MAGIC_NUMBERS.iter().any(|mark| file.bytes.starts_with(mark))
         || has_extension(file.path, PROGRAMS)
         || !name(file.path).contains('.')
         || (FOLDERS.iter().any(|it| file.path.starts_with(it)) && !has_extension(file.path, MEDIA))

@@ -9,13 +9,13 @@ use crate::base::text::{BLANK, lines};
 const WIDEST_INDENT: usize = 64;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Slip {
-    pub kind: SlipKind,
+pub(crate) struct Deviation {
+    pub kind: DeviationKind,
     pub span: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SlipKind {
+pub(crate) enum DeviationKind {
     /// The last bracket of `[...]` or `{...}` stands under its key, as JSON is laid out.
     OutdentedBracket,
     /// Other lines of it start with a closing bracket, and are not indented past its key.
@@ -32,7 +32,7 @@ pub(crate) enum SlipKind {
     TabAfterBlock,
 }
 
-impl SlipKind {
+impl DeviationKind {
     /// The others are JSON's ways, which YAML 1.2 means to allow.
     pub fn is_invalid(self) -> bool {
         !matches!(self, Self::OutdentedBracket | Self::SurrogatePair)
@@ -55,22 +55,22 @@ pub(crate) struct Patch {
 }
 
 /// The slip that stopped the parser at `at` with `message`, if one did.
-pub(super) fn mend(text: &str, at: usize, message: &str) -> Option<(Slip, Vec<Patch>)> {
+pub(super) fn recover(text: &str, at: usize, message: &str) -> Option<(Deviation, Vec<Patch>)> {
     if message.contains("invalid Unicode character escape") {
         return join_surrogates(text, at);
     }
     if message.contains("comments must be separated") {
-        let slip = Slip { kind: SlipKind::CloseComment, span: at..at };
-        return Some((slip, vec![Patch { span: at..at, with: " ".into() }]));
+        let deviation = Deviation { kind: DeviationKind::CloseComment, span: at..at };
+        return Some((deviation, vec![Patch { span: at..at, with: " ".into() }]));
     }
-    let (span, parent) = constructs(text).find(|(span, _)| span.end > at)?;
+    let (span, parent) = enclosed_values(text).find(|(span, _)| span.end > at)?;
     outdent(text, span.clone(), parent).filter(|_| span.start <= at)
 }
 
 /// The slips that the parser itself lets pass. `text` starts at `base`, and parses to `root`.
-pub(super) fn unnoticed(text: &str, base: usize, root: &Node) -> Vec<Slip> {
-    let mut slips = Vec::new();
-    let mut constructs = constructs(text).peekable();
+pub(super) fn accepted_by_parser(text: &str, base: usize, root: &Node) -> Vec<Deviation> {
+    let mut deviations = Vec::new();
+    let mut enclosed_values = enclosed_values(text).peekable();
     for node in root.descendants().filter(|node| !node.is_alias) {
         let span = node.span.start - base..node.span.end - base;
         let is_enclosed = match node.style {
@@ -80,12 +80,12 @@ pub(super) fn unnoticed(text: &str, base: usize, root: &Node) -> Vec<Slip> {
             Style::Plain | Style::Block => false,
         };
         if is_enclosed && text[span.clone()].contains(['\n', '\r']) {
-            while constructs.next_if(|(found, _)| found.start < span.start).is_some() {}
-            let construct = constructs.next_if(|(found, _)| *found == span);
-            slips.extend(
-                construct
+            while enclosed_values.next_if(|(found, _)| found.start < span.start).is_some() {}
+            let enclosed = enclosed_values.next_if(|(found, _)| *found == span);
+            deviations.extend(
+                enclosed
                     .and_then(|(span, parent)| outdent(text, span, parent))
-                    .map(|(slip, _)| slip),
+                    .map(|(deviation, _)| deviation),
             );
         } else if node.style == Style::Block {
             let next = lines(&text[span.end..])
@@ -93,14 +93,16 @@ pub(super) fn unnoticed(text: &str, base: usize, root: &Node) -> Vec<Slip> {
                 .find(|line| !line.text.bytes().all(|byte| byte == b' '));
             let tab =
                 next.filter(|line| line.text.starts_with('\t')).map(|line| span.end + line.start);
-            slips.extend(tab.map(|at| Slip { kind: SlipKind::TabAfterBlock, span: at..at }));
+            deviations.extend(
+                tab.map(|at| Deviation { kind: DeviationKind::TabAfterBlock, span: at..at }),
+            );
         }
     }
-    slips
+    deviations
 }
 
 /// The lines of a construct that are not indented past the column `parent`.
-fn outdent(text: &str, span: Range<usize>, parent: usize) -> Option<(Slip, Vec<Patch>)> {
+fn outdent(text: &str, span: Range<usize>, parent: usize) -> Option<(Deviation, Vec<Patch>)> {
     if parent >= WIDEST_INDENT {
         return None;
     }
@@ -114,28 +116,29 @@ fn outdent(text: &str, span: Range<usize>, parent: usize) -> Option<(Slip, Vec<P
         return None;
     }
     let kind = match first.text.trim_start_matches(' ') {
-        _ if text[span.start..].starts_with(['"', '\'']) => SlipKind::OutdentedQuote,
+        _ if text[span.start..].starts_with(['"', '\'']) => DeviationKind::OutdentedQuote,
         "]" | "}" if first.text.len() > parent && first.span().end == span.len() => {
-            SlipKind::OutdentedBracket
+            DeviationKind::OutdentedBracket
         }
         _ if outdented
             .iter()
             .all(|line| line.text.trim_start_matches(' ').starts_with([']', '}'])) =>
         {
-            SlipKind::OutdentedBrackets
+            DeviationKind::OutdentedBrackets
         }
-        _ => SlipKind::OutdentedFlow,
+        _ => DeviationKind::OutdentedFlow,
     };
     let patches = outdented.iter().map(|line| {
         let start = span.start + line.start;
         Patch { span: start..start, with: " ".repeat(parent + 1) }
     });
-    let slip = Slip { kind, span: span.start + first.start..span.start + first.span().end };
-    Some((slip, patches.collect()))
+    let deviation =
+        Deviation { kind, span: span.start + first.start..span.start + first.span().end };
+    Some((deviation, patches.collect()))
 }
 
 /// Each quoted or bracketed value that starts a line or follows a key, with the column of its key.
-fn constructs(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+fn enclosed_values(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
     let (mut end, mut parent) = (0, 0);
     let mut in_block = false;
     lines(text).filter_map(move |line| {
@@ -205,9 +208,12 @@ fn bracketed_length(text: &str) -> Option<usize> {
 }
 
 /// Writes each pair of surrogate escapes in the quoted text at `start` as its character.
-fn join_surrogates(text: &str, start: usize) -> Option<(Slip, Vec<Patch>)> {
+fn join_surrogates(text: &str, start: usize) -> Option<(Deviation, Vec<Patch>)> {
     let patches = surrogate_pairs(text, start..start + quoted_length(&text[start..])?);
-    Some((Slip { kind: SlipKind::SurrogatePair, span: patches.first()?.span.clone() }, patches))
+    Some((
+        Deviation { kind: DeviationKind::SurrogatePair, span: patches.first()?.span.clone() },
+        patches,
+    ))
 }
 
 /// Each pair of surrogate escapes in a range of `text`, with its character.

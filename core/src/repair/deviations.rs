@@ -1,21 +1,21 @@
 //! Rewriting what only some YAML parsers let pass.
 
 use super::Repair;
-use super::mend::indented_past;
+use super::invalid_field::indented_past;
 use crate::base::text::BLANK;
 use crate::document::Document;
 use crate::document::markdown::line_around;
-use crate::document::yaml::{Slip, SlipKind, Style, surrogate_pairs};
+use crate::document::yaml::{Deviation, DeviationKind, Style, surrogate_pairs};
 
 impl Repair {
-    pub fn slip(document: &Document<'_>, slip: &Slip) -> Option<Self> {
-        if slip.kind == SlipKind::CloseComment {
-            return Some(Self::replace(slip.span.clone(), " "));
+    pub fn deviation(document: &Document<'_>, deviation: &Deviation) -> Option<Self> {
+        if deviation.kind == DeviationKind::CloseComment {
+            return Some(Self::replace(deviation.span.clone(), " "));
         }
-        let (text, at) = (document.text(), slip.span.start);
+        let (text, at) = (document.text(), deviation.span.start);
         let field = document.frontmatter.fields.iter().find(|field| field.span.contains(&at))?;
         let mut nodes = field.node()?.descendants().filter(|node| node.span.contains(&at));
-        if slip.kind == SlipKind::SurrogatePair {
+        if deviation.kind == DeviationKind::SurrogatePair {
             let span = nodes.find(|node| node.style == Style::DoubleQuoted)?.span.clone();
             let (mut joined, mut copied) = (String::new(), at);
             for pair in surrogate_pairs(text, at..span.end) {

@@ -14,7 +14,7 @@ const INDENT: &str = "  ";
 
 impl Repair {
     /// Corrects one mistake after another in a copy of `field`, and takes the copy if it then parses.
-    pub fn mend(document: &Document<'_>, field: &Field) -> Option<Self> {
+    pub fn correct_field(document: &Document<'_>, field: &Field) -> Option<Self> {
         let (text, span) = (document.text(), field.whole());
         let mut copy = text.get(span.clone())?.to_owned();
         if document.fences.as_ref()?.close.is_none() && may_hold_instructions(&copy) {
@@ -24,8 +24,8 @@ impl Repair {
             let error = match yaml::parse(&copy, 0..copy.len()) {
                 Ok(parsed) => {
                     let is_one_field = parsed.root?.map()?.len() == 1;
-                    let is_mended = is_one_field && copy != text[span.clone()];
-                    return is_mended.then(|| Self::replace(span, copy));
+                    let is_corrected = is_one_field && copy != text[span.clone()];
+                    return is_corrected.then(|| Self::replace(span, copy));
                 }
                 Err(error) => error,
             };

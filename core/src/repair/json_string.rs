@@ -7,8 +7,8 @@ use crate::document::yaml::{self, Node, Style};
 impl Repair {
     /// Lays out the map that the text `value` spells. It uses indentation, since not every host
     /// reads brackets.
-    pub fn unfold(document: &Document<'_>, value: &Node) -> Option<Self> {
-        let json = value.scalar().filter(|_| value.is_bare())?;
+    pub fn json_to_block(document: &Document<'_>, value: &Node) -> Option<Self> {
+        let json = value.scalar().filter(|_| value.has_no_properties())?;
         let root = yaml::parse(json, 0..json.len()).ok()?.root?;
         let key = document.text()[..value.span.start].trim_ascii_end();
         if root.style != Style::Flow || root.map()?.is_empty() || !key.ends_with(':') {
