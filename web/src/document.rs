@@ -14,7 +14,7 @@ use crate::{Visit, paths};
 const SITE: &str = "Skillpin";
 const TAGLINE: &str = "Agent Skills that are checked, pinned by digest and served byte for byte.";
 /// A busy browser would paint half a page, and shift it when the rest is parsed.
-const WHOLE: &str = r##"<link rel="expect" href="#end" blocking="render">"##;
+const RENDER_WHEN_PARSED: &str = r##"<link rel="expect" href="#end" blocking="render">"##;
 /// About what a link's preview shows.
 const PREVIEW_CHARS: usize = 200;
 /// The account page lists the rest.
@@ -88,7 +88,7 @@ impl Visit {
         };
         let (head, body) = (head.to_html(), body.to_html());
         format!(
-            "<!doctype html><html lang=\"en\"><head>{head}{WHOLE}</head><body>{body}</body></html>"
+            "<!doctype html><html lang=\"en\"><head>{head}{RENDER_WHEN_PARSED}</head><body>{body}</body></html>"
         )
     }
 

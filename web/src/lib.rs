@@ -13,10 +13,10 @@ mod markup;
 
 #[cfg(feature = "ssr")]
 mod document;
+#[cfg(feature = "ssr")]
+mod form_result;
 mod format;
 pub mod islands;
-#[cfg(feature = "ssr")]
-mod outcome;
 #[cfg(feature = "ssr")]
 pub mod pages;
 mod parts;
@@ -30,7 +30,7 @@ mod visit;
 #[cfg(feature = "ssr")]
 pub use {
     document::Page,
-    outcome::{Done, Outcome},
+    form_result::{Done, FormResult},
     parts::form::WAS,
     visit::Visit,
 };

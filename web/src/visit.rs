@@ -2,7 +2,7 @@
 
 use skillpin_api::{Scope, Viewer};
 
-use crate::{Outcome, paths};
+use crate::{FormResult, paths};
 
 /// Who is looking at a page, and where.
 pub struct Visit {
@@ -15,7 +15,7 @@ pub struct Visit {
     /// RFC 3339, in UTC.
     pub now: String,
     /// What the form that led here came to.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<FormResult>,
 }
 
 impl Visit {

@@ -10,7 +10,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import type { Finding, Place, Severity } from "#report";
-import { markedRange } from "./columns.ts";
+import { markedRange } from "../library/columns.ts";
 
 const SEVERITIES: Record<Severity, Diagnostic["severity"]> = {
   error: "error",

@@ -1,7 +1,7 @@
 import type { Report, SkillReport } from "#report";
 import { button, element, styleSheet } from "./dom.ts";
 import css from "./element.css";
-import type { Outcome, Session } from "./session.ts";
+import type { PublicState, Session } from "./session.ts";
 import { type Choice, dropZone, takeDrops } from "./zone.ts";
 
 /** Both events bubble, and cross shadow roots. */
@@ -20,7 +20,13 @@ declare global {
   interface GlobalEventHandlersEventMap extends SkillValidatorEvents {}
 }
 
-const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null, caveat: null };
+const EMPTY_STATE: PublicState = {
+  report: null,
+  selected: null,
+  file: null,
+  obstacle: null,
+  caveat: null,
+};
 const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
 const DISCARD = "Discard your changes? They are not in your files, and have not been downloaded.";
 const sheet = styleSheet(css);
@@ -40,14 +46,14 @@ export class SkillValidatorElement extends HTMLElement {
   readonly #frame = element("fieldset", { "aria-label": "Skill validator" });
   #choice: Choice | null = null;
   #session: Session | null = null;
-  #outcome = NOTHING;
+  #publicState = EMPTY_STATE;
 
   readonly #guardEdits = (event: Event): void => {
     if (this.#session?.hasEdits) event.preventDefault();
   };
 
   readonly #noteSubmission = (event: Event): void => {
-    const { file } = this.#outcome;
+    const { file } = this.#publicState;
     if (file && this.name && event.target === this.form && !event.defaultPrevented)
       this.saved(file);
   };
@@ -63,17 +69,17 @@ export class SkillValidatorElement extends HTMLElement {
 
   /** The last complete report. */
   get report(): Report | null {
-    return this.#outcome.report;
+    return this.#publicState.report;
   }
 
   /** The report of the skill on screen. */
   get selected(): SkillReport | null {
-    return this.#outcome.selected;
+    return this.#publicState.selected;
   }
 
   /** What this browser may have hidden of that skill, in words. `null` unless it came as a folder. */
   get caveat(): string | null {
-    return this.#outcome.caveat;
+    return this.#publicState.caveat;
   }
 
   /** The ids of the hosts that must load the skill, between spaces or commas. */
@@ -145,7 +151,7 @@ export class SkillValidatorElement extends HTMLElement {
   /** The canonical ZIP of the skill on screen, with every edit so far. Rejects if there is none. */
   async package(): Promise<File> {
     await this.#session?.settled();
-    const { file, obstacle } = this.#outcome;
+    const { file, obstacle } = this.#publicState;
     if (!file) throw new Error(obstacle ?? "No skill has been chosen.");
     return file;
   }
@@ -167,7 +173,7 @@ export class SkillValidatorElement extends HTMLElement {
     this.#choice = this.#session = null;
     this.#alert.textContent = "";
     this.#frame.classList.remove("in-use");
-    this.#take(NOTHING);
+    this.#take(EMPTY_STATE);
   }
 
   connectedCallback(): void {
@@ -213,7 +219,7 @@ export class SkillValidatorElement extends HTMLElement {
   async #check(choice: Choice): Promise<void> {
     this.clear();
     this.#choice = choice;
-    this.#take({ ...NOTHING, obstacle: "The skill is still being checked." });
+    this.#take({ ...EMPTY_STATE, obstacle: "The skill is still being checked." });
     const screen = await import("./session.ts").catch(() => null);
     if (this.#choice !== choice) return;
     if (!screen) return this.#fail("The validator could not be loaded. Reload the page.");
@@ -222,7 +228,7 @@ export class SkillValidatorElement extends HTMLElement {
     this.#session = new screen.Session(choice, this.#hostIds(), {
       container: this.#results,
       ruleUrl: (rule) => (this.ruleDocs ? this.ruleDocs + rule : null),
-      take: (outcome) => this.#take(outcome),
+      take: (publicState) => this.#take(publicState),
       fail: (message) => this.#fail(message),
       clear: () => this.#mayDiscard() && this.#startOver(),
     });
@@ -242,24 +248,24 @@ export class SkillValidatorElement extends HTMLElement {
       element("p", {}, message),
       button("Dismiss", () => this.#startOver()),
     );
-    this.#take({ ...NOTHING, obstacle: message });
+    this.#take({ ...EMPTY_STATE, obstacle: message });
   }
 
-  #take(outcome: Outcome): void {
-    const before = this.#outcome;
-    this.#outcome = outcome;
+  #take(publicState: PublicState): void {
+    const before = this.#publicState;
+    this.#publicState = publicState;
     this.#tellForm();
-    if (outcome.report && outcome.report !== before.report) {
-      this.#emit("skill-report", outcome.report);
+    if (publicState.report && publicState.report !== before.report) {
+      this.#emit("skill-report", publicState.report);
     }
     // A listener of that event may have cleared the element, and this one has been sent then.
-    if (this.#outcome === outcome && outcome.selected !== before.selected) {
-      this.#emit("skill-select", outcome.selected);
+    if (this.#publicState === publicState && publicState.selected !== before.selected) {
+      this.#emit("skill-select", publicState.selected);
     }
   }
 
   #tellForm(): void {
-    const { file, obstacle } = this.#outcome;
+    const { file, obstacle } = this.#publicState;
     const missing = this.required && !file && !obstacle;
     this.#internals.setFormValue(obstacle ? null : file);
     this.#internals.setValidity(

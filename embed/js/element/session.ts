@@ -14,7 +14,7 @@ import type { Actions, State } from "./view/state.ts";
 import type { Choice } from "./zone.ts";
 
 /** What the element tells its page and its form. */
-export interface Outcome {
+export interface PublicState {
   report: Report | null;
   selected: SkillReport | null;
   file: File | null;
@@ -28,7 +28,7 @@ export interface Outcome {
 export interface Owner {
   container: HTMLElement;
   ruleUrl(rule: string): string | null;
-  take(outcome: Outcome): void;
+  take(publicState: PublicState): void;
   fail(message: string): void;
   clear(): void;
 }

@@ -20,7 +20,10 @@ export function judged(skill: SkillReport, hosts: HostChoice): (Host & HostRepor
 }
 
 /** The first required host that rejects or damages the skill. */
-export function refuser(skill: SkillReport, hosts: HostChoice): (Host & HostReport) | undefined {
+export function failingHost(
+  skill: SkillReport,
+  hosts: HostChoice,
+): (Host & HostReport) | undefined {
   return hosts.required ? judged(skill, hosts).find((host) => !loadsIntact(host)) : undefined;
 }
 
@@ -30,7 +33,7 @@ export function obstacle(skill: SkillReport, hosts: HostChoice): string | null {
   if (error) return `The skill is not valid: ${error.message}`;
   const ignored = skill.findings.find((finding) => finding.rule === "git-ignored");
   if (ignored) return `The skill is not packed, since ${ignored.message}: ${ignored.help}.`;
-  const host = refuser(skill, hosts);
+  const host = failingHost(skill, hosts);
   const reason = host?.reasons.find((reason) => reason.verdict === host.verdict);
   return host ? `The skill does not load intact in ${host.label}: ${reason?.message}` : null;
 }

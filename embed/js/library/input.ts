@@ -1,34 +1,6 @@
 import { archiveLimit, Entries, type Skill, Skills } from "#bindings";
+import type { Contents, Lazy } from "../platform/contents.ts";
 import { unreadable } from "./error.ts";
-
-/** A file whose size is known before it is read. */
-export interface Lazy {
-  /** What an error calls it. */
-  name: string;
-  size: number;
-  read: () => Uint8Array | Promise<Uint8Array>;
-}
-
-export interface Entry {
-  path: string;
-  kind: string;
-  target?: string;
-  file?: Lazy;
-}
-
-/** A real folder, which the core walks by itself. */
-export interface FolderOnDisk {
-  start: Uint8Array;
-  /** Each file that the core has asked about. */
-  files: Lazy[];
-  errorAt(path: Uint8Array): unknown;
-}
-
-/** A list of entries, a real folder named `folder`, or one file. Reports call it `label`. */
-export type Contents =
-  | { entries: Entry[] }
-  | { label: string; folder: string; disk: FolderOnDisk }
-  | ({ label?: string } & Lazy);
 
 /** Enough to hide a disk's latency, and far below any limit on open files. */
 const READS_AT_ONCE = 32;

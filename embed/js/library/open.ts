@@ -1,7 +1,8 @@
 import init, { type Skill } from "#bindings";
 import { platform } from "#platform";
+import type { Contents } from "../platform/contents.ts";
 import { SkillpinError, unreadable } from "./error.ts";
-import { type Contents, freeing, Input } from "./input.ts";
+import { freeing, Input } from "./input.ts";
 import { contentsOf, type Source } from "./source.ts";
 
 let loading: Promise<unknown> | undefined;

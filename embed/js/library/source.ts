@@ -1,4 +1,4 @@
-import type { Contents, Entry, Lazy } from "./input.ts";
+import type { Contents, Entry, Lazy } from "../platform/contents.ts";
 
 /** Bytes. A `Blob` is read only if it is needed and within the limits. */
 export type Bytes = Uint8Array | ArrayBuffer | Blob;

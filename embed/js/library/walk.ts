@@ -27,7 +27,8 @@ export async function walk(items: Dropped, walker: Walker, within = ""): Promise
     }
     // A reader gives a folder in portions, and ends with an empty one.
     const reader = folder.createReader();
-    const next = (): Promise<FileSystemEntry[]> => called(path, reader.readEntries.bind(reader));
+    const next = (): Promise<FileSystemEntry[]> =>
+      promisified(path, reader.readEntries.bind(reader));
     let portion = await next();
     if (portion.length === 0) await walker.take([{ path, kind: "empty" }]);
     for (; portion.length; portion = await next()) await walk(portion, walker, `${path}/`);
@@ -42,10 +43,10 @@ async function listed(item: FileSystemEntry | File, within: string): Promise<Inp
   if (item instanceof File) return { path: item.webkitRelativePath || item.name, bytes: item };
   const path = within + item.name;
   const entry = item as FileSystemFileEntry;
-  return { path, bytes: await called<File>(path, entry.file.bind(entry)) };
+  return { path, bytes: await promisified<File>(path, entry.file.bind(entry)) };
 }
 
-function called<Result>(
+function promisified<Result>(
   path: string,
   method: (done: (result: Result) => void, failed: (cause: DOMException) => void) => void,
 ): Promise<Result> {

@@ -1,5 +1,5 @@
 import type { InitInput } from "#bindings";
-import type { Contents } from "../library/input.ts";
+import type { Contents } from "./contents.ts";
 
 /** What differs between runtimes. The package's `exports` choose a bundle for each. */
 export interface Platform {

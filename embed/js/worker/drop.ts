@@ -1,7 +1,8 @@
 import type { Skill } from "#bindings";
-import { type Contents, Input } from "../library/input.ts";
+import { Input } from "../library/input.ts";
 import { type Listed, markLoose } from "../library/loose.ts";
 import { contentsOf } from "../library/source.ts";
+import type { Contents } from "../platform/contents.ts";
 
 /** The skills of everything that was dropped. One archive at a time is unpacked in memory. */
 export class Drop {

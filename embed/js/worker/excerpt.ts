@@ -1,6 +1,6 @@
 import { type Skill, visible } from "#bindings";
 import type { Place } from "#report";
-import { markedRange } from "../element/columns.ts";
+import { markedRange } from "../library/columns.ts";
 
 /** The line that a finding is on, cut to fit, around the part that it marks. */
 export interface Excerpt {

@@ -7,14 +7,14 @@ use super::search::{Search, shelf_label};
 use crate::markup::{Markup, each};
 use crate::parts::block::{empty, link, text};
 use crate::parts::card::Card;
-use crate::{Outcome, Page, Visit, paths};
+use crate::{FormResult, Page, Visit, paths};
 
 pub fn catalog(visit: &Visit, query: &ListingQuery, found: &ListingPage) -> Page {
     let search = Search { path: paths::CATALOG, query };
     let shelves = visit.viewer.as_ref().and_then(|_| search.shelves());
     let body = markup! {
         <div class="stack loose">
-            {visit.outcome.as_ref().map(Outcome::view)}
+            {visit.outcome.as_ref().map(FormResult::view)}
             <header class="hero stack">
                 <h1>"Agent Skills, " <em>"pinned"</em> " to the byte"</h1>
                 <p class="lead">

@@ -5,7 +5,7 @@ use skillpin_api::{Access, IDEMPOTENCY_KEY};
 
 use super::badge::AccessLevel;
 use crate::markup::{Markup, each};
-use crate::{Outcome, Visit};
+use crate::{FormResult, Visit};
 
 pub const DAY_SECONDS: u32 = 24 * 60 * 60;
 
@@ -39,7 +39,7 @@ impl<'a> Form<'a> {
     pub fn new(visit: &'a Visit, action: impl Into<String>) -> Self {
         let action = action.into();
         let sent = match &visit.outcome {
-            Some(Outcome::Refused { fields, .. }) if visit.path == action => Some(&fields[..]),
+            Some(FormResult::Refused { fields, .. }) if visit.path == action => Some(&fields[..]),
             _ => None,
         };
         Self { action, sent, parts: Vec::new(), key: Some(key()) }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::card::emblem;
 use crate::markup::{Markup, each};
-use crate::{Outcome, Visit};
+use crate::{FormResult, Visit};
 
 /// A tab's label and address.
 pub type Tab = (&'static str, String);
@@ -42,7 +42,7 @@ pub fn tabbed(visit: &Visit, heading: Markup, tabs: Option<Markup>, content: Mar
     markup! {
         <div class="stack loose">
             <div class="stack">{heading} {tabs}</div>
-            {visit.outcome.as_ref().map(Outcome::view)}
+            {visit.outcome.as_ref().map(FormResult::view)}
             {content}
         </div>
     }
@@ -50,7 +50,7 @@ pub fn tabbed(visit: &Visit, heading: Markup, tabs: Option<Markup>, content: Mar
 
 /// A page that is one short form or message.
 pub fn narrow(visit: &Visit, intro: Markup, content: Markup) -> Markup {
-    let outcome = visit.outcome.as_ref().map(Outcome::view);
+    let outcome = visit.outcome.as_ref().map(FormResult::view);
     markup! { <div class="narrow stack loose">{intro} {outcome} {content}</div> }
 }
 

@@ -12,3 +12,5 @@ pub mod form;
 pub mod layout;
 #[cfg(feature = "ssr")]
 pub mod list;
+#[cfg(feature = "ssr")]
+mod result_notice;

@@ -12,9 +12,9 @@ use pulldown_cmark::{
 };
 use skillpin_core::hidden_text;
 
-use super::beginning;
 use super::dropped::Dropped;
 use super::reveal::revealed_html;
+use super::truncated;
 use crate::markup::Markup;
 
 /// The viewer has the heading levels above this one.
@@ -53,7 +53,7 @@ fn joined(folder: &str, relative: &str) -> Option<String> {
 }
 
 pub fn markdown(text: &str, links: &Links) -> Markup {
-    let (shown, rest) = beginning(text);
+    let (shown, rest) = truncated(text);
     markup! { <div class="markdown" inner_html=to_html(shown, links, FILE_HEADING)></div> {rest} }
 }
 
@@ -90,7 +90,7 @@ struct Filter<'a> {
 /// A link or an image whose end is still to come.
 struct OpenLink {
     /// The target, which stands in for the words of a link that turns out to have none.
-    stand_in: String,
+    fallback_text: String,
     end: String,
 }
 
@@ -100,7 +100,7 @@ impl Filter<'_> {
             (&event, self.open_links.first_mut())
             && !words.trim().is_empty()
         {
-            link.stand_in.clear();
+            link.fallback_text.clear();
         }
         let html = match event {
             Event::Text(text) | Event::Html(text) => revealed_html(&text),
@@ -122,7 +122,7 @@ impl Filter<'_> {
                 self.open_link(&dest_url, &title, true)
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                self.open_links.pop().map(|link| link.stand_in + &link.end).unwrap_or_default()
+                self.open_links.pop().map(|link| link.fallback_text + &link.end).unwrap_or_default()
             }
 
             Event::Start(Tag::Heading { level, .. }) => {
@@ -163,7 +163,7 @@ impl Filter<'_> {
             "" => String::new(),
             text => format!(" <small>({})</small>", revealed_html(text)),
         };
-        let stand_in = href.as_ref().map(|_| revealed_html(target)).unwrap_or_default();
+        let fallback_text = href.as_ref().map(|_| revealed_html(target)).unwrap_or_default();
         let (start, end) = match href {
             Some(href) => {
                 let href = encode_double_quoted_attribute(&href);
@@ -171,7 +171,7 @@ impl Filter<'_> {
             }
             None => (String::new(), aside(target)),
         };
-        self.open_links.push(OpenLink { stand_in, end: end + &aside(title) });
+        self.open_links.push(OpenLink { fallback_text, end: end + &aside(title) });
         if image { start + "Image: " } else { start }
     }
 }

@@ -16,7 +16,7 @@ const SHOWN_LINES: usize = 10_000;
 
 /// `text` with its lines numbered. `#L12` leads to one.
 pub fn numbered(text: &str) -> Markup {
-    let (shown, rest) = beginning(text);
+    let (shown, rest) = truncated(text);
     let lines = each((1u32..).zip(lines(shown)), |(number, line)| {
         markup! { <div id=format!("L{number}")><span>{number}</span><code>{revealed(line)}</code></div> }
     });
@@ -41,7 +41,7 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// As much of `text` as a page shows, and a notice if that is not all.
-fn beginning(text: &str) -> (&str, Option<Markup>) {
+fn truncated(text: &str) -> (&str, Option<Markup>) {
     let bytes = text.floor_char_boundary(SHOWN_BYTES);
     let ends = text[..bytes].match_indices(['\r', '\n']).map(|(at, _)| at);
     let end = ends.filter(|at| !text[*at..].starts_with("\r\n")).nth(SHOWN_LINES).unwrap_or(bytes);
@@ -63,9 +63,9 @@ mod tests {
     #[test]
     fn says_when_it_cuts_a_file() {
         for long in ["é".repeat(SHOWN_BYTES), "\r".repeat(SHOWN_LINES * 2)] {
-            let (shown, rest) = beginning(&long);
+            let (shown, rest) = truncated(&long);
             assert!(shown.len() < long.len() && rest.is_some());
         }
-        assert!(beginning(&"a\r\n".repeat(SHOWN_LINES)).1.is_none());
+        assert!(truncated(&"a\r\n".repeat(SHOWN_LINES)).1.is_none());
     }
 }

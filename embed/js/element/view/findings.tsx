@@ -4,7 +4,7 @@ import type { Finding } from "#report";
 import type { Excerpt } from "../../worker/excerpt.ts";
 import { Button, count, Message, tally, usePage } from "./parts.tsx";
 import { type Opener, PlaceLink } from "./place.tsx";
-import type { SkillProps } from "./skill.tsx";
+import type { SkillProps } from "./state.ts";
 
 export function Findings(props: SkillProps & { opener: Opener }): VNode {
   const { shown, rewrite, revision, opener, actions } = props;

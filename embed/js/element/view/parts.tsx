@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Severity, SkillReport } from "#report";
-import { type HostChoice, refuser } from "../verdict.ts";
+import { type HostChoice, failingHost } from "../verdict.ts";
 
 export function number(value: number): string {
   // The first use of a locale loads its data, which is a long task.
@@ -41,14 +41,14 @@ export function Button(props: {
   );
 }
 
-export function standing(skill: SkillReport, hosts: HostChoice): { ok: boolean; text: string } {
+export function statusOf(skill: SkillReport, hosts: HostChoice): { ok: boolean; text: string } {
   if (!skill.valid) return { ok: false, text: "Not valid" };
-  const host = refuser(skill, hosts);
+  const host = failingHost(skill, hosts);
   return host ? { ok: false, text: `Not for ${host.label}` } : { ok: true, text: "Valid" };
 }
 
 export function Badge(props: { skill: SkillReport; hosts: HostChoice }): VNode {
-  const { ok, text } = standing(props.skill, props.hosts);
+  const { ok, text } = statusOf(props.skill, props.hosts);
   return (
     <span part="status" class={`badge ${ok ? "ok" : "error"}`}>
       {text}

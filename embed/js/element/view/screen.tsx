@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Button, count, number, standing, tally, title } from "./parts.tsx";
+import { Button, count, number, statusOf, tally, title } from "./parts.tsx";
 import { SkillView } from "./skill.tsx";
 import type { Actions, State } from "./state.ts";
 import { SkillTable } from "./table.tsx";
@@ -31,7 +31,7 @@ function announcement({ progress, skills, shown, hosts }: State): string {
   if (progress) return "Checking";
   if (!shown) return `Checked ${count(skills.length, "skill")}`;
   const { report } = shown;
-  return `${title(report)}: ${standing(report, hosts).text}, ${tally(report) || "no findings"}`;
+  return `${title(report)}: ${statusOf(report, hosts).text}, ${tally(report) || "no findings"}`;
 }
 
 function Progress(props: {

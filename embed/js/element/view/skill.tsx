@@ -1,15 +1,12 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Place } from "#report";
-import type { Detail } from "../../worker/checker.ts";
 import { EditorCard } from "./editor.tsx";
 import { Files } from "./files.tsx";
 import { Findings } from "./findings.tsx";
 import { Hosts } from "./hosts.tsx";
-import type { Actions, State } from "./state.ts";
+import type { SkillProps } from "./state.ts";
 import { Summary } from "./summary.tsx";
-
-export type SkillProps = State & { shown: Detail; several: boolean; actions: Actions };
 
 /** One skill: its summary, findings, hosts and files, and the editor when it is open. */
 export function SkillView(props: SkillProps): VNode {

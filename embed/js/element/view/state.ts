@@ -33,3 +33,5 @@ export interface Actions {
   revert(): void;
   clear(): void;
 }
+
+export type SkillProps = State & { shown: Detail; several: boolean; actions: Actions };

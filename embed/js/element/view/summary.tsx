@@ -4,7 +4,7 @@ import type { Detail } from "../../worker/checker.ts";
 import { obstacle } from "../verdict.ts";
 import { GapNotice } from "./gaps.tsx";
 import { Badge, Button, count, Message, number, title } from "./parts.tsx";
-import type { SkillProps } from "./skill.tsx";
+import type { SkillProps } from "./state.ts";
 
 export function Summary({ shown, hosts, editing, several, gaps, actions }: SkillProps): VNode {
   const { report, file, skillMd, edited } = shown;

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SkillReport } from "#report";
 import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
 import { GapNotice } from "./gaps.tsx";
-import { Badge, Button, count, number, standing, tally, title, usePage } from "./parts.tsx";
+import { Badge, Button, count, number, statusOf, tally, title, usePage } from "./parts.tsx";
 import type { Actions, State } from "./state.ts";
 
 /** The skills of a repository. It stays, hidden, while one is shown, and so keeps its place. */
@@ -11,7 +11,7 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
   const { skills, hosts, shown, gaps, actions } = props;
   const [onlyFailing, setOnlyFailing] = useState(false);
   const all = skills.map((skill, index) => ({ skill, index }));
-  const failing = all.filter(({ skill }) => !standing(skill, hosts).ok);
+  const failing = all.filter(({ skill }) => !statusOf(skill, hosts).ok);
   const [rows, more] = usePage(onlyFailing ? failing : all, 50);
 
   const opened = useRef<HTMLElement | null>(null);

@@ -9,7 +9,7 @@ import {
 } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { parse, sep } from "node:path";
-import type { FolderOnDisk, Lazy } from "../../library/input.ts";
+import type { FolderOnDisk, Lazy } from "../contents.ts";
 
 /** Names need not be UTF-8, so a path is held as text in which each character is one byte. */
 const BYTES = "latin1";

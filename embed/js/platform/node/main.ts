@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { archiveLimit, isSkillMd, nameIn } from "#bindings";
-import type { Contents } from "../../library/input.ts";
+import type { Contents } from "../contents.ts";
 import type { Platform } from "../platform.ts";
 import { Disk } from "./disk.ts";
 
@@ -14,7 +14,7 @@ export const platform: Platform = {
     const found = await stat(label);
     if (found.isDirectory()) return openFolder(label);
     if (!found.isFile()) throw new Error("it is neither a file nor a folder");
-    if (found.size <= archiveLimit() && (await standsForItsFolder(label))) {
+    if (found.size <= archiveLimit() && (await meansWholeFolder(label))) {
       return openFolder(dirname(label));
     }
     return { label, name: label, size: found.size, read: () => readFile(label) };
@@ -28,6 +28,6 @@ function openFolder(label: string): Contents {
 }
 
 /** As on the command line. Otherwise a host would load the instructions without their files. */
-async function standsForItsFolder(file: string): Promise<boolean> {
+async function meansWholeFolder(file: string): Promise<boolean> {
   return isSkillMd(basename(file)) && nameIn(await readFile(file)) === nameOf(dirname(file));
 }

@@ -4,22 +4,22 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skillpin_api::{Access, PublishOptions};
 
-use super::upload::{self, Receipt, Taken};
+use super::upload::{self, Existing, Receipt};
 use super::validator::Selection;
 use crate::parts::card::Card;
 
 #[derive(Clone)]
-pub enum Outcome {
+pub enum PublishStatus {
     Sending,
-    Taken(Taken),
+    Existing(Existing),
     Refused(String),
-    Barred(String, Bar),
+    NeedsOverride(String, Override),
     Published(Receipt),
 }
 
 /// What the registry refuses unless it is asked a second time.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bar {
+pub enum Override {
     Credential,
     Withdrawn,
 }
@@ -31,14 +31,14 @@ pub struct Draft {
     /// `None` until one is picked, so that a replace never opens a private skill by default.
     pub access: RwSignal<Option<Access>>,
     pub store_description: RwSignal<String>,
-    pub outcome: RwSignal<Option<Outcome>>,
+    pub status: RwSignal<Option<PublishStatus>>,
     /// The publishers whose new skills are not private.
     defaults: StoredValue<Vec<(String, Access)>>,
     /// The name of the skill that the fields were last shown for.
     name: StoredValue<Option<String>>,
     /// The store description that the registry has, once that is known.
     saved_description: StoredValue<String>,
-    allowed: StoredValue<Vec<Bar>>,
+    allowed: StoredValue<Vec<Override>>,
     /// Counts fresh starts. A reply from before the last one is about something else.
     attempt: StoredValue<u32>,
 }
@@ -50,7 +50,7 @@ impl Draft {
             publisher: RwSignal::new(publisher),
             access: RwSignal::new(None),
             store_description: RwSignal::default(),
-            outcome: RwSignal::new(None),
+            status: RwSignal::new(None),
             defaults: StoredValue::new(defaults),
             name: StoredValue::default(),
             saved_description: StoredValue::default(),
@@ -86,12 +86,12 @@ impl Draft {
             self.store_description.set(String::new());
         }
         self.saved_description.set_value(String::new());
-        self.outcome.set(None);
+        self.status.set(None);
     }
 
-    pub fn publish_despite(self, bar: Bar) {
-        self.outcome.set(None);
-        self.allowed.update_value(|allowed| allowed.push(bar));
+    pub fn publish_with_override(self, kind: Override) {
+        self.status.set(None);
+        self.allowed.update_value(|allowed| allowed.push(kind));
         self.publish(false);
     }
 
@@ -101,12 +101,12 @@ impl Draft {
     }
 
     pub fn awaits_sending(self) -> bool {
-        matches!(*self.outcome.read(), None | Some(Outcome::Refused(_)))
+        matches!(*self.status.read(), None | Some(PublishStatus::Refused(_)))
     }
 
     /// Whether the settings have been sent, so that changing them here would do nothing.
-    pub fn is_settled(self) -> bool {
-        matches!(*self.outcome.read(), Some(Outcome::Sending | Outcome::Published(_)))
+    pub fn is_sent(self) -> bool {
+        matches!(*self.status.read(), Some(PublishStatus::Sending | PublishStatus::Published(_)))
     }
 
     fn default_access(self) -> Access {
@@ -116,9 +116,9 @@ impl Draft {
 
     /// The level that publishing would leave the skill at.
     pub fn resulting_access(self) -> Access {
-        let kept = match &*self.outcome.read() {
-            Some(Outcome::Taken(taken)) => Some(taken.access),
-            Some(Outcome::Published(published)) => return published.access,
+        let kept = match &*self.status.read() {
+            Some(PublishStatus::Existing(existing)) => Some(existing.access),
+            Some(PublishStatus::Published(published)) => return published.access,
             _ => None,
         };
         self.access.get().or(kept).unwrap_or_else(|| self.default_access())
@@ -151,49 +151,50 @@ impl Draft {
             return;
         }
         let description = self.typed_description().unwrap_or_default();
-        let allows = |bar| self.allowed.read_value().contains(&bar);
+        let allows = |kind| self.allowed.read_value().contains(&kind);
         let options = PublishOptions {
             replace,
             access: self.access.get(),
             default_access: Some(self.default_access()),
             store_description: Some(description)
                 .filter(|it| *it != self.saved_description.get_value()),
-            allow_credentials: allows(Bar::Credential),
-            allow_withdrawn: allows(Bar::Withdrawn),
+            allow_credentials: allows(Override::Credential),
+            allow_withdrawn: allows(Override::Withdrawn),
             ..PublishOptions::default()
         };
         let attempt = self.attempt.get_value();
-        self.outcome.set(Some(Outcome::Sending));
+        self.status.set(Some(PublishStatus::Sending));
 
         spawn_local(async move {
-            let outcome = match upload::publish(&publisher, &options).await {
+            let status = match upload::publish(&publisher, &options).await {
                 Err(refusal) if refusal.code == "name_taken" => {
-                    upload::taken(&publisher, &name).await.map(Outcome::Taken)
+                    upload::existing(&publisher, &name).await.map(PublishStatus::Existing)
                 }
                 Err(refusal) if refusal.code == "credential_found" => {
-                    Ok(Outcome::Barred(refusal.detail, Bar::Credential))
+                    Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Credential))
                 }
                 Err(refusal) if refusal.code == "withdrawn" && !options.allow_withdrawn => {
-                    Ok(Outcome::Barred(refusal.detail, Bar::Withdrawn))
+                    Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Withdrawn))
                 }
-                reply => reply.map(Outcome::Published),
+                reply => reply.map(PublishStatus::Published),
             };
-            let existing = match &outcome {
-                Ok(Outcome::Taken(taken)) => Some(taken.clone()),
-                Ok(Outcome::Published(it)) if !it.created => {
-                    upload::taken(&publisher, &name).await.ok()
+            let existing = match &status {
+                Ok(PublishStatus::Existing(existing)) => Some(existing.clone()),
+                Ok(PublishStatus::Published(it)) if !it.created => {
+                    upload::existing(&publisher, &name).await.ok()
                 }
                 _ => None,
             };
             if attempt == self.attempt.get_value() {
                 self.show_description(existing);
-                self.outcome.set(Some(outcome.unwrap_or_else(|it| Outcome::Refused(it.detail))));
+                self.status
+                    .set(Some(status.unwrap_or_else(|it| PublishStatus::Refused(it.detail))));
             }
         });
     }
 
     /// A skill keeps its store description, so the form and its preview show it.
-    fn show_description(self, existing: Option<Taken>) {
+    fn show_description(self, existing: Option<Existing>) {
         let Some(skill) = existing.filter(|it| it.has_store_description) else { return };
         if self.typed_description().is_none() {
             self.store_description.set(skill.description.clone());

@@ -10,7 +10,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use skillpin_api::Access;
 
-use self::draft::{Bar, Draft, Outcome};
+use self::draft::{Draft, Override, PublishStatus};
 use crate::format::count;
 use crate::paths;
 
@@ -38,7 +38,7 @@ pub fn Publish(
             <form class="publish panel" aria-label="Publish" on:submit=submit>
                 <div class="stack">
                     {fields::publisher(draft, publishers, operator)}
-                    <fieldset class="stack" disabled=move || draft.is_settled()>
+                    <fieldset class="stack" disabled=move || draft.is_sent()>
                         {fields::access(draft)}
                         {fields::store_description(draft)}
                     </fieldset>
@@ -46,7 +46,7 @@ pub fn Publish(
                 <div class="stack">
                     {fields::preview(draft)}
                     <p class="notice warn" hidden=move || caveat().is_none() || !draft.awaits_sending()>{caveat}</p>
-                    <div role="status">{move || draft.outcome.get().map(|it| outcome(draft, it))}</div>
+                    <div role="status">{move || draft.status.get().map(|it| status(draft, it))}</div>
                     <p hidden=move || !draft.awaits_sending()>
                         <button class="button primary">"Publish"</button>
                     </p>
@@ -63,21 +63,23 @@ fn followers(agents: u32) -> String {
     }
 }
 
-fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
-    match outcome {
-        Outcome::Sending => EitherOf5::A(view! { <p class="notice plain">"Publishing…"</p> }),
-        Outcome::Refused(reason) => EitherOf5::B(view! { <p class="notice bad">{reason}</p> }),
-        Outcome::Taken(taken) => EitherOf5::C(view! {
+fn status(draft: Draft, status: PublishStatus) -> impl IntoView {
+    match status {
+        PublishStatus::Sending => EitherOf5::A(view! { <p class="notice plain">"Publishing…"</p> }),
+        PublishStatus::Refused(reason) => {
+            EitherOf5::B(view! { <p class="notice bad">{reason}</p> })
+        }
+        PublishStatus::Existing(existing) => EitherOf5::C(view! {
             <div class="notice warn">
-                <strong>{format!("@{}/{} already exists", taken.publisher, taken.name)}</strong>
+                <strong>{format!("@{}/{} already exists", existing.publisher, existing.name)}</strong>
                 <p>
                     {format!(
                         "Its latest version, {}, has other contents. Replacing it adds a version and \
                          keeps its grants and links. Pins of earlier versions go on working.",
-                        taken.version,
+                        existing.version,
                     )}
                 </p>
-                <p>{followers(taken.followers)}</p>
+                <p>{followers(existing.followers)}</p>
                 <p class="row">
                     <button type="button" class="button primary" on:click=move |_| draft.publish(true)>
                         "Replace"
@@ -88,20 +90,20 @@ fn outcome(draft: Draft, outcome: Outcome) -> impl IntoView {
                 </p>
             </div>
         }),
-        Outcome::Barred(reason, bar) => EitherOf5::E(view! {
+        PublishStatus::NeedsOverride(reason, kind) => EitherOf5::E(view! {
             <div class="notice bad">
                 <p>{reason}</p>
                 <p class="row">
-                    <button type="button" class="button" on:click=move |_| draft.publish_despite(bar)>
-                        {match bar {
-                            Bar::Credential => "Publish with the credential",
-                            Bar::Withdrawn => "Publish it again",
+                    <button type="button" class="button" on:click=move |_| draft.publish_with_override(kind)>
+                        {match kind {
+                            Override::Credential => "Publish with the credential",
+                            Override::Withdrawn => "Publish it again",
                         }}
                     </button>
                 </p>
             </div>
         }),
-        Outcome::Published(published) => {
+        PublishStatus::Published(published) => {
             let (publisher, name) = (published.publisher, published.name);
             let news = if published.created { "Published" } else { "Already published" };
             EitherOf5::D(view! {

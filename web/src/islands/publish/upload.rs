@@ -23,7 +23,7 @@ pub struct Receipt {
 
 /// The skill that already has the name.
 #[derive(Clone, Deserialize)]
-pub struct Taken {
+pub struct Existing {
     pub publisher: String,
     pub name: String,
     pub version: u32,
@@ -61,11 +61,11 @@ pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receip
     read(request.send().await?).await.inspect(|_| validator::saved(&package))
 }
 
-pub async fn taken(publisher: &str, name: &str) -> Result<Taken, Refusal> {
+pub async fn existing(publisher: &str, name: &str) -> Result<Existing, Refusal> {
     let path = format!("/api/v1/skills/{publisher}/{name}");
-    let taken = read(Request::get(&path).send().await?).await?;
+    let existing = read(Request::get(&path).send().await?).await?;
     let usage: AgentUsage = read(Request::get(&format!("{path}/agents")).send().await?).await?;
-    Ok(Taken { followers: usage.following(), ..taken })
+    Ok(Existing { followers: usage.following(), ..existing })
 }
 
 async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {

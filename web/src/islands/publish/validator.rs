@@ -36,14 +36,14 @@ pub struct Selection {
     pub digest: Option<String>,
     pub valid: bool,
     pub instructions_only: bool,
-    pub hosts: BTreeMap<HostId, Judgement>,
+    pub hosts: BTreeMap<HostId, HostVerdict>,
     /// What the browser may have hidden of it.
     #[serde(skip)]
     pub caveat: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Judgement {
+pub struct HostVerdict {
     pub verdict: Verdict,
 }
 

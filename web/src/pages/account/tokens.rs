@@ -11,7 +11,7 @@ use crate::parts::form::{Choice, DAY_SECONDS, Field, Form, inline, lifetimes};
 use crate::parts::layout::columns;
 use crate::parts::list::{List, record};
 use crate::text::revealed;
-use crate::{Outcome, Page, Visit, paths};
+use crate::{FormResult, Page, Visit, paths};
 
 /// `limit` is when the token that the viewer has signed in with expires.
 pub fn tokens(
@@ -47,7 +47,7 @@ fn entry(visit: &Visit, token: &Token) -> Markup {
 fn revoke(visit: &Visit, token: &Token) -> Markup {
     let action = format!("{}/{}/revoke", paths::TOKENS, token.id);
     let was_stopped = visit.path == action
-        && matches!(&visit.outcome, Some(Outcome::Refused { problem, .. }) if problem.code == "last_way_in");
+        && matches!(&visit.outcome, Some(FormResult::Refused { problem, .. }) if problem.code == "last_way_in");
     let mut form = Form::new(visit, action);
     let sessions = token.ends.sessions;
     let sessions = (sessions > 0).then(|| count(sessions.into(), "signed-in browser"));

@@ -26,7 +26,7 @@ pub fn access(
     let empty = format!("No one has a grant. Members of @{} need none.", listing.publisher);
     let grants =
         List { path: &path, cursor: "cursor", empty: &empty }.of(grants, |it| entry(&grant, it));
-    let moot = (listing.access == Access::Open).then(|| {
+    let open_notice = (listing.access == Access::Open).then(|| {
         notice(
             Tone::Info,
             "This skill is open, so anyone can read it. Grants count again if you close it.",
@@ -41,7 +41,7 @@ pub fn access(
         ))
         .select(Field("version", "For", ""), version_options(&detail.versions), "")
         .submit("Grant access");
-    let main = markup! { {moot} {section("Requests", waiting)} {section("Grants", grants)} };
+    let main = markup! { {open_notice} {section("Requests", waiting)} {section("Grants", grants)} };
     super::frame(visit, detail, "Access", columns(main, section("New grant", form)))
 }
 

@@ -40,26 +40,26 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
     markup! {
         <section id="install" class="stack">
             <div class="row apart"><h2>{title}</h2> {download}</div>
-            {warning} {ways(visit, detail, host, token)}
+            {warning} {methods(visit, detail, host, token)}
         </section>
     }
 }
 
 /// The best way first, and the others folded away.
-fn ways(
+fn methods(
     visit: &Visit,
     detail: &ListingDetail,
     host: Option<HostId>,
     token: Option<Markup>,
 ) -> Markup {
     let listing = &detail.listing;
-    let by_hand = match listing.version.digest {
-        Some(digest) => markup! { {by_hand(visit, listing, digest, host)} {token} },
+    let with_curl = match listing.version.digest {
+        Some(digest) => markup! { {with_curl(visit, listing, digest, host)} {token} },
         None => hint("The command holds the digest, so it is shown to those who have access."),
     };
     // The installers write into a host's folder, and take no yanked version.
     if host.is_some_and(|host| host.folders().is_none()) || listing.version.yanked.is_some() {
-        return by_hand;
+        return with_curl;
     }
     let page = visit.url(&overview_path(detail));
     let flag = host.map(|host| format!(" --host {host}")).unwrap_or_default();
@@ -80,7 +80,7 @@ fn ways(
     });
     markup! {
         {step("the command", format!("skillpin add {page}{flag}"), &advice)}
-        <div class="stack tight">{npx} {more("With curl", by_hand)}</div>
+        <div class="stack tight">{npx} {more("With curl", with_curl)}</div>
     }
 }
 
@@ -88,7 +88,7 @@ fn step(what: &str, command: String, advice: &str) -> Markup {
     markup! { {snippet(what, &command)} <p class="hint">{with_code(advice)}</p> }
 }
 
-fn by_hand(visit: &Visit, listing: &Listing, digest: Digest, host: Option<HostId>) -> Markup {
+fn with_curl(visit: &Visit, listing: &Listing, digest: Digest, host: Option<HostId>) -> Markup {
     let name = &listing.name;
     let fetch = fetch(visit, listing, digest);
     // The second `mkdir` fails if the skill is there, so that two versions are never mixed.

@@ -19,7 +19,7 @@ const RECENT_VERSIONS: usize = 8;
 
 /// The requests that concern whoever is looking.
 #[derive(Default)]
-pub struct Standing {
+pub struct RelevantRequests {
     /// Their own latest request for this skill.
     pub asked: Option<AccessRequest>,
     /// Whether others are waiting for their decision.
@@ -30,11 +30,11 @@ pub struct Standing {
 pub fn overview(
     visit: &Visit,
     detail: &ListingDetail,
-    standing: &Standing,
+    requests: &RelevantRequests,
     host: Option<HostId>,
 ) -> Page {
     let listing = &detail.listing;
-    let waiting = standing.awaited.then(|| {
+    let waiting = requests.awaited.then(|| {
         let decide = link(&paths::within(listing, "access"), "Grant or decline it.");
         markup! { <p class="notice info"><span>"Someone is waiting for access. " {decide}</span></p> }
     });
@@ -42,7 +42,7 @@ pub fn overview(
         {waiting}
         {caution(detail)}
         <p class="description" dir="auto">{revealed(&listing.description)}</p>
-        {listing.version.digest.is_none().then(|| request::ask(visit, detail, standing.asked.as_ref()))}
+        {listing.version.digest.is_none().then(|| request::ask(visit, detail, requests.asked.as_ref()))}
         {(!listing.version.blocked).then(|| install::install(visit, detail, host))}
         {hosts::hosts(detail, host)}
         {section("Versions", versions(detail))}

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use skillpin_core::{Evidence, Finding, HostId, HostReport, SourceLocation};
 
-use super::viewer::Package;
+use super::package::Package;
 use crate::markup::{Markup, each};
 use crate::parts::badge::Badge;
 use crate::parts::block::{badge, hint, link, section, strong};

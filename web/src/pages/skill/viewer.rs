@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
 use skillpin_api::{Contents, FileGroup, Listing, ListingDetail, PackageFile};
 use skillpin_core::{SKILL_MD, byte_size};
 
+use super::package::Package;
 use super::{frame, report};
 use crate::markup::{Markup, each};
 use crate::parts::block::{empty, link, section};
@@ -20,17 +20,6 @@ const GROUPS: [(FileGroup, &str); 4] = [
     (FileGroup::Scripts, "Scripts"),
     (FileGroup::Other, "Other"),
 ];
-
-/// Which file to show. Without a path, it is the instructions and the report.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ViewerQuery {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    /// Markdown is shown as it was written.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub source: bool,
-}
 
 pub struct OpenFile {
     pub file: PackageFile,
@@ -55,19 +44,7 @@ pub fn viewer(
     frame(visit, detail, "Files", columns(main, side))
 }
 
-pub(super) struct Package<'a> {
-    listing: &'a Listing,
-    pub contents: &'a Contents,
-}
-
 impl Package<'_> {
-    /// The viewer's page for the file at `path`, if the package has one.
-    pub fn page(&self, path: &str, source: bool) -> Option<String> {
-        self.contents.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
-        let path = (source || path != SKILL_MD).then(|| path.to_owned());
-        Some(paths::with_query(&paths::files(self.listing), &ViewerQuery { path, source }))
-    }
-
     fn rendered(&self, path: &str, text: &str) -> Markup {
         markdown(text, &Links { from: path, page: &|path| self.page(path, false) })
     }

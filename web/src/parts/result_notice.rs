@@ -1,63 +1,14 @@
-//! What a form came to.
+//! The notice that shows the result of a submitted form.
 
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
-use skillpin_api::{OtherAccess, Problem};
+use skillpin_api::OtherAccess;
 
+use super::badge::Tone;
+use super::block::{notice, snippet};
+use crate::form_result::{Done, FormResult};
 use crate::markup::Markup;
-use crate::parts::badge::Tone;
-use crate::parts::block::{notice, snippet};
-use crate::paths;
-
-/// It may hold a secret, so it cannot be printed.
-pub enum Outcome {
-    Done(Done),
-    /// Nothing changed. The form is shown again with the fields that were sent.
-    Refused {
-        problem: Box<Problem>,
-        fields: Vec<(String, String)>,
-    },
-    NewToken(String),
-    AgentToken(String),
-    NewLink(String),
-}
-
-/// A change that was made. A redirect names it in its query, so it carries no one's own text.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Done {
-    Saved,
-    Joined,
-    Left,
-    PublisherMade,
-    MemberRemoved,
-    RemovedButGranted,
-    LinkWithdrawn,
-    TokenRevoked,
-    SessionEnded,
-    Disabled,
-    Enabled,
-    Requested,
-    Granted,
-    Declined,
-    GrantRevoked,
-    RevokedButGranted,
-    RevokedButMember,
-    RevokedButOpen,
-    Yanked,
-    Blocked,
-    Restored,
-    Deleted,
-    Linked,
-    Unlinked,
-}
 
 impl Done {
-    /// The address of the page at `path`, with this news on it.
-    pub fn at(self, path: &str) -> String {
-        paths::with_query(path, &[("done", self)])
-    }
-
     fn view(self) -> Markup {
         let other = match self {
             Self::RevokedButGranted | Self::RemovedButGranted => OtherAccess::Grant,
@@ -100,7 +51,7 @@ impl Done {
     }
 }
 
-impl Outcome {
+impl FormResult {
     pub(crate) fn view(&self) -> Markup {
         let secret = |what: &str, advice: &str, secret: &str| {
             markup! {

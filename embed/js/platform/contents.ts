@@ -1,0 +1,30 @@
+// The forms of input that a platform or a caller hands to the library.
+
+/** A file whose size is known before it is read. */
+export interface Lazy {
+  /** What an error calls it. */
+  name: string;
+  size: number;
+  read: () => Uint8Array | Promise<Uint8Array>;
+}
+
+export interface Entry {
+  path: string;
+  kind: string;
+  target?: string;
+  file?: Lazy;
+}
+
+/** A real folder, which the core walks by itself. */
+export interface FolderOnDisk {
+  start: Uint8Array;
+  /** Each file that the core has asked about. */
+  files: Lazy[];
+  errorAt(path: Uint8Array): unknown;
+}
+
+/** A list of entries, a real folder named `folder`, or one file. Reports call it `label`. */
+export type Contents =
+  | { entries: Entry[] }
+  | { label: string; folder: string; disk: FolderOnDisk }
+  | ({ label?: string } & Lazy);
