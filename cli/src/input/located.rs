@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use skillpin_core::{Options, Package, Place, Skill, SkillName, is_skill_md};
+use skillpin_core::{Options, Package, Skill, SkillName, SourceLocation, is_skill_md};
 
 use super::disk_tree::join;
 use crate::disk::label;
@@ -71,7 +71,7 @@ impl Input {
     }
 
     /// The nearest thing on disk to `place`, for tools that open files.
-    pub fn spot<'a>(&self, place: &'a Place) -> Spot<'a> {
+    pub fn spot<'a>(&self, place: &'a SourceLocation) -> Spot<'a> {
         let (Home::Folder(whole) | Home::Lone(whole) | Home::Packed(whole)) = &self.home;
         let file = place.file.as_deref();
         let mut shown = file.map_or(self.skill.path().into(), |file| self.label_of(file));
@@ -92,7 +92,7 @@ impl Input {
 pub struct Spot<'a> {
     pub path: PathBuf,
     /// `None` if `path` only stands for the place, as an archive does for a file in it.
-    pub place: Option<&'a Place>,
+    pub place: Option<&'a SourceLocation>,
     /// The place itself, as `file:line:column`.
     pub shown: String,
 }

@@ -1,6 +1,6 @@
 //! What a skill is held to, and what is worth saying about it.
 
-use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdict};
+use skillpin_core::{Finding, HostId, Reason, Severity, SkillReport, SourceLocation, Verdict};
 
 /// What a skill must meet, beyond being valid, and how much is said.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Diagnostic<'a> {
     pub message: String,
     pub help: Option<&'a str>,
     pub fixable: bool,
-    pub place: &'a Place,
+    pub place: &'a SourceLocation,
 }
 
 impl<'a> From<&'a Finding> for Diagnostic<'a> {

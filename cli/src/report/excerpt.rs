@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use skillpin_core::{Place, Skill, hidden_text, mask_credentials, text_of};
+use skillpin_core::{Skill, SourceLocation, hidden_text, mask_credentials, text_of};
 
 use crate::terminal::steers;
 
@@ -33,7 +33,7 @@ impl<'a> Excerpts<'a> {
         Self { skill, files: HashMap::new() }
     }
 
-    pub fn at(&mut self, place: &'a Place) -> Option<Excerpt> {
+    pub fn at(&mut self, place: &'a SourceLocation) -> Option<Excerpt> {
         let (file, number) = (place.file.as_deref()?, place.line? as usize);
         let content = self.skill.content(file)?;
         let lines = || Lines::of(&text_of(file, content).unwrap_or_default());

@@ -5,7 +5,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
-use skillpin_core::{HostId, HostReport, LeftOut, Place, Severity, SkillReport, Verdict};
+use skillpin_core::{HostId, HostReport, LeftOut, Severity, SkillReport, SourceLocation, Verdict};
 
 use super::Standard;
 use super::diagnostic::Diagnostic;
@@ -130,7 +130,7 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
 }
 
 /// What a host would do for that line alone.
-fn verdict_at(host: &HostReport, place: &Place) -> Verdict {
+fn verdict_at(host: &HostReport, place: &SourceLocation) -> Verdict {
     let here = host
         .reasons
         .iter()
