@@ -1,4 +1,5 @@
-//! Which files are text, and what their text is. The review, the diffs and the viewer all ask here.
+//! Decides which files are text, and decodes them. The review rules, the diffs and the viewer all
+//! use this one definition.
 
 use std::borrow::Cow;
 
@@ -8,21 +9,21 @@ use encoding::all::UTF_8;
 use crate::base::limits::DECODED_BYTES;
 use crate::base::path::has_extension;
 
-/// What an interpreter runs, whatever else the file holds.
+/// Extensions of scripts. An interpreter runs these even if they contain binary bytes.
 const SCRIPTS: &str = "sh bash zsh fish ksh command ps1 psm1 bat cmd vbs py pyw js mjs cjs jsx ts \
                        tsx rb pl php lua r applescript";
-/// What a model is told to read.
+/// Extensions of documents that a model reads.
 const DOCUMENTS: &str = "md markdown mdx txt";
-/// Formats whose files are binary, however few control codes they hold.
+/// Extensions of binary formats, whose files may still have few control characters.
 pub(crate) const MEDIA: &str =
     "png jpg jpeg gif webp ico pdf ttf otf woff woff2 docx xlsx pptx mp3 mp4 wav";
-/// Any other file is binary if more than one in so many of its bytes is a control code. In compressed or
-/// random data it is one in ten.
+/// Any other file is binary if it has more than one control character per this many bytes.
+/// Compressed or random data has about one in ten.
 const BYTES_PER_CONTROL: usize = 64;
 
-/// A short file may have this many, if that is at most one byte in 16.
+/// A short file may have this many control characters, up to one byte in 16.
 const STRAY_CONTROLS: usize = 8;
-/// Every media format but PDF has a byte that is not text among its first so many.
+/// Every media format except PDF has a non-text byte within this many bytes of its start.
 const MAGIC_BYTES: usize = 20;
 
 /// Why a file has no text.
@@ -36,7 +37,8 @@ pub enum NoText {
 
 /// The text of the file at `path`: UTF-8, or UTF-16 after a byte order mark.
 ///
-/// A stray byte stands as U+FFFD and does not make a file binary, since a script still runs with it.
+/// An invalid byte becomes U+FFFD and does not make the file binary, because a script would still
+/// run.
 pub fn text_of<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NoText> {
     if !is_text(path, bytes) {
         Err(NoText::Binary)
@@ -47,7 +49,7 @@ pub fn text_of<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NoText> 
     }
 }
 
-/// Whether the file at `path` is text, of any size.
+/// Whether the file at `path` is text. Unlike [`text_of`], this has no size limit.
 pub fn is_text(path: &str, bytes: &[u8]) -> bool {
     let is_media = || {
         let has_mark =
@@ -59,7 +61,7 @@ pub fn is_text(path: &str, bytes: &[u8]) -> bool {
         || ((is_utf16(bytes) || has_few_controls(bytes)) && !is_media())
 }
 
-/// Whether a file of this name is text whatever it holds.
+/// Whether the file's extension alone makes it text, whatever its content.
 pub fn is_named_as_text(path: &str) -> bool {
     has_extension(path, DOCUMENTS) || has_extension(path, SCRIPTS)
 }
@@ -68,9 +70,10 @@ pub(crate) fn is_script(path: &str, bytes: &[u8]) -> bool {
     bytes.starts_with(b"#!") || has_extension(path, SCRIPTS)
 }
 
-/// The texts of two versions of a file, unless one is binary. They are equal only if the bytes are.
+/// Decodes two versions of a file for a diff, or returns `None` if either is binary. The texts are
+/// equal only if the bytes are.
 pub fn texts_to_compare(path: &str, versions: [&[u8]; 2]) -> Option<[String; 2]> {
-    // Two different stray bytes must not both become U+FFFD.
+    // Escape invalid bytes, so that two different ones do not both become U+FFFD.
     let escaped = |bytes: &[u8]| -> String {
         bytes
             .utf8_chunks()
@@ -84,9 +87,9 @@ pub fn texts_to_compare(path: &str, versions: [&[u8]; 2]) -> Option<[String; 2]>
     })
 }
 
-/// Valid UTF-8 is borrowed, so that a skill is in memory once.
+/// Decodes UTF-8 or UTF-16. Valid UTF-8 is borrowed, not copied.
 ///
-/// `encoding_rs` would add 100 KB to the browser's wasm, for encodings that nothing here names.
+/// `encoding_rs` would add 100 KB to the browser's wasm for encodings that are never used here.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match simdutf8::basic::from_utf8(bytes) {
         Ok(text) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
@@ -99,8 +102,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// Two bytes before a script would make its text look Chinese, and a shell would still run it. Real
-/// UTF-16 has no long stretch of ASCII, but for kana, in which every other byte is a `0`.
+/// Whether `bytes` are really UTF-16. A BOM is not enough: put before an ASCII script, it makes the
+/// text decode as Chinese while a shell still runs it. Real UTF-16 has no long run of ASCII bytes,
+/// except in kana, where every other byte is the digit `0`.
 fn is_utf16(bytes: &[u8]) -> bool {
     let mut stretches = bytes.split(|byte| !is_plain(byte) || *byte == b'0');
     matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) && stretches.all(|it| it.len() < 24)

@@ -1,4 +1,4 @@
-//! The SHA-256 that names a package.
+//! The SHA-256 hash that identifies a package.
 
 use std::fmt;
 use std::str::FromStr;
@@ -31,7 +31,7 @@ impl Digest {
         Self(hasher.finalize().into())
     }
 
-    /// Reads the 64 digits alone, as they stand in a package's URL.
+    /// Parses the 64 hex digits without the `sha256:` prefix, as in a package's URL.
     pub fn from_hex(digits: &str) -> Result<Self, InvalidDigest> {
         let mut bytes = [0; 32];
         hex::decode_to_slice(digits, &mut bytes).map_err(|_| InvalidDigest)?;
@@ -41,12 +41,12 @@ impl Digest {
         Ok(Self(bytes))
     }
 
-    /// The 64 digits alone.
+    /// The 64 hex digits, without the prefix.
     pub fn hex(&self) -> String {
         hex::encode(self.0)
     }
 
-    /// The hash itself.
+    /// The raw hash bytes.
     pub fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }

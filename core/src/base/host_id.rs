@@ -19,12 +19,12 @@ macro_rules! hosts {
             /// Every host, in the order of a report.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// Its name in reports, flags and URLs.
+            /// The ID used in reports, flags and URLs.
             pub fn id(self) -> &'static str {
                 match self { $(Self::$variant => $id,)* }
             }
 
-            /// Its name for people.
+            /// The display name.
             pub fn label(self) -> &'static str {
                 match self { $(Self::$variant => $label,)* }
             }

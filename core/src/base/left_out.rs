@@ -1,10 +1,10 @@
-//! Why a file of an author's folder is not in the package.
+//! Why a file in the source folder is excluded from the package.
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::path::{has_extension, is_litter};
 
-/// The file that every Python virtual environment has at its top.
+/// The file at the root of every Python virtual environment.
 pub(crate) const VENV_CONFIG: &[u8] = b"pyvenv.cfg";
 const ENV_TEMPLATES: [&str; 3] = [".env.example", ".env.sample", ".env.template"];
 
@@ -13,7 +13,7 @@ const ENV_TEMPLATES: [&str; 3] = [".env.example", ".env.sample", ".env.template"
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum LeftOut {
-    /// Such as `.git` or `.DS_Store`, which no package can hold.
+    /// Tool clutter such as `.git` or `.DS_Store`, which no package can contain.
     Litter,
     /// A `.env` file.
     Env,
@@ -59,12 +59,12 @@ impl LeftOut {
         }
     }
 
-    /// Its name in reports.
+    /// The ID used in reports.
     pub fn id(self) -> &'static str {
         self.words().0
     }
 
-    /// The reason in a few words, to stand beside the path.
+    /// A short description to show next to the path.
     pub fn label(self) -> &'static str {
         self.words().1
     }
@@ -82,7 +82,8 @@ impl LeftOut {
     }
 }
 
-/// Those of Vim, Emacs, nano, Kate, JetBrains' editors, LibreOffice and Microsoft Office.
+/// Whether `name` is a swap, lock or backup file of Vim, Emacs, nano, Kate, a JetBrains editor,
+/// LibreOffice or Microsoft Office.
 fn is_editor_file(name: &str) -> bool {
     // Vim counts down from `.swp` when a file is open more than once.
     let is_vims = matches!(name.as_bytes(), [b'.', .., b'.', b's', b'w', b'a'..=b'p']);

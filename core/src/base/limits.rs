@@ -1,9 +1,9 @@
-//! Every bound on input. They are the same in every front end, and apply while reading.
+//! All limits on input. They are the same in every front end, and are enforced while reading.
 
 const KIB: u64 = 1024;
 const MIB: u64 = 1024 * KIB;
 
-/// The most bytes that the files of one skill may hold together.
+/// The maximum total size of one skill's files.
 pub const SKILL_BYTES: u64 = 32 * MIB;
 /// The most files in one skill.
 pub const SKILL_FILES: usize = 4096;
@@ -24,38 +24,40 @@ pub const UPLOAD_BYTES: u64 = 40 * MIB;
 pub const ARCHIVE_BYTES: u64 = 256 * MIB;
 /// The most entries in an archive.
 pub const ARCHIVE_ENTRIES: usize = 100_000;
-/// The most bytes that the names of an archive's entries may hold together.
+/// The maximum total length of an archive's entry names, in bytes.
 pub const ARCHIVE_NAME_BYTES: usize = 16 * MIB as usize;
-/// The most that a tar archive may put between two files, or after the last.
+/// The maximum size of tar headers and padding between two files, or after the last one.
 pub const ARCHIVE_HEADER_BYTES: u64 = 2 * MIB;
 
-/// The most that a skill's links may expand to, counting files and folders, left out or not.
+/// The maximum number of files and folders that a skill's symlinks may expand to, including
+/// excluded ones.
 pub const LINKED_ENTRIES: usize = 4 * SKILL_FILES;
-/// The most links that are followed to resolve one, as on Linux.
+/// The longest chain of symlinks that is followed, as on Linux.
 pub const LINK_HOPS: usize = 40;
-/// The most bytes that the targets of those links may hold together.
+/// The maximum total length of the targets in that chain, in bytes.
 pub const LINK_TARGET_BYTES: usize = 4096;
 /// The largest `.gitignore` or `.skillignore`.
 pub const IGNORE_FILE_BYTES: u64 = 256 * KIB;
-/// The most that the ignore files of an archive may hold together.
+/// The maximum total size of an archive's ignore files.
 pub const ARCHIVE_IGNORE_BYTES: u64 = 8 * MIB;
-/// The most memory for the paths of one skill, or of all the skills of an archive. A path counts
-/// each time that a link or an outer skill repeats it.
+/// The memory limit for the paths of one skill, or of all skills in an archive. A path counts again
+/// each time a symlink or an enclosing skill repeats it.
 pub const LISTED_BYTES: usize = 40 * MIB as usize;
-/// The most work for matching those paths against ignore patterns, in about a nanosecond each.
+/// The work limit for matching paths against ignore patterns. One step takes about a nanosecond.
 pub const IGNORE_STEPS: usize = 1 << 29;
 
 /// The most findings that one rule lists for one skill. The last one says how many more there are.
 pub const FINDINGS_PER_RULE: usize = 100;
 /// How many findings a rule counts before it may stop looking.
 pub const FINDINGS_COUNTED: usize = 1000;
-/// The largest file that is read as text although it is not UTF-8. Its text takes up to three times that.
+/// The largest non-UTF-8 file that is decoded as text. Decoding can triple its size.
 pub const DECODED_BYTES: usize = 4 * MIB as usize;
-/// The most rounds of repairs in one fix. A repair can bring a fault to light for the next round.
+/// The maximum rounds of repairs in one fix. A repair can expose another problem for the next
+/// round.
 pub const FIX_ROUNDS: usize = 16;
-/// The most times that one round of repairs is tried on the host models.
+/// How many times one round may test repairs against the host models.
 pub const FIX_TRIALS: usize = 24;
-/// How much frontmatter those trials may read in all, so that a large one gets fewer.
+/// The total frontmatter bytes that those tests may parse, so large frontmatter gets fewer tests.
 pub const FIX_TRIAL_BYTES: usize = 4 * FRONTMATTER_BYTES;
 /// The most YAML mistakes in one field that a fix corrects.
 pub const MISTAKES_PER_FIELD: usize = 32;
@@ -71,7 +73,7 @@ pub const COMPATIBILITY_CHARS: usize = 500;
 pub const BODY_LINES: usize = 500;
 /// The most tokens that the specification advises for a body.
 pub const BODY_TOKENS: u32 = 5000;
-/// Twice the tokens that the specification reckons with for a description.
+/// The most tokens in a description before a note: twice what the specification assumes.
 pub const DESCRIPTION_TOKENS: u32 = 200;
 /// The most tokens in one reference before a note: twice a body's.
 pub const RESOURCE_TOKENS: u32 = 2 * BODY_TOKENS;

@@ -5,12 +5,13 @@ use std::fmt::Write;
 
 use super::review::{Credential, mask_credentials};
 
-/// The most code points of a skill's own text that one message repeats.
+/// The maximum number of code points of a skill's text that one message quotes.
 const QUOTED_CHARS: usize = 120;
-/// Enough of a text to recognise a credential that starts in the part which is repeated.
+/// How much text is scanned for credentials: enough to recognise one that starts in the quoted
+/// part.
 const MASKED_BYTES: usize = 2048;
 
-/// `text` with each character that could steer a terminal or reorder a line written as an escape.
+/// Escapes the characters in `text` that could control a terminal or reorder a line.
 pub fn visible(text: &str) -> Cow<'_, str> {
     let needs_escape =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -28,7 +29,8 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-/// `text` in backticks: visible, with credentials masked, and cut if it is long.
+/// Puts `text` in backticks, with control characters escaped, credentials masked and long text
+/// truncated.
 pub(crate) fn quoted(text: &str) -> String {
     let text = &*mask_credentials(&text[..text.floor_char_boundary(MASKED_BYTES)]);
     match text.char_indices().nth(QUOTED_CHARS) {
@@ -37,8 +39,8 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// A size for people, such as `189 B` or `1.5 MiB`. It rounds up, so that a size which is past a
-/// limit never looks equal to it.
+/// A human-readable size, such as `189 B` or `1.5 MiB`. It rounds up, so a size over a limit never
+/// looks equal to the limit.
 pub fn byte_size(bytes: u64) -> String {
     let units = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
     let Some((unit, name)) = units.into_iter().find(|(unit, _)| bytes >= *unit) else {

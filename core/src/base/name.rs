@@ -25,7 +25,7 @@ impl SkillName {
         &self.0
     }
 
-    /// The valid name that is nearest to `text`, if dropping and changing punctuation gives one.
+    /// Suggests a valid name for `text`, if changing its case and punctuation gives one.
     pub fn suggest(text: &str) -> Option<Self> {
         let words: Vec<_> =
             text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -16,7 +16,7 @@ const LITTER: [&str; 7] =
 
 const ARCHIVE_ENDINGS: [&str; 5] = [".zip", ".skill", ".tar.gz", ".tgz", ".tar"];
 
-/// Whether no package can hold a file or folder of this name.
+/// Whether this name is litter: tool clutter such as `.git`, which no package can contain.
 pub fn is_litter(name: impl AsRef<[u8]>) -> bool {
     let name = name.as_ref();
     name.starts_with(b"._") || LITTER.iter().any(|litter| litter.as_bytes() == name)
@@ -27,15 +27,15 @@ pub fn is_skill_md(name: impl AsRef<[u8]>) -> bool {
     name.as_ref().eq_ignore_ascii_case(SKILL_MD.as_bytes())
 }
 
-/// A path that may stand in a package: relative, in NFC, with `/` between its parts.
+/// A valid path in a package: relative, NFC-normalised and separated by `/`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SkillPath(String);
 
-/// Why a path may not stand in a package.
+/// Why a path is not allowed in a package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidPath {
-    /// It is in some other encoding.
+    /// It is not valid UTF-8.
     #[error("is not UTF-8")]
     NotUtf8,
     /// It starts with `/` or a drive letter.
@@ -47,10 +47,10 @@ pub enum InvalidPath {
     /// It has an empty part, or one that is `.`.
     #[error("has an empty part")]
     EmptyPart,
-    /// It holds a control character.
+    /// It contains a control character.
     #[error("holds a control character")]
     Control,
-    /// A name holds `\`, which would come out of the package as a separator.
+    /// A name contains `\`, which would be read as a separator when the package is extracted.
     #[error("holds a backslash")]
     Backslash,
     /// It is longer than [`PATH_BYTES`].
@@ -64,7 +64,7 @@ impl SkillPath {
         &self.0
     }
 
-    /// What two paths share when a file system that ignores case takes them for one.
+    /// The case-folded path. Paths with the same one collide on a case-insensitive file system.
     pub(crate) fn folded(&self) -> String {
         nfc(&UniCase::new(self.0.as_str()).to_folded_case())
     }
@@ -97,7 +97,7 @@ impl fmt::Display for SkillPath {
     }
 }
 
-/// How `path` gets out of the folder that it is relative to, if it does.
+/// Why `path` escapes its base folder, or `None` if it stays inside.
 pub(crate) fn leaves_root(path: &[u8]) -> Option<InvalidPath> {
     match path {
         [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/', ..] => Some(InvalidPath::Absolute),
@@ -112,18 +112,18 @@ pub(crate) fn nfc(text: &str) -> String {
     ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
 }
 
-/// `bytes` in NFC, if they are text.
+/// Normalises `bytes` to NFC if they are valid UTF-8.
 pub(crate) fn raw_nfc(bytes: &[u8]) -> Vec<u8> {
     str::from_utf8(bytes).map_or_else(|_| bytes.into(), |text| nfc(text).into_bytes())
 }
 
-/// Whether `path` ends in a dot and one of the words of `extensions`, in any letter case.
+/// Whether `path` has one of the space-separated `extensions`, ignoring case.
 pub(crate) fn has_extension(path: &str, extensions: &str) -> bool {
     let Some((_, ending)) = path.rsplit_once('.') else { return false };
     extensions.split(' ').any(|extension| ending.eq_ignore_ascii_case(extension))
 }
 
-/// Whether a file of this name is meant as an archive of a kind that is accepted.
+/// Whether `name` has the extension of a supported archive format.
 pub fn has_archive_ending(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     ARCHIVE_ENDINGS.iter().any(|ending| name.ends_with(ending))

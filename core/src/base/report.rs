@@ -43,7 +43,7 @@ pub struct SkillReport {
     pub digest: Option<Digest>,
     /// The skill's files, in package order.
     pub files: Vec<FileInfo>,
-    /// What is in the input and not in the package. A folder stands for everything in it.
+    /// The paths in the input that are excluded from the package. A folder covers everything in it.
     pub left_out: Vec<String>,
     /// Why each of those is left out.
     #[serde(default)]
@@ -82,7 +82,7 @@ pub struct TokenEstimate {
     pub resources: u32,
 }
 
-/// One thing that a rule has to say.
+/// One problem that a rule reports.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -103,7 +103,8 @@ pub struct Finding {
     pub place: SourceLocation,
 }
 
-/// A file, or a stretch of one. Lines and columns count from 1, and columns count code points.
+/// A file, or a range within one line of it. Lines and columns count from 1, and columns count code
+/// points.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Place"))]
 #[non_exhaustive]
@@ -119,7 +120,7 @@ pub struct SourceLocation {
 }
 
 impl SourceLocation {
-    /// A whole file, or the whole input.
+    /// The location of a whole file, or of the whole input if `path` is `None`.
     pub(crate) fn of_file<'a>(path: impl Into<Option<&'a str>>) -> Self {
         Self { file: path.into().map(str::to_owned), ..Self::default() }
     }
@@ -134,12 +135,12 @@ pub enum Severity {
     Error,
     /// It harms portability, or is probably a mistake.
     Warning,
-    /// It is worth knowing.
+    /// It is informational.
     Note,
 }
 
 impl Severity {
-    /// Its name in reports.
+    /// The ID used in reports.
     pub fn id(self) -> &'static str {
         match self {
             Self::Error => "error",
@@ -156,9 +157,9 @@ impl Severity {
 pub struct HostReport {
     /// The worst of the reasons.
     pub verdict: Verdict,
-    /// How the host's rules are known.
+    /// What the host's model is based on.
     pub evidence: Evidence,
-    /// Why it does not simply load.
+    /// The reasons for the verdict, worst first.
     pub reasons: Vec<Reason>,
 }
 
@@ -167,7 +168,7 @@ pub struct HostReport {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reason {
-    /// What this cause alone leads to.
+    /// The verdict that this reason alone would give.
     pub verdict: Verdict,
     /// What the host objects to.
     pub message: String,
@@ -191,7 +192,7 @@ pub enum Verdict {
     Rejects,
 }
 
-/// How a host's rules are known.
+/// What a host's model is based on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]

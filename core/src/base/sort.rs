@@ -1,11 +1,11 @@
-//! The one sort of the crate.
+//! A size-optimised stable sort, used throughout the crate.
 //!
-//! The standard sorts are compiled anew for each type and order, at about 1.5 KB of compressed
-//! wasm each. Sorting positions, by an order behind a pointer, needs one copy for all callers.
+//! The standard sorts are monomorphised for each type and comparator, at about 1.5 KB of compressed
+//! wasm each. Sorting indices through a `dyn` comparator needs only one copy.
 
 use std::cmp::Ordering;
 
-/// Sorts `items`, and keeps equal ones in the order that they had.
+/// Sorts `items`, keeping equal items in their original order.
 pub(crate) fn sort_by<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> Ordering) {
     if items.is_sorted_by(|a, b| compare(a, b).is_le()) {
         return;

@@ -1,6 +1,6 @@
-//! How near two spellings are.
+//! Compares spellings, to detect typos.
 
-/// `text` in lower case, without what is neither a letter nor a digit.
+/// `text` in lower case, with only its letters and digits.
 pub(crate) fn normalized(text: &str) -> String {
     normalized_chars(text).collect()
 }

@@ -1,7 +1,7 @@
 //! Helpers for scanning text by bytes and by lines.
 
-/// The sum of each byte's `weight`, which is at most 4. A stretch is summed in one byte, which lets
-/// the compiler weigh 16 at once.
+/// Sums `weight` over the bytes of `text`. A weight must be at most 4, so that a 32-byte chunk can
+/// be summed in a `u8` and the compiler can vectorise the loop.
 pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
     let sum_chunk =
         |bytes: &[u8]| bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(weight(byte)));
@@ -9,12 +9,13 @@ pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> us
     chunks.iter().map(|it| usize::from(sum_chunk(it))).sum::<usize>() + usize::from(sum_chunk(rest))
 }
 
-/// The end of `text`: `count` bytes, or the few more that complete a character.
+/// The last `count` bytes of `text`, extended to a character boundary.
 pub(crate) fn last_bytes(text: &str, count: usize) -> &str {
     &text[text.floor_char_boundary(text.len().saturating_sub(count))..]
 }
 
-/// The lines of `text`, each with its offset and without its end: LF, CRLF or a lone CR.
+/// The lines of `text` with their offsets, without line endings. A line ends in LF, CRLF or a lone
+/// CR.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut start = 0;
     std::iter::from_fn(move || {
@@ -42,7 +43,7 @@ impl Line<'_> {
     }
 }
 
-/// A space or a tab: the white space that YAML and fences know.
+/// Space and tab: the only in-line white space in YAML and around `---` fences.
 pub(crate) const BLANK: [char; 2] = [' ', '\t'];
 
 /// The byte order mark.

@@ -1,7 +1,7 @@
-//! Repairs of what has one right answer.
+//! The fix loop behind `skillpin check --fix`.
 //!
-//! A rule proposes a repair beside its finding. Repairs are made in rounds, since one can bring the
-//! next fault to light, until a round finds none that every host can bear.
+//! Rules propose repairs along with their findings. One repair can expose another problem, so the
+//! loop runs in rounds, until no repair is left that is safe for every host.
 
 use super::guard::accept;
 use crate::base::limits::FIX_ROUNDS;
@@ -13,33 +13,33 @@ use crate::{Finding, Options, Rule, SKILL_MD, Skill, hosts, rules};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Fix {
-    /// The skill with its repairs, to check again or to pack.
+    /// The repaired skill, ready to check again or to pack.
     pub skill: Skill,
     /// The files that changed.
     pub files: Vec<FixedFile>,
-    /// The findings that were repaired. Each has the place that it had just before its repair.
+    /// The findings that were repaired, each at its location just before its repair.
     pub fixed: Vec<Finding>,
 }
 
-/// A file that has a new content, a new name, or both.
+/// A file that was edited, renamed, or both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FixedFile {
     /// Relative to the skill.
     pub path: String,
-    /// The path that it had, if that was another. It may differ in letter case alone.
+    /// The old path, if the file was renamed. It may differ only in letter case.
     pub renamed_from: Option<String>,
-    /// Its whole content.
+    /// The complete new content.
     pub bytes: Vec<u8>,
 }
 
 impl Skill {
-    /// Repairs what has one right answer and leaves every other byte alone, or gives `None` if
-    /// there is nothing to repair. No host's verdict gets worse, and a second call finds nothing.
+    /// Applies the unambiguous repairs and changes no other byte. Returns `None` if there is
+    /// nothing to repair. No host's verdict gets worse, and a second call finds nothing.
     pub fn fix(&self, options: &Options) -> Option<Fix> {
         let old = self.outline.main_file()?.path.as_str();
         let mut bytes = self.content(old)?.to_vec();
-        // The name comes first, since links to the file are repaired to match it.
+        // Rename the file first, because links to it are repaired to match its new name.
         let mut fixed = Vec::from_iter(self.renaming(old, &bytes, options));
         let renamed = (!fixed.is_empty()).then(|| self.with_main_file(SKILL_MD, &bytes));
         let (skill, path) = renamed.as_ref().map_or((self, old), |skill| (skill, SKILL_MD));

@@ -1,4 +1,4 @@
-//! Which of the proposed repairs are made.
+//! Tests proposed repairs against the host models, and drops those that make a verdict worse.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,10 +12,10 @@ use crate::{HostId, HostReport, Skill, hosts};
 
 pub(super) type Verdicts = BTreeMap<HostId, HostReport>;
 
-/// The repairs of one round.
+/// The repairs accepted in one round.
 pub(super) struct Accepted<'p> {
     pub proposals: Vec<&'p Proposal>,
-    /// `SKILL.md` with them, if any changes its content.
+    /// The repaired `SKILL.md`, or `None` if its content is unchanged.
     pub bytes: Option<Vec<u8>>,
 }
 
@@ -25,9 +25,10 @@ struct Edit<'p> {
     with: &'p str,
 }
 
-/// Takes the proposals that make none of the `verdicts` worse. `document` is what `bytes` read as.
+/// Accepts the proposals that make none of the `verdicts` worse. `document` is `bytes`, parsed.
 ///
-/// They are tried together, and a group that fails is halved, so the usual cost is one trial.
+/// All proposals are tested together, and a failing group is bisected, so one trial is usually
+/// enough.
 pub(super) fn accept<'p>(
     skill: &Skill,
     document: &Document<'_>,
@@ -66,7 +67,7 @@ pub(super) fn accept<'p>(
 
 /// The edits in file order. One that overlaps an earlier one waits for the next round.
 fn non_overlapping_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal]) -> Vec<Edit<'p>> {
-    // Past a byte that is not UTF-8, offsets in the text are no longer those of the file.
+    // After an invalid UTF-8 byte, offsets in the decoded text no longer match the file's.
     let readable = document.not_utf8_at.unwrap_or(usize::MAX);
     let mut edits: Vec<_> = proposals
         .iter()
@@ -74,7 +75,7 @@ fn non_overlapping_edits<'p>(document: &Document<'_>, proposals: &'p [Proposal])
             Repair::Replace { span, with } if span.end <= readable => Some(Edit { span, with }),
             _ => None,
         })
-        // One that changes nothing would be proposed again in every round.
+        // An edit that changes nothing would be proposed again in every round.
         .filter(|edit| document.text().get(edit.span.clone()) != Some(edit.with))
         .collect();
     sort_by(&mut edits, |a, b| a.span.start.cmp(&b.span.start));

@@ -1,4 +1,4 @@
-//! From a skill to its report.
+//! Checks a skill against the rules and the host models, and applies fixes.
 
 mod fix;
 mod guard;
@@ -20,7 +20,7 @@ use crate::{
 };
 
 impl Skill {
-    /// Runs every rule that `options` leave on, and gives every finding at once.
+    /// Runs every rule that `options` enables, and reports all findings together.
     pub fn check(&self, options: &Options) -> SkillReport {
         let document = self.document();
         let hosts =
@@ -49,8 +49,9 @@ impl Skill {
         }
     }
 
-    /// What hosts make of the package, if that may differ from what a check says. A check judges the
-    /// folder, with its links and what is left out.
+    /// The hosts' verdicts on the package alone, or `None` if they must equal those of
+    /// [`Self::check`]. They can differ because a check sees the source folder, including its
+    /// symlinks and excluded files.
     pub fn judge_package(&mut self) -> Option<BTreeMap<HostId, HostReport>> {
         if self.outline.left_out.is_empty() && self.outline.links.is_empty() {
             return None;
@@ -62,13 +63,13 @@ impl Skill {
         verdicts
     }
 
-    /// Its `SKILL.md`, if that could be read.
+    /// The parsed `SKILL.md`, if it could be read.
     fn document(&self) -> Option<Document<'_>> {
         let path = self.outline.main_file()?.path.as_str();
         Some(Document::read(path, self.content(path)?))
     }
 
-    /// Errors first, and then in file order.
+    /// Runs the rules and marks the fixable findings. Errors come first, then file order.
     fn findings(
         &self,
         document: Option<&Document<'_>>,

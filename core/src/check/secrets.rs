@@ -1,4 +1,4 @@
-//! The credentials that keep a skill from being published.
+//! Finds the credentials that block publishing.
 
 use crate::base::limits::FINDINGS_PER_RULE;
 use crate::base::message::{describe_credential, quoted};
@@ -6,7 +6,7 @@ use crate::base::review::credentials;
 use crate::document::source::Source;
 use crate::{Skill, SourceLocation};
 
-/// What is surely a credential. It prints as its place and its kind, with the value masked.
+/// A high-confidence credential match. It displays as its location and kind, with the value masked.
 #[derive(Clone, Debug)]
 pub struct Secret {
     /// Where it is.
@@ -23,7 +23,7 @@ impl std::fmt::Display for Secret {
 }
 
 impl Skill {
-    /// The first hundred of them. No setting turns this off.
+    /// The first hundred secrets in the skill. No setting turns this scan off.
     pub fn secrets(&self) -> Vec<Secret> {
         let mut secrets = Vec::new();
         for source in self.contents.files().filter_map(Source::of_file) {

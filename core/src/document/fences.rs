@@ -1,15 +1,15 @@
-//! The two `---` lines.
+//! Finds the fences: the two `---` lines around the frontmatter.
 
 use std::ops::Range;
 
 use crate::base::text::{BLANK, BOM, lines};
 
 pub(crate) struct Fences {
-    /// The opening line, without its end. A BOM and white space may stand before it.
+    /// The opening line, without its line ending. A BOM and white space may precede it.
     pub open: Range<usize>,
-    /// The next line that starts with `---`, without its end.
+    /// The next line that starts with `---`, without its line ending.
     pub close: Option<Range<usize>>,
-    /// The lines between them. Without a closing fence, those up to the first blank one.
+    /// The lines between the fences. Without a closing fence, they end at the first blank line.
     pub inside: Range<usize>,
     pub body_start: usize,
 }

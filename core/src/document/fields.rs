@@ -9,16 +9,16 @@ use super::{Document, Field, SPEC_KEYS};
 use crate::SKILL_MD;
 use crate::document::yaml::Type;
 
-/// The top-level fields of a `SKILL.md`, read as its author meant them.
+/// The top-level fields of a `SKILL.md`, parsed leniently.
 pub struct Fields<'a>(Document<'a>);
 
 impl<'a> Fields<'a> {
-    /// A file without frontmatter has no fields.
+    /// Parses `skill_md`. A file without frontmatter has no fields.
     pub fn read(skill_md: &'a [u8]) -> Self {
         Self(Document::read(SKILL_MD, skill_md))
     }
 
-    /// The keys, in the order typed.
+    /// The keys, in source order.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.frontmatter.fields.iter().map(|field| field.key.as_str())
     }
@@ -28,7 +28,7 @@ impl<'a> Fields<'a> {
         self.keys().filter(|key| !SPEC_KEYS.contains(key))
     }
 
-    /// A field's text, trimmed, unless that leaves nothing.
+    /// A field's trimmed text, or `None` if that is empty.
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0.field_text(key)
     }
@@ -38,14 +38,15 @@ impl<'a> Fields<'a> {
         self.0.field(key).and_then(Field::node).is_some_and(|node| node.type_of() == Type::Text)
     }
 
-    /// Whether `metadata.internal` is `true`, quoted or not. Its author does not offer it to others.
+    /// Whether `metadata.internal` is `true`, quoted or not. That marks a skill as not meant for
+    /// distribution.
     pub fn is_internal(&self) -> bool {
         let metadata = self.0.field("metadata").and_then(Field::node);
         let flag = metadata.and_then(|metadata| metadata.get("internal")?.scalar());
         flag.is_some_and(|flag| flag.trim().eq_ignore_ascii_case("true"))
     }
 
-    /// A list of scalars, or text that has commas between its items.
+    /// A field's items, from a YAML list of scalars or from comma-separated text.
     pub fn list(&self, key: &str) -> Option<Vec<&str>> {
         match self.0.field(key)?.node().and_then(|node| node.list()) {
             Some(items) => items.iter().map(|item| item.scalar()).collect(),
@@ -56,7 +57,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// The file without the lines of these fields. Whatever shares those lines goes with them.
+    /// The file with the lines of these fields removed, including any comments on those lines.
     pub fn without(&self, keys: &[&str]) -> String {
         let text = self.0.text();
         let (mut kept, mut from) = (String::new(), 0);
@@ -69,7 +70,8 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Every field, typed by the core schema of YAML 1.2. One that is not valid YAML is its text.
+/// Serializes every field with the YAML 1.2 core schema. A field that is not valid YAML becomes a
+/// string.
 impl Serialize for Fields<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut map = to.serialize_map(None)?;

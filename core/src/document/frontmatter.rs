@@ -1,4 +1,4 @@
-//! The fields between the fences, also when they are not valid YAML together.
+//! Parses the frontmatter, falling back to one field at a time when the whole is not valid YAML.
 
 use std::ops::Range;
 
@@ -6,9 +6,9 @@ use crate::base::text::{BLANK, lines};
 use crate::document::yaml::{self, Deviation, Error, Node, Parsed, Type};
 
 pub(crate) struct Frontmatter {
-    /// All of it, parsed at once.
+    /// The result of parsing the whole frontmatter.
     pub yaml: Result<Parsed, Error>,
-    /// In the order typed, repeated keys included.
+    /// In source order, including duplicate keys.
     pub fields: Vec<Field>,
     /// Errors that belong to no field.
     pub errors: Vec<Error>,
@@ -18,7 +18,7 @@ pub(crate) struct Frontmatter {
 pub(crate) struct Field {
     pub key: String,
     pub key_span: Range<usize>,
-    /// The value as typed.
+    /// The value's range in the source.
     pub span: Range<usize>,
     pub value: Result<Node, Broken>,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Field {
 /// A value that is not valid YAML even on its own.
 pub(crate) struct Broken {
     pub error: Error,
-    /// Its lines joined by spaces, less a block indicator or one pair of outer quotes.
+    /// The intended text: its lines joined by spaces, without a block indicator or outer quotes.
     pub intended: String,
 }
 
@@ -59,13 +59,13 @@ impl Frontmatter {
         Self { yaml, ..frontmatter }
     }
 
-    /// Whether a key that is not among the fields is really absent, and not just unreadable.
+    /// Whether every key was read, so that a key missing from `fields` is really absent.
     pub fn is_complete(&self) -> bool {
         let is_map = |root: &Node| root.map().is_some();
         self.errors.is_empty() && self.root().is_none_or(is_map)
     }
 
-    /// The whole as a tree, if it parses and is not empty.
+    /// The root node, if the frontmatter parses and is not empty.
     pub fn root(&self) -> Option<&Node> {
         self.yaml.as_ref().ok()?.root.as_ref()
     }
@@ -96,7 +96,7 @@ impl Frontmatter {
         for entry in entries(source, range) {
             let text = &source[entry.clone()];
             match (yaml::parse(source, entry.clone()), key_of(text)) {
-                // Its anchor may be in another entry.
+                // The alias may refer to an anchor in another entry.
                 (Err(error), _) if has_anchors && error.says("unknown anchor") => {}
                 (Ok(parsed), _) if parsed.root.as_ref().is_none_or(|root| root.map().is_some()) => {
                     self.take(&parsed)
@@ -131,7 +131,7 @@ impl Field {
         self.value.as_ref().ok()
     }
 
-    /// The text that the author gave it. A number or a boolean counts; a list, a map or null does not.
+    /// The value as text. A number or a boolean counts as text; a list, a map or null does not.
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Ok(node) => node.scalar().filter(|_| node.type_of() != Type::Null),
@@ -139,12 +139,12 @@ impl Field {
         }
     }
 
-    /// From its key to the end of its value.
+    /// The range from the key to the end of the value.
     pub fn whole(&self) -> Range<usize> {
         self.key_span.start..self.span.end
     }
 
-    /// Where to point at it: its value, or its key if it has none.
+    /// The range that a finding highlights: the value, or the key if there is no value.
     pub fn mark(&self) -> Range<usize> {
         if self.span.is_empty() { self.key_span.clone() } else { self.span.clone() }
     }
@@ -157,7 +157,7 @@ pub(crate) fn key_of(text: &str) -> Option<&str> {
     (!key.is_empty() && rest.trim_start_matches(BLANK).starts_with(':')).then_some(key)
 }
 
-/// `range`, cut before each line that starts with a key.
+/// Splits `range` before each line that starts with a key.
 fn entries(source: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let keyed = lines(&source[range.clone()]).skip(1).filter(|line| key_of(line.text).is_some());
     let starts = keyed.map(|line| range.start + line.start);
@@ -171,7 +171,7 @@ fn without_last_comments(text: &str) -> &str {
     &text[..last.map_or(0, |line| line.span().end)]
 }
 
-/// The text of a value that is not valid YAML.
+/// Recovers the intended text of a value that is not valid YAML.
 pub(crate) fn intended_text(typed: &str) -> String {
     let mut lines =
         lines(typed).map(|line| line.text.trim()).filter(|line| !line.is_empty()).peekable();

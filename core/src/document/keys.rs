@@ -1,4 +1,4 @@
-//! The keys that mean something to some agent, and misspellings of them.
+//! Known frontmatter keys, and detection of misspelt ones.
 
 use crate::base::spelling::{distance, normalized};
 
@@ -31,7 +31,7 @@ const HOST_KEYS: [&str; 20] = [
 ];
 /// Keys that no host reads and many authors write.
 const CUSTOMARY_KEYS: [&str; 4] = ["version", "author", "tags", "homepage"];
-/// Keys whose value is always text, so that brackets or colons in it are no structure.
+/// Keys whose value is always text, so brackets or colons in it are not meant as YAML syntax.
 const TEXT_KEYS: [&str; 5] = ["name", "description", "when_to_use", "argument-hint", "title"];
 
 pub(crate) fn is_host_key(key: &str) -> bool {
@@ -47,7 +47,7 @@ pub(crate) fn holds_text(key: &str) -> bool {
     TEXT_KEYS.contains(&key)
 }
 
-/// The known key that `key` is a misspelling of.
+/// If `key` is a misspelling of a known key, returns that key.
 pub(crate) fn intended_key(key: &str) -> Option<&'static str> {
     if is_usual_key(key) || key.len() > 32 {
         return None;
@@ -55,7 +55,7 @@ pub(crate) fn intended_key(key: &str) -> Option<&'static str> {
     let typed = normalized(key);
     let is_intended = |known: &&str| {
         let spelt = normalized(known);
-        // A short word is one slip from many others: `mode`, `path`, `game`.
+        // Allow no edits in a short key, which is one edit from real words: `mode`, `path`, `game`.
         let most_edits = match spelt.len() {
             _ if *known == "license" => 1,
             ..=7 => 0,

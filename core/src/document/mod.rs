@@ -1,8 +1,8 @@
-//! `SKILL.md` as its author meant it.
+//! A lenient parse of `SKILL.md`, which recovers what its author intended.
 //!
-//! This reading is as forgiving as it can be, so that one fault does not hide the next. The rules
-//! say where the file departs from the specification, and the host models compare what each host
-//! reads with what is found here.
+//! It recovers from errors so that one does not hide the next. The rules report where the file
+//! departs from the specification, and the host models compare what each host reads with this
+//! parse.
 
 mod fences;
 mod fields;
@@ -25,7 +25,7 @@ use crate::base::text::lines;
 
 pub(crate) struct Document<'a> {
     pub source: Source<'a>,
-    /// In bytes, as saved.
+    /// The file's size in bytes.
     pub size: usize,
     /// The offset of the first byte that is not UTF-8.
     pub not_utf8_at: Option<usize>,
@@ -68,7 +68,7 @@ impl<'a> Document<'a> {
         &self.text()[self.body.clone()]
     }
 
-    /// Whether the file is in an encoding that makes all of it unreadable, as UTF-16 does.
+    /// Whether the whole file is unreadable because of its encoding, such as UTF-16.
     pub fn is_garbled(&self) -> bool {
         self.fences.is_none() && self.text().contains('\0')
     }
@@ -78,7 +78,7 @@ impl<'a> Document<'a> {
         self.frontmatter.fields.iter().rfind(|field| field.key == key)
     }
 
-    /// The comment that ends the last line of a value without quotes.
+    /// The trailing comment on the last line of an unquoted value.
     pub fn comment_after(&self, field: &Field) -> Option<Range<usize>> {
         let node = field.node().filter(|node| node.style == Style::Plain && !node.is_alias)?;
         let rest =
@@ -89,7 +89,7 @@ impl<'a> Document<'a> {
         comment.starts_with('#').then_some(end - comment.len()..end)
     }
 
-    /// A field's text, trimmed, unless that leaves nothing.
+    /// A field's trimmed text, or `None` if that is empty.
     pub fn field_text(&self, key: &str) -> Option<&str> {
         self.field(key)?.text().map(str::trim).filter(|text| !text.is_empty())
     }

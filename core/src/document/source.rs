@@ -1,4 +1,4 @@
-//! A text file, and places in it.
+//! A text file, and conversion of byte offsets to lines and columns.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -9,10 +9,11 @@ use crate::{PackedFile, SourceLocation, text_of};
 
 pub(crate) struct Source<'a> {
     pub path: &'a str,
-    /// Bytes that are not UTF-8 stand as U+FFFD.
+    /// Invalid UTF-8 is replaced by U+FFFD.
     pub text: Cow<'a, str>,
-    /// The offset that was last asked for, and the lines before it. Places mostly come in order,
-    /// so counting from here is linear, and needs no table that is larger than the file.
+    /// The last offset looked up, and the number of lines before it. Lookups mostly come in order,
+    /// so counting on from here takes linear time without a line index, which could be larger than
+    /// the file.
     counted: Cell<(usize, usize)>,
 }
 
@@ -21,12 +22,12 @@ impl<'a> Source<'a> {
         Self { path, text: text.into(), counted: Cell::default() }
     }
 
-    /// A file as text, if it has any.
+    /// Decodes a file, or returns `None` if it is not text.
     pub fn of_file(file: PackedFile<'a>) -> Option<Self> {
         Some(Self::new(file.path, text_of(file.path, file.bytes).ok()?))
     }
 
-    /// The place of a range of bytes, as far as the end of its first line.
+    /// The line and columns of a byte range, cut off at the end of its first line.
     pub fn place(&self, span: Range<usize>) -> SourceLocation {
         let text = &*self.text;
         let start = text.floor_char_boundary(span.start);
@@ -38,7 +39,7 @@ impl<'a> Source<'a> {
         self.counted.set((start, lines_before));
         let before = match ends_in(0..start).next_back() {
             Some(end) => &text[end + 1..start],
-            // Editors give a BOM no column.
+            // Editors do not count a BOM as a column.
             None => text[..start].strip_prefix(BOM).unwrap_or(&text[..start]),
         };
         let column = before.chars().count() as u32 + 1;

@@ -1,5 +1,5 @@
-//! An upload to claude.ai or the Skills API. The servers were not tested: the rules are from their
-//! documentation, and the fences and YAML from the check that Anthropic's packager runs first.
+//! Uploads to claude.ai or the Skills API. The servers were not tested. The rules come from their
+//! documentation, and the handling of fences and YAML from the validation in Anthropic's packager.
 
 use super::Model;
 use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit, is_loose_kebab};
@@ -64,7 +64,7 @@ fn check_name(loader: &mut Loader<'_>, name: &str) {
             "has a packager that refuses two hyphens in a row, or one at an end",
         );
     }
-    // Whether it looks for a whole word is not known.
+    // It is not known whether the host matches whole words only.
     match RESERVED.iter().find(|word| name.contains(*word)) {
         Some(word) if name.split('-').any(|part| part == *word) => {
             loader.reject(At::Value("name"), format!("reserves the word `{word}` in names"));
@@ -85,7 +85,7 @@ fn check_files(loader: &mut Loader<'_>) {
             format!("allows {MOST_FILES} files, and the skill has {}", files.len()),
         );
     }
-    // Which megabyte it means is not known.
+    // It is not known whether the limit is in MB or MiB.
     match files.iter().fold(0, |total: u64, file| total.saturating_add(file.size)) {
         size if size >= 30 << 20 => {
             loader.reject(At::Skill, format!("allows 30 MB, and the skill has {}", byte_size(size)))
@@ -100,7 +100,7 @@ fn check_files(loader: &mut Loader<'_>) {
     }
 }
 
-/// Whether `text` holds what any reader would call a tag, such as `<name>` or `</b>`.
+/// Whether `text` contains an obvious tag, such as `<name>` or `</b>`.
 fn has_tag(text: &str) -> bool {
     let is_tag = |rest: &str| {
         rest.trim_start_matches('/').starts_with(|c: char| c.is_ascii_alphabetic())

@@ -62,7 +62,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     Some(())
 }
 
-/// It ends at the next `---`, wherever that stands.
+/// The frontmatter's range. Claude Code ends it at the next `---`, even in the middle of a line.
 fn frontmatter(text: &str) -> Option<Range<usize>> {
     let after = text[FENCES.start(text)..].strip_prefix("---")?;
     let space = &after[..after.len() - after.trim_start().len()];
@@ -70,8 +70,8 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
     Some(start..start + text[start..].find("---")?)
 }
 
-/// After a failure it quotes values and replaces tabs. That misses lines which end in CRLF, so it
-/// then tries with LF, unless quotes could change what a value means.
+/// Parses as Claude Code does. After a parse error, it quotes values and replaces tabs. That misses
+/// CRLF lines, so it then retries with LF, unless quoting could change a value's meaning.
 fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
     loader.parse(BUN_YAML, front.clone()).or_else(|fault| {
         let Some(text) = loader.text_to_repair(front) else { return Err(fault) };
@@ -86,7 +86,8 @@ fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
     })
 }
 
-/// Bun lets a value start with a comma, and a line of tabs alone end a block of text.
+/// Rewrites two things that Bun's parser accepts into standard YAML: a value that starts with a
+/// comma, and a tabs-only line that ends a block scalar.
 fn as_bun_reads(text: &str) -> String {
     let mut lines = text.split_inclusive('\n').peekable();
     let mut standard = String::new();
@@ -142,7 +143,8 @@ fn may_be_yaml(value: &str) -> bool {
         || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
 }
 
-/// Control, format and private-use characters become spaces, but not those that an emoji or a script needs.
+/// Replaces control, format and private-use characters with spaces, except those that emoji and
+/// non-Latin scripts need.
 fn without_invisibles(text: &str) -> String {
     if sum_bytes(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
         return text.into();
@@ -166,7 +168,8 @@ fn without_invisibles(text: &str) -> String {
     text.chars().map(show).collect()
 }
 
-/// What it lists in place of a description. A long line is cut, and so matches nothing.
+/// The body's first line, which Claude Code uses when there is no description. It truncates a long
+/// line, which then never matches, so this returns an empty string.
 fn first_line(body: &str) -> &str {
     let line =
         lines(body).map(|line| line.text.trim()).find(|line| !line.is_empty()).unwrap_or_default();

@@ -1,4 +1,5 @@
-//! OpenAI Codex. It reads three fields with serde_yaml, and quotes prose once if that fails.
+//! OpenAI Codex. It reads three fields with serde_yaml. After a parse error, it quotes prose values
+//! and retries once.
 
 use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, Unit};
@@ -9,7 +10,7 @@ use crate::{Evidence, Verdict};
 pub(super) const MODEL: Model = Model { version: "0.177.3", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { open: Fence::Trimmed, close: Fence::Trimmed, ..Syntax::STRICT };
-/// Keys that it does not read may be repeated.
+/// Codex allows duplicates of the keys that it does not read.
 const SERDE_YAML: Dialect = Dialect { repeated_keys: true, ..Dialect::LIBYAML };
 
 fn load(loader: &mut Loader<'_>) -> Option<()> {
@@ -90,7 +91,7 @@ fn fits_once(node: &Node, name: &str) -> Result<(), Fault> {
     })
 }
 
-/// Quotes each one-line value that looks like prose, at any depth, but not inside a block of text.
+/// Quotes each one-line value that looks like prose, at any depth, but not inside a block scalar.
 fn repaired(front: &str) -> String {
     let mut block_under = None;
     let repair = |line: &str| {

@@ -1,5 +1,5 @@
-//! Cursor. It documents what it requires and not what it does otherwise, so a fault is a warning
-//! unless the description is lost whatever it does.
+//! Cursor. Its documentation gives requirements but not what happens when one is broken. So a
+//! violation is a warning, unless the description would be lost in any case.
 
 use super::Model;
 use super::parts::{At, Loader, is_loose_kebab};

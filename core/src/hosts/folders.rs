@@ -6,7 +6,7 @@ use crate::HostId;
 pub const SHARED_FOLDER: &str = ".agents/skills";
 
 const CLAUDE: &str = ".claude/skills";
-/// Stands for "any depth", so that a scan which follows links comes to an end.
+/// Means "any depth", but is finite so that a scan that follows symlinks terminates.
 const RECURSIVE: usize = 16;
 
 /// Where a host looks for skills, and how.
@@ -15,13 +15,13 @@ const RECURSIVE: usize = 16;
 pub struct Folders {
     /// Relative to the working folder. Skills are installed in the first.
     pub project: &'static [&'static str],
-    /// Those of `project` that it also reads in each ancestor, up to the repository's root.
+    /// The `project` folders that it also reads in each ancestor, up to the repository root.
     pub ancestors: &'static [&'static str],
     /// Relative to the home folder. Skills are installed in the first.
     pub user: &'static [&'static str],
-    /// Folders in the home folder that look as if it read them, though it does not.
+    /// Folders under the home folder that users expect it to read, but that it does not.
     pub unread: &'static [&'static str],
-    /// Files and folders, in a project or the home folder, which show that the host is in use.
+    /// Files and folders, in a project or the home folder, that are used to detect the host.
     pub signs: &'static [&'static str],
     /// How many levels below one of its folders a skill may be.
     pub depth: usize,
@@ -31,19 +31,19 @@ pub struct Folders {
     pub nested: bool,
     /// Whether a Markdown file directly in one of its folders is a skill.
     pub loose_files: bool,
-    /// Files of gitignore patterns that it obeys inside its folders.
+    /// The gitignore-style files that it honours inside its folders.
     pub ignore_files: &'static [&'static str],
-    /// What it does with two skills of one name.
+    /// What it does with two skills that have the same name.
     pub namesakes: Namesakes,
 }
 
-/// What a host does with two skills of one name.
+/// What a host does with two skills that have the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Namesakes {
-    /// The project's wins, and then the one in the folder that is listed first.
+    /// The project's skill wins. Within a scope, the first folder in the list wins.
     ProjectWins,
-    /// The user's wins.
+    /// The user's skill wins.
     UserWins,
     /// It loads both.
     BothLoad,
@@ -77,7 +77,8 @@ const PI: Folders = Folders {
 };
 
 impl HostId {
-    /// `None` for a host that is handed its skills, or whose folders are not known.
+    /// Where the host looks for skills. `None` if it takes them by upload or API, or its folders
+    /// are unknown.
     pub fn folders(self) -> Option<Folders> {
         Some(match self {
             Self::SkillsCli => USUAL,

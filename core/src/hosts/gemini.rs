@@ -1,4 +1,4 @@
-//! Gemini CLI. When YAML gives it no name and description, it scans the lines for them.
+//! Gemini CLI. If parsing the YAML yields no name and description, it scans the lines for them.
 
 use super::Model;
 use super::parts::{Dialect, Fence, Loader, Syntax};

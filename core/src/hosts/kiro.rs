@@ -1,5 +1,5 @@
-//! Kiro, by its documentation and its users' reports. It drops a skill without a word. How it treats
-//! a BOM or a stray space at a fence is not known, so those count for nothing here.
+//! Kiro, modelled on its documentation and user reports. It skips a bad skill silently. Its
+//! handling of a BOM or of spaces around a fence is unknown, so the model accepts both.
 
 use super::Model;
 use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit, is_loose_kebab};
@@ -17,7 +17,7 @@ const FENCES: Syntax = Syntax {
     close: Fence::Prefix,
     may_be_empty: true,
 };
-/// It repairs nothing. Beyond that, this allows whatever some parser allows.
+/// Kiro repairs nothing. Its parser is unknown, so this accepts whatever any parser accepts.
 const ANY_YAML: Dialect =
     Dialect { repeated_keys: true, unknown_tags: true, controls: true, ..Dialect::JS_YAML };
 

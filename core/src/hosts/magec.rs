@@ -12,7 +12,7 @@ use crate::{Evidence, SKILL_MD, Verdict};
 pub(super) const MODEL: Model =
     Model { version: "fb50437, with ADK 0a51e15", evidence: Evidence::Source, load };
 
-/// ADK allows no white space first, and Magec then tries again without it.
+/// ADK rejects leading white space, but Magec then trims it and retries.
 const FENCES: Syntax = Syntax { skips_leading_space: true, ..Syntax::STRICT };
 const FOLDERS: [&str; 3] = ["references/", "assets/", "scripts/"];
 const READABLE_BYTES: u64 = 10 << 20;
@@ -57,7 +57,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     Some(())
 }
 
-/// Says whether there are any resources.
+/// Checks the file layout, and returns whether the skill has any resources.
 fn check_files(loader: &mut Loader<'_>) -> bool {
     let is_resource = |path: &str| FOLDERS.iter().any(|folder| path.starts_with(folder));
     for path in loader.all_paths().filter(|&path| path != SKILL_MD) {
@@ -83,7 +83,7 @@ fn check_files(loader: &mut Loader<'_>) -> bool {
     loader.skill.outline.paths().any(is_resource)
 }
 
-/// ADK counted bytes, and later characters. Which of the two Magec has is not known.
+/// Older versions of ADK count bytes and newer ones characters. Magec's version is unknown.
 fn limit(loader: &mut Loader<'_>, key: &str, text: &str, most: usize) {
     if !loader.limit(Verdict::Rejects, key, text, most, Unit::CodePoints)
         && Unit::Bytes.count(text) > most

@@ -1,4 +1,4 @@
-//! Maia. It installs with the skills CLI; its own rules are known from its documentation alone,
+//! Maia. It installs with the skills CLI. Its own rules are known only from its documentation,
 //! which gives no size limits.
 
 use super::parts::{At, Loader, Unit};
@@ -38,7 +38,8 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         );
     }
     loader.name_equals_folder(Rejects, name);
-    // Its unit is not known. More code points than the limit are too many in any unit.
+    // Maia's unit of length is unknown. Code points give the lowest count, so this never rejects
+    // wrongly.
     loader.limit(Rejects, "description", description.trim(), DESCRIPTION_CHARS, Unit::CodePoints);
     loader.compare_description(description, "it finds the fences elsewhere");
     Some(())

@@ -1,7 +1,7 @@
 //! What each agent host does with a skill.
 //!
-//! A host is one file that follows its loader step by step: where it finds the fences, how it reads
-//! YAML, and what it asks of the fields and the files. The steps that hosts share are in `parts`.
+//! Each host is one file that models its loader step by step: finding the `---` fences, parsing the
+//! YAML, and validating fields and files. Shared steps are in `parts`.
 
 mod claude_ai;
 mod claude_code;
@@ -33,17 +33,17 @@ use crate::{Evidence, HostId, HostReport, Skill};
 struct Model {
     version: &'static str,
     evidence: Evidence,
-    /// Gives `None` when the host gives up, having said why.
+    /// Runs the model. `None` means that it stopped early; any reasons are recorded in the loader.
     load: fn(&mut Loader<'_>) -> Option<()>,
 }
 
 impl HostId {
-    /// The version of the host that its verdicts are about.
+    /// The host version that the model describes.
     pub fn version(self) -> &'static str {
         self.model().version
     }
 
-    /// How its rules are known.
+    /// What the model is based on.
     pub fn evidence(self) -> Evidence {
         self.model().evidence
     }

@@ -1,5 +1,5 @@
-//! plexusone's multi-agent-spec. What its Go loader refuses is rejected. The loader never applies the
-//! JSON Schema or follows a path, so what fails only those is a warning.
+//! plexusone's multi-agent-spec. Whatever its Go loader refuses is a rejection. The loader never
+//! applies the JSON Schema or checks paths, so those problems are only warnings.
 
 use super::Model;
 use super::parts::{At, Dialect, Fence, Loader, Syntax};
@@ -78,7 +78,8 @@ fn check_list(loader: &mut Loader<'_>, key: &str, list: Option<&Node>) -> Option
     Some(())
 }
 
-/// A path is relative to the skill or to the folder that its list is named for, and may be a folder.
+/// Whether a listed file or folder exists, relative to the skill or to the folder named after the
+/// list.
 fn exists(loader: &Loader<'_>, list: &str, path: &str) -> bool {
     let path = crate::base::path::nfc(path.trim_start_matches("./").trim_end_matches('/'));
     loader.has_path(&path) || loader.has_path(&format!("{list}/{path}"))

@@ -1,5 +1,5 @@
-//! OpenCode. It reads the file with gray-matter, and after a failure turns each top-level value that
-//! holds a colon into a block of text.
+//! OpenCode. It parses with gray-matter. After a parse error, it turns each top-level value that
+//! contains a colon into a block scalar and retries.
 
 use super::Model;
 use super::parts::{Dialect, Fault, Fence, Loader, Syntax, key_and_value};

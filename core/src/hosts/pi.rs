@@ -1,4 +1,5 @@
-//! The pi coding agent. A name or a description of the wrong form gets a warning, and loads.
+//! The pi coding agent. A malformed name or an overlong description gets a warning, but still
+//! loads.
 
 use super::Model;
 use super::parts::{At, Dialect, Fence, Loader, Syntax, Unit};
@@ -23,7 +24,8 @@ pub(super) fn read(loader: &mut Loader<'_>, skips_bom: bool) -> Option<Node> {
     let syntax = Syntax { skips_bom, open: Fence::Prefix, close: Fence::Prefix, ..Syntax::STRICT };
     let text = loader.text();
     let start = syntax.start(text);
-    // A lone CR ends a line too, and whatever follows the first three hyphens is taken for a line end.
+    // pi also ends a line at a lone CR, and skips the one character after the opening `---` as if
+    // it were a newline.
     let close = lines(&text[start..]).skip(1).find(|line| line.text.starts_with("---"));
     let Some(close) = close.filter(|_| text[start..].starts_with("---")) else {
         return loader.misses_fences(syntax);
@@ -32,7 +34,7 @@ pub(super) fn read(loader: &mut Loader<'_>, skips_bom: bool) -> Option<Node> {
     loader.fields(Dialect::NPM_YAML, text.ceil_char_boundary(start + 4).min(end)..end)
 }
 
-/// Without a `name`, it goes by the folder's.
+/// Validates the fields. Without a `name`, pi uses the folder's name.
 pub(super) fn check(loader: &mut Loader<'_>, fields: &Node, name: Option<&str>) -> Option<()> {
     if let Some(name) = name.or(loader.folder()) {
         loader.limit(Verdict::Warns, "name", name, NAME_CHARS, Unit::Utf16);

@@ -25,12 +25,12 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     Some(())
 }
 
-/// The fields of a skill that it will install.
+/// The skill's fields, or `None` if the skills CLI would not install it.
 pub(super) fn read(loader: &mut Loader<'_>) -> Option<Node> {
     loader.exact_file_name()?;
     let split = loader.split(FENCES)?;
     let fields = loader.fields(Dialect::NPM_YAML, split.front)?;
-    // White space alone is text enough for it.
+    // The skills CLI accepts a value that is only white space.
     let is_text = |node: &Node| node.type_of() == Type::Text && node.scalar() != Some("");
     for key in ["name", "description"] {
         if !fields.get(key).is_some_and(is_text) {

@@ -1,4 +1,4 @@
-//! skills-ref, the specification's reference validator. Everything that it finds is an error.
+//! skills-ref, the specification's reference validator. It has only errors, and no warnings.
 
 use icu_properties::props::{EnumeratedProperty, GeneralCategory, GeneralCategoryGroup};
 
@@ -78,15 +78,15 @@ fn check_name(loader: &mut Loader<'_>, name: &str) {
     }
 }
 
-/// skills-ref compares names in NFKC. Of that, this keeps NFC and the full-width forms of ASCII:
-/// the tables for the rest would add a tenth to the browser's download.
+/// Approximates the NFKC normalisation that skills-ref applies to names, with NFC plus full-width
+/// ASCII. The full tables would add a tenth to the browser's download.
 fn folded(name: &str) -> String {
     let narrow =
         |c| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
     nfc(name).chars().map(narrow).collect()
 }
 
-/// StrictYAML wants the maps under one map to be indented alike.
+/// StrictYAML requires sibling maps to have the same indentation.
 fn even_indents(loader: &Loader<'_>, fields: Node) -> Result<Node, Fault> {
     let column = |at: usize| at - loader.text()[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
     for pairs in fields.descendants().filter_map(Node::map) {

@@ -1,4 +1,4 @@
-//! Soma, which loads skills with an older pi: one that trips on a BOM and minds the folder's name.
+//! Soma. It uses an older pi, which fails on a BOM and checks the name against the folder.
 
 use super::parts::{At, Loader, is_falsy};
 use super::{Model, pi};
@@ -9,7 +9,8 @@ pub(super) const MODEL: Model =
     Model { version: "0.27.0, with pi 0.73.1", evidence: Evidence::Run, load };
 
 fn load(loader: &mut Loader<'_>) -> Option<()> {
-    // Verdicts follow what was measured, and only the loader can be run: it warns of such a name.
+    // The documentation says that such a folder never loads. But only Soma's loader can be run, and
+    // it only warns, so the verdict follows that measurement.
     if loader.folder().is_some_and(|folder| folder.starts_with('_')) {
         loader.warn(
             At::Skill,

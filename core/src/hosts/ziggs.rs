@@ -11,7 +11,7 @@ pub(super) const MODEL: Model = Model { version: "0.41.2", evidence: Evidence::S
 
 const FENCES: Syntax =
     Syntax { skips_bom: true, skips_leading_space: true, close: Fence::Padded, ..Syntax::STRICT };
-/// For the body and the references together, in UTF-16 units.
+/// The limit for the body and the references together, in UTF-16 units.
 const MAX_UNITS: usize = 64_000;
 
 fn load(loader: &mut Loader<'_>) -> Option<()> {
@@ -55,7 +55,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
 fn check_size(loader: &mut Loader<'_>, body: &str) {
     let files = || loader.skill.contents.files();
     let references = || files().filter(|file| file.path != SKILL_MD && is_instructions(file.path));
-    // No unit is smaller than a byte.
+    // The length in bytes is an upper bound in every unit, so short text needs no counting.
     if body.len() + references().map(|file| file.bytes.len()).sum::<usize>() <= MAX_UNITS {
         return;
     }
@@ -70,7 +70,7 @@ fn check_size(loader: &mut Loader<'_>, body: &str) {
     }
 }
 
-/// The rest of the last line that starts with `key`, less one pair of quotes.
+/// The rest of the last line that starts with `key`, without its outer quotes.
 fn required<'a>(loader: &mut Loader<'_>, front: &'a str, key: &str) -> Option<&'a str> {
     let mut entries = front
         .lines()

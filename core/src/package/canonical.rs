@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::format::{CENTRAL_HEADER, END_RECORD, Headers, LOCAL_HEADER, Summary, is_program};
 use crate::{Digest, SkillPath};
 
-/// A skill's canonical ZIP. Its files are slices of it, so a skill is in memory once.
+/// A skill's canonical ZIP. Files are slices of it, so their contents are stored only once.
 #[derive(Clone)]
 pub struct Package {
     bytes: Vec<u8>,
@@ -75,20 +75,21 @@ impl fmt::Debug for Package {
 }
 
 impl PackedFile<'_> {
-    /// Whether the package marks the file as a program. That follows from its content alone.
+    /// Whether the package marks the file as a program. This depends only on its content.
     pub fn is_executable(&self) -> bool {
         is_program(self.bytes)
     }
 }
 
-/// A package that is laid out, and whose files can be filled in any order.
+/// A package buffer with space reserved for each file. Files can be filled in any order.
 pub(crate) struct Draft {
     bytes: Vec<u8>,
     slots: Vec<Slot>,
 }
 
 impl Draft {
-    /// `files` are sorted, distinct and within the limits, so every size fits its header field.
+    /// `files` must be sorted, distinct and within the limits, so that every size fits its header
+    /// field.
     pub fn new<'a>(files: impl Iterator<Item = (&'a SkillPath, u64)>) -> Self {
         let (mut end, mut directory) = (0, 0);
         let slots = files
@@ -116,7 +117,7 @@ impl Draft {
         })
     }
 
-    /// Writes the headers around the contents, and hashes the whole.
+    /// Writes the ZIP headers and hashes the finished package.
     pub fn seal(self) -> Package {
         let Self { mut bytes, slots } = self;
         let mut headers = Headers::default();

@@ -1,19 +1,19 @@
-//! The hashes that other tools give a skill's folder.
+//! The folder hashes that other tools compute.
 //!
-//! Each takes the files that its tool would read, as paths with `/` and their contents, in any
-//! order. Unlike a package's digest, neither normalises a path or leaves out all litter.
+//! Each function takes `/`-separated paths with their contents, in any order. Unlike a package
+//! digest, neither normalises paths or excludes all litter.
 
 use std::cmp::Ordering;
 
 use sha2::{Digest as _, Sha256};
 
-/// The folders that the `skills` CLI does not enter when it hashes. It also passes over links.
+/// The folders that the `skills` CLI does not enter when it hashes. It also skips symlinks.
 pub const SKILLS_CLI_SKIPS: [&str; 2] = [".git", "node_modules"];
 
 /// The `computedHash` of the `skills` CLI 1.7.0, in hex.
 ///
-/// `collate` must order paths as JavaScript's `localeCompare` does. The tables for that are too
-/// large to carry into a browser, which has its own.
+/// `collate` must order paths as JavaScript's `localeCompare` does. The caller supplies it because
+/// collation tables are too large for the browser's wasm.
 pub fn skills_cli<'a>(
     files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
     collate: impl Fn(&str, &str) -> Ordering,

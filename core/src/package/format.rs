@@ -1,6 +1,7 @@
-//! The bytes of package format 1 around the files' contents.
+//! The ZIP headers of package format 1.
 //!
-//! They are written by hand because they are a contract that no library's version may change.
+//! They are written by hand because the digest depends on every byte, so no library upgrade may
+//! change them.
 
 use crate::base::limits::SKILL_FILES;
 use crate::is_skill_md;
@@ -13,24 +14,24 @@ const MADE_BY: u16 = 0x0314;
 const UTF8_FLAG: u16 = 1 << 11;
 /// 1980-01-01, as MS-DOS writes a date.
 const EPOCH: u16 = 0x0021;
-/// How scripts, ELF programs, and 64-bit and universal Mach-O programs start.
+/// The magic numbers of scripts, ELF binaries, and 64-bit and universal Mach-O binaries.
 const MAGIC_NUMBERS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
 pub(super) fn is_program(content: &[u8]) -> bool {
     MAGIC_NUMBERS.iter().any(|mark| content.starts_with(mark))
 }
 
-/// What the headers say of a file's content.
+/// The facts about a file's content that go into its headers.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Summary {
     pub size: u64,
     crc: u32,
-    /// As many of its first bytes as the longest mark has.
+    /// The file's first bytes, enough for the longest magic number.
     start: [u8; 4],
 }
 
 impl Summary {
-    /// Takes in the next piece of the content.
+    /// Adds the next chunk of the content.
     pub fn update(&mut self, piece: &[u8]) {
         let unfilled = self.start.iter_mut().skip(self.size.min(4) as usize);
         unfilled.zip(piece).for_each(|(kept, byte)| *kept = *byte);
@@ -40,7 +41,7 @@ impl Summary {
     }
 }
 
-/// The headers of one file after another. The files are within the limits, so every size fits.
+/// Builds the headers file by file. The files must be within the limits, so that every size fits.
 #[derive(Default)]
 pub(super) struct Headers {
     directory: Vec<u8>,
@@ -50,7 +51,7 @@ pub(super) struct Headers {
 }
 
 impl Headers {
-    /// What stands before the next file's content.
+    /// The local header of the next file.
     pub fn before(&mut self, path: &str, content: Summary) -> Vec<u8> {
         let flags = if path.is_ascii() { 0 } else { UTF8_FLAG };
         let mode: u32 = if is_program(&content.start) { 0o100_755 } else { 0o100_644 };
@@ -82,7 +83,7 @@ impl Headers {
         local
     }
 
-    /// What stands after the last file's content.
+    /// The central directory and the end record.
     pub fn after(self) -> Vec<u8> {
         let (count, size) = (self.count.to_le_bytes(), self.directory.len() as u32);
         let parts: [&[u8]; 8] = [
@@ -99,8 +100,8 @@ impl Headers {
     }
 }
 
-/// Whether `bytes` are laid out exactly as the package of `files`, which are paths with the sizes
-/// and checksums that the ZIP's directory gives them.
+/// Whether `bytes` is exactly the canonical package of `files`: the paths, sizes and CRCs from the
+/// ZIP's central directory.
 pub(crate) fn is_canonical<'a>(
     bytes: &[u8],
     files: impl Iterator<Item = (&'a [u8], u64, u32)>,

@@ -1,4 +1,4 @@
-//! Why an input gives no package. The package rules turn these into findings.
+//! Why an input cannot be packed. The `package` rules report these as findings.
 
 use crate::{InvalidPath, LeftOut, Unresolved};
 
@@ -8,7 +8,7 @@ pub(crate) enum Refusal {
     NoSkill {
         near: Option<String>,
     },
-    /// A file alone, such as a picture, that is neither an archive nor a `SKILL.md`.
+    /// A single file, such as an image, that is neither an archive nor a `SKILL.md`.
     NotASkill,
     /// The archive, or one entry of it, cannot be read.
     Unreadable {
@@ -36,25 +36,25 @@ pub(crate) enum Refusal {
         path: String,
         other: String,
     },
-    /// `path` is where the limit was passed.
+    /// `path` is the entry at which the limit was exceeded.
     Limit {
         path: Option<String>,
         limit: Limit,
     },
 }
 
-/// Why a link is not packed as its target.
+/// Why a symlink cannot be packed as a copy of its target.
 #[derive(Clone, Debug)]
 pub(crate) enum BadLink {
     Dangles,
     Loops,
     LeadsOut,
-    /// `target` is where it leads, or the folder on the way that is left out.
+    /// `target` is the excluded file, or the excluded folder that contains it.
     LeftOut {
         target: String,
         reason: LeftOut,
     },
-    /// The folder is read as it stands.
+    /// The input is an installed copy or a package, in which symlinks are never followed.
     NotFollowed,
 }
 
@@ -74,7 +74,7 @@ pub(crate) enum Unreadable {
     Encrypted,
     /// A ZIP compression method other than store and deflate.
     Method(u16),
-    /// Its name says that it is an archive, and its content does not.
+    /// It has an archive's extension, but not an archive's content.
     NotAnArchive,
     /// An archive of a kind that is not accepted.
     Format(&'static str),

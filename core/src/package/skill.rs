@@ -13,19 +13,19 @@ pub struct Skill {
     pub(crate) contents: Package,
 }
 
-/// What is known of a skill before any of it is read.
+/// A skill's metadata and file list, known before any file is read.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outline {
     pub path: String,
-    /// The path of the skill that it is inside.
+    /// The path of the enclosing skill, if this one is nested.
     pub within: Option<String>,
     pub folder: Folder,
     /// Sorted by path.
     pub files: Vec<ListedFile>,
     pub left_out: BTreeMap<String, LeftOut>,
-    /// Each link that is packed as its target, and what that target is.
+    /// Each symlink that is packed as a copy of its target, with the target's kind.
     pub links: Vec<(String, Kind)>,
-    /// The folders in which a browser showed nothing.
+    /// The folders that a browser listed as empty.
     pub arrived_empty: Vec<String>,
     pub refusals: Vec<Refusal>,
 }
@@ -34,10 +34,10 @@ pub(crate) struct Outline {
 pub(crate) struct ListedFile {
     pub path: SkillPath,
     pub size: u64,
-    /// Whether the input marks it as a program.
+    /// Whether the input sets its executable bit.
     pub executable: bool,
     pub source: FileRef,
-    /// Whether a `!` in a `.skillignore` asks for it.
+    /// Whether a `!` in a `.skillignore` re-includes it.
     pub asked_for: bool,
     /// The kind of ignore file that ignores it, although it is in the package.
     pub ignored: Option<LeftOut>,
@@ -50,7 +50,7 @@ pub(crate) enum Folder {
     #[default]
     None,
     Real(String),
-    /// The one folder at the top of an archive, which the tool that made it may have named.
+    /// The single top-level folder of an archive, whose name the archiver may have chosen.
     Wrapper(String),
 }
 
@@ -65,7 +65,7 @@ impl Outline {
         Some(&self.files[index])
     }
 
-    /// Why `path` is left out, if it or a folder around it is.
+    /// Why `path` is excluded, if it or one of its parent folders is.
     pub fn why_left_out(&self, path: &str) -> Option<LeftOut> {
         let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
         ends.find_map(|end| self.left_out.get(&path[..end]).copied())
@@ -75,8 +75,9 @@ impl Outline {
         self.files.iter().map(|file| file.path.as_str())
     }
 
-    /// Each outermost file or folder whose name `judge` objects to, the first file in it, and the
-    /// objection. `judge` is also told whether the name is a file's.
+    /// Finds the files and folders whose name `judge` rejects, without descending into a rejected
+    /// folder. Yields the path, the first file at or under it, and `judge`'s result. `judge` gets a
+    /// name and whether it is a file's.
     pub fn offending_paths<T>(
         &self,
         judge: impl Fn(&str, bool) -> Option<T>,
@@ -95,34 +96,34 @@ impl Outline {
 }
 
 impl Skill {
-    /// Where the skill is, as its report says it.
+    /// The skill's path, as shown in its report.
     pub fn path(&self) -> &str {
         &self.outline.path
     }
 
-    /// The path of the skill that this one is inside, if there is one.
+    /// The path of the enclosing skill, if this one is nested.
     pub fn within(&self) -> Option<&str> {
         self.outline.within.as_deref()
     }
 
-    /// What is in the input and not in the package, and why.
+    /// The excluded paths, with the reason for each.
     pub fn left_out(&self) -> &BTreeMap<String, LeftOut> {
         &self.outline.left_out
     }
 
-    /// Each file that no `.skillignore` asks for, and where it was read from.
+    /// Each file and where it was read from, except those that a `.skillignore` re-includes.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &FileRef)> {
         let files = self.outline.files.iter().filter(|file| !file.asked_for);
         files.map(|file| (file.path.as_str(), &file.source))
     }
 
-    /// The files in the package that a `.gitignore` of the input ignores, or a `.skillignore` above the
-    /// skill. Nobody should send such a package anywhere.
+    /// The packed files that are matched by a `.gitignore` in the input, or by a `.skillignore`
+    /// above the skill. A package with such files should not be published or exported.
     pub fn git_ignored(&self) -> impl Iterator<Item = &str> {
         self.ignored().map(|(path, _)| path)
     }
 
-    /// The same files, each with the kind of ignore file.
+    /// Like [`Self::git_ignored`], with the kind of ignore file that matches each.
     pub fn ignored(&self) -> impl Iterator<Item = (&str, LeftOut)> {
         self.outline.files.iter().filter_map(|file| Some((file.path.as_str(), file.ignored?)))
     }
@@ -142,12 +143,12 @@ impl Skill {
         self.contents.files().find(|file| is_skill_md(file.path))
     }
 
-    /// Every file but `SKILL.md`. Of a refused skill, there is none.
+    /// Every file except `SKILL.md`. A refused skill has none.
     pub(crate) fn resources(&self) -> impl Iterator<Item = PackedFile<'_>> {
         self.contents.files().filter(|file| !is_skill_md(file.path))
     }
 
-    /// A file's content. Of a refused skill, only `SKILL.md` is read.
+    /// A file's content. For a refused skill, only `SKILL.md` is available.
     pub fn content(&self, path: &str) -> Option<&[u8]> {
         self.contents.file(path)
     }

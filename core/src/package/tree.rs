@@ -1,20 +1,21 @@
-//! The files and folders that skills are read from: a disk, an archive or a list.
+//! A file system abstraction over a disk, an archive or a list of entries.
 //!
-//! A path here is bytes with `/` between its parts, from the tree's root, and holds no link. A
-//! folder's path ends in `/`, and the root's is empty.
+//! Paths are `/`-separated bytes, relative to the tree's root, with no symlinks along the way. A
+//! folder's path ends in `/`, and the root's path is empty.
 
 use std::io;
 use std::sync::OnceLock;
 
-/// What a front end lets the core see. The core alone decides what belongs to a skill.
+/// Read access to files, implemented by each front end. The core decides which files belong to a
+/// skill.
 pub trait Tree: Sync {
-    /// What is directly in a folder, in any order.
+    /// A folder's direct children, in any order.
     fn children(&self, folder: &[u8]) -> io::Result<Vec<Child>>;
 
-    /// What is at `path`, if anything. A link is not followed.
+    /// The metadata of `path`, or `None` if it does not exist. Symlinks are not followed.
     fn stat(&self, path: &[u8]) -> io::Result<Option<Stat>>;
 
-    /// Where a link ends, after any further links. The result never ends in `/`.
+    /// The final target of a symlink, following any chain. The result never ends in `/`.
     fn resolve(&self, link: &[u8]) -> Result<Vec<u8>, Unresolved>;
 
     /// The content of an ignore file. No other file is read while skills are being found.
@@ -31,16 +32,16 @@ pub trait Tree: Sync {
     }
 }
 
-/// One name in a folder.
+/// A directory entry.
 #[derive(Clone, Debug)]
 pub struct Child {
-    /// It need not be UTF-8.
+    /// The entry's name, which need not be UTF-8.
     pub name: Vec<u8>,
-    /// What has that name.
+    /// The entry's type.
     pub kind: Kind,
 }
 
-/// What a path is.
+/// The type of a directory entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A regular file.
@@ -53,14 +54,14 @@ pub enum Kind {
     Special,
 }
 
-/// What is known of a path without reading it.
+/// A path's metadata.
 #[derive(Clone, Copy, Debug)]
 pub struct Stat {
-    /// What it is.
+    /// The entry's type.
     pub kind: Kind,
     /// A file's size in bytes.
     pub size: u64,
-    /// Whether a file's mode lets its owner run it. That never changes the package.
+    /// Whether the owner's executable bit is set. This never affects the package.
     pub executable: bool,
     /// Its index, if the tree is a list of entries.
     pub entry: usize,
@@ -75,14 +76,14 @@ pub struct FileRef {
     pub entry: usize,
 }
 
-/// Why a link has no target in the tree.
+/// Why a symlink cannot be resolved within the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unresolved {
-    /// Nothing is there.
+    /// The target does not exist.
     Dangles,
-    /// It leads back to itself.
+    /// The symlink is part of a cycle.
     Loops,
-    /// It leaves the tree.
+    /// The target is outside the tree.
     LeadsOut,
 }
 
@@ -91,7 +92,7 @@ pub enum Unresolved {
 pub struct TreeError {
     /// Its path in the tree.
     pub path: Vec<u8>,
-    /// What the tree said.
+    /// The underlying error.
     pub cause: io::Error,
 }
 
@@ -101,7 +102,7 @@ impl TreeError {
     }
 }
 
-/// What `work` gives for each of `items`, in their order.
+/// Maps `work` over `items`, in parallel if the tree supports it, and keeps their order.
 pub(super) fn map_in_parallel<T: Sync, U: Send + Sync>(
     tree: &dyn Tree,
     items: &[T],
@@ -112,12 +113,12 @@ pub(super) fn map_in_parallel<T: Sync, U: Send + Sync>(
     results.into_iter().filter_map(OnceLock::into_inner).collect()
 }
 
-/// The path of the folder at `path`.
+/// `path` with the trailing `/` of a folder.
 pub(super) fn as_folder(path: &[u8]) -> Vec<u8> {
     if path.is_empty() { Vec::new() } else { [path, b"/"].concat() }
 }
 
-/// The folder that holds `path`, and the last part of `path`. `None` for the root.
+/// Splits `path` into its parent folder and its last component. `None` for the root.
 pub(super) fn split_last(path: &[u8]) -> Option<(&[u8], &[u8])> {
     let path = path.strip_suffix(b"/").unwrap_or(path);
     let name = memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1);

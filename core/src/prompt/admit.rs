@@ -3,7 +3,7 @@
 use crate::base::message::quoted;
 use crate::{Digest, HostId, Severity, SkillReport, SourceLocation, Verdict};
 
-/// What a loader asks of a skill, beyond being valid.
+/// Requirements for loading a skill, beyond its being valid.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Demands {
@@ -25,7 +25,7 @@ pub enum NotAdmitted {
         /// What was found.
         actual: Digest,
     },
-    /// It has an error; this is the first.
+    /// The skill is invalid. This is its first error.
     #[error("the skill is not valid: {}{message}", at(.place))]
     Invalid {
         /// What is wrong.
@@ -54,7 +54,7 @@ fn at(place: &SourceLocation) -> String {
 }
 
 impl SkillReport {
-    /// Whether the skill is valid and meets `demands`. A broken pin is told before anything else.
+    /// Whether the skill is valid and meets `demands`. A digest mismatch is reported first.
     pub fn admit(&self, demands: &Demands) -> Result<(), NotAdmitted> {
         if let Some((pinned, actual)) = demands.digest.zip(self.digest)
             && pinned != actual

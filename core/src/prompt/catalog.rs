@@ -1,4 +1,4 @@
-//! The list of skills that stands in every prompt.
+//! The list of available skills that goes into every prompt.
 
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +39,7 @@ pub fn catalog_prompt<'a>(entries: impl IntoIterator<Item = &'a CatalogEntry>) -
     }
 }
 
-/// `text` on one line, unable to open or close an element.
+/// `text` on one line, escaped for XML.
 fn escaped(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     visible(&line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")

@@ -8,14 +8,14 @@ use crate::{Package, PackedFile, SKILL_MD, text_of};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum References {
-    /// Names them like any other file, for a model that can ask for one.
+    /// Lists their paths like any other file's, for a model that can request files.
     #[default]
     List,
-    /// Gives them whole.
+    /// Includes their full text.
     Append,
 }
 
-/// A `SKILL.md`, as far as a model is concerned with it.
+/// The parts of a `SKILL.md` that a model is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Instructions {
@@ -32,7 +32,7 @@ impl Instructions {
     pub fn read(skill_md: &[u8]) -> Self {
         let document = Document::read(SKILL_MD, skill_md);
         let field = |key| document.field_text(key).unwrap_or("");
-        // Hosts differ on all but `true`. Whoever wrote one of these meant the model not to choose.
+        // Hosts agree only on `true`, but any of these shows that the author meant to disable it.
         let disabled = ["true", "yes", "on"]
             .iter()
             .any(|word| field("disable-model-invocation").eq_ignore_ascii_case(word));
@@ -44,7 +44,8 @@ impl Instructions {
         }
     }
 
-    /// The body, then each of the skill's `files` that comes with its text, then a list of the rest.
+    /// The body, then the content of each of `files` that is passed with its text, then a list of
+    /// the rest.
     pub fn prompt<'a>(
         &self,
         files: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
@@ -85,7 +86,7 @@ impl Package {
     }
 }
 
-/// A run of backticks that `text` cannot close.
+/// A code fence longer than any run of backticks in `text`.
 fn delimiter(text: &str, at_least: usize) -> String {
     let longest = text.as_bytes().split(|&byte| byte != b'`').map(<[u8]>::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))

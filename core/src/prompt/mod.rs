@@ -10,7 +10,7 @@ pub use instructions::{Instructions, References};
 
 use crate::{InvalidPath, SkillPath};
 
-/// The path in a package that a request for a resource means. It cannot lead out of the skill.
+/// Normalises a requested resource path. The result cannot escape the skill.
 ///
 /// A model copies paths from Markdown, so `./references/a.md` is `references/a.md`.
 pub fn resource_path(requested: &str) -> Result<SkillPath, InvalidPath> {

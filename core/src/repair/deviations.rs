@@ -1,4 +1,4 @@
-//! Rewriting what only some YAML parsers let pass.
+//! Rewrites YAML that only some parsers accept.
 
 use super::Repair;
 use super::invalid_field::indented_past;
@@ -22,7 +22,7 @@ impl Repair {
                 joined.extend([&text[copied..pair.span.start], &pair.with]);
                 copied = pair.span.end;
             }
-            // Half a pair is no character.
+            // A lone surrogate cannot be converted to a character.
             let is_whole = !joined.contains(char::REPLACEMENT_CHARACTER);
             return is_whole.then(|| Self::replace(at..copied, joined));
         }

@@ -1,4 +1,4 @@
-//! Finding where the frontmatter was meant to start and end.
+//! Repairs missing or misplaced `---` fences.
 
 use std::ops::Range;
 
@@ -8,18 +8,18 @@ use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::{BLANK, BOM, Line, lines};
 use crate::document::{Document, is_usual_key};
 
-/// Frontmatter that starts further down than this is an example.
+/// Frontmatter that starts below this many lines is taken to be an example.
 const LINES_ABOVE: usize = 10;
 
 impl Document<'_> {
-    /// The line end that the file uses.
+    /// The file's line ending.
     pub(crate) fn newline(&self) -> &'static str {
         let first = lines(self.text()).next();
         if first.is_some_and(|line| line.next - line.text.len() == 2) { "\r\n" } else { "\n" }
     }
 
-    /// Where the fields end, if instructions follow them with no `---` between. A `---` further down
-    /// is then a rule in the body.
+    /// The offset where the fields end, if the body follows them without a closing `---`. A later
+    /// `---` is then a Markdown horizontal rule.
     pub(crate) fn unclosed_at(&self) -> Option<usize> {
         let fences = self.fences.as_ref()?;
         if fences.close.is_some() && self.frontmatter.yaml.is_ok() {
@@ -34,7 +34,7 @@ impl Document<'_> {
         let is_field =
             |line: Line<'_>| after_key(line.text).is_some_and(|(key, _)| is_usual_key(key));
         let is_clear = match (after, &fences.close) {
-            // It may as well be the last value, wrapped.
+            // The line could also be a wrapped continuation of the last value.
             (Some(line), _) if line.start == length => is_mistyped_fence(line.text),
             (None, _) if region.len() < to - from => false,
             (_, None) => true,
@@ -46,7 +46,8 @@ impl Document<'_> {
         (is_clear && length > 0).then_some(from + length)
     }
 
-    /// Whether some of what is read as fields is really the body, so that its faults mean nothing.
+    /// Whether part of the body was parsed as frontmatter, so YAML errors there would be
+    /// misleading.
     pub(crate) fn runs_into_body(&self) -> bool {
         let end = self.fences.as_ref().map_or(0, |fences| fences.inside.end);
         self.unclosed_at().is_some_and(|at| at < end)
@@ -60,13 +61,13 @@ impl Repair {
         if let Some(line) = lines(&text[at..]).next().filter(|line| is_mistyped_fence(line.text)) {
             return Self::replace(at..at + line.text.len(), "---");
         }
-        // The span takes in what was read as fields, so that no other repair touches that.
+        // Cover the body text that was parsed as fields, so that no other repair edits it.
         let end = document.fences.as_ref().map_or(at, |fences| fences.inside.end.max(at));
         let lead = if text[..at].ends_with('\n') { "" } else { newline };
         Self::replace(at..end, [lead, "---", newline, &text[at..end]].concat())
     }
 
-    /// Makes the frontmatter of a file that does not start with `---` the start of the file.
+    /// Moves misplaced frontmatter to the top of a file that does not start with `---`.
     pub fn open_frontmatter(document: &Document<'_>) -> Option<Self> {
         let start = document.text().len() - document.text().trim_start_matches(BOM).len();
         let (text, newline) = (&document.text()[start..], document.newline());
@@ -103,8 +104,8 @@ fn after_usual_key(line: &str) -> bool {
     after_key(line).is_some_and(|(key, _)| is_usual_key(key))
 }
 
-/// The line of `rest` that closes a code block around the frontmatter, or around the whole file. It
-/// is empty if the body's own blocks account for every fence.
+/// The line of `rest` that closes a code block wrapped around the frontmatter or the whole file.
+/// The range is empty if the code fences in `rest` are already balanced.
 fn closing_code_fence(rest: &str) -> Option<Range<usize>> {
     if lines(rest).filter(|line| line.text.trim_start().starts_with("```")).count() % 2 == 0 {
         return Some(0..0);
@@ -117,20 +118,20 @@ fn closing_code_fence(rest: &str) -> Option<Range<usize>> {
     Some(line.start..line.next)
 }
 
-/// Hyphens that are indented, too few or too many, the dash that a word processor makes of them, or
-/// YAML's `...`.
+/// Whether `line` is a mistyped `---`: indented, too short or too long, auto-corrected to a dash,
+/// or YAML's `...`.
 fn is_mistyped_fence(line: &str) -> bool {
     let line = line.trim_matches(BLANK);
     line == "..." || (line.len() > 1 && line.chars().all(|c| matches!(c, '-' | '–' | '—')))
 }
 
-/// How many bytes at the start of `text` are fields, and the first line that is neither one of
-/// them, nor blank, nor a comment or a heading.
+/// Returns the length of the fields at the start of `text`, and the first line after them that is
+/// not blank, a comment or a heading.
 fn fields_in(text: &str) -> (usize, Option<Line<'_>>) {
     let (mut length, mut past_heading) = (0, false);
     let mut filled =
         lines(text).filter(|line| !line.text.trim_matches(BLANK).is_empty()).peekable();
-    // The indent of the key whose block of text this line may be in.
+    // The indent of the key whose block scalar this line may belong to.
     let mut block = None;
     while let Some(line) = filled.next() {
         let is_adjacent = line.start == length;

@@ -1,4 +1,4 @@
-//! Rewriting a field that is not valid YAML as what its author meant.
+//! Rewrites a field that is not valid YAML into what its author intended.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use crate::document::{Document, Field, holds_text, is_usual_key};
 const INDENT: &str = "  ";
 
 impl Repair {
-    /// Corrects one mistake after another in a copy of `field`, and takes the copy if it then parses.
+    /// Corrects the mistakes in `field` one at a time, and returns a repair if the result parses.
     pub fn correct_field(document: &Document<'_>, field: &Field) -> Option<Self> {
         let (text, span) = (document.text(), field.whole());
         let mut copy = text.get(span.clone())?.to_owned();
@@ -31,7 +31,8 @@ impl Repair {
             };
             let (wrong, right) = correct(&copy, &Mistake::find(&copy, 0..copy.len(), &error))?;
             copy = [&copy[..wrong.start], &right, &copy[wrong.end..]].concat();
-            // Where quotes do not help, each round would quote the last one's, and double them.
+            // Stop runaway growth: if quoting does not help, each round would quote the previous
+            // quotes.
             if copy.len() > 3 * span.len() {
                 break;
             }
@@ -40,8 +41,8 @@ impl Repair {
     }
 }
 
-/// With no closing fence, a line that is not indented belongs to a value only if it is plainly the
-/// rest of a sentence.
+/// Whether the field may have swallowed body text. Without a closing fence, an unindented line is
+/// part of a value only if it clearly continues a sentence.
 fn may_hold_instructions(field: &str) -> bool {
     lines(field).zip(lines(field).skip(1)).any(|(before, line)| {
         let is_wrapped = line.text.starts_with(char::is_lowercase)
@@ -50,7 +51,7 @@ fn may_hold_instructions(field: &str) -> bool {
     })
 }
 
-/// The stretch of `field` to replace, and its replacement, if there is one right answer.
+/// The range of `field` to replace and its replacement, if the fix is unambiguous.
 fn correct(field: &str, mistake: &Mistake<'_>) -> Option<(Range<usize>, String)> {
     use MistakeKind::*;
     let Mistake { kind, key, value, .. } = mistake;
@@ -60,7 +61,7 @@ fn correct(field: &str, mistake: &Mistake<'_>) -> Option<(Range<usize>, String)>
             let widen = |line: &str| Some((margin(line).len(), margin(line).replace('\t', INDENT)));
             return Some((0..field.len(), map_later_lines(field, &widen)));
         }
-        // With a capital or an address, it is rather a line of prose that is not indented.
+        // A capitalised word or a URL is more likely unindented prose than a key.
         NoSpace
             if field.starts_with(char::is_uppercase) || field[mistake.at..].starts_with("//") =>
         {
@@ -78,14 +79,14 @@ fn correct(field: &str, mistake: &Mistake<'_>) -> Option<(Range<usize>, String)>
         UnclosedQuote if !typed[1..].contains(&typed[..1]) => [typed, &typed[..1]].concat(),
         AfterQuote | UnclosedQuote => quote(without_outer_quotes(typed)),
         AfterIndicator if !typed.contains('\n') => {
-            // In `>=3.10` it is part of the text.
+            // In `>=3.10`, the `>` is part of the text and not a block indicator.
             let rest = typed[1..].trim_start_matches(['-', '+']);
             quote(if rest.starts_with(BLANK) { rest.trim() } else { typed })
         }
-        // Elsewhere it is as likely a list or a map with a slip in it.
+        // For other keys, it may be a list or a map with a typo.
         Bracket if !holds_text(key) => return None,
         Colon | Bracket | ReservedStart | Comment => {
-            // A description loses nothing. Elsewhere `# ` is the comment that it looks like.
+            // Keep all of a description. In other fields, treat ` # ` as a real comment.
             let comment = typed.find(" # ").filter(|_| *key != "description");
             let text = typed[..comment.unwrap_or(typed.len())].trim_end_matches(BLANK);
             if text.len() < typed.len() && typed.contains('\n') {
@@ -98,7 +99,7 @@ fn correct(field: &str, mistake: &Mistake<'_>) -> Option<(Range<usize>, String)>
     (right != typed).then(|| (value.clone(), right))
 }
 
-/// Whether a later line of a value is rather a field that is indented wrongly or lacks its colon.
+/// Whether a continuation line looks like a separate field with wrong indentation or no colon.
 fn holds_a_field(value: &str) -> bool {
     !value.starts_with(['|', '>'])
         && lines(value).skip(1).any(|line| {
@@ -111,7 +112,7 @@ fn holds_a_field(value: &str) -> bool {
         })
 }
 
-/// `value` with each later line that does not stand right of `column` moved there.
+/// Indents each continuation line of `value` that is not already past `column`.
 pub(super) fn indented_past(value: &str, column: usize) -> String {
     map_later_lines(value, &|line| {
         let spaces = line.len() - line.trim_start_matches(' ').len();
@@ -120,7 +121,8 @@ pub(super) fn indented_past(value: &str, column: usize) -> String {
     })
 }
 
-/// `change` gives how many bytes at the start of a line to replace, and with what.
+/// Rewrites the start of each line after the first. `change` returns how many bytes to replace, and
+/// the replacement.
 fn map_later_lines(text: &str, change: &dyn Fn(&str) -> Option<(usize, String)>) -> String {
     let mut changed = String::new();
     for line in lines(text) {
@@ -131,7 +133,7 @@ fn map_later_lines(text: &str, change: &dyn Fn(&str) -> Option<(usize, String)>)
     changed
 }
 
-/// `"it\'s"` needs no backslash, and in `"C:\Users"` each one is meant as itself.
+/// Fixes invalid escapes: `"it\'s"` needs no backslash, and those in `"C:\Users"` are literal.
 fn without_bad_escapes(typed: &str) -> Option<String> {
     if typed.contains("\\'") && !typed.contains("\\\\") {
         return Some(typed.replace("\\'", "'"));
@@ -140,7 +142,8 @@ fn without_bad_escapes(typed: &str) -> Option<String> {
     (!inside.contains('"') && !inside.contains("\\\\")).then(|| quote(inside))
 }
 
-/// In `"Say "hi" first"` the outer quotes are YAML's, and in `"Hi" or "bye"` they are the text's.
+/// Strips the outer quotes if they are YAML syntax, as in `"Say "hi" first"`. Keeps them if they
+/// are part of the text, as in `"Hi" or "bye"`.
 fn without_outer_quotes(typed: &str) -> &str {
     let mark = &typed[..1];
     let Some(inside) = typed[1..].strip_suffix(mark) else { return typed };

@@ -1,12 +1,12 @@
-//! Writing a map that was typed as a JSON string as the map itself.
+//! Converts a JSON string into a real YAML map.
 
 use super::{Repair, scalar};
 use crate::document::Document;
 use crate::document::yaml::{self, Node, Style};
 
 impl Repair {
-    /// Lays out the map that the text `value` spells. It uses indentation, since not every host
-    /// reads brackets.
+    /// Rewrites the JSON object in the string `value` as a YAML map. It uses block style, because
+    /// not every host reads flow style.
     pub fn json_to_block(document: &Document<'_>, value: &Node) -> Option<Self> {
         let json = value.scalar().filter(|_| value.has_no_properties())?;
         let root = yaml::parse(json, 0..json.len()).ok()?.root?;
@@ -20,7 +20,7 @@ impl Repair {
     }
 }
 
-/// `margin` is a line end and the indentation of the node's own entries.
+/// `margin` is a line ending followed by the indentation for this node's entries.
 fn write(block: &mut String, json: &str, node: &Node, margin: &str) {
     let pairs = node.map().unwrap_or_default().iter();
     let pairs = pairs.map(|(key, value)| (scalar(key.scalar().unwrap_or_default()) + ":", value));

@@ -1,4 +1,4 @@
-//! Why one field is not valid YAML, in its author's terms.
+//! Diagnoses why a field is not valid YAML, in terms that its author can act on.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use crate::document::{holds_text, is_usual_key, key_of};
 
 pub(crate) struct Mistake<'a> {
     pub kind: MistakeKind,
-    /// The offset that shows it best.
+    /// The offset that a finding should point at.
     pub at: usize,
-    /// The innermost key above it.
+    /// The innermost key whose value has the mistake.
     pub key: &'a str,
-    /// The value that it is in, with the lines that continue it.
+    /// That value, including its continuation lines.
     pub value: Range<usize>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) enum MistakeKind {
 }
 
 impl<'a> Mistake<'a> {
-    /// `field` runs from a top-level key to the end of its value, and `error` is the parser's.
+    /// Classifies the parser's `error`. `field` spans a top-level key and its value.
     pub fn find(text: &'a str, field: Range<usize>, error: &Error) -> Self {
         use MistakeKind::*;
         let (key, value) = value_at(text, field.clone(), error.at);
@@ -84,7 +84,7 @@ impl<'a> Mistake<'a> {
     }
 }
 
-/// The blanks at the start of `line`.
+/// The indentation of `line`.
 pub(super) fn margin(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches(BLANK).len()]
 }

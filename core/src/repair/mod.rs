@@ -16,9 +16,9 @@ pub(crate) use quote::{quote, scalar};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Repair {
-    /// Other text in place of a range of bytes.
+    /// Replace a range of bytes.
     Replace { span: Range<usize>, with: String },
-    /// The file is named exactly `SKILL.md`.
+    /// Rename the file to `SKILL.md`.
     Rename,
 }
 

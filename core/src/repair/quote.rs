@@ -1,11 +1,11 @@
-//! Putting text in YAML quotes.
+//! Quotes text for YAML.
 
 use super::Repair;
 use crate::document::Document;
 use crate::document::yaml::{self, Node};
 
-/// `typed` as a quoted scalar. Where it can, it takes quotes that need no escapes inside them,
-/// since some hosts take the quotes off and read no escapes.
+/// `typed` as a quoted scalar. It prefers a quote style that needs no escapes, because some hosts
+/// strip the quotes without processing escapes.
 pub(crate) fn quote(typed: &str) -> String {
     if typed.contains(['"', '\\']) {
         ["'", &typed.replace('\'', "''"), "'"].concat()
@@ -14,7 +14,7 @@ pub(crate) fn quote(typed: &str) -> String {
     }
 }
 
-/// `word` as a scalar: in quotes only if some parser would read it as anything but this text.
+/// `word` as a YAML scalar, quoted only if some parser would otherwise misread it.
 pub(crate) fn scalar(word: &str) -> String {
     let root = yaml::parse(word, 0..word.len()).ok().and_then(|parsed| parsed.root);
     let is_text =
@@ -23,7 +23,7 @@ pub(crate) fn scalar(word: &str) -> String {
 }
 
 impl Repair {
-    /// Makes `value` the text that is typed for it.
+    /// Quotes `value`, so that it is read as the literal text in the source.
     pub fn quote(document: &Document<'_>, value: &Node) -> Option<Self> {
         let typed = &document.text()[value.span.clone()];
         value.has_no_properties().then(|| Self::replace(value.span.clone(), quote(typed)))

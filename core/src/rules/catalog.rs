@@ -6,12 +6,12 @@ use crate::base::message::quoted;
 use crate::base::spelling::distance;
 
 impl Rule {
-    /// Every rule, set by set.
+    /// Every rule, grouped by set.
     pub fn all() -> &'static [Self] {
         RULES
     }
 
-    /// The rule of this name.
+    /// Looks up a rule by its ID.
     pub fn find(id: &str) -> Result<&'static Self, UnknownRule> {
         RULES.iter().find(|rule| rule.id == id).ok_or_else(|| UnknownRule(id.into()))
     }
@@ -26,7 +26,8 @@ impl Rule {
         page::render(self, self.doc_comment())
     }
 
-    /// The comments stand in a table of their own, so a program that shows none links none.
+    /// Doc comments are in a separate table, so that the linker can drop them from a program that
+    /// never shows one.
     fn doc_comment(&self) -> &'static str {
         let mut rules = RULES.iter().zip(DOC_COMMENTS);
         rules.find(|(rule, _)| rule.id == self.id).map_or("", |(_, comment)| comment)

@@ -1,4 +1,4 @@
-//! What a rule is given, and how the rules are run.
+//! Runs the rules on a skill.
 
 use super::findings::{Findings, RuleResults};
 use super::options::{Level, Options};
@@ -8,7 +8,7 @@ use crate::Skill;
 use crate::document::Document;
 use crate::document::source::Source;
 
-/// Runs the rules that `options` leave on and `wanted` picks.
+/// Runs the rules that `options` enables and `wanted` selects.
 pub(crate) fn run(
     skill: &Skill,
     document: Option<&Document<'_>>,

@@ -1,4 +1,4 @@
-//! What the rules find, and the repairs that they propose.
+//! Collects the rules' findings and proposed repairs.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::document::source::Source;
 use crate::repair::Repair;
 use crate::{Finding, Severity, SourceLocation};
 
-/// Where a finding is. A line and a column are worked out only for a finding that is listed.
+/// A finding's location. Its line and column are computed only if the finding is listed.
 pub(super) enum At<'a> {
     Span(&'a Source<'a>, Range<usize>),
     File(&'a str),
@@ -21,17 +21,17 @@ impl Document<'_> {
     }
 }
 
-/// What all the rules found, rule by rule.
+/// The findings and proposed repairs of all rules, in rule order.
 #[derive(Default)]
 pub(crate) struct RuleResults {
     pub findings: Vec<Finding>,
     pub proposals: Vec<Proposal>,
 }
 
-/// A repair that a rule proposes. It is made only if no host is the worse for it.
+/// A proposed repair. It is applied only if no host's verdict gets worse.
 pub(crate) struct Proposal {
     pub repair: Repair,
-    /// An index into the findings, unless its finding is one of those past the limit.
+    /// The index of its finding, or `None` if that was dropped by the per-rule limit.
     pub finding: Option<usize>,
 }
 
@@ -88,7 +88,8 @@ impl Findings {
         self.last = None;
         if findings.len() == FINDINGS_PER_RULE {
             self.unlisted += 1;
-            // An error must not hide behind a hundred warnings.
+            // At the limit, a more severe finding replaces the last one, so warnings cannot crowd
+            // out an error.
             if findings.pop_if(|last| last.severity > severity).is_none() {
                 return self;
             }
@@ -107,7 +108,7 @@ impl Findings {
         self
     }
 
-    /// Whether so many are counted that a rule which could find millions should stop looking.
+    /// Whether the count has reached its limit. A rule that could find millions should then stop.
     pub fn is_full(&self) -> bool {
         self.results.findings.len() + self.unlisted >= FINDINGS_COUNTED
     }

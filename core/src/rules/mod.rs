@@ -19,7 +19,7 @@ pub use rule::{Rule, RuleSet};
 use subject::{Check, Subject};
 
 /// Declares a file's rule. Its doc comment is the rule's page in the manual, as [`page`] describes.
-/// A rule that calls [`Findings::fix`] says so with a last word, `fixes`.
+/// A rule that calls [`Findings::fix`] must end its declaration with `fixes`.
 macro_rules! rule {
     ($(#[doc = $doc:literal])+ $id:literal, $severity:ident, $check:expr $(, $fixes:ident)?) => {
         pub const DOC_COMMENT: &str = concat!($($doc, "\n"),+);

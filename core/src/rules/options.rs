@@ -1,4 +1,4 @@
-//! How a caller wants a skill checked.
+//! Options for checking and fixing.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -17,7 +17,7 @@ pub struct Options {
     /// The hosts that the skill is written for. [`HostId::Maia`] turns the `procedure` rules on.
     /// A report has a verdict for every host, whatever is named here.
     pub hosts: Vec<HostId>,
-    /// The rules that are not left at their defaults.
+    /// Overrides of the rules' default levels.
     pub rules: RuleLevels,
 }
 
@@ -34,7 +34,7 @@ impl Options {
     }
 }
 
-/// A [`Level`] for each of some rules and sets. A rule's own level wins over its set's.
+/// Levels for individual rules and for sets. A rule's own level overrides its set's.
 ///
 /// It deserializes from a map of names to levels, and refuses a name that it does not know.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -42,7 +42,7 @@ impl Options {
 pub struct RuleLevels(BTreeMap<String, Level>);
 
 impl RuleLevels {
-    /// Gives a level to the rule or the set of this name.
+    /// Sets the level of the rule or set called `name`.
     pub fn set(&mut self, name: &str, level: Level) -> Result<(), InvalidSetting> {
         let is_set = RuleSet::ALL.iter().any(|set| set.id() == name);
         if !is_set && Rule::find(name)?.is_required() && !matches!(level, Level::On | Level::Error)
@@ -133,7 +133,7 @@ impl<'de> Deserialize<'de> for Level {
     }
 }
 
-/// A setting for a rule that cannot be followed.
+/// An invalid rule setting.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidSetting {
@@ -143,7 +143,7 @@ pub enum InvalidSetting {
     /// The text is not a [`Level`].
     #[error("{} is not a level; write {LEVELS}", quoted(.0))]
     UnknownLevel(String),
-    /// The rule says why there is no package, so it is always an error.
+    /// The rule explains why a skill cannot be packed, so it is always an error.
     #[error("{} is always an error: a skill that breaks it has no package", quoted(.0))]
     Required(String),
 }

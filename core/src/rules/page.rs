@@ -1,4 +1,4 @@
-//! From a rule's doc comment to its page in the manual.
+//! Renders a rule's doc comment as its page in the manual.
 //!
 //! A comment is one sentence that says what is found, paragraphs that say why it matters, and code
 //! blocks marked `bad` and then `good`. The tests run each example as its page shows it:

@@ -5,7 +5,7 @@ use std::fmt;
 use super::subject::Check;
 use crate::Severity;
 
-/// One thing that a check looks for.
+/// A lint rule.
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub(super) id: &'static str,
@@ -36,12 +36,12 @@ impl Rule {
         self.has_fix
     }
 
-    /// Whether it runs without being asked for.
+    /// Whether it is enabled by default.
     pub fn is_on_by_default(&self) -> bool {
         self.set != RuleSet::Procedure
     }
 
-    /// Whether it cannot be turned off, because it says why an input has no package.
+    /// Whether it cannot be turned off, because it explains why an input cannot be packed.
     pub fn is_required(&self) -> bool {
         matches!(self.check, Check::Refusal(_))
     }
@@ -66,7 +66,7 @@ macro_rules! sets {
             /// Every set, in the order of the manual.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// Its name in settings. No rule has the same one.
+            /// Its ID in settings, which no rule shares.
             pub fn id(self) -> &'static str {
                 match self { $(Self::$variant => $id,)* }
             }

@@ -12,26 +12,28 @@ use crate::{Skill, SkillName};
 pub(crate) struct Subject<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
-    /// Set once all links have been seen and none leads out of the skill, to spare a second walk.
+    /// Set once a rule has visited every link and found none outside the skill. This saves a second
+    /// scan.
     pub(super) links_stay_inside: Cell<bool>,
 }
 
 impl Subject<'_> {
-    /// The name of the skill's own folder, if it has one and a skill may be named so.
+    /// The name of the skill's folder, if it has one and that is a valid skill name.
     pub fn folder_name(&self) -> Option<&str> {
         let Folder::Real(name) = &self.skill.outline.folder else { return None };
         name.parse::<SkillName>().is_ok().then_some(name)
     }
 }
 
-/// What a rule looks at. All but the first run only when there is a `SKILL.md`.
+/// A rule's function, by the input that it inspects. All but `Refusal` run only when there is a
+/// `SKILL.md`.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
     /// Each reason why the input has no package.
     Refusal(fn(&Refusal, &mut Findings)),
     /// `SKILL.md` alone.
     Document(fn(&Document<'_>, &mut Findings)),
-    /// `SKILL.md` and the skill around it.
+    /// `SKILL.md` together with the skill's other files.
     Skill(fn(&Subject<'_>, &mut Findings)),
     /// Each text file, `SKILL.md` included.
     Text(fn(&Source<'_>, &mut Findings)),

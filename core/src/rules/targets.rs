@@ -1,4 +1,4 @@
-//! Where the paths in a skill's instructions lead.
+//! Resolves the links and paths in a skill's instructions.
 
 use std::ops::{ControlFlow, Range};
 
@@ -12,17 +12,17 @@ use crate::document::markdown::links;
 use crate::document::source::Source;
 use crate::package::skill::{Folder, Outline};
 
-/// How authors write "this skill's folder" before a path.
+/// Placeholders that authors use for the skill's own folder, such as `{baseDir}`, normalised.
 const OWN_FOLDER: [&str; 6] =
     ["basedir", "skilldir", "claudeskilldir", "skillpath", "skillroot", "skillfolder"];
-/// Markdown here is copied elsewhere or written for people, so its links mean other places.
+/// Markdown at these paths is a template or is written for people, so its links are not checked.
 const NOT_INSTRUCTIONS: [&str; 7] =
     ["assets/", "templates/", "examples/", "README", "CHANGELOG", "CONTRIBUTING", "LICENSE"];
 
 pub(super) enum Target {
     /// A file or a folder of the skill.
     Present,
-    /// With the path that it would have in the skill.
+    /// Not in the skill. Holds the normalised path.
     Missing(String),
     Outside,
 }
@@ -71,7 +71,8 @@ impl Subject<'_> {
         self.links_stay_inside.set(!leads_out && !findings.is_full());
     }
 
-    /// The help for a missing file, which its author may well have.
+    /// The help text for a missing file. The file may exist but be excluded, or not have been part
+    /// of the input.
     pub(super) fn help_for_missing(&self, path: &str, usual: &str) -> String {
         let outline = &self.skill.outline;
         match (outline.why_left_out(path), &outline.folder) {
@@ -89,7 +90,8 @@ impl Subject<'_> {
         }
     }
 
-    /// The file that a [`Target::Missing`] would be, but for its letter case or its backslashes.
+    /// The file that matches a [`Target::Missing`] path when letter case and backslashes are
+    /// ignored.
     pub(super) fn file_like(&self, path: &str) -> Option<&str> {
         self.skill.outline.paths().find(|file| file.eq_ignore_ascii_case(path))
     }
@@ -105,7 +107,7 @@ pub(super) fn after_own_folder(path: &str) -> Option<&str> {
     OWN_FOLDER.iter().any(|name| normalized_chars(first).eq(name.chars())).then_some(rest)
 }
 
-/// Whether the last part of `path` ends as the name of a file does.
+/// Whether `path` ends in a file extension.
 pub(super) fn names_a_file(path: &str) -> bool {
     let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
     ending.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -133,7 +135,7 @@ fn link<'a>(outline: &Outline, source: &'a Source<'a>, span: Range<usize>) -> Op
     let folder = source.path.rsplit_once('/').map_or("", |(folder, _)| folder);
     let target = match resolve(outline, folder, &path) {
         _ if is_absolute => Target::Outside,
-        // An agent takes a path from the skill's folder, wherever it read it.
+        // Agents resolve a path from the skill's root, whichever file it appears in.
         Target::Missing(_)
             if !folder.is_empty() && matches!(resolve(outline, "", &path), Target::Present) =>
         {
@@ -144,7 +146,8 @@ fn link<'a>(outline: &Outline, source: &'a Source<'a>, span: Range<usize>) -> Op
     Some(Link { source, span, target })
 }
 
-/// Where `path` leads from `folder` of the skill. With backslashes it leads somewhere on Windows alone.
+/// Resolves `path` from `folder` of the skill. A path with backslashes counts as missing, since it
+/// works only on Windows.
 pub(super) fn resolve(outline: &Outline, folder: &str, path: &str) -> Target {
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split(['/', '\\'])) {

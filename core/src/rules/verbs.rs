@@ -45,7 +45,7 @@ const NOUNS_WITH_THOSE_ENDINGS: [&str; 8] = [
     "exercise",
 ];
 
-/// Whether `word`, in lower case, is the plain form of a verb.
+/// Whether the lower-case `word` is the base form of a verb.
 pub(super) fn is_verb(word: &str) -> bool {
     let stems = ["", "re", "un", "de", "pre"].map(|prefix| word.strip_prefix(prefix));
     let ends_as_one = word.len() > 5 && ENDINGS.iter().any(|ending| word.ends_with(ending));

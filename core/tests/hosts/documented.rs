@@ -1,4 +1,4 @@
-//! Hosts that cannot be run, and what the runnable ones say besides their verdict.
+//! Hosts that cannot be run, and the messages of those that can.
 
 use skillpin_core::HostId::{self, *};
 use skillpin_core::Verdict::{self, *};

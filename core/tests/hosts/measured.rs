@@ -30,7 +30,7 @@ struct Agreement {
     wrong_verdicts: usize,
     /// One for each skill with a wrong verdict.
     disagreements: Vec<String>,
-    /// The lines of those skills.
+    /// The JSONL lines of those skills.
     wrong_cases: String,
 }
 

@@ -1,4 +1,4 @@
-//! Inputs for the other tests, written by other code than reads them.
+//! Builds test archives, using different code from the code that reads them.
 
 use std::io::Write;
 

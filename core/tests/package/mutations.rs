@@ -1,4 +1,4 @@
-//! No input makes the core panic, and every report keeps its promises.
+//! No input makes the core panic, and every report satisfies the invariants.
 
 use fastrand::Rng;
 use skillpin_core::{Options, Severity};

@@ -58,7 +58,7 @@ fn order_container_wrapper_and_litter_do_not_change_the_digest() {
     }
 }
 
-/// The digest of `files` when their contents come in pieces, and `change` sees each reading.
+/// The digest of `files` when their contents are streamed in chunks. `change` can alter each read.
 fn streamed(files: &Files, piece: usize, mut change: impl FnMut(&mut Vec<u8>)) -> Option<Digest> {
     let entries: Vec<_> =
         files.iter().map(|(path, bytes)| Entry::file(&**path, bytes.len() as u64)).collect();

@@ -1,4 +1,4 @@
-//! Finding skills, and refusing them whole with the path named.
+//! Finding skills, and refusing a whole skill with an error that names the path.
 
 use skillpin_core::{Entry, Listing, Options, Origin, Severity, SkillReport, limits};
 

@@ -1,4 +1,4 @@
-//! What an author's folder gives its package: what is left out, links, and skills within skills.
+//! Which files of a source folder are packed: exclusions, symlinks and nested skills.
 
 use skillpin_core::{Entry, Options, Origin, Skill, Upload, limits, read_entries, read_files};
 
@@ -18,7 +18,8 @@ fn skills_of(lines: &[&str]) -> Vec<Skill> {
     read_entries(&Origin::default(), entries, |index| contents[index].as_bytes()).collect()
 }
 
-/// The first skill's files but `SKILL.md` and ignore files, then `-PATH REASON`, then any errors.
+/// Summarises the first skill: its files except `SKILL.md` and ignore files, then `-PATH REASON`
+/// for each excluded path, then any errors.
 fn outcome(lines: &[&str]) -> String {
     let report = skills_of(lines)[0].check(&Options::default());
     let files = report.files.iter().map(|file| file.path.clone());
@@ -139,7 +140,7 @@ fn a_link_is_packed_as_its_target() {
     );
     assert_eq!(in_skill(&[".gitignore: /b/c", "a -> b", "b/c"]), "-a/c gitignore, -b/c gitignore");
     assert_eq!(in_skill(&[".gitignore: data/", "data -> /mnt/data"]), "-data gitignore");
-    // Git ignores the whole skill, which does not count against a link within it.
+    // Git ignores the whole skill, which must not refuse a symlink inside it.
     assert_eq!(in_repository(&[".gitignore: s", "s/a -> b", "s/b"]), "a, b");
 }
 

@@ -1,4 +1,5 @@
-//! Credentials are found, and never shown. They are drawn here, so that none stands in the source.
+//! Credentials are detected and always masked. They are generated at run time, so that none appears
+//! in the source.
 
 use skillpin_core::{Options, mask_credentials};
 

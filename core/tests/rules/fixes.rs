@@ -14,7 +14,7 @@ fn fixed(skill: &Skill) -> String {
     String::from_utf8_lossy(main.bytes).into_owned()
 }
 
-/// Each file is fixed so, and the same with CRLF.
+/// Asserts that each file is fixed as expected, with both LF and CRLF.
 #[track_caller]
 fn assert_files(cases: &[(impl AsRef<str>, impl AsRef<str>)]) {
     for ending in ["\n", "\r\n"] {

@@ -49,7 +49,7 @@ pub fn found(skill: &Skill, rule: &str) -> Vec<Finding> {
     findings.into_iter().filter(|finding| finding.rule == rule).collect()
 }
 
-/// Each finding by default, as `severity rule line:column`.
+/// The findings under the default options, each as `severity rule line:column`.
 pub fn outline(skill: &Skill) -> Vec<String> {
     let line = |Finding { severity, rule, place, .. }| {
         let at = place.line.zip(place.column).map(|(line, column)| format!(" {line}:{column}"));
@@ -74,7 +74,7 @@ pub fn assert_each<'a>(
     assert!(differences.is_empty(), "\n{}", differences.join("\n"));
 }
 
-/// `rule` has one finding in the skill that is made of each of `reported`, and none for `passed`.
+/// Asserts that `rule` has one finding for each of `reported`, and none for each of `passed`.
 #[track_caller]
 pub fn assert_tells(rule: &str, make: impl Fn(&str) -> Skill, reported: &[&str], passed: &[&str]) {
     let reported = reported.iter().map(|text| (*text, "1"));

@@ -9,7 +9,7 @@ use skillpin_core::{Level, Options, Rule, RuleSet, Skill};
 use crate::example;
 use crate::harness::{found, setting};
 
-/// The skill that a page says is reported, and the one that it shows instead.
+/// The bad and the good example of a rule's page.
 fn examples(rule: &Rule) -> (Skill, Skill) {
     let page = rule.page();
     let (_, examples) = page.split_once("## Reported\n").expect(&page);

@@ -1,8 +1,8 @@
-//! What holds for every skill, whatever is in it. The fuzzers use this file too.
+//! Invariants of checking and fixing that hold for any skill. The fuzzers use this file too.
 
 use skillpin_core::{Options, Severity, Skill, SkillReport, SourceLocation, Verdict};
 
-/// Checks `skill` and fixes it, and panics if either breaks a promise.
+/// Checks `skill` and fixes it, and panics if either breaks an invariant.
 pub fn assert_kept(skill: &Skill, options: &Options) {
     let before = skill.check(options);
     assert_sound(skill, &before);
@@ -37,7 +37,7 @@ fn assert_sound(skill: &Skill, report: &SkillReport) {
     }
 }
 
-/// A message is one line that steers no terminal, and its place is in its file.
+/// A message is one line without control characters, and its location is inside its file.
 fn assert_shown(skill: &Skill, message: &str, place: &SourceLocation) {
     assert!(!message.is_empty() && !message.contains(char::is_control), "{message:?}");
     let Some(((file, line), column)) = place.file.as_ref().zip(place.line).zip(place.column) else {

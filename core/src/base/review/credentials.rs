@@ -13,16 +13,17 @@ use crate::base::text::last_bytes;
 const SHORTEST_TOKEN: usize = 20;
 /// A longer run is encoded data, such as an image.
 const LONGEST_TOKEN: usize = 512;
-/// How far before a secret the words that announce it may stand.
+/// How many bytes before a secret are searched for its variable name or URL.
 const LOOK_BACK: usize = 128;
-/// How far after its first line a private key has shown that it is one. Headers may come first.
+/// A private key's Base64 data must start within this many bytes of its `BEGIN` line. Headers may
+/// come first.
 const KEY_HEADERS: usize = 200;
-/// So much of a private key gives it away, whatever follows.
+/// A private key with this many bytes counts as leaked even if it is truncated.
 const WHOLE_KEY: usize = 400;
-/// How the names of settings that hold a secret end, once case and separators are dropped.
+/// Suffixes of variable names that hold a secret, ignoring case and separators.
 const SECRET_NAMES: [&str; 5] =
     ["secretaccesskey", "secretkey", "privatekey", "secret", "password"];
-/// Names whose values are often secret, but may be public or the short-lived ones of an example.
+/// Names whose values are often secret, but may be public keys or short-lived examples.
 const KEY_NAMES: [&str; 7] =
     ["apikey", "accesskey", "accesstoken", "apitoken", "authtoken", "bottoken", "bearer"];
 /// Hosts that only examples and a developer's own machine use.
@@ -30,19 +31,19 @@ const EXAMPLE_HOSTS: [&str; 4] = ["localhost", "127.0.0.1", "host", "hostname"];
 const WEBHOOKS: [&str; 2] = ["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
 pub(crate) struct Credential {
-    /// What it is, with its article.
+    /// The kind with its article, such as "a private key".
     pub kind: &'static str,
     /// What a finding points at: the token, or the first line of a private key.
     pub mark: Range<usize>,
-    /// What must not be shown.
+    /// The range to mask.
     pub secret: Range<usize>,
-    /// Whether it can hardly be anything else. Such a skill is not published.
+    /// Whether this is a high-confidence match. Such a match blocks publishing.
     pub is_certain: bool,
 }
 
-/// `text` with `*` for each character of a private key, an access token or a password.
+/// Replaces each character of a private key, an access token or a password with `*`.
 ///
-/// Lines, columns and byte offsets stay as they were, so a finding's place fits the result.
+/// Lines, columns and byte offsets are preserved, so a finding's location is valid in the result.
 pub fn mask_credentials(text: &str) -> Cow<'_, str> {
     let mut masked: Option<Vec<u8>> = None;
     for Credential { secret, .. } in credentials(text) {
@@ -59,7 +60,7 @@ pub(crate) fn credentials(text: &str) -> impl Iterator<Item = Credential> {
 }
 
 fn is_token_byte(byte: &u8) -> bool {
-    // A table has no branches, which prose would keep mispredicting.
+    // A lookup table avoids branches, which the CPU would keep mispredicting on prose.
     static TABLE: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
         while byte.is_ascii() {
@@ -75,13 +76,14 @@ fn is_base64(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
-/// Each run of a token's characters that is as long as a token.
+/// Each run of token characters that is long enough to be a token.
 fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     const STEP: usize = SHORTEST_TOKEN / 2;
     let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
-            // A token covers a whole step wherever it starts, and few words do.
+            // Scan in chunks of half the shortest token: every token fills a chunk, and few words
+            // do.
             let (steps, _) = bytes[end..].as_chunks::<STEP>();
             let is_whole =
                 |step: &[u8; STEP]| step.iter().fold(true, |all, b| all & is_token_byte(b));
@@ -98,7 +100,7 @@ fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn token(text: &str, span: Range<usize>) -> Option<Credential> {
     let (word, before) = (&text[span.clone()], before(text, span.start));
-    // In Base64, a slash or a plus can happen to stand before an issuer's prefix.
+    // In Base64 data, a known token prefix can follow a `/` or `+` by chance.
     let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
     let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
     let is_real = !is_cut_short && !is_documented(word);
@@ -124,14 +126,14 @@ fn token(text: &str, span: Range<usize>) -> Option<Credential> {
     })
 }
 
-/// The whole value around `word`, if it is given to a name such as `API_KEY`, and whether that name
-/// says that it is secret.
+/// If `word` is part of a value assigned to a name such as `API_KEY`, returns the whole value's
+/// range, and whether the name marks it as certainly secret.
 fn assigned_secret(text: &str, word: Range<usize>) -> Option<(Range<usize>, bool)> {
     let in_value = |c: char| c.is_ascii_alphanumeric() || "_-+/.".contains(c);
     let before = before(text, word.start);
     let lead = before.trim_end_matches(in_value);
     let start = word.start - (before.len() - lead.len());
-    // Only the first long word of a value stands for it.
+    // Report a value once, at its first long word.
     if long_words(&text[start..word.start]).next().is_some() {
         return None;
     }
@@ -150,7 +152,7 @@ fn before(text: &str, at: usize) -> &str {
     &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
 }
 
-/// PEM, OpenSSH and PGP keys, also when they stand in a string with `\n` escapes.
+/// Finds PEM, OpenSSH and PGP keys, including those in a string with `\n` escapes.
 fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
     static BEGIN: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("-----BEGIN "));
     BEGIN.find_iter(text.as_bytes()).filter_map(|start| {
@@ -172,14 +174,14 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
             kind: "a private key",
             mark: start..from,
             secret: from..from + length,
-            // A key that is cut short is an illustration.
+            // A truncated key is probably an example.
             is_certain: (until_end && !inside.contains("...") && !inside.contains('…'))
                 || length >= WHOLE_KEY,
         })
     })
 }
 
-/// How far the first stretch of long Base64 lines in `text` reaches.
+/// The end offset of the first run of long Base64 lines in `text`.
 fn encoded_length(text: &str) -> usize {
     let (mut at, mut end) = (0, 0);
     for line in text.as_bytes().split(|byte| !is_base64(byte)) {
@@ -193,7 +195,7 @@ fn encoded_length(text: &str) -> usize {
     end
 }
 
-/// The password of `scheme://user:password@host`, unless it is a token that is found as one.
+/// Finds the password in `scheme://user:password@host`, unless it is already reported as a token.
 fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
     memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|end| {
         let ends_user = |c: char| !c.is_ascii_graphic() || "/@".contains(c);

@@ -5,7 +5,8 @@ use std::ops::Range;
 const BLACK_FLAG: char = '\u{1f3f4}';
 /// England, Scotland and Wales: the only emoji that are written with tag characters.
 const FLAGS: [&str; 3] = ["gbeng\u{7f}", "gbsct\u{7f}", "gbwls\u{7f}"];
-/// Editors double a selector or a joiner by accident. This many in a row can carry data.
+/// Editors sometimes duplicate a variation selector or a joiner. A run of this many can encode
+/// data.
 const SHORTEST_DATA_RUN: usize = 4;
 /// How many characters on each side are searched for right-to-left writing.
 const NEIGHBOURHOOD: usize = 200;
@@ -15,18 +16,18 @@ const NEIGHBOURHOOD: usize = 200;
 pub(crate) enum Hiding {
     /// Tag characters, which are an invisible copy of ASCII, with what they spell.
     Tags(String),
-    /// A control that changes the order in which a line is shown.
+    /// A bidi control character, which changes the order in which a line is displayed.
     Direction(char),
-    /// So many characters without width that they can encode a message.
+    /// A run of zero-width characters that is long enough to encode a message.
     ZeroWidthRun(usize),
-    /// A character without width in an ASCII word, which a search for the word then misses.
+    /// A zero-width character inside an ASCII word, which hides the word from a search.
     SplitWord(char),
 }
 
 /// The byte range of each run of characters that hides or reorders text.
 ///
 /// Emoji, the joiners that Persian and Indic scripts need, and direction marks in right-to-left
-/// writing are not among them.
+/// writing are not reported.
 pub fn hidden_text(text: &str) -> impl Iterator<Item = Range<usize>> {
     hidden_runs(text).map(|(span, _)| span)
 }
@@ -83,7 +84,7 @@ fn is_embedding(c: char) -> bool {
     matches!(c, '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Whether Hebrew, Arabic or a related script stands nearby on the same line.
+/// Whether Hebrew, Arabic or a related script appears nearby on the same line.
 fn is_bidi(before: &str, after: &str) -> bool {
     let in_line = |c: &char| *c != '\n';
     let before = before.chars().rev().take(NEIGHBOURHOOD).take_while(in_line);

@@ -1,6 +1,6 @@
-//! Text that a reader should be shown, and text that a reader should not be.
+//! Detects hidden text and credentials.
 //!
-//! The rules report it, and front ends use the same definitions when they show a skill's files.
+//! The rules report both, and front ends use the same detection when they display a skill's files.
 
 mod credentials;
 mod hidden;

@@ -1,6 +1,6 @@
 //! What access tokens look like, and how to tell one from a placeholder.
 
-/// Each issuer's tokens: what they are, how they start, and the fewest characters that follow.
+/// Known token formats: the kind, its prefixes, and the minimum length after the prefix.
 const KNOWN_TOKENS: &[(&str, &[&str], usize)] = &[
     ("an AWS access key", &["AKIA", "ASIA"], 16),
     ("a GitHub token", &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], 30),
@@ -20,7 +20,7 @@ const KNOWN_TOKENS: &[(&str, &[&str], usize)] = &[
     ("a Skillpin token", &["skp_", "ska_", "sks_", "ski_"], 64),
 ];
 
-/// Parts of the keys that the documentation of GitHub, Google and Stripe shows.
+/// Fragments of the example keys in GitHub's, Google's and Stripe's documentation.
 const DOCUMENTED: [&str; 4] = ["16C7e42F292c6912", "1B4a2e77838347a7", "DaGmWKa4JsXZ", "sk_test_"];
 
 /// Text that people type where a credential would go.
@@ -39,7 +39,7 @@ const PLACEHOLDERS: [&str; 12] = [
     "abcdefgh",
 ];
 
-/// What kind of token `word` is, if a known issuer's, and the length of the prefix that says so.
+/// If `word` has a known token format, returns its kind and the length of its prefix.
 pub(super) fn known_token(word: &str) -> Option<(&'static str, usize)> {
     KNOWN_TOKENS.iter().find_map(|&(kind, prefixes, fewest)| {
         let mut likely = prefixes.iter().filter(|it| it.bytes().next() == word.bytes().next());
@@ -53,7 +53,7 @@ pub(super) fn is_documented(word: &str) -> bool {
     DOCUMENTED.iter().any(|part| word.contains(part))
 }
 
-/// Whether `text` looks drawn at random. Without a known prefix, nothing else marks a secret.
+/// Whether `text` looks random. That is the only sign of a secret that has no known prefix.
 pub(super) fn is_random(text: &str) -> bool {
     let class = |b: u8| (b.is_ascii_digit(), b.is_ascii_uppercase());
     let kept: Vec<_> = text.bytes().filter(u8::is_ascii_alphanumeric).collect();

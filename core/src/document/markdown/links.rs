@@ -11,7 +11,7 @@ pub(crate) fn links(
     visit: &mut dyn FnMut(Range<usize>) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let may_link = |at: usize| matches!(text.as_bytes().get(at + 1), Some(b'(' | b':'));
-    // Finding the blocks costs more than this, and none after the last link is needed.
+    // Finding blocks is slower than this scan, so stop after the last possible link.
     let last = memchr::memchr_iter(b']', text.as_bytes()).rfind(|&at| may_link(at));
     let Some(last) = last else { return ControlFlow::Continue(()) };
     let blocks = blocks(text, from).take_while(|block| block.span.start <= last);
@@ -29,7 +29,7 @@ pub(crate) fn links(
     ControlFlow::Continue(())
 }
 
-/// The line runs from `start` to the end of `text`.
+/// Visits the links in the line that runs from `start` to the end of `text`.
 fn in_line(
     text: &str,
     start: usize,
@@ -38,7 +38,7 @@ fn in_line(
     let bytes = text.as_bytes();
     let first = text.len() - text[start..].trim_ascii_start().len();
     let (mut at, mut code, mut open) = (first, 0, 0_usize);
-    // A footnote is written as a definition is, and holds no address.
+    // A footnote looks like a link definition, but has no destination.
     let mut may_define = text[first..].starts_with('[') && !text[first..].starts_with("[^");
     while let Some(&byte) = bytes.get(at) {
         at += 1;
@@ -75,7 +75,7 @@ fn in_line(
     ControlFlow::Continue(())
 }
 
-/// The destination that stands at or after `from`, and where it ends with its angle brackets.
+/// The link destination at or after `from`, and the offset past it and any angle brackets.
 fn destination(text: &str, from: usize) -> (Range<usize>, usize) {
     let rest = text[from..].trim_ascii_start();
     let start = text.len() - rest.len();

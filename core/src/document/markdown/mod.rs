@@ -1,7 +1,8 @@
-//! The little of Markdown that the rules need: fenced code, links, headings and list items.
+//! Scans Markdown for what the rules need: fenced code, links, headings and list items.
 //!
-//! This is not a parser. `pulldown-cmark` would add about 60 KB brotli to the browser's wasm, and
-//! holds a tree that is many times the size of its input. These scans hold nothing, and are linear.
+//! This is not a full parser. `pulldown-cmark` would add about 60 KB (brotli) to the browser's
+//! wasm, and builds a tree many times the size of its input. These scans take linear time and build
+//! no tree.
 
 mod links;
 mod outline;
@@ -11,7 +12,7 @@ use std::ops::Range;
 pub(crate) use links::links;
 pub(crate) use outline::{Section, count_items, is_numbered, prose_lines, section};
 
-/// A stretch of whole lines that is all prose, or all inside one fenced code block.
+/// A run of whole lines that is either all prose or all inside one fenced code block.
 pub(crate) struct Block<'a> {
     pub span: Range<usize>,
     /// A code block's language, which may be empty. `None` for prose.
@@ -19,13 +20,13 @@ pub(crate) struct Block<'a> {
 }
 
 struct Fence<'a> {
-    /// With its line end.
+    /// The fence's line, including its line ending.
     line: Range<usize>,
     mark: &'a str,
     info: &'a str,
 }
 
-/// Prose and code in turn, from the line that starts at `from` to the end.
+/// Splits `text` into alternating prose and code blocks, starting at the line at `from`.
 pub(crate) fn blocks(text: &str, mut from: usize) -> impl Iterator<Item = Block<'_>> {
     let mut open: Option<Fence<'_>> = None;
     std::iter::from_fn(move || {
@@ -63,7 +64,7 @@ fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
     })
 }
 
-/// The line that holds the byte at `at`, with its end.
+/// The line that contains the byte at `at`, including its line ending.
 pub(crate) fn line_around(text: &str, at: usize) -> Range<usize> {
     let (before, after) = text.as_bytes().split_at(at);
     let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::blocks;
 use crate::base::text::{Line, lines};
 
-/// A heading, and what stands under it as far as the next heading of its rank.
+/// A heading and its content, up to the next heading of the same or a higher level.
 pub(crate) struct Section<'a> {
     pub heading: Range<usize>,
     pub title: &'a str,
@@ -44,8 +44,8 @@ pub(crate) fn section<'a>(text: &'a str, from: usize, names: &[&str]) -> Option<
     Some(Section { heading: line.span(), title, content })
 }
 
-/// How many things `text` lists: by its headings of the top rank, or else by its list items, or
-/// else by its table rows.
+/// Counts the entries in `text`: its top-level headings, or else its list items, or else its table
+/// rows.
 pub(crate) fn count_items(text: &str) -> usize {
     let (mut headings, mut items, mut rows) = ([0; 7], 0, 0_usize);
     for Line { text: line, .. } in prose_lines(text, 0) {
@@ -55,7 +55,8 @@ pub(crate) fn count_items(text: &str) -> usize {
             None => items += usize::from(is_item(line)),
         }
     }
-    // A heading that is alone in its rank is a title. A table's first two rows are its head.
+    // The only heading of its level is a title, not an entry. A table's first two rows are its
+    // header.
     let listed = headings.into_iter().find(|count| *count > 1);
     listed.unwrap_or(if items > 0 { items } else { rows.saturating_sub(2) })
 }
@@ -74,7 +75,7 @@ fn is_item(line: &str) -> bool {
         || (!line.starts_with(' ') && is_numbered(line))
 }
 
-/// The level and the title.
+/// The level and title of a heading line.
 fn heading(line: &str) -> Option<(usize, &str)> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();

@@ -1,10 +1,10 @@
-//! The tree as plain data, such as JSON holds.
+//! Serializes the YAML tree as JSON-compatible data.
 
 use serde::{Serialize, Serializer};
 
 use super::{Node, Type, Value};
 
-/// Keys become text, and so does a number that JSON cannot hold.
+/// Keys become strings, and so do numbers that JSON cannot represent.
 impl Serialize for Node {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match (&self.value, self.type_of()) {

@@ -1,11 +1,11 @@
-//! Departures from YAML 1.2 that some parsers let pass, and how to read on after one.
+//! Departures from YAML 1.2 that some parsers tolerate, and how to keep parsing after one.
 
 use std::ops::Range;
 
 use super::{Node, Style};
 use crate::base::text::{BLANK, lines};
 
-/// A construct that stands further right than this is not mended.
+/// A value that is indented further than this is not recovered.
 const WIDEST_INDENT: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -16,24 +16,26 @@ pub(crate) struct Deviation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DeviationKind {
-    /// The last bracket of `[...]` or `{...}` stands under its key, as JSON is laid out.
+    /// The closing bracket of `[...]` or `{...}` is aligned with its key, as in formatted JSON.
     OutdentedBracket,
-    /// Other lines of it start with a closing bracket, and are not indented past its key.
+    /// Other lines of `[...]` or `{...}` start with a closing bracket and are not indented past the
+    /// key.
     OutdentedBrackets,
     /// Some other line of `[...]` or `{...}` is not indented past its key.
     OutdentedFlow,
     /// A later line of a quoted text is not indented past its key.
     OutdentedQuote,
-    /// A character is written as two `\u` escapes, as JSON writes it, or as half of that.
+    /// A character is written as two `\u` escapes, as JSON writes it, or as a lone surrogate.
     SurrogatePair,
     /// A comment follows a closing quote or bracket with no space between.
     CloseComment,
-    /// The line after a block of text starts with a tab.
+    /// The line after a block scalar starts with a tab.
     TabAfterBlock,
 }
 
 impl DeviationKind {
-    /// The others are JSON's ways, which YAML 1.2 means to allow.
+    /// Whether this is invalid YAML. The two exceptions are valid JSON, which YAML 1.2 intends to
+    /// allow.
     pub fn is_invalid(self) -> bool {
         !matches!(self, Self::OutdentedBracket | Self::SurrogatePair)
     }
@@ -48,13 +50,14 @@ impl DeviationKind {
     }
 }
 
-/// Text that the parser is given in place of a range of the source.
+/// Replacement text for a range of the source, applied before parsing again.
 pub(crate) struct Patch {
     pub span: Range<usize>,
     pub with: String,
 }
 
-/// The slip that stopped the parser at `at` with `message`, if one did.
+/// If a known deviation caused the parse error `message` at `at`, returns it with the patches that
+/// get past it.
 pub(super) fn recover(text: &str, at: usize, message: &str) -> Option<(Deviation, Vec<Patch>)> {
     if message.contains("invalid Unicode character escape") {
         return join_surrogates(text, at);
@@ -67,7 +70,8 @@ pub(super) fn recover(text: &str, at: usize, message: &str) -> Option<(Deviation
     outdent(text, span.clone(), parent).filter(|_| span.start <= at)
 }
 
-/// The slips that the parser itself lets pass. `text` starts at `base`, and parses to `root`.
+/// The deviations that our own parser accepts silently. `text` starts at offset `base` and parses
+/// to `root`.
 pub(super) fn accepted_by_parser(text: &str, base: usize, root: &Node) -> Vec<Deviation> {
     let mut deviations = Vec::new();
     let mut enclosed_values = enclosed_values(text).peekable();
@@ -75,7 +79,7 @@ pub(super) fn accepted_by_parser(text: &str, base: usize, root: &Node) -> Vec<De
         let span = node.span.start - base..node.span.end - base;
         let is_enclosed = match node.style {
             Style::Flow => true,
-            // A text that stands alone has no key to be indented past.
+            // A quoted string at the root has no key to be indented past.
             Style::SingleQuoted | Style::DoubleQuoted => node.span != root.span,
             Style::Plain | Style::Block => false,
         };
@@ -101,7 +105,8 @@ pub(super) fn accepted_by_parser(text: &str, base: usize, root: &Node) -> Vec<De
     deviations
 }
 
-/// The lines of a construct that are not indented past the column `parent`.
+/// Finds the lines of a quoted or bracketed value that are not indented past column `parent`, and
+/// the patches that indent them.
 fn outdent(text: &str, span: Range<usize>, parent: usize) -> Option<(Deviation, Vec<Patch>)> {
     if parent >= WIDEST_INDENT {
         return None;
@@ -166,13 +171,13 @@ fn enclosed_values(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
             b'[' | b'{' => bracketed_length(&text[start..]),
             _ => return None,
         };
-        // Whatever follows an unclosed construct is inside it.
+        // Everything after an unclosed quote or bracket is inside it.
         end = length.map_or(text.len(), |length| start + length);
         length.map(|_| (start..end, parent))
     })
 }
 
-/// How far the quoted text at the start of `text` runs, its quotes included.
+/// The length of the quoted string at the start of `text`, including its quotes.
 pub(super) fn quoted_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let quote = *bytes.first()?;

@@ -1,7 +1,8 @@
-//! YAML as a tree that knows where each value stands.
+//! Parses YAML into a tree with source spans.
 //!
-//! One parse serves the rules and every host model. It reads YAML 1.2, and also the few departures
-//! from it that some parsers let pass; those are recorded as [`Deviation`]s for each reader to judge.
+//! The rules and all host models share one parse. It accepts YAML 1.2, plus a few departures that
+//! some parsers tolerate. Those are recorded as [`Deviation`]s, so each host model can accept or
+//! reject them.
 
 mod data;
 mod deviation;
@@ -14,7 +15,7 @@ pub(crate) use node::{Node, Style, Value};
 pub(crate) use parse::{Error, ErrorKind, Parsed, parse};
 pub(crate) use schema::{Schema, Type, is_standard_tag};
 
-/// Where the first character is that YAML forbids, even in quotes.
+/// The offset of the first character that YAML forbids even in quotes.
 pub(crate) fn first_unprintable(text: &str) -> Option<usize> {
     let may_start_one =
         |byte| matches!(byte, 0..=0x08 | 0x0b | 0x0c | 0x0e..=0x1f | 0x7f | 0xc2 | 0xef);

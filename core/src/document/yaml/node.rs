@@ -1,11 +1,12 @@
-//! The tree.
+//! The nodes of the YAML tree.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
-    /// The value as typed, with its quotes or its block indicator. Empty if nothing was typed.
+    /// The value's range in the source, including quotes or a block indicator. Empty if there is no
+    /// value.
     pub span: Range<usize>,
     pub value: Value,
     pub style: Style,
@@ -36,7 +37,7 @@ pub(crate) enum Style {
 }
 
 impl Node {
-    /// What a document with nothing in it holds.
+    /// The root of an empty document.
     pub fn empty() -> Self {
         let value = Value::Scalar("".into());
         Self {
@@ -49,7 +50,8 @@ impl Node {
         }
     }
 
-    /// Whether its span is all that there is to it: it has no tag, and no alias shares it.
+    /// Whether the node has no tag or anchor and is not an alias, so its span can be replaced
+    /// safely.
     pub fn has_no_properties(&self) -> bool {
         self.tag.is_none() && !self.has_anchor && !self.is_alias
     }
@@ -87,7 +89,7 @@ impl Node {
         self.map().unwrap_or_default().iter().filter_map(|(key, _)| key.scalar())
     }
 
-    /// This node and every key and value inside it, in the order typed. Aliases are not entered.
+    /// This node and every key and value inside it, in source order. Aliases are not entered.
     pub fn descendants(&self) -> impl Iterator<Item = &Node> {
         let mut waiting = vec![self];
         std::iter::from_fn(move || {
@@ -103,7 +105,7 @@ impl Node {
         })
     }
 
-    /// The keys that an earlier key of the same map already had, at any depth.
+    /// The duplicate keys of every map, at any depth.
     pub fn repeated_keys(&self) -> impl Iterator<Item = &Node> {
         let maps = self.descendants().filter(|node| !node.is_alias).filter_map(Node::map);
         maps.flat_map(|pairs| {

@@ -1,4 +1,4 @@
-//! From the parser's events to a tree, within the limits on depth and on aliases.
+//! Builds the tree from parser events, enforcing the limits on depth and alias expansion.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,10 +11,10 @@ use crate::base::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
 use crate::base::sort::sort_by;
 use crate::base::text::BLANK;
 
-/// Each slip costs another parse, so only this many are read past.
+/// Recovering from a deviation costs another parse, so their number is limited.
 const MAX_DEVIATIONS: usize = 32;
-/// Every host reads a byte order mark inside a value as a character, and the parser refuses it. It is
-/// given a code point that is reserved for such internal use instead.
+/// Hosts accept a BOM inside a value, but `saphyr_parser` rejects it. So it is replaced with a
+/// Unicode noncharacter while parsing.
 const BOM: char = '\u{feff}';
 const BOM_SUBSTITUTE: char = '\u{fdd0}';
 
@@ -33,7 +33,7 @@ pub(crate) struct Error {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum ErrorKind {
-    /// In the parser's own words.
+    /// The parser's error message.
     Syntax(String),
     SecondDocument,
     TooLarge,
@@ -42,7 +42,7 @@ pub(crate) enum ErrorKind {
 }
 
 impl Error {
-    /// Whether the parser's message holds these words.
+    /// Whether the parser's message contains `words`.
     pub fn says(&self, words: &str) -> bool {
         matches!(&self.kind, ErrorKind::Syntax(message) if message.contains(words))
     }
@@ -54,7 +54,7 @@ impl ErrorKind {
     }
 }
 
-/// Parses a range of `source`. Every offset in the result is one of `source`.
+/// Parses a range of `source`. All offsets in the result are relative to `source`.
 pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> {
     let (text, base) = (&source[range.clone()], range.start);
     if text.len() > FRONTMATTER_BYTES {
@@ -107,7 +107,7 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
     }
 }
 
-/// The characters that the parser gets, each with its offset in the source.
+/// The parser's input with `patches` applied, each character paired with its source offset.
 fn patched(text: &str, base: usize, patches: &[Patch]) -> Vec<(char, u32)> {
     if patches.is_empty() && text.is_ascii() {
         return text.bytes().map(char::from).zip(base as u32..(base + text.len()) as u32).collect();
@@ -133,14 +133,14 @@ struct Builder<'a> {
     input: &'a [(char, u32)],
     end: usize,
     open: Vec<Open>,
-    /// By the parser's number for each anchor.
+    /// Indexed by the parser's anchor ID.
     anchors: Vec<Option<(Node, ExpandedSize)>>,
-    /// The weight of all aliases so far.
+    /// The total expanded size of the aliases so far.
     expansion: usize,
     root: Option<Node>,
 }
 
-/// A list or map whose end has not come yet.
+/// A list or map that is still being parsed.
 struct Open {
     node: Node,
     anchor: usize,
@@ -148,7 +148,7 @@ struct Open {
     size: ExpandedSize,
 }
 
-/// What a node comes to with its aliases expanded.
+/// A node's size and depth with its aliases expanded.
 #[derive(Clone, Copy)]
 struct ExpandedSize {
     weight: usize,
@@ -219,7 +219,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// The parser's spans run on over blanks and comments, and an absent value has the next token's.
+    /// A scalar's exact style and span. The parser's spans include trailing blanks and comments,
+    /// and an absent value gets the next token's span.
     fn scalar_extent(
         &self,
         text: &str,

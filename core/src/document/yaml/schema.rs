@@ -1,4 +1,5 @@
-//! The type that a value has. For a scalar without quotes, that depends on how it is spelt.
+//! Resolves a value's type. For an unquoted scalar, that depends on its spelling and the parser's
+//! schema.
 
 use super::{Node, Style, Value};
 
@@ -14,7 +15,7 @@ pub(crate) enum Type {
 }
 
 impl Type {
-    /// Its name in a sentence.
+    /// The type's name as it appears in a message.
     pub fn phrase(self) -> &'static str {
         match self {
             Self::Null => "empty",
@@ -28,14 +29,14 @@ impl Type {
     }
 }
 
-/// A parser's way of giving a type to a scalar without quotes.
+/// How a parser resolves the type of an unquoted scalar.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Schema {
     /// The core schema of YAML 1.2.
     Core,
     /// StrictYAML.
     AllText,
-    /// A program that asks its parser for text, and gets any scalar as typed.
+    /// A program that deserializes into a string, and so gets any non-null scalar verbatim.
     TextOrNull,
     SerdeYaml,
     JsYaml4,
@@ -69,7 +70,7 @@ impl Node {
             && self.scalar().is_some_and(|text| Schema::Core.resolve(text) != tagged)
     }
 
-    /// What some parser takes it for, if not for text.
+    /// The non-text type that some parser would give this node, if any.
     pub fn misread_as(&self) -> Option<Type> {
         let schemas = [Schema::Core, Schema::JsYaml4, Schema::Yaml11];
         schemas.into_iter().map(|schema| self.type_in(schema)).find(|found| *found != Type::Text)

@@ -1,4 +1,4 @@
-//! Whether what a host holds is what the author wrote. White space does not count.
+//! Detects a skill that loads with its description or body lost or altered. White space is ignored.
 
 use super::{At, Fault, Loader};
 use crate::Verdict;
@@ -9,7 +9,8 @@ fn is_same(a: &str, b: &str) -> bool {
 }
 
 impl Loader<'_> {
-    /// The host has loaded the skill with this description. `why` says how it may have gone wrong.
+    /// Records a `Damaged` verdict unless `loaded` is the description that the author wrote. `why`
+    /// is the likely cause of a difference.
     pub fn compare_description(&mut self, loaded: &str, why: &str) {
         let is_blank = loaded.trim().is_empty();
         if self.is_as_written(loaded) {

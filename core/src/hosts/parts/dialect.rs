@@ -8,7 +8,7 @@ use crate::document::Document;
 use crate::document::yaml::DeviationKind::*;
 use crate::document::yaml::{self, DeviationKind, Error, ErrorKind, Node, Parsed, Style};
 
-/// A parser, by what it lets pass.
+/// A YAML parser, described by what it accepts.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
     pub deviations: &'static [DeviationKind],
@@ -22,11 +22,11 @@ pub(crate) struct Dialect {
     pub tabs: Tabs,
     /// A colon with no key before it.
     pub empty_keys: bool,
-    /// Brackets, anchors and tags.
+    /// Flow style (brackets), anchors and tags.
     pub flow_and_properties: bool,
 }
 
-/// Why a parser fails.
+/// A parse error, as a host would hit it.
 #[derive(Clone)]
 pub(crate) struct Fault {
     pub at: usize,
@@ -76,7 +76,7 @@ impl Dialect {
         empty_keys: false,
         ..Self::NPM_YAML
     };
-    /// What no parser that knows brackets, anchors and tags objects to, in a text without tabs.
+    /// The subset that every full YAML parser accepts, provided that the text has no tabs.
     const COMMON: Self = Self {
         deviations: &[],
         repeated_keys: false,
@@ -88,7 +88,7 @@ impl Dialect {
         flow_and_properties: true,
     };
 
-    /// Reads `text`, which a host has rewritten.
+    /// Parses `text` from scratch, for a host that has rewritten the frontmatter.
     pub fn parse(self, text: &str) -> Result<Node, Fault> {
         self.judge(text, 0..text.len(), &yaml::parse(text, 0..text.len()))
     }
@@ -162,7 +162,8 @@ impl Dialect {
     }
 }
 
-/// Most frontmatter is the same to all parsers, and so is judged once and not for each host.
+/// The parsed frontmatter, if every full YAML parser accepts it. That is the usual case, and saves
+/// checking it per host.
 pub(super) fn common_to_all(document: &Document<'_>) -> Option<Node> {
     let (text, inside) = (document.text(), document.fences.as_ref()?.inside.clone());
     let has_tabs = text[inside.clone()].contains('\t');

@@ -1,4 +1,4 @@
-//! Where a host takes the frontmatter to be.
+//! The ways in which hosts find the `---` fences.
 
 use std::ops::Range;
 
@@ -31,7 +31,7 @@ pub(crate) enum Fence {
 #[derive(Clone)]
 pub(crate) struct Split {
     pub front: Range<usize>,
-    /// From the end of the closing fence's three hyphens.
+    /// Everything after the closing fence's three hyphens.
     pub rest: Range<usize>,
 }
 
@@ -84,7 +84,8 @@ impl Syntax {
     }
 }
 
-/// What every [`Syntax`] gives for `text`, if its fences are exact and nothing between looks like one.
+/// The split that every [`Syntax`] agrees on, if the fences are exact and there is no `---` between
+/// them.
 pub(super) fn common_to_all(text: &str) -> Option<Split> {
     let split = Syntax::STRICT.split(text)?;
     (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)

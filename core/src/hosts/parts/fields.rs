@@ -1,4 +1,4 @@
-//! What hosts ask of fields.
+//! The loader's steps that validate fields.
 
 use super::{At, Loader};
 use crate::Verdict;
@@ -34,18 +34,19 @@ impl Unit {
     }
 }
 
-/// Whether `name` has only `a-z`, `0-9` and `-`, in any order.
+/// Whether `name` has only `a-z`, `0-9` and `-`, with hyphens allowed anywhere.
 pub(crate) fn is_loose_kebab(name: &str) -> bool {
     name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
-/// For hosts that go by lines: a key at the start of `line`, and what follows its colon and blanks.
+/// For line-based parsers: splits `line` into its leading key and the value after the colon.
 pub(crate) fn key_and_value(line: &str, is_key_char: fn(char) -> bool) -> Option<(&str, &str)> {
     let (key, rest) = line.split_at(line.find(|c| !is_key_char(c)).filter(|&length| length > 0)?);
     Some((key, rest.trim_start().strip_prefix(':')?.trim_start_matches(BLANK)))
 }
 
-/// A scalar's text for a host that cuts the last line end off `front`: a block there ends without one.
+/// A scalar's text for a host that strips the frontmatter's final newline. A block scalar at the
+/// end of `front` loses its trailing newline.
 pub(crate) fn without_last_newline<'n>(node: &'n Node, front: &str) -> &'n str {
     let text = node.scalar().unwrap_or_default();
     let is_last = node.style == Style::Block
@@ -94,7 +95,7 @@ impl Loader<'_> {
         )
     }
 
-    /// Gives `verdict` if `text` is longer than `limit`, and says whether it is.
+    /// Records `verdict` if `text` is longer than `limit`, and returns whether it is.
     pub fn limit(
         &mut self,
         verdict: Verdict,
@@ -103,7 +104,7 @@ impl Loader<'_> {
         limit: usize,
         unit: Unit,
     ) -> bool {
-        // No unit is smaller than a byte.
+        // The length in bytes is an upper bound in every unit, so short text needs no counting.
         let length = if text.len() > limit { unit.count(text) } else { 0 };
         if length > limit {
             self.add_reason(
@@ -115,7 +116,7 @@ impl Loader<'_> {
         length > limit
     }
 
-    /// Gives `verdict` for each key that the specification does not define.
+    /// Records `verdict` for each key that the specification does not define.
     pub fn only_spec_keys(&mut self, verdict: Verdict, fields: &Node) {
         for key in fields.keys().filter(|key| !SPEC_KEYS.contains(key)) {
             self.add_reason(
@@ -126,7 +127,7 @@ impl Loader<'_> {
         }
     }
 
-    /// Gives `verdict` if the skill is in a folder of another name.
+    /// Records `verdict` if the skill is in a folder of another name.
     pub fn name_equals_folder(&mut self, verdict: Verdict, name: &str) {
         if let Some(folder) = self.folder().filter(|&folder| folder != crate::base::path::nfc(name))
         {

@@ -10,7 +10,7 @@ use crate::base::text::BOM;
 use crate::document::yaml::{self, Node};
 
 impl Loader<'_> {
-    /// Finds the fences, or gives up.
+    /// Finds the fences, or rejects the skill.
     pub fn split(&mut self, syntax: Syntax) -> Option<Split> {
         let split = self.common_split.clone().or_else(|| syntax.split(self.text()));
         split.or_else(|| self.misses_fences(syntax))
@@ -21,7 +21,7 @@ impl Loader<'_> {
         self.give_up(At::Span(span), format!("finds no frontmatter: {cause}"))
     }
 
-    /// Why a frontmatter that a host ends at `end` is not the one that the author meant, if it is not.
+    /// The error to report if a host ends the frontmatter at `end`, before its real closing fence.
     pub fn cut_short(&self, end: usize) -> Option<Fault> {
         let inside = &self.document.fences.as_ref()?.inside;
         let cause = "it ends the frontmatter at the next `---`, even inside a value".into();
@@ -56,7 +56,8 @@ impl Loader<'_> {
         }
     }
 
-    /// Reads a range of the file. Where that is the frontmatter as the author meant it, the parse is shared.
+    /// Parses a range of the file. If the range is the document's own frontmatter, the existing
+    /// parse is reused.
     pub fn parse(&self, dialect: Dialect, range: Range<usize>) -> Result<Node, Fault> {
         let text = self.text();
         let trimmed = |range: &Range<usize>| {
@@ -74,12 +75,12 @@ impl Loader<'_> {
         }
     }
 
-    /// A range of the file for a host to repair, unless it is too large to be read afterwards.
+    /// The text that a host would try to repair, or `None` if it is too large to parse again.
     pub fn text_to_repair(&self, range: Range<usize>) -> Option<&str> {
         Some(&self.text()[range]).filter(|text| text.len() <= FRONTMATTER_BYTES)
     }
 
-    /// Reads the frontmatter, or gives up.
+    /// Parses the frontmatter, or rejects the skill.
     pub fn fields(&mut self, dialect: Dialect, range: Range<usize>) -> Option<Node> {
         self.parse(dialect, range).map_or_else(|fault| self.cannot_parse(&fault), Some)
     }

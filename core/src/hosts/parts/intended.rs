@@ -4,8 +4,9 @@ use crate::base::text::lines;
 use crate::document::yaml::{Deviation, Style};
 use crate::document::{Document, intended_text};
 
-/// A list or map in brackets counts as the text typed, and a comment after a value without quotes
-/// counts as part of it. A value that is not valid YAML counts with and without its outer quotes.
+/// The acceptable readings of the description. A bracketed list or map counts as its source text,
+/// and a comment after an unquoted value counts as part of the value. Invalid YAML counts both with
+/// and without its outer quotes.
 pub(super) fn written_descriptions(document: &Document<'_>) -> Vec<String> {
     let Some(field) = document.field("description") else { return Vec::new() };
     let text = document.text();

@@ -1,4 +1,4 @@
-//! What JavaScript makes of a YAML value.
+//! Models how JavaScript converts YAML values.
 
 use crate::document::yaml::{Node, Type};
 

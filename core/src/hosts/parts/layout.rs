@@ -1,4 +1,4 @@
-//! What hosts ask of the folder and its files.
+//! The loader's steps that validate the folder and its files.
 
 use super::{At, Loader};
 use crate::package::refusal::Refusal;
@@ -6,7 +6,8 @@ use crate::package::skill::Folder;
 use crate::{Kind, SKILL_MD, byte_size};
 
 impl<'a> Loader<'a> {
-    /// The folder's name. A skill that has none of its own is installed under its `name`.
+    /// The folder's name, or `None` if the skill has no folder of its own and is installed under
+    /// its `name`.
     pub fn folder(&self) -> Option<&'a str> {
         match &self.skill.outline.folder {
             Folder::Real(name) => Some(name),
@@ -14,7 +15,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Everything that a host finds in the folder as it is, with its links and what a package leaves out.
+    /// Every path that a host would see in the source folder, including symlinks and excluded
+    /// files.
     pub fn all_paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let outline = &self.skill.outline;
         let links = outline.refusals.iter().filter_map(|refusal| match refusal {
@@ -24,7 +26,7 @@ impl<'a> Loader<'a> {
         outline.paths().chain(outline.left_out.keys().chain(links).map(String::as_str))
     }
 
-    /// The links in the folder that lead to something of this kind.
+    /// The symlinks in the folder whose target is of this kind.
     pub fn links_to(&self, kind: Kind) -> impl Iterator<Item = &'a str> + use<'a> {
         let links = self.skill.outline.links.iter();
         links.filter(move |(_, target)| *target == kind).map(|(path, _)| path.as_str())

@@ -1,4 +1,4 @@
-//! One skill before one host after another, and what each has against it.
+//! The state of a simulated load: one skill, and the reasons that the current host has recorded.
 
 use std::ops::Range;
 
@@ -11,17 +11,17 @@ use crate::{Evidence, HostReport, Reason, Skill, SourceLocation, Verdict};
 pub(crate) struct Loader<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
-    /// The readings of the description that count as what the author wrote.
+    /// The acceptable readings of the description.
     pub(super) written: Vec<String>,
-    /// The fences, if every host finds the same.
+    /// The fences, if every host finds the same ones.
     pub(super) common_split: Option<Split>,
-    /// The frontmatter, if every parser of whole YAML takes it.
+    /// The parsed frontmatter, if every full YAML parser accepts it.
     pub(super) common_fields: Option<Node>,
     reasons: Vec<Reason>,
     unlisted: usize,
 }
 
-/// What a reason points at.
+/// The location that a reason points at.
 pub(crate) enum At<'a> {
     /// The value of a top-level field, or the start of the file if there is no such field.
     Value(&'a str),
@@ -54,7 +54,7 @@ impl<'a> Loader<'a> {
         self.add_reason(Verdict::Rejects, at, message.into());
     }
 
-    /// As [`Self::reject`], where no later step can run.
+    /// Like [`Self::reject`], but returns `None` so that the caller can stop with `?`.
     pub fn give_up<T>(&mut self, at: At<'_>, message: impl Into<String>) -> Option<T> {
         self.reject(at, message);
         None
@@ -86,7 +86,8 @@ impl<'a> Loader<'a> {
         self.reasons.iter().map(|reason| reason.verdict).max().unwrap_or(Verdict::Loads)
     }
 
-    /// Ends one host's turn. What would happen after loading is dropped if the host does not load.
+    /// Returns the current host's report, and resets the loader for the next host. If the host
+    /// rejects the skill, notes about its behaviour after loading are dropped.
     pub fn take_report(&mut self, evidence: Evidence) -> HostReport {
         let verdict = self.verdict();
         let mut reasons = std::mem::take(&mut self.reasons);

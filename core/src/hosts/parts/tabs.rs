@@ -12,7 +12,7 @@ pub(crate) enum Tabs {
     Standard,
     /// Not at the start of a line or after a list's `-`, unless that is inside a value.
     NotBeforeTokens,
-    /// Only in quotes, in a block of text and in a comment.
+    /// Only in quotes, in a block scalar and in a comment.
     OnlyInText,
 }
 
@@ -70,7 +70,7 @@ impl Tabs {
     }
 }
 
-/// A block of text runs to the end of its last line, though its span stops at the last word.
+/// A block scalar extends to the end of its last line, although its span stops at the last word.
 fn ends_on_line(node: &Node, line_start: usize) -> bool {
     node.style == Style::Block && node.span.end > line_start
 }

@@ -1,17 +1,17 @@
-//! A bound on the work of finding skills.
+//! Limits the time and memory spent on finding skills.
 //!
-//! Links and skills within skills repeat the same entries, and each entry is tried against each
-//! ignore pattern, so a small input could otherwise take any amount of time and memory.
+//! Symlinks and nested skills repeat entries, and each entry is matched against each ignore
+//! pattern. Without a limit, a small input could take unbounded time and memory.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::base::limits::{IGNORE_STEPS, LISTED_BYTES};
 use crate::package::refusal::{Limit, Refusal};
 
-/// What an entry costs in memory, beside its path.
+/// An entry's memory overhead, excluding its path.
 const ENTRY_BYTES: usize = 128;
 
-/// All the skills of an archive share one. Elsewhere each skill has its own.
+/// All skills in an archive share one budget. In other inputs, each skill has its own.
 #[derive(Default)]
 pub(super) struct Budget {
     listed: AtomicUsize,
@@ -23,7 +23,7 @@ impl Budget {
         spend(&self.listed, path_bytes + ENTRY_BYTES, LISTED_BYTES, Limit::Listed)
     }
 
-    /// Fails if either bound has been passed.
+    /// Fails if either limit has been exceeded.
     pub fn check(&self) -> Result<(), Refusal> {
         spend(&self.listed, 0, LISTED_BYTES, Limit::Listed).and_then(|()| self.compare(0))
     }

@@ -1,4 +1,4 @@
-//! Skills that are made from a package or from another skill.
+//! Builds a skill from a package, or from another skill with an edited `SKILL.md`.
 
 use super::Found;
 use super::outline::exceeded_limits;
@@ -8,13 +8,14 @@ use crate::package::tree::FileRef;
 use crate::{Package, SKILL_MD, Skill, is_skill_md};
 
 impl Skill {
-    /// This skill with another `SKILL.md`, under the same limits. A refused skill stays refused.
+    /// A copy of this skill with `SKILL.md` replaced. The same limits apply, and a refused skill
+    /// stays refused.
     pub fn with_skill_md(&self, bytes: &[u8]) -> Self {
         let main = self.outline.main_file().map_or(SKILL_MD, |main| main.path.as_str());
         self.with_main_file(main, bytes)
     }
 
-    /// As [`Self::with_skill_md`], and with `name` for that file's letter case.
+    /// Like [`Self::with_skill_md`], but also renames the file to `name`.
     pub(crate) fn with_main_file(&self, name: &str, bytes: &[u8]) -> Self {
         let mut outline = self.outline.clone();
         let main = outline.files.iter_mut().find(|file| is_skill_md(file.path.as_str()));
@@ -38,7 +39,7 @@ impl Skill {
     }
 }
 
-/// The skill that whoever installs the package gets: it has no folder name and no litter.
+/// The skill as it would be installed from the package: with no folder name and no litter.
 impl From<Package> for Skill {
     fn from(package: Package) -> Self {
         let files = package.sizes().map(|(path, size)| ListedFile {

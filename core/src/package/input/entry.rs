@@ -4,7 +4,7 @@ use crate::base::limits::{ARCHIVE_ENTRIES, ARCHIVE_NAME_BYTES};
 use crate::package::refusal::{Limit, Refusal};
 use crate::package::tree::Kind;
 
-/// One thing in a folder or an archive. Its path uses `/`, and need not be valid in any way.
+/// A file, folder or symlink in a listing. Its path uses `/`, and is not validated here.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub(super) path: Vec<u8>,
@@ -34,18 +34,18 @@ impl Entry {
         Self { size, ..Self::new(path, Kind::File) }
     }
 
-    /// Says whether a file's mode lets its owner run it. That never changes the package; a check
-    /// uses it to tell when the package will not have that mode.
+    /// Sets the owner's executable bit. This never affects the package; a check uses it to warn
+    /// when the bit will be lost.
     pub fn executable(self, executable: bool) -> Self {
         Self { executable, ..self }
     }
 
-    /// A folder. One that holds a listed entry need not be listed itself.
+    /// A folder. Parent folders of other entries need not be listed.
     pub fn folder(path: impl Into<Vec<u8>>) -> Self {
         Self::new(path, Kind::Folder)
     }
 
-    /// A symbolic link, with its target as the link spells it.
+    /// A symlink, with its unresolved target.
     pub fn link(path: impl Into<Vec<u8>>, target: impl Into<Vec<u8>>) -> Self {
         Self { data: target.into(), ..Self::new(path, Kind::Link) }
     }
@@ -56,7 +56,7 @@ impl Entry {
     }
 }
 
-/// An archive's entries, bounded while they are listed.
+/// Collects an archive's entries, enforcing the limits as they are added.
 #[derive(Default)]
 pub(super) struct ArchiveEntries {
     pub entries: Vec<Entry>,

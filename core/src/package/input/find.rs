@@ -1,4 +1,4 @@
-//! The skills of a tree: the outermost ones, and those within them.
+//! Finds the skills in a tree, including nested ones.
 
 use std::collections::BTreeSet;
 
@@ -15,8 +15,8 @@ use crate::package::tree::{Tree, TreeError, map_in_parallel, shown, split_last};
 
 /// Finds every skill in or below the folder `start`, in path order, and each only once.
 ///
-/// The result is never empty: an input without a skill gives one [`Found`] that reports so. Folders
-/// that could not be read come last.
+/// The result is never empty: an input without a skill gives one [`Found`] that reports the missing
+/// skill. Folders that could not be read come last.
 pub fn find_skills(
     tree: &dyn Tree,
     start: &[u8],
@@ -71,7 +71,7 @@ pub fn find_skills(
     skills.into_iter().map(Ok).chain(errors.into_iter().map(Err)).collect()
 }
 
-/// The skill in exactly the folder `start`. If that holds no `SKILL.md`, its report says so.
+/// The skill in the folder `start` itself. If there is no `SKILL.md` there, its report says so.
 pub fn find_skill(tree: &dyn Tree, start: &[u8], origin: &Origin) -> Result<Found, TreeError> {
     let children = tree.children(start).map_err(TreeError::at(start))?;
     if !children.iter().any(|child| child.makes_a_skill()) {
@@ -91,7 +91,8 @@ fn folder(root: &Root, origin: &Origin, is_wrapped: bool) -> Folder {
     }
 }
 
-/// `skills` are in path order, so those around each one are the ones still open before it.
+/// Records the enclosing skill of each nested skill. `skills` are in path order, so a stack of
+/// ancestors is enough.
 fn mark_inner(skills: &mut [Found]) {
     let mut open: Vec<usize> = Vec::new();
     for index in 0..skills.len() {

@@ -24,27 +24,28 @@ impl Found {
         Self { outline, ..Self::default() }
     }
 
-    /// Where the skill is, as its report will say it.
+    /// The skill's path, as shown in its report.
     pub fn path(&self) -> &str {
         &self.outline.path
     }
 
-    /// The path of the skill that this one is inside, if there is one.
+    /// The path of the enclosing skill, if this one is nested.
     pub fn within(&self) -> Option<&str> {
         self.outline.within.as_deref()
     }
 
-    /// The way to its folder from the folder that was searched. It may pass through links.
+    /// The path to its folder from the folder that was searched. It may pass through symlinks.
     pub fn reached_by(&self) -> &[u8] {
         &self.reached_by
     }
 
-    /// Its folder in the tree.
+    /// Its folder's real path in the tree, with symlinks resolved.
     pub fn real_folder(&self) -> &[u8] {
         &self.real
     }
 
-    /// Whether it would have other files if it were read [as it stands](crate::Origin::as_it_stands).
+    /// Whether its file list would differ under
+    /// [`Origin::as_it_stands`](crate::Origin::as_it_stands).
     pub fn differs_as_it_stands(&self) -> bool {
         let mut reasons = self.outline.left_out.values();
         reasons.any(|reason| *reason != crate::LeftOut::Litter) || !self.outline.links.is_empty()
@@ -77,7 +78,7 @@ impl Found {
         self.outline.refusals.is_empty().then_some(&self.outline.files)
     }
 
-    /// A refused skill still has its `SKILL.md` checked, so that every finding comes at once.
+    /// A refused skill still has its `SKILL.md` checked, so that one run reports every finding.
     pub(super) fn files_to_read(&self) -> &[ListedFile] {
         let main = self.outline.main_file().filter(|main| main.size <= SKILL_MD_BYTES);
         self.files_to_pack().unwrap_or(main.map_or(&[], std::slice::from_ref))
@@ -91,7 +92,7 @@ impl Found {
         Skill { outline: self.outline, contents: draft.seal() }
     }
 
-    /// Gives up on the skill: none of what was read can be trusted.
+    /// Marks the skill as refused, and discards whatever was read.
     pub(super) fn fail(mut self, refusal: Refusal) -> Skill {
         self.outline.refusals.push(refusal);
         self.finish(Draft::new(std::iter::empty()))

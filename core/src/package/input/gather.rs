@@ -1,4 +1,4 @@
-//! Which things in a skill's folder go into its package, and which of them refuse it.
+//! Walks a skill's folder, deciding which files are packed and which prevent packing.
 
 use super::budget::Budget;
 use super::ignore::{Decision, Scope, is_ignore_file};
@@ -13,7 +13,8 @@ use crate::package::skill::{ListedFile, Outline};
 use crate::package::tree::{Child, FileRef, Kind, Stat, TreeError, as_folder, shown};
 use crate::{InvalidPath, LeftOut, SkillPath, is_skill_md};
 
-/// Lists one skill. It also gives the skills inside its package, with paths from its folder.
+/// Lists one skill's files. Also returns the skills nested in it, with paths relative to its
+/// folder.
 pub(super) fn gather(
     context: &TreeContext<'_>,
     root: &Root,
@@ -32,7 +33,8 @@ pub(super) fn gather(
     };
     let is_repository = root.children.iter().any(|child| child.name == b".git");
     if !(is_repository || context.origin.as_it_stands) {
-        // What lies above a skill changes no digest, so a fault there refuses nothing.
+        // Ignore files above the skill never affect the digest, so failing to read them is not an
+        // error.
         walk.above = context.above(&root.real, budget).ok().flatten();
     }
     let top = Visit { real: root.real.clone(), ..Visit::default() };
@@ -61,7 +63,7 @@ struct Walk<'a> {
     outline: Outline,
     folders: Vec<SkillPath>,
     inner: Vec<Root>,
-    /// The links that were followed to reach the present folder.
+    /// The symlinks that were followed to reach the current folder.
     links: Vec<Vec<u8>>,
     linked_entries: usize,
 }
@@ -73,9 +75,9 @@ struct Visit {
     path: Vec<u8>,
     /// Its path in the tree.
     real: Vec<u8>,
-    /// The ignore files that hold for `path`.
+    /// The ignore files that apply to `path`.
     scope: Scope,
-    /// Behind a link: those that hold for `real`.
+    /// Inside a symlinked folder: the ignore files that apply to `real`.
     real_scope: Option<Scope>,
     /// Which kind of ignore file above the skill ignores it.
     ignored: Option<LeftOut>,
@@ -98,7 +100,8 @@ impl Walk<'_> {
             self.outline.arrived_empty.push(shown(&folder.path));
         }
         for child in &children {
-            // The skill is far past its limit by now, so the rest cannot change the answer.
+            // The skill is already far over its file limit, so listing more would not change the
+            // result.
             if self.outline.files.len() >= ARCHIVE_ENTRIES {
                 break;
             }
@@ -122,7 +125,7 @@ impl Walk<'_> {
             return Err(Refusal::Limit { path: link, limit: Limit::LinkedEntries }.into());
         }
         let followed = (child.kind == Kind::Link).then(|| self.context.follow(&real));
-        // A link is judged as its target would be, and as a folder if that is not known.
+        // Treat a symlink as its target's kind, or as a folder if the target is unknown.
         let is_folder = match &followed {
             Some(Ok((_, stat))) => stat.kind == Kind::Folder,
             Some(Err(_)) => true,
@@ -188,7 +191,8 @@ impl Walk<'_> {
         Ok(true)
     }
 
-    /// The ruling on a child, and the one by the ignore files of the place where it really is.
+    /// Decides whether a child is packed. Also returns the decision of the ignore files at its real
+    /// location, which can differ inside a symlinked folder.
     fn decide(
         &self,
         folder: &Visit,
@@ -235,7 +239,7 @@ impl Walk<'_> {
             Ok(target) => self.context.admit(self.skill, target, self.budget)?,
             Err(fault) => Err(fault),
         };
-        // A folder that holds this link, or one on the way to it, would hold itself.
+        // A target that contains this symlink, or one followed earlier, would recurse forever.
         let loops = |target: &Target| {
             let (folder, mut links) =
                 (as_folder(&target.path), self.links.iter().map(Vec::as_slice));

@@ -15,7 +15,7 @@ use crate::package::tree::split_last;
 
 pub(super) const GITIGNORE: &[u8] = b".gitignore";
 pub(super) const SKILLIGNORE: &[u8] = b".skillignore";
-/// What matching a pattern with wildcards costs, however short the path is.
+/// The fixed cost of matching a wildcard pattern, whatever the path's length.
 const STEPS_TO_BEGIN: usize = 128;
 
 pub(super) fn is_ignore_file(name: &[u8]) -> bool {
@@ -33,7 +33,7 @@ pub(super) fn parse(content: &[u8], budget: &Budget) -> Result<Vec<Pattern>, Ref
     let mut patterns = Vec::new();
     for line in nfc(&decode(content)).lines().filter(|line| !line.starts_with('#')) {
         budget.list(line.len() + size_of::<Pattern>())?;
-        // Spaces at the end count only after a backslash.
+        // As in git, trailing spaces are ignored unless escaped with a backslash.
         let end = line.trim_end_matches(' ').len();
         let end = end + usize::from(end < line.len() && line[..end].ends_with('\\'));
         patterns.extend(Pattern::from_bytes(&line.as_bytes()[..end]));
@@ -41,28 +41,29 @@ pub(super) fn parse(content: &[u8], budget: &Budget) -> Result<Vec<Pattern>, Ref
     Ok(patterns)
 }
 
-/// What becomes of a path.
+/// Whether a path goes into the package.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Decision {
     Kept,
-    /// A `!` in a `.skillignore` asks for it.
+    /// A `!` pattern in a `.skillignore` re-includes it.
     AskedFor,
     Out(LeftOut),
-    /// A folder that is left out, but for something in it that a `.skillignore` asks for.
+    /// An excluded folder that must still be entered, because a `.skillignore` re-includes
+    /// something in it.
     PartlyOut(LeftOut),
 }
 
-/// The ignore files that hold in a folder: its own, and those above it.
+/// The ignore files that apply in a folder: its own and its ancestors'.
 #[derive(Clone, Default)]
 pub(super) struct Scope {
-    /// From the outermost, each with the length of its folder's path.
+    /// Outermost first, each with the length of its folder's path.
     layers: Vec<(usize, Arc<IgnoreFiles>)>,
-    /// What the folder's own ruling means for its contents.
+    /// The decision that the folder's contents inherit from it.
     inherited: Option<Decision>,
 }
 
 impl Scope {
-    /// The scope of a folder of this one, which has this ruling, before its own files are added.
+    /// The scope of a subfolder that got `decision`, before its own ignore files are added.
     pub fn enter(&self, decision: Decision) -> Self {
         let inherited = match decision {
             Decision::PartlyOut(reason) => Some(Decision::Out(reason)),
@@ -77,7 +78,8 @@ impl Scope {
         }
     }
 
-    /// `path` has no `/` at its end. `by_itself` is why it is left out if no pattern matches it.
+    /// Decides whether `path` is packed. `path` has no trailing `/`. `by_default` is the reason to
+    /// exclude it if no pattern matches.
     pub fn decide(
         &self,
         path: &[u8],
@@ -93,11 +95,12 @@ impl Scope {
             Some(pattern) if !pattern.is_negative() => {
                 return Ok(Decision::Out(LeftOut::Skillignore));
             }
-            // `!scripts/**` is not a wish to publish `scripts/.env`, a backup of it or a `.venv`.
+            // A broad pattern such as `!scripts/**` must not re-include `scripts/.env`, its backup
+            // or a `.venv`.
             Some(pattern) if by_default.is_some() && has_env(name) && !has_env(&pattern.text) => {}
             Some(pattern)
                 if by_default.is_some() && pattern.text.ends_with(b"*") && !has_env(name) => {}
-            // `!*/` only opens folders, so that other patterns can choose among their files.
+            // `!*/` only lets the walk enter folders. Other patterns decide on the files inside.
             Some(pattern) if is_folder && pattern.first_wildcard_pos.is_some() => {
                 return Ok(Decision::Kept);
             }
@@ -113,7 +116,7 @@ impl Scope {
         Ok(if is_entered { Decision::PartlyOut(reason) } else { Decision::Out(reason) })
     }
 
-    /// `None` if no `.gitignore` has a pattern for `path`.
+    /// Whether git ignores `path`, or `None` if no `.gitignore` pattern matches it.
     pub fn git_ignores(
         &self,
         path: &[u8],
@@ -130,7 +133,8 @@ impl Scope {
         Ok(pattern.is_some_and(|pattern| !pattern.is_negative()))
     }
 
-    /// As in git, the nearest file wins, and in it the last line.
+    /// The pattern that decides `path`. As in git, the nearest file wins, and within it the last
+    /// line.
     fn last_match(
         &self,
         path: &[u8],
@@ -158,7 +162,7 @@ impl Scope {
         Ok(None)
     }
 
-    /// Whether a `!` spells out a path through this folder. `!*.md` opens no folder.
+    /// Whether a `!` pattern names a literal path through this folder. `!*.md` does not.
     fn asks_inside(&self, folder: &[u8]) -> bool {
         self.layers.iter().any(|(start, files)| {
             let rest = |it: &'_ Pattern| it.text.strip_prefix(&folder[*start..])?.first().copied();
@@ -171,7 +175,7 @@ fn has_env(text: &[u8]) -> bool {
     text.windows(4).any(|part| part.eq_ignore_ascii_case(b".env"))
 }
 
-/// About how long it takes to match `path`, at worst. Each star may try the rest at each place, and
+/// Estimates the worst-case cost of matching `path`. Each `*` may backtrack at every position, and
 /// each `**` doubles the work.
 fn steps(pattern: &Pattern, path: &[u8]) -> usize {
     if pattern.first_wildcard_pos.is_none() || pattern.mode.contains(Mode::ENDS_WITH) {

@@ -1,4 +1,4 @@
-//! A list of entries, as a tree.
+//! A [`Tree`] backed by a list of entries.
 
 use std::io;
 
@@ -10,14 +10,15 @@ use crate::base::sort::sort_by;
 use crate::package::refusal::Refusal;
 use crate::package::tree::{Child, FileRef, Kind, Stat, Tree, Unresolved, as_folder, split_last};
 
-/// A path that leaves the input spoils every skill in it. This many are named in each.
+/// A path that escapes the input causes every skill in it to be refused. Each report names at most
+/// this many such paths.
 const ESCAPES_NAMED: usize = 10;
 
-/// Everything in an archive or in a folder that has been listed beforehand.
+/// The complete list of entries of an archive or a folder.
 ///
-/// Give it the content of each of its [`Self::ignore_files`], and then [`Self::find`] the skills.
+/// Call [`Self::supply`] for each of [`Self::ignore_files`], and then [`Self::find`].
 pub struct Listing {
-    /// With tidy paths, in which a folder's ends in `/`.
+    /// Their paths are normalised, and a folder's path ends in `/`.
     entries: Vec<Entry>,
     /// Indices of `entries`, sorted by path.
     sorted: Vec<usize>,
@@ -25,7 +26,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// An entry is known from now on by its index in `entries`.
+    /// Other methods identify an entry by its index in `entries`.
     pub fn new(mut entries: Vec<Entry>) -> Self {
         let (mut sorted, mut escapes) = (Vec::with_capacity(entries.len()), Vec::new());
         for (index, entry) in entries.iter_mut().enumerate() {
@@ -66,12 +67,12 @@ impl Listing {
         files
     }
 
-    /// Takes the content of one of the [`Self::ignore_files`].
+    /// Provides the content of one of the [`Self::ignore_files`].
     pub fn supply(&mut self, index: usize, content: Vec<u8>) {
         self.entries[index].data = content;
     }
 
-    /// What [`find_skills`] finds in it.
+    /// Runs [`find_skills`] on the listing.
     pub fn find(&self, origin: &Origin) -> Vec<Found> {
         let mut skills: Vec<_> = find_skills(self, b"", origin).into_iter().flatten().collect();
         for found in skills.iter_mut().filter(|_| !self.escapes.is_empty()) {
@@ -81,7 +82,7 @@ impl Listing {
         skills
     }
 
-    /// The entries from the first whose path is not before `path`.
+    /// The sorted entries, starting at the first whose path is not less than `path`.
     fn starting_at(&self, path: &[u8]) -> &[usize] {
         &self.sorted[self.sorted.partition_point(|&it| self.entries[it].path.as_slice() < path)..]
     }
@@ -129,7 +130,7 @@ impl Tree for Listing {
 
     fn resolve(&self, link: &[u8]) -> Result<Vec<u8>, Unresolved> {
         let (folder, name) = split_last(link).ok_or(Unresolved::Dangles)?;
-        // `ahead` is what is still to be followed from the folder `reached`.
+        // `reached` is the folder resolved so far, and `ahead` is the rest of the path.
         let (mut reached, mut ahead) = (folder.to_vec(), name.to_vec());
         let (mut hops, mut followed) = (0, 0);
         while !ahead.is_empty() {

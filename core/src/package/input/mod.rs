@@ -1,8 +1,8 @@
-//! From files or an archive to skills.
+//! Reads skills from files or from an archive.
 //!
-//! Every input is listed before it is read. Names, links and ignore files alone decide where the
-//! skills are, what they hold and whether they are within the limits; then each file is read
-//! straight into its place in the package.
+//! Every input is listed before it is read. Names, symlinks and ignore files are enough to find the
+//! skills, choose their files and check the limits. Each file is then read directly into the
+//! package buffer.
 
 mod budget;
 mod edit;

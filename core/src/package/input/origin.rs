@@ -1,6 +1,6 @@
-//! What a front end knows of an input, beside its files.
+//! Describes where an input came from.
 
-/// What to call an input, and how to read it. The default is a place without a name.
+/// An input's display name, and how to read it. The default is an unnamed source folder.
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub(super) label: String,
@@ -11,13 +11,14 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// A real folder. Reports call it `label`; `name` is what a skill at its root should be named.
+    /// A folder on disk. `label` is its path in reports, and `name` is the expected name of a skill
+    /// at its root.
     pub fn folder(label: impl Into<String>, name: impl Into<String>) -> Self {
         Self { label: label.into(), folder: Some(name.into()), ..Self::default() }
     }
 
-    /// The input is a package's files, such as an installed copy, and not an author's source.
-    /// Only litter is left out, no ignore file is read, and no link is followed.
+    /// Reads the input verbatim, as a package or an installed copy rather than an author's source.
+    /// Only litter is excluded, ignore files have no effect, and symlinks are not followed.
     pub fn as_it_stands(self) -> Self {
         Self { as_it_stands: true, ..self }
     }
@@ -27,7 +28,7 @@ impl Origin {
         Self { from_browser: true, ..self }
     }
 
-    /// The path that a report gives for a skill in the folder `within`.
+    /// The path shown in a report for a skill in the folder `within`.
     pub(super) fn path_of(&self, within: &str) -> String {
         match (self.label.as_str(), within) {
             ("", "") => ".".into(),

@@ -1,4 +1,4 @@
-//! What a skill's list of files must hold to, as a whole.
+//! Checks on a skill's whole file list: size limits and path collisions.
 
 use crate::SkillPath;
 use crate::base::limits::{SKILL_BYTES, SKILL_FILES, SKILL_MD_BYTES};
@@ -22,9 +22,9 @@ pub(super) fn exceeded_limits(outline: &Outline) -> Vec<Refusal> {
     .collect()
 }
 
-/// Paths that cannot all exist on a file system that ignores case.
+/// Finds paths that collide on a case-insensitive file system.
 pub(super) fn collisions(files: &[ListedFile], folders: &[SkillPath]) -> Vec<Refusal> {
-    // With NUL for `/`, whatever is inside a path sorts directly after it.
+    // Replacing `/` with NUL makes a folder's contents sort directly after it.
     let key = |path: &SkillPath| path.folded().replace('/', "\0");
     let files = files.iter().map(|file| (key(&file.path), true, &file.path));
     let folders = folders.iter().map(|folder| (key(folder) + "\0", false, folder));

@@ -1,4 +1,5 @@
-//! What lies around a skill: its repository, the ignore files there, and the targets of its links.
+//! Looks outside a skill's folder: at its repository, the ignore files there, and its symlinks'
+//! targets.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
@@ -15,7 +16,7 @@ use crate::package::tree::{
     FileRef, Kind, Stat, Tree, TreeError, Unresolved, as_folder, shown, split_last,
 };
 
-/// Why a skill cannot be listed to its end.
+/// Why listing a skill stopped early.
 pub(super) enum Stop {
     Unread(TreeError),
     Refused(Refusal),
@@ -33,7 +34,7 @@ impl From<Refusal> for Stop {
     }
 }
 
-/// A tree, and what has been learnt of its folders. Many skills ask about the same ones.
+/// A tree with a cache of per-folder lookups, which many skills share.
 pub(super) struct TreeContext<'a> {
     pub tree: &'a dyn Tree,
     pub origin: &'a Origin,
@@ -46,11 +47,11 @@ struct FolderCache {
     ignore_files: Option<Arc<IgnoreFiles>>,
 }
 
-/// What a link leads to.
+/// A symlink's resolved target.
 pub(super) struct Target {
     pub path: Vec<u8>,
     pub stat: Stat,
-    /// For a folder: the ignore files that hold where it really is.
+    /// For a folder: the ignore files that apply at its real location.
     pub scope: Scope,
 }
 
@@ -109,14 +110,14 @@ impl<'a> TreeContext<'a> {
         Ok(self.cached(folder, |cached| cached.ignore_files.insert(files).clone()))
     }
 
-    /// Where a link ends, wherever that is.
+    /// Resolves a symlink, without checking that its target is allowed.
     pub fn follow(&self, link: &[u8]) -> Result<(Vec<u8>, Stat), Unresolved> {
         let path = self.tree.resolve(link)?;
         let stat = self.tree.stat(&path).ok().flatten().ok_or(Unresolved::Dangles)?;
         Ok((path, stat))
     }
 
-    /// Whether the skill in the folder `skill` may hold what one of its links leads to.
+    /// Checks that a symlink's target may be packed into the skill at `skill`.
     pub fn admit(
         &self,
         skill: &[u8],
@@ -134,7 +135,7 @@ impl<'a> TreeContext<'a> {
             let step = [folder, name].concat();
             budget.list(step.len())?;
             let is_folder = step != path || stat.kind == Kind::Folder;
-            // The skill itself is in this folder, whatever an ignore file says of it.
+            // This folder contains the skill itself, so ignore patterns do not exclude it.
             if skill.starts_with(&as_folder(&step)) {
                 continue;
             }
@@ -149,7 +150,7 @@ impl<'a> TreeContext<'a> {
         Ok(Ok(Target { path, stat, scope }))
     }
 
-    /// Why the thing at `path`, which the skill calls `name`, is left out without any ignore file.
+    /// Why the entry at `path`, named `name` in the skill, is excluded even without an ignore file.
     pub fn left_out_by_default(
         &self,
         path: &[u8],

@@ -1,4 +1,4 @@
-//! Which folders of an input are its outermost skills.
+//! Searches an input for its top-level skills.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::{LeftOut, is_skill_md};
 
 /// A folder that the search has reached.
 pub(super) struct Root {
-    /// How it was reached, from the input's own folder.
+    /// The path from the input's root, which may pass through symlinks.
     pub path: Vec<u8>,
     /// Its path in the tree.
     pub real: Vec<u8>,
@@ -31,7 +31,7 @@ impl Child {
 pub(super) struct Search {
     pub skills: Vec<Root>,
     pub errors: Vec<TreeError>,
-    /// A file that looks like a misnamed `SKILL.md`, or like a skill that is still packed.
+    /// A file that looks like a misnamed `SKILL.md`, or like an archive of a skill.
     pub near_miss: Option<String>,
     /// The real path of each folder that has been reached.
     reached: BTreeSet<Vec<u8>>,
@@ -40,7 +40,8 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// Links wait until every folder has been searched, so a skill keeps its own path if it has one.
+    /// Searches breadth-first. Symlinks are followed last, so a skill is reported at its real path
+    /// when possible.
     pub fn run(context: &TreeContext<'_>, start: &[u8], budget: &Budget) -> Result<Self, Refusal> {
         let mut search = Self::default();
         let (path, children) = (Vec::new(), Vec::new());
@@ -111,10 +112,11 @@ fn is_searched(child: &Child) -> bool {
     !is_litter(&child.name) && LeftOut::by_name(&child.name) != Some(LeftOut::VirtualEnvironment)
 }
 
-/// The folder that a link leads to, if the search goes on there.
+/// The folder that a symlink points to, if the search should follow it.
 ///
-/// It does within the repository. A skill's own folder may be anywhere, and outside a repository
-/// so may a `skills` folder, since that is how people share them between agents.
+/// A symlink is followed if it stays in the repository or points directly at a skill. Outside a
+/// repository, one named `skills` is followed too, because that is how people share skills between
+/// agents.
 fn followed(context: &TreeContext<'_>, start: &[u8], link: Root) -> Option<Root> {
     let (target, stat) = context.follow(link.real.strip_suffix(b"/")?).ok()?;
     let real = as_folder(&target);
@@ -129,7 +131,7 @@ fn followed(context: &TreeContext<'_>, start: &[u8], link: Root) -> Option<Root>
     is_wanted.then_some(Root { real, is_linked: true, ..link })
 }
 
-/// Whether `folder` is excluded, or a folder between `top` and it.
+/// Whether `folder`, or any ancestor of it below `top`, is excluded.
 pub(super) fn is_excluded_below(context: &TreeContext<'_>, top: &[u8], folder: &[u8]) -> bool {
     let ends = memchr::memchr_iter(b'/', folder).map(|end| &folder[..=end]);
     ends.filter(|folder| !top.starts_with(folder)).any(|folder| context.tree.is_excluded(folder))

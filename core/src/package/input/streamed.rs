@@ -1,4 +1,4 @@
-//! The digest of a package that is never in memory.
+//! Computes a digest without holding the package in memory.
 
 use sha2::{Digest as _, Sha256};
 
@@ -10,9 +10,9 @@ use crate::package::tree::FileRef;
 impl Found {
     /// The digest that the skill's package would have, in constant memory.
     ///
-    /// `read` gets a file, and hands its content to the callback piece by piece. It is
-    /// called twice for each file, since a header holds the checksum of what follows it. The result
-    /// is `None` if the skill is refused or a file changes meanwhile: [`Self::read`] then says why.
+    /// `read` streams a file's content to the callback. It is called twice per file, because the
+    /// CRC in a ZIP header precedes the content. Returns `None` if the skill is refused or a file
+    /// changes between reads; [`Self::read`] then reports why.
     pub fn digest<E>(
         &self,
         mut read: impl FnMut(&FileRef, &mut dyn FnMut(&[u8])) -> Result<(), E>,

@@ -1,5 +1,5 @@
-//! Tar archives, with or without gzip. They are read for the listing, again if they hold ignore
-//! files, and then for the skills' files.
+//! Reads tar archives, with or without gzip. It takes up to three passes: for the listing, for any
+//! ignore files, and for the skills' files.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -32,7 +32,7 @@ pub(super) fn list(bytes: &[u8]) -> Result<Vec<Entry>, Refusal> {
     })?;
     let mut entries = listed.entries;
     if !hard_links.is_empty() {
-        // On disk a hard link is a file like any other, so here it becomes a copy of the first.
+        // A hard link extracts as an ordinary file, so treat it as a copy of its target.
         let named = entries.iter().enumerate().map(|(index, entry)| (tidy(&entry.path), index));
         let mut by_path = BTreeMap::new();
         named.for_each(|(path, index)| _ = by_path.entry(path).or_insert(index));
@@ -49,7 +49,7 @@ pub(super) fn list(bytes: &[u8]) -> Result<Vec<Entry>, Refusal> {
     Ok(entries)
 }
 
-/// Fills each buffer with the entry of the index beside it, in one pass.
+/// Reads each wanted entry, given by index, into its buffer in one pass.
 pub(super) fn fill(bytes: &[u8], mut wanted: Vec<(usize, &mut [u8])>) -> Result<(), Refusal> {
     if wanted.is_empty() {
         return Ok(());
@@ -79,12 +79,12 @@ pub(super) fn read(bytes: &[u8], found: Vec<Found>) -> impl Iterator<Item = Skil
     })
 }
 
-/// It is given an entry, whether that is a hard link, and its content.
+/// A callback that gets an entry, whether it is a hard link, and its content.
 type Visit<'a> = dyn FnMut(Entry, bool, &mut dyn Read) -> Result<(), Refusal> + 'a;
 
 fn walk(bytes: &[u8], visit: &mut Visit<'_>) -> Result<(), Refusal> {
-    // The library holds a long name or a PAX header in memory whatever its size, so the stream is
-    // only ever opened as far as the present entry's content and one header more.
+    // The `tar` crate buffers long names and PAX headers without a size limit. So the reader is
+    // capped at the end of the current entry plus one header.
     let read_limit = Cell::new(ARCHIVE_HEADER_BYTES);
     let inner: Box<dyn Read> = if bytes.starts_with(GZIP) {
         Box::new(Gzip(GzDecoder::new(bytes)))
@@ -138,7 +138,7 @@ impl Read for BoundedReader<'_> {
     }
 }
 
-/// Every gzip member, and not the zeros that macOS's `tar` writes after the last one.
+/// Decodes concatenated gzip members, ignoring the zeros that macOS's `tar` appends.
 struct Gzip<'a>(GzDecoder<&'a [u8]>);
 
 impl Read for Gzip<'_> {

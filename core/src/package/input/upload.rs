@@ -1,4 +1,4 @@
-//! One file that holds skills: an archive, or a `SKILL.md` alone.
+//! Reads skills from a single file: an archive or a lone `SKILL.md`.
 
 use super::{Entry, Found, Listing, Origin, tar, zip};
 use crate::base::limits::{ARCHIVE_BYTES, ARCHIVE_IGNORE_BYTES};
@@ -16,9 +16,10 @@ const OTHER_FORMATS: [(&[u8], &str); 5] = [
     (b"\x28\xb5\x2f\xfd", "Zstandard"),
 ];
 
-/// A `.zip`, `.skill`, `.tar.gz`, `.tgz` or `.tar`, or a `SKILL.md` alone, told by its content.
+/// A `.zip`, `.skill`, `.tar.gz`, `.tgz` or `.tar`, or a lone `SKILL.md`. The format is detected
+/// from the content.
 ///
-/// A canonical package is read as it stands, so it keeps its digest whatever it holds.
+/// A canonical package is read verbatim, with no ignore rules, so its digest never changes.
 pub struct Upload<'a> {
     found: Vec<Found>,
     container: Container<'a>,
@@ -33,12 +34,12 @@ enum Container<'a> {
 impl<'a> Upload<'a> {
     /// Lists the file and finds its skills. `name` is what reports call it, if it has a name.
     ///
-    /// This cannot fail: a file that cannot be read gives one skill whose report says why.
+    /// This never fails: an unreadable file gives one skill whose report explains the problem.
     pub fn open(name: Option<&str>, bytes: &'a [u8]) -> Self {
         Self::open_from(origin(name), bytes)
     }
 
-    /// As [`Self::open`], for a package's files in any archive. See [`Origin::as_it_stands`].
+    /// Like [`Self::open`], but reads any archive verbatim. See [`Origin::as_it_stands`].
     pub fn open_as_it_stands(name: Option<&str>, bytes: &'a [u8]) -> Self {
         Self::open_from(origin(name).as_it_stands(), bytes)
     }
@@ -47,7 +48,7 @@ impl<'a> Upload<'a> {
         Self::list(origin.clone(), bytes).unwrap_or_else(|refusal| Self::refused(&origin, refusal))
     }
 
-    /// What [`Self::open`] gives for a file of more than [`ARCHIVE_BYTES`], without its bytes.
+    /// The result for a file larger than [`ARCHIVE_BYTES`], without having to read it.
     pub fn too_large(name: Option<&str>) -> Self {
         Self::refused(&origin(name), TOO_LARGE)
     }
@@ -76,7 +77,8 @@ impl<'a> Upload<'a> {
         let mut found = listing.find(&origin);
         let outermost = found.iter().filter(|it| it.within().is_none()).map(Found::size).sum();
         let mut room = ARCHIVE_BYTES.checked_sub(outermost).ok_or(TOO_LARGE)?;
-        // A skill within another repeats its files. If there is no room for that, it alone fails.
+        // A nested skill unpacks its files a second time. If that exceeds the limit, only the
+        // nested skill fails.
         for inner in found.iter_mut().filter(|it| it.within().is_some()) {
             match room.checked_sub(inner.size()) {
                 Some(left) => room = left,
@@ -88,7 +90,7 @@ impl<'a> Upload<'a> {
         Ok(Self { found, container })
     }
 
-    /// Where each outermost skill is. This is known before any of them is unpacked.
+    /// The paths of the top-level skills, known without unpacking them.
     pub fn outermost(&self) -> Vec<&str> {
         self.found.iter().filter(|it| it.within().is_none()).map(Found::path).collect()
     }
@@ -110,7 +112,7 @@ impl<'a> Upload<'a> {
         }
     }
 
-    /// Unpacks the first skill alone, which is an outermost one.
+    /// Unpacks only the first skill, which is always a top-level one.
     pub fn first(&self) -> Skill {
         let mut is_first = true;
         let first = self.skills(|_| std::mem::take(&mut is_first)).next();
@@ -143,8 +145,8 @@ fn origin(name: Option<&str>) -> Origin {
     Origin { label: name.unwrap_or("").into(), archive: true, ..Origin::default() }
 }
 
-/// A lone file is a `SKILL.md` if it has that name, starts as one does, or is a text document. A
-/// wrong letter case is kept and reported.
+/// Treats a single file as `SKILL.md` if it has that name, starts with `---`, or is a text
+/// document. A wrong letter case is kept, so that a rule can report it.
 fn lone_entry(label: &str, bytes: &[u8]) -> Result<Entry, Refusal> {
     let refuse = |cause| Err(Refusal::Unreadable { path: None, cause });
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(mark, _)| bytes.starts_with(mark)) {

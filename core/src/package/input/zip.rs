@@ -48,7 +48,7 @@ impl<'a> Archive<'a> {
                 encrypted: record.flags().is_encrypted(),
             });
             let mut entry = entry(&record);
-            // A link's content is its target. One that cannot be read leads nowhere.
+            // A link's content is its target. If that cannot be read, the link dangles.
             if entry.kind == Kind::Link
                 && record.uncompressed_size_hint() <= LINK_TARGET_BYTES as u64
             {
@@ -66,7 +66,7 @@ impl<'a> Archive<'a> {
         Ok((archive, listed.entries))
     }
 
-    /// Whether the archive, of these bytes and entries, is a canonical package.
+    /// Whether this archive is a canonical package.
     pub fn is_package(&self, bytes: &[u8], entries: &[Entry]) -> bool {
         let files = entries.iter().zip(&self.stored);
         is_canonical(bytes, files.map(|(entry, stored)| (&*entry.path, entry.size, stored.crc)))
@@ -108,7 +108,7 @@ fn read_whole(mut reader: impl Read, into: &mut [u8]) -> io::Result<()> {
 }
 
 /// Windows archivers write a name in the local code page, and again in UTF-8 in an extra field.
-/// That field starts with its version and the checksum of the name that it stands for.
+/// That field starts with its version and the checksum of the original name.
 fn name<'r>(record: &'r ZipFileHeaderRecord<'_>) -> &'r [u8] {
     let raw = record.file_path().as_bytes();
     record

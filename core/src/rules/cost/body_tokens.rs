@@ -6,8 +6,8 @@ use crate::rules::{At, Check, Findings};
 rule! {
     /// The body costs more than 5,000 tokens.
     ///
-    /// An agent loads all of it whenever it uses the skill, and the specification advises staying under
-    /// that figure. A file in `references/` is loaded only when a task needs it.
+    /// An agent loads the whole body whenever it uses the skill, and the specification advises
+    /// staying under 5,000 tokens. A file in `references/` is loaded only when a task needs it.
     ///
     /// ```markdown bad
     /// <800 times: One more case and its remedy. >

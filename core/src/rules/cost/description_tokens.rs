@@ -6,8 +6,8 @@ use crate::rules::{Check, Findings};
 rule! {
     /// The description costs more than 200 tokens.
     ///
-    /// Every installed skill's description is in every prompt, whether the skill is used or not. The
-    /// specification reckons with about 100 tokens for it.
+    /// Every installed skill's description is in every prompt, whether the skill is used or not.
+    /// The specification assumes about 100 tokens for a description.
     ///
     /// ```yaml bad
     /// description: Drafts notes. Use for <40 times: releases, changelogs, >and so on.

@@ -5,8 +5,8 @@ use crate::rules::{At, Check, Findings};
 rule! {
     /// The body has more than 500 lines.
     ///
-    /// The specification advises staying under that. The longer the instructions are, the more of them
-    /// an agent overlooks.
+    /// The specification advises staying under 500 lines. The longer the instructions are, the more
+    /// of them an agent overlooks.
     ///
     /// ```markdown bad
     /// <501 times: - One more case.<LF>>

@@ -9,8 +9,9 @@ use crate::rules::{At, Check, Findings};
 rule! {
     /// One reference costs more than 10,000 tokens.
     ///
-    /// An agent reads a reference whole, however little of it the task needs. The rule counts Markdown
-    /// and what is in `references/`. Scripts are run and assets are copied, so they cost nothing.
+    /// An agent reads a whole reference file, even if the task needs only part of it. The rule
+    /// counts Markdown files and everything in `references/`. Scripts and assets are run or copied,
+    /// not read, so they are not counted.
     ///
     /// ```files bad
     /// references/api.md (60000 bytes)

@@ -8,11 +8,12 @@ use crate::repair::{Repair, quote};
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A description without quotes holds a space and `#`.
+    /// An unquoted description contains a space followed by `#`.
     ///
     /// In YAML that starts a comment, so agents silently lose the rest of the line.
     ///
-    /// The fix adds quotes if a word follows the `#` at once. After `# `, a comment may be meant.
+    /// The fix adds quotes if a word directly follows the `#`. It leaves `# ` alone, which may be a
+    /// real comment.
     ///
     /// ```yaml bad
     /// description: Drafts notes for ticket #41 and its children
@@ -40,12 +41,12 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         .fix(is_text.then(|| Repair::replace(whole.clone(), quote(&document.text()[whole]))));
 }
 
-/// As `#41` does, and `# why` does not.
+/// Whether a comment looks like part of the text: `#41` does, and `# why` does not.
 fn reads_as_text(comment: &str) -> bool {
     comment.strip_prefix('#').is_some_and(|rest| rest.starts_with(|c: char| c > ' ' && c != '#'))
 }
 
-/// The line after a value without quotes, if it goes on with the text and happens to start with `#`.
+/// A continuation line of an unquoted value that happens to start with `#`.
 fn wrapped(document: &Document<'_>, field: &Field) -> Option<Range<usize>> {
     field.node().filter(|node| node.style == Style::Plain && node.has_no_properties())?.scalar()?;
     let line = lines(&document.text()[field.span.end..]).nth(1)?;

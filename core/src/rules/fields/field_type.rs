@@ -6,14 +6,14 @@ use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A field of the specification is a list or a map where text is meant, or the other way round.
+    /// A standard field has the wrong type: a list or a map instead of text, or the reverse.
     ///
-    /// That is an error in `name` and `description`. A value in brackets is a list or a map to YAML,
-    /// even when it is meant as text, and so are indented lines with a colon in them. Codex skips a
-    /// skill whose `metadata` is not a map. A list in `allowed-tools`, and a list or a map inside
-    /// `metadata`, work in nearly every agent, so they are notes.
+    /// In `name` and `description` this is an error. YAML reads a value in brackets as a list or a
+    /// map even when it is meant as text, and does the same with indented lines that contain a
+    /// colon. Codex skips a skill whose `metadata` is not a map. A list in `allowed-tools`, or a
+    /// list or map inside `metadata`, works in nearly every agent, so those are only notes.
     ///
-    /// The fix quotes a description, and lays out `metadata` that is a string of JSON.
+    /// The fix quotes a description, and converts `metadata` from a JSON string to a map.
     ///
     /// ```yaml bad
     /// metadata: '{"author": "Release team"}'
@@ -57,7 +57,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     }
 }
 
-/// Whether a list or a map is words in brackets, or sentences that happen to hold a colon.
+/// Whether a list or a map is really prose: words in brackets, or sentences that contain a colon.
 fn is_prose(document: &Document<'_>, value: &Node) -> bool {
     let typed = &document.text()[value.span.clone()];
     match value.style {

@@ -7,12 +7,12 @@ use crate::rules::{Check, Findings, Subject};
 rule! {
     /// `name` differs from the name of the skill's folder.
     ///
-    /// The specification asks for them to be equal, since agents differ in which one they go by. The
-    /// hosts' verdicts say which of them refuse such a folder. The folder's name is not in the package,
-    /// and Skillpin installs a skill under its `name`.
+    /// The specification requires them to be equal, because some agents use one and some the other.
+    /// The host verdicts show which agents refuse a mismatch. The folder's name is not in the
+    /// package, and Skillpin installs a skill under its `name`.
     ///
-    /// The fix changes `name` only if the two differ in nothing but letter case and punctuation. Here
-    /// the folder is `draft-notes`.
+    /// The fix changes `name` only if the two differ only in letter case and punctuation. In the
+    /// example, the folder is `draft-notes`.
     ///
     /// ```yaml bad
     /// name: draftnotes
@@ -42,7 +42,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// Makes `name` the folder's name, if it is that name in another spelling.
+/// Sets `name` to the folder's name, if the two differ only in case and punctuation.
 pub fn respell(subject: &Subject<'_>) -> Option<Repair> {
     let value = subject.document.field("name")?.node().filter(|value| value.has_no_properties())?;
     let folder = subject.folder_name()?;

@@ -5,7 +5,7 @@ use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A field that some agents add to the specification has a type that they refuse.
+    /// An agent-specific field has a type that those agents refuse.
     ///
     /// `argument-hint` and `metadata.short-description` are text, and YAML reads `[file]` as a list.
     /// `user-invocable` and `disable-model-invocation` are `true` or `false` without quotes. Copilot or
@@ -24,7 +24,8 @@ rule! {
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    // A misspelt key can be corrected only together with its value, or a host would start to refuse it.
+    // Check misspelt keys too. Fixing the key but not its value would make a host start rejecting
+    // the skill.
     let misspelt: Vec<_> =
         misspellings(document).filter(|(_, intended)| intended.is_some()).collect();
     let misspelt_as = |key| Some(misspelt.iter().find(|(_, intended)| *intended == Some(key))?.0);

@@ -10,8 +10,8 @@ rule! {
     /// A name is lower-case letters and digits, with single hyphens between them. It becomes a folder,
     /// a command and part of a URL.
     ///
-    /// The fix gives the skill its folder's name, if that is valid and differs only in letter case and
-    /// punctuation.
+    /// The fix sets `name` to the folder's name, if that is valid and differs only in letter case
+    /// and punctuation.
     ///
     /// ```yaml bad
     /// name: Draft Notes

@@ -53,7 +53,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// In frontmatter that does not parse, or has a misspelt key, the name may only be hidden.
+/// Adds `name`, unless the frontmatter has a parse error or a misspelt key that may be hiding an
+/// existing one.
 fn add_name(subject: &Subject<'_>, at: usize) -> Option<Repair> {
     let (document, name) = (subject.document, subject.folder_name()?);
     let fields = &document.frontmatter.fields;

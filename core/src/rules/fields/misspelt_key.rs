@@ -6,10 +6,10 @@ use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A key is nearly one that agents read.
+    /// A key looks like a misspelling of one that agents read.
     ///
-    /// They compare keys exactly, so the field has no effect. A wrong letter case, `_` for `-` and a
-    /// slip of a letter or two all count, unless the right key is there as well.
+    /// Agents compare keys exactly, so the field has no effect. The rule detects wrong letter case,
+    /// `_` for `-`, and typos of one or two letters, unless the correct key is also present.
     ///
     /// ```yaml bad
     /// allowed_tools: Read
@@ -34,7 +34,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     }
 }
 
-/// Each field, with the key that it was meant to have if no other field has that.
+/// Each field, with the known key that it misspells, unless that key is also present.
 pub fn misspellings<'a>(
     document: &'a Document<'_>,
 ) -> impl Iterator<Item = (&'a Field, Option<&'static str>)> {

@@ -2,10 +2,10 @@ use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {
-    /// A folder of a skill that was dropped on a page arrived empty.
+    /// A folder was empty when the skill was dropped on a web page.
     ///
-    /// A browser hides links from a page, and Safari hides dot-files too. If the folder is not really
-    /// empty, the package lacks its files. An archive of the skill has no such gap.
+    /// Browsers hide symlinks from web pages, and Safari also hides dot-files. If the folder is not
+    /// really empty, the package is missing its files. Dropping an archive avoids this.
     ///
     /// ```files bad
     /// references (a dropped folder)

@@ -7,13 +7,13 @@ use crate::rules::{Check, Findings, Subject};
 rule! {
     /// A link leads to a file that is not in the skill.
     ///
-    /// An agent that follows it finds nothing, and goes on without what the file said. A link with the
+    /// An agent that follows it finds nothing, and continues without that content. A link with the
     /// wrong letter case or with backslashes works on the author's computer and fails on Linux; the
     /// fix corrects those in `SKILL.md`.
     ///
-    /// The rule reads `SKILL.md` and the other Markdown files, but not code in them, a README or what is
-    /// in `assets/`, `templates/` and `examples/`. A `SKILL.md` that is checked alone has no files to
-    /// link to.
+    /// The rule reads `SKILL.md` and the other Markdown files. It skips code, READMEs, and anything
+    /// in `assets/`, `templates/` and `examples/`. If `SKILL.md` is checked without its folder,
+    /// every link to a file is broken.
     ///
     /// ```markdown bad
     /// Follow [the style](References/Style.md).

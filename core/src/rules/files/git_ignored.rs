@@ -4,9 +4,9 @@ use crate::rules::{At, Check, Findings, Subject};
 rule! {
     /// A `.gitignore`, or a `.skillignore` above the skill, ignores a file that is in the package.
     ///
-    /// Only the ignore files inside a skill leave files out, so that its folder has the same digest
-    /// wherever it lies. What one above the skill ignores was probably not meant for others either, so
-    /// such a skill is not packed or published. That does not hold if git ignores the whole skill.
+    /// Only ignore files inside a skill exclude files, so that its digest does not depend on where
+    /// the folder is. But a file that is ignored from above was probably not meant to be shared, so
+    /// such a skill is not packed or published. This does not apply if git ignores the whole skill.
     ///
     /// `SKILL.md` is never left out, so it is reported if the skill's own `.gitignore` ignores it.
     ///

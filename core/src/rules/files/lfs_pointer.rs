@@ -2,7 +2,7 @@ use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {
-    /// A file is a Git LFS pointer, and not the content that it stands for.
+    /// A file is a Git LFS pointer, not the real content.
     ///
     /// A clone without Git LFS, and often a repository's ZIP download, has three lines of text in place
     /// of each large file. The package would hold those lines.
@@ -17,7 +17,7 @@ rule! {
     "lfs-pointer", Warning, Check::Skill(check)
 }
 
-/// Git LFS takes no larger file for a pointer.
+/// Git LFS never treats a larger file as a pointer.
 const POINTER_BYTES: usize = 1024;
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {

@@ -3,13 +3,13 @@ use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {
-    /// A file is executable here, and will not be in the package.
+    /// An executable file will lose its executable bit in the package.
     ///
-    /// A browser and Windows cannot see file modes, and must get the same digest. So a package marks a
-    /// file as executable only if it starts with `#!` or is an ELF or Mach-O program.
+    /// Browsers and Windows cannot see file modes, yet must compute the same digest. So a package
+    /// marks a file as executable only if it starts with `#!` or is an ELF or Mach-O program.
     ///
-    /// Documents and data are passed over. So is a skill whose `SKILL.md` is executable, since some
-    /// file systems mark every file.
+    /// Documents and data files are not reported. The rule is skipped if `SKILL.md` itself is
+    /// executable, because some file systems mark every file that way.
     ///
     /// ```files bad
     /// scripts/collect (executable): git log --oneline

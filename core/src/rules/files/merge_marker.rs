@@ -5,10 +5,11 @@ use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
 
 rule! {
-    /// A text file holds the markers of a merge conflict.
+    /// A text file contains merge conflict markers.
     ///
-    /// The merge was not finished. An agent reads both sides as instructions, and a script does not run.
-    /// A conflict that lies wholly in a code block of a Markdown file may be an example, so it is a note.
+    /// The merge was not finished. An agent reads both sides as instructions, and a script does not
+    /// run. A conflict that is entirely inside a Markdown code block may be an example, so it is a
+    /// note.
     ///
     /// ```markdown bad
     /// <<<<<<< HEAD

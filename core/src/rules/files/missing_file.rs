@@ -12,12 +12,14 @@ use crate::rules::{Check, Findings, Subject};
 rule! {
     /// The instructions name a script or a resource that is not in the skill.
     ///
-    /// The step that needs it fails, or the agent writes a substitute. The rule takes a path for one of
-    /// the skill's own if it starts with `scripts/`, `references/`, `assets/` or a stand-in for the
-    /// skill's folder such as `{baseDir}/`. It also reports a script that is reached through `../`.
+    /// The step that needs the file fails, or the agent writes a substitute. A path counts as part
+    /// of the skill if it starts with `scripts/`, `references/`, `assets/` or a placeholder for the
+    /// skill's folder such as `{baseDir}/`. The rule also reports a script that is reached through
+    /// `../`.
     ///
-    /// It reads the prose and the shell blocks of `SKILL.md`, and reports each path once. It passes over
-    /// patterns, logs and databases, and paths that are given as an example or as something to create.
+    /// The rule reads the prose and the shell blocks of `SKILL.md`, and reports each path once. It
+    /// skips patterns, logs, databases, and paths that are given as an example or as a file to
+    /// create.
     ///
     /// ```markdown bad
     /// Run `python scripts/collect.py`.
@@ -36,15 +38,15 @@ rule! {
 const FOLDERS: [&str; 3] = ["scripts/", "references/", "assets/"];
 const SHELLS: [&str; 7] = ["", "bash", "sh", "shell", "zsh", "console", "powershell"];
 const SCRIPTS: &str = "sh bash py mjs cjs ps1 rb";
-/// Files that a skill writes while it works.
+/// Extensions of files that a skill creates at run time.
 const STATE: &str = "jsonl log db sqlite pid lock env";
-/// After one of these in its sentence, a path is an illustration.
+/// A path that follows one of these in the same sentence is an example.
 const EXAMPLES: [&str; 5] = ["e.g.", "example", "such as", "示例", "例如"];
 const LONGEST_SENTENCE: usize = 256;
-/// Shortly after one of these, a path is an output.
+/// A path that closely follows one of these is an output.
 const OUTPUTS: [&str; 6] = ["create ", "save ", "write ", " > ", " -o ", "output"];
 const OUTPUT_DISTANCE: usize = 32;
-/// Where the scripts start that put no space between a path and the words around it.
+/// The first CJK code point. These languages put no space between a path and the words around it.
 const CJK: char = '\u{2e80}';
 const ADD_IT: &str = "add the file or correct the path; if it is in the user's project, say so";
 
@@ -88,7 +90,8 @@ fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> 
     let mut end = 0;
     memchr::memchr_iter(b'/', text[block.clone()].as_bytes()).filter_map(move |slash| {
         let slash = block.start + slash;
-        // Every path that counts has a slash after `s`, `..` or a stand-in, and few others do.
+        // Fast filter: a relevant path has a slash after `s`, `..` or a placeholder, and few others
+        // do.
         if slash < end || !text[..slash].ends_with(['s', '.', '}', '>', 'R', 'H', 'T']) {
             return None;
         }
@@ -103,7 +106,7 @@ fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> 
     })
 }
 
-/// The path from the skill's folder, if `word` is meant as one.
+/// The path relative to the skill, if `word` refers to one of its files.
 fn own_path(word: &str) -> Option<&str> {
     let within = after_own_folder(word);
     let path = within.or(word.strip_prefix("./")).unwrap_or(word);
@@ -117,7 +120,7 @@ fn own_path(word: &str) -> Option<&str> {
     (is_whole && !is_pattern && !has_extension(path, STATE)).then_some(path)
 }
 
-/// Whether the instructions rely on the path at `span`. A link has rules of its own.
+/// Whether the instructions rely on the path at `span`. Links are checked by other rules.
 fn is_needed(text: &str, span: &Range<usize>) -> bool {
     let near = last_bytes(&text[..span.start], LONGEST_SENTENCE);
     let before = near.rsplit('\n').next().unwrap_or(near).to_ascii_lowercase();
@@ -125,7 +128,8 @@ fn is_needed(text: &str, span: &Range<usize>) -> bool {
     let is_link = before.ends_with("](")
         || before.ends_with("]: ")
         || after.trim_start_matches(['`', '*']).starts_with("](");
-    // Without an ending, only code tells `scripts/collect` from "scripts/tools".
+    // Without an extension, only code formatting distinguishes `scripts/collect` from
+    // "scripts/tools".
     let is_code = before.ends_with('`') || text[span.clone()].starts_with("./");
     let is_path = is_code || names_a_file(&text[span.clone()]);
     let is_pattern = after.starts_with(['[', '?']);

@@ -5,8 +5,9 @@ use crate::rules::{Check, Findings, Subject};
 rule! {
     /// A link leads out of the skill's folder.
     ///
-    /// A skill is installed alone, so a file elsewhere in its repository or on its author's disk does
-    /// not come with it. Nor does the digest cover that file. Links to the web are not reported.
+    /// A skill is installed by itself, so a file elsewhere in its repository or on its author's
+    /// disk will be missing. The digest does not cover that file either. Web links are not
+    /// reported.
     ///
     /// ```markdown bad
     /// Follow [the style](../../docs/style.md).

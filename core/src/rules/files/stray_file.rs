@@ -4,18 +4,18 @@ use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {
-    /// The package holds a file that a tool left there, or settings of one machine.
+    /// The package contains a tool's leftover file, or machine-specific settings.
     ///
-    /// `.env` files, virtual environments and editors' files are left out of a package. These are not,
-    /// so they are published with the skill and change its digest:
+    /// `.env` files, virtual environments and editor files are left out of a package automatically.
+    /// The following are not, so they are published with the skill and change its digest:
     ///
     /// - other local settings, which often hold secrets: `.envrc`, `.netrc`, `.npmrc`, `.pypirc`, and key
     ///   stores such as `.p12`;
     /// - what a merge or a patch leaves behind: `.orig` and `.rej`;
     /// - the folders of tools, such as `.idea` and `.pytest_cache`.
     ///
-    /// A package that was made with a `.env` keeps it, and that is reported too. A file that a `!` in
-    /// `.skillignore` asks for is not.
+    /// The rule also reports a `.env` inside an existing package. It does not report a file that a
+    /// `!` in `.skillignore` re-includes.
     ///
     /// ```files bad
     /// .netrc: machine example.com

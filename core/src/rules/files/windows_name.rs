@@ -4,9 +4,9 @@ use crate::rules::{At, Check, Findings, Subject};
 rule! {
     /// A file or folder has a name that Windows cannot write.
     ///
-    /// Installing the skill there fails, or loses the file. Windows forbids `<`, `>`, `:`, `"`, `|`, `?`
-    /// and `*`, a dot or a space at the end of a name, and the names of its devices with any ending:
-    /// `CON`, `PRN`, `AUX`, `NUL`, `COM1` to `COM9` and `LPT1` to `LPT9`.
+    /// Installing the skill there fails, or loses the file. Windows forbids `<`, `>`, `:`, `"`,
+    /// `|`, `?` and `*`, a dot or a space at the end of a name, and device names with any
+    /// extension: `CON`, `PRN`, `AUX`, `NUL`, `COM1` to `COM9` and `LPT1` to `LPT9`.
     ///
     /// ```files bad
     /// references/aux.md

@@ -5,13 +5,13 @@ use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A `---` line is missing, is not first, or has something else on it.
+    /// A `---` line is missing, is not at the top of the file, or has other text on it.
     ///
     /// Agents look for exactly `---` on the first line and on a later one. Some of them do not even
     /// allow a space after it.
     ///
-    /// White space after one is a warning. The fix adds a closing line where a blank line or a heading
-    /// shows that the fields have ended.
+    /// Trailing white space on a `---` line is a warning. The fix adds a missing closing line where
+    /// a blank line or a heading shows that the fields have ended.
     ///
     /// ```text bad
     /// ---

@@ -2,10 +2,10 @@ use crate::document::Document;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// Three hyphens stand inside a value or a comment.
+    /// A frontmatter value or comment contains `---`.
     ///
-    /// That is valid YAML, but Claude Code and skills-ref take the first `---` anywhere for the end of
-    /// the frontmatter. They lose what follows it.
+    /// That is valid YAML, but Claude Code and skills-ref end the frontmatter at the first `---`,
+    /// wherever it is, and lose the rest.
     ///
     /// ```yaml bad
     /// description: Drafts release notes --- one line a change.

@@ -11,7 +11,8 @@ rule! {
     /// A key is given twice in the same map.
     ///
     /// YAML forbids that. Most agents skip the skill, and the others use the last value. The fix
-    /// removes a field that repeats an earlier one exactly. Between two values, the author chooses.
+    /// removes a field that repeats an earlier one exactly. If the values differ, you must choose
+    /// one.
     ///
     /// ```yaml bad
     /// license: MIT
@@ -24,7 +25,7 @@ rule! {
     "duplicate-key", Error, Check::Document(check), fixes
 }
 
-/// A key, where it stands, and where its value ends.
+/// A key, its span, and the end offset of its value.
 type Entry<'a> = (&'a str, Range<usize>, usize);
 
 fn check(document: &Document<'_>, findings: &mut Findings) {

@@ -12,12 +12,12 @@ use crate::rules::{Check, Findings};
 rule! {
     /// The frontmatter is not a YAML map.
     ///
-    /// Most agents skip such a skill, and some load it without its description. The usual causes are
-    /// a wrapped line that is not indented, a tab, a quote inside quotes, a missing space after a
-    /// colon, and a value that starts with a character that YAML gives a meaning to.
+    /// Most agents skip such a skill, and some load it without its description. The usual causes
+    /// are a wrapped line that is not indented, a tab, a quote inside quotes, a missing space after
+    /// a colon, and a value that starts with a character that is special in YAML.
     ///
-    /// The fix quotes or indents the text as it was typed. It leaves a list or a map with a slip in it
-    /// to the author.
+    /// The fix quotes or indents the text as it was typed. It does not repair a malformed list or
+    /// map.
     ///
     /// ```yaml bad
     /// description: `git log` is where these notes come from. Use it
@@ -77,8 +77,9 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     }
 }
 
-/// Reports each usual key whose colon YAML does not take for one, and says whether there was any.
-/// Such a line runs into its neighbours, so the parser's errors would only mislead.
+/// Reports each known key whose colon is full-width or has no space after it, and returns whether
+/// there were any. YAML merges such a line with its neighbours, so the parser's own errors would
+/// mislead.
 fn bad_colons(document: &Document<'_>, inside: Range<usize>, findings: &mut Findings) -> bool {
     let mut found = false;
     for line in lines(&document.text()[inside.clone()]) {
@@ -102,7 +103,7 @@ fn bad_colons(document: &Document<'_>, inside: Range<usize>, findings: &mut Find
     found
 }
 
-/// Where the fault is, its cause in an author's terms, and what to do.
+/// The error's offset, a plain-language cause, and the help text.
 fn explain<'a>(
     text: &str,
     field: Option<&Field>,

@@ -5,7 +5,7 @@ use crate::rules::{Check, Findings};
 rule! {
     /// The lines of `SKILL.md` end in a carriage return alone.
     ///
-    /// Most agents take such a file for one long line. LF and CRLF both work everywhere.
+    /// Most agents read such a file as one long line. LF and CRLF both work everywhere.
     ///
     /// ```text bad
     /// ---<CR>name: draft-notes<CR>description: Drafts release notes.<CR>---<CR>List the changes.

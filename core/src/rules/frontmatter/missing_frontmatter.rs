@@ -6,8 +6,8 @@ use crate::rules::{Check, Findings};
 rule! {
     /// `SKILL.md` does not start with frontmatter.
     ///
-    /// An agent chooses a skill by the `name` and `description` that stand between two `---` lines at
-    /// the very top of the file.
+    /// An agent chooses a skill by the `name` and `description` between two `---` lines at the very
+    /// top of the file.
     ///
     /// The fix moves frontmatter up from under a title, takes it out of a code block, and corrects
     /// mistyped `---` lines. It never writes a description.

@@ -4,10 +4,10 @@ use crate::repair::Repair;
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// The frontmatter is written as JSON is, in a way that some YAML parsers refuse.
+    /// The frontmatter uses JSON syntax that some YAML parsers refuse.
     ///
-    /// Agents use different parsers. Some refuse a closing bracket that stands under its key, and some
-    /// an emoji that is written as two `\u` escapes.
+    /// Agents use different parsers. Some refuse a closing bracket that is aligned with its key,
+    /// and some refuse an emoji written as two `\u` escapes.
     ///
     /// ```yaml bad
     /// description: "Drafts release notes \ud83d\udcdd"

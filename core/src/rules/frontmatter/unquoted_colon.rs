@@ -5,13 +5,13 @@ use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
 
 rule! {
-    /// A value without quotes holds a colon and a space.
+    /// An unquoted value contains a colon followed by a space.
     ///
     /// In YAML that starts a new key, so the frontmatter does not parse. Some agents repair it, and
     /// the others skip the skill.
     ///
-    /// The fix adds quotes. It is not made in a description that holds both kinds of quote, if Ziggs
-    /// loads the skill: one kind would need an escape, and Ziggs reads none.
+    /// The fix adds quotes. It is skipped if the description contains both kinds of quote and Ziggs
+    /// loads the skill: one kind would need an escape, and Ziggs does not process escapes.
     ///
     /// ```yaml bad
     /// description: Drafts notes. Use when: a release is near

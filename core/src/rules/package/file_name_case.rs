@@ -33,7 +33,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// Whether a second entry is named like the main file. Only the author knows which one is meant.
+/// Whether another entry collides with `SKILL.md`. Only the author can choose between them.
 fn collides_with_main_file(refusal: &Refusal) -> bool {
     match refusal {
         Refusal::SamePath { path, .. }

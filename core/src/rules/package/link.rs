@@ -3,11 +3,11 @@ use crate::package::refusal::{BadLink, Refusal};
 use crate::rules::{At, Check, Findings};
 
 rule! {
-    /// A link cannot be packed as its target, or the skill holds a device, a pipe or a socket.
+    /// A symlink cannot be packed, or the skill contains a device, a pipe or a socket.
     ///
-    /// A link is packed as a copy of the file or folder that it leads to. That must be in the same
-    /// repository or archive or, where there is neither, in the skill. It must not be something that is
-    /// left out or that git ignores. Otherwise a skill could send any file of your machine along.
+    /// A symlink is packed as a copy of its target. The target must be in the same repository or
+    /// archive, or in the skill itself if there is neither. It must not be left out or ignored by
+    /// git. Without these limits, a skill could publish any file on your machine.
     ///
     /// ```files bad
     /// references/style.md -> /home/me/style.md

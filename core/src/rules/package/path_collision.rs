@@ -5,8 +5,8 @@ use crate::rules::{At, Check, Findings};
 rule! {
     /// Two paths cannot both exist on every file system.
     ///
-    /// Windows and macOS take names that differ only in letter case, or in how an accent is encoded,
-    /// for one name. One of the files would be lost.
+    /// Windows and macOS treat names as equal if they differ only in letter case or in how an
+    /// accent is encoded. One of the files would be lost.
     ///
     /// ```files bad
     /// references/API.md

@@ -4,13 +4,13 @@ use crate::rules::{At, Check, Findings};
 use crate::{InvalidPath, byte_size, limits};
 
 rule! {
-    /// The skill or its archive is past a limit.
+    /// The skill or its archive exceeds a size limit.
     ///
     /// The limits are the same in the browser, on the command line and at a registry, so a skill that
     /// passes in one passes in all.
     ///
-    /// A skill may have 32 MiB in 4,096 files, with 4 MiB of `SKILL.md` and paths of 512 bytes. A link
-    /// counts as all that it leads to.
+    /// A skill may have 32 MiB in 4,096 files, with 4 MiB of `SKILL.md` and paths of 512 bytes. A
+    /// symlink counts as the full size of its target.
     ///
     /// ```files bad
     /// assets/demo.mp4 (40000000 bytes)

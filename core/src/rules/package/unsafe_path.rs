@@ -4,7 +4,7 @@ use crate::package::refusal::Refusal;
 use crate::rules::{At, Check, Findings};
 
 rule! {
-    /// A path is absolute, leads out of the skill, holds a control character, or is not UTF-8.
+    /// A path is absolute, leads out of the skill, contains a control character, or is not UTF-8.
     ///
     /// Installing such a path could write outside the skill's folder, or give the file another name
     /// on another system.

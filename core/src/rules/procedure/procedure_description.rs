@@ -6,9 +6,9 @@ use crate::rules::{Check, Findings};
 rule! {
     /// The description does not say, in the third person, what the skill does and when to use it.
     ///
-    /// It is placed in the agent's own prompt, where "I" and "you" mean someone else, and it is all that
-    /// the agent has when it chooses a skill. The rule reads English. It passes over text in
-    /// quotes, and a description in another script.
+    /// The description goes into the agent's own prompt, where "I" and "you" mean someone else. It
+    /// is also all that the agent sees when it chooses a skill. The rule understands only English.
+    /// It skips quoted text, and descriptions in a non-Latin script.
     ///
     /// ```yaml bad
     /// description: I can help you with release notes.
@@ -23,7 +23,7 @@ rule! {
 const LAST_LATIN: char = '\u{24f}';
 const PERSONS: [&str; 8] = ["i", "me", "my", "we", "our", "you", "your", "yours"];
 const TRIGGER_WORDS: [&str; 2] = ["when", "whenever"];
-/// These name an occasion after "use", as in "use it before a release".
+/// After "use", these words say when to use the skill, as in "use it before a release".
 const AFTER_USE: [&str; 7] = ["for", "if", "before", "after", "during", "on", "to"];
 
 fn check(document: &Document<'_>, findings: &mut Findings) {

@@ -6,12 +6,12 @@ use crate::rules::{At, Check, Findings, Subject};
 rule! {
     /// The skill has fewer than three evaluation scenarios.
     ///
-    /// A scenario is a request and what should come of it. Without some, nobody can tell whether a
-    /// change to the procedure, or a new model, made it worse.
+    /// A scenario is a request and its expected result. Without scenarios, nobody can tell whether
+    /// an edit or a new model made the procedure worse.
     ///
-    /// The rule counts the subheadings, list items or table rows under a heading such as "Evaluation
-    /// scenarios". It adds those of each file with `eval` or `scenario` at the start of a word in its
-    /// path; in JSON or YAML, each `prompt` or `query` key is one.
+    /// The rule counts the subheadings, list items or table rows under a heading such as
+    /// "Evaluation scenarios". It also counts them in each file whose path has a word that starts
+    /// with `eval` or `scenario`. In JSON or YAML, each `prompt` or `query` key is one scenario.
     ///
     /// ```markdown bad
     /// ## Evaluation scenarios

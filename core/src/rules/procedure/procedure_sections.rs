@@ -5,9 +5,10 @@ use crate::rules::{At, Check, Findings};
 rule! {
     /// The body lacks one of a procedure's six sections, or its steps are not numbered.
     ///
-    /// With them an agent knows whether the procedure applies, what it needs, what to do, how to tell
-    /// that it worked, when to stop and ask, and what to say at the end. Each is a heading of any level.
-    /// Near names count, such as "Prerequisites", "Procedure", "Verification" and "Output".
+    /// These sections tell an agent whether the procedure applies, what it needs, what to do, how
+    /// to tell that it worked, when to stop and ask, and what to say at the end. Each is a heading
+    /// of any level. Similar titles count, such as "Prerequisites", "Procedure", "Verification" and
+    /// "Output".
     ///
     /// ```markdown bad
     /// List the merged changes and write them up.
@@ -32,7 +33,7 @@ rule! {
 }
 
 const STEPS: &str = "Steps";
-/// Each section's usual title, how other titles for it start, and what it holds.
+/// Each section's usual title, the prefixes of accepted titles, and a description of its content.
 const SECTIONS: [(&str, &[&str], &str); 6] = [
     ("When to use", &["when to use", "use when", "when this applies"], "where it applies"),
     ("Inputs", &["input", "prerequisite"], "what the agent needs before it starts"),

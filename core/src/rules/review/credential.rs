@@ -4,19 +4,20 @@ use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
 
 rule! {
-    /// A file holds a private key, an access token or a password.
+    /// A file contains a private key, an access token or a password.
     ///
-    /// Whoever gets the skill gets the credential, and an agent sends it to its model. The rule knows
-    /// private keys, the tokens of common issuers, webhook addresses, passwords in URLs, and random
-    /// text that is given to a name such as `API_KEY`. It passes over placeholders. It cannot know
-    /// every kind of secret.
+    /// Anyone who gets the skill gets the credential, and an agent sends it to its model. The rule
+    /// detects private keys, tokens of common services, webhook URLs, passwords in URLs, and random
+    /// text assigned to a name such as `API_KEY`. It skips placeholders. It cannot detect every
+    /// kind of secret.
     ///
-    /// `skillpin publish` and a registry refuse a skill that holds what is surely a credential, whatever
-    /// level this rule has: a private key, an issuer's token, a webhook's secret, the password of a real
-    /// host, or random text with a name such as `SECRET` or `PASSWORD`. A key that is cut short or that
-    /// its issuer's documentation shows is only reported, and so is an `API_KEY` of no known issuer.
+    /// `skillpin publish` and the registry refuse a skill with a high-confidence match, whatever
+    /// this rule's level. Those are a private key, a known service's token, a webhook secret, the
+    /// password of a real host, and random text with a name such as `SECRET` or `PASSWORD`. A
+    /// truncated key, a key from a service's own documentation, and an `API_KEY` of unknown format
+    /// are only reported.
     ///
-    /// Reports show a credential masked. The package holds it as it is.
+    /// Reports mask the credential. The package still contains it.
     ///
     /// ```markdown bad
     /// Connect to `postgres://notes:q7Rk2mVx9Tz4@db.internal/notes`.

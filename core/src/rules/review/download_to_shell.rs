@@ -29,7 +29,7 @@ rule! {
     "download-to-shell", Warning, Check::Text(check)
 }
 
-/// Any command that counts holds one of these.
+/// Every command that the rule reports contains one of these.
 static KEYWORDS: LazyLock<[Finder<'_>; 6]> =
     LazyLock::new(|| ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"].map(Finder::new));
 const DOWNLOADERS: [&str; 7] =
@@ -78,7 +78,7 @@ fn command_end(text: &str, at: usize) -> usize {
     at + ends.find(|&end| !goes_on(&rest[..end])).unwrap_or(rest.len())
 }
 
-/// Where a download starts that is run, and the program that runs it.
+/// If `command` runs a download, returns the download's offset and the program that runs it.
 fn piped(command: &str) -> Option<(usize, &str)> {
     let mut download = None;
     let mut words = words(command).peekable();
@@ -93,7 +93,7 @@ fn piped(command: &str) -> Option<(usize, &str)> {
         }
         if let Some(start) = download {
             has_address |= word.contains(['.', '$']);
-            // An interpreter that is given a program takes the download as data.
+            // An interpreter with a script argument reads the download as data, not as code.
             let next = words.peek().filter(|(gap, ..)| gap.trim_ascii().is_empty());
             let argument = next.map_or("-", |(.., word)| word);
             let reads_input = (is_in(&SHELLS) && argument != "-c" && !argument.contains('.'))

@@ -4,11 +4,12 @@ use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
 
 rule! {
-    /// A file holds characters that a model reads and a person does not see.
+    /// A file contains characters that a model reads but a person cannot see.
     ///
-    /// Tag characters are an invisible copy of ASCII, and can spell whole instructions. A direction
-    /// override shows a line in another order than it is read. Four or more characters without width
-    /// in a row can encode data, and one inside an ASCII word hides the word from a search.
+    /// Unicode tag characters are an invisible copy of ASCII, and can spell whole instructions. A
+    /// direction override displays a line in a different order than a model reads it. Four or more
+    /// zero-width characters in a row can encode data, and one inside an ASCII word hides the word
+    /// from a search.
     ///
     /// Emoji, the joiners that Persian and Indic scripts need, and direction marks beside
     /// right-to-left writing are not reported.

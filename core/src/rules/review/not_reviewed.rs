@@ -8,12 +8,13 @@ use crate::rules::{At, Check, Findings, Subject};
 use crate::{NoText, PackedFile, byte_size, text_of};
 
 rule! {
-    /// A file can run or is meant to be read, and the review cannot read it.
+    /// An executable or text file cannot be read, so it cannot be reviewed.
     ///
-    /// The other review aids see only text, and so does a person who reads a diff. The rule reports
-    /// compiled programs and libraries, other binary files that have no ending, are in `scripts/`, `bin/` or `hooks/` or
-    /// that `SKILL.md` gives to an interpreter, and scripts that are mostly unreadable. It also reports
-    /// text of more than 4 MiB that is not UTF-8. Pictures and other data are passed over.
+    /// The other review rules see only text, and so does a person who reads a diff. This rule
+    /// reports compiled programs and libraries, and scripts that are mostly unreadable. It reports
+    /// any other binary file that has no extension, is in `scripts/`, `bin/` or `hooks/`, or is
+    /// passed to an interpreter in `SKILL.md`. It also reports non-UTF-8 text of more than 4 MiB.
+    /// Images and other data are skipped.
     ///
     /// ```files bad
     /// scripts/collect: <0x7F>ELF<0x02><0x01><0x01><0x00>
@@ -54,7 +55,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
                 ),
                 "save it as UTF-8",
             ),
-            // Only text that had to be decoded is owned. Two bytes can disguise a script as UTF-16.
+            // `Cow::Owned` means that the file is not plain UTF-8. A BOM can disguise a script as
+            // UTF-16.
             Ok(std::borrow::Cow::Owned(text))
                 if 2 * text.bytes().filter(u8::is_ascii_graphic).count() < text.chars().count()
                     && (is_script(file.path, file.bytes) || is_program(file) || is_run()) =>
