@@ -1,4 +1,4 @@
-// What xtask/js/embed.mjs supplies while it bundles.
+// Constants and modules that the bundler scripts in xtask/js provide.
 
 /** Where the wasm and the element's worker are, relative to the scripts. */
 declare const WASM_FILE: string;

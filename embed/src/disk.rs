@@ -1,16 +1,16 @@
-//! Node's file system, as the tree that the core finds skills in.
+//! Implements the core's `Tree` on Node's file system.
 
 use std::io;
 
 use skillpin_core::{Child, FileRef, Kind, Stat, Tree, Unresolved};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-/// By their numbers in `embed/js/platform/node/disk.ts`.
+/// Indexed by `kindOf` in `embed/js/platform/node/disk.ts`.
 const KINDS: [Kind; 4] = [Kind::File, Kind::Folder, Kind::Link, Kind::Special];
 
 #[wasm_bindgen]
 extern "C" {
-    /// The class of that name in `embed/js/platform/node/disk.ts`, which describes each method.
+    /// The `Disk` class in `embed/js/platform/node/disk.ts`, which documents each method.
     pub type Disk;
 
     #[wasm_bindgen(method, catch, js_name = children)]
@@ -26,7 +26,7 @@ extern "C" {
     fn js_read(this: &Disk, path: &[u8]) -> Result<Vec<u8>, JsValue>;
 }
 
-/// The JavaScript side keeps the error itself.
+/// The original error stays on the JavaScript side, which reports it.
 fn failed(_: JsValue) -> io::Error {
     io::ErrorKind::Other.into()
 }

@@ -1,4 +1,4 @@
-//! From a listing or an archive to skills.
+//! Bindings that find and read the skills in a listing or an archive.
 
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -11,13 +11,13 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::disk::Disk;
 use crate::skill::Skill;
 
-/// The size past which a file is given to [`Skills::too_large`] instead of being read.
+/// A file larger than this goes to [`Skills::too_large`] instead of being read.
 #[wasm_bindgen(js_name = archiveLimit)]
 pub fn archive_limit() -> u32 {
     ARCHIVE_BYTES as u32
 }
 
-/// What is in a folder, while it is being listed.
+/// Collects a folder's entries.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Entries {
@@ -42,7 +42,7 @@ impl Entries {
         });
     }
 
-    /// Ends the list, and frees it.
+    /// Builds the listing. This consumes the JavaScript handle.
     pub fn end(self) -> Listing {
         let origin =
             if self.from_browser { Origin::default().from_browser() } else { Origin::default() };
@@ -150,7 +150,7 @@ impl Skills {
         }
     }
 
-    /// `contents` are those of [`Self::wanted`], each of the size that was listed.
+    /// `contents` must match [`Self::wanted`] in order, each with its listed size.
     pub fn read(&self, index: usize, contents: Vec<Uint8Array>) -> Skill {
         match &self.0[index] {
             Member::Unpacked(skill) => Rc::clone(skill).into(),

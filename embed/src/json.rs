@@ -1,4 +1,5 @@
-//! Structured values, on their way to JavaScript. None come back as JSON: its reader is large.
+//! Serializes values for JavaScript. Nothing comes back as JSON, because a JSON parser would add
+//! too much to the wasm.
 
 use serde::Serialize;
 

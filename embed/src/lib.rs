@@ -1,7 +1,7 @@
-//! The core, as `embed/js` calls it. Users see only what `embed/js/library` exports.
+//! The wasm bindings that `embed/js` calls. Users see only what `embed/js/library` exports.
 //!
-//! Reports cross as JSON, written by the same code as the command's, so the two cannot
-//! differ; their TypeScript types are made from `src/bin/report-schema.rs`.
+//! Reports are passed as JSON, serialized by the same code as in the command, so the two cannot
+//! differ. Their TypeScript types are generated from `src/bin/report-schema.rs`.
 
 mod disk;
 mod input;

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::skill::Skill;
 use crate::{json, wrong_option};
 
-/// `Loading` in `embed/js/library/load.ts`.
+/// Mirrors `Loading` in `embed/js/library/load.ts`.
 #[derive(Serialize)]
 struct Loading<'a> {
     report: &'a SkillReport,
@@ -60,7 +60,8 @@ impl From<&Package> for Loaded {
 
 #[wasm_bindgen]
 impl Skill {
-    /// What a loaded skill holds beside its package, so that it need keep nothing in wasm memory.
+    /// Returns as JSON everything that a loaded skill needs besides its package, so that it keeps
+    /// nothing in wasm memory.
     pub fn load(&self, digest: Option<String>, host: Option<String>) -> Result<String, TypeError> {
         let mut demands = Demands::default();
         demands.digest = digest.map(|text| text.parse()).transpose().map_err(wrong_option)?;
@@ -80,7 +81,7 @@ pub fn whole_prompt(package: &[u8]) -> String {
     package.prompt(References::Append)
 }
 
-/// The `name` in a `SKILL.md`, or nothing.
+/// The `name` in a `SKILL.md`, or an empty string.
 #[wasm_bindgen(js_name = nameIn)]
 pub fn name_in(skill_md: &[u8]) -> String {
     Instructions::read(skill_md).entry.name
@@ -107,7 +108,7 @@ impl Catalog {
         self.0.push(CatalogEntry::new(name, description, model_invocable));
     }
 
-    /// Ends the catalog, and frees it.
+    /// Renders the catalog. This consumes the JavaScript handle.
     pub fn prompt(self) -> String {
         core::catalog_prompt(&self.0)
     }

@@ -9,13 +9,13 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{json, wrong_option};
 
-/// The options of a check, once they have been found to be right.
+/// Validated options for a check.
 #[wasm_bindgen]
 pub struct Settings(Options);
 
 #[wasm_bindgen]
 impl Settings {
-    /// `levels` has one for each of `rules`.
+    /// `rules` and `levels` are parallel lists.
     #[wasm_bindgen(constructor)]
     pub fn new(
         hosts: Vec<String>,
@@ -60,7 +60,7 @@ impl Skill {
         self.0.content(path).map(Uint8Array::from)
     }
 
-    /// A file's text as findings count it, with credentials masked.
+    /// A file's text, decoded as the rules see it, with credentials masked.
     pub fn masked(&self, path: &str) -> String {
         let text = core::text_of(path, self.0.content(path).unwrap_or_default());
         core::mask_credentials(&text.unwrap_or_default()).into_owned()

@@ -1,4 +1,4 @@
-//! An upload: ZIP, tar and gzip. Whatever gives a package gives one that reads back as itself.
+//! Fuzzes uploads: ZIP, tar and gzip. Any package that results must read back with the same digest.
 
 #![no_main]
 
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// Without this, nearly every change to a tar header would end at its checksum.
+/// Recomputes tar header checksums. Otherwise nearly every mutated header would fail its checksum.
 fn with_tar_checksums(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for block in bytes.chunks_exact_mut(512).filter(|block| block[257..].starts_with(b"ustar")) {

@@ -1,6 +1,6 @@
-//! Several files: paths, finding the skills, and the rules that read Markdown and scripts.
+//! Fuzzes folders: paths, skill discovery, and the rules that read Markdown and scripts.
 //!
-//! An input is files with a form feed between them. The first line of each is its path.
+//! An input is a list of files separated by form feeds. The first line of each is its path.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! One `SKILL.md`: the fences, YAML, every host model, the rules and the fixes.
+//! Fuzzes one `SKILL.md`: the fences, YAML, every host model, the rules and the fixes.
 
 #![no_main]
 

@@ -1,8 +1,9 @@
-// Brings the button beside each snippet to life. As an island it would cost every listing the wasm.
+// Enables the Copy button of each snippet. It is plain JavaScript, because an island would make
+// every listing page load the wasm.
 
 const OUTCOME_SHOWN_MS = 2000;
 
-/** A page that is not served securely has no clipboard, so there the text is only selected. */
+/** The clipboard API needs a secure context. Without one, the text is only selected. */
 async function copy(code: Element): Promise<string> {
   try {
     await navigator.clipboard.writeText(code.textContent);
@@ -29,7 +30,8 @@ for (const snippet of document.querySelectorAll(".snippet")) {
   });
 }
 
-// A page that shows a new secret is the answer to a form, and reloading it would make another.
+// A page that shows a new secret is a POST response. Replace its history entry, so that a reload
+// does not create another secret.
 if (document.querySelector(".notice .snippet")) {
   history.replaceState(null, "", document.referrer || "/");
 }

@@ -1,4 +1,4 @@
-// Wakes the islands of a page. Only pages that have one load this script.
+// Hydrates the page's Leptos islands. Only pages that have one load this script.
 import * as bindings from "#bindings";
 
 type Hydrate = (island: HTMLElement) => void;

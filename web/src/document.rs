@@ -1,4 +1,4 @@
-//! The document around every page.
+//! The HTML shell of every page: head, header and footer.
 
 use std::sync::Arc;
 
@@ -13,11 +13,11 @@ use crate::{Visit, paths};
 
 const SITE: &str = "Skillpin";
 const TAGLINE: &str = "Agent Skills that are checked, pinned by digest and served byte for byte.";
-/// A busy browser would paint half a page, and shift it when the rest is parsed.
+/// Blocks rendering until the footer is parsed, so that a half-painted page does not shift.
 const RENDER_WHEN_PARSED: &str = r##"<link rel="expect" href="#end" blocking="render">"##;
-/// About what a link's preview shows.
+/// Roughly the length that a link preview shows.
 const PREVIEW_CHARS: usize = 200;
-/// The account page lists the rest.
+/// How many publishers the account menu shows. The account page lists the rest.
 const MENU_PUBLISHERS: usize = 6;
 /// A page loads a script only if it holds the markup that needs it.
 const SCRIPTS: [(&str, &str); 3] = [
@@ -26,7 +26,7 @@ const SCRIPTS: [(&str, &str); 3] = [
     ("<div class=\"snippet\"", "/assets/copy.js"),
 ];
 
-/// What differs from one page to the next.
+/// A page's title, summary and body.
 pub struct Page {
     title: String,
     summary: String,
@@ -45,7 +45,8 @@ impl Page {
 }
 
 impl Visit {
-    /// The whole document. `page` is called here because islands need a reactive owner.
+    /// Renders the whole document. `page` is a closure because islands must be built inside a
+    /// reactive owner.
     pub fn render(&self, page: impl FnOnce(&Self) -> Page) -> String {
         let owner = Owner::new_root(Some(Arc::new(SsrSharedContext::new_islands())));
         let html = owner.with(|| self.document(page(self)));

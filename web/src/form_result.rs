@@ -1,11 +1,11 @@
-//! What a form came to.
+//! The result of submitting a form.
 
 use serde::{Deserialize, Serialize};
 use skillpin_api::Problem;
 
 use crate::paths;
 
-/// It may hold a secret, so it cannot be printed.
+/// What to show after a form is submitted. It may hold a secret, so it does not implement `Debug`.
 pub enum FormResult {
     Done(Done),
     /// Nothing changed. The form is shown again with the fields that were sent.
@@ -18,7 +18,8 @@ pub enum FormResult {
     NewLink(String),
 }
 
-/// A change that was made. A redirect names it in its query, so it carries no one's own text.
+/// A successful change. It is passed in a redirect's query string, so it is a fixed code and never
+/// user text.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Done {
@@ -49,7 +50,7 @@ pub enum Done {
 }
 
 impl Done {
-    /// The address of the page at `path`, with this news on it.
+    /// `path`, with a query parameter that makes the page show this confirmation.
     pub fn at(self, path: &str) -> String {
         paths::with_query(path, &[("done", self)])
     }

@@ -1,4 +1,4 @@
-//! Numbers and dates, for people.
+//! Formats numbers and excerpts for display.
 
 /// `1234567` as `1,234,567`.
 pub fn number(value: u64) -> String {

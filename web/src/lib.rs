@@ -1,7 +1,7 @@
 //! The store's pages and islands. Nothing here knows of storage or of HTTP.
 //!
 //! With `ssr`, [`pages`] turn the API's types into HTML. With `hydrate`, the crate is the wasm that
-//! brings the publish form to life. Everything else is links and plain forms.
+//! hydrates the publish form. Everything else is links and plain forms.
 
 #![recursion_limit = "256"]
 // The islands use only some of what they share with the pages.

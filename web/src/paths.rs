@@ -1,4 +1,4 @@
-//! The site's addresses. Publishers' and skills' names hold nothing that needs escaping.
+//! The site's URL paths. Publisher and skill names never need escaping.
 
 use std::fmt::Display;
 
@@ -87,7 +87,8 @@ pub fn with_query(path: &str, query: &impl Serialize) -> String {
     }
 }
 
-/// `next` if a browser can only read it as a path on this site, and otherwise the catalog.
+/// Guards against open redirects: returns `next` if it is a path on this site, and otherwise the
+/// catalog.
 pub fn on_this_site(next: &str) -> &str {
     let plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
     if plain && next.starts_with('/') && !next.starts_with("//") { next } else { CATALOG }

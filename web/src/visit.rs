@@ -1,4 +1,4 @@
-//! What every page knows of its request.
+//! The request context that every page gets.
 
 use skillpin_api::{Scope, Viewer};
 
@@ -14,7 +14,7 @@ pub struct Visit {
     pub viewer: Option<Viewer>,
     /// RFC 3339, in UTC.
     pub now: String,
-    /// What the form that led here came to.
+    /// The result of the form that was just submitted, if any.
     pub outcome: Option<FormResult>,
 }
 
@@ -36,7 +36,8 @@ impl Visit {
         format!("{}{path}", self.origin)
     }
 
-    /// Whether to offer what needs `scope`. The registry decides again when it is asked for.
+    /// Whether to show actions that need `scope`. The registry checks again when the action is
+    /// requested.
     pub fn has_scope(&self, scope: Scope) -> bool {
         self.viewer.as_ref().is_some_and(|viewer| viewer.scopes.contains(&scope))
     }

@@ -1,11 +1,11 @@
-//! The world's arguments, as the core takes them.
+//! Converts the WIT argument types to the core's types.
 
 use skillpin_core::{Entry, Level, Options, Origin, Skill, Upload, read_entries};
 
 use crate::wit::{self, EntryKind, Failure};
 
 impl wit::Input {
-    /// What `take` makes of each skill. They are read one at a time.
+    /// Maps `take` over the skills, reading one at a time.
     pub fn map<T>(&self, take: impl FnMut(Skill) -> T) -> Vec<T> {
         match self {
             Self::Archive(archive) => {

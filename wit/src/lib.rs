@@ -1,4 +1,4 @@
-//! The core, as the world in `skillpin.wit`.
+//! Exports the core as the component world in `skillpin.wit`.
 
 #![cfg(target_arch = "wasm32")]
 

@@ -1,4 +1,4 @@
-//! The core's results, as the world gives them.
+//! Converts the core's results to the WIT types.
 
 use skillpin_core::{
     Evidence, FileInfo, Finding, FixedFile, HostId, HostReport, Reason, Severity, SkillReport,

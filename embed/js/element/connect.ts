@@ -3,17 +3,18 @@ import type { Checker, Host } from "../worker/checker.ts";
 
 export interface Connection {
   checker: Remote<Checker>;
-  /** Settles when the wasm is ready, or cannot be. */
+  /** Resolves when the wasm has loaded, and rejects if it cannot. */
   started: Promise<Host[]>;
   close(): void;
 }
 
-/** Starts a worker. */
+/** Starts the Web Worker that checks skills. */
 export function connect(): Connection {
-  // Bundlers know this form, and copy the files that it names.
+  // Bundlers recognise `new URL(..., import.meta.url)`, and copy the files that it names.
   const script = new URL(WORKER_FILE, import.meta.url);
   const wasm = new URL(WASM_FILE, import.meta.url);
-  // A worker's own script must be of the page's origin. What that script imports need not be.
+  // A worker's entry script must be same-origin, but its imports need not be. So a cross-origin
+  // script is imported from a blob.
   const address =
     script.origin === self.origin
       ? script.href

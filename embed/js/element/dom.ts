@@ -16,7 +16,10 @@ export function button(label: string, press: () => void): HTMLElement {
   return node;
 }
 
-/** A constructed sheet, which a Content-Security-Policy allows where it forbids `<style>`. */
+/**
+ * Builds a constructed style sheet, which works even if a Content-Security-Policy forbids
+ * `<style>`.
+ */
 export function styleSheet(css: string): CSSStyleSheet {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);

@@ -1,4 +1,5 @@
-// CodeMirror, set up so that it changes no byte that was not typed. It is loaded when it is opened.
+// The CodeMirror editor, configured to preserve every byte that the user does not edit. It is
+// lazy-loaded.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
@@ -47,7 +48,7 @@ export class Editor {
   readonly #view: EditorView;
 
   constructor(parent: HTMLElement, doc: string, changed: (text: () => string) => void) {
-    // In a file of mixed endings, each CR stays in its line as a visible character.
+    // If line endings are mixed, split on LF and show each CR as a visible character.
     const ending = doc.includes("\r\n") && !/(?<!\r)\n/.test(doc) ? "\r\n" : "\n";
     this.#view = new EditorView({
       parent,
@@ -73,7 +74,7 @@ export class Editor {
     return this.#view.state.sliceDoc();
   }
 
-  /** Underlines the findings about `text`, unless it has been typed over since. */
+  /** Underlines the findings for `text`, unless the user has edited it since. */
   mark(text: string, findings: Finding[]): void {
     if (text !== this.text()) return;
     const diagnostics = findings

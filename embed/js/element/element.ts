@@ -77,12 +77,15 @@ export class SkillValidatorElement extends HTMLElement {
     return this.#publicState.selected;
   }
 
-  /** What this browser may have hidden of that skill, in words. `null` unless it came as a folder. */
+  /**
+   * A warning about files that this browser may have hidden from that skill. `null` unless it was
+   * dropped as a folder.
+   */
   get caveat(): string | null {
     return this.#publicState.caveat;
   }
 
-  /** The ids of the hosts that must load the skill, between spaces or commas. */
+  /** The ids of the hosts that must load the skill, separated by spaces or commas. */
   get hosts(): string {
     return this.getAttribute("hosts") ?? "";
   }
@@ -90,7 +93,7 @@ export class SkillValidatorElement extends HTMLElement {
     this.setAttribute("hosts", ids);
   }
 
-  /** An address to which a rule's name is added, to link each finding to the manual. */
+  /** A URL prefix. Each finding links to this prefix followed by its rule's name. */
   get ruleDocs(): string {
     return this.getAttribute("rule-docs") ?? "";
   }
@@ -156,7 +159,7 @@ export class SkillValidatorElement extends HTMLElement {
     return file;
   }
 
-  /** Says that this package is safe elsewhere, so that leaving the page no longer asks first. */
+  /** Marks this package as saved, so that leaving the page no longer asks for confirmation. */
   saved(file: File): void {
     this.#session?.saved(file);
   }
@@ -167,7 +170,7 @@ export class SkillValidatorElement extends HTMLElement {
     return this.report;
   }
 
-  /** Forgets the skill, and stops any check of it. */
+  /** Clears the skill, and cancels any running check. */
   clear(): void {
     this.#session?.end();
     this.#choice = this.#session = null;
@@ -177,10 +180,11 @@ export class SkillValidatorElement extends HTMLElement {
   }
 
   connectedCallback(): void {
-    // After the page's own listeners, which may stop the form.
+    // Listen on `window` to run after the page's own listeners, which may cancel the submission.
     addEventListener("submit", this.#noteSubmission);
     addEventListener("beforeunload", this.#guardEdits);
-    // A property that was set before this script loaded hides the accessor of its name.
+    // A property that was set before the element was upgraded shadows its accessor, so set it
+    // again.
     for (const key of SETTINGS.filter((key) => Object.hasOwn(this, key))) {
       const value = this[key];
       Reflect.deleteProperty(this, key);
@@ -191,7 +195,7 @@ export class SkillValidatorElement extends HTMLElement {
   disconnectedCallback(): void {
     removeEventListener("submit", this.#noteSubmission);
     removeEventListener("beforeunload", this.#guardEdits);
-    // An element that is only being moved is connected again by then.
+    // Wait a microtask: an element that is only being moved will be connected again by then.
     queueMicrotask(() => this.isConnected || this.clear());
   }
 
@@ -235,7 +239,7 @@ export class SkillValidatorElement extends HTMLElement {
     await this.#session.settled();
   }
 
-  /** For a button that goes away when it is pressed. */
+  /** Clears the element and moves the focus, because the pressed button disappears. */
   #startOver(): void {
     this.clear();
     this.#firstButton()?.focus();
@@ -243,7 +247,7 @@ export class SkillValidatorElement extends HTMLElement {
 
   #fail(message: string): void {
     this.clear();
-    // Without a way out, a failure would block a form whose skill is optional.
+    // Offer "Dismiss", or a failure would block a form in which the skill is optional.
     this.#alert.append(
       element("p", {}, message),
       button("Dismiss", () => this.#startOver()),
@@ -258,7 +262,8 @@ export class SkillValidatorElement extends HTMLElement {
     if (publicState.report && publicState.report !== before.report) {
       this.#emit("skill-report", publicState.report);
     }
-    // A listener of that event may have cleared the element, and this one has been sent then.
+    // A `skill-report` listener may have cleared the element, which has already sent
+    // `skill-select`.
     if (this.#publicState === publicState && publicState.selected !== before.selected) {
       this.#emit("skill-select", publicState.selected);
     }

@@ -1,10 +1,10 @@
 import type { Listed } from "../library/loose.ts";
 
-/** What a browser may have hidden of a dropped folder. */
+/** Tracks signs that the browser hid files from a dropped folder. */
 export class Gaps {
-  /** The folders in which it showed nothing. */
+  /** The folders that the browser listed as empty. */
   readonly emptyFolders: string[] = [];
-  // Every browser that Apple's engine runs says so here.
+  // WebKit hides dot-files, and every WebKit browser reports Apple as its vendor.
   #hidesDotFiles = navigator.vendor.startsWith("Apple");
 
   note(entries: Listed): void {

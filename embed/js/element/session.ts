@@ -13,18 +13,18 @@ import { Screen } from "./view/screen.tsx";
 import type { Actions, State } from "./view/state.ts";
 import type { Choice } from "./zone.ts";
 
-/** What the element tells its page and its form. */
+/** The state that the element exposes to its page and its form. */
 export interface PublicState {
   report: Report | null;
   selected: SkillReport | null;
   file: File | null;
   /** Why a form may not be submitted. */
   obstacle: string | null;
-  /** What the browser may have hidden of the skill on screen. */
+  /** A warning about files that the browser may have hidden from the skill on screen. */
   caveat: string | null;
 }
 
-/** The element, as a session sees it. */
+/** The callbacks through which a session talks to its element. */
 export interface Owner {
   container: HTMLElement;
   ruleUrl(rule: string): string | null;
@@ -33,11 +33,14 @@ export interface Owner {
   clear(): void;
 }
 
-/** How long typing must pause before it is checked, in milliseconds. */
+/** The debounce delay for checking typed edits, in milliseconds. */
 const TYPING_PAUSE = 150;
 const sheet = styleSheet(css);
 
-/** One drop, from its listing to its last edit. It runs one step at a time in its own worker. */
+/**
+ * Handles one drop, from listing its files to the last edit. Steps run one at a time, in a Web
+ * Worker of its own.
+ */
 export class Session implements Actions {
   readonly #owner: Owner;
   readonly #connection = connect();
@@ -48,9 +51,9 @@ export class Session implements Actions {
   #queue = Promise.resolve();
   #waiting = 0;
   #typed: (() => string) | null = null;
-  /** The skills whose changes are nowhere else, by index. */
+  /** The indices of the skills with unsaved edits. */
   readonly #unsaved = new Set<number>();
-  /** The packages that hold each skill as it is now. */
+  /** For each skill, the package files that contain its current edits. */
   readonly #packages = new Map<number, WeakSet<File>>();
   #ended = false;
   #interrupt = (): void => {};
@@ -91,7 +94,7 @@ export class Session implements Actions {
   }
 
   download(): void {
-    // As a step, so that it has the last edit.
+    // Queue it, so that the download includes the last edit.
     this.#run(() => {
       const file = this.#state.shown?.file;
       if (!file) return;
@@ -131,7 +134,7 @@ export class Session implements Actions {
   }
 
   setEditing(editing: boolean): void {
-    // As a step, so that an editor never opens on text that lacks the last edit.
+    // Queue it, so that the editor never opens on text that lacks the last edit.
     this.#run(() => this.#update({ editing }));
   }
 
@@ -198,13 +201,16 @@ export class Session implements Actions {
     this.#state = { ...this.#state, skills, progress: null };
     const isFirst = this.#report === null;
     this.#report = { skills };
-    // Skills within the only outermost one are a part of it, so there is nothing to choose.
+    // If there is one top-level skill, open it directly. The others are nested in it.
     const only = isFirst && skills.slice(1).every(({ within }) => within !== null) ? 0 : undefined;
     const index = this.#state.shown?.index ?? only;
     if (index !== undefined) await this.#show(index);
   }
 
-  /** `apply` says what it did, unless that was typing. */
+  /**
+   * Queues a change to the shown skill. `apply` returns a message for the user, or `null` for
+   * typing.
+   */
   #change(apply: (index: number) => Promise<string | null>): void {
     const index = this.#state.shown?.index;
     if (index === undefined) return;
@@ -233,7 +239,7 @@ export class Session implements Actions {
   #run(step: () => void | Promise<void>): void {
     const attempt = (): Promise<void> =>
       new Promise((resolve, reject) => {
-        // An ended worker never answers.
+        // A terminated worker never replies, so `end` resolves this promise instead.
         this.#interrupt = resolve;
         Promise.resolve(this.#ended ? undefined : step()).then(resolve, reject);
       });
@@ -244,7 +250,8 @@ export class Session implements Actions {
     this.#waiting++;
     this.#queue = this.#queue.then(attempt).then(finish, (thrown) => {
       if (this.#ended) return;
-      // A file that has changed on disk can no longer be read, and the other skills still can.
+      // A file that changed on disk can no longer be read. Keep the session if it has other skills
+      // or edits.
       if (this.#state.skills.length < 2 && !this.hasEdits)
         return this.#owner.fail(messageOf(thrown));
       this.#state = { ...this.#state, progress: null, failure: messageOf(thrown) };

@@ -1,19 +1,19 @@
 import { type Dropped, droppedItems } from "../library/dropped.ts";
 import { button, element } from "./dom.ts";
 
-/** What someone gave the element. `editing` opens it in the editor. */
+/** The files that the user dropped or picked. `editing` opens them in the editor. */
 export interface Choice {
   items: Dropped;
   editing?: boolean;
 }
 
-/** The invitation to drop a skill, with buttons that do the same without a pointer. */
+/** The drop zone, with buttons for those who cannot drag and drop. */
 export function dropZone(choose: (choice: Choice) => void): HTMLElement {
   const picker = (label: string, attributes: Record<string, string>): HTMLElement[] => {
     const input = element("input", { type: "file", hidden: "", ...attributes });
     input.addEventListener("change", () => {
       const items = [...(input.files ?? [])];
-      // So that the same folder can be chosen again after a change to it.
+      // Reset the input, so that picking the same folder again fires `change`.
       input.value = "";
       choose({ items });
     });
@@ -45,7 +45,10 @@ export function dropZone(choose: (choice: Choice) => void): HTMLElement {
   );
 }
 
-/** Makes all of `area` take drops, so that a near miss does not navigate away from the page. */
+/**
+ * Accepts drops anywhere in `area`, so that missing the drop zone does not navigate away from the
+ * page.
+ */
 export function takeDrops(area: HTMLFieldSetElement, choose: (choice: Choice) => void): void {
   const follow = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -55,7 +58,7 @@ export function takeDrops(area: HTMLFieldSetElement, choose: (choice: Choice) =>
     area.classList.toggle("dragging", open && ["dragenter", "dragover"].includes(event.type));
     if (open && event.type === "drop") choose({ items: droppedItems(event.dataTransfer) });
   };
-  // While capturing, so that the editor does not insert a dropped file as text.
+  // Use the capture phase, so that the editor does not insert a dropped file as text.
   for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
     area.addEventListener(type, follow, { capture: true });
   }

@@ -6,7 +6,7 @@ import { type CheckOptions, reportOf, settings } from "./options.ts";
 import type { Bytes, Source } from "./source.ts";
 
 /**
- * Checks every skill in `source`. A fault in a skill is a finding, and never an exception.
+ * Checks every skill in `source`. A problem in a skill is reported as a finding, never thrown.
  *
  * @example
  * const { skills } = await check([{ path: "draft-notes/SKILL.md", bytes }]);
@@ -16,11 +16,11 @@ export function check(source: Source, options: CheckOptions = {}): Promise<Repor
 }
 
 export interface ArchiveOptions extends CheckOptions {
-  /** The file's name, which starts each `path` in the report. A `File` brings its own. */
+  /** The file's name, which prefixes each `path` in the report. A `File` supplies its own. */
   name?: string;
 }
 
-/** Checks a `.zip`, `.skill`, `.tar.gz`, `.tgz` or lone `SKILL.md`, told apart by its content. */
+/** Checks a `.zip`, `.skill`, `.tar.gz`, `.tgz` or lone `SKILL.md`, detected from its content. */
 export function checkArchive(bytes: Bytes, options: ArchiveOptions = {}): Promise<Report> {
   const { name, ...rest } = options;
   return checkNamed(bytes, rest, name);
@@ -45,8 +45,8 @@ export interface Packed {
 /**
  * Makes the package of the one skill in `source`.
  *
- * @throws {SkillpinError} `several-skills`, or `no-package` with the path that refuses it or that git
- * ignores.
+ * @throws {SkillpinError} `several-skills`, or `no-package` with the path that cannot be packed or
+ * that git ignores.
  */
 export async function pack(source: Source, options: CheckOptions = {}): Promise<Packed> {
   await ready();
@@ -61,7 +61,7 @@ export async function pack(source: Source, options: CheckOptions = {}): Promise<
       }
       if (bytes && report.digest) return { bytes, digest: report.digest, report };
       const errors = report.findings.filter((finding) => finding.severity === "error");
-      // A fault on a line of SKILL.md is never what refuses a package.
+      // An error on a line of SKILL.md never prevents packing, so look for one without a line.
       const cause = errors.find((finding) => finding.line === null);
       const message = `no package can be made: ${cause?.message}`;
       throw new SkillpinError("no-package", message, { path: cause?.file, report });

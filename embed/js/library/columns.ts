@@ -1,8 +1,8 @@
 import type { Place } from "#report";
 
-/** The stretch of `line` that a place marks, in UTF-16 units. A report counts code points. */
+/** The range of `line` that a place marks, converted from code points to UTF-16 units. */
 export function markedRange(line: string, place: Place): { from: number; to: number } {
-  // A BOM has no column.
+  // A BOM does not count as a column.
   const start = place.line === 1 && line.startsWith("\ufeff") ? 1 : 0;
   const column = place.column ?? 1;
   const from = advance(line, start, column - 1);

@@ -11,11 +11,13 @@ export type ErrorCode =
   | "invalid-path"
   | "no-such-file";
 
-/** A fault in a skill, a pin or a path. A wrong call throws a `TypeError` instead. */
+/**
+ * A problem with a skill, a pinned digest or a path. Invalid arguments throw a `TypeError` instead.
+ */
 export class SkillpinError extends Error {
   override readonly name = "SkillpinError";
   readonly code: ErrorCode;
-  /** The offending file, if one is to blame. */
+  /** The file that caused the error, if there is one. */
   readonly path: string | null;
   /** Everything that the check found, if it ran. */
   readonly report: SkillReport | null;

@@ -18,14 +18,14 @@ export interface Fixed {
 export interface ChangedFile {
   /** Relative to the skill. */
   path: string;
-  /** The file that this one replaces, if its name was the fault. */
+  /** The old path, if the fix renames the file. */
   renamed_from: string | null;
   bytes: Uint8Array<ArrayBuffer>;
 }
 
 /**
- * Repairs what has one right answer in the one skill in `source`, and no other byte. It writes
- * nothing, even when given a path.
+ * Applies the unambiguous repairs to the one skill in `source`, and changes no other byte. It never
+ * writes to disk, even when given a path.
  *
  * @throws {SkillpinError} `several-skills`.
  */

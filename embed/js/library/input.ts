@@ -5,7 +5,7 @@ import { unreadable } from "./error.ts";
 /** Enough to hide a disk's latency, and far below any limit on open files. */
 const READS_AT_ONCE = 32;
 
-/** Runs `use`, and then gives the wasm memory behind `handle` back. */
+/** Runs `use`, then frees the wasm memory behind `handle`. */
 export async function freeing<Handle extends { free(): void }, Result>(
   handle: Handle,
   use: (handle: Handle) => Result | Promise<Result>,
@@ -19,7 +19,9 @@ export async function freeing<Handle extends { free(): void }, Result>(
 
 /** The skills of one source. A folder's files are read one skill at a time, on request. */
 export class Input {
-  /** Where each skill is. There is always one: a source without any has one that reports so. */
+  /**
+   * The path of each skill. Never empty: a source with no skill has one entry that reports this.
+   */
   readonly paths: string[];
   readonly #skills: Skills;
   readonly #files: (Lazy | undefined)[];
@@ -30,7 +32,7 @@ export class Input {
     this.#files = files;
   }
 
-  /** `asItStands` is for a package's files: nothing but litter is left out of them. */
+  /** `asItStands` reads a package's files verbatim: only litter is excluded. */
   static async open(contents: Contents, asItStands = false): Promise<Input> {
     if ("entries" in contents) {
       const entries = new Entries();

@@ -12,7 +12,7 @@ export interface LoadOptions {
   host?: HostId;
 }
 
-/** What may be shown of a skill without giving its instructions away. */
+/** A skill's metadata, without its instructions. */
 export interface Listing {
   name: string;
   description: string;
@@ -25,7 +25,7 @@ export interface Listing {
 }
 
 export interface PromptOptions {
-  /** Whether text under `references/` is only named (the default), or given whole. */
+  /** Whether text files under `references/` are only listed (the default), or included in full. */
   references?: "list" | "append";
 }
 
@@ -41,7 +41,7 @@ export interface LoadedSkill {
   readResource(path: string, encoding: "utf8"): string;
 }
 
-/** `Loading` in embed/src/load.rs. */
+/** Mirrors `Loading` in embed/src/load.rs. */
 type Loading = { report: SkillReport & { digest: Digest } } & (
   | { refusal: { code: ErrorCode; message: string; path: string | null }; loaded: null }
   | { refusal: null; loaded: Loaded }
@@ -54,7 +54,7 @@ interface Loaded {
 }
 
 /**
- * Loads the one skill in `source` whole, or not at all.
+ * Loads the one skill in `source` completely, or throws.
  *
  * @throws {SkillpinError} `digest-mismatch`, `invalid-skill`, `host-refuses`, `several-skills` or
  * `unreadable`, with the offending `path` if there is one.
@@ -75,7 +75,8 @@ export async function loadSkill(source: Source, options: LoadOptions = {}): Prom
   const files = "next" in Object(source) ? Array.from(source as Iterable<InputFile>) : source;
   return onlySkill(files, load).catch(async (error: unknown) => {
     if (!(error instanceof SkillpinError && error.code === "digest-mismatch")) throw error;
-    // An installed copy of the pinned package may hold files that a source would leave out.
+    // Retry verbatim: an installed copy may contain files that would be excluded from a source
+    // folder.
     return onlySkill(files, load, true).catch(() => Promise.reject(error));
   });
 }
@@ -129,7 +130,7 @@ function resourcePath(path: string): string {
 export function catalogPrompt(skills: Iterable<LoadedSkill>): string {
   const listings = Array.from(skills, (skill) => skill?.listing);
   if (!listings.every(Boolean)) throw new TypeError("expected skills that `loadSkill` has loaded");
-  // Until a skill has been loaded, the wasm may not be.
+  // With no skills, the wasm may not have been loaded yet.
   if (listings.length === 0) return "";
   const catalog = new core.Catalog();
   for (const { name, description, model_invocable } of listings) {

@@ -4,8 +4,9 @@ import type { InputEntry, InputFile } from "./source.ts";
 export type Listed = (InputFile | InputEntry)[];
 
 /**
- * Marks the files of a drop that are checked by themselves: every loose file, or beside a folder
- * only the archives. A loose `SKILL.md` among others makes them all one skill's folder.
+ * Marks which top-level files of a drop are checked as separate inputs: all of them if there are no
+ * folders, otherwise only the archives. If one is a `SKILL.md`, the whole drop is one skill's
+ * folder instead.
  */
 export function markLoose(listed: Listed): Listed {
   const isLoose = (entry: Listed[number]): boolean => "bytes" in entry && !entry.path.includes("/");

@@ -17,7 +17,7 @@ export async function ready(): Promise<void> {
   }
 }
 
-/** What `use` gives for each skill of `source`, read one at a time. Call `ready` first. */
+/** Maps `use` over the skills of `source`, reading one at a time. Call `ready` first. */
 export async function eachSkill<Result>(
   source: Source,
   use: (skill: Skill) => Result,
@@ -34,7 +34,7 @@ export async function eachSkill<Result>(
   return results;
 }
 
-/** As `eachSkill`, for a source that must not hold several, other than those within its skill. */
+/** Like `eachSkill`, but throws if the source has more than one top-level skill. */
 export async function onlySkill<Result>(
   source: Source,
   use: (skill: Skill) => Result,
@@ -63,7 +63,7 @@ async function inputsOf(source: Source, name?: string): Promise<Contents[]> {
 async function contentsAt(path: string | URL): Promise<Contents> {
   if (!platform.open) throw new TypeError("only Node can read a path: give files or bytes instead");
   return platform.open(path).catch((cause: { path?: string }) => {
-    // The system names the entry that failed, which may be deep in a folder.
+    // Node's error names the entry that failed, which may be deep in the folder.
     throw unreadable(cause.path ?? String(path), cause);
   });
 }

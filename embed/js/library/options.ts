@@ -20,7 +20,9 @@ export function settings(options: CheckOptions): Settings {
   return new Settings(hosts.map(String), Object.keys(rules), levels);
 }
 
-/** `options`, once it is found to be an object with no field but those of `fields`. */
+/**
+ * Returns `options`, or throws a `TypeError` if it is not an object or has a key outside `fields`.
+ */
 export function known<Options extends object>(
   options: Options,
   fields: (keyof Options & string)[],

@@ -9,29 +9,34 @@ export interface InputFile {
   path: string;
   /** A string is taken as UTF-8. */
   bytes: Bytes | string;
-  /** It is an archive or a `SKILL.md` that is checked by itself, and no part of the folder. */
+  /** Check this archive or `SKILL.md` as a separate input, not as part of the folder. */
   alone?: boolean;
 }
 
 /** Something in a folder that is not a regular file. */
 export interface InputEntry {
   path: string;
-  /** `empty` is a folder in which a browser showed nothing. A special file refuses its skill. */
+  /**
+   * `empty` is a folder that a browser listed as empty. A skill with a `special` file cannot be
+   * packed.
+   */
   kind: "folder" | "empty" | "link" | "special";
-  /** Where a link leads, as the link spells it. */
+  /** A symlink's unresolved target. */
   target?: string;
 }
 
 /** A folder's files, or the bytes of one `.zip`, `.skill`, `.tar.gz`, `.tgz` or `SKILL.md`. */
 export type MemorySource = Iterable<InputFile | InputEntry> | Bytes;
 
-/** What holds skills. In Node it may also be the path of a folder or a file. */
+/** An input that contains skills. In Node it may also be the path of a folder or a file. */
 export type Source = MemorySource | string | URL;
 
 const NOT_FILES: InputEntry["kind"][] = ["folder", "empty", "link", "special"];
 const encoder = new TextEncoder();
 
-/** The inputs that `source` holds. `name` is what reports call an archive; a `File` brings its own. */
+/**
+ * Splits `source` into inputs. `name` is an archive's name in reports; a `File` supplies its own.
+ */
 export function contentsOf(source: MemorySource, name?: string): Contents[] {
   if (isBytes(source)) {
     const label = name ?? (source instanceof File ? source.name : undefined);

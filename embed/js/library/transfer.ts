@@ -5,7 +5,7 @@ import { ready } from "./open.ts";
 import type { MemorySource } from "./source.ts";
 import { walk } from "./walk.ts";
 
-/** `DataTransfer`, named so that a project without the DOM's types still compiles. */
+/** `DataTransfer`, declared so that a project without the DOM types still compiles. */
 export type Transfer = typeof globalThis extends { DataTransfer: { prototype: infer Instance } }
   ? Instance
   : never;

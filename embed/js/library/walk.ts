@@ -5,11 +5,11 @@ import type { InputEntry, InputFile } from "./source.ts";
 export interface Walker {
   /** Whether a folder of this name is listed without its contents. */
   isLitter(name: string): boolean | Promise<boolean>;
-  /** Takes the next few entries. */
+  /** Receives the next batch of entries. */
   take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
 }
 
-/** Few enough that handing them to a worker is a short task. */
+/** Small enough that posting a batch to the worker does not block the main thread for long. */
 const BATCH = 20;
 
 /** Lists everything in `items`, at any depth, without reading a file. */
@@ -25,7 +25,7 @@ export async function walk(items: Dropped, walker: Walker, within = ""): Promise
       await walker.take([{ path, kind: "folder" }]);
       continue;
     }
-    // A reader gives a folder in portions, and ends with an empty one.
+    // `readEntries` returns a folder in batches, and ends with an empty one.
     const reader = folder.createReader();
     const next = (): Promise<FileSystemEntry[]> =>
       promisified(path, reader.readEntries.bind(reader));

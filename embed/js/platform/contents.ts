@@ -2,7 +2,7 @@
 
 /** A file whose size is known before it is read. */
 export interface Lazy {
-  /** What an error calls it. */
+  /** The name to use in error messages. */
   name: string;
   size: number;
   read: () => Uint8Array | Promise<Uint8Array>;
@@ -15,7 +15,7 @@ export interface Entry {
   file?: Lazy;
 }
 
-/** A real folder, which the core walks by itself. */
+/** A folder on disk, which the core walks through callbacks. */
 export interface FolderOnDisk {
   start: Uint8Array;
   /** Each file that the core has asked about. */
@@ -23,7 +23,9 @@ export interface FolderOnDisk {
   errorAt(path: Uint8Array): unknown;
 }
 
-/** A list of entries, a real folder named `folder`, or one file. Reports call it `label`. */
+/**
+ * A list of entries, a folder on disk named `folder`, or one file. `label` is its name in reports.
+ */
 export type Contents =
   | { entries: Entry[] }
   | { label: string; folder: string; disk: FolderOnDisk }

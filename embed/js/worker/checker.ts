@@ -25,19 +25,19 @@ export interface Detail {
   report: SkillReport;
   /** One for each finding. */
   excerpts: (Excerpt | null)[];
-  /** Paths and sizes, written for people. */
+  /** Paths and sizes, formatted for display. */
   files: { path: string; size: string }[];
   leftOut: { path: string; reason: string }[];
-  /** Whether it came as a folder, of which the browser may have hidden something. */
+  /** Whether it was dropped as a folder, from which the browser may have hidden files. */
   listed: boolean;
   size: string;
   file: File | null;
-  /** `null` unless it is there, within its limit, and UTF-8. */
+  /** `null` unless `SKILL.md` exists, is within its size limit, and is UTF-8. */
   skillMd: { path: string; text: string } | null;
   edited: boolean;
 }
 
-/** A batch of reports ends at either bound, so progress shows and each message is small. */
+/** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
 const BATCH = { milliseconds: 100, skills: 25 };
 
 export class Checker {
@@ -112,7 +112,7 @@ export class Checker {
     this.#replace(index, (await this.#skill(index)).withSkillMd(text));
   }
 
-  /** Gives the findings that it repaired. */
+  /** Applies the fixes, and returns the findings that were repaired. */
   async fix(index: number): Promise<Finding[]> {
     const fix = (await this.#skill(index)).fix(this.#options);
     return freeing(fix, ({ skill, repaired }) => {

@@ -2,7 +2,7 @@ import { type Skill, visible } from "#bindings";
 import type { Place } from "#report";
 import { markedRange } from "../library/columns.ts";
 
-/** The line that a finding is on, cut to fit, around the part that it marks. */
+/** A finding's source line, split around the marked range and truncated to fit. */
 export interface Excerpt {
   before: string;
   marked: string;
@@ -12,7 +12,7 @@ export interface Excerpt {
 /** How much of each part is shown, in UTF-16 units. */
 const SHOWN = 120;
 
-/** One excerpt for each place that is on a line. */
+/** An excerpt for each place, or `null` for a place without a line. */
 export function excerpts(skill: Skill, places: Place[]): (Excerpt | null)[] {
   const files = new Map<string, string[]>();
   return places.map((place) => {
@@ -30,7 +30,7 @@ function excerpt(line: string, place: Place): Excerpt {
     shown(line.slice(start, Math.min(end, start + SHOWN))) + (end - start > SHOWN ? "…" : "");
   return {
     before: (from > SHOWN ? "…" : "") + cut(Math.max(0, from - SHOWN), from),
-    // What is marked may be a character that has no shape.
+    // The marked text may be invisible, so escape format characters.
     marked: cut(from, to).replace(/\p{Cf}/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`),
     after: cut(to, line.length),
   };

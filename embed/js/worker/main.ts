@@ -1,4 +1,4 @@
-// The element's worker. It serves one drop, and the element ends it to cancel or to free memory.
+// The element's Web Worker. It handles one drop, and is terminated to cancel or to free memory.
 import { expose } from "comlink";
 import { Checker } from "./checker.ts";
 

@@ -5,7 +5,7 @@ use skillpin_core::{HostId, Report, SourceLocation};
 
 fn main() {
     let mut generator = SchemaSettings::draft07().for_serialize().into_generator();
-    // A report holds these only as keys or flattened, which would leave them without a name.
+    // These appear only as map keys or flattened fields, so they would otherwise get no definition.
     generator.subschema_for::<HostId>();
     generator.subschema_for::<SourceLocation>();
     println!("{}", generator.into_root_schema_for::<Report>().as_value());

@@ -4,7 +4,7 @@ mod publish;
 
 pub use publish::Publish;
 
-/// Prepares Leptos. `js/islands.ts` calls it before it wakes the first island.
+/// Initialises Leptos. `js/islands.ts` calls it before it hydrates the first island.
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn start_islands() {

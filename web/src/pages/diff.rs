@@ -10,7 +10,7 @@ use crate::parts::block::{badge, empty, link, text};
 use crate::paths;
 use crate::text::revealed;
 
-/// `path` is the page that can show one file alone.
+/// Renders `diff`. `path` is the diff page, used to link to a single file's changes.
 pub fn changes(path: &str, diff: &Diff) -> Markup {
     match diff.files.len() {
         0 => empty("No difference", text("These two versions hold the same bytes.")),
@@ -55,7 +55,8 @@ fn hunk(hunk: &Hunk) -> Markup {
 }
 
 fn line(line: &DiffLine) -> Markup {
-    // A change may be in the line's ending alone, so a changed line shows an unusual one.
+    // Only the line ending may have changed, so a changed line is labelled if it does not end in
+    // LF.
     let (text, ending) = match (line.text.strip_suffix("\r\n"), line.text.strip_suffix('\n')) {
         (Some(text), _) => (text, Some("CRLF")),
         (None, Some(text)) => (text, None),

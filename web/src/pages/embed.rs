@@ -1,4 +1,4 @@
-//! The validator as another site would hold it.
+//! A demo of the validator, with snippets for embedding it in another site.
 
 use leptos::prelude::*;
 

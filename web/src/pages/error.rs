@@ -1,4 +1,4 @@
-//! What a page becomes when it cannot be shown.
+//! The error page.
 
 use leptos::prelude::*;
 use skillpin_api::Problem;
@@ -7,7 +7,7 @@ use crate::parts::block::intro;
 use crate::{Page, Visit, paths};
 
 pub fn error(visit: &Visit, problem: &Problem) -> Page {
-    // A private skill looks like a missing one, so every 404 makes this offer.
+    // A private skill looks like a missing one, so every 404 offers to sign in.
     let may_help = visit.viewer.is_none() && matches!(problem.status, 401 | 403 | 404);
     let sign_in =
         may_help.then(|| markup! { <a class="button" href=visit.sign_in()>"Sign in"</a> });

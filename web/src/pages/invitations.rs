@@ -7,7 +7,7 @@ use crate::parts::block::{moment, section, strong};
 use crate::parts::form::{DAY_SECONDS, Field, Form, inline, lifetimes};
 use crate::parts::list::{List, record};
 
-/// The links, on the page at `path`. Withdrawing one is posted under `actions`.
+/// Lists the links on the page at `path`. Their withdraw forms post under `actions`.
 pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Markup {
     let list = List { path, cursor: "invitations", empty: "No link is waiting to be used." };
     let list = list.of(invitations, |invitation| {
@@ -25,7 +25,7 @@ pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Mar
     section("Unused links", list)
 }
 
-/// Ends a form that makes a link.
+/// Finishes an invitation form with the expiry field and the submit button.
 pub fn make_link(form: Form) -> Markup {
     let week = (7 * DAY_SECONDS).to_string();
     form.select(Field("expires_in", "Expires in", ""), lifetimes(&[1, 7, 30]), &week)

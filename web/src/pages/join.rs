@@ -21,7 +21,8 @@ pub fn sign_up(visit: &Visit) -> Page {
     Page::new(title, narrow(visit, intro, form))
 }
 
-/// Opening the link does not use it up, so a chat program's preview cannot.
+/// The invitation page. A GET does not consume the link, so a chat app's link preview cannot use it
+/// up.
 pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
     let from = &invitation.invited_by;
     let form = Form::new(visit, &visit.path);
@@ -61,7 +62,7 @@ pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
     Page::new(&title, narrow(visit, intro(&title, &lead), content))
 }
 
-/// Shows a new or recovered account its token, and leads on to `onward`.
+/// Shows a new or recovered account its token, with a link to `onward`.
 pub fn welcome(visit: &Visit, account: &str, onward: &str) -> Page {
     let title = format!("Welcome, {account}");
     let lead = "You are signed in. There is no password: keep this token in a password manager.";

@@ -1,4 +1,4 @@
-//! Requests for access, as those who make them and those who decide them see them.
+//! Access requests, as shown to the requester and to the publisher.
 
 use leptos::prelude::*;
 use skillpin_api::{AccessRequest, RequestStatus, Version};
@@ -32,7 +32,7 @@ pub fn received(page: &str, request: &AccessRequest, versions: Option<&[Version]
     record(title, details(request), actions)
 }
 
-/// What a grant can be for.
+/// The choices of a grant's scope: all versions, or one.
 pub fn version_options(versions: &[Version]) -> Options {
     let one = |version: &Version| {
         (version.number.to_string(), format!("Only version {}", version.number))

@@ -14,7 +14,7 @@ const SHELVES: [Option<Shelf>; 3] = [None, Some(Shelf::Mine), Some(Shelf::Shared
 const SORTS: [(Sort, &str); 3] =
     [(Sort::Relevance, "Best match"), (Sort::Newest, "Newest"), (Sort::Name, "Name")];
 
-/// A query, and the page that it was asked of.
+/// A search query, and the path of the page that it searches.
 pub struct Search<'a> {
     pub path: &'a str,
     pub query: &'a ListingQuery,
@@ -25,7 +25,7 @@ impl Search<'_> {
         self.query.q.as_deref().map(str::trim).filter(|words| !words.is_empty())
     }
 
-    /// Whether dropping the query could show more.
+    /// Whether clearing the search and filters could show more results.
     pub fn is_narrowed(&self) -> bool {
         let query = self.query;
         self.words().is_some()
@@ -95,7 +95,7 @@ impl Search<'_> {
     }
 
     fn sort_menu(&self) -> Markup {
-        // Without words to match, nothing is more relevant than anything else.
+        // Sorting by relevance needs search words.
         let sorts = if self.words().is_some() { &SORTS[..] } else { &SORTS[1..] };
         let (chosen, label) =
             sorts.iter().find(|(sort, _)| Some(*sort) == self.query.sort).unwrap_or(&sorts[0]);
@@ -105,7 +105,7 @@ impl Search<'_> {
         menu(&format!("Sort: {label}"), false, items)
     }
 
-    /// The first page of this search after `change`.
+    /// The URL of this search's first page, with `change` applied.
     pub fn changed(&self, change: impl FnOnce(&mut ListingQuery)) -> String {
         let mut query = ListingQuery { cursor: None, ..self.query.clone() };
         change(&mut query);

@@ -8,9 +8,9 @@ use crate::parts::form::Form;
 use crate::parts::layout::narrow;
 use crate::{Page, Visit, paths};
 
-/// The form leads to `next`.
+/// After signing in, the form redirects to `next`.
 pub fn sign_in(visit: &Visit, registry: &RegistryInfo, next: &str) -> Page {
-    // The token is written out here so that a refused one is never sent back.
+    // This field bypasses `Form`, so that a refused token is never echoed back.
     let token = markup! {
         <div class="field">
             <label for="token">"Token"</label>

@@ -43,7 +43,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, A
     Page::new(title, body).summary(LEAD)
 }
 
-/// The form, or the step that is missing before it.
+/// The publish form, or a hint about what the viewer must do first.
 fn publish(visit: &Visit, defaults: Vec<(String, Access)>) -> Markup {
     let first = |path: &str, step: &str| {
         markup! { <p class="hint">{link(path, step)} " to publish it in this store."</p> }

@@ -6,7 +6,7 @@ use skillpin_core::{Severity, Verdict};
 
 use super::icon::Icon;
 
-/// What a colour means.
+/// The semantic colour of a badge or a notice.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     Plain,
@@ -62,7 +62,7 @@ impl Badge {
         Self::new(Tone::Bad, "Yanked").with(Icon::ALERT)
     }
 
-    /// `None` for a version that stands.
+    /// `None` unless the version is yanked or blocked.
     pub fn withdrawn(version: &Version) -> Option<Self> {
         let blocked = || Self { text: "Blocked".into(), ..Self::yanked() };
         version.yanked.as_ref().map(|_| if version.blocked { blocked() } else { Self::yanked() })

@@ -47,7 +47,7 @@ pub fn notice(tone: Tone, text: &str) -> Markup {
     markup! { <p class=tone.on("notice") role=role>{text}</p> }
 }
 
-/// What stands in place of a list that has nothing in it.
+/// The empty state of a list.
 pub fn empty(title: &str, advice: Markup) -> Markup {
     markup! {
         <div class="empty">

@@ -89,7 +89,7 @@ pub fn loads(verdict: Verdict) -> bool {
     verdict <= Verdict::Warns
 }
 
-/// A tile with the initials of `name`, in a colour that the name always has.
+/// A tile with the initials of `name`, in a colour derived from the name.
 pub fn emblem(name: &str) -> impl IntoView + use<> {
     let initials: String = name.split('-').filter_map(|word| word.chars().next()).take(2).collect();
     let hue = name.bytes().map(usize::from).sum::<usize>() % HUES;

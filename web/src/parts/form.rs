@@ -1,4 +1,4 @@
-//! Plain forms. One that was refused comes back filled in as it was sent.
+//! HTML forms. A refused form is shown again with the values that were submitted.
 
 use leptos::prelude::*;
 use skillpin_api::{Access, IDEMPOTENCY_KEY};
@@ -9,14 +9,14 @@ use crate::{FormResult, Visit};
 
 pub const DAY_SECONDS: u32 = 24 * 60 * 60;
 
-/// What starts the name of a hidden field that has the value which the form showed for a setting.
+/// The prefix of a hidden field that records a setting's value at the time the form was rendered.
 pub const WAS: &str = "was.";
 
 /// A control's name in the request, its label, and a line of help that may be empty.
 #[derive(Clone, Copy)]
 pub struct Field<'a>(pub &'a str, pub &'a str, pub &'a str);
 
-/// What can be picked: its value in the request, and its label.
+/// The options of a `<select>`: each one's value and label.
 pub type Options = Vec<(String, String)>;
 
 /// A radio button or a checkbox.
@@ -45,12 +45,13 @@ impl<'a> Form<'a> {
         Self { action, sent, parts: Vec::new(), key: Some(key()) }
     }
 
-    /// For a form that does no harm when it is sent twice, on a page that is the same for everyone.
+    /// Omits the idempotency key. Use it for a form that is safe to repeat, on a page that is the
+    /// same for everyone.
     pub fn repeatable(self) -> Self {
         Self { key: None, ..self }
     }
 
-    /// Makes the field a setting, which is saved only if its user changes it from `value`.
+    /// Records the field's current `value`, so that it is saved only if the user changes it.
     pub fn was(self, name: &str, value: &str) -> Self {
         self.with(was(name, value))
     }
@@ -60,7 +61,7 @@ impl<'a> Form<'a> {
         self
     }
 
-    /// One line that must be filled in.
+    /// A required single-line input.
     pub fn line(self, field: Field) -> Self {
         self.input(field, true, None)
     }
@@ -105,7 +106,7 @@ impl<'a> Form<'a> {
         )
     }
 
-    /// The setting of an access level.
+    /// Radio buttons for an access level.
     pub fn access(self, field: Field, now: Access) -> Self {
         let levels = AccessLevel::all().map(|AccessLevel { access, label, meaning }| Choice {
             value: access.id(),
@@ -120,7 +121,7 @@ impl<'a> Form<'a> {
         self.finish("panel stack", label, "button primary")
     }
 
-    /// A button that only opens the form, for a change that should not be one click away.
+    /// Hides the form behind a button, for a destructive change that needs a second click.
     pub fn confirm(self, opener: &str, subject: &str, label: &str) -> Markup {
         let open = self.sent.is_some();
         let form = self.finish("stack", label, "button danger");
@@ -178,7 +179,8 @@ impl<'a> Form<'a> {
         sent_as(self.typed(field.0)?, field.0)
     }
 
-    /// The refused form, unless it left this setting alone: that is shown as it is now.
+    /// The submitted values of a refused form. `None` if the user left this setting unchanged, so
+    /// that its current value is shown.
     fn typed(&self, name: &str) -> Option<&'a [(String, String)]> {
         let sent = self.sent?;
         let was = sent_as(sent, &format!("{WAS}{name}"));
@@ -190,13 +192,13 @@ fn sent_as<'a>(sent: &'a [(String, String)], name: &str) -> Option<&'a str> {
     sent.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
 }
 
-/// What lets the registry tell a second click from a second wish.
+/// A hidden idempotency key, so that the registry can tell a double click from a new submission.
 pub fn key() -> Markup {
     let random = || getrandom::u64().expect("the runtime has a source of randomness");
     hidden(IDEMPOTENCY_KEY, &format!("{:016x}{:016x}", random(), random()))
 }
 
-/// As [`Form::was`].
+/// Like [`Form::was`], for a form that is built by hand.
 pub fn was(name: &str, value: &str) -> Markup {
     hidden(&format!("{WAS}{name}"), value)
 }
@@ -212,7 +214,7 @@ pub fn options(options: Options, chosen: &str) -> Vec<Markup> {
     })
 }
 
-/// How long something may last, as `expires_in` wants it.
+/// The options for an `expires_in` field: values in seconds, labelled in days.
 pub fn lifetimes(days: &[u32]) -> Options {
     let option = |days: &u32| {
         ((days * DAY_SECONDS).to_string(), crate::format::count((*days).into(), "day"))

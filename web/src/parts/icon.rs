@@ -1,4 +1,5 @@
-//! Line drawings on a grid of 24. Each stands beside words that say the same.
+//! Line icons on a 24 by 24 grid. They are decorative: each appears next to text with the same
+//! meaning.
 
 use leptos::prelude::*;
 

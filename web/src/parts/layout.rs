@@ -1,4 +1,4 @@
-//! How the blocks of a page are put together.
+//! Page layouts: headings, tabs and columns.
 
 use leptos::prelude::*;
 
@@ -6,7 +6,7 @@ use super::card::emblem;
 use crate::markup::{Markup, each};
 use crate::{FormResult, Visit};
 
-/// A tab's label and address.
+/// A tab's label and URL.
 pub type Tab = (&'static str, String);
 
 /// The heading of the pages about one skill, publisher or account.
@@ -22,12 +22,12 @@ pub fn heading(name: &str, title: Markup, under: Markup) -> Markup {
     }
 }
 
-/// The tab labelled `current` is marked. A tab alone is not shown.
+/// A row of tabs, with the one labelled `current` marked. A single tab is not shown.
 pub fn tabs(tabs: Vec<Tab>, current: &str) -> Option<Markup> {
     named_tabs("Sections", tabs, current)
 }
 
-/// Two rows of tabs on one page each need a `name` of their own.
+/// Like [`tabs`], with an accessible `name`. Two rows on one page need different names.
 pub fn named_tabs(name: &str, tabs: Vec<Tab>, current: &str) -> Option<Markup> {
     (tabs.len() > 1).then(|| {
         let links = each(tabs, |(label, path)| {
@@ -37,7 +37,7 @@ pub fn named_tabs(name: &str, tabs: Vec<Tab>, current: &str) -> Option<Markup> {
     })
 }
 
-/// A heading, its tabs, the outcome of the last form, and the content.
+/// A heading, its tabs, the result of the last form, and the content.
 pub fn tabbed(visit: &Visit, heading: Markup, tabs: Option<Markup>, content: Markup) -> Markup {
     markup! {
         <div class="stack loose">

@@ -18,13 +18,13 @@ pub fn record(title: Markup, details: Markup, actions: Vec<Markup>) -> Markup {
     }
 }
 
-/// A list that comes a page at a time.
+/// A paginated list.
 pub struct List<'a> {
     /// The page that it is on.
     pub path: &'a str,
     /// The query field that holds its cursor, since a page may have two lists.
     pub cursor: &'a str,
-    /// What stands in its place when it is empty.
+    /// The text to show when the list is empty.
     pub empty: &'a str,
 }
 

@@ -1,5 +1,5 @@
-//! Words that an agent reads and a Markdown parser drops: link definitions, which people also use
-//! as comments, and the cells of a row that is longer than its table's heading.
+//! Recovers text that an agent reads but a Markdown parser drops: link definitions, which people
+//! also use as comments, and extra cells in a table row.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::reveal::revealed_html;
 
-/// Follows a parser through a text, and notices what lies between its events.
+/// Tracks the parser's position, to find source text that no event covers.
 pub struct Dropped<'a> {
     text: &'a str,
     /// Where the last event left off.
@@ -23,7 +23,7 @@ impl<'a> Dropped<'a> {
     /// The HTML for what was dropped between the last event and this one.
     pub fn before(&mut self, event: &Event, span: Range<usize>) -> Option<String> {
         let (next, seen) = match event {
-            // A list may hold only items, so what ends one is shown after it.
+            // A list may contain only items, so text dropped at its end is shown after it.
             Event::End(TagEnd::List(_)) => return None,
             Event::Start(_) => (span.start, span.start),
             Event::End(_) => (span.end, span.end),
@@ -48,7 +48,7 @@ impl<'a> Dropped<'a> {
 
     fn up_to(&self, end: usize) -> Option<String> {
         let gap = self.text.get(self.seen..end)?.trim();
-        // Markdown's own marks are ASCII, and none is a letter.
+        // Markdown syntax is ASCII and has no letters, so anything else is content.
         let has_words = gap.contains(|c: char| c.is_alphabetic() || !c.is_ascii());
         has_words.then(|| format!("<pre><code>{}</code></pre>", revealed_html(gap)))
     }

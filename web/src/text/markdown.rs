@@ -1,7 +1,7 @@
-//! Markdown for someone who is deciding whether to trust it.
+//! Renders untrusted Markdown for review.
 //!
 //! HTML is shown as code, no image is loaded, and a link leads only to the web or to another file
-//! of the package. What Markdown would tuck away, such as a comment or a link's title, is written out.
+//! of the package. Text that Markdown would hide, such as a comment or a link's title, is shown.
 
 use html_escape::encode_double_quoted_attribute;
 use leptos::prelude::*;
@@ -17,7 +17,7 @@ use super::reveal::revealed_html;
 use super::truncated;
 use crate::markup::Markup;
 
-/// The viewer has the heading levels above this one.
+/// A file's headings start at this level, below the viewer's own.
 const FILE_HEADING: usize = 3;
 /// A link to a file can be far longer as HTML than as Markdown, so only this many are made.
 const FILE_LINKS: usize = 2000;
@@ -32,7 +32,8 @@ pub struct Links<'a> {
 }
 
 impl Links<'_> {
-    /// Agents read a path from the skill's folder, and people from the file's, so both are tried.
+    /// Agents resolve a path from the skill's root, and people from the file's folder, so both are
+    /// tried.
     fn resolve(&self, target: &str) -> Option<String> {
         let target = percent_decode_str(target.split(['#', '?']).next()?).decode_utf8().ok()?;
         let folder = self.from.rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -82,14 +83,14 @@ struct Filter<'a> {
     links: &'a Links<'a>,
     file_links: usize,
     top_heading: usize,
-    /// The written levels of the headings that are open.
+    /// The source levels of the enclosing headings.
     outline: Vec<HeadingLevel>,
     open_links: Vec<OpenLink>,
 }
 
 /// A link or an image whose end is still to come.
 struct OpenLink {
-    /// The target, which stands in for the words of a link that turns out to have none.
+    /// The link's target, shown if the link turns out to have no text.
     fallback_text: String,
     end: String,
 }
@@ -132,7 +133,8 @@ impl Filter<'_> {
             }
             Event::End(TagEnd::Heading(_)) => format!("</h{}>", self.heading_level()),
 
-            // Alignment would be written as an inline style, which the site's policy refuses.
+            // Alignment would be written as an inline style, which the site's
+            // Content-Security-Policy forbids.
             Event::Start(Tag::Table(columns)) => {
                 return Event::Start(Tag::Table(vec![Alignment::None; columns.len()]));
             }

@@ -1,4 +1,4 @@
-//! A skill's own text as HTML. It stays text, and nothing in it stays hidden.
+//! Renders a skill's text as HTML, with markup escaped and hidden characters made visible.
 
 mod dropped;
 mod markdown;
@@ -14,7 +14,7 @@ use crate::markup::{Markup, each};
 const SHOWN_BYTES: usize = 512 * 1024;
 const SHOWN_LINES: usize = 10_000;
 
-/// `text` with its lines numbered. `#L12` leads to one.
+/// `text` with its lines numbered. Each line has an anchor such as `#L12`.
 pub fn numbered(text: &str) -> Markup {
     let (shown, rest) = truncated(text);
     let lines = each((1u32..).zip(lines(shown)), |(number, line)| {

@@ -1,4 +1,4 @@
-//! Characters that a model reads and a person does not see.
+//! Makes hidden characters visible.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use skillpin_core::hidden_text;
 
 use crate::markup::Markup;
 
-/// Tag characters mirror ASCII at this distance, and so can spell out a message.
+/// Unicode tag characters mirror ASCII at this offset, and so can spell out a message.
 const TAG_OFFSET: u32 = 0xE0000;
 
 /// `text`, escaped, with a visible mark in place of each run of hidden characters.

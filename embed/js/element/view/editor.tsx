@@ -7,7 +7,10 @@ import type { Actions } from "./state.ts";
 
 interface Props {
   path: string;
-  /** The text that `findings` are about. The editor starts from it, and is ahead while typed in. */
+  /**
+   * The text that `findings` are about. The editor starts from it, and may hold newer text during
+   * typing.
+   */
   text: string;
   findings: Finding[];
   /** Where to put the cursor. */

@@ -39,7 +39,7 @@ export function Findings(props: SkillProps & { opener: Opener }): VNode {
   );
 }
 
-/** It takes the focus, since the button that led to it is gone. */
+/** Announces a fix or an undo. It takes the focus, because the pressed button has disappeared. */
 function Rewrite({ text }: { text: string }): VNode {
   const notice = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => notice.current?.focus({ preventScroll: true }), []);

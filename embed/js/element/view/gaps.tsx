@@ -4,7 +4,9 @@ import { count, number } from "./parts.tsx";
 
 const NAMED = 5;
 
-/** What the browser may have hidden of the drop, or of the folder `within` it. */
+/**
+ * Warns about files that the browser may have hidden from the drop, or from its folder `within`.
+ */
 export function GapNotice({ gaps, within = "" }: { gaps: Gaps; within?: string }): VNode {
   const empty = gaps.emptyFolders.filter((path) => path.startsWith(within));
   return (

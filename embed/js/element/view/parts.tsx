@@ -13,7 +13,7 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
   return `${number(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** `1 error, 2 warnings`, or nothing. */
+/** A summary such as `1 error, 2 warnings`. Empty if there are no findings. */
 export function tally({ findings }: SkillReport): string {
   const severities: Severity[] = ["error", "warning", "note"];
   return severities
@@ -56,7 +56,7 @@ export function Badge(props: { skill: SkillReport; hosts: HostChoice }): VNode {
   );
 }
 
-/** A message of the core's, in which backticks mark what it quotes. */
+/** Renders a message from the core, in which backticks mark code. */
 export function Message({ text }: { text: string }): VNode {
   const parts = text.split(/`([^`]+)`/);
   return <>{parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
@@ -74,12 +74,12 @@ export function usePage<Item>(items: Item[], size: number, step = size): [Item[]
   return [items.slice(0, shown), rest > 0 ? more : null];
 }
 
-/** Hands a file to the browser's downloads. */
+/** Starts a download of `file`. */
 export function download(file: File): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(file);
   link.download = file.name;
   link.click();
-  // No event tells when the browser has started to read it.
+  // No event signals that the browser has read the URL, so revoke it after a delay.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

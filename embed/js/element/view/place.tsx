@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Place } from "#report";
 
-/** What opens the editor at a place, if that place can be edited. */
+/** Returns a callback that opens the editor at `place`, or `null` if that is not editable. */
 export type Opener = (place: Place) => (() => void) | null;
 
 export function PlaceLink({ place, opener }: { place: Place; opener: Opener }): VNode | null {

@@ -15,7 +15,7 @@ export function SkillView(props: SkillProps): VNode {
   const [target, setTarget] = useState<Place | null>(null);
   const editing = props.editing && skillMd !== null;
 
-  // The first layout is the page's longest task, so the lower cards each wait for a frame.
+  // The first layout is the page's longest task, so the lower cards are rendered in later frames.
   const [frames, setFrames] = useState(0);
   useEffect(() => setFrames(Math.min(frames + 1, 2)), [frames]);
 

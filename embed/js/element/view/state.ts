@@ -5,23 +5,23 @@ import type { HostChoice } from "../verdict.ts";
 
 export interface State {
   hosts: HostChoice;
-  /** Entries listed so far, and then how many skills there are to check. */
+  /** The number of entries listed so far, and later the number of skills to check. */
   progress: { listed: number } | { total: number } | null;
   skills: SkillReport[];
   shown: (Detail & { index: number }) | null;
   editing: boolean;
-  /** Grows when something other than typing rewrites `SKILL.md`. */
+  /** Incremented when a fix or an undo rewrites `SKILL.md`. */
   revision: number;
-  /** What that did, until the next change. */
+  /** The message about that rewrite, kept until the next change. */
   rewrite: string | null;
   /** `null` unless a folder was dropped. */
   gaps: Gaps | null;
-  /** Why the last step failed, if the rest is still good. */
+  /** The error of the last step, if the session can continue. */
   failure: string | null;
 }
 
 export interface Actions {
-  /** The address of a rule's page in the manual, if the page has named one. */
+  /** The URL of a rule's page in the manual, if the page has named one. */
   ruleUrl(rule: string): string | null;
   select(index: number | null): void;
   setEditing(editing: boolean): void;

@@ -9,7 +9,7 @@ import type { SkillProps } from "./state.ts";
 export function Summary({ shown, hosts, editing, several, gaps, actions }: SkillProps): VNode {
   const { report, file, skillMd, edited } = shown;
   const heading = useRef<HTMLHeadingElement>(null);
-  // The row that had the focus is hidden now.
+  // Move the focus here, because the table row that had it is now hidden.
   useLayoutEffect(() => {
     if (several) heading.current?.focus();
   }, [several]);

@@ -6,7 +6,9 @@ import { GapNotice } from "./gaps.tsx";
 import { Badge, Button, count, number, statusOf, tally, title, usePage } from "./parts.tsx";
 import type { Actions, State } from "./state.ts";
 
-/** The skills of a repository. It stays, hidden, while one is shown, and so keeps its place. */
+/**
+ * The skills of a repository. It stays mounted but hidden while one is shown, to keep its state.
+ */
 export function SkillTable(props: State & { actions: Actions }): VNode {
   const { skills, hosts, shown, gaps, actions } = props;
   const [onlyFailing, setOnlyFailing] = useState(false);

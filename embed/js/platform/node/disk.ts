@@ -11,17 +11,17 @@ import { readFile } from "node:fs/promises";
 import { parse, sep } from "node:path";
 import type { FolderOnDisk, Lazy } from "../contents.ts";
 
-/** Names need not be UTF-8, so a path is held as text in which each character is one byte. */
+/** File names need not be UTF-8, so paths are held as Latin-1 strings, one character per byte. */
 const BYTES = "latin1";
-/** As `resolve` in embed/src/disk.rs reads them. */
+/** Must match `resolve` in embed/src/disk.rs. */
 const [DANGLES, LOOPS, LEADS_OUT] = [1, 2, 3];
 
-/** The numbers of `KINDS` in embed/src/disk.rs. */
+/** The index into `KINDS` in embed/src/disk.rs. */
 function kindOf(thing: Dirent<Buffer> | Stats): number {
   return [thing.isFile(), thing.isDirectory(), thing.isSymbolicLink(), true].indexOf(true);
 }
 
-/** The file system around a folder. The core asks it what it needs, with paths from its root. */
+/** The file system, as the core calls it. Paths are relative to the file system's root. */
 export class Disk implements FolderOnDisk {
   readonly start: Uint8Array;
   readonly files: Lazy[] = [];
@@ -38,7 +38,7 @@ export class Disk implements FolderOnDisk {
     return this.#errors.get(this.#key(path));
   }
 
-  /** For each child its kind, its name and a `/`. */
+  /** Encodes each child as a kind byte, its name and a `/`. */
   children(folder: Uint8Array): Uint8Array {
     const found = this.#try(folder, (at) =>
       readdirSync(at, { withFileTypes: true, encoding: "buffer" }),
@@ -46,7 +46,10 @@ export class Disk implements FolderOnDisk {
     return Buffer.concat(found.flatMap((it) => [Buffer.of(kindOf(it)), it.name, Buffer.from("/")]));
   }
 
-  /** Its kind, its size, whether it is executable, and its index in `files`. Or nothing. */
+  /**
+   * Returns `[kind, size, executable, index in files]`, or an empty array if the path does not
+   * exist.
+   */
   stat(path: Uint8Array): Float64Array {
     return this.#try(path, (at) => {
       const found = lstatSync(at, { throwIfNoEntry: false });
@@ -57,7 +60,7 @@ export class Disk implements FolderOnDisk {
     });
   }
 
-  /** A 0 and the path that it leads to, or the number of the fault alone. */
+  /** Returns a 0 byte followed by the target's path, or a single error code. */
   resolve(link: Uint8Array): Uint8Array {
     try {
       const real = realpathSync.native(this.#onDisk(link), BYTES);

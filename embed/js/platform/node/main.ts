@@ -27,7 +27,10 @@ function openFolder(label: string): Contents {
   return { label, folder: nameOf(label), disk: new Disk(label) };
 }
 
-/** As on the command line. Otherwise a host would load the instructions without their files. */
+/**
+ * Whether a path to `SKILL.md` means its whole folder, as it does on the command line. Otherwise a
+ * host would load the instructions without their files.
+ */
 async function meansWholeFolder(file: string): Promise<boolean> {
   return isSkillMd(basename(file)) && nameIn(await readFile(file)) === nameOf(dirname(file));
 }

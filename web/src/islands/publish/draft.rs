@@ -1,4 +1,4 @@
-//! What the form holds, and what sending it led to.
+//! The state of the publish form, and the result of submitting it.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -17,7 +17,7 @@ pub enum PublishStatus {
     Published(Receipt),
 }
 
-/// What the registry refuses unless it is asked a second time.
+/// A refusal that the user can override by confirming.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Override {
     Credential,
@@ -32,14 +32,14 @@ pub struct Draft {
     pub access: RwSignal<Option<Access>>,
     pub store_description: RwSignal<String>,
     pub status: RwSignal<Option<PublishStatus>>,
-    /// The publishers whose new skills are not private.
+    /// The default access of each publisher whose default is not private.
     defaults: StoredValue<Vec<(String, Access)>>,
     /// The name of the skill that the fields were last shown for.
     name: StoredValue<Option<String>>,
     /// The store description that the registry has, once that is known.
     saved_description: StoredValue<String>,
     allowed: StoredValue<Vec<Override>>,
-    /// Counts fresh starts. A reply from before the last one is about something else.
+    /// Incremented on each reset, so that replies to earlier requests are ignored.
     attempt: StoredValue<u32>,
 }
 
@@ -59,8 +59,8 @@ impl Draft {
         }
     }
 
-    /// A skill that is edited or dropped again keeps what was typed for it. Another keeps only the
-    /// choice to be private.
+    /// Switches to `skill`. The form keeps its values if this is the same skill, edited or dropped
+    /// again. For a different skill, it keeps only a choice of private access.
     pub fn select(self, skill: Option<Selection>) {
         let previous = self.skill.get_untracked();
         if previous == skill {
@@ -81,7 +81,8 @@ impl Draft {
     pub fn start_over(self) {
         self.attempt.update_value(|attempt| *attempt += 1);
         self.allowed.set_value(Vec::new());
-        // What came from the registry was about that skill of that publisher.
+        // Clear a description that was loaded from the registry, since it belongs to the previous
+        // skill or publisher.
         if self.store_description.get_untracked() == self.saved_description.get_value() {
             self.store_description.set(String::new());
         }
@@ -114,7 +115,7 @@ impl Draft {
         defaults.iter().find(|it| it.0 == *publisher).map(|it| it.1).unwrap_or_default()
     }
 
-    /// The level that publishing would leave the skill at.
+    /// The access level that the skill would have after publishing.
     pub fn resulting_access(self) -> Access {
         let kept = match &*self.status.read() {
             Some(PublishStatus::Existing(existing)) => Some(existing.access),
@@ -146,7 +147,7 @@ impl Draft {
 
     pub fn publish(self, replace: bool) {
         let Some(Card { publisher, name, .. }) = self.card() else { return };
-        // Enter in a field sends the form even while its button is hidden.
+        // Pressing Enter in a field submits the form even while its button is hidden.
         if !replace && !self.awaits_sending() {
             return;
         }
@@ -193,7 +194,7 @@ impl Draft {
         });
     }
 
-    /// A skill keeps its store description, so the form and its preview show it.
+    /// An existing skill keeps its store description, so load it into the form and the preview.
     fn show_description(self, existing: Option<Existing>) {
         let Some(skill) = existing.filter(|it| it.has_store_description) else { return };
         if self.typed_description().is_none() {

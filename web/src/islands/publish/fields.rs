@@ -1,4 +1,4 @@
-//! The form's fields, and the preview of what they lead to.
+//! The form's fields, and the preview of the listing.
 
 use leptos::either::Either;
 use leptos::ev::Event;

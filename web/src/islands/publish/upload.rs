@@ -10,7 +10,7 @@ use skillpin_api::{Access, AgentUsage, PublishOptions};
 use super::validator;
 use crate::paths;
 
-/// The version that an upload made, or equalled.
+/// The version that an upload created, or the existing one with the same digest.
 #[derive(Clone, Deserialize)]
 pub struct Receipt {
     pub publisher: String,
@@ -35,7 +35,7 @@ pub struct Existing {
     pub followers: u32,
 }
 
-/// A problem without its report, which the validator already shows.
+/// An API error, without the report, which the validator already shows.
 #[derive(Deserialize)]
 pub struct Refusal {
     pub code: String,

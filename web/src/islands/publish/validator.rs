@@ -1,4 +1,4 @@
-//! The `<skill-validator>` element that the form stands in.
+//! Bindings to the `<skill-validator>` element that contains the form.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +37,7 @@ pub struct Selection {
     pub valid: bool,
     pub instructions_only: bool,
     pub hosts: BTreeMap<HostId, HostVerdict>,
-    /// What the browser may have hidden of it.
+    /// A warning about files that the browser may have hidden.
     #[serde(skip)]
     pub caveat: Option<String>,
 }
@@ -70,7 +70,7 @@ pub async fn package() -> Result<JsValue, String> {
     element().ok_or("Drop the skill again.")?.package().await.map_err(reason)
 }
 
-/// The edits in this package are in the registry now.
+/// Tells the element that this package's edits are saved in the registry.
 pub fn saved(file: &JsValue) {
     element().iter().for_each(|validator| validator.saved(file));
 }

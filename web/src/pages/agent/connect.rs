@@ -1,4 +1,4 @@
-//! What to tell a client, so that it gets an agent's skills.
+//! Instructions for connecting an MCP client to an agent.
 
 use leptos::prelude::*;
 use skillpin_api::{Agent, ClientSetup};

@@ -20,7 +20,7 @@ use crate::parts::block::{badge, link, moment};
 use crate::parts::layout::{heading, tabbed, tabs};
 use crate::{Page, Visit, paths};
 
-/// How many skills it has, and how many of them want a look.
+/// Badges for the agent's skill count, and for anything that needs attention.
 pub(super) fn badges(visit: &Visit, agent: &Agent) -> Markup {
     let behind = agent.skills.iter().filter(|skill| skill.behind().is_some()).count();
     let lost = agent.skills.iter().filter(|skill| skill.served().is_none()).count();

@@ -1,4 +1,4 @@
-//! The changes that moving a pin would bring, with the button that moves it.
+//! The diff between a pinned version and a newer one, with the button that moves the pin.
 
 use leptos::prelude::*;
 use skillpin_api::{Agent, AgentSkill, Diff, Release};
@@ -9,7 +9,8 @@ use crate::parts::block::{notice, section};
 use crate::parts::form::{hidden, key};
 use crate::{Page, Visit, paths};
 
-/// `diff` leads from the pin to `to`. It is `None` if the pinned version can no longer be read.
+/// `diff` is from the pinned version to `to`. It is `None` if the pinned version can no longer be
+/// read.
 pub fn pin(
     visit: &Visit,
     agent: &Agent,
@@ -40,7 +41,8 @@ pub fn pin(
             }
         })
     });
-    // The form names the digest on screen, so a version published meanwhile is not taken.
+    // The form submits the digest on screen, so a version published in the meantime is not pinned
+    // by accident.
     let content = markup! {
         <div class="panel stack tight">{Vec::from(pins)}</div>
         {changes}

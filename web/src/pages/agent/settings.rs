@@ -1,4 +1,4 @@
-//! An agent's token, and its end.
+//! An agent's settings: replacing its token, and deleting it.
 
 use leptos::prelude::*;
 use skillpin_api::Agent;

@@ -18,12 +18,12 @@ const DESCRIPTION_CHARS: usize = 160;
 /// One page of the catalog, to choose from.
 pub struct Offer {
     pub query: ListingQuery,
-    /// Each with whether the owner may read it.
+    /// Each listing, with whether the agent's owner may read it.
     pub listings: Vec<(Listing, bool)>,
     pub next_cursor: Option<String>,
 }
 
-/// `offer` is given to an owner who may change the agent.
+/// `offer` is `Some` if the viewer may change the agent.
 pub fn skills(visit: &Visit, agent: &Agent, offer: Option<&Offer>) -> Page {
     let own = if agent.skills.is_empty() {
         empty("No skill is switched on", text("Until one is, a client sees no tools."))
@@ -74,7 +74,7 @@ fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
     let path = paths::agent_skill(&agent.name, &skill.publisher, &skill.name);
     let differs = |latest: &Release| skill.pin.is_some_and(|pin| pin.digest != latest.digest);
     let review = skill.latest.filter(|latest| skill.ended || differs(latest));
-    // Following would move the pin too, so that waits for the review.
+    // Switching to "follow" would also change the version, so it is offered only after the review.
     let mode = skill.latest.filter(|_| review.is_none()).map(|latest| match skill.pin {
         Some(_) => inline(&path, Some(hidden("follow", "true")), "Follow", label),
         None => inline(&path, Some(hidden("digest", &latest.digest.to_string())), "Pin", label),
@@ -116,7 +116,7 @@ fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool
         None if !readable => markup! { <p class="small">{link(&page, "Request access")}</p> },
         None if listing.version.yanked.is_some() => badge(Badge::yanked()),
         None => {
-            // The search goes along, so that the next skill can be picked from the same list.
+            // Keep the search query, so that the next skill can be picked from the same list.
             let path = paths::agent_skill(&agent.name, &listing.publisher, &listing.name);
             let digest = listing.version.digest.map(|it| hidden("digest", &it.to_string()));
             inline(&paths::with_query(&path, query), digest, "Switch on", label)

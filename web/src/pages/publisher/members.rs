@@ -13,7 +13,7 @@ use crate::parts::layout::columns;
 use crate::parts::list::{List, record};
 use crate::{Page, Visit, paths};
 
-/// `links` is given to those who may manage the members.
+/// `links` is `Some` if the viewer may manage the members.
 pub fn members(
     visit: &Visit,
     publisher: &Publisher,

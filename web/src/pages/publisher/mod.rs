@@ -1,4 +1,4 @@
-//! A publisher's pages. All but its skills are for its members.
+//! A publisher's pages. Only its list of skills is public.
 
 mod members;
 

@@ -45,7 +45,7 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
     }
 }
 
-/// The best way first, and the others folded away.
+/// The install methods: the recommended one first, and the others collapsed.
 fn methods(
     visit: &Visit,
     detail: &ListingDetail,
@@ -57,7 +57,7 @@ fn methods(
         Some(digest) => markup! { {with_curl(visit, listing, digest, host)} {token} },
         None => hint("The command holds the digest, so it is shown to those who have access."),
     };
-    // The installers write into a host's folder, and take no yanked version.
+    // The installers need a host with a skills folder, and refuse a yanked version.
     if host.is_some_and(|host| host.folders().is_none()) || listing.version.yanked.is_some() {
         return with_curl;
     }

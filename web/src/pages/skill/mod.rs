@@ -27,12 +27,13 @@ use crate::{Page, Visit, paths};
 
 const OVERVIEW: &str = "Overview";
 
-/// Whether to offer what a publisher does with `scope`.
+/// Whether to show the publisher's actions that need `scope`.
 pub fn may(visit: &Visit, detail: &ListingDetail, scope: Scope) -> bool {
     detail.role >= Some(Role::Publisher) && visit.has_scope(scope)
 }
 
-/// A link's preview has only the listing's words, whatever the page shows.
+/// Wraps a skill's page. Its link preview uses only the listing's description, never the package's
+/// content.
 fn frame(visit: &Visit, detail: &ListingDetail, current: &str, content: Markup) -> Page {
     let listing = &detail.listing;
     let publisher = format!("@{}", listing.publisher);
@@ -74,7 +75,7 @@ fn latest(detail: &ListingDetail) -> Option<u32> {
     detail.versions.iter().find(|version| version.yanked.is_none()).map(|version| version.number)
 }
 
-/// The page of the version that is shown. The latest has no number in its address.
+/// The page of the version that is shown. The latest has no number in its URL.
 fn overview_path(detail: &ListingDetail) -> String {
     let listing = &detail.listing;
     match listing.version.number {

@@ -1,4 +1,5 @@
-//! A skill's public page. It shows nothing of the package but the listing, whoever is looking.
+//! A skill's public page. It shows only the listing, never the package's content, whoever the
+//! viewer is.
 
 use leptos::prelude::*;
 use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
@@ -14,15 +15,15 @@ use crate::parts::list::record;
 use crate::text::revealed;
 use crate::{Page, Visit, paths};
 
-/// The versions that are listed at once. The others are folded away.
+/// How many versions are shown. Older ones are collapsed.
 const RECENT_VERSIONS: usize = 8;
 
-/// The requests that concern whoever is looking.
+/// The access requests that are relevant to the viewer.
 #[derive(Default)]
 pub struct RelevantRequests {
-    /// Their own latest request for this skill.
+    /// The viewer's own latest request for this skill.
     pub asked: Option<AccessRequest>,
-    /// Whether others are waiting for their decision.
+    /// Whether other people's requests are waiting for the viewer's decision.
     pub awaited: bool,
 }
 
@@ -50,7 +51,7 @@ pub fn overview(
     frame(visit, detail, OVERVIEW, columns(main, about(listing)))
 }
 
-/// Why this may not be the version to use.
+/// A notice if this version is blocked, yanked or not the latest.
 fn caution(detail: &ListingDetail) -> Option<Markup> {
     let listing = &detail.listing;
     let instead = latest(detail).filter(|latest| *latest != listing.version.number).map(|latest| {

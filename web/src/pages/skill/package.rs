@@ -12,7 +12,7 @@ use crate::paths;
 pub struct ViewerQuery {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    /// Markdown is shown as it was written.
+    /// Show Markdown as source instead of rendering it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub source: bool,
 }

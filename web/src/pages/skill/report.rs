@@ -1,4 +1,4 @@
-//! What the check says of a stored version: its findings, and each host's reasons.
+//! The report on a stored version: its findings, and each host's reasons.
 
 use leptos::prelude::*;
 use skillpin_core::{Evidence, Finding, HostId, HostReport, SourceLocation};

@@ -1,4 +1,4 @@
-//! What someone who may not read a skill can do about it.
+//! The form for requesting access to a skill.
 
 use leptos::prelude::*;
 use skillpin_api::{AccessRequest, ListingDetail, RequestStatus};

@@ -1,4 +1,4 @@
-//! What a publisher may change about a skill: how it is listed, and which versions stand.
+//! A skill's settings: its listing, and yanking or deleting its versions.
 
 use leptos::prelude::*;
 use skillpin_api::{AgentUsage, ListingDetail, Scope, SkillSettings, Version};

@@ -1,4 +1,4 @@
-//! The inside of a package, for those who may read it.
+//! The file viewer, for those who may read the package.
 
 use leptos::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -77,7 +77,8 @@ impl Package<'_> {
         self.sheet(path, (is_markdown && text.is_some()).then_some(*source), content)
     }
 
-    /// `source` says which of its two views a Markdown file is in.
+    /// A panel for one file. For Markdown, `source` says whether the source or the rendered view is
+    /// shown.
     fn sheet(&self, path: &str, source: Option<bool>, content: Markup) -> Markup {
         let other_view = source.and_then(|source| {
             Some(link(&self.page(path, !source)?, if source { "Rendered" } else { "Source" }))
