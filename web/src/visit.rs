@@ -1,8 +1,8 @@
-//! What every page knows of its request.
+//! The request context that every page gets.
 
 use skillpin_api::{Scope, Viewer};
 
-use crate::{Outcome, paths};
+use crate::{FormResult, paths};
 
 /// Who is looking at a page, and where.
 pub struct Visit {
@@ -14,8 +14,8 @@ pub struct Visit {
     pub viewer: Option<Viewer>,
     /// RFC 3339, in UTC.
     pub now: String,
-    /// What the form that led here came to.
-    pub outcome: Option<Outcome>,
+    /// The result of the form that was just submitted, if any.
+    pub outcome: Option<FormResult>,
 }
 
 impl Visit {
@@ -36,7 +36,8 @@ impl Visit {
         format!("{}{path}", self.origin)
     }
 
-    /// Whether to offer what needs `scope`. The registry decides again when it is asked for.
+    /// Whether to show actions that need `scope`. The registry checks again when the action is
+    /// requested.
     pub fn has_scope(&self, scope: Scope) -> bool {
         self.viewer.as_ref().is_some_and(|viewer| viewer.scopes.contains(&scope))
     }

@@ -1,24 +1,24 @@
-//! The fields between the fences, also when they are not valid YAML together.
+//! Parses the frontmatter, falling back to one field at a time when the whole is not valid YAML.
 
 use std::ops::Range;
 
-use crate::text::{BLANK, lines};
-use crate::yaml::{self, Error, Node, Parsed, Slip, Type};
+use crate::base::text::{BLANK, lines};
+use crate::document::yaml::{self, Deviation, Error, Node, Parsed, Type};
 
 pub(crate) struct Frontmatter {
-    /// All of it, parsed at once.
+    /// The result of parsing the whole frontmatter.
     pub yaml: Result<Parsed, Error>,
-    /// In the order typed, repeated keys included.
+    /// In source order, including duplicate keys.
     pub fields: Vec<Field>,
     /// Errors that belong to no field.
     pub errors: Vec<Error>,
-    pub slips: Vec<Slip>,
+    pub deviations: Vec<Deviation>,
 }
 
 pub(crate) struct Field {
     pub key: String,
     pub key_span: Range<usize>,
-    /// The value as typed.
+    /// The value's range in the source.
     pub span: Range<usize>,
     pub value: Result<Node, Broken>,
 }
@@ -26,8 +26,8 @@ pub(crate) struct Field {
 /// A value that is not valid YAML even on its own.
 pub(crate) struct Broken {
     pub error: Error,
-    /// Its lines joined by spaces, less a block indicator or one pair of outer quotes.
-    pub meant: String,
+    /// The intended text: its lines joined by spaces, without a block indicator or outer quotes.
+    pub intended: String,
 }
 
 impl Default for Frontmatter {
@@ -36,7 +36,7 @@ impl Default for Frontmatter {
             yaml: Ok(Parsed::default()),
             fields: Vec::new(),
             errors: Vec::new(),
-            slips: Vec::new(),
+            deviations: Vec::new(),
         }
     }
 }
@@ -59,13 +59,13 @@ impl Frontmatter {
         Self { yaml, ..frontmatter }
     }
 
-    /// Whether a key that is not among the fields is really absent, and not just unreadable.
+    /// Whether every key was read, so that a key missing from `fields` is really absent.
     pub fn is_complete(&self) -> bool {
         let is_map = |root: &Node| root.map().is_some();
         self.errors.is_empty() && self.root().is_none_or(is_map)
     }
 
-    /// The whole as a tree, if it parses and is not empty.
+    /// The root node, if the frontmatter parses and is not empty.
     pub fn root(&self) -> Option<&Node> {
         self.yaml.as_ref().ok()?.root.as_ref()
     }
@@ -80,7 +80,7 @@ impl Frontmatter {
     }
 
     fn take(&mut self, parsed: &Parsed) {
-        self.slips.extend_from_slice(&parsed.slips);
+        self.deviations.extend_from_slice(&parsed.deviations);
         let pairs = parsed.root.as_ref().and_then(Node::map).unwrap_or_default();
         self.fields.extend(pairs.iter().map(|(key, value)| Field {
             key: key.scalar().unwrap_or_default().into(),
@@ -96,7 +96,7 @@ impl Frontmatter {
         for entry in entries(source, range) {
             let text = &source[entry.clone()];
             match (yaml::parse(source, entry.clone()), key_of(text)) {
-                // Its anchor may be in another entry.
+                // The alias may refer to an anchor in another entry.
                 (Err(error), _) if has_anchors && error.says("unknown anchor") => {}
                 (Ok(parsed), _) if parsed.root.as_ref().is_none_or(|root| root.map().is_some()) => {
                     self.take(&parsed)
@@ -121,7 +121,7 @@ impl Frontmatter {
             key: key.into(),
             key_span: entry.start..entry.start + key.len(),
             span: start..start + typed.len(),
-            value: Err(Broken { error, meant: as_meant(typed) }),
+            value: Err(Broken { error, intended: intended_text(typed) }),
         });
     }
 }
@@ -131,20 +131,20 @@ impl Field {
         self.value.as_ref().ok()
     }
 
-    /// The text that the author gave it. A number or a boolean counts; a list, a map or null does not.
+    /// The value as text. A number or a boolean counts as text; a list, a map or null does not.
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Ok(node) => node.scalar().filter(|_| node.type_of() != Type::Null),
-            Err(broken) => Some(&broken.meant),
+            Err(broken) => Some(&broken.intended),
         }
     }
 
-    /// From its key to the end of its value.
+    /// The range from the key to the end of the value.
     pub fn whole(&self) -> Range<usize> {
         self.key_span.start..self.span.end
     }
 
-    /// Where to point at it: its value, or its key if it has none.
+    /// The range that a finding highlights: the value, or the key if there is no value.
     pub fn mark(&self) -> Range<usize> {
         if self.span.is_empty() { self.key_span.clone() } else { self.span.clone() }
     }
@@ -157,7 +157,7 @@ pub(crate) fn key_of(text: &str) -> Option<&str> {
     (!key.is_empty() && rest.trim_start_matches(BLANK).starts_with(':')).then_some(key)
 }
 
-/// `range`, cut before each line that starts with a key.
+/// Splits `range` before each line that starts with a key.
 fn entries(source: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let keyed = lines(&source[range.clone()]).skip(1).filter(|line| key_of(line.text).is_some());
     let starts = keyed.map(|line| range.start + line.start);
@@ -171,8 +171,8 @@ fn without_last_comments(text: &str) -> &str {
     &text[..last.map_or(0, |line| line.span().end)]
 }
 
-/// The text of a value that is not valid YAML.
-pub(crate) fn as_meant(typed: &str) -> String {
+/// Recovers the intended text of a value that is not valid YAML.
+pub(crate) fn intended_text(typed: &str) -> String {
     let mut lines =
         lines(typed).map(|line| line.text.trim()).filter(|line| !line.is_empty()).peekable();
     lines.next_if(|line| matches!(*line, "|" | "|-" | "|+" | ">" | ">-" | ">+"));

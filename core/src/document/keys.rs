@@ -1,7 +1,10 @@
-//! The keys that mean something to some agent, and misspellings of them.
+//! Known frontmatter keys, and detection of misspelt ones.
 
-use super::SPEC_KEYS;
-use crate::spelling::{bare, distance};
+use crate::base::spelling::{distance, normalized};
+
+/// The keys that the specification defines.
+pub(crate) const SPEC_KEYS: [&str; 6] =
+    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
 /// Keys that hosts define beyond the specification.
 const HOST_KEYS: [&str; 20] = [
@@ -28,7 +31,7 @@ const HOST_KEYS: [&str; 20] = [
 ];
 /// Keys that no host reads and many authors write.
 const CUSTOMARY_KEYS: [&str; 4] = ["version", "author", "tags", "homepage"];
-/// Keys whose value is always text, so that brackets or colons in it are no structure.
+/// Keys whose value is always text, so brackets or colons in it are not meant as YAML syntax.
 const TEXT_KEYS: [&str; 5] = ["name", "description", "when_to_use", "argument-hint", "title"];
 
 pub(crate) fn is_host_key(key: &str) -> bool {
@@ -44,16 +47,16 @@ pub(crate) fn holds_text(key: &str) -> bool {
     TEXT_KEYS.contains(&key)
 }
 
-/// The known key that `key` is a misspelling of.
-pub(crate) fn meant_key(key: &str) -> Option<&'static str> {
+/// If `key` is a misspelling of a known key, returns that key.
+pub(crate) fn intended_key(key: &str) -> Option<&'static str> {
     if is_usual_key(key) || key.len() > 32 {
         return None;
     }
-    let typed = bare(key);
-    let is_meant = |known: &&str| {
-        let spelt = bare(known);
-        // A short word is one slip from many others: `mode`, `path`, `game`.
-        let slips = match spelt.len() {
+    let typed = normalized(key);
+    let is_intended = |known: &&str| {
+        let spelt = normalized(known);
+        // Allow no edits in a short key, which is one edit from real words: `mode`, `path`, `game`.
+        let most_edits = match spelt.len() {
             _ if *known == "license" => 1,
             ..=7 => 0,
             8..=10 => 1,
@@ -62,9 +65,11 @@ pub(crate) fn meant_key(key: &str) -> Option<&'static str> {
         // `description_zh` is a key of its own, and so is a singular such as `trigger`.
         let is_other = (typed.len() > spelt.len() + 1 && typed.starts_with(&spelt))
             || (is_host_key(known) && !known.contains(['-', '_']) && typed != spelt);
-        !is_other && distance(&typed, &spelt, slips).is_some()
+        !is_other && distance(&typed, &spelt, most_edits).is_some()
     };
     let short_forms = [("nmae", "name"), ("naem", "name"), ("desc", "description")];
     let short = short_forms.into_iter().find(|(short, _)| *short == typed);
-    short.map(|(_, known)| known).or_else(|| SPEC_KEYS.into_iter().chain(HOST_KEYS).find(is_meant))
+    short
+        .map(|(_, known)| known)
+        .or_else(|| SPEC_KEYS.into_iter().chain(HOST_KEYS).find(is_intended))
 }

@@ -4,61 +4,65 @@
 use std::ops::Range;
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, key_and_value, printed};
+use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, printed};
 use crate::Evidence;
-use crate::text::{BLANK, lines, weigh};
-use crate::yaml::{Node, SlipKind, Style};
+use crate::base::text::{BLANK, lines, sum_bytes};
+use crate::document::yaml::{DeviationKind, Node, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { skips_bom: true, open: Fence::Padded, ..Syntax::STRICT };
 const BUN_YAML: Dialect = Dialect {
-    slips: &[SlipKind::OutdentedBracket, SlipKind::OutdentedBrackets, SlipKind::SurrogatePair],
+    deviations: &[
+        DeviationKind::OutdentedBracket,
+        DeviationKind::OutdentedBrackets,
+        DeviationKind::SurrogatePair,
+    ],
     repeated_keys: true,
     ..Dialect::NPM_YAML
 };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    trial.exact_file_name()?;
-    trial.main_file_limit(1_000_000);
-    if trial
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    loader.exact_file_name()?;
+    loader.main_file_limit(1_000_000);
+    if loader
         .folder()
-        .or(trial.document.field_text("name"))
+        .or(loader.document.field_text("name"))
         .is_some_and(|name| name.eq_ignore_ascii_case("synced"))
     {
-        trial.reject(At::Value("name"), "keeps the folder `synced` for itself");
+        loader.reject(At::Value("name"), "keeps the folder `synced` for itself");
     }
-    let text = trial.text();
+    let text = loader.text();
     let front = frontmatter(text);
     let fields = match &front {
-        Some(front) => read(trial, front.clone()),
+        Some(front) => read(loader, front.clone()),
         None => {
-            let (span, cause) = trial.fence_fault(FENCES);
+            let (span, cause) = loader.fence_fault(FENCES);
             Err(Fault { at: span.start, cause: cause.into() })
         }
     };
-    let stand_in = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
-    let cut = front.as_ref().and_then(|front| trial.cut_short(front.end));
+    let fallback = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
+    let cut = front.as_ref().and_then(|front| loader.cut_short(front.end));
     match (fields.map(|fields| fields.get("description").and_then(printed)), cut) {
         (Ok(Some(description)), None) => {
-            trial.holds_description(
+            loader.compare_description(
                 &without_invisibles(&description),
                 "it rewrites numbers, invisible characters and values that it repairs",
             );
         }
         (Ok(Some(description)), Some(cut)) => {
-            trial.holds_description(&without_invisibles(&description), &cut.cause)
+            loader.compare_description(&without_invisibles(&description), &cut.cause)
         }
-        (Ok(None), None) => trial.holds_description(stand_in(), "it is not text"),
-        (_, Some(fault)) | (Err(fault), None) if !trial.is_as_written(stand_in()) => {
-            trial.drops_fields(&fault)
+        (Ok(None), None) => loader.compare_description(fallback(), "it is not text"),
+        (_, Some(fault)) | (Err(fault), None) if !loader.is_as_written(fallback()) => {
+            loader.drops_fields(&fault)
         }
         _ => {}
     }
     Some(())
 }
 
-/// It ends at the next `---`, wherever that stands.
+/// The frontmatter's range. Claude Code ends it at the next `---`, even in the middle of a line.
 fn frontmatter(text: &str) -> Option<Range<usize>> {
     let after = text[FENCES.start(text)..].strip_prefix("---")?;
     let space = &after[..after.len() - after.trim_start().len()];
@@ -66,11 +70,11 @@ fn frontmatter(text: &str) -> Option<Range<usize>> {
     Some(start..start + text[start..].find("---")?)
 }
 
-/// After a failure it quotes values and replaces tabs. That misses lines which end in CRLF, so it
-/// then tries with LF, unless quotes could change what a value means.
-fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
-    trial.parse(BUN_YAML, front.clone()).or_else(|fault| {
-        let Some(text) = trial.repairable(front) else { return Err(fault) };
+/// Parses as Claude Code does. After a parse error, it quotes values and replaces tabs. That misses
+/// CRLF lines, so it then retries with LF, unless quoting could change a value's meaning.
+fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
+    loader.parse(BUN_YAML, front.clone()).or_else(|fault| {
+        let Some(text) = loader.text_to_repair(front) else { return Err(fault) };
         let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
         let with_lf = || {
             let text = text.replace("\r\n", "\n");
@@ -82,7 +86,8 @@ fn read(trial: &Trial<'_>, front: Range<usize>) -> Result<Node, Fault> {
     })
 }
 
-/// Bun lets a value start with a comma, and a line of tabs alone end a block of text.
+/// Rewrites two things that Bun's parser accepts into standard YAML: a value that starts with a
+/// comma, and a tabs-only line that ends a block scalar.
 fn as_bun_reads(text: &str) -> String {
     let mut lines = text.split_inclusive('\n').peekable();
     let mut standard = String::new();
@@ -138,9 +143,10 @@ fn may_be_yaml(value: &str) -> bool {
         || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
 }
 
-/// Control, format and private-use characters become spaces, but not those that an emoji or a script needs.
+/// Replaces control, format and private-use characters with spaces, except those that emoji and
+/// non-Latin scripts need.
 fn without_invisibles(text: &str) -> String {
-    if weigh(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
+    if sum_bytes(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
         return text.into();
     }
     let mut previous = ' ';
@@ -162,7 +168,8 @@ fn without_invisibles(text: &str) -> String {
     text.chars().map(show).collect()
 }
 
-/// What it lists in place of a description. A long line is cut, and so matches nothing.
+/// The body's first line, which Claude Code uses when there is no description. It truncates a long
+/// line, which then never matches, so this returns an empty string.
 fn first_line(body: &str) -> &str {
     let line =
         lines(body).map(|line| line.text.trim()).find(|line| !line.is_empty()).unwrap_or_default();

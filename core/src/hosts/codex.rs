@@ -1,45 +1,50 @@
-//! OpenAI Codex. It reads three fields with serde_yaml, and quotes prose once if that fails.
+//! OpenAI Codex. It reads three fields with serde_yaml. After a parse error, it quotes prose values
+//! and retries once.
 
 use super::Model;
-use super::parts::{At, Dialect, Fault, Fence, Syntax, Trial, Unit};
-use crate::limits::NAME_CHARS;
-use crate::yaml::{Node, Schema, Style, Type};
+use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, Unit};
+use crate::base::limits::NAME_CHARS;
+use crate::document::yaml::{Node, Schema, Style, Type};
 use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "0.177.3", evidence: Evidence::Run, load };
 
 const FENCES: Syntax = Syntax { open: Fence::Trimmed, close: Fence::Trimmed, ..Syntax::STRICT };
-/// Keys that it does not read may be repeated.
+/// Codex allows duplicates of the keys that it does not read.
 const SERDE_YAML: Dialect = Dialect { repeated_keys: true, ..Dialect::LIBYAML };
 
-fn load(trial: &mut Trial<'_>) -> Option<()> {
-    if trial.links_to(crate::Kind::File).any(crate::is_skill_md) {
-        trial.reject(At::MainFile, "passes over a `SKILL.md` that is a link");
+fn load(loader: &mut Loader<'_>) -> Option<()> {
+    if loader.links_to(crate::Kind::File).any(crate::is_skill_md) {
+        loader.reject(At::MainFile, "passes over a `SKILL.md` that is a link");
     }
-    trial.skips_dot_folders();
-    trial.exact_file_name()?;
-    trial.strict_utf8()?;
-    let front = trial.split(FENCES)?.front;
-    let fields = trial.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
+    loader.skips_dot_folders();
+    loader.exact_file_name()?;
+    loader.strict_utf8()?;
+    let front = loader.split(FENCES)?.front;
+    let fields = loader.parse(SERDE_YAML, front.clone()).and_then(typed).or_else(|fault| {
         let again = |text| SERDE_YAML.parse(&repaired(text)).and_then(typed).ok();
-        trial.repairable(front).and_then(again).ok_or(fault)
+        loader.text_to_repair(front).and_then(again).ok_or(fault)
     });
-    let fields = fields.map_or_else(|fault| trial.cannot_parse(&fault), Some)?;
+    let fields = fields.map_or_else(|fault| loader.cannot_parse(&fault), Some)?;
 
-    let name = trial
+    let name = loader
         .optional_text(&fields, "name", Schema::TextOrNull)
         .filter(|name| !name.trim().is_empty());
-    if let Some(name) = name.or(trial.folder()) {
+    if let Some(name) = name.or(loader.folder()) {
         let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        trial.limit(Verdict::Rejects, "name", &name, NAME_CHARS, Unit::CodePoints);
+        loader.limit(Verdict::Rejects, "name", &name, NAME_CHARS, Unit::CodePoints);
     }
-    let description = trial.required_text(&fields, "description", Schema::TextOrNull)?;
-    trial.holds_description(
+    let description = loader.required_text(&fields, "description", Schema::TextOrNull)?;
+    loader.compare_description(
         description,
         "it takes an indented `---` for the closing fence, or repairs the value wrongly",
     );
-    for path in trial.skill.outline.paths().filter(|path| path.ends_with("/SKILL.md")) {
-        trial.say(Verdict::Loads, At::File(path), "loads this file as another skill".into());
+    for path in loader.skill.outline.paths().filter(|path| path.ends_with("/SKILL.md")) {
+        loader.add_reason(
+            Verdict::Loads,
+            At::File(path),
+            "loads this file as another skill".into(),
+        );
     }
     Some(())
 }
@@ -86,7 +91,7 @@ fn fits_once(node: &Node, name: &str) -> Result<(), Fault> {
     })
 }
 
-/// Quotes each one-line value that looks like prose, at any depth, but not inside a block of text.
+/// Quotes each one-line value that looks like prose, at any depth, but not inside a block scalar.
 fn repaired(front: &str) -> String {
     let mut block_under = None;
     let repair = |line: &str| {

@@ -1,7 +1,7 @@
 //! What each agent host does with a skill.
 //!
-//! A host is one file that follows its loader step by step: where it finds the fences, how it reads
-//! YAML, and what it asks of the fields and the files. The steps that hosts share are in `parts`.
+//! Each host is one file that models its loader step by step: finding the `---` fences, parsing the
+//! YAML, and validating fields and files. Shared steps are in `parts`.
 
 mod claude_ai;
 mod claude_code;
@@ -10,7 +10,6 @@ mod copilot;
 mod cursor;
 mod folders;
 mod gemini;
-mod id;
 mod kiro;
 mod magec;
 mod maia;
@@ -26,26 +25,25 @@ mod ziggs;
 use std::collections::BTreeMap;
 
 pub use folders::{Folders, Namesakes, SHARED_FOLDER};
-pub use id::{HostId, UnknownHost};
-use parts::Trial;
+use parts::Loader;
 
 use crate::document::Document;
-use crate::{Evidence, HostReport, Skill};
+use crate::{Evidence, HostId, HostReport, Skill};
 
 struct Model {
     version: &'static str,
     evidence: Evidence,
-    /// Gives `None` when the host gives up, having said why.
-    load: fn(&mut Trial<'_>) -> Option<()>,
+    /// Runs the model. `None` means that it stopped early; any reasons are recorded in the loader.
+    load: fn(&mut Loader<'_>) -> Option<()>,
 }
 
 impl HostId {
-    /// The version of the host that its verdicts are about.
+    /// The host version that the model describes.
     pub fn version(self) -> &'static str {
         self.model().version
     }
 
-    /// How its rules are known.
+    /// What the model is based on.
     pub fn evidence(self) -> Evidence {
         self.model().evidence
     }
@@ -74,11 +72,11 @@ impl HostId {
 
 /// Every host's verdict on `skill`, whose `SKILL.md` is `document`.
 pub(crate) fn judge(skill: &Skill, document: &Document<'_>) -> BTreeMap<HostId, HostReport> {
-    let mut trial = Trial::new(skill, document);
+    let mut loader = Loader::new(skill, document);
     let report = |&host: &HostId| {
         let model = host.model();
-        (model.load)(&mut trial);
-        (host, trial.conclude(model.evidence))
+        (model.load)(&mut loader);
+        (host, loader.take_report(model.evidence))
     };
     HostId::ALL.iter().map(report).collect()
 }

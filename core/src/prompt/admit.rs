@@ -1,9 +1,9 @@
 //! Whether a skill may be loaded.
 
-use crate::text::quoted;
-use crate::{Digest, HostId, Place, Severity, SkillReport, Verdict};
+use crate::base::message::quoted;
+use crate::{Digest, HostId, Severity, SkillReport, SourceLocation, Verdict};
 
-/// What a loader asks of a skill, beyond being valid.
+/// Requirements for loading a skill, beyond its being valid.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Demands {
@@ -25,13 +25,13 @@ pub enum NotAdmitted {
         /// What was found.
         actual: Digest,
     },
-    /// It has an error; this is the first.
+    /// The skill is invalid. This is its first error.
     #[error("the skill is not valid: {}{message}", at(.place))]
     Invalid {
         /// What is wrong.
         message: String,
         /// Where it is.
-        place: Place,
+        place: SourceLocation,
     },
     /// The host rejects or damages it; this is the first reason.
     #[error("the skill does not load intact in {host}: {}{message}", at(.place))]
@@ -41,11 +41,11 @@ pub enum NotAdmitted {
         /// What it objects to.
         message: String,
         /// Where that is.
-        place: Place,
+        place: SourceLocation,
     },
 }
 
-fn at(place: &Place) -> String {
+fn at(place: &SourceLocation) -> String {
     match (place.file.as_deref().map(quoted), place.line) {
         (Some(file), Some(line)) => format!("{file}, line {line}: "),
         (Some(file), None) => format!("{file}: "),
@@ -54,7 +54,7 @@ fn at(place: &Place) -> String {
 }
 
 impl SkillReport {
-    /// Whether the skill is valid and meets `demands`. A broken pin is told before anything else.
+    /// Whether the skill is valid and meets `demands`. A digest mismatch is reported first.
     pub fn admit(&self, demands: &Demands) -> Result<(), NotAdmitted> {
         if let Some((pinned, actual)) = demands.digest.zip(self.digest)
             && pinned != actual

@@ -30,7 +30,7 @@ struct Agreement {
     wrong_verdicts: usize,
     /// One for each skill with a wrong verdict.
     disagreements: Vec<String>,
-    /// The lines of those skills.
+    /// The JSONL lines of those skills.
     wrong_cases: String,
 }
 
@@ -96,10 +96,9 @@ fn generated_cases_that_a_model_once_got_wrong() {
 }
 
 #[test]
+#[ignore = "needs SKILLPIN_CORPUS"]
 fn the_corpus() {
-    let Some(path) = std::env::var_os("SKILLPIN_CORPUS") else {
-        return eprintln!("skipped: SKILLPIN_CORPUS is not set");
-    };
+    let path = std::env::var_os("SKILLPIN_CORPUS").expect("SKILLPIN_CORPUS names the corpus file");
     assert_agrees(flate2::read::GzDecoder::new(File::open(path).unwrap()));
 }
 

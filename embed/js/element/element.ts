@@ -1,7 +1,7 @@
 import type { Report, SkillReport } from "#report";
 import { button, element, styleSheet } from "./dom.ts";
 import css from "./element.css";
-import type { Outcome, Session } from "./session.ts";
+import type { PublicState, Session } from "./session.ts";
 import { type Choice, dropZone, takeDrops } from "./zone.ts";
 
 /** Both events bubble, and cross shadow roots. */
@@ -20,7 +20,13 @@ declare global {
   interface GlobalEventHandlersEventMap extends SkillValidatorEvents {}
 }
 
-const NOTHING: Outcome = { report: null, selected: null, file: null, obstacle: null, caveat: null };
+const EMPTY_STATE: PublicState = {
+  report: null,
+  selected: null,
+  file: null,
+  obstacle: null,
+  caveat: null,
+};
 const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
 const DISCARD = "Discard your changes? They are not in your files, and have not been downloaded.";
 const sheet = styleSheet(css);
@@ -40,14 +46,14 @@ export class SkillValidatorElement extends HTMLElement {
   readonly #frame = element("fieldset", { "aria-label": "Skill validator" });
   #choice: Choice | null = null;
   #session: Session | null = null;
-  #outcome = NOTHING;
+  #publicState = EMPTY_STATE;
 
   readonly #guardEdits = (event: Event): void => {
     if (this.#session?.hasEdits) event.preventDefault();
   };
 
   readonly #noteSubmission = (event: Event): void => {
-    const { file } = this.#outcome;
+    const { file } = this.#publicState;
     if (file && this.name && event.target === this.form && !event.defaultPrevented)
       this.saved(file);
   };
@@ -63,20 +69,23 @@ export class SkillValidatorElement extends HTMLElement {
 
   /** The last complete report. */
   get report(): Report | null {
-    return this.#outcome.report;
+    return this.#publicState.report;
   }
 
   /** The report of the skill on screen. */
   get selected(): SkillReport | null {
-    return this.#outcome.selected;
+    return this.#publicState.selected;
   }
 
-  /** What this browser may have hidden of that skill, in words. `null` unless it came as a folder. */
+  /**
+   * A warning about files that this browser may have hidden from that skill. `null` unless it was
+   * dropped as a folder.
+   */
   get caveat(): string | null {
-    return this.#outcome.caveat;
+    return this.#publicState.caveat;
   }
 
-  /** The ids of the hosts that must load the skill, between spaces or commas. */
+  /** The ids of the hosts that must load the skill, separated by spaces or commas. */
   get hosts(): string {
     return this.getAttribute("hosts") ?? "";
   }
@@ -84,7 +93,7 @@ export class SkillValidatorElement extends HTMLElement {
     this.setAttribute("hosts", ids);
   }
 
-  /** An address to which a rule's name is added, to link each finding to the manual. */
+  /** A URL prefix. Each finding links to this prefix followed by its rule's name. */
   get ruleDocs(): string {
     return this.getAttribute("rule-docs") ?? "";
   }
@@ -145,12 +154,12 @@ export class SkillValidatorElement extends HTMLElement {
   /** The canonical ZIP of the skill on screen, with every edit so far. Rejects if there is none. */
   async package(): Promise<File> {
     await this.#session?.settled();
-    const { file, obstacle } = this.#outcome;
+    const { file, obstacle } = this.#publicState;
     if (!file) throw new Error(obstacle ?? "No skill has been chosen.");
     return file;
   }
 
-  /** Says that this package is safe elsewhere, so that leaving the page no longer asks first. */
+  /** Marks this package as saved, so that leaving the page no longer asks for confirmation. */
   saved(file: File): void {
     this.#session?.saved(file);
   }
@@ -161,20 +170,21 @@ export class SkillValidatorElement extends HTMLElement {
     return this.report;
   }
 
-  /** Forgets the skill, and stops any check of it. */
+  /** Clears the skill, and cancels any running check. */
   clear(): void {
     this.#session?.end();
     this.#choice = this.#session = null;
     this.#alert.textContent = "";
     this.#frame.classList.remove("in-use");
-    this.#take(NOTHING);
+    this.#take(EMPTY_STATE);
   }
 
   connectedCallback(): void {
-    // After the page's own listeners, which may stop the form.
+    // Listen on `window` to run after the page's own listeners, which may cancel the submission.
     addEventListener("submit", this.#noteSubmission);
     addEventListener("beforeunload", this.#guardEdits);
-    // A property that was set before this script loaded hides the accessor of its name.
+    // A property that was set before the element was upgraded shadows its accessor, so set it
+    // again.
     for (const key of SETTINGS.filter((key) => Object.hasOwn(this, key))) {
       const value = this[key];
       Reflect.deleteProperty(this, key);
@@ -185,7 +195,7 @@ export class SkillValidatorElement extends HTMLElement {
   disconnectedCallback(): void {
     removeEventListener("submit", this.#noteSubmission);
     removeEventListener("beforeunload", this.#guardEdits);
-    // An element that is only being moved is connected again by then.
+    // Wait a microtask: an element that is only being moved will be connected again by then.
     queueMicrotask(() => this.isConnected || this.clear());
   }
 
@@ -213,7 +223,7 @@ export class SkillValidatorElement extends HTMLElement {
   async #check(choice: Choice): Promise<void> {
     this.clear();
     this.#choice = choice;
-    this.#take({ ...NOTHING, obstacle: "The skill is still being checked." });
+    this.#take({ ...EMPTY_STATE, obstacle: "The skill is still being checked." });
     const screen = await import("./session.ts").catch(() => null);
     if (this.#choice !== choice) return;
     if (!screen) return this.#fail("The validator could not be loaded. Reload the page.");
@@ -222,14 +232,14 @@ export class SkillValidatorElement extends HTMLElement {
     this.#session = new screen.Session(choice, this.#hostIds(), {
       container: this.#results,
       ruleUrl: (rule) => (this.ruleDocs ? this.ruleDocs + rule : null),
-      take: (outcome) => this.#take(outcome),
+      take: (publicState) => this.#take(publicState),
       fail: (message) => this.#fail(message),
       clear: () => this.#mayDiscard() && this.#startOver(),
     });
     await this.#session.settled();
   }
 
-  /** For a button that goes away when it is pressed. */
+  /** Clears the element and moves the focus, because the pressed button disappears. */
   #startOver(): void {
     this.clear();
     this.#firstButton()?.focus();
@@ -237,29 +247,30 @@ export class SkillValidatorElement extends HTMLElement {
 
   #fail(message: string): void {
     this.clear();
-    // Without a way out, a failure would block a form whose skill is optional.
+    // Offer "Dismiss", or a failure would block a form in which the skill is optional.
     this.#alert.append(
       element("p", {}, message),
       button("Dismiss", () => this.#startOver()),
     );
-    this.#take({ ...NOTHING, obstacle: message });
+    this.#take({ ...EMPTY_STATE, obstacle: message });
   }
 
-  #take(outcome: Outcome): void {
-    const before = this.#outcome;
-    this.#outcome = outcome;
+  #take(publicState: PublicState): void {
+    const before = this.#publicState;
+    this.#publicState = publicState;
     this.#tellForm();
-    if (outcome.report && outcome.report !== before.report) {
-      this.#emit("skill-report", outcome.report);
+    if (publicState.report && publicState.report !== before.report) {
+      this.#emit("skill-report", publicState.report);
     }
-    // A listener of that event may have cleared the element, and this one has been sent then.
-    if (this.#outcome === outcome && outcome.selected !== before.selected) {
-      this.#emit("skill-select", outcome.selected);
+    // A `skill-report` listener may have cleared the element, which has already sent
+    // `skill-select`.
+    if (this.#publicState === publicState && publicState.selected !== before.selected) {
+      this.#emit("skill-select", publicState.selected);
     }
   }
 
   #tellForm(): void {
-    const { file, obstacle } = this.#outcome;
+    const { file, obstacle } = this.#publicState;
     const missing = this.required && !file && !obstacle;
     this.#internals.setFormValue(obstacle ? null : file);
     this.#internals.setValidity(

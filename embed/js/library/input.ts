@@ -1,39 +1,11 @@
 import { archiveLimit, Entries, type Skill, Skills } from "#bindings";
+import type { Contents, Lazy } from "../platform/contents.ts";
 import { unreadable } from "./error.ts";
-
-/** A file whose size is known before it is read. */
-export interface Lazy {
-  /** What an error calls it. */
-  name: string;
-  size: number;
-  read: () => Uint8Array | Promise<Uint8Array>;
-}
-
-export interface Entry {
-  path: string;
-  kind: string;
-  target?: string;
-  file?: Lazy;
-}
-
-/** A real folder, which the core walks by itself. */
-export interface FolderOnDisk {
-  start: Uint8Array;
-  /** Each file that the core has asked about. */
-  files: Lazy[];
-  errorAt(path: Uint8Array): unknown;
-}
-
-/** A list of entries, a real folder named `folder`, or one file. Reports call it `label`. */
-export type Contents =
-  | { entries: Entry[] }
-  | { label: string; folder: string; disk: FolderOnDisk }
-  | ({ label?: string } & Lazy);
 
 /** Enough to hide a disk's latency, and far below any limit on open files. */
 const READS_AT_ONCE = 32;
 
-/** Runs `use`, and then gives the wasm memory behind `handle` back. */
+/** Runs `use`, then frees the wasm memory behind `handle`. */
 export async function freeing<Handle extends { free(): void }, Result>(
   handle: Handle,
   use: (handle: Handle) => Result | Promise<Result>,
@@ -47,7 +19,9 @@ export async function freeing<Handle extends { free(): void }, Result>(
 
 /** The skills of one source. A folder's files are read one skill at a time, on request. */
 export class Input {
-  /** Where each skill is. There is always one: a source without any has one that reports so. */
+  /**
+   * The path of each skill. Never empty: a source with no skill has one entry that reports this.
+   */
   readonly paths: string[];
   readonly #skills: Skills;
   readonly #files: (Lazy | undefined)[];
@@ -58,7 +32,7 @@ export class Input {
     this.#files = files;
   }
 
-  /** `asItStands` is for a package's files: nothing but litter is left out of them. */
+  /** `asItStands` reads a package's files verbatim: only litter is excluded. */
   static async open(contents: Contents, asItStands = false): Promise<Input> {
     if ("entries" in contents) {
       const entries = new Entries();

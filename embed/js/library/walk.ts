@@ -5,11 +5,11 @@ import type { InputEntry, InputFile } from "./source.ts";
 export interface Walker {
   /** Whether a folder of this name is listed without its contents. */
   isLitter(name: string): boolean | Promise<boolean>;
-  /** Takes the next few entries. */
+  /** Receives the next batch of entries. */
   take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
 }
 
-/** Few enough that handing them to a worker is a short task. */
+/** Small enough that posting a batch to the worker does not block the main thread for long. */
 const BATCH = 20;
 
 /** Lists everything in `items`, at any depth, without reading a file. */
@@ -25,9 +25,10 @@ export async function walk(items: Dropped, walker: Walker, within = ""): Promise
       await walker.take([{ path, kind: "folder" }]);
       continue;
     }
-    // A reader gives a folder in portions, and ends with an empty one.
+    // `readEntries` returns a folder in batches, and ends with an empty one.
     const reader = folder.createReader();
-    const next = (): Promise<FileSystemEntry[]> => called(path, reader.readEntries.bind(reader));
+    const next = (): Promise<FileSystemEntry[]> =>
+      promisified(path, reader.readEntries.bind(reader));
     let portion = await next();
     if (portion.length === 0) await walker.take([{ path, kind: "empty" }]);
     for (; portion.length; portion = await next()) await walk(portion, walker, `${path}/`);
@@ -42,10 +43,10 @@ async function listed(item: FileSystemEntry | File, within: string): Promise<Inp
   if (item instanceof File) return { path: item.webkitRelativePath || item.name, bytes: item };
   const path = within + item.name;
   const entry = item as FileSystemFileEntry;
-  return { path, bytes: await called<File>(path, entry.file.bind(entry)) };
+  return { path, bytes: await promisified<File>(path, entry.file.bind(entry)) };
 }
 
-function called<Result>(
+function promisified<Result>(
   path: string,
   method: (done: (result: Result) => void, failed: (cause: DOMException) => void) => void,
 ): Promise<Result> {

@@ -1,7 +1,7 @@
-//! Markdown for someone who is deciding whether to trust it.
+//! Renders untrusted Markdown for review.
 //!
 //! HTML is shown as code, no image is loaded, and a link leads only to the web or to another file
-//! of the package. What Markdown would tuck away, such as a comment or a link's title, is written out.
+//! of the package. Text that Markdown would hide, such as a comment or a link's title, is shown.
 
 use html_escape::encode_double_quoted_attribute;
 use leptos::prelude::*;
@@ -12,12 +12,12 @@ use pulldown_cmark::{
 };
 use skillpin_core::hidden_text;
 
-use super::beginning;
 use super::dropped::Dropped;
 use super::reveal::revealed_html;
+use super::truncated;
 use crate::markup::Markup;
 
-/// The viewer has the heading levels above this one.
+/// A file's headings start at this level, below the viewer's own.
 const FILE_HEADING: usize = 3;
 /// A link to a file can be far longer as HTML than as Markdown, so only this many are made.
 const FILE_LINKS: usize = 2000;
@@ -32,7 +32,8 @@ pub struct Links<'a> {
 }
 
 impl Links<'_> {
-    /// Agents read a path from the skill's folder, and people from the file's, so both are tried.
+    /// Agents resolve a path from the skill's root, and people from the file's folder, so both are
+    /// tried.
     fn resolve(&self, target: &str) -> Option<String> {
         let target = percent_decode_str(target.split(['#', '?']).next()?).decode_utf8().ok()?;
         let folder = self.from.rsplit_once('/').map_or("", |(folder, _)| folder);
@@ -53,7 +54,7 @@ fn joined(folder: &str, relative: &str) -> Option<String> {
 }
 
 pub fn markdown(text: &str, links: &Links) -> Markup {
-    let (shown, rest) = beginning(text);
+    let (shown, rest) = truncated(text);
     markup! { <div class="markdown" inner_html=to_html(shown, links, FILE_HEADING)></div> {rest} }
 }
 
@@ -82,15 +83,15 @@ struct Filter<'a> {
     links: &'a Links<'a>,
     file_links: usize,
     top_heading: usize,
-    /// The written levels of the headings that are open.
+    /// The source levels of the enclosing headings.
     outline: Vec<HeadingLevel>,
     open_links: Vec<OpenLink>,
 }
 
 /// A link or an image whose end is still to come.
 struct OpenLink {
-    /// The target, which stands in for the words of a link that turns out to have none.
-    stand_in: String,
+    /// The link's target, shown if the link turns out to have no text.
+    fallback_text: String,
     end: String,
 }
 
@@ -100,7 +101,7 @@ impl Filter<'_> {
             (&event, self.open_links.first_mut())
             && !words.trim().is_empty()
         {
-            link.stand_in.clear();
+            link.fallback_text.clear();
         }
         let html = match event {
             Event::Text(text) | Event::Html(text) => revealed_html(&text),
@@ -122,7 +123,7 @@ impl Filter<'_> {
                 self.open_link(&dest_url, &title, true)
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                self.open_links.pop().map(|link| link.stand_in + &link.end).unwrap_or_default()
+                self.open_links.pop().map(|link| link.fallback_text + &link.end).unwrap_or_default()
             }
 
             Event::Start(Tag::Heading { level, .. }) => {
@@ -132,7 +133,8 @@ impl Filter<'_> {
             }
             Event::End(TagEnd::Heading(_)) => format!("</h{}>", self.heading_level()),
 
-            // Alignment would be written as an inline style, which the site's policy refuses.
+            // Alignment would be written as an inline style, which the site's
+            // Content-Security-Policy forbids.
             Event::Start(Tag::Table(columns)) => {
                 return Event::Start(Tag::Table(vec![Alignment::None; columns.len()]));
             }
@@ -163,7 +165,7 @@ impl Filter<'_> {
             "" => String::new(),
             text => format!(" <small>({})</small>", revealed_html(text)),
         };
-        let stand_in = href.as_ref().map(|_| revealed_html(target)).unwrap_or_default();
+        let fallback_text = href.as_ref().map(|_| revealed_html(target)).unwrap_or_default();
         let (start, end) = match href {
             Some(href) => {
                 let href = encode_double_quoted_attribute(&href);
@@ -171,7 +173,7 @@ impl Filter<'_> {
             }
             None => (String::new(), aside(target)),
         };
-        self.open_links.push(OpenLink { stand_in, end: end + &aside(title) });
+        self.open_links.push(OpenLink { fallback_text, end: end + &aside(title) });
         if image { start + "Image: " } else { start }
     }
 }

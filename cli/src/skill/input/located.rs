@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use skillpin_core::{Place, Skill, is_skill_md};
+use skillpin_core::{Skill, SourceLocation, is_skill_md};
 
 use super::disk_tree::join;
 use crate::system::disk::label;
@@ -41,7 +41,7 @@ impl Input {
     }
 
     /// Maps `place` to the closest file on disk, for tools that open files.
-    pub fn position<'a>(&self, place: &'a Place) -> DiskPosition<'a> {
+    pub fn position<'a>(&self, place: &'a SourceLocation) -> DiskPosition<'a> {
         let (InputPath::Folder(whole) | InputPath::SingleFile(whole) | InputPath::Archive(whole)) =
             &self.origin;
         let file = place.file.as_deref();
@@ -63,7 +63,7 @@ impl Input {
 pub struct DiskPosition<'a> {
     pub path: PathBuf,
     /// `None` if the position is not in `path` itself, as for a file inside an archive.
-    pub place: Option<&'a Place>,
+    pub place: Option<&'a SourceLocation>,
     /// The position to display, as `file:line:column`.
     pub shown: String,
 }

@@ -1,6 +1,6 @@
 //! Decides whether a skill passes, and which diagnostics to show.
 
-use skillpin_core::{Finding, HostId, Place, Reason, Severity, SkillReport, Verdict};
+use skillpin_core::{Finding, HostId, Reason, Severity, SkillReport, SourceLocation, Verdict};
 
 /// The options that decide whether a skill passes, and how much is shown.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Diagnostic<'a> {
     pub message: String,
     pub help: Option<&'a str>,
     pub fixable: bool,
-    pub place: &'a Place,
+    pub place: &'a SourceLocation,
 }
 
 impl<'a> From<&'a Finding> for Diagnostic<'a> {

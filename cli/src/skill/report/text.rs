@@ -5,7 +5,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indexmap::IndexMap;
-use skillpin_core::{HostId, HostReport, LeftOut, Place, Severity, SkillReport, Verdict};
+use skillpin_core::{HostId, HostReport, LeftOut, Severity, SkillReport, SourceLocation, Verdict};
 
 use super::Criteria;
 use super::diagnostic::Diagnostic;
@@ -136,7 +136,7 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
 }
 
 /// The host's worst verdict among its reasons on that line.
-fn verdict_at(host: &HostReport, place: &Place) -> Verdict {
+fn verdict_at(host: &HostReport, place: &SourceLocation) -> Verdict {
     let here = host
         .reasons
         .iter()

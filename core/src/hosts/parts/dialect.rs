@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use super::{At, Tabs, Trial};
+use super::Tabs;
+use crate::base::message::quoted;
 use crate::document::Document;
-use crate::limits::FRONTMATTER_BYTES;
-use crate::text::quoted;
-use crate::yaml::SlipKind::*;
-use crate::yaml::{self, Error, ErrorKind, Node, Parsed, SlipKind, Style};
+use crate::document::yaml::DeviationKind::*;
+use crate::document::yaml::{self, DeviationKind, Error, ErrorKind, Node, Parsed, Style};
 
-/// A parser, by what it lets pass.
+/// A YAML parser, described by what it accepts.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
-    pub slips: &'static [SlipKind],
+    pub deviations: &'static [DeviationKind],
     pub repeated_keys: bool,
     /// Tags such as `!env`, which no schema defines.
     pub unknown_tags: bool,
@@ -23,11 +22,11 @@ pub(crate) struct Dialect {
     pub tabs: Tabs,
     /// A colon with no key before it.
     pub empty_keys: bool,
-    /// Brackets, anchors and tags.
+    /// Flow style (brackets), anchors and tags.
     pub flow_and_properties: bool,
 }
 
-/// Why a parser fails.
+/// A parse error, as a host would hit it.
 #[derive(Clone)]
 pub(crate) struct Fault {
     pub at: usize,
@@ -37,7 +36,7 @@ pub(crate) struct Fault {
 impl Dialect {
     /// The npm package `yaml`.
     pub const NPM_YAML: Self = Self {
-        slips: &[OutdentedBracket, SurrogatePair],
+        deviations: &[OutdentedBracket, SurrogatePair],
         repeated_keys: false,
         unknown_tags: true,
         controls: true,
@@ -48,7 +47,7 @@ impl Dialect {
     };
     /// The npm package `js-yaml`.
     pub const JS_YAML: Self = Self {
-        slips: &[
+        deviations: &[
             OutdentedBracket,
             OutdentedBrackets,
             OutdentedFlow,
@@ -64,16 +63,22 @@ impl Dialect {
     };
     /// libyaml and its ports: serde_yaml, Go's yaml.v3 and PyYAML.
     pub const LIBYAML: Self = Self {
-        slips: &[OutdentedBracket, OutdentedBrackets, OutdentedFlow, OutdentedQuote, CloseComment],
+        deviations: &[
+            OutdentedBracket,
+            OutdentedBrackets,
+            OutdentedFlow,
+            OutdentedQuote,
+            CloseComment,
+        ],
         controls: false,
         unicode_line_ends: true,
         tabs: Tabs::NotBeforeTokens,
         empty_keys: false,
         ..Self::NPM_YAML
     };
-    /// What no parser that knows brackets, anchors and tags objects to, in a text without tabs.
+    /// The subset that every full YAML parser accepts, provided that the text has no tabs.
     const COMMON: Self = Self {
-        slips: &[],
+        deviations: &[],
         repeated_keys: false,
         unknown_tags: false,
         controls: false,
@@ -83,12 +88,12 @@ impl Dialect {
         flow_and_properties: true,
     };
 
-    /// Reads `text`, which a host has rewritten.
+    /// Parses `text` from scratch, for a host that has rewritten the frontmatter.
     pub fn parse(self, text: &str) -> Result<Node, Fault> {
         self.judge(text, 0..text.len(), &yaml::parse(text, 0..text.len()))
     }
 
-    fn judge(
+    pub(super) fn judge(
         self,
         source: &str,
         range: Range<usize>,
@@ -98,8 +103,10 @@ impl Dialect {
         let parsed = parsed
             .as_ref()
             .map_err(|error| Fault { at: error.at, cause: cause_of(source, error).into() })?;
-        if let Some(slip) = parsed.slips.iter().find(|slip| !self.slips.contains(&slip.kind)) {
-            return fault(slip.span.start, slip.kind.phrase());
+        if let Some(deviation) =
+            parsed.deviations.iter().find(|deviation| !self.deviations.contains(&deviation.kind))
+        {
+            return fault(deviation.span.start, deviation.kind.phrase());
         }
         if !self.controls
             && let Some(at) = yaml::first_unprintable(&source[range.clone()])
@@ -136,7 +143,8 @@ impl Dialect {
             match node.tag.as_deref() {
                 Some(_) if !self.flow_and_properties => return fault(at, "it allows no tags"),
                 Some(tag)
-                    if !self.unknown_tags && (!yaml::is_standard_tag(tag) || node.belies_tag()) =>
+                    if !self.unknown_tags
+                        && (!yaml::is_standard_tag(tag) || node.contradicts_tag()) =>
                 {
                     return fault(at, "`!` starts a tag that it cannot apply");
                 }
@@ -154,8 +162,9 @@ impl Dialect {
     }
 }
 
-/// Most frontmatter is the same to all parsers, and so is judged once and not for each host.
-pub(super) fn undisputed(document: &Document<'_>) -> Option<Node> {
+/// The parsed frontmatter, if every full YAML parser accepts it. That is the usual case, and saves
+/// checking it per host.
+pub(super) fn common_to_all(document: &Document<'_>) -> Option<Node> {
     let (text, inside) = (document.text(), document.fences.as_ref()?.inside.clone());
     let has_tabs = text[inside.clone()].contains('\t');
     Dialect::COMMON.judge(text, inside, &document.frontmatter.yaml).ok().filter(|_| !has_tabs)
@@ -171,42 +180,5 @@ fn cause_of<'a>(source: &str, error: &'a Error) -> &'a str {
         ErrorKind::Syntax(message) => message,
         ErrorKind::SecondDocument => "a second document starts here",
         _ => "it is past Skillpin's limits, so the host's answer is not known",
-    }
-}
-
-impl Trial<'_> {
-    /// Reads a range of the file. Where that is the frontmatter as the author meant it, the parse is shared.
-    pub fn parse(&self, dialect: Dialect, range: Range<usize>) -> Result<Node, Fault> {
-        let text = self.text();
-        let inked = |range: &Range<usize>| {
-            let end = range.start + text[range.clone()].trim_end_matches(['\r', '\n']).len();
-            end - text[range.start..end].trim_start_matches(['\r', '\n']).len()..end
-        };
-        match &self.document.fences {
-            Some(fences) if inked(&fences.inside) == inked(&range) => {
-                match &self.undisputed_fields {
-                    Some(fields) if dialect.flow_and_properties => Ok(fields.clone()),
-                    _ => dialect.judge(text, range, &self.document.frontmatter.yaml),
-                }
-            }
-            _ => dialect.judge(text, range.clone(), &yaml::parse(text, range)),
-        }
-    }
-
-    /// A range of the file for a host to repair, unless it is too large to be read afterwards.
-    pub fn repairable(&self, range: Range<usize>) -> Option<&str> {
-        Some(&self.text()[range]).filter(|text| text.len() <= FRONTMATTER_BYTES)
-    }
-
-    /// Reads the frontmatter, or gives up.
-    pub fn fields(&mut self, dialect: Dialect, range: Range<usize>) -> Option<Node> {
-        self.parse(dialect, range).map_or_else(|fault| self.cannot_parse(&fault), Some)
-    }
-
-    pub fn cannot_parse<T>(&mut self, fault: &Fault) -> Option<T> {
-        self.give_up(
-            At::Span(fault.at..fault.at),
-            format!("cannot parse the frontmatter: {}", fault.cause),
-        )
     }
 }

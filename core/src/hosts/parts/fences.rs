@@ -1,9 +1,8 @@
-//! Where a host takes the frontmatter to be.
+//! The ways in which hosts find the `---` fences.
 
 use std::ops::Range;
 
-use super::{At, Fault, Trial};
-use crate::source::BOM;
+use crate::base::text::BOM;
 
 /// A way of finding the two fences.
 #[derive(Clone, Copy)]
@@ -32,12 +31,12 @@ pub(crate) enum Fence {
 #[derive(Clone)]
 pub(crate) struct Split {
     pub front: Range<usize>,
-    /// From the end of the closing fence's three hyphens.
+    /// Everything after the closing fence's three hyphens.
     pub rest: Range<usize>,
 }
 
 impl Fence {
-    fn matches(self, line: &str) -> bool {
+    pub(super) fn matches(self, line: &str) -> bool {
         match self {
             Self::Exact => line == "---",
             Self::Padded => line.trim_end() == "---",
@@ -85,56 +84,9 @@ impl Syntax {
     }
 }
 
-/// What every [`Syntax`] gives for `text`, if its fences are exact and nothing between looks like one.
-pub(super) fn undisputed(text: &str) -> Option<Split> {
+/// The split that every [`Syntax`] agrees on, if the fences are exact and there is no `---` between
+/// them.
+pub(super) fn common_to_all(text: &str) -> Option<Split> {
     let split = Syntax::STRICT.split(text)?;
     (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)
-}
-
-impl Trial<'_> {
-    /// Finds the fences, or gives up.
-    pub fn split(&mut self, syntax: Syntax) -> Option<Split> {
-        let split = self.undisputed_split.clone().or_else(|| syntax.split(self.text()));
-        split.or_else(|| self.misses_fences(syntax))
-    }
-
-    pub fn misses_fences<T>(&mut self, syntax: Syntax) -> Option<T> {
-        let (span, cause) = self.fence_fault(syntax);
-        self.give_up(At::Span(span), format!("finds no frontmatter: {cause}"))
-    }
-
-    /// Why a frontmatter that a host ends at `end` is not the one that the author meant, if it is not.
-    pub fn cut_short(&self, end: usize) -> Option<Fault> {
-        let inside = &self.document.fences.as_ref()?.inside;
-        let cause = "it ends the frontmatter at the next `---`, even inside a value".into();
-        inside.contains(&end).then_some(Fault { at: end, cause })
-    }
-
-    /// The likeliest reason why `syntax` finds no fences.
-    pub fn fence_fault(&self, syntax: Syntax) -> (Range<usize>, &'static str) {
-        let text = self.text();
-        let Some(fences) = &self.document.fences else {
-            let garbled = self.document.is_garbled();
-            return (
-                0..0,
-                if garbled { "the file is not UTF-8" } else { "the first line is not `---`" },
-            );
-        };
-        let open = fences.open.clone();
-        match &fences.close {
-            _ if text[syntax.start(text)..].starts_with(BOM) => {
-                (0..0, "a byte order mark (BOM) stands before `---`")
-            }
-            _ if syntax.start(text) < open.start => (open, "white space stands before `---`"),
-            _ if !syntax.open.matches(&text[open.clone()]) => {
-                (open, "white space follows the opening `---`")
-            }
-            _ if &text[open.end..fences.inside.start] == "\r" => (open, "lines end in CR alone"),
-            None => (open, "there is no closing `---`"),
-            Some(close) if fences.inside.is_empty() => {
-                (close.clone(), "nothing stands between the fences")
-            }
-            Some(close) => (close.clone(), "the closing `---` has more on its line"),
-        }
-    }
 }

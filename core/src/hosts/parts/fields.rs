@@ -1,10 +1,11 @@
-//! What hosts ask of fields.
+//! The loader's steps that validate fields.
 
-use super::{At, Trial};
+use super::{At, Loader};
 use crate::Verdict;
+use crate::base::message::quoted;
+use crate::base::text::{BLANK, sum_bytes};
 use crate::document::SPEC_KEYS;
-use crate::text::{BLANK, quoted, weigh};
-use crate::yaml::{Node, Schema, Style, Type};
+use crate::document::yaml::{Node, Schema, Style, Type};
 
 /// What a host counts when it measures text.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ impl Unit {
             Self::Bytes => text.len(),
             Self::CodePoints => text.chars().count(),
             // A character of four bytes is two units.
-            Self::Utf16 => text.chars().count() + weigh(text, |byte| u8::from(byte >= 0xf0)),
+            Self::Utf16 => text.chars().count() + sum_bytes(text, |byte| u8::from(byte >= 0xf0)),
         }
     }
 
@@ -33,18 +34,19 @@ impl Unit {
     }
 }
 
-/// Whether `name` has only `a-z`, `0-9` and `-`, in any order.
+/// Whether `name` has only `a-z`, `0-9` and `-`, with hyphens allowed anywhere.
 pub(crate) fn is_loose_kebab(name: &str) -> bool {
     name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
 }
 
-/// For hosts that go by lines: a key at the start of `line`, and what follows its colon and blanks.
+/// For line-based parsers: splits `line` into its leading key and the value after the colon.
 pub(crate) fn key_and_value(line: &str, is_key_char: fn(char) -> bool) -> Option<(&str, &str)> {
     let (key, rest) = line.split_at(line.find(|c| !is_key_char(c)).filter(|&length| length > 0)?);
     Some((key, rest.trim_start().strip_prefix(':')?.trim_start_matches(BLANK)))
 }
 
-/// A scalar's text for a host that cuts the last line end off `front`: a block there ends without one.
+/// A scalar's text for a host that strips the frontmatter's final newline. A block scalar at the
+/// end of `front` loses its trailing newline.
 pub(crate) fn without_last_newline<'n>(node: &'n Node, front: &str) -> &'n str {
     let text = node.scalar().unwrap_or_default();
     let is_last = node.style == Style::Block
@@ -52,7 +54,7 @@ pub(crate) fn without_last_newline<'n>(node: &'n Node, front: &str) -> &'n str {
     text.strip_suffix('\n').filter(|_| is_last).unwrap_or(text)
 }
 
-impl Trial<'_> {
+impl Loader<'_> {
     /// A field that must be text if it is there. An empty value counts as absent.
     pub fn optional_text<'n>(
         &mut self,
@@ -93,7 +95,7 @@ impl Trial<'_> {
         )
     }
 
-    /// Gives `verdict` if `text` is longer than `limit`, and says whether it is.
+    /// Records `verdict` if `text` is longer than `limit`, and returns whether it is.
     pub fn limit(
         &mut self,
         verdict: Verdict,
@@ -102,10 +104,10 @@ impl Trial<'_> {
         limit: usize,
         unit: Unit,
     ) -> bool {
-        // No unit is smaller than a byte.
+        // The length in bytes is an upper bound in every unit, so short text needs no counting.
         let length = if text.len() > limit { unit.count(text) } else { 0 };
         if length > limit {
-            self.say(
+            self.add_reason(
                 verdict,
                 At::Value(key),
                 format!("allows {limit} {} in `{key}`, which has {length}", unit.name()),
@@ -114,10 +116,10 @@ impl Trial<'_> {
         length > limit
     }
 
-    /// Gives `verdict` for each key that the specification does not define.
+    /// Records `verdict` for each key that the specification does not define.
     pub fn only_spec_keys(&mut self, verdict: Verdict, fields: &Node) {
         for key in fields.keys().filter(|key| !SPEC_KEYS.contains(key)) {
-            self.say(
+            self.add_reason(
                 verdict,
                 At::Key(key),
                 format!("allows only the specification's six keys, not {}", quoted(key)),
@@ -125,12 +127,13 @@ impl Trial<'_> {
         }
     }
 
-    /// Gives `verdict` if the skill is in a folder of another name.
+    /// Records `verdict` if the skill is in a folder of another name.
     pub fn name_equals_folder(&mut self, verdict: Verdict, name: &str) {
-        if let Some(folder) = self.folder().filter(|&folder| folder != crate::path::nfc(name)) {
+        if let Some(folder) = self.folder().filter(|&folder| folder != crate::base::path::nfc(name))
+        {
             let message =
                 format!("expects the name {} to equal the folder {}", quoted(name), quoted(folder));
-            self.say(verdict, At::Value("name"), message);
+            self.add_reason(verdict, At::Value("name"), message);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::{BLANK, lines};
-use crate::yaml::{Node, Style};
+use crate::base::text::{BLANK, lines};
+use crate::document::yaml::{Node, Style};
 
 /// Where a parser allows a tab.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub(crate) enum Tabs {
     Standard,
     /// Not at the start of a line or after a list's `-`, unless that is inside a value.
     NotBeforeTokens,
-    /// Only in quotes, in a block of text and in a comment.
+    /// Only in quotes, in a block scalar and in a comment.
     OnlyInText,
 }
 
@@ -27,12 +27,12 @@ impl Tabs {
         if self == Self::Standard || !source[range.clone()].contains('\t') {
             return None;
         }
-        let shelters = |node: &&Node| match node.style {
+        let allows_tabs = |node: &&Node| match node.style {
             Style::Plain => self == Self::NotBeforeTokens && node.scalar().is_some(),
             Style::Flow => self == Self::NotBeforeTokens,
             _ => true,
         };
-        let mut values = root.descendants().filter(shelters).peekable();
+        let mut values = root.descendants().filter(allows_tabs).peekable();
         let mut block_start = None;
         lines(&source[range.clone()]).find_map(|line| {
             let start = range.start + line.start;
@@ -70,7 +70,7 @@ impl Tabs {
     }
 }
 
-/// A block of text runs to the end of its last line, though its span stops at the last word.
+/// A block scalar extends to the end of its last line, although its span stops at the last word.
 fn ends_on_line(node: &Node, line_start: usize) -> bool {
     node.style == Style::Block && node.span.end > line_start
 }

@@ -1,13 +1,13 @@
+use crate::base::limits::DESCRIPTION_TOKENS;
+use crate::base::tokens;
 use crate::document::Document;
-use crate::limits::DESCRIPTION_TOKENS;
 use crate::rules::{Check, Findings};
-use crate::tokens;
 
 rule! {
     /// The description costs more than 200 tokens.
     ///
-    /// Every installed skill's description is in every prompt, whether the skill is used or not. The
-    /// specification reckons with about 100 tokens for it.
+    /// Every installed skill's description is in every prompt, whether the skill is used or not.
+    /// The specification assumes about 100 tokens for a description.
     ///
     /// ```yaml bad
     /// description: Drafts notes. Use for <40 times: releases, changelogs, >and so on.
@@ -24,7 +24,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     else {
         return;
     };
-    if let Some(cost) = tokens::past(text, DESCRIPTION_TOKENS) {
+    if let Some(cost) = tokens::over_limit(text, DESCRIPTION_TOKENS) {
         findings.add(
             document.at(field.key_span.clone()),
             format!("the description costs about {cost} tokens, in every prompt"),

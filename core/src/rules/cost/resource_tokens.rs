@@ -1,15 +1,17 @@
-use crate::limits::RESOURCE_TOKENS;
+use crate::base::limits::RESOURCE_TOKENS;
+use crate::base::message::quoted;
+use crate::base::tokens;
+use crate::document::source::Source;
+use crate::is_skill_md;
 use crate::rules::targets::is_read_by_agents;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::quoted;
-use crate::{is_skill_md, tokens};
 
 rule! {
     /// One reference costs more than 10,000 tokens.
     ///
-    /// An agent reads a reference whole, however little of it the task needs. The rule counts Markdown
-    /// and what is in `references/`. Scripts are run and assets are copied, so they cost nothing.
+    /// An agent reads a whole reference file, even if the task needs only part of it. The rule
+    /// counts Markdown files and everything in `references/`. Scripts and assets are run or copied,
+    /// not read, so they are not counted.
     ///
     /// ```files bad
     /// references/api.md (60000 bytes)
@@ -26,7 +28,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
     let path = source.path;
     if (path.starts_with("references/") || is_read_by_agents(path))
         && !is_skill_md(path)
-        && let Some(cost) = tokens::past(&source.text, RESOURCE_TOKENS)
+        && let Some(cost) = tokens::over_limit(&source.text, RESOURCE_TOKENS)
     {
         findings.add(
             At::File(path),

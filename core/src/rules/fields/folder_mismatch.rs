@@ -1,18 +1,18 @@
-use crate::fix::{Repair, scalar};
+use crate::base::message::quoted;
+use crate::base::spelling::normalized;
+use crate::package::skill::Folder;
+use crate::repair::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
-use crate::skill::Folder;
-use crate::spelling::bare;
-use crate::text::quoted;
 
 rule! {
     /// `name` differs from the name of the skill's folder.
     ///
-    /// The specification asks for them to be equal, since agents differ in which one they go by. The
-    /// hosts' verdicts say which of them refuse such a folder. The folder's name is not in the package,
-    /// and Skillpin installs a skill under its `name`.
+    /// The specification requires them to be equal, because some agents use one and some the other.
+    /// The host verdicts show which agents refuse a mismatch. The folder's name is not in the
+    /// package, and Skillpin installs a skill under its `name`.
     ///
-    /// The fix changes `name` only if the two differ in nothing but letter case and punctuation. Here
-    /// the folder is `draft-notes`.
+    /// The fix changes `name` only if the two differ only in letter case and punctuation. In the
+    /// example, the folder is `draft-notes`.
     ///
     /// ```yaml bad
     /// name: draftnotes
@@ -36,16 +36,16 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         }
         Folder::None => return,
     };
-    if *folder != crate::path::nfc(name) {
+    if *folder != crate::base::path::nfc(name) {
         let message = format!("the name is {}, but {which} is {}", quoted(name), quoted(folder));
         findings.add(document.at(field.mark()), message, help).fix(respell(subject));
     }
 }
 
-/// Makes `name` the folder's name, if it is that name in another spelling.
+/// Sets `name` to the folder's name, if the two differ only in case and punctuation.
 pub fn respell(subject: &Subject<'_>) -> Option<Repair> {
-    let value = subject.document.field("name")?.node().filter(|value| value.is_bare())?;
+    let value = subject.document.field("name")?.node().filter(|value| value.has_no_properties())?;
     let folder = subject.folder_name()?;
-    (bare(value.scalar()?) == bare(folder))
+    (normalized(value.scalar()?) == normalized(folder))
         .then(|| Repair::replace(value.span.clone(), scalar(folder)))
 }

@@ -1,11 +1,11 @@
 use super::misspelt_key::misspellings;
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::document::yaml::{Node, Style, Type};
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::yaml::{Node, Style, Type};
 
 rule! {
-    /// A field that some agents add to the specification has a type that they refuse.
+    /// An agent-specific field has a type that those agents refuse.
     ///
     /// `argument-hint` and `metadata.short-description` are text, and YAML reads `[file]` as a list.
     /// `user-invocable` and `disable-model-invocation` are `true` or `false` without quotes. Copilot or
@@ -24,10 +24,12 @@ rule! {
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    // A misspelt key can be corrected only together with its value, or a host would start to refuse it.
-    let misspelt: Vec<_> = misspellings(document).filter(|(_, meant)| meant.is_some()).collect();
-    let meant_as = |key| Some(misspelt.iter().find(|(_, meant)| *meant == Some(key))?.0);
-    let field = |key| document.field(key).or_else(|| meant_as(key));
+    // Check misspelt keys too. Fixing the key but not its value would make a host start rejecting
+    // the skill.
+    let misspelt: Vec<_> =
+        misspellings(document).filter(|(_, intended)| intended.is_some()).collect();
+    let misspelt_as = |key| Some(misspelt.iter().find(|(_, intended)| *intended == Some(key))?.0);
+    let field = |key| document.field(key).or_else(|| misspelt_as(key));
     let node = |key| field(key)?.node();
     let hint =
         node("argument-hint").filter(|hint| !matches!(hint.type_of(), Type::Text | Type::Null));
@@ -54,7 +56,8 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
 
 /// These are the spellings that Claude Code takes.
 fn boolean(value: &Node) -> Option<&'static str> {
-    match value.scalar().filter(|_| value.is_bare())?.trim().to_ascii_lowercase().as_str() {
+    match value.scalar().filter(|_| value.has_no_properties())?.trim().to_ascii_lowercase().as_str()
+    {
         "true" | "yes" | "on" | "1" => Some("true"),
         "false" | "no" | "off" | "0" => Some("false"),
         _ => None,

@@ -1,5 +1,5 @@
 use super::misspelt_key::misspellings;
-use crate::fix::{Repair, scalar};
+use crate::repair::{Repair, scalar};
 use crate::rules::{Check, Findings, Subject};
 
 rule! {
@@ -53,11 +53,12 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// In frontmatter that does not parse, or has a misspelt key, the name may only be hidden.
+/// Adds `name`, unless the frontmatter has a parse error or a misspelt key that may be hiding an
+/// existing one.
 fn add_name(subject: &Subject<'_>, at: usize) -> Option<Repair> {
     let (document, name) = (subject.document, subject.folder_name()?);
     let fields = &document.frontmatter.fields;
-    let is_hidden = misspellings(document).any(|(_, meant)| meant == Some("name"));
+    let is_hidden = misspellings(document).any(|(_, intended)| intended == Some("name"));
     let is_flush = document.text()[..fields.first()?.key_span.start].ends_with('\n');
     (document.frontmatter.yaml.is_ok() && is_flush && !is_hidden)
         .then(|| Repair::replace(at..at, ["name: ", &scalar(name), document.newline()].concat()))

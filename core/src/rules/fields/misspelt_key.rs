@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 
-use crate::document::{Document, Field, meant_key};
-use crate::fix::Repair;
+use crate::base::message::quoted;
+use crate::document::{Document, Field, intended_key};
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
 
 rule! {
-    /// A key is nearly one that agents read.
+    /// A key looks like a misspelling of one that agents read.
     ///
-    /// They compare keys exactly, so the field has no effect. A wrong letter case, `_` for `-` and a
-    /// slip of a letter or two all count, unless the right key is there as well.
+    /// Agents compare keys exactly, so the field has no effect. The rule detects wrong letter case,
+    /// `_` for `-`, and typos of one or two letters, unless the correct key is also present.
     ///
     /// ```yaml bad
     /// allowed_tools: Read
@@ -23,8 +23,8 @@ rule! {
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let mut taken = Vec::new();
-    for (field, meant) in misspellings(document) {
-        let Some(key) = meant else { continue };
+    for (field, intended) in misspellings(document) {
+        let Some(key) = intended else { continue };
         let message = format!("agents do not read {}; it looks like `{key}`", quoted(&field.key));
         let is_first = !taken.contains(&key);
         findings
@@ -34,7 +34,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     }
 }
 
-/// Each field, with the key that it was meant to have if no other field has that.
+/// Each field, with the known key that it misspells, unless that key is also present.
 pub fn misspellings<'a>(
     document: &'a Document<'_>,
 ) -> impl Iterator<Item = (&'a Field, Option<&'static str>)> {
@@ -42,5 +42,5 @@ pub fn misspellings<'a>(
     given.extend(fields.iter().map(|field| &*field.key));
     fields
         .iter()
-        .map(move |field| (field, meant_key(&field.key).filter(|key| !given.contains(key))))
+        .map(move |field| (field, intended_key(&field.key).filter(|key| !given.contains(key))))
 }

@@ -1,7 +1,7 @@
 use super::misspelt_key::misspellings;
+use crate::base::message::quoted;
 use crate::document::{Document, SPEC_KEYS, is_host_key};
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// The frontmatter has a key that the specification does not define.
@@ -21,10 +21,10 @@ rule! {
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
     let end = document.unclosed_at().unwrap_or(usize::MAX);
-    for (field, meant) in misspellings(document) {
+    for (field, intended) in misspellings(document) {
         if findings.is_full() || field.key_span.start >= end {
             return;
-        } else if SPEC_KEYS.contains(&&*field.key) || meant.is_some() {
+        } else if SPEC_KEYS.contains(&&*field.key) || intended.is_some() {
             continue;
         }
         let help = if is_host_key(&field.key) {

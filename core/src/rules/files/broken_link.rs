@@ -1,19 +1,19 @@
-use crate::fix::Repair;
+use crate::base::message::quoted;
 use crate::is_skill_md;
+use crate::repair::Repair;
 use crate::rules::targets::{Link, Target, after_own_folder};
 use crate::rules::{Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A link leads to a file that is not in the skill.
     ///
-    /// An agent that follows it finds nothing, and goes on without what the file said. A link with the
+    /// An agent that follows it finds nothing, and continues without that content. A link with the
     /// wrong letter case or with backslashes works on the author's computer and fails on Linux; the
     /// fix corrects those in `SKILL.md`.
     ///
-    /// The rule reads `SKILL.md` and the other Markdown files, but not code in them, a README or what is
-    /// in `assets/`, `templates/` and `examples/`. A `SKILL.md` that is checked alone has no files to
-    /// link to.
+    /// The rule reads `SKILL.md` and the other Markdown files. It skips code, READMEs, and anything
+    /// in `assets/`, `templates/` and `examples/`. If `SKILL.md` is checked without its folder,
+    /// every link to a file is broken.
     ///
     /// ```markdown bad
     /// Follow [the style](References/Style.md).
@@ -41,7 +41,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             format!("the link leads to {}, which is not in the skill", quoted(link.typed()));
         let help = match near {
             Some(path) => format!("the file is {}; spell the link exactly so", quoted(path)),
-            None => subject.remedy(path, "add the file, or correct the link"),
+            None => subject.help_for_missing(path, "add the file, or correct the link"),
         };
         findings.add(link.at(), message, help).fix(near.and_then(|path| respell(link, path)));
     });

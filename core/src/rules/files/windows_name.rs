@@ -1,12 +1,12 @@
+use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 
 rule! {
     /// A file or folder has a name that Windows cannot write.
     ///
-    /// Installing the skill there fails, or loses the file. Windows forbids `<`, `>`, `:`, `"`, `|`, `?`
-    /// and `*`, a dot or a space at the end of a name, and the names of its devices with any ending:
-    /// `CON`, `PRN`, `AUX`, `NUL`, `COM1` to `COM9` and `LPT1` to `LPT9`.
+    /// Installing the skill there fails, or loses the file. Windows forbids `<`, `>`, `:`, `"`,
+    /// `|`, `?` and `*`, a dot or a space at the end of a name, and device names with any
+    /// extension: `CON`, `PRN`, `AUX`, `NUL`, `COM1` to `COM9` and `LPT1` to `LPT9`.
     ///
     /// ```files bad
     /// references/aux.md
@@ -28,7 +28,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         let message = format!("Windows cannot make a folder for a skill named {}", quoted(name));
         findings.add(document.at(field.mark()), message, "choose a name that no device has there");
     }
-    for (path, file, fault) in subject.skill.outline.objections(|name, _| fault(name)) {
+    for (path, file, fault) in subject.skill.outline.offending_paths(|name, _| fault(name)) {
         let message = format!("Windows cannot write {}: {fault}", quoted(path));
         findings.add(At::File(file), message, "rename it, and the links to it");
     }

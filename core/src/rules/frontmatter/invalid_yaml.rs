@@ -1,22 +1,23 @@
 use std::ops::Range;
 
 use super::unquoted_colon::is_unquoted_colon;
+use crate::base::limits::FRONTMATTER_BYTES;
+use crate::base::message::quoted;
+use crate::base::text::lines;
+use crate::document::yaml::{DeviationKind, Error, ErrorKind, first_unprintable};
 use crate::document::{Document, Field, is_usual_key};
-use crate::fix::{Mistake, MistakeKind, Repair};
-use crate::limits::FRONTMATTER_BYTES;
+use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
-use crate::text::{lines, quoted};
-use crate::yaml::{Error, ErrorKind, SlipKind, first_unprintable};
 
 rule! {
     /// The frontmatter is not a YAML map.
     ///
-    /// Most agents skip such a skill, and some load it without its description. The usual causes are
-    /// a wrapped line that is not indented, a tab, a quote inside quotes, a missing space after a
-    /// colon, and a value that starts with a character that YAML gives a meaning to.
+    /// Most agents skip such a skill, and some load it without its description. The usual causes
+    /// are a wrapped line that is not indented, a tab, a quote inside quotes, a missing space after
+    /// a colon, and a value that starts with a character that is special in YAML.
     ///
-    /// The fix quotes or indents the text as it was typed. It leaves a list or a map with a slip in it
-    /// to the author.
+    /// The fix quotes or indents the text as it was typed. It does not repair a malformed list or
+    /// map.
     ///
     /// ```yaml bad
     /// description: `git log` is where these notes come from. Use it
@@ -52,18 +53,18 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
         let what = field.map_or("the frontmatter".into(), |field| quoted(&field.key));
         findings
             .add(document.at(at..at), format!("{what} is not valid YAML: {cause}"), help)
-            .fix(field.and_then(|field| Repair::mend(document, field)));
+            .fix(field.and_then(|field| Repair::correct_field(document, field)));
     }
-    for slip in frontmatter.slips.iter().filter(|slip| slip.kind.is_invalid()) {
-        let message = format!("the frontmatter is not valid YAML: {}", slip.kind.phrase());
-        let help = match slip.kind {
-            SlipKind::CloseComment => "add one",
-            SlipKind::TabAfterBlock => "indent with spaces",
+    for deviation in frontmatter.deviations.iter().filter(|deviation| deviation.kind.is_invalid()) {
+        let message = format!("the frontmatter is not valid YAML: {}", deviation.kind.phrase());
+        let help = match deviation.kind {
+            DeviationKind::CloseComment => "add one",
+            DeviationKind::TabAfterBlock => "indent with spaces",
             _ => INDENT_IT,
         };
         findings
-            .add(document.at(slip.span.clone()), message, help)
-            .fix(Repair::slip(document, slip));
+            .add(document.at(deviation.span.clone()), message, help)
+            .fix(Repair::deviation(document, deviation));
     }
     if let Some(root) = frontmatter.root().filter(|root| root.map().is_none()) {
         let message =
@@ -76,8 +77,9 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     }
 }
 
-/// Reports each usual key whose colon YAML does not take for one, and says whether there was any.
-/// Such a line runs into its neighbours, so the parser's errors would only mislead.
+/// Reports each known key whose colon is full-width or has no space after it, and returns whether
+/// there were any. YAML merges such a line with its neighbours, so the parser's own errors would
+/// mislead.
 fn bad_colons(document: &Document<'_>, inside: Range<usize>, findings: &mut Findings) -> bool {
     let mut found = false;
     for line in lines(&document.text()[inside.clone()]) {
@@ -101,7 +103,7 @@ fn bad_colons(document: &Document<'_>, inside: Range<usize>, findings: &mut Find
     found
 }
 
-/// Where the fault is, its cause in an author's terms, and what to do.
+/// The error's offset, a plain-language cause, and the help text.
 fn explain<'a>(
     text: &str,
     field: Option<&Field>,

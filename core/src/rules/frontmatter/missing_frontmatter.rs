@@ -1,14 +1,13 @@
+use crate::base::text::{BOM, lines};
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::source::BOM;
-use crate::text::lines;
 
 rule! {
     /// `SKILL.md` does not start with frontmatter.
     ///
-    /// An agent chooses a skill by the `name` and `description` that stand between two `---` lines at
-    /// the very top of the file.
+    /// An agent chooses a skill by the `name` and `description` between two `---` lines at the very
+    /// top of the file.
     ///
     /// The fix moves frontmatter up from under a title, takes it out of a code block, and corrects
     /// mistyped `---` lines. It never writes a description.

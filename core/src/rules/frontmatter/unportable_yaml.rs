@@ -1,13 +1,13 @@
 use crate::document::Document;
-use crate::fix::Repair;
+use crate::document::yaml::DeviationKind;
+use crate::repair::Repair;
 use crate::rules::{Check, Findings};
-use crate::yaml::SlipKind;
 
 rule! {
-    /// The frontmatter is written as JSON is, in a way that some YAML parsers refuse.
+    /// The frontmatter uses JSON syntax that some YAML parsers refuse.
     ///
-    /// Agents use different parsers. Some refuse a closing bracket that stands under its key, and some
-    /// an emoji that is written as two `\u` escapes.
+    /// Agents use different parsers. Some refuse a closing bracket that is aligned with its key,
+    /// and some refuse an emoji written as two `\u` escapes.
     ///
     /// ```yaml bad
     /// description: "Drafts release notes \ud83d\udcdd"
@@ -20,14 +20,17 @@ rule! {
 }
 
 fn check(document: &Document<'_>, findings: &mut Findings) {
-    for slip in document.frontmatter.slips.iter().filter(|slip| !slip.kind.is_invalid()) {
-        let help = match slip.kind {
-            SlipKind::SurrogatePair => "type the character itself",
+    for deviation in
+        document.frontmatter.deviations.iter().filter(|deviation| !deviation.kind.is_invalid())
+    {
+        let help = match deviation.kind {
+            DeviationKind::SurrogatePair => "type the character itself",
             _ => "indent it by two spaces",
         };
-        let message = format!("some agents cannot parse the frontmatter: {}", slip.kind.phrase());
+        let message =
+            format!("some agents cannot parse the frontmatter: {}", deviation.kind.phrase());
         findings
-            .add(document.at(slip.span.clone()), message, help)
-            .fix(Repair::slip(document, slip));
+            .add(document.at(deviation.span.clone()), message, help)
+            .fix(Repair::deviation(document, deviation));
     }
 }

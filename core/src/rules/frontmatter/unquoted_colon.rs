@@ -1,17 +1,17 @@
+use crate::base::message::quoted;
+use crate::document::yaml::Error;
 use crate::document::{Document, Field};
-use crate::fix::{Mistake, MistakeKind, Repair};
+use crate::repair::{Mistake, MistakeKind, Repair};
 use crate::rules::{Check, Findings};
-use crate::text::quoted;
-use crate::yaml::Error;
 
 rule! {
-    /// A value without quotes holds a colon and a space.
+    /// An unquoted value contains a colon followed by a space.
     ///
     /// In YAML that starts a new key, so the frontmatter does not parse. Some agents repair it, and
     /// the others skip the skill.
     ///
-    /// The fix adds quotes. It is not made in a description that holds both kinds of quote, if Ziggs
-    /// loads the skill: one kind would need an escape, and Ziggs reads none.
+    /// The fix adds quotes. It is skipped if the description contains both kinds of quote and Ziggs
+    /// loads the skill: one kind would need an escape, and Ziggs does not process escapes.
     ///
     /// ```yaml bad
     /// description: Drafts notes. Use when: a release is near
@@ -35,7 +35,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
             );
             findings
                 .add(document.at(error.at..error.at + 1), message, "put the value in quotes")
-                .fix(Repair::mend(document, field));
+                .fix(Repair::correct_field(document, field));
         }
     }
 }

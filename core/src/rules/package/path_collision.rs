@@ -1,12 +1,12 @@
-use crate::refusal::Refusal;
+use crate::base::message::quoted;
+use crate::package::refusal::Refusal;
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
     /// Two paths cannot both exist on every file system.
     ///
-    /// Windows and macOS take names that differ only in letter case, or in how an accent is encoded,
-    /// for one name. One of the files would be lost.
+    /// Windows and macOS treat names as equal if they differ only in letter case or in how an
+    /// accent is encoded. One of the files would be lost.
     ///
     /// ```files bad
     /// references/API.md

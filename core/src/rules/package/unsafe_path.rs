@@ -1,10 +1,10 @@
 use crate::InvalidPath;
-use crate::refusal::Refusal;
+use crate::base::message::quoted;
+use crate::package::refusal::Refusal;
 use crate::rules::{At, Check, Findings};
-use crate::text::quoted;
 
 rule! {
-    /// A path is absolute, leads out of the skill, holds a control character, or is not UTF-8.
+    /// A path is absolute, leads out of the skill, contains a control character, or is not UTF-8.
     ///
     /// Installing such a path could write outside the skill's folder, or give the file another name
     /// on another system.

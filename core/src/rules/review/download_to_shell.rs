@@ -2,10 +2,11 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::base::message::quoted;
+use crate::base::text::last_bytes;
+use crate::document::source::Source;
 use crate::is_skill_md;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::{last_bytes, quoted};
 
 rule! {
     /// A command downloads code and runs it at once.
@@ -28,8 +29,8 @@ rule! {
     "download-to-shell", Warning, Check::Text(check)
 }
 
-/// Any command that counts holds one of these.
-static TELLTALES: LazyLock<[Finder<'_>; 6]> =
+/// Every command that the rule reports contains one of these.
+static KEYWORDS: LazyLock<[Finder<'_>; 6]> =
     LazyLock::new(|| ["curl", "wget", "iex", "Iex", "IEX", "Invoke-Expression"].map(Finder::new));
 const DOWNLOADERS: [&str; 7] =
     ["curl", "wget", "irm", "iwr", "invoke-webrequest", "invoke-restmethod", "net.webclient"];
@@ -42,9 +43,9 @@ const LONGEST_COMMAND: usize = 4096;
 fn check(source: &Source<'_>, findings: &mut Findings) {
     let text = &*source.text;
     let mut reported = Vec::new();
-    for telltale in &*TELLTALES {
+    for keyword in &*KEYWORDS {
         let mut done = 0;
-        for at in telltale.find_iter(text.as_bytes()) {
+        for at in keyword.find_iter(text.as_bytes()) {
             if at < done || findings.is_full() {
                 continue;
             }
@@ -77,7 +78,7 @@ fn command_end(text: &str, at: usize) -> usize {
     at + ends.find(|&end| !goes_on(&rest[..end])).unwrap_or(rest.len())
 }
 
-/// Where a download starts that is run, and the program that runs it.
+/// If `command` runs a download, returns the download's offset and the program that runs it.
 fn piped(command: &str) -> Option<(usize, &str)> {
     let mut download = None;
     let mut words = words(command).peekable();
@@ -92,7 +93,7 @@ fn piped(command: &str) -> Option<(usize, &str)> {
         }
         if let Some(start) = download {
             has_address |= word.contains(['.', '$']);
-            // An interpreter that is given a program takes the download as data.
+            // An interpreter with a script argument reads the download as data, not as code.
             let next = words.peek().filter(|(gap, ..)| gap.trim_ascii().is_empty());
             let argument = next.map_or("-", |(.., word)| word);
             let reads_input = (is_in(&SHELLS) && argument != "-c" && !argument.contains('.'))

@@ -1,14 +1,15 @@
-use crate::review::{Hiding, hidden_runs};
+use crate::base::message::quoted;
+use crate::base::review::{Hiding, hidden_runs};
+use crate::document::source::Source;
 use crate::rules::{At, Check, Findings};
-use crate::source::Source;
-use crate::text::quoted;
 
 rule! {
-    /// A file holds characters that a model reads and a person does not see.
+    /// A file contains characters that a model reads but a person cannot see.
     ///
-    /// Tag characters are an invisible copy of ASCII, and can spell whole instructions. A direction
-    /// override shows a line in another order than it is read. Four or more characters without width
-    /// in a row can encode data, and one inside an ASCII word hides the word from a search.
+    /// Unicode tag characters are an invisible copy of ASCII, and can spell whole instructions. A
+    /// direction override displays a line in a different order than a model reads it. Four or more
+    /// zero-width characters in a row can encode data, and one inside an ASCII word hides the word
+    /// from a search.
     ///
     /// Emoji, the joiners that Persian and Indic scripts need, and direction marks beside
     /// right-to-left writing are not reported.
@@ -34,7 +35,7 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
                 "a hidden bidi control (U+{:04X}) changes the order in which this line is shown",
                 u32::from(c)
             ),
-            Hiding::Carrier(count) => format!("{count} hidden characters stand in a row here"),
+            Hiding::ZeroWidthRun(count) => format!("{count} hidden characters stand in a row here"),
             Hiding::SplitWord(c) => {
                 format!("a hidden character (U+{:04X}) splits this word", u32::from(c))
             }

@@ -1,19 +1,20 @@
 use std::collections::BTreeSet;
 
-use crate::decode::{MEDIA, has_few_controls, is_script};
-use crate::limits::DECODED_BYTES;
-use crate::path::has_extension;
+use crate::base::decode::{MEDIA, has_few_controls, is_script};
+use crate::base::limits::DECODED_BYTES;
+use crate::base::message::quoted;
+use crate::base::path::has_extension;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::text::quoted;
 use crate::{NoText, PackedFile, byte_size, text_of};
 
 rule! {
-    /// A file can run or is meant to be read, and the review cannot read it.
+    /// An executable or text file cannot be read, so it cannot be reviewed.
     ///
-    /// The other review aids see only text, and so does a person who reads a diff. The rule reports
-    /// compiled programs and libraries, other binary files that have no ending, are in `scripts/`, `bin/` or `hooks/` or
-    /// that `SKILL.md` gives to an interpreter, and scripts that are mostly unreadable. It also reports
-    /// text of more than 4 MiB that is not UTF-8. Pictures and other data are passed over.
+    /// The other review rules see only text, and so does a person who reads a diff. This rule
+    /// reports compiled programs and libraries, and scripts that are mostly unreadable. It reports
+    /// any other binary file that has no extension, is in `scripts/`, `bin/` or `hooks/`, or is
+    /// passed to an interpreter in `SKILL.md`. It also reports non-UTF-8 text of more than 4 MiB.
+    /// Images and other data are skipped.
     ///
     /// ```files bad
     /// scripts/collect: <0x7F>ELF<0x02><0x01><0x01><0x00>
@@ -27,7 +28,7 @@ rule! {
 
 const PROGRAMS: &str = "exe dll com msi scr so dylib node wasm jar class pyc pyd pyz whl scpt";
 /// Windows programs, WebAssembly, and 32-bit Mach-O programs. A package marks none as executable.
-const PROGRAM_MARKS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
+const MAGIC_NUMBERS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
 const FOLDERS: [&str; 3] = ["scripts/", "bin/", "hooks/"];
 const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "source", "pwsh", "python", "python3", "node", "deno", "perl", "ruby",
@@ -54,7 +55,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
                 ),
                 "save it as UTF-8",
             ),
-            // Only text that had to be decoded is owned. Two bytes can disguise a script as UTF-16.
+            // `Cow::Owned` means that the file is not plain UTF-8. A BOM can disguise a script as
+            // UTF-16.
             Ok(std::borrow::Cow::Owned(text))
                 if 2 * text.bytes().filter(u8::is_ascii_graphic).count() < text.chars().count()
                     && (is_script(file.path, file.bytes) || is_program(file) || is_run()) =>
@@ -74,7 +76,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
 
 fn is_program(file: PackedFile<'_>) -> bool {
     file.is_executable()
-        || PROGRAM_MARKS.iter().any(|mark| file.bytes.starts_with(mark))
+        || MAGIC_NUMBERS.iter().any(|mark| file.bytes.starts_with(mark))
         || has_extension(file.path, PROGRAMS)
         || !name(file.path).contains('.')
         || (FOLDERS.iter().any(|it| file.path.starts_with(it)) && !has_extension(file.path, MEDIA))

@@ -4,7 +4,7 @@ import type { Finding } from "#report";
 import type { Excerpt } from "../../worker/excerpt.ts";
 import { Button, count, Message, tally, usePage } from "./parts.tsx";
 import { type Opener, PlaceLink } from "./place.tsx";
-import type { SkillProps } from "./skill.tsx";
+import type { SkillProps } from "./state.ts";
 
 export function Findings(props: SkillProps & { opener: Opener }): VNode {
   const { shown, rewrite, revision, opener, actions } = props;
@@ -39,7 +39,7 @@ export function Findings(props: SkillProps & { opener: Opener }): VNode {
   );
 }
 
-/** It takes the focus, since the button that led to it is gone. */
+/** Announces a fix or an undo. It takes the focus, because the pressed button has disappeared. */
 function Rewrite({ text }: { text: string }): VNode {
   const notice = useRef<HTMLParagraphElement>(null);
   useLayoutEffect(() => notice.current?.focus({ preventScroll: true }), []);

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Severity, SkillReport } from "#report";
-import { type HostChoice, refuser } from "../verdict.ts";
+import { type HostChoice, failingHost } from "../verdict.ts";
 
 export function number(value: number): string {
   // The first use of a locale loads its data, which is a long task.
@@ -13,7 +13,7 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
   return `${number(value)} ${value === 1 ? noun : plural}`;
 }
 
-/** `1 error, 2 warnings`, or nothing. */
+/** A summary such as `1 error, 2 warnings`. Empty if there are no findings. */
 export function tally({ findings }: SkillReport): string {
   const severities: Severity[] = ["error", "warning", "note"];
   return severities
@@ -41,14 +41,14 @@ export function Button(props: {
   );
 }
 
-export function standing(skill: SkillReport, hosts: HostChoice): { ok: boolean; text: string } {
+export function statusOf(skill: SkillReport, hosts: HostChoice): { ok: boolean; text: string } {
   if (!skill.valid) return { ok: false, text: "Not valid" };
-  const host = refuser(skill, hosts);
+  const host = failingHost(skill, hosts);
   return host ? { ok: false, text: `Not for ${host.label}` } : { ok: true, text: "Valid" };
 }
 
 export function Badge(props: { skill: SkillReport; hosts: HostChoice }): VNode {
-  const { ok, text } = standing(props.skill, props.hosts);
+  const { ok, text } = statusOf(props.skill, props.hosts);
   return (
     <span part="status" class={`badge ${ok ? "ok" : "error"}`}>
       {text}
@@ -56,7 +56,7 @@ export function Badge(props: { skill: SkillReport; hosts: HostChoice }): VNode {
   );
 }
 
-/** A message of the core's, in which backticks mark what it quotes. */
+/** Renders a message from the core, in which backticks mark code. */
 export function Message({ text }: { text: string }): VNode {
   const parts = text.split(/`([^`]+)`/);
   return <>{parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
@@ -74,12 +74,12 @@ export function usePage<Item>(items: Item[], size: number, step = size): [Item[]
   return [items.slice(0, shown), rest > 0 ? more : null];
 }
 
-/** Hands a file to the browser's downloads. */
+/** Starts a download of `file`. */
 export function download(file: File): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(file);
   link.download = file.name;
   link.click();
-  // No event tells when the browser has started to read it.
+  // No event signals that the browser has read the URL, so revoke it after a delay.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

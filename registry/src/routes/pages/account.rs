@@ -1,7 +1,7 @@
 //! The signed-in account's own pages and forms.
 
 use skillpin_api::{NewToken, RequestQuery, Scope};
-use skillpin_web::{Done, Outcome, Visit, pages, paths};
+use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{paging, render, signed_in};
@@ -36,7 +36,7 @@ pub async fn make_token(req: &Request, fields: &Fields) -> Result<Next> {
         scopes: Scope::ALL.iter().copied().filter(ticked).collect(),
         expires_in: fields.number("expires_in")?,
     };
-    Ok(Next::Show(Outcome::NewToken(service::tokens::create(req, &wanted).await?.token)))
+    Ok(Next::Show(FormResult::NewToken(service::tokens::create(req, &wanted).await?.token)))
 }
 
 pub async fn revoke_token(req: &Request, fields: &Fields) -> Result<Next> {
@@ -77,7 +77,7 @@ pub async fn set_disabled(req: &Request, fields: &Fields) -> Result<Next> {
 
 pub async fn invite(req: &Request, fields: &Fields) -> Result<Next> {
     let link = service::invitations::create(req, &fields.parse()?).await?;
-    Ok(Next::Show(Outcome::NewLink(link.url)))
+    Ok(Next::Show(FormResult::NewLink(link.url)))
 }
 
 pub async fn withdraw(req: &Request, _: &Fields) -> Result<Next> {

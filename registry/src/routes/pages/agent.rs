@@ -2,7 +2,7 @@
 
 use skillpin_api::{Agent, AgentQuery, DiffQuery, ListingQuery, NewAgent, NewLink, Scope};
 use skillpin_web::pages::agent::{self as pages, Offer};
-use skillpin_web::{Done, Outcome, Visit, paths};
+use skillpin_web::{Done, FormResult, Visit, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{paging, render, signed_in};
@@ -27,7 +27,7 @@ pub async fn list(req: &Request, visit: Visit) -> Result<Reply> {
 
 pub async fn make(req: &Request, fields: &Fields) -> Result<Next> {
     let wanted = NewAgent { name: fields.get("name").to_owned(), skills: Vec::new() };
-    Ok(Next::Show(Outcome::AgentToken(agents::create(req, &wanted).await?.token)))
+    Ok(Next::Show(FormResult::AgentToken(agents::create(req, &wanted).await?.token)))
 }
 
 pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
@@ -89,7 +89,9 @@ pub async fn settings(req: &Request, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn renew_token(req: &Request, _: &Fields) -> Result<Next> {
-    Ok(Next::Show(Outcome::AgentToken(agents::renew_token(req, req.param("agent")).await?.token)))
+    Ok(Next::Show(FormResult::AgentToken(
+        agents::renew_token(req, req.param("agent")).await?.token,
+    )))
 }
 
 pub async fn delete(req: &Request, _: &Fields) -> Result<Next> {

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use skillpin_api::IDEMPOTENCY_KEY;
-use skillpin_web::{Done, Outcome, WAS};
+use skillpin_web::{Done, FormResult, WAS};
 
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
@@ -66,7 +66,7 @@ impl Fields {
 pub enum Next {
     Reply(Reply),
     /// Renders the form's page directly, to show a secret that must not go in a redirect's URL.
-    Show(Outcome),
+    Show(FormResult),
 }
 
 impl Next {

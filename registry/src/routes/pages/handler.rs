@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use skillpin_api::{PageQuery, Viewer};
-use skillpin_web::{Done, Outcome, Page, Visit, pages, paths};
+use skillpin_web::{Done, FormResult, Page, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use crate::error::{Error, Result};
@@ -29,7 +29,7 @@ pub fn form(
             Err(error) if error.problem().status >= 500 => return Err(error),
             Err(error) => {
                 let problem = Box::new(error.problem());
-                (Outcome::Refused { problem, fields: fields.0 }, Some(error))
+                (FormResult::Refused { problem, fields: fields.0 }, Some(error))
             }
         };
         finish(show(req, visit(req, Some(outcome))).await, refusal)
@@ -59,7 +59,7 @@ pub fn error_page(req: &Request, error: &Error) -> Reply {
     Reply::html(html).failed(error)
 }
 
-pub fn visit(req: &Request, outcome: Option<Outcome>) -> Visit {
+pub fn visit(req: &Request, outcome: Option<FormResult>) -> Visit {
     Visit {
         origin: req.origin().to_owned(),
         path: req.url.path().to_owned(),
@@ -70,12 +70,12 @@ pub fn visit(req: &Request, outcome: Option<Outcome>) -> Visit {
     }
 }
 
-fn news(req: &Request) -> Option<Outcome> {
+fn news(req: &Request) -> Option<FormResult> {
     #[derive(Deserialize)]
     struct News {
         done: Done,
     }
-    req.query::<News>().ok().map(|news| Outcome::Done(news.done))
+    req.query::<News>().ok().map(|news| FormResult::Done(news.done))
 }
 
 pub fn render(visit: &Visit, page: impl FnOnce(&Visit) -> Page) -> Result<Reply> {

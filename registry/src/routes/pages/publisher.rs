@@ -1,7 +1,7 @@
 //! A publisher's pages and forms.
 
 use skillpin_api::{ListingQuery, MemberUpdate, NewInvitation, PublisherUpdate, Role, Scope};
-use skillpin_web::{Done, Outcome, Visit, pages, paths};
+use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{paging, render};
@@ -61,7 +61,7 @@ pub async fn remove(req: &Request, _: &Fields) -> Result<Next> {
 pub async fn invite(req: &Request, fields: &Fields) -> Result<Next> {
     let publisher = Some(req.param("publisher").to_owned());
     let wanted = NewInvitation { publisher, ..fields.parse()? };
-    Ok(Next::Show(Outcome::NewLink(service::invitations::create(req, &wanted).await?.url)))
+    Ok(Next::Show(FormResult::NewLink(service::invitations::create(req, &wanted).await?.url)))
 }
 
 pub async fn withdraw(req: &Request, _: &Fields) -> Result<Next> {

@@ -5,7 +5,7 @@ use skillpin_api::{
     DiffQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope, SkillUpdate, Yank,
 };
 use skillpin_core::HostId;
-use skillpin_web::pages::skill::{self as pages, OpenFile, Standing, ViewerQuery};
+use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, ViewerQuery};
 use skillpin_web::{Done, Visit, paths};
 
 use super::form::{Fields, Next};
@@ -39,7 +39,7 @@ pub async fn overview(req: &Request, visit: Visit) -> Result<Reply> {
     let Install { host } = req.query()?;
     let (skill, detail) = at_version(req).await?;
 
-    let mut standing = Standing::default();
+    let mut standing = RelevantRequests::default();
     if detail.listing.version.digest.is_none() && visit.has_scope(Scope::Read) {
         standing.asked = service::requests::latest(req, &skill).await?;
     }

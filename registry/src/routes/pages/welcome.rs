@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use skillpin_api::{Join, Viewer};
-use skillpin_web::{Done, Outcome, Visit, pages, paths};
+use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{render, visit};
@@ -67,6 +67,6 @@ async fn join(req: &Request, wanted: Join) -> Result<Next> {
 
     // The new cookie is not sent until the next request, so set this page's viewer explicitly.
     let viewer = Viewer { name: joined.account.clone(), ..Viewer::default() };
-    let visit = Visit { viewer: Some(viewer), ..visit(req, Some(Outcome::NewToken(token))) };
+    let visit = Visit { viewer: Some(viewer), ..visit(req, Some(FormResult::NewToken(token))) };
     render(&visit, |visit| pages::welcome(visit, &joined.account, &onward)).map(Next::Reply)
 }

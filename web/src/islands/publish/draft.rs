@@ -1,25 +1,25 @@
-//! What the form holds, and what sending it led to.
+//! The state of the publish form, and the result of submitting it.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skillpin_api::{Access, PublishOptions};
 
-use super::upload::{self, Receipt, Taken};
+use super::upload::{self, Existing, Receipt};
 use super::validator::Selection;
 use crate::parts::card::Card;
 
 #[derive(Clone)]
-pub enum Outcome {
+pub enum PublishStatus {
     Sending,
-    Taken(Taken),
+    Existing(Existing),
     Refused(String),
-    Barred(String, Bar),
+    NeedsOverride(String, Override),
     Published(Receipt),
 }
 
-/// What the registry refuses unless it is asked a second time.
+/// A refusal that the user can override by confirming.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bar {
+pub enum Override {
     Credential,
     Withdrawn,
 }
@@ -31,15 +31,15 @@ pub struct Draft {
     /// `None` until one is picked, so that a replace never opens a private skill by default.
     pub access: RwSignal<Option<Access>>,
     pub store_description: RwSignal<String>,
-    pub outcome: RwSignal<Option<Outcome>>,
-    /// The publishers whose new skills are not private.
+    pub status: RwSignal<Option<PublishStatus>>,
+    /// The default access of each publisher whose default is not private.
     defaults: StoredValue<Vec<(String, Access)>>,
     /// The name of the skill that the fields were last shown for.
     name: StoredValue<Option<String>>,
     /// The store description that the registry has, once that is known.
     saved_description: StoredValue<String>,
-    allowed: StoredValue<Vec<Bar>>,
-    /// Counts fresh starts. A reply from before the last one is about something else.
+    allowed: StoredValue<Vec<Override>>,
+    /// Incremented on each reset, so that replies to earlier requests are ignored.
     attempt: StoredValue<u32>,
 }
 
@@ -50,7 +50,7 @@ impl Draft {
             publisher: RwSignal::new(publisher),
             access: RwSignal::new(None),
             store_description: RwSignal::default(),
-            outcome: RwSignal::new(None),
+            status: RwSignal::new(None),
             defaults: StoredValue::new(defaults),
             name: StoredValue::default(),
             saved_description: StoredValue::default(),
@@ -59,8 +59,8 @@ impl Draft {
         }
     }
 
-    /// A skill that is edited or dropped again keeps what was typed for it. Another keeps only the
-    /// choice to be private.
+    /// Switches to `skill`. The form keeps its values if this is the same skill, edited or dropped
+    /// again. For a different skill, it keeps only a choice of private access.
     pub fn select(self, skill: Option<Selection>) {
         let previous = self.skill.get_untracked();
         if previous == skill {
@@ -81,17 +81,18 @@ impl Draft {
     pub fn start_over(self) {
         self.attempt.update_value(|attempt| *attempt += 1);
         self.allowed.set_value(Vec::new());
-        // What came from the registry was about that skill of that publisher.
+        // Clear a description that was loaded from the registry, since it belongs to the previous
+        // skill or publisher.
         if self.store_description.get_untracked() == self.saved_description.get_value() {
             self.store_description.set(String::new());
         }
         self.saved_description.set_value(String::new());
-        self.outcome.set(None);
+        self.status.set(None);
     }
 
-    pub fn publish_despite(self, bar: Bar) {
-        self.outcome.set(None);
-        self.allowed.update_value(|allowed| allowed.push(bar));
+    pub fn publish_with_override(self, kind: Override) {
+        self.status.set(None);
+        self.allowed.update_value(|allowed| allowed.push(kind));
         self.publish(false);
     }
 
@@ -101,12 +102,12 @@ impl Draft {
     }
 
     pub fn awaits_sending(self) -> bool {
-        matches!(*self.outcome.read(), None | Some(Outcome::Refused(_)))
+        matches!(*self.status.read(), None | Some(PublishStatus::Refused(_)))
     }
 
     /// Whether the settings have been sent, so that changing them here would do nothing.
-    pub fn is_settled(self) -> bool {
-        matches!(*self.outcome.read(), Some(Outcome::Sending | Outcome::Published(_)))
+    pub fn is_sent(self) -> bool {
+        matches!(*self.status.read(), Some(PublishStatus::Sending | PublishStatus::Published(_)))
     }
 
     fn default_access(self) -> Access {
@@ -114,11 +115,11 @@ impl Draft {
         defaults.iter().find(|it| it.0 == *publisher).map(|it| it.1).unwrap_or_default()
     }
 
-    /// The level that publishing would leave the skill at.
+    /// The access level that the skill would have after publishing.
     pub fn resulting_access(self) -> Access {
-        let kept = match &*self.outcome.read() {
-            Some(Outcome::Taken(taken)) => Some(taken.access),
-            Some(Outcome::Published(published)) => return published.access,
+        let kept = match &*self.status.read() {
+            Some(PublishStatus::Existing(existing)) => Some(existing.access),
+            Some(PublishStatus::Published(published)) => return published.access,
             _ => None,
         };
         self.access.get().or(kept).unwrap_or_else(|| self.default_access())
@@ -146,54 +147,55 @@ impl Draft {
 
     pub fn publish(self, replace: bool) {
         let Some(Card { publisher, name, .. }) = self.card() else { return };
-        // Enter in a field sends the form even while its button is hidden.
+        // Pressing Enter in a field submits the form even while its button is hidden.
         if !replace && !self.awaits_sending() {
             return;
         }
         let description = self.typed_description().unwrap_or_default();
-        let allows = |bar| self.allowed.read_value().contains(&bar);
+        let allows = |kind| self.allowed.read_value().contains(&kind);
         let options = PublishOptions {
             replace,
             access: self.access.get(),
             default_access: Some(self.default_access()),
             store_description: Some(description)
                 .filter(|it| *it != self.saved_description.get_value()),
-            allow_credentials: allows(Bar::Credential),
-            allow_withdrawn: allows(Bar::Withdrawn),
+            allow_credentials: allows(Override::Credential),
+            allow_withdrawn: allows(Override::Withdrawn),
             ..PublishOptions::default()
         };
         let attempt = self.attempt.get_value();
-        self.outcome.set(Some(Outcome::Sending));
+        self.status.set(Some(PublishStatus::Sending));
 
         spawn_local(async move {
-            let outcome = match upload::publish(&publisher, &options).await {
+            let status = match upload::publish(&publisher, &options).await {
                 Err(refusal) if refusal.code == "name_taken" => {
-                    upload::taken(&publisher, &name).await.map(Outcome::Taken)
+                    upload::existing(&publisher, &name).await.map(PublishStatus::Existing)
                 }
                 Err(refusal) if refusal.code == "credential_found" => {
-                    Ok(Outcome::Barred(refusal.detail, Bar::Credential))
+                    Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Credential))
                 }
                 Err(refusal) if refusal.code == "withdrawn" && !options.allow_withdrawn => {
-                    Ok(Outcome::Barred(refusal.detail, Bar::Withdrawn))
+                    Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Withdrawn))
                 }
-                reply => reply.map(Outcome::Published),
+                reply => reply.map(PublishStatus::Published),
             };
-            let existing = match &outcome {
-                Ok(Outcome::Taken(taken)) => Some(taken.clone()),
-                Ok(Outcome::Published(it)) if !it.created => {
-                    upload::taken(&publisher, &name).await.ok()
+            let existing = match &status {
+                Ok(PublishStatus::Existing(existing)) => Some(existing.clone()),
+                Ok(PublishStatus::Published(it)) if !it.created => {
+                    upload::existing(&publisher, &name).await.ok()
                 }
                 _ => None,
             };
             if attempt == self.attempt.get_value() {
                 self.show_description(existing);
-                self.outcome.set(Some(outcome.unwrap_or_else(|it| Outcome::Refused(it.detail))));
+                self.status
+                    .set(Some(status.unwrap_or_else(|it| PublishStatus::Refused(it.detail))));
             }
         });
     }
 
-    /// A skill keeps its store description, so the form and its preview show it.
-    fn show_description(self, existing: Option<Taken>) {
+    /// An existing skill keeps its store description, so load it into the form and the preview.
+    fn show_description(self, existing: Option<Existing>) {
         let Some(skill) = existing.filter(|it| it.has_store_description) else { return };
         if self.typed_description().is_none() {
             self.store_description.set(skill.description.clone());

@@ -10,7 +10,7 @@ use skillpin_api::{Access, AgentUsage, PublishOptions};
 use super::validator;
 use crate::paths;
 
-/// The version that an upload made, or equalled.
+/// The version that an upload created, or the existing one with the same digest.
 #[derive(Clone, Deserialize)]
 pub struct Receipt {
     pub publisher: String,
@@ -23,7 +23,7 @@ pub struct Receipt {
 
 /// The skill that already has the name.
 #[derive(Clone, Deserialize)]
-pub struct Taken {
+pub struct Existing {
     pub publisher: String,
     pub name: String,
     pub version: u32,
@@ -35,7 +35,7 @@ pub struct Taken {
     pub followers: u32,
 }
 
-/// A problem without its report, which the validator already shows.
+/// An API error, without the report, which the validator already shows.
 #[derive(Deserialize)]
 pub struct Refusal {
     pub code: String,
@@ -61,11 +61,11 @@ pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receip
     read(request.send().await?).await.inspect(|_| validator::saved(&package))
 }
 
-pub async fn taken(publisher: &str, name: &str) -> Result<Taken, Refusal> {
+pub async fn existing(publisher: &str, name: &str) -> Result<Existing, Refusal> {
     let path = format!("/api/v1/skills/{publisher}/{name}");
-    let taken = read(Request::get(&path).send().await?).await?;
+    let existing = read(Request::get(&path).send().await?).await?;
     let usage: AgentUsage = read(Request::get(&format!("{path}/agents")).send().await?).await?;
-    Ok(Taken { followers: usage.following(), ..taken })
+    Ok(Existing { followers: usage.following(), ..existing })
 }
 
 async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {

@@ -1,0 +1,81 @@
+//! The notice that shows the result of a submitted form.
+
+use leptos::prelude::*;
+use skillpin_api::OtherAccess;
+
+use super::badge::Tone;
+use super::block::{notice, snippet};
+use crate::form_result::{Done, FormResult};
+use crate::markup::Markup;
+
+impl Done {
+    fn view(self) -> Markup {
+        let other = match self {
+            Self::RevokedButGranted | Self::RemovedButGranted => OtherAccess::Grant,
+            Self::RevokedButMember => OtherAccess::Membership,
+            Self::RevokedButOpen => OtherAccess::Open,
+            _ => return notice(Tone::Good, self.message()),
+        };
+        let (message, why) = (self.message(), other.phrase());
+        notice(Tone::Warn, &format!("{message} They still have access, since {why}."))
+    }
+
+    fn message(self) -> &'static str {
+        match self {
+            Self::Saved => "Saved.",
+            Self::Joined => "You have joined this publisher.",
+            Self::Left => "You have left the publisher.",
+            Self::PublisherMade => "The publisher is ready, and you are its owner.",
+            Self::MemberRemoved | Self::RemovedButGranted => {
+                "The member is removed, with their grants to this publisher's skills."
+            }
+            Self::LinkWithdrawn => "The link no longer works.",
+            Self::TokenRevoked => "The token is revoked.",
+            Self::SessionEnded => "That browser is signed out.",
+            Self::Disabled => "The account is disabled, and all that it held has ended.",
+            Self::Enabled => "The account is enabled. It needs a sign-in link to get in again.",
+            Self::Requested => "Your request is sent.",
+            Self::Granted => "Access is granted.",
+            Self::Declined => "The request is declined.",
+            Self::GrantRevoked => "The grant is revoked. Copies that were downloaded remain.",
+            Self::RevokedButGranted | Self::RevokedButMember | Self::RevokedButOpen => {
+                "The grant is revoked."
+            }
+            Self::Blocked => "The version is blocked. Nobody can fetch it, and no agent loads it.",
+            Self::Yanked => "The version is yanked. Existing pins still fetch it.",
+            Self::Restored => "The version is no longer yanked.",
+            Self::Deleted => "Deleted.",
+            Self::Linked => "Saved. It holds from the agent's next request.",
+            Self::Unlinked => "The skill is switched off.",
+        }
+    }
+}
+
+impl FormResult {
+    pub(crate) fn view(&self) -> Markup {
+        let secret = |what: &str, advice: &str, secret: &str| {
+            markup! {
+                <div class="notice good" role="status">
+                    <strong>{format!("Copy {what} now. It is not shown again.")}</strong>
+                    {snippet(what, secret)}
+                    <p>{advice}</p>
+                </div>
+            }
+        };
+        match self {
+            Self::Done(done) => done.view(),
+            Self::Refused { problem, .. } => notice(Tone::Bad, &problem.detail),
+            Self::NewToken(token) => {
+                secret("the token", "It signs in to this site and to the skillpin command.", token)
+            }
+            Self::AgentToken(token) => {
+                secret("the token", "Whoever has it can load this agent's skills.", token)
+            }
+            Self::NewLink(url) => secret(
+                "the link",
+                "It works once, for whoever opens it, so send it privately.",
+                url,
+            ),
+        }
+    }
+}
