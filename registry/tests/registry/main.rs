@@ -1,0 +1,9 @@
+//! The registry's behaviour, tested in process. Each test has a registry of its own, on SQLite and
+//! a blob store in memory. Start with `support/app.rs` and `support/client.rs` to write one.
+
+#[macro_use]
+mod support;
+
+mod catalog;
+mod sharing;
+mod versions;
