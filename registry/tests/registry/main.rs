@@ -5,5 +5,9 @@
 mod support;
 
 mod catalog;
+mod credentials;
+mod leaks;
+mod replays;
 mod sharing;
 mod versions;
+mod visibility;
