@@ -4,6 +4,7 @@
 #[macro_use]
 mod support;
 
+mod agents;
 mod catalog;
 mod credentials;
 mod leaks;
