@@ -1,7 +1,7 @@
-// Fetching a package, its files and its other forms.
+// Packages as the host streams and compresses them, and as other programs read them.
 import { createHash, randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { oracleDigest, output, scratch, writeFile } from "../support/disk.mjs";
+import { oracleDigest, output, scratch, writeFile, writeFolder } from "../support/disk.mjs";
 import { digestOf, expect, packageUrl, skillFiles, test, unique } from "../support/registry.mjs";
 import { bytesOf, refused, statusOf } from "../support/replies.mjs";
 
@@ -63,29 +63,10 @@ for (const [kind, size] of [
   });
 }
 
-test("one file comes back exactly, and never as active content", async ({ registry }) => {
-  const files = {
-    "a.html": "<script>alert(1)</script>",
-    "assets/é 100%#?.svg": "<svg/>",
-    "b.bin": Buffer.from([0, 255]),
-    empty: "",
-  };
-  const { digest } = await registry.publish(unique("acme"), skillFiles({ files }));
-  const get = (path, headers) =>
-    registry.fetch(packageUrl(digest, path), { token: registry.token, headers });
-  for (const [path, content] of Object.entries(files)) {
-    const response = await get(path.normalize("NFD").split("/").map(encodeURIComponent).join("/"));
-    expect(Object.fromEntries(response.headers)).toMatchObject({
-      "content-type": path === "b.bin" ? "application/octet-stream" : "text/plain; charset=utf-8",
-      "content-security-policy": expect.stringContaining("sandbox"),
-      "x-content-type-options": "nosniff",
-      "cache-control": "private, no-store",
-    });
-    expect(await bytesOf(response)).toEqual(Buffer.from(content));
-  }
-  expect(`${await bytesOf(get("a.html", { Range: "bytes=1-6" }))}`).toBe("script");
-  for (const path of ["missing", "assets", "A.html", "..%2Fa.html"])
-    await refused(get(path), 404, "not_found");
+test("a published skill has the digest that the oracle computes", async ({ registry }) => {
+  const files = skillFiles({ name: "notes", files: { "references/é.md": "Style.\n" } });
+  const { digest } = await registry.publish(unique("acme"), files);
+  expect(digest).toBe(oracleDigest(writeFolder("notes", files)));
 });
 
 test("tar unpacks the .tar.gz to a folder with the same digest", async ({ registry }) => {
@@ -103,64 +84,4 @@ test("tar unpacks the .tar.gz to a folder with the same digest", async ({ regist
   output("tar", ["-xzf", writeFile("notes.tar.gz", await bytesOf(response)), "-C", folder]);
   expect(oracleDigest(`${folder}/notes`)).toBe(digest);
   expect(readFileSync(`${folder}/notes/big`).equals(big)).toBe(true);
-});
-
-test("the contents are the frontmatter, the body, the files and the report", async ({
-  registry,
-}) => {
-  const files = skillFiles({
-    name: "notes",
-    description: "D.",
-    more: "version: 1",
-    files: { "scripts/a": "#!/bin/sh\n" },
-  });
-  const { publisher, digest } = await registry.publish(unique("acme"), files);
-  expect(await registry.api(`/skills/${publisher}/notes/versions/1/contents`)).toMatchObject({
-    digest,
-    frontmatter: 'name: notes\ndescription: "D."\nversion: 1\n',
-    body: "List the changes.",
-    files: [
-      { path: "SKILL.md", group: "other" },
-      { path: "scripts/a", group: "scripts", size: 10, digest: digestOf("#!/bin/sh\n") },
-    ],
-    report: {
-      digest,
-      findings: expect.arrayContaining([expect.objectContaining({ rule: "unknown-field" })]),
-      hosts: { ziggs: { verdict: "rejects" } },
-    },
-  });
-});
-
-test("a diff names each changed file, and says why it leaves out any lines", async ({
-  registry,
-}) => {
-  const publisher = unique("acme");
-  const many = Object.fromEntries(
-    Array.from({ length: 51 }, (_, index) => [`z/${100 + index}`, "z\n"]),
-  );
-  const versions = [
-    { changed: "a\nb\n", gone: "x\n", image: "\0a", same: "s\n" },
-    { changed: "a\nc\n", huge: "\n".repeat(100_001), image: "\0b", same: "s\n", ...many },
-  ];
-  for (const files of versions)
-    await registry.publish(publisher, skillFiles({ name: "notes", files }), { replace: true });
-  const diff = async (query) =>
-    (await registry.api(`/skills/${publisher}/notes/diff?${query}`)).files;
-  const files = await diff("from=1&to=2");
-  const lines = [
-    { kind: "same", old: 1, new: 1, text: "a\n" },
-    { kind: "removed", old: 2, new: null, text: "b\n" },
-    { kind: "added", old: null, new: 2, text: "c\n" },
-  ];
-  expect(files.slice(0, 4)).toMatchObject([
-    { path: "changed", change: "modified", hunks: [{ lines }], omitted: null },
-    { path: "gone", change: "removed", old_size: 2, new_size: null },
-    { path: "huge", change: "added", omitted: "too_large" },
-    { path: "image", omitted: "binary" },
-  ]);
-  expect(files.at(-1)).toMatchObject({ path: "z/150", omitted: "no_room" });
-  expect(await diff("from=1&to=2&path=z/150")).toMatchObject([
-    { hunks: [{ lines: [{ text: "z\n" }] }] },
-  ]);
-  expect(await diff("from=2&to=2")).toEqual([]);
 });

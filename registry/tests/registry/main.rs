@@ -5,9 +5,16 @@
 mod support;
 
 mod agents;
+mod bodies;
 mod catalog;
 mod credentials;
+mod faults;
 mod leaks;
+mod operation;
+mod packages;
+mod people;
+mod publish;
+mod races;
 mod replays;
 mod sharing;
 mod versions;

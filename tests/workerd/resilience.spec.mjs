@@ -4,9 +4,9 @@ import { text } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { withTeam } from "../support/agents.mjs";
 import { repo } from "../support/disk.mjs";
-import { expectJustWhatIsListed, FAULTY, steer, withFaults } from "../support/faults.mjs";
+import { expectJustWhatIsListed, FAULTY, withFaults } from "../support/faults.mjs";
 import { uploadOf } from "../support/large.mjs";
-import { expect, packageUrl, skillFiles, tarGz, test } from "../support/registry.mjs";
+import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
 import { bytesOf, refused, statusOf } from "../support/replies.mjs";
 import { declaring } from "../support/sockets.mjs";
 
@@ -247,25 +247,5 @@ test.describe("a fault of D1's own", () => {
         refused(read(), 500, "internal_error"),
       );
     }
-  });
-
-  test("never makes a write twice", async ({ ownRegistry }) => {
-    const registry = await ownRegistry(FAULTY);
-    await withFaults(registry, { action: "lose", on: "d1.batch" }, () =>
-      unavailable(registry.fetch("/api/v1/invitations", { token: registry.token, json: {} })),
-    );
-    expect(await registry.sql("SELECT * FROM invitations")).toHaveLength(1);
-  });
-
-  test("does not fail an agent's load for its trace", async ({ ownRegistry }) => {
-    const registry = await ownRegistry(FAULTY);
-    await withTeam(registry, async (team) => {
-      const { digest } = await team.publish("notes", { body: "Count the zebras." });
-      const agent = await team.agent(["notes"]);
-      await steer(registry, { action: "fail", on: "d1.batch" });
-      expect(await (await team.connect(agent)).load("notes")).toContain("zebras");
-      expect(await statusOf(registry.fetch(packageUrl(digest), agent))).toBe(200);
-      await logged(registry, '"event":"trace"');
-    });
   });
 });

@@ -1,12 +1,21 @@
 // Uploads that would exhaust a careless Worker.
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { output, repo, scratch } from "../support/disk.mjs";
 import { FAULTY, steer } from "../support/faults.mjs";
 import { largestSkill, uploadOf } from "../support/large.mjs";
 import { MEASURED, wasmMemory } from "../support/memory.mjs";
-import { expect, skillFiles, tarGz, test } from "../support/registry.mjs";
-import { refused, statusOf } from "../support/replies.mjs";
+import {
+  digestOf,
+  expect,
+  packageUrl,
+  skillFiles,
+  tarGz,
+  test,
+  unique,
+} from "../support/registry.mjs";
+import { bytesOf, refused, statusOf } from "../support/replies.mjs";
 import { declaring } from "../support/sockets.mjs";
 
 const MOST_MB = 96;
@@ -75,4 +84,27 @@ test("a large read that finds no room gets 429, and gets in afterwards", async (
   await registry.publish("acme", skillFiles());
   await steer(registry, {});
   expect([await first, await statusOf(view())]).toEqual([200, 200]);
+});
+
+test("a skill at every limit at once fits D1 and the Worker, and comes back whole", async ({
+  registry,
+}) => {
+  const path = (index) => `${`${'"'.repeat(250)}/`.repeat(2)}${index}`;
+  const entry = (_, index) => [path(index), randomBytes(8190)];
+  const files = skillFiles({ files: Object.fromEntries(Array.from({ length: 4095 }, entry)) });
+  const { digest } = await registry.publish(unique("acme"), tarGz(files, { level: 1 }), {
+    access: "open",
+  });
+  expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest))))).toBe(digest);
+  expect(await bytesOf(registry.fetch(packageUrl(digest, path(999))))).toEqual(files[path(999)]);
+});
+
+test("an upload of unknown length that passes the limit leaves nothing in the spool", async ({
+  ownRegistry,
+}) => {
+  const registry = await ownRegistry();
+  const body = new Blob([Buffer.alloc(41 * 2 ** 20)]).stream();
+  const init = { token: registry.token, body, duplex: "half" };
+  await refused(registry.fetch("/api/v1/publishers/acme/skills", init), 413, "too_large");
+  expect(await registry.objects()).toEqual([]);
 });
