@@ -1,0 +1,21 @@
+//! The registry's behaviour, tested in process. Each test has a registry of its own, on SQLite and
+//! a blob store in memory. Start with `support/app.rs` and `support/client.rs` to write one.
+
+#[macro_use]
+mod support;
+
+mod agents;
+mod bodies;
+mod catalog;
+mod credentials;
+mod faults;
+mod leaks;
+mod operation;
+mod packages;
+mod people;
+mod publish;
+mod races;
+mod replays;
+mod sharing;
+mod versions;
+mod visibility;
