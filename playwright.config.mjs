@@ -1,8 +1,14 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./xtask/js/chromium.mjs";
 
-/** What must hold on both hosts: the access table, stored data, and a walk through the main job. */
-const BOTH = ["api/access/routes", "api/fixtures", "browser/validate-journey"];
+/** What must hold on both hosts: the access table, stored data, HTTP, and the main job. */
+const BOTH = [
+  "api/access/routes",
+  "api/fixtures",
+  "api/host",
+  "api/packages",
+  "browser/validate-journey",
+];
 
 /** Each project's host, and its files in `tests`. */
 const PROJECTS = {

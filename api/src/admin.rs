@@ -1,7 +1,9 @@
 //! The operator's backups, restores and checks.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use skillpin_core::Digest;
 
 /// The current backup format version. Increase it for every new record kind or field.
@@ -13,7 +15,7 @@ pub const BACKUP_FORMAT: u32 = 2;
 pub struct Record {
     pub kind: String,
     #[serde(flatten)]
-    pub fields: Map<String, Value>,
+    pub fields: BTreeMap<String, Value>,
 }
 
 /// One page of a registry's records. A record comes after every record that it refers to.

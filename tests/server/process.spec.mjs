@@ -104,8 +104,8 @@ test("a full disk gives 503, reads go on, and writes return with the room", asyn
     data,
     command: ["unshare", "-rm", "sh", "-c", mount, SERVER],
   });
-  const reader = await registry.account({ publisher: "acme", role: "publisher" });
   const { digest } = await registry.publish("acme", skillFiles());
+  const reader = await registry.account({ publisher: "acme", role: "publisher" });
 
   const inside = (name) => `/proc/${registry.child.pid}/root${data}/${name}`;
   const [small, large] = [10, 600_000].map((size) =>

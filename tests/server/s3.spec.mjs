@@ -43,7 +43,7 @@ test("packages are stored, read in every form, and removed", async ({ ownRegistr
 test("a backup moves a registry from a folder to S3, and fsck reads it there", async ({
   ownRegistry,
 }) => {
-  const [source, target] = [await ownRegistry(), await ownRegistry(onS3())];
+  const [source, target] = [await ownRegistry(), await ownRegistry(onS3("moved"))];
   await populate(source);
   const project = new Project({ registry: source, token: source.token });
   await project.run("admin backup backup");
@@ -54,11 +54,20 @@ test("a backup moves a registry from a folder to S3, and fsck reads it there", a
   const [{ id, digest }] = await target.sql("SELECT id, digest FROM packages ORDER BY digest DESC");
   await target.sql("INSERT INTO discarded_packages (id, digest) VALUES (?, ?)", id, digest);
   expect(await target.upkeep()).toBe("ok");
+  moved.env.SKILLPIN_REGISTRY = target.url;
   expect((await moved.json("admin fsck", { exits: 1 })).defects).toMatchObject([
     { code: "missing_package" },
   ]);
   await moved.run("admin fsck --repair --from backup");
-  expect(await moved.json("admin fsck")).toEqual({ packages: 7, defects: [] });
+
+  // More keys than one page of a listing holds.
+  const strays = Array.from(
+    { length: 520 },
+    (_, n) => `packages/${digestOf(`${n >> 1}`).slice(7)}/${1000 + n}.zip`,
+  );
+  await Promise.all(strays.map((key) => s3.write(`moved/${key}`, "Left over.")));
+  const { defects } = await moved.json("admin fsck");
+  expect(defects.map(({ subject }) => subject)).toEqual(strays.sort());
 });
 
 test("while the store does not answer there is a 503, and afterwards service returns", async ({

@@ -102,5 +102,6 @@ export async function startS3() {
     const reply = await fetch(filer + key);
     return reply.ok ? Buffer.from(await reply.arrayBuffer()) : null;
   };
-  return { ...weed, env, read };
+  const write = (key, body) => fetch(filer + key, { method: "PUT", body }).then((it) => it.text());
+  return { ...weed, env, read, write };
 }

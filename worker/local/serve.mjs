@@ -5,11 +5,9 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
 import { start } from "./runtime.mjs";
 
-const SKILLPIN = fileURLToPath(new URL("../../target/debug/skillpin", import.meta.url));
 const EXAMPLES_PUBLISHER = "examples";
 
 /**
@@ -36,15 +34,19 @@ async function operatorToken(data) {
  * @returns {Promise<void>}
  */
 async function seed(folder, url, token) {
-  const env = { ...process.env, SKILLPIN_REGISTRY: url, SKILLPIN_TOKEN: token };
   const entries = await readdir(folder, { withFileTypes: true });
   for (const { name } of entries.filter((entry) => entry.isDirectory())) {
-    const flags = ["--publisher", EXAMPLES_PUBLISHER, "--access", "open"];
-    await promisify(execFile)(SKILLPIN, ["publish", path.join(folder, name), ...flags], {
-      env,
-    }).catch((error) =>
-      console.error(`The example ${name} was not published:\n${error.stderr || error}`),
-    );
+    const archive = await promisify(execFile)("tar", ["-czf", "-", name], {
+      cwd: folder,
+      encoding: "buffer",
+    });
+    const reply = await fetch(`${url}/api/v1/publishers/${EXAMPLES_PUBLISHER}/skills?access=open`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}` },
+      body: archive.stdout,
+    });
+    const { detail } = /** @type {{detail?: string}} */ (await reply.json());
+    if (!reply.ok) console.error(`The example ${name} was not published: ${detail}`);
   }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::build::{self, Part};
+use crate::build;
 use crate::shell::{Run, command};
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Options {
 
 pub fn run(options: Options) -> Result<()> {
     let Options { name, domain, take_over, workers_dev, new_token, dry_run } = options;
-    build::parts(&[Part::Worker, Part::Islands, Part::Embed])?;
+    build::parts(&build::SITE)?;
     command("node worker/deploy/deploy.mjs")
         .args(name.map(|name| format!("--name={name}")))
         .args(domain.map(|domain| format!("--domain={domain}")))

@@ -21,7 +21,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    build::all()?;
+    build::parts(&build::SITE)?;
     let data = options.data.as_ref().map_or_else(|| Ok(path(".skillpin")), std::path::absolute)?;
     let mut server = command("node worker/local/serve.mjs");
     server.arg("--port").arg(options.port.to_string()).arg("--data").arg(data);

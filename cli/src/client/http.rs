@@ -1,7 +1,6 @@
 //! Sends requests to one registry, with timeouts and retries.
 
 use std::io::{self, Read};
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use std::{error, fmt, thread};
 
@@ -10,10 +9,9 @@ use serde::de::DeserializeOwned;
 use skillpin_api::{IDEMPOTENCY_KEY, Problem};
 use skillpin_core::limits::UPLOAD_BYTES;
 use ureq::http::{Method, Request, Response, StatusCode, header};
-use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
-use super::{Address, Call, Token, retry, unresponsive};
+use super::{Address, Call, Token, retry, tls, unresponsive};
 use crate::system::exit::Fault;
 use crate::system::terminal::{self, visible};
 
@@ -70,11 +68,9 @@ impl error::Error for Refused {}
 
 impl Client {
     pub fn new(address: Address, token: Option<Token>) -> Self {
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds")]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
             .user_agent(concat!("skillpin/", env!("CARGO_PKG_VERSION")))
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .tls_config(tls::config())
             .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
             .http_status_as_error(false)
             // Redirects are not followed, so the token never reaches another address.
@@ -113,6 +109,13 @@ impl Client {
                         is_retryable,
                         retry_after,
                     )
+                }
+                Err(error) if tls::is_untrusted(&error) => {
+                    return Err(error.context(format!(
+                        "the certificate of {} is from an unknown authority; if that is your \
+                         company's, name its certificate file in SSL_CERT_FILE",
+                        self.address
+                    )));
                 }
                 Err(error) => {
                     let kind = error.downcast_ref().map(io::Error::kind);

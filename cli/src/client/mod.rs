@@ -9,6 +9,7 @@ mod login;
 mod reference;
 mod retry;
 mod routes;
+mod tls;
 mod token;
 mod unresponsive;
 

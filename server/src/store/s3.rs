@@ -123,12 +123,13 @@ impl Blobs for S3 {
 
     async fn list(&self, prefix: &str, after: &str, limit: usize) -> Result<Keys> {
         let prefix = Path::from(prefix);
-        let after = if after.is_empty() {
-            prefix.clone()
-        } else {
-            Path::parse(after).map_err(Error::storage_down)?
+        let objects = match after {
+            "" => self.store.list(Some(&prefix)),
+            _ => self
+                .store
+                .list_with_offset(Some(&prefix), &Path::parse(after).map_err(Error::storage_down)?),
         };
-        let objects = self.store.list_with_offset(Some(&prefix), &after).take(limit + 1);
+        let objects = objects.take(limit + 1);
         let keys = objects.map_ok(|object| String::from(object.location)).try_collect();
         let mut keys: Vec<_> = call(self.stall, keys).await?.ok_or_else(no_bucket)?;
         let more = keys.len() > limit;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use skillpin_core::{Digest, HostId, mask_credentials};
 
-use super::json::Object;
+use super::Object;
 use crate::client::{Address, Reference, Selector};
 use crate::system::disk::label;
 

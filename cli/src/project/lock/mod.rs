@@ -1,7 +1,6 @@
 //! The lock file, which is shared with the `skills` CLI.
 
 mod entry;
-mod json;
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
@@ -9,8 +8,9 @@ use std::{fmt, fs};
 use anyhow::{Context, Result, bail, ensure};
 pub use entry::{Entry, Pin, Source};
 use indexmap::IndexMap;
-use json::{Json, Object};
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 use skillpin_core::Package;
 
 use crate::skill::tree;
@@ -19,6 +19,8 @@ use crate::system::terminal;
 
 /// The only key in an entry that the `skills` CLI does not use.
 const SKILLPIN_KEY: &str = "skillpin";
+
+type Object = Map<String, Value>;
 
 /// Whether skills are installed for a project or for the user.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,7 +49,7 @@ pub struct Lock {
 #[derive(Serialize, Deserialize)]
 struct File {
     version: u32,
-    #[serde(deserialize_with = "json::unique_skills")]
+    #[serde(deserialize_with = "unique_skills")]
     skills: IndexMap<String, Object>,
     #[serde(flatten)]
     rest: Object,
@@ -124,11 +126,9 @@ impl Lock {
         let entry = self.file.skills.entry(pin.skill.name.to_string()).or_default();
         let before = entry.clone();
         entry.extend(fields.iter().map(|&(key, text)| (key.into(), text.into())));
-        if let Json::Object(ours) =
-            entry.entry(SKILLPIN_KEY.into()).or_insert(Json::Object([].into()))
-        {
+        if let Value::Object(ours) = entry.entry(SKILLPIN_KEY).or_insert(json!({})) {
             let hosts = pin.hosts.iter().map(|host| host.id().into()).collect();
-            ours.insert("hosts".into(), Json::List(hosts));
+            ours.insert("hosts".into(), Value::Array(hosts));
         }
         self.changed |= *entry != before;
         self.index()
@@ -172,4 +172,28 @@ fn parse(bytes: &[u8], version: u32) -> Result<File> {
     let file: File = disk::parse_json(bytes)?;
     ensure!(file.version == version, "its version is {}, and not {version}", file.version);
     Ok(file)
+}
+
+/// Rejects a duplicate skill name, which a git merge that kept both sides can produce.
+fn unique_skills<'de, D: Deserializer<'de>>(from: D) -> Result<IndexMap<String, Object>, D::Error> {
+    struct Skills;
+
+    impl<'de> Visitor<'de> for Skills {
+        type Value = IndexMap<String, Object>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("an object of skills")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Self::Value, A::Error> {
+            let mut skills = IndexMap::new();
+            while let Some((name, entry)) = from.next_entry::<String, _>()? {
+                if skills.insert(name.clone(), entry).is_some() {
+                    return Err(A::Error::custom(format!("`{name}` is given twice")));
+                }
+            }
+            Ok(skills)
+        }
+    }
+    from.deserialize_map(Skills)
 }

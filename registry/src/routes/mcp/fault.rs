@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::message::Revision;
+use super::revision::Revision;
 use crate::error::Error;
 
 #[derive(Debug, Serialize)]

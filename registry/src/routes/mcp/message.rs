@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::fault::Fault;
+use super::revision::Revision;
 
 pub const STATELESS: &str = "2026-07-28";
 /// The supported versions, newest first. This server treats all the handshake versions alike.
@@ -13,14 +14,6 @@ const VERSIONS: [&str; 4] = [STATELESS, "2025-11-25", "2025-06-18", "2025-03-26"
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 const SERVER_KEY: &str = "io.modelcontextprotocol/serverInfo";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Revision {
-    /// 2025-11-25 and before: a client starts with `initialize`.
-    Handshake,
-    /// 2026-07-28: every request states its version, and repeats its method and name in headers.
-    Stateless,
-}
 
 #[derive(Default)]
 pub struct Headers {

@@ -10,6 +10,7 @@ mod fault;
 mod message;
 mod prompts;
 mod resources;
+mod revision;
 mod tools;
 mod uri;
 
@@ -18,7 +19,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::fault::{Failure, Fault};
-use self::message::{Headers, Revision};
+use self::message::Headers;
+use self::revision::Revision;
 use crate::error::{Error, Result};
 use crate::http::{Operation, Query, Reply, Request, Route};
 use crate::service::agents::SkillSet;

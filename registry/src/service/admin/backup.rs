@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use skillpin_api::{BACKUP_FORMAT, PageQuery, Record, RecordBatch, RecordPage};
 
 use super::kinds::{Field, KINDS, Kind};
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::service::paging::{cut, wrong_cursor};
 use crate::storage::{Id, Sql, sql};
 
-type Row = Map<String, Value>;
+type Row = BTreeMap<String, Value>;
 
 #[derive(Serialize, Deserialize)]
 struct BackupCursor {
