@@ -5,8 +5,8 @@ use clap::ValueEnum;
 
 use crate::build::{self, Part};
 use crate::dist::{self, Product};
-use crate::setup;
 use crate::shell::{Run, command};
+use crate::{programs, setup};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Suite {
@@ -16,7 +16,9 @@ pub enum Suite {
     Command,
     /// A check's time and memory on ten times the input, and on bombs
     Bounds,
-    /// The registry's fetches, its growth to 100,000 skills, and its CPU time and memory
+    /// The server's fetches and memory, beside nginx
+    Server,
+    /// The Worker's fetches, its growth to 100,000 skills, and its CPU time and memory
     Registry,
     /// The catalog page's size and layout shift
     Catalog,
@@ -32,6 +34,11 @@ pub fn run(suites: &[Suite]) -> Result<()> {
         }
         Suite::Command => of_command("tests/bench/command.mjs"),
         Suite::Bounds => of_command("tests/bench/bounds.mjs"),
+        Suite::Server => {
+            setup::wrk()?;
+            dist::products(&[Product::Server])?;
+            command("node tests/bench/server.mjs").env("SKILLPIN_NGINX", programs::nginx()?).run()
+        }
         Suite::Registry => {
             setup::wrk()?;
             build::parts(&[Part::Worker])?;

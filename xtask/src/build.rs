@@ -1,4 +1,4 @@
-//! Rust to wasm, wasm to bindings, and bindings to the bundles in `target/site`.
+//! Rust to wasm, wasm to bindings, bindings to the bundles in `target/site`, and the native programs.
 
 use std::fs;
 use std::path::Path;
@@ -9,9 +9,9 @@ use clap::ValueEnum;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::setup::{self, WASM};
-use crate::shell::{Run, command, lock, path};
+use crate::shell::{Run, command, lock, path, together};
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Part {
     /// The registry's Worker
     Worker,
@@ -21,22 +21,28 @@ pub enum Part {
     Embed,
     /// The `skillpin` command
     Cli,
+    /// `skillpin-server`, with the islands and the element that it contains
+    Server,
 }
 
+/// What Cloudflare serves.
+pub const SITE: [Part; 3] = [Part::Worker, Part::Islands, Part::Embed];
+
 /// A crate that becomes a wasm module with JavaScript around it.
-pub struct Module {
+struct Module {
     /// Its folder in `target/bindings`, and its name in `xtask/js/bundle.mjs`.
     name: &'static str,
-    pub package: &'static str,
-    pub features: &'static str,
-    profile: &'static str,
+    package: &'static str,
+    features: &'static str,
     /// What its bindings' files are called.
     stem: &'static str,
     host: Host,
 }
 
-enum Host {
+#[derive(Clone, Copy)]
+pub enum Host {
     Workerd,
+    /// Or any other that downloads the module.
     Browser,
 }
 
@@ -44,7 +50,6 @@ const WORKER: Module = Module {
     name: "worker",
     package: "skillpin-worker",
     features: "",
-    profile: "edge",
     stem: "skillpin_worker",
     host: Host::Workerd,
 };
@@ -52,7 +57,6 @@ const ISLANDS: Module = Module {
     name: "islands",
     package: "skillpin-web",
     features: "hydrate",
-    profile: "browser",
     stem: "islands",
     host: Host::Browser,
 };
@@ -60,46 +64,65 @@ const EMBED: Module = Module {
     name: "embed",
     package: "skillpin-embed",
     features: "",
-    profile: "browser",
     stem: "skillpin",
     host: Host::Browser,
 };
-pub const MODULES: [Module; 3] = [WORKER, ISLANDS, EMBED];
-
-pub fn all() -> Result<()> {
-    parts(Part::value_variants())
-}
 
 pub fn parts(parts: &[Part]) -> Result<()> {
+    let has = |part| parts.contains(&part);
+    let modules = [
+        (has(Part::Worker), WORKER),
+        (has(Part::Islands) || has(Part::Server), ISLANDS),
+        (has(Part::Embed) || has(Part::Server), EMBED),
+    ];
+    let modules: Vec<_> = modules.iter().filter(|(wanted, _)| *wanted).map(|it| &it.1).collect();
     setup::wasm_target()?;
-    setup::npm_packages()?;
-    parts.iter().try_for_each(|part| match part {
-        Part::Worker => WORKER.build(),
-        Part::Islands => ISLANDS.build(),
-        Part::Embed => EMBED.build(),
-        Part::Cli => command("cargo build --package skillpin").run(),
-    })
+    together(setup::npm_packages, || modules.iter().try_for_each(|module| module.compile()))?;
+    modules.iter().try_for_each(|module| module.bundle())?;
+    if has(Part::Cli) {
+        native("build --bin skillpin").run()?;
+    }
+    if has(Part::Server) {
+        native("build --bin skillpin-server").run()?;
+    }
+    Ok(())
 }
 
-/// A crate that is also an rlib is linked without LTO, so the crate type is given only here.
-pub fn cdylib(package: &str, profile: &str) -> Command {
-    let mut cargo = command("cargo rustc --lib --crate-type cdylib");
-    cargo.args(["--package", package, "--target", WASM, "--profile", profile]);
+/// A cargo command for this machine. Selecting the whole workspace gives every such command the same
+/// features, so they share one build. xtask is left out, since it is running.
+pub fn native(arguments: &str) -> Command {
+    let selection = "--workspace --exclude xtask --features skillpin-embed/schema";
+    command(&format!("cargo {arguments} {selection}"))
+}
+
+/// Compiles a crate to `target/wasm32-unknown-unknown/wasm`. A crate that is also an rlib is linked
+/// without LTO, so the crate type is given only here.
+pub fn wasm(package: &str, features: &str, host: Host) -> Command {
+    let mut cargo = command("cargo rustc --lib --crate-type cdylib --profile wasm");
+    cargo.args(["--package", package, "--features", features, "--target", WASM]);
+    // With SIMD, memchr searches whole files several times faster. The bitcode is for LTO.
+    cargo.env("RUSTFLAGS", "-Ctarget-feature=+simd128 -Cembed-bitcode=yes");
+    match host {
+        Host::Browser => _ = cargo.args(["--", "-Clto=fat"]),
+        // The Worker's size matters little, so our own crates favour speed and quick rebuilds.
+        Host::Workerd => {
+            for name in ["api", "core", "registry", "web", "worker"] {
+                for setting in [r#"opt-level="s""#, "codegen-units=16", "incremental=true"] {
+                    cargo.arg(format!("--config=profile.wasm.package.skillpin-{name}.{setting}"));
+                }
+            }
+        }
+    }
     cargo
 }
 
 impl Module {
-    fn build(&self) -> Result<()> {
+    fn compile(&self) -> Result<()> {
+        wasm(self.package, self.features, self.host).run()
+    }
+
+    fn bundle(&self) -> Result<()> {
         let _lock = lock(self.name)?;
-        let mut cargo = cdylib(self.package, self.profile);
-        if self.name == EMBED.name {
-            // The rules search whole files with memchr, which is several times faster so.
-            cargo.args([
-                "--config",
-                &format!("target.{WASM}.rustflags='-Ctarget-feature=+simd128'"),
-            ]);
-        }
-        cargo.args(["--features", self.features]).run()?;
         self.bind().with_context(|| format!("cannot generate the bindings of {}", self.package))?;
         command("node xtask/js/bundle.mjs").arg(self.name).run()
     }
@@ -107,7 +130,7 @@ impl Module {
     /// Writes the bindings, unless this xtask has already made them from this wasm.
     fn bind(&self) -> Result<()> {
         let file = self.package.replace('-', "_");
-        let wasm = path(&format!("target/{WASM}/{}/{file}.wasm", self.profile));
+        let wasm = path(&format!("target/{WASM}/wasm/{file}.wasm"));
         let out = path("target/bindings").join(self.name);
         let stamp = out.join(".made-from");
         let modified = |file: &Path| fs::metadata(file)?.modified();

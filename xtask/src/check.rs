@@ -1,75 +1,93 @@
 //! The tests and the linters.
 
-use std::fs;
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use crate::build::{self, MODULES};
-use crate::dist::{self, COMPONENT};
-use crate::recent_node;
+use crate::build::{self, SITE, native};
+use crate::dist::{self, COMPONENT, Product};
+use crate::programs;
 use crate::setup::{self, PLAYWRIGHT, WASM};
-use crate::shell::{Run, command, path};
+use crate::shell::{Run, command, path, together};
 
 /// Each has its own globals and its own `#bindings`.
 const TYPESCRIPT_PROJECTS: [&str; 5] =
     [".", "worker/js", "web/js", "embed/js", "embed/js/platform/node"];
 
 pub fn test(playwright_arguments: &[String]) -> Result<()> {
-    setup::python()?;
-    setup::npm_packages()?;
-    setup::chromium()?;
-    setup::component_hosts()?;
-    build::all()?;
-    dist::all()?;
     let mut end_to_end = command(PLAYWRIGHT);
-    end_to_end.arg("test").args(playwright_arguments);
-    if let Some(node) = recent_node::find() {
-        end_to_end.env("SKILLPIN_RECENT_NODE", node);
-    } else {
-        ensure!(std::env::var_os("CI").is_none(), recent_node::MISSING);
-        eprintln!(
-            "\nSKIPPING the tests that run the real `skills` CLI. {}.\n",
-            recent_node::MISSING
-        );
+    end_to_end.args(["test", "--project=workerd", "--project=server"]).args(playwright_arguments);
+    let install = || {
+        setup::python()?;
+        setup::npm_packages()?;
+        setup::chromium()?;
+        setup::component_hosts()?;
+        for (variable, found) in programs::for_tests() {
+            match found {
+                Ok(program) => _ = end_to_end.env(variable, program),
+                Err(error) if env::var_os("CI").is_some() => return Err(error),
+                Err(error) => eprintln!("\nSKIPPING some tests. {error}.\n"),
+            }
+        }
+        Ok(())
+    };
+    together(install, || {
+        build::parts(&SITE)?;
+        native("build --bins --tests").run()?;
+        dist::products(&[Product::Package, Product::Component])
+    })?;
+    if !playwright_arguments.is_empty() {
+        return end_to_end.run();
     }
-    if playwright_arguments.is_empty() {
-        run_all([command("cargo test --workspace --no-fail-fast"), end_to_end])
-    } else {
-        end_to_end.run()
+    let mut rust = native("test --no-fail-fast");
+    if env::var_os("SKILLPIN_CORPUS").is_some() {
+        // The one other ignored test is part of `cargo xtask conformance`.
+        rust.args(["--", "--include-ignored", "--skip", "freshly_generated_cases"]);
     }
+    run_all([rust, end_to_end])
+}
+
+/// Installing the command with cargo, and deploying with the real Wrangler. Each takes minutes.
+pub fn packaging() -> Result<()> {
+    build::parts(&[&SITE[..], &[build::Part::Server]].concat())?;
+    command(PLAYWRIGHT).args(["test", "--project=packaging"]).run()
 }
 
 pub fn lint() -> Result<()> {
     setup::rust_linters()?;
     // TypeScript needs the declarations that come with the bindings.
-    build::all()?;
+    build::parts(&SITE)?;
     dist::report_types()?;
-    let mut steps = vec![
+    native("build --bin xtask-imports").run()?;
+
+    let mut clippy = command("cargo clippy --workspace --all-targets");
+    clippy.args(["--features", "skillpin-embed/schema,skillpin-fuzz/targets"]);
+    // One run covers the Worker's pages and the islands, since both features of `web` can be on.
+    let mut clippy_wasm = command("cargo clippy --all-targets --features skillpin-web/hydrate");
+    for name in
+        ["skillpin-registry", "skillpin-worker", "skillpin-web", "skillpin-embed", COMPONENT]
+    {
+        clippy_wasm.args(["--package", name]);
+    }
+    clippy_wasm.args(["--target", WASM]);
+    for clippy in [&mut clippy, &mut clippy_wasm] {
+        clippy.args(["--", "-D", "warnings"]);
+    }
+    let rust = [
         command("cargo fmt --all --check"),
-        command("cargo fmt --check --manifest-path fuzz/Cargo.toml"),
         rustfmt_of_rules()?,
-        command("cargo run --quiet --package xtask-imports"),
-        command(
-            "cargo clippy --workspace --all-targets --features skillpin-embed/schema -- -D warnings",
-        ),
-        command("cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings"),
+        command("target/debug/xtask-imports"),
+        clippy,
+        clippy_wasm,
+    ];
+    let scripts = [
         command("node node_modules/prettier/bin/prettier.cjs --check ."),
         command("node node_modules/eslint/bin/eslint.js --max-warnings 0 ."),
     ];
-    // One by one, since the worker and the islands turn on opposite features of the same crate.
-    let modules = MODULES.iter().map(|module| (module.package, module.features));
-    steps.extend(modules.chain([(COMPONENT, "")]).map(|(package, features)| {
-        let mut clippy = command("cargo clippy");
-        clippy.args(["--package", package, "--features", features]);
-        clippy.args(["--all-targets", "--target", WASM, "--", "-D", "warnings"]);
-        clippy
-    }));
-    steps.extend(
-        TYPESCRIPT_PROJECTS
-            .map(|folder| command(&format!("node node_modules/typescript/bin/tsc -p {folder}"))),
-    );
-    run_all(steps)
+    let types = TYPESCRIPT_PROJECTS
+        .map(|folder| command(&format!("node node_modules/typescript/bin/tsc -p {folder}")));
+    together(|| run_all(scripts.into_iter().chain(types)), || run_all(rust))
 }
 
 /// A macro declares the rules' modules, so `cargo fmt` does not find them.

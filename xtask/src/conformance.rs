@@ -4,11 +4,11 @@ use std::env;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::build::{self, Part};
 use crate::shell::{Run, command, path};
-use crate::{recent_node, setup};
+use crate::{programs, setup};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,7 +22,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     setup::python()?;
-    let node = recent_node::find().context(recent_node::MISSING)?;
+    let node = programs::recent_node()?;
     let inherited = env::var_os("PATH").unwrap_or_default();
     let search = env::join_paths(
         node.parent().map(Into::into).into_iter().chain(env::split_paths(&inherited)),
@@ -54,6 +54,7 @@ pub fn run(options: &Options) -> Result<()> {
         .run()?;
     eprintln!("Disagreements will be in {}", cases.with_extension("wrong.jsonl").display());
     command("cargo test --quiet --package skillpin-core --test hosts -- --ignored --nocapture")
+        .arg("freshly_generated_cases")
         .env("SKILLPIN_CASES", cases)
         .run()
 }

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::build::{self, Part};
+use crate::build::{self, Host, Part};
 use crate::setup::{self, NPM, WASM};
 use crate::shell::{Run, command, lock, path};
 
@@ -18,10 +18,8 @@ pub enum Product {
     Package,
     /// dist/skillpin.component.wasm
     Component,
-}
-
-pub fn all() -> Result<()> {
-    products(Product::value_variants())
+    /// dist/skillpin-server
+    Server,
 }
 
 pub fn products(products: &[Product]) -> Result<()> {
@@ -31,6 +29,7 @@ pub fn products(products: &[Product]) -> Result<()> {
         let file = match product {
             Product::Package => package()?,
             Product::Component => component()?,
+            Product::Server => server()?,
         };
         println!("{}", path("dist").join(file).display());
     }
@@ -39,7 +38,8 @@ pub fn products(products: &[Product]) -> Result<()> {
 
 /// Writes the TypeScript types of the report, which `embed/js` imports as `#report`.
 pub fn report_types() -> Result<()> {
-    let schema = command("cargo run --package skillpin-embed --features schema")
+    build::native("build --bin report-schema").run()?;
+    let schema = command("target/debug/report-schema")
         .stderr(Stdio::inherit())
         .answer()
         .context("cannot make the report's schema")?;
@@ -61,10 +61,22 @@ fn package() -> Result<String> {
 fn component() -> Result<String> {
     const FILE: &str = "skillpin.component.wasm";
     setup::wasm_target()?;
-    build::cdylib(COMPONENT, "browser").args(["--", "-C", "strip=symbols"]).run()?;
-    command("cargo run --package xtask-component")
-        .arg(format!("target/{WASM}/browser/skillpin_component.wasm"))
+    build::wasm(COMPONENT, "", Host::Browser).arg("-Cstrip=symbols").run()?;
+    build::native("build --bin xtask-component").run()?;
+    command("target/debug/xtask-component")
+        .arg(format!("target/{WASM}/wasm/skillpin_component.wasm"))
         .arg(format!("dist/{FILE}"))
         .run()?;
     Ok(FILE.into())
+}
+
+fn server() -> Result<String> {
+    let file = format!("skillpin-server{}", std::env::consts::EXE_SUFFIX);
+    build::parts(&[Part::Islands, Part::Embed])?;
+    command("cargo build --release --package skillpin-server").run()?;
+    // A server that is running from the old file keeps it.
+    let copy = path("dist").join(&file);
+    let _ = fs::remove_file(&copy);
+    fs::copy(path("target/release").join(&file), copy)?;
+    Ok(file)
 }

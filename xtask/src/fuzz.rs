@@ -31,7 +31,8 @@ pub fn run(targets: &[Target], seconds: u32) -> Result<()> {
             Target::SkillMd => ("skill_md", 512),
         };
         // With a target named, build scripts are not instrumented.
-        command("cargo run --release --manifest-path fuzz/Cargo.toml --target host-tuple --bin")
+        command("cargo run --package skillpin-fuzz --features libfuzzer --profile fuzz")
+            .args(["--target", "host-tuple", "--bin"])
             .args([name, "--", "-timeout=10", "-print_final_stats=1"])
             .args([format!("-max_total_time={seconds}"), format!("-max_len={longest}")])
             .args([format!("-artifact_prefix=target/fuzz/{name}-"), format!("target/fuzz/{name}")])

@@ -8,7 +8,7 @@ mod deploy;
 mod dist;
 mod faults;
 mod fuzz;
-mod recent_node;
+mod programs;
 mod serve;
 mod setup;
 mod shell;
@@ -22,7 +22,7 @@ use clap::{Parser, ValueEnum};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Build the registry into target/site, and the command into target/debug
+    /// Build the registry into target/site, and the command and the server into target/debug
     Build {
         /// What to build [default: everything]
         parts: Vec<build::Part>,
@@ -35,7 +35,9 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
     },
-    /// Check formatting, lints and types, in Rust and in JavaScript
+    /// Install the command with cargo, and deploy to a mock of Cloudflare
+    Packaging,
+    /// Check formatting, lints, import circles and types, in Rust and in JavaScript
     Lint,
     /// Compare the host models with the real hosts, on generated skills
     Conformance(conformance::Options),
@@ -46,9 +48,10 @@ enum Task {
     },
     /// Build, and put the registry on Cloudflare: bucket, database, migrations, Worker and secret
     Deploy(deploy::Options),
-    /// Write the npm package and the WebAssembly component into dist
+    /// Write the npm package, the WebAssembly component and the server into dist
     Dist {
-        /// What to write [default: both]
+        /// What to write
+        #[arg(default_values = ["package", "component"])]
         products: Vec<dist::Product>,
     },
     /// Measure speed and size, each beside a peer
@@ -71,9 +74,10 @@ fn run(task: Task) -> Result<()> {
         Task::Build { parts } => build::parts(or_all(&parts)),
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
+        Task::Packaging => check::packaging(),
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),
-        Task::Dist { products } => dist::products(or_all(&products)),
+        Task::Dist { products } => dist::products(&products),
         Task::Fuzz { targets, seconds } => fuzz::run(or_all(&targets), seconds),
         Task::Bench { suites } => bench::run(or_all(&suites)),
         Task::Faults { trials } => faults::run(or_all(&trials)),

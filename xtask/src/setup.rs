@@ -120,7 +120,7 @@ pub fn chromium() -> Result<()> {
 }
 
 /// Whether a Debian package could be installed, which takes apt and root.
-fn apt_install(package: &str) -> bool {
+pub fn apt_install(package: &str) -> bool {
     command("id -u").answer().is_some_and(|user| user == "0")
         && command("apt-get update --quiet").run().is_ok()
         && command("apt-get install --quiet --yes --no-install-recommends")

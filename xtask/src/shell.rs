@@ -54,3 +54,14 @@ pub fn lock(name: &str) -> Result<File> {
     file.lock().with_context(|| format!("cannot lock {name} in {}", folder.display()))?;
     Ok(file)
 }
+
+/// Runs two steps at once, to the end of both.
+pub fn together(
+    first: impl FnOnce() -> Result<()> + Send,
+    second: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    std::thread::scope(|scope| {
+        let (first, second) = (scope.spawn(first), second());
+        first.join().expect("a step does not panic").and(second)
+    })
+}

@@ -1,0 +1,74 @@
+//! Other people's programs that some tests run. Where one cannot be had, those tests are skipped.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::setup::apt_install;
+use crate::shell::{Run, command, lock, path};
+
+/// What the real agent hosts and the `skills` CLI need. Everything else runs on Node 20.
+const RECENT_NODE: (u32, u32) = (22, 20);
+
+/// Each program, by the variable that names it to the tests.
+pub fn for_tests() -> [(&'static str, Result<PathBuf>); 4] {
+    [
+        ("SKILLPIN_RECENT_NODE", recent_node()),
+        ("SKILLPIN_NGINX", nginx()),
+        ("SKILLPIN_STRACE", from_debian("strace", "strace")),
+        ("SKILLPIN_WEED", seaweedfs()),
+    ]
+}
+
+pub fn recent_node() -> Result<PathBuf> {
+    let installed = || recent(&conda_forge("recent-node", "nodejs>=22.20,<23", "node")?);
+    recent(Path::new("node")).or_else(installed).context(
+        "Node 22.20 or later is missing: put it on PATH, or micromamba, which gets it from conda-forge",
+    )
+}
+
+pub fn nginx() -> Result<PathBuf> {
+    from_debian("nginx", "nginx")
+}
+
+fn seaweedfs() -> Result<PathBuf> {
+    on_path("weed").or_else(|| conda_forge("seaweedfs", "seaweedfs", "weed")).context(
+        "SeaweedFS is missing: put `weed` on PATH, or micromamba, which gets it from conda-forge",
+    )
+}
+
+fn from_debian(package: &str, program: &str) -> Result<PathBuf> {
+    let installed = || apt_install(package).then(|| on_path(program))?;
+    on_path(program)
+        .or_else(installed)
+        .with_context(|| format!("`{program}` is missing: put it on PATH"))
+}
+
+/// Installs a package into `target/FOLDER` unless it is there, and returns its program.
+fn conda_forge(folder: &str, package: &str, program: &str) -> Option<PathBuf> {
+    let _lock = lock(folder).ok()?;
+    let prefix = path("target").join(folder);
+    let program = prefix.join("bin").join(program);
+    if !program.exists() {
+        let mut create =
+            command("micromamba create --yes --quiet --override-channels --channel conda-forge");
+        create.arg("--prefix").arg(&prefix).arg(package).run().ok()?;
+    }
+    Some(program)
+}
+
+/// Debian puts nginx in `/usr/sbin`, which is not on an ordinary user's `PATH`.
+fn on_path(program: &str) -> Option<PathBuf> {
+    let search = std::env::var_os("PATH")?;
+    let folders = std::env::split_paths(&search).chain(["/usr/sbin".into()]);
+    folders.map(|folder| folder.join(program)).find(|file| file.is_file())
+}
+
+fn recent(node: &Path) -> Option<PathBuf> {
+    let script = "process.versions.node + ' ' + process.execPath";
+    let answer = Command::new(node).args(["--print", script]).answer()?;
+    let (version, program) = answer.split_once(' ')?;
+    let mut parts = version.split('.').map(|part| part.parse().ok());
+    ((parts.next()??, parts.next()??) >= RECENT_NODE).then(|| program.into())
+}
