@@ -1,19 +1,14 @@
 import { defineConfig } from "@playwright/test";
 import { findChromium } from "./xtask/js/chromium.mjs";
 
-/** What must hold on both hosts: the access table, stored data, HTTP, and the main job. */
-const BOTH = [
-  "api/access/routes",
-  "api/fixtures",
-  "api/host",
-  "api/packages",
-  "browser/validate-journey",
-];
+/** What must hold on both hosts: the access table, stored data, and HTTP itself. */
+const BOTH = ["api/access/routes", "api/fixtures", "api/host", "api/packages"];
 
-/** Each project's host, and its files in `tests`. */
+/** Each project's host, and its files in `tests`. Those that wait the most come first. */
 const PROJECTS = {
-  workerd: ["workerd", "workerd/*", "browser/*", "embed/*", ...BOTH],
-  server: ["server", "server/*", "api/**/*", ...BOTH],
+  workerd: ["workerd", "workerd/*", ...BOTH],
+  server: ["server", "server/*", "api/**/*", "browser/validate-journey"],
+  site: ["workerd", "browser/*", "embed/*"],
   packaging: ["server", "packaging/*"],
 };
 

@@ -1,7 +1,7 @@
 // Every page, in light and dark, on a phone and on a desktop. With SKILLPIN_SCREENSHOTS set to a
 // folder, each is also saved there to be looked at.
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import axe from "axe-core";
 import {
   button,
   choose,
@@ -166,6 +166,7 @@ for (const [name, person, address, prepare] of PAGES) {
     const response = await page.goto(typeof address === "string" ? address : address());
     expect(response.status()).toBe(name === "not-found" ? 404 : 200);
     await prepare?.(page);
+    await page.evaluate(axe.source);
 
     for (const { colorScheme, width } of LOOKS) {
       const look = `${name}-${colorScheme}-${width}`;
@@ -174,7 +175,10 @@ for (const [name, person, address, prepare] of PAGES) {
       const folder = process.env.SKILLPIN_SCREENSHOTS;
       if (folder) await page.screenshot({ path: path.join(folder, `${look}.png`), fullPage: true });
 
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+      // Describing every element that passes would take most of the time.
+      const violations = await page.evaluate(
+        async () => (await window.axe.run({ resultTypes: ["violations"] })).violations,
+      );
       const found = violations.flatMap(({ id, nodes }) =>
         nodes.map((node) => `${id}: ${node.html}`),
       );

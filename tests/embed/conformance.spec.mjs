@@ -1,7 +1,7 @@
 // Every front end must give the same report as the command, for every case in tests/cases.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { cliReport, output, scratch, writeCases } from "../support/disk.mjs";
+import { cliReport, python, scratch, writeCases } from "../support/disk.mjs";
 import { asJson, componentInput, importComponent, importPackage } from "../support/dist.mjs";
 import { expect, test, unique } from "../support/registry.mjs";
 import { drop } from "../support/validator.mjs";
@@ -21,7 +21,7 @@ function asUpload(input) {
   const archive = path.join(scratch(), "upload.tar.gz");
   const script =
     "import sys, tarfile\nwith tarfile.open(sys.argv[1], 'w:gz') as t: t.add(*sys.argv[2:])";
-  output("python3", ["-c", script, archive, input, path.basename(input)]);
+  python(["-Sc", script, archive, input, path.basename(input)]);
   return archive;
 }
 

@@ -123,8 +123,9 @@ test("a full disk gives 503, reads go on, and writes return with the room", asyn
   expect((await registry.api("/skills")).skills).toHaveLength(1);
 
   // Now the database has room, and the package has not.
-  fs.truncateSync(inside("filler"), fs.statSync(inside("filler")).size - 900_000);
-  await refused(registry.upload("acme", large), 503, "storage_unavailable");
+  fs.truncateSync(inside("filler"), fs.statSync(inside("filler")).size - 400_000);
+  const compressible = skillFiles({ files: { data: Buffer.alloc(600_000) } });
+  await refused(registry.upload("acme", compressible), 503, "storage_unavailable");
   expect(fs.readdirSync(inside("incoming"))).toEqual([]);
 
   fs.rmSync(inside("filler"));

@@ -45,8 +45,14 @@ export const under = (prefix, files) =>
 export const output = (program, args, options) =>
   execFileSync(program, args, { encoding: "utf8", maxBuffer: Infinity, ...options }).trim();
 
-export const oracleDigest = (folder) =>
-  output("python3", [repo("tests/oracles/package.py"), folder]);
+let interpreter;
+/** Runs Python. `python3` may be a version manager's script, which is slow, so it is resolved once. */
+export function python(args, options) {
+  interpreter ??= output("python3", ["-c", "import sys; print(sys.executable)"]);
+  return output(interpreter, args, options);
+}
+
+export const oracleDigest = (folder) => python([repo("tests/oracles/package.py"), folder]);
 
 /** The command's report on a folder or a file, which it is given by its bare name. */
 export function cliReport(input) {
@@ -61,7 +67,7 @@ export function writeCases() {
   const root = scratch();
   const inputs = ["inputs", "working"].flatMap((script) => {
     const folder = path.join(root, script);
-    output("python3", [repo(`tests/cases/${script}.py`), folder]);
+    python([repo(`tests/cases/${script}.py`), folder]);
     const cases = JSON.parse(readFileSync(path.join(folder, "expected.json"), "utf8"));
     return cases.map((it) => ({ name: it.case, input: path.join(folder, it.input) }));
   });

@@ -1,9 +1,7 @@
 // The calls to Cloudflare's API that Wrangler has no command for, made with Wrangler's credentials.
-import { createRequire } from "node:module";
+// Node's own `fetch` ignores HTTPS_PROXY.
+import * as undici from "undici";
 
-/** @type {typeof import("undici")} Miniflare's copy. Node's own `fetch` ignores HTTPS_PROXY. */
-const undici = createRequire(import.meta.resolve("miniflare"))("undici");
-const { env } = process;
 const dispatcher = new undici.EnvHttpProxyAgent({
   noProxy: env.no_proxy || env.NO_PROXY || "localhost,127.0.0.1,::1",
   // Disable keep-alive, since a connection would go stale while Wrangler runs.

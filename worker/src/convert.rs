@@ -41,7 +41,7 @@ pub fn request(request: &Request, r2: Arc<R2>) -> Result<Incoming> {
     pairs.extend(accepted.map(|value| (ACCEPT_ENCODING.to_string(), value)));
 
     let header = |(name, value): (String, String)| {
-        Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
+        Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value.into_bytes()).ok()?))
     };
     let mut headers = HeaderMap::new();
     for (name, value) in pairs.into_iter().filter_map(header) {

@@ -17,7 +17,9 @@ const TYPESCRIPT_PROJECTS: [&str; 5] =
 
 pub fn test(playwright_arguments: &[String]) -> Result<()> {
     let mut end_to_end = command(PLAYWRIGHT);
-    end_to_end.args(["test", "--project=workerd", "--project=server"]).args(playwright_arguments);
+    end_to_end
+        .args(["test", "--project=workerd", "--project=server", "--project=site"])
+        .args(playwright_arguments);
     let install = || {
         setup::python()?;
         setup::npm_packages()?;
@@ -48,9 +50,11 @@ pub fn test(playwright_arguments: &[String]) -> Result<()> {
     run_all([rust, end_to_end])
 }
 
-/// Installing the command with cargo, and deploying with the real Wrangler. Each takes minutes.
+/// The products as their users install them, which takes minutes.
 pub fn packaging() -> Result<()> {
-    build::parts(&[&SITE[..], &[build::Part::Server]].concat())?;
+    build::parts(&[&SITE[..], &[build::Part::Cli, build::Part::Server]].concat())?;
+    setup::chromium()?;
+    dist::products(&[Product::Package])?;
     command(PLAYWRIGHT).args(["test", "--project=packaging"]).run()
 }
 

@@ -35,7 +35,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
     },
-    /// Install the command with cargo, and deploy to a mock of Cloudflare
+    /// Install the command and the npm package as users do, and deploy to a mock of Cloudflare
     Packaging,
     /// Check formatting, lints, import circles and types, in Rust and in JavaScript
     Lint,

@@ -110,6 +110,10 @@ pub fn chromium() -> Result<()> {
     let script =
         "import('./xtask/js/chromium.mjs').then((m) => console.log(m.findChromium() ?? ''))";
     let found = || command("node --eval").arg(script).answer().is_some_and(|path| !path.is_empty());
+    let has_shell = command("chromium-headless-shell --version").answer().is_some();
+    if !has_shell && std::env::var_os("SKILLPIN_CHROMIUM").is_none() {
+        apt_install("chromium-headless-shell");
+    }
     if found() || (apt_install("chromium") && found()) {
         return Ok(());
     }

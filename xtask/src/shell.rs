@@ -20,6 +20,13 @@ pub fn command(line: &str) -> Command {
     command.args(words).current_dir(path(""));
     // The tests and the local registry look for what was built here, whatever cargo's settings.
     command.env("CARGO_TARGET_DIR", path("target"));
+    // `cargo run` set these for xtask. Some build scripts rerun when they change.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|it| name.to_string_lossy().starts_with(it))
+        {
+            command.env_remove(name);
+        }
+    }
     command
 }
 

@@ -77,13 +77,9 @@ impl Reply {
     }
 
     /// Sets a header, replacing any existing value.
-    pub fn header(
-        self,
-        name: HeaderName,
-        value: impl TryInto<HeaderValue, Error = InvalidHeaderValue>,
-    ) -> Self {
+    pub fn header(self, name: HeaderName, value: impl AsRef<[u8]>) -> Self {
         let headers = self.headers.and_then(|mut headers| {
-            headers.insert(name, value.try_into()?);
+            headers.insert(name, HeaderValue::from_bytes(value.as_ref())?);
             Ok(headers)
         });
         Self { headers, ..self }

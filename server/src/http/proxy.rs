@@ -89,8 +89,9 @@ mod tests {
 
     fn request(headers: &[(&str, &str)]) -> Parts {
         let request = http::Request::get("//a/b?c");
-        let request =
-            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let request = headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value.as_bytes()));
         request.body(()).unwrap().into_parts().0
     }
 

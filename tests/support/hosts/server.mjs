@@ -4,7 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { output, repo } from "../disk.mjs";
+import { python, repo } from "../disk.mjs";
 import { Registry } from "./registry.mjs";
 
 export const SERVER = repo("target/debug/skillpin-server");
@@ -53,7 +53,7 @@ export class ServerRegistry extends Registry {
   async sql(text, ...values) {
     const file = path.join(this.data, "database/skillpin.sqlite");
     const input = JSON.stringify([text, values]);
-    return JSON.parse(output("python3", ["-Sc", RUN_SQL, file], { input }));
+    return JSON.parse(python(["-Sc", RUN_SQL, file], { input }));
   }
 
   /** The hourly job also runs at each start. */
