@@ -28,7 +28,7 @@ const TRANSIENT = [
 /** A column that only such rows fill: an upload that is under way. */
 const TRANSIENT_COLUMNS = ["packages.claimed_at"];
 
-/** Every row of every table, found from the schema. A package's id is its own registry's affair. */
+/** Every row of every table, found from the schema. Package ids differ between registries, so digests replace them. */
 async function dump(registry) {
   const tables = await registry.sql(`SELECT name FROM sqlite_schema WHERE type = 'table'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_cf_*' AND name NOT GLOB 'search_*'`);
@@ -63,7 +63,7 @@ async function backedUp(ownRegistry, options) {
   return { source, secrets, project };
 }
 
-/** Changes the lines before the last, and gives that one their digest, as the manual describes. */
+/** Edits a backup's records, and recomputes the digest in its last line. */
 function edit(project, change) {
   const text = change(project.read(RECORDS).replace(/[^\n]*\n$/, ""));
   project.write({
@@ -317,7 +317,7 @@ test("a damaged or newer backup, and a registry in use, are refused with nothing
   expect(await statusOf(target.fetch("/api/v1/skills"))).toBe(200);
 
   expect(await project.json("admin backup backup --replace")).toMatchObject({ transferred: 2 });
-  // A backup that the registry gives up on can be followed by another.
+  // After a restore that the registry refuses, another backup can still be restored.
   const sound = project.read(RECORDS);
   edit(project, (lines) => `${lines}{"kind":"audit_reader","publisher_id":1,"event_id":999}\n`);
   expect(await restore(2)).toContain("has not come");

@@ -109,7 +109,7 @@ for (const command of ["add", "update --yes", "install --force", "remove notes"]
         const whole = [held(pinned, folder), held(finished, folder)];
         expect(whole, `${folder} at step ${step}`).toContainEqual(held(project, folder));
       }
-      // Whichever command writes next puts it right, with no network and no --force.
+      // The next command that writes repairs the project, with no network and no --force.
       await project.run("install --offline", { exits: null });
       const files = project.files();
       expect([pinned.files(), finished.files()], `step ${step}`).toContainEqual(files);

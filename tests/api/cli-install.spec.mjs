@@ -203,7 +203,7 @@ test("a version that was pinned before a pull is no edit", async ({ pinned, acme
 });
 
 test("the cache works offline, and a damaged copy in it is not used", async ({ pinned, acme }) => {
-  // No other publisher keeps these bytes alive.
+  // No other publisher has the same package, so only this one gives access to it.
   const { digest } = await acme.publish(version(acme.name));
   await pinned.run("update --yes");
   const before = pinned.files();

@@ -86,7 +86,7 @@ test("what it hashes and does not copy is explained", async () => {
   const explained = /hashed metadata.json and scripts.* did not copy[^]*linked.md was a link/;
   expect((await local.run("verify")).stdout).toMatch(explained);
 
-  // Without the source, that cannot be told from an edit.
+  // Without the source, this looks the same as a local edit.
   const cloned = new Project();
   await add(cloned, `file://${source.folder}`);
   expect(await cloned.fails("verify")).toMatch(/need not be an edit.*metadata.json/);

@@ -118,7 +118,7 @@ test("a publish that is cut off stops, and says what was not tried", async ({
   const url = await serve(async (request, response) => {
     const body = Buffer.concat(await request.toArray());
     const reply = await registry.fetch(request.url, { token: registry.token, body });
-    // From the second on, an upload arrives and its answer is lost.
+    // Every upload after the first reaches the registry, but its response is lost.
     if (uploads++ > 0) response.destroy();
     else response.writeHead(reply.status).end(await reply.text());
   });

@@ -106,7 +106,7 @@ test("an edit needs --force, and a missing copy comes back", async ({ pinned, ac
 });
 
 test("it leaves a withdrawn version for the latest that stands", async ({ pinned, acme }) => {
-  // No other publisher keeps these bytes alive.
+  // No other publisher has the same package, so only this one gives access to it.
   await acme.publish(version(acme.name));
   await pinned.run("update --yes");
   await Promise.all([1, 2].map(acme.yank));

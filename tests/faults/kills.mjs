@@ -71,7 +71,7 @@ export async function publishThroughKills({ host = "workerd", publishes, between
       counts.kills++;
       await Promise.all(publishing);
 
-      // Before any retry could cover a loss up.
+      // Check before any retry, which could hide a lost publish.
       server = await serve(host, data);
       for (const published of acknowledged.slice(from))
         assert.equal(await stored(server, published), published.digest);

@@ -10,7 +10,7 @@ import { residentMemory } from "../support/workerd.mjs";
 const CLIENTS = 8;
 const SKILLS = 60;
 const LEVELS = ["open", "listed", "private"];
-/** How much more the last minute may hold than the second, by when the caches are full. */
+/** How much memory may grow from minute 2, when the caches are full, to the last minute. */
 const GROWTH = 1.1;
 
 const pick = (items) => items[randomInt(items.length)];
@@ -25,7 +25,7 @@ async function requestsTo(registry) {
     if (reply.ok) published.push(await reply.clone().json());
     return reply;
   };
-  // A wasm memory stays at its peak, so the first two that met would look like a leak. These take
+  // A wasm memory stays at its peak, so two overlapping uploads would look like a leak. These take
   // turns, from the start; the benchmark of memory sends large uploads at once.
   let turn = Promise.resolve();
   const publishLarge = (n) => (turn = turn.then(() => publish(n, 2_000_000)));

@@ -57,7 +57,7 @@ export class Cloudflare {
     };
   }
 
-  /** What a Worker's asking for these domains would run into. */
+  /** The conflicts that adding these domains to the Worker would cause. */
   #changeset(service, origins) {
     const wanted = origins.map(({ hostname }) => hostname);
     const updated = this.domains

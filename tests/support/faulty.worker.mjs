@@ -5,7 +5,7 @@ import worker from "./front.mjs";
 let plan = {};
 let calls = [];
 let patched = false;
-/** That of the latest request. */
+/** The execution context of the latest request. */
 let latest;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -19,7 +19,7 @@ export async function statusOf(reply) {
   return response.status;
 }
 
-/** All that a reply tells, but its date. */
+/** A response's status, headers and body as one text, without its date. */
 export async function transcript(reply) {
   const response = await reply;
   const headers = [...response.headers].filter(([name]) => name !== "date");

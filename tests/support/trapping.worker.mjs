@@ -3,7 +3,7 @@
 let plan = null;
 let instances = 0;
 let exports;
-/** That of the latest request. */
+/** The execution context of the latest request. */
 let latest;
 
 const WAYS = {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 
 const read = (pid, file) => readFileSync(`/proc/${pid}/${file}`, "utf8");
 
-/** The id of the one that this process has started. */
+/** The process id of the workerd that this process has started. */
 function workerd() {
   const children = read(process.pid, `task/${process.pid}/children`).trim().split(" ");
   return children.find((pid) => read(pid, "comm").startsWith("workerd"));

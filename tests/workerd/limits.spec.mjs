@@ -26,7 +26,7 @@ test("every bomb is refused within the memory of a Worker", async ({ ownRegistry
   for (const { name, file, rule } of bombs) {
     const { status, report } = await (await registry.upload("acme", readFileSync(file))).json();
     expect(status, name).toBe(rule === "size-limit" ? 413 : 422);
-    // One that is itself past the limit of an upload is not read.
+    // A bomb that is larger than the upload limit is refused unread, so it has no report.
     if (report)
       expect(
         report.skills[0].findings.map((it) => it.rule),

@@ -1,4 +1,4 @@
-// Storage that hangs or falters, clients that crawl, and a module that dies in the middle of a call.
+// Storage that hangs or fails, slow clients, and a wasm module that traps in the middle of a call.
 import { randomBytes } from "node:crypto";
 import { text } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
@@ -162,7 +162,7 @@ test.describe("the module is replaced after", () => {
     const registry = await ownRegistry(TRAPPING);
     const reader = await registry.account();
     await registry.api("/me", reader);
-    // Of these requests' calls, only the pool's are batches.
+    // These requests make a batch call only through the query pool.
     await breakAt(registry, { how: "trap", at: "batch" });
     await expect(async () => {
       const reads = Array.from({ length: 20 }, () =>

@@ -1,4 +1,5 @@
 // The calls to Cloudflare's API that Wrangler has no command for, made with Wrangler's credentials.
+import { env } from "node:process";
 // Node's own `fetch` ignores HTTPS_PROXY.
 import * as undici from "undici";
 

@@ -42,7 +42,7 @@ struct Module {
 #[derive(Clone, Copy)]
 pub enum Host {
     Workerd,
-    /// Or any other that downloads the module.
+    /// Also any other host that downloads the module, where size matters.
     Browser,
 }
 
@@ -127,7 +127,7 @@ impl Module {
         command("node xtask/js/bundle.mjs").arg(self.name).run()
     }
 
-    /// Writes the bindings, unless this xtask has already made them from this wasm.
+    /// Writes the bindings, unless neither the wasm nor xtask has changed since they were written.
     fn bind(&self) -> Result<()> {
         let file = self.package.replace('-', "_");
         let wasm = path(&format!("target/{WASM}/wasm/{file}.wasm"));
@@ -147,7 +147,7 @@ impl Module {
             }
             Host::Browser => bindgen
                 .web(true)?
-                // The library says where its wasm is, and a bundler must not look for another.
+                // The library passes its wasm's URL itself, and bundlers would fail on the default one.
                 .omit_default_module_path(self.name == EMBED.name)
                 .remove_name_section(true)
                 .remove_producers_section(true),

@@ -6,7 +6,7 @@ import { TABLE } from "./table.mjs";
 import { Trial } from "./trial.mjs";
 import { World } from "./world.mjs";
 
-/** Every row that is read from it is then removed. */
+/** A queue table: scanning it is fine, since each row that is read is then deleted. */
 const QUEUE = "discarded_packages";
 const CROWD = 5000;
 const SEARCHES = ["", "q=drafts", "q=dra+not", "q=absent", "shelf=mine", "shelf=shared", "host=pi"];

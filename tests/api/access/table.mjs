@@ -1,7 +1,7 @@
 // Every route, with the rule for who may use it and what a request to it needs.
 //
 // The second part of a row takes the world and the caller, and gives path parameters, `query`, and
-// `json`, `form` or `body`. Those who are let in each get their own; all who are refused share one.
+// `json`, `form` or `body`. It runs for each allowed caller, and once for all refused ones.
 import { tarGz, unique } from "../../support/registry.mjs";
 import { bytesOf } from "../../support/replies.mjs";
 import {

@@ -28,7 +28,7 @@ export class Trial {
 
   async *faults(rule, refusal) {
     const { world, caller, parts } = this;
-    // A token that has ended is refused everywhere, and a session that has ended is only a visitor.
+    // A revoked or expired token is refused everywhere. Such a session counts as anonymous.
     const expected = caller.ended && parts.bearer ? 401 : refusal;
     const reveals = rule.reveals || (rule.revealsOpen && world.level === "open");
     const probes = this.method === "GET" && reveals ? [{}, ...PROBES] : [{}];

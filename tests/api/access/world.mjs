@@ -117,7 +117,7 @@ export class World {
       });
     }
     const expire = "UPDATE credentials SET expires_at = '2020' WHERE ?1 IN (id, parent_id)";
-    // The operator comes first, so that every refusal meets a warm cache.
+    // The operator comes first, so that the caches are warm when others are refused.
     return {
       operator: await withSession({
         name: "operator",
