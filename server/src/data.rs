@@ -39,6 +39,13 @@ impl DataFolder {
         for entry in fs::read_dir(data.temporary())? {
             fs::remove_file(entry?.path())?;
         }
+        // A package is written in one and renamed into the other. This file does not exist, and Linux
+        // compares the file systems before it looks.
+        let moved = fs::rename(data.temporary().join("probe"), data.root.join("packages/probe"));
+        ensure!(
+            !moved.is_err_and(|error| error.kind() == io::ErrorKind::CrossesDevices),
+            "its `packages` and `incoming` folders must be on one file system"
+        );
         sync_folder(&data.root)?;
         Ok(data)
     }

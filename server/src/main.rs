@@ -19,8 +19,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use clap::Parser;
 use serde_json::json;
+use skillpin_registry::ports::log::Level;
 use skillpin_registry::{Ports, Registry, Settings};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, LocalOptions};
@@ -36,7 +36,7 @@ use self::runtime::Native;
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
 
 fn main() -> ExitCode {
-    match start(&Options::parse()) {
+    match start(&Options::read()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -55,6 +55,7 @@ fn start(options: &Options) -> Result<()> {
     let result = runtime.block_on(serve(options, settings, &data));
     // A thread that is stuck on a dead disk must not keep the process alive.
     runtime.shutdown_timeout(Duration::from_secs(1));
+    log::flush();
     result
 }
 
@@ -82,13 +83,14 @@ async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Resu
     log::watch_for_panics();
     let url = format!("http://{}", listener.local_addr()?);
     let version = env!("CARGO_PKG_VERSION");
-    log::info(
+    log::event(
+        Level::Info,
         "listening",
         json!({ "url": url, "metrics": metrics_url, "version": version, "read_only": read_only }),
     );
     let handler = Handler::new(options, registry, native, metrics, data.temporary());
     let finished = http::serve(listener, handler, options.max_connections, stop).await?;
-    log::info("stopped", json!({ "requests_finished": finished }));
+    log::event(Level::Info, "stopped", json!({ "requests_finished": finished }));
     Ok(())
 }
 
@@ -101,7 +103,7 @@ async fn bind(address: SocketAddr, option: &str) -> Result<TcpListener> {
 async fn run_upkeep(registry: Arc<Registry>, metrics: Arc<Metrics>) {
     loop {
         match skillpin_registry::upkeep(&registry).await {
-            Ok(()) => log::info("upkeep", json!({})),
+            Ok(()) => log::event(Level::Info, "upkeep", json!({})),
             Err(error) => {
                 LOG.error("upkeep", &error);
                 metrics.upkeep_failures.inc();

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use ipnet::IpNet;
 use url::Url;
 
@@ -49,6 +49,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// Parses the command line, or exits. A blank variable counts as unset, as in the settings.
+    pub fn read() -> Self {
+        let is_blank = |name| std::env::var(name).is_ok_and(|value| value.trim().is_empty());
+        let command = Self::command().mut_args(|option| match option.get_env() {
+            Some(name) if is_blank(name.to_owned()) => option.env(None),
+            _ => option,
+        });
+        Self::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     /// Refuses a token that could be guessed, unless only this machine can reach the registry.
     pub fn check_token(&self, token: Option<&str>) -> Result<()> {
         let is_local = self.listen.is_loopback()

@@ -1,19 +1,22 @@
 //! The runtime port: the clock, blocking threads, and a budget for memory.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
-use skillpin_registry::limits::{KIB, MIB};
+use skillpin_registry::limits::MIB;
 use skillpin_registry::ports::{Lease, Runtime, WhenFull, async_trait};
 use skillpin_registry::time::Time;
 use skillpin_registry::{Error, Result};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::log;
 
 /// The most that requests may hold while they wait. Each check in progress adds up to one package.
 const HELD_BYTES: u64 = 256 * MIB;
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -56,38 +59,49 @@ impl Runtime for Native {
     }
 }
 
-/// A number of bytes that requests share. One permit is one KiB.
-pub struct Budget(Arc<Semaphore>);
+/// The bytes that are still free. It has no queue, so a small request never waits behind a large one.
+#[derive(Clone)]
+pub struct Budget(Arc<AtomicU64>);
 
-pub struct Share(OwnedSemaphorePermit);
-
-fn permits(bytes: u64) -> u32 {
-    bytes.div_ceil(KIB).try_into().unwrap_or(u32::MAX)
+/// A part of a budget, which is returned when it is dropped.
+pub struct Share {
+    budget: Budget,
+    bytes: u64,
 }
 
 impl Budget {
     pub fn new(bytes: u64) -> Self {
-        Self(Arc::new(Semaphore::new(permits(bytes) as usize)))
+        Self(Arc::new(bytes.into()))
     }
 
     pub fn take(&self, bytes: u64) -> Result<Share> {
-        self.0.clone().try_acquire_many_owned(permits(bytes)).map(Share).map_err(|_| Error::Busy)
+        let mut share = Share { budget: self.clone(), bytes: 0 };
+        share.resize(bytes).map(|()| share)
     }
 
     async fn wait_for(&self, bytes: u64, limit: Duration) -> Result<Share> {
-        let taken = timeout(limit, self.0.clone().acquire_many_owned(permits(bytes))).await;
-        taken.ok().and_then(Result::ok).map(Share).ok_or(Error::Busy)
+        let deadline = Instant::now() + limit;
+        loop {
+            match self.take(bytes) {
+                Err(_) if Instant::now() < deadline => tokio::time::sleep(POLL_INTERVAL).await,
+                result => return result,
+            }
+        }
     }
 }
 
 impl Lease for Share {
     fn resize(&mut self, bytes: u64) -> Result<()> {
-        let (held, wanted) = (self.0.num_permits() as u64, u64::from(permits(bytes)));
-        match wanted.checked_sub(held) {
-            Some(more) => self.0.merge(Budget(self.0.semaphore().clone()).take(more * KIB)?.0),
-            None => drop(self.0.split((held - wanted) as usize)),
-        }
+        let left = |free: u64| (free + self.bytes).checked_sub(bytes);
+        self.budget.0.fetch_update(Relaxed, Relaxed, left).map_err(|_| Error::Busy)?;
+        self.bytes = bytes;
         Ok(())
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.budget.0.fetch_add(self.bytes, Relaxed);
     }
 }
 
@@ -102,6 +116,8 @@ pub async fn blocking<T: Send + 'static>(
 
 #[cfg(test)]
 mod tests {
+    use skillpin_registry::limits::KIB;
+
     use super::*;
 
     #[test]

@@ -47,3 +47,16 @@ test("the registry learns its own origin, and gets a cookie beside one that is n
   const reply = registry.fetch("/api/v1/publishers", { headers, json: { name: unique("acme") } });
   expect(await statusOf(reply)).toBe(201);
 });
+
+test("bytes that are not ASCII neither forge a cookie's name nor hide a token", async ({
+  registry,
+}) => {
+  const me = (headers) => registry.fetch("/api/v1/me", { headers });
+  await refused(me({ Cookie: `é${await registry.cookie()}` }), 401, "unauthorized");
+  await refused(me({ Authorization: `Bearer ${registry.token}é` }), 401, "invalid_token");
+});
+
+test("a sign-in leads on to an address that is not ASCII", async ({ registry }) => {
+  const body = new URLSearchParams({ token: registry.token });
+  expect(await statusOf(registry.fetch("/sign-in?next=/%3Fq=%E5%86%99", { body }))).toBe(303);
+});

@@ -122,4 +122,7 @@ test("by default no forwarded header counts, and no unknown host name is served"
   expect(await text(send(registry, get("/", "Host: forged.example")))).toMatch(
     /^HTTP\/1.1 421[^]*--public-url/,
   );
+  await expect
+    .poll(() => registry.log.join())
+    .toMatch(/"untrusted_proxy"[^]*"code":"unknown_host"/);
 });

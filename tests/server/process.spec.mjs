@@ -17,7 +17,7 @@ const lines = (registry) => registry.log.map((line) => JSON.parse(line));
 test("it listens on loopback alone, and keeps its data to its owner", async ({ ownRegistry }) => {
   const data = scratch();
   fs.chmodSync(data, 0o755);
-  const registry = await ownRegistry({ data });
+  const registry = await ownRegistry({ data, vars: { SKILLPIN_LISTEN: "", SKILLPIN_S3: " " } });
   expect(new URL(registry.url).hostname).toBe("127.0.0.1");
   const other = net.connect(new URL(registry.url).port, "127.0.0.2");
   await expect(once(other, "connect")).rejects.toThrow("ECONNREFUSED");
@@ -118,7 +118,7 @@ test("a full disk gives 503, reads go on, and writes return with the room", asyn
       expect((await refused(reply, 503, "storage_unavailable")).detail).toContain("is full");
     }
   }
-  expect(registry.log.join()).toMatch(/disk is full[^]*No space left/);
+  await expect.poll(() => registry.log.join()).toMatch(/disk is full[^]*No space left/);
   expect(digestOf(await bytesOf(registry.fetch(packageUrl(digest), reader)))).toBe(digest);
   expect((await registry.api("/skills")).skills).toHaveLength(1);
 
@@ -136,6 +136,14 @@ test("a full disk gives 503, reads go on, and writes return with the room", asyn
       null,
     ]);
   }
+});
+
+test("a log that nobody reads stops neither requests nor a shutdown", async ({ ownRegistry }) => {
+  const registry = await ownRegistry({ vars: { SKILLPIN_LOG_READS: "true" } });
+  registry.child.stdout.pause();
+  for (let count = 0; count < 3000; count++) await registry.api("/registry");
+  registry.child.kill("SIGTERM");
+  expect(await once(registry.child, "exit")).toEqual([0, null]);
 });
 
 test("a panic costs one 500, and every line of the log is JSON", async ({ ownRegistry }) => {

@@ -1,5 +1,6 @@
 // Packages in a real S3 store.
 import { randomBytes } from "node:crypto";
+import fs from "node:fs";
 import { Project } from "../support/cli.mjs";
 import { populate } from "../support/populate.mjs";
 import { startS3, WEED } from "../support/programs.mjs";
@@ -68,6 +69,22 @@ test("a backup moves a registry from a folder to S3, and fsck reads it there", a
   await Promise.all(strays.map((key) => s3.write(`moved/${key}`, "Left over.")));
   const { defects } = await moved.json("admin fsck");
   expect(defects.map(({ subject }) => subject)).toEqual(strays.sort());
+});
+
+test("a client that does not read makes the server hold none of its download", async ({
+  ownRegistry,
+}) => {
+  const registry = await ownRegistry(onS3());
+  const files = skillFiles({ files: { data: Buffer.alloc(30 << 20) } });
+  const route = packageUrl((await registry.publish("acme", files, { access: "open" })).digest);
+  await registry.restart();
+  const get = () => registry.fetch(route, { headers: { "Accept-Encoding": "identity" } });
+  const unread = await Promise.all(Array.from({ length: 6 }, get));
+  // By the time that one more has been read to its end, the others could have arrived too.
+  await bytesOf(get());
+  const status = fs.readFileSync(`/proc/${registry.child.pid}/status`, "utf8");
+  expect(Number(/RssAnon:\s*(\d+)/.exec(status)[1]) / 1024).toBeLessThan(60);
+  await Promise.all(unread.map((reply) => reply.body.cancel()));
 });
 
 test("while the store does not answer there is a 503, and afterwards service returns", async ({

@@ -13,6 +13,7 @@ pub use self::several::Permits;
 use super::access::{AccessFacts, Right, right};
 use super::{Cx, agent};
 use crate::error::{Error, Result};
+use crate::limits::WARM_ITEM_BYTES;
 use crate::model::SkillRef;
 use crate::ports::ByteStream;
 use crate::storage::{Coding, Id, Object, SKILL_ID, Sql, sql};
@@ -177,10 +178,13 @@ impl<'a> Permit<'a> {
 
     async fn read(&self, range: Range<u64>, digest: Digest) -> Result<Vec<u8>> {
         let bytes = self.unless_deleted(self.cx.bucket().read(self.object, range).await).await?;
-        let checked = move || Ok((Digest::of(&bytes) == digest).then_some(bytes));
+        let is_small = bytes.len() as u64 <= WARM_ITEM_BYTES;
+        let check = move || Ok((Digest::of(&bytes) == digest).then_some(bytes));
+        // A small read must not queue behind the checks of large uploads.
+        let checked = if is_small { check() } else { self.cx.runtime().compute(check).await };
         let damaged =
             || Error::internal(format!("the stored package {} is damaged", self.digest()));
-        self.cx.runtime().compute(checked).await?.ok_or_else(damaged)
+        checked?.ok_or_else(damaged)
     }
 
     /// Turns an error into [`Error::Deleted`] if the package was deleted after the access check.

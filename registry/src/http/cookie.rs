@@ -1,20 +1,15 @@
 //! The session cookie.
 
-use headers::{Cookie, Header};
-use http::header::COOKIE;
-use http::{HeaderMap, HeaderValue};
+use headers::Cookie;
+use http::HeaderMap;
 use url::Url;
 
+use super::typed::get_lossy;
 use crate::limits::SESSION_SECONDS;
 use crate::model::Secret;
 
 pub fn read_session(url: &Url, headers: &HeaderMap) -> Option<Secret> {
-    // Another program's cookie may not be ASCII, which would make the whole header unreadable.
-    let ascii = |value: &HeaderValue| {
-        HeaderValue::try_from(Vec::from_iter(value.as_bytes().iter().copied().filter(u8::is_ascii)))
-    };
-    let values: Vec<_> = headers.get_all(COOKIE).iter().flat_map(ascii).collect();
-    Cookie::decode(&mut values.iter()).ok()?.get(name_and_flags(url).0).map(Secret::new)
+    get_lossy::<Cookie>(headers)?.get(name_and_flags(url).0).map(Secret::new)
 }
 
 /// The `Set-Cookie` value that stores a session, or removes the cookie for `None`.

@@ -9,6 +9,7 @@ mod reply;
 mod request;
 mod route;
 mod shape;
+mod typed;
 
 pub use coding::accepts_gzip;
 pub use download::Download;

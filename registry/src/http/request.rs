@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use url::Url;
 
 use super::cookie;
+use super::typed::get_lossy;
 use crate::auth::{Client, Cx};
 use crate::error::{Error, Result};
 use crate::limits::BODY_BYTES;
@@ -62,7 +63,7 @@ impl Request {
 
     /// Finds the caller from the bearer token, or else from the session cookie.
     pub async fn authenticate(&mut self) -> Result<()> {
-        if let Some(bearer) = self.headers.typed_get::<Authorization<Bearer>>() {
+        if let Some(bearer) = get_lossy::<Authorization<Bearer>>(&self.headers) {
             self.cx.authenticate_token(&Secret::new(bearer.token())).await
         } else if let Some(session) = cookie::read_session(&self.url, &self.headers) {
             self.cx.authenticate_session(&session).await

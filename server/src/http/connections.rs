@@ -70,7 +70,9 @@ pub async fn serve(
     let all_closed = permits.acquire_many(max_connections.get().into());
     let finished = timeout(handler.stall(), all_closed).await.is_ok();
     drop(queues);
-    threads.into_iter().for_each(|thread| drop(thread.join()));
+    // The threads close the database as they end. One that is stuck on a dead disk is left behind.
+    let joined = tokio::task::spawn_blocking(|| threads.into_iter().for_each(|it| drop(it.join())));
+    let _ = timeout(Duration::from_secs(2), joined).await;
     Ok(finished)
 }
 

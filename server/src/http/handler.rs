@@ -2,10 +2,13 @@
 
 use std::net::IpAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use http::{Request, Response};
+use parking_lot::Mutex;
+use serde_json::json;
+use skillpin_registry::ports::log::Level;
 use skillpin_registry::ports::{Body, Incoming};
 use skillpin_registry::{Error, Registry, Result, RouteName, error_response};
 use tokio::task::spawn_local;
@@ -15,6 +18,7 @@ use super::proxy::Proxies;
 use super::rate::RateLimit;
 use super::request_body::{ServerBody, Spooler};
 use super::response_body::{ResponseBody, Responses};
+use crate::log;
 use crate::metrics::Metrics;
 use crate::options::Options;
 use crate::runtime::Native;
@@ -27,6 +31,8 @@ pub struct Handler {
     rate: RateLimit,
     spooler: Arc<Spooler>,
     responses: Responses,
+    last_refusal_logged: Mutex<Option<Instant>>,
+    untrusted_proxy_logged: Once,
 }
 
 impl Handler {
@@ -48,6 +54,8 @@ impl Handler {
             rate: RateLimit::new(options.requests_per_minute),
             spooler: Arc::new(Spooler { runtime, folder: temporary }),
             responses: Responses::new(),
+            last_refusal_logged: Mutex::new(None),
+            untrusted_proxy_logged: Once::new(),
         }
     }
 
@@ -66,11 +74,27 @@ impl Handler {
         let (start, method, handler) = (Instant::now(), request.method().clone(), self.clone());
         let task = spawn_local(async move { (handler.route(request, peer).await, drop(held)).0 });
         let response = task.await.unwrap_or_else(|_| Err(Error::internal("a panic")));
-        let response = response.unwrap_or_else(|error| error_response(&error));
-        let route = response.extensions().get().map_or("none", |RouteName(path)| *path);
-        let response = self.responses.convert(response);
+        let route = response.as_ref().ok().and_then(|response| response.extensions().get());
+        let route = route.map_or("none", |RouteName(path)| *path);
+        let response = response.and_then(|response| self.responses.convert(response));
+        let response = response.unwrap_or_else(|error| self.refuse(&error));
         self.metrics.record(&method, route, response.status(), start.elapsed());
         response
+    }
+
+    /// The response to an error of the server's own. A flood must not flood the log too, so at most
+    /// one is logged each second.
+    fn refuse(&self, error: &Error) -> Response<ResponseBody> {
+        let mut last = self.last_refusal_logged.lock();
+        if last.is_none_or(|last| last.elapsed().as_secs() > 0) {
+            *last = Some(Instant::now());
+            log::event(
+                Level::Warn,
+                "refused",
+                json!({ "status": error.status(), "code": error.code() }),
+            );
+        }
+        self.responses.convert(error_response(error)).expect("a problem is small")
     }
 
     async fn route(
@@ -81,6 +105,10 @@ impl Handler {
         let (head, body) = request.into_parts();
         let body = Box::new(ServerBody::new(body, &head.headers, self.spooler.clone()));
         let address = self.proxies.client_address(peer, &head.headers);
+        if head.headers.contains_key("x-forwarded-for") && !self.proxies.trusts(peer) {
+            let log = || log::event(Level::Warn, "untrusted_proxy", json!({ "address": address }));
+            self.untrusted_proxy_logged.call_once(log);
+        }
         self.rate.count(address, Instant::now())?;
         if let Some(file) = self.assets.answer(&head).await {
             return Ok(file);

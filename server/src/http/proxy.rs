@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use http::HeaderMap;
 use http::header::HOST;
 use http::request::Parts;
+use http::uri::Authority;
 use ipnet::IpNet;
 use skillpin_registry::{Error, Result};
 use url::{Host, Url};
@@ -17,7 +18,7 @@ pub struct Proxies {
 }
 
 impl Proxies {
-    fn trusts(&self, address: IpAddr) -> bool {
+    pub fn trusts(&self, address: IpAddr) -> bool {
         self.trusted.iter().any(|network| network.contains(&address.to_canonical()))
     }
 
@@ -37,29 +38,27 @@ impl Proxies {
     pub fn url(&self, peer: IpAddr, request: &Parts) -> Result<Url> {
         let target = request.uri.path_and_query().map(|target| target.as_str());
         let target = target.filter(|target| target.starts_with('/')).ok_or(Error::NotFound)?;
-        let url = match &self.public_url {
-            Some(origin) => format!("{origin}{target}"),
-            None => {
-                self.requested_origin(peer, &request.headers).ok_or(Error::UnknownHost)? + target
-            }
-        };
-        let url = Url::parse(&url)
-            .map_err(|why| Error::bad_request(format!("The URL is wrong: {why}.")))?;
-        // Anyone can point a name at this machine. It would get into links, and a page at that name
-        // could read a registry that listens only on loopback.
-        let is_name = matches!(url.host(), Some(Host::Domain(name)) if name != "localhost");
-        if is_name && self.public_url.is_none() && !self.trusts(peer) {
-            return Err(Error::UnknownHost);
-        }
-        Ok(url)
+        let origin =
+            self.public_url.clone().or_else(|| self.requested_origin(peer, &request.headers));
+        Url::parse(&(origin.ok_or(Error::UnknownHost)? + target))
+            .map_err(|why| Error::bad_request(format!("The URL is wrong: {why}.")))
     }
 
     fn requested_origin(&self, peer: IpAddr, headers: &HeaderMap) -> Option<String> {
         let forwarded = |name| items(headers, name).next_back().filter(|_| self.trusts(peer));
-        // An HTTP/1.0 health check may name no host.
-        let own = headers.get(HOST).map_or(Some("localhost"), |host| host.to_str().ok());
-        let host = forwarded("x-forwarded-host").or(own)?;
+        let host = forwarded("x-forwarded-host").or_else(|| direct_host(headers))?;
         origin(&format!("{}://{host}", forwarded("x-forwarded-proto").unwrap_or("http"))).ok()
+    }
+}
+
+/// The `Host` header, unless it is a name that anyone could have pointed at this machine. Such a name
+/// would get into links, and a page at it could read a registry that listens only on loopback.
+fn direct_host(headers: &HeaderMap) -> Option<&str> {
+    // An HTTP/1.0 health check may name no host.
+    let header = headers.get(HOST).map_or(Some("localhost"), |host| host.to_str().ok())?;
+    match Host::parse(header.parse::<Authority>().ok()?.host()).ok()? {
+        Host::Domain(name) if name != "localhost" => None,
+        _ => Some(header),
     }
 }
 
@@ -120,6 +119,8 @@ mod tests {
         };
         assert_eq!(url(Some("https://b.example"), PROXY, "c").unwrap(), "https://b.example//a/b?c");
         assert_eq!(url(None, PROXY, "c").unwrap(), "https://a.example//a/b?c");
+        let unnamed = request(&[("host", "upstream")]);
+        assert!(proxies(None).url(PROXY.parse().unwrap(), &unnamed).is_err());
         for host in ["localhost:8787", "192.0.2.1", "[::1]:1"] {
             assert_eq!(url(None, STRANGER, host).unwrap(), format!("http://{host}//a/b?c"));
         }

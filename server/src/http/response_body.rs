@@ -12,7 +12,7 @@ use http_body_util::{Either, Full, StreamBody};
 use hyper::body::Frame;
 use skillpin_registry::limits::MIB;
 use skillpin_registry::ports::{Body, ByteStream};
-use skillpin_registry::{Error, Result, error_response};
+use skillpin_registry::{Error, Result};
 
 use crate::log::LOG;
 use crate::runtime::Budget;
@@ -40,19 +40,20 @@ impl Responses {
         Self(Budget::new(SENDING_BYTES))
     }
 
-    pub fn convert(&self, response: Response<Body>) -> Response<ResponseBody> {
+    /// Fails if too many large bodies are being sent.
+    pub fn convert(&self, response: Response<Body>) -> Result<Response<ResponseBody>> {
         let (head, body) = response.into_parts();
         let body = match body {
             Body::Empty => Either::Left(Full::default()),
             Body::Bytes(bytes) if bytes.len() as u64 <= LARGE_BYTES => Either::Left(bytes.into()),
-            Body::Bytes(bytes) => match self.0.take(bytes.len() as u64) {
-                Ok(share) => Either::Left(Bytes::from_owner(Holding(bytes, share)).into()),
-                Err(busy) => return self.convert(error_response(&busy)),
-            },
+            Body::Bytes(bytes) => {
+                let share = self.0.take(bytes.len() as u64)?;
+                Either::Left(Bytes::from_owner(Holding(bytes, share)).into())
+            }
             Body::Stream(chunks) => streamed(chunks),
             Body::Gzip(chunks) => streamed(gzip(chunks)),
         };
-        Response::from_parts(head, body)
+        Ok(Response::from_parts(head, body))
     }
 }
 
