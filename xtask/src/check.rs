@@ -69,9 +69,7 @@ pub fn lint() -> Result<()> {
     clippy.args(["--features", "skillpin-embed/schema,skillpin-fuzz/targets"]);
     // One run covers the Worker's pages and the islands, since both features of `web` can be on.
     let mut clippy_wasm = command("cargo clippy --all-targets --features skillpin-web/hydrate");
-    for name in
-        ["skillpin-registry", "skillpin-worker", "skillpin-web", "skillpin-embed", COMPONENT]
-    {
+    for name in ["skillpin-worker", "skillpin-web", "skillpin-embed", COMPONENT] {
         clippy_wasm.args(["--package", name]);
     }
     clippy_wasm.args(["--target", WASM]);

@@ -155,7 +155,7 @@ impl Blobs for S3 {
         let objects = match after {
             "" => self.client()?.list(Some(&prefix)),
             _ => self
-                .store
+                .client()?
                 .list_with_offset(Some(&prefix), &Path::parse(after).map_err(Error::storage_down)?),
         };
         let objects = objects.take(limit + 1);
