@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow};
 use parking_lot::Mutex;
 use rusqlite::Connection;
+use rusqlite::config::DbConfig;
 use skillpin_registry::ports::{Database, DatabaseError, Row, Statement, async_trait};
 use skillpin_registry::{Error, sqlite};
 use tokio::sync::Semaphore;
@@ -36,6 +37,7 @@ struct Pool {
     file: PathBuf,
     idle: Mutex<Vec<Connection>>,
     permits: Arc<Semaphore>,
+    fixed_plans: bool,
 }
 
 impl Sqlite {
@@ -45,12 +47,13 @@ impl Sqlite {
             file: file.clone(),
             idle: Mutex::default(),
             permits: Arc::new(Semaphore::new(size)),
+            fixed_plans: false,
         };
         let (writer, readers) = (Arc::new(pool(1)), Arc::new(pool(2 * cores())));
         (writer.with(sqlite::migrate).map_err(Error::from))
             .map_err(|error| anyhow!("{}", error.cause().unwrap_or_default()))
             .with_context(|| format!("cannot open {}", file.display()))?;
-        Ok(Self { writer, readers, lookups: pool(0), stall })
+        Ok(Self { writer, readers, lookups: Pool { fixed_plans: true, ..pool(0) }, stall })
     }
 
     /// Runs `work` on a blocking thread. SQLite abandons it if it passes the time limit.
@@ -94,6 +97,9 @@ impl Pool {
     fn connect(&self) -> rusqlite::Result<Connection> {
         let connection = Connection::open(&self.file)?;
         connection.execute_batch(PRAGMAS)?;
+        // Otherwise SQLite plans a statement again whenever its values are bound, which takes far
+        // longer than a lookup.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, self.fixed_plans)?;
         connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
         Ok(connection)
     }

@@ -9,8 +9,8 @@ mod http;
 mod log;
 mod metrics;
 mod options;
+mod process;
 mod runtime;
-mod signals;
 mod store;
 
 use std::net::SocketAddr;
@@ -49,7 +49,8 @@ fn start(options: &Options) -> Result<()> {
     let variable = |name: &str| Some(std::env::var_os(name)?.to_string_lossy().into_owned());
     let settings = Settings::read(variable).map_err(|error| anyhow!(error.problem().detail))?;
     options.check_token(variable("SKILLPIN_ADMIN_TOKEN").as_deref())?;
-    signals::raise_file_limit();
+    process::raise_file_limit();
+    process::return_freed_memory();
     let data = DataFolder::open(&options.data)?;
     let runtime = Builder::new_current_thread().enable_all().build_local(LocalOptions::default())?;
     let result = runtime.block_on(serve(options, settings, &data));
@@ -60,7 +61,7 @@ fn start(options: &Options) -> Result<()> {
 }
 
 async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Result<()> {
-    let stop = signals::stop_requested()?;
+    let stop = process::stop_requested()?;
     let (stall, read_only) = (settings.stall, settings.is_read_only());
     let listener = bind((options.listen, options.port).into(), "--port").await?;
     let native = Arc::new(Native::new(stall));

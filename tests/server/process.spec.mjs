@@ -152,7 +152,7 @@ test("a panic costs one 500, and every line of the log is JSON", async ({ ownReg
   await registry.publish("acme", skillFiles());
   await expect
     .poll(() => lines(registry).map(({ event }) => event))
-    .toEqual(["listening", "upkeep", "panic", "request"]);
+    .toEqual(["listening", "upkeep", "panic", "refused", "request"]);
   for (const { time } of lines(registry)) expect(new Date(time).toISOString()).toBe(time);
   expect(registry.log.join()).not.toContain(registry.token);
 });

@@ -1,4 +1,4 @@
-//! The process's signals and limits.
+//! The process's signals, limits and allocator.
 
 use std::io;
 
@@ -32,5 +32,18 @@ pub fn raise_file_limit() {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
         let maximum = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+    }
+}
+
+/// After it has freed one large block, glibc serves such blocks from heaps that it never shrinks, so
+/// a few large uploads would keep hundreds of megabytes. Fixed thresholds turn that off.
+pub fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for threshold in [libc::M_MMAP_THRESHOLD, libc::M_TRIM_THRESHOLD] {
+        // SAFETY: it takes two integers, and no other thread is running yet.
+        #[allow(unsafe_code, reason = "no safe wrapper exists")]
+        unsafe {
+            libc::mallopt(threshold, 1 << 20);
+        }
     }
 }
