@@ -111,6 +111,10 @@ pub fn wasm(package: &str, features: &str, host: Host) -> Command {
                     cargo.arg(format!("--config=profile.wasm.package.skillpin-{name}.{setting}"));
                 }
             }
+            // Hostile uploads spend their time in these.
+            for name in ["gix-glob", "rawzip", "saphyr-parser", "tar"] {
+                cargo.arg(format!("--config=profile.wasm.package.{name}.opt-level=3"));
+            }
         }
     }
     cargo
