@@ -137,8 +137,16 @@ errors! {
 }
 
 impl Error {
+    /// The cause of a [`Self::storage_timeout`].
+    pub const TIMED_OUT: &str = "no answer within SKILLPIN_STALL_SECONDS";
+
     pub fn bad_request(why: impl Into<String>) -> Self {
         Self::BadRequest { why: why.into() }
+    }
+
+    /// For a part of the request that cannot be parsed, such as its "JSON".
+    pub fn malformed(what: &str, why: impl std::fmt::Display) -> Self {
+        Self::bad_request(format!("The {what} is wrong: {why}."))
     }
 
     pub fn internal(cause: impl Into<String>) -> Self {
@@ -151,7 +159,7 @@ impl Error {
 
     /// The error for a storage call that timed out.
     pub fn storage_timeout() -> Self {
-        Self::storage_down("no answer within SKILLPIN_STALL_SECONDS")
+        Self::storage_down(Self::TIMED_OUT)
     }
 
     /// Replaces a [`Self::Conflict`] with the more specific error `meaning`.

@@ -114,6 +114,14 @@ pub async fn blocking<T: Send + 'static>(
     joined.map_err(|_| Error::storage_timeout())?.map_err(|_| Error::internal("a task panicked"))
 }
 
+/// As [`blocking`], for work on files. Any error is a failure of storage.
+pub async fn on_disk<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> std::io::Result<T> + Send + 'static,
+) -> Result<T> {
+    blocking(limit, work).await?.map_err(Error::storage_down)
+}
+
 #[cfg(test)]
 mod tests {
     use skillpin_registry::limits::KIB;

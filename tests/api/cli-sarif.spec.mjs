@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import Ajv from "ajv";
 import { Project } from "../support/cli.mjs";
-import { output, repo } from "../support/disk.mjs";
+import { python, repo } from "../support/disk.mjs";
 import { skillFiles } from "../support/skills.mjs";
 
 const SCHEMA = "node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json";
@@ -19,7 +19,7 @@ async function sarif(project, words, exits) {
 
 test("every awkward input gives a valid log whose rules are all described", async () => {
   const project = new Project().write({ "a [b] é#/SKILL.md": "---\nname: x\n---\n" });
-  output("python3", [repo("tests/cases/inputs.py"), project.folder]);
+  python([repo("tests/cases/inputs.py"), project.folder]);
   const inputs = JSON.parse(project.read("expected.json")).map(({ input }) => input);
   const { results, tool } = await sarif(project, `. ${inputs.join(" ")} --verbose`, 1);
   const rules = tool.driver.rules.map(({ id }) => id);

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { Project } from "../support/cli.mjs";
-import { output, repo, SKILLPIN, under } from "../support/disk.mjs";
+import { python, repo, SKILLPIN, under } from "../support/disk.mjs";
 import { digestOf, expect, packageUrl, skillFiles, test, unique } from "../support/registry.mjs";
 import { bytesOf, refused } from "../support/replies.mjs";
 
@@ -35,10 +35,7 @@ print(base64.b64encode(package(files)).decode())`;
     Buffer.from(it).toString("base64"),
   ]);
   const input = JSON.stringify(Object.fromEntries(encoded));
-  return Buffer.from(
-    output("python3", ["-Bc", script, repo("tests/oracles")], { input }),
-    "base64",
-  );
+  return Buffer.from(python(["-Bc", script, repo("tests/oracles")], { input }), "base64");
 }
 
 test("a working repository has one digest everywhere, and no secret reaches the store", async ({

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { cliReport, output, repo, scratch, writeCases } from "../support/disk.mjs";
+import { cliReport, python, repo, scratch, writeCases } from "../support/disk.mjs";
 import { digestOf, expect, packageUrl, test, unique } from "../support/registry.mjs";
 import { bytesOf, refused } from "../support/replies.mjs";
 
@@ -38,7 +38,7 @@ sys.path.insert(0, sys.argv[1])
 from package import digest
 for line in gzip.open(sys.argv[2]):
     print(digest({path: text.encode() for path, text in json.loads(line)["files"].items()}))`;
-  const digests = output("python3", ["-Bc", oracle, repo("tests/oracles"), path.resolve(corpus)], {
+  const digests = python(["-Bc", oracle, repo("tests/oracles"), path.resolve(corpus)], {
     cwd: scratch(),
   }).split("\n");
   expect(digests).toHaveLength(skills.length);

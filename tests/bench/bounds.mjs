@@ -1,6 +1,6 @@
 // How a check grows with its input, and how quickly it refuses a bomb.
 import assert from "node:assert/strict";
-import { output, repo, scratch, writeFolder } from "../support/disk.mjs";
+import { python, repo, scratch, writeFolder } from "../support/disk.mjs";
 import { race, RELEASE } from "./programs.mjs";
 import { printTable } from "./table.mjs";
 
@@ -65,5 +65,5 @@ function bombRows({ name, file, rule }) {
 }
 
 printTable(SHAPES.flatMap(growthRows));
-const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
+const bombs = JSON.parse(python([repo("tests/cases/bombs.py"), scratch()]));
 printTable(bombs.flatMap(bombRows));

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { output, scratch, writeFolder } from "./disk.mjs";
+import { python, scratch, writeFolder } from "./disk.mjs";
 import { skillFiles, tarGz } from "./skills.mjs";
 
 const MIB = 2 ** 20;
@@ -24,7 +24,7 @@ export const uploadOf = (mib) =>
 
 function zip(files, method) {
   const archive = path.join(scratch(), "skill.zip");
-  output("python3", ["-c", ZIP, archive, method], { cwd: writeFolder("skill", files) });
+  python(["-c", ZIP, archive, method], { cwd: writeFolder("skill", files) });
   return readFileSync(archive);
 }
 

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { output, repo, scratch } from "../support/disk.mjs";
+import { python, repo, scratch } from "../support/disk.mjs";
 import { FAULTY, steer } from "../support/faults.mjs";
 import { largestSkill, uploadOf } from "../support/large.mjs";
 import { MEASURED, wasmMemory } from "../support/memory.mjs";
@@ -22,7 +22,7 @@ const MOST_MB = 96;
 
 test("every bomb is refused within the memory of a Worker", async ({ ownRegistry }) => {
   const registry = await ownRegistry(MEASURED);
-  const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
+  const bombs = JSON.parse(python([repo("tests/cases/bombs.py"), scratch()]));
   for (const { name, file, rule } of bombs) {
     const { status, report } = await (await registry.upload("acme", readFileSync(file))).json();
     expect(status, name).toBe(rule === "size-limit" ? 413 : 422);

@@ -30,7 +30,7 @@ test("each line on the console is JSON with no secret, and one tells of an objec
   const { digest } = await registry.publish("acme", skillFiles());
   const reader = await registry.account({ name: "bo", publisher: "acme" });
   await statusOf(registry.fetch(`/${reader.token}`));
-  await (await registry.miniflare.getR2Bucket("PACKAGES")).delete(await registry.objects());
+  for (const key of await registry.objects()) await registry.writeObject(key, null);
   expect(await statusOf(registry.fetch(packageUrl(digest), reader))).toBe(500);
 
   const cause = expect.stringContaining("lacks");

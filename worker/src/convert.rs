@@ -3,7 +3,6 @@
 //! Headers cross as one JSON text, which is much faster than a call into JavaScript for each.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::sync::Arc;
 
 use http::header::ACCEPT_ENCODING;
@@ -45,19 +44,15 @@ pub fn request(request: &Request, r2: Arc<R2>) -> Result<Incoming> {
     };
     let mut headers = HeaderMap::new();
     for (name, value) in pairs.into_iter().filter_map(header) {
-        headers.try_append(name, value).map_err(|why| malformed("request", why))?;
+        headers.try_append(name, value).map_err(|why| Error::malformed("request", why))?;
     }
     Ok(Incoming {
-        method: request.method().parse().map_err(|why| malformed("method", why))?,
-        url: request.url().parse().map_err(|why| malformed("URL", why))?,
+        method: request.method().parse().map_err(|why| Error::malformed("method", why))?,
+        url: request.url().parse().map_err(|why| Error::malformed("URL", why))?,
         address: headers.get("CF-Connecting-IP").and_then(|ip| ip.to_str().ok()?.parse().ok()),
         headers,
         body: Box::new(WorkerBody { request: Clone::clone(request), r2 }),
     })
-}
-
-fn malformed(what: &str, why: impl Display) -> Error {
-    Error::bad_request(format!("The {what} is wrong: {why}."))
 }
 
 pub fn response(response: http::Response<Body>) -> Result<Response> {

@@ -1,7 +1,6 @@
 //! One HTTP request. It dereferences to the [`Cx`] that services take.
 
 use std::cell::{OnceCell, RefCell};
-use std::fmt::Display;
 use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -108,7 +107,7 @@ impl Request {
 
     pub fn query<T: DeserializeOwned>(&self) -> Result<T> {
         serde_urlencoded::from_str(self.url.query().unwrap_or_default())
-            .map_err(|why| malformed("query", why))
+            .map_err(|why| Error::malformed("query", why))
     }
 
     /// Parses the body as JSON. An empty body counts as `{}`.
@@ -116,11 +115,12 @@ impl Request {
         let bytes = self.small_body().await?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         serde_json::from_slice(if text.is_empty() { b"{}" } else { text })
-            .map_err(|why| malformed("JSON", why))
+            .map_err(|why| Error::malformed("JSON", why))
     }
 
     pub async fn form<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_urlencoded::from_bytes(self.small_body().await?).map_err(|why| malformed("form", why))
+        serde_urlencoded::from_bytes(self.small_body().await?)
+            .map_err(|why| Error::malformed("form", why))
     }
 
     pub(super) async fn small_body(&self) -> Result<&[u8]> {
@@ -151,8 +151,4 @@ impl Request {
 
 fn text_of(headers: &HeaderMap, name: impl AsHeaderName) -> Option<String> {
     Some(String::from_utf8_lossy(headers.get(name)?.as_bytes()).into_owned())
-}
-
-fn malformed(what: &str, why: impl Display) -> Error {
-    Error::bad_request(format!("The {what} is wrong: {why}."))
 }

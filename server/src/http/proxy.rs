@@ -41,7 +41,7 @@ impl Proxies {
         let origin =
             self.public_url.clone().or_else(|| self.requested_origin(peer, &request.headers));
         Url::parse(&(origin.ok_or(Error::UnknownHost)? + target))
-            .map_err(|why| Error::bad_request(format!("The URL is wrong: {why}.")))
+            .map_err(|why| Error::malformed("URL", why))
     }
 
     fn requested_origin(&self, peer: IpAddr, headers: &HeaderMap) -> Option<String> {

@@ -15,7 +15,7 @@ use skillpin_registry::ports::{BodyMeter, RequestBody, Runtime, Upload, WhenFull
 use skillpin_registry::{Error, Result};
 use tokio::time::timeout;
 
-use crate::runtime::{Native, blocking};
+use crate::runtime::{Native, on_disk};
 
 /// This much of a body must arrive within each `stall`, and no more of it is held in memory.
 const PIECE_BYTES: usize = 256 * KIB as usize;
@@ -61,13 +61,6 @@ impl ServerBody {
         self.body.set(Some(body));
         filled.map(|()| piece)
     }
-
-    async fn on_disk<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> std::io::Result<T> + Send + 'static,
-    ) -> Result<T> {
-        blocking(self.spooler.runtime.stall, work).await?.map_err(Error::storage_down)
-    }
 }
 
 #[async_trait(?Send)]
@@ -83,11 +76,11 @@ impl RequestBody for ServerBody {
         if piece.len() < PIECE_BYTES {
             return Ok(Upload { lease: reserve(piece.len()).await?, bytes: piece });
         }
-        let folder = self.spooler.folder.clone();
-        let (mut file, mut size) = (self.on_disk(|| tempfile::tempfile_in(folder)).await?, 0);
+        let (folder, stall) = (self.spooler.folder.clone(), self.spooler.runtime.stall);
+        let (mut file, mut size) = (on_disk(stall, || tempfile::tempfile_in(folder)).await?, 0);
         while !piece.is_empty() {
             size += piece.len();
-            file = self.on_disk(move || file.write_all(&piece).map(|()| file)).await?;
+            file = on_disk(stall, move || file.write_all(&piece).map(|()| file)).await?;
             piece = self.piece(&mut meter).await?;
         }
         let lease = reserve(size).await?;
@@ -96,7 +89,7 @@ impl RequestBody for ServerBody {
             file.rewind()?;
             file.read_exact(&mut bytes).map(|()| bytes)
         };
-        Ok(Upload { bytes: self.on_disk(read_back).await?, lease })
+        Ok(Upload { bytes: on_disk(stall, read_back).await?, lease })
     }
 }
 

@@ -12,14 +12,14 @@ use futures_util::stream;
 use parking_lot::Mutex;
 use sha2::{Digest as _, Sha256};
 use skillpin_core::Package;
+use skillpin_registry::Result;
 use skillpin_registry::limits::KIB;
 use skillpin_registry::ports::{Blobs, ByteStream, Keys, async_trait};
-use skillpin_registry::{Error, Result};
 use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::data::sync_folder;
-use crate::runtime::blocking;
+use crate::runtime::on_disk;
 
 const CHUNK_BYTES: u64 = 128 * KIB;
 
@@ -46,7 +46,7 @@ impl Folder {
         work: impl FnOnce(&Files) -> io::Result<T> + Send + 'static,
     ) -> Result<T> {
         let files = self.files.clone();
-        blocking(self.stall, move || work(&files)).await?.map_err(Error::storage_down)
+        on_disk(self.stall, move || work(&files)).await
     }
 
     /// The next chunk of a stream. A file that ends too early is an error.

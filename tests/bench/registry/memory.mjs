@@ -1,7 +1,7 @@
 // The isolate's peak memory on the largest uploads, and how quickly it refuses a bomb.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { output, repo, scratch } from "../../support/disk.mjs";
+import { python, repo, scratch } from "../../support/disk.mjs";
 import { LARGEST, uploadOf } from "../../support/large.mjs";
 import { MEASURED, peakMemory } from "../../support/memory.mjs";
 import { startRegistry } from "../../support/registry.mjs";
@@ -34,7 +34,7 @@ export async function rows() {
   const mixed = inRounds([others, uploads, others.toReversed(), uploads.toReversed(), uploads]);
   table.push(await peak("The same, between uploads of 8 to 28 MiB", mixed));
 
-  const bombs = JSON.parse(output("python3", [repo("tests/cases/bombs.py"), scratch()]));
+  const bombs = JSON.parse(python([repo("tests/cases/bombs.py"), scratch()]));
   const times = [];
   const refuseAll = async (registry) => {
     for (const { name, file } of bombs) {

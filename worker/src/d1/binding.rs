@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use skillpin_registry::Error;
 use skillpin_registry::ports::{Row, Statement};
 use wasm_bindgen::{JsCast, JsValue};
 use worker::js_sys::{Array, JSON, Promise};
 use worker::wasm_bindgen_futures::JsFuture;
 use worker::worker_sys::{D1Database, D1PreparedStatement, D1Result};
 
-use super::errors::TIMED_OUT;
 use crate::timer::within;
 
 #[derive(Clone)]
@@ -33,7 +33,9 @@ impl Binding {
     }
 
     async fn wait(&self, call: Promise) -> Result<JsValue, JsValue> {
-        within(self.timeout, JsFuture::from(call)).await.unwrap_or_else(|| Err(TIMED_OUT.into()))
+        within(self.timeout, JsFuture::from(call))
+            .await
+            .unwrap_or_else(|| Err(Error::TIMED_OUT.into()))
     }
 
     fn prepare(&self, statement: &Statement) -> Result<D1PreparedStatement, JsValue> {

@@ -1,9 +1,9 @@
 //! Gives D1's errors their types. D1 has no error codes, so this is the one place that reads the
 //! text of a database error.
 
+use skillpin_registry::Error;
 use skillpin_registry::ports::DatabaseError;
 
-pub const TIMED_OUT: &str = "no answer within SKILLPIN_STALL_SECONDS";
 /// The name of the constraint that a failed condition violates.
 const CONDITION: &str = "broken_condition";
 /// The errors that Cloudflare advises to retry.
@@ -17,7 +17,7 @@ const TRANSIENT: [&str; 6] = [
 ];
 /// The errors for being overloaded or full, which an immediate retry would not help.
 const UNAVAILABLE: [&str; 10] = [
-    TIMED_OUT,
+    Error::TIMED_OUT,
     "D1 DB is overloaded",
     "storage operation exceeded timeout",
     "exceeded its memory limit",

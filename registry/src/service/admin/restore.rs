@@ -79,8 +79,8 @@ pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
 pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<Restore> {
     require_own_token(cx)?;
     let body = body.await?;
-    let RecordBatch { backup, offset, mut records } = serde_json::from_slice(&body.bytes)
-        .map_err(|why| Error::bad_request(format!("The JSON is wrong: {why}.")))?;
+    let RecordBatch { backup, offset, mut records } =
+        serde_json::from_slice(&body.bytes).map_err(|why| Error::malformed("JSON", why))?;
     if records.len() > RecordBatch::RECORDS {
         let most = RecordBatch::RECORDS;
         return Err(Error::bad_request(format!("A batch has at most {most} records.")));
