@@ -61,7 +61,9 @@ fn package() -> Result<String> {
 fn component() -> Result<String> {
     const FILE: &str = "skillpin.component.wasm";
     setup::wasm_target()?;
-    build::wasm(COMPONENT, "", Host::Browser).arg("-Cstrip=symbols").run()?;
+    // Unlike the other modules it uses no SIMD, which a component host may have turned off.
+    let mut cargo = build::wasm(COMPONENT, "", Host::Browser);
+    cargo.env("RUSTFLAGS", "-Cembed-bitcode=yes").arg("-Cstrip=symbols").run()?;
     build::native("build --bin xtask-component").run()?;
     command("target/debug/xtask-component")
         .arg(format!("target/{WASM}/wasm/skillpin_component.wasm"))
