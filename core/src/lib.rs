@@ -30,12 +30,15 @@ mod repair;
 
 mod hosts;
 
+mod capabilities;
+
 mod rules;
 
 mod check;
 
 mod prompt;
 
+pub use base::capability::{Capability, CapabilityKind, Risks, UnknownKind};
 pub use base::decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
 pub use base::digest::{Digest, InvalidDigest};
 pub use base::host_id::{HostId, UnknownHost};

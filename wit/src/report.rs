@@ -1,8 +1,8 @@
 //! Converts the core's results to the WIT types.
 
 use skillpin_core::{
-    Evidence, FileInfo, Finding, FixedFile, HostId, HostReport, Reason, Severity, SkillReport,
-    SourceLocation, TokenEstimate, Verdict,
+    Capability, Evidence, FileInfo, Finding, FixedFile, HostId, HostReport, Reason, Severity,
+    SkillReport, SourceLocation, TokenEstimate, Verdict,
 };
 
 use crate::wit;
@@ -27,10 +27,17 @@ impl From<SkillReport> for wit::SkillReport {
                 .map(|(path, reason)| (path, reason.id().into()))
                 .collect(),
             instructions_only: report.instructions_only,
+            capabilities: each(report.capabilities),
             tokens: report.tokens.into(),
             findings: each(report.findings),
             hosts: each(report.hosts),
         }
+    }
+}
+
+impl From<Capability> for wit::Capability {
+    fn from(Capability { kind, automatic, detail, place, .. }: Capability) -> Self {
+        Self { kind: kind.id().into(), automatic, detail, place: place.into() }
     }
 }
 

@@ -50,6 +50,8 @@ pub const IGNORE_STEPS: usize = 1 << 29;
 pub const FINDINGS_PER_RULE: usize = 100;
 /// How many findings a rule counts before it may stop looking.
 pub const FINDINGS_COUNTED: usize = 1000;
+/// The most capabilities of one kind that a report lists. The last one says that there are more.
+pub const CAPABILITIES_PER_KIND: usize = 100;
 /// The largest non-UTF-8 file that is decoded as text. Decoding can triple its size.
 pub const DECODED_BYTES: usize = 4 * MIB as usize;
 /// The maximum rounds of repairs in one fix. A repair can expose another problem for the next

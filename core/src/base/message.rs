@@ -29,14 +29,18 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
-/// Puts `text` in backticks, with control characters escaped, credentials masked and long text
-/// truncated.
-pub(crate) fn quoted(text: &str) -> String {
+/// `text` with control characters escaped, credentials masked and long text truncated.
+pub(crate) fn excerpt(text: &str) -> String {
     let text = &*mask_credentials(&text[..text.floor_char_boundary(MASKED_BYTES)]);
     match text.char_indices().nth(QUOTED_CHARS) {
-        Some((cut, _)) => format!("`{}…`", visible(&text[..cut])),
-        None => format!("`{}`", visible(text)),
+        Some((cut, _)) => format!("{}…", visible(&text[..cut])),
+        None => visible(text).into(),
     }
+}
+
+/// An [`excerpt`] in backticks.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", excerpt(text))
 }
 
 /// A human-readable size, such as `189 B` or `1.5 MiB`. It rounds up, so a size over a limit never

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, HostId, LeftOut};
+use crate::{Capability, Digest, HostId, LeftOut};
 
 /// What a check found: one entry for each skill in the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,8 +48,12 @@ pub struct SkillReport {
     /// Why each of those is left out.
     #[serde(default)]
     pub left_out_reasons: BTreeMap<String, LeftOut>,
-    /// Whether the skill holds nothing but `SKILL.md` and `references/*.md`.
+    /// Whether nothing in the skill can run: it holds only `SKILL.md` and `references/*.md`, has no
+    /// command or hook, and allows no tool that does more than read.
     pub instructions_only: bool,
+    /// What it can run. What a host does by itself comes first.
+    #[serde(default)]
+    pub capabilities: Vec<Capability>,
     /// What the skill costs in a model's context.
     pub tokens: TokenEstimate,
     /// Errors first, and then in file order.

@@ -2,6 +2,7 @@
 
 mod fix;
 mod guard;
+mod risks;
 mod secrets;
 
 use std::collections::BTreeMap;
@@ -12,11 +13,12 @@ pub use secrets::Secret;
 use crate::base::name::is_kebab;
 use crate::base::sort::sort_by;
 use crate::base::tokens;
+use crate::capabilities::{self, Found};
 use crate::document::Document;
 use crate::package::is_instructions;
 use crate::{
-    FileInfo, Finding, HostId, HostReport, Options, Severity, Skill, SkillReport, TokenEstimate,
-    hosts, mask_credentials, rules, text_of,
+    CapabilityKind, FileInfo, Finding, HostId, HostReport, Options, Severity, Skill, SkillReport,
+    TokenEstimate, hosts, mask_credentials, rules, text_of,
 };
 
 impl Skill {
@@ -29,6 +31,16 @@ impl Skill {
         let field = |key| document.as_ref()?.field_text(key);
         let masked = |key| field(key).map(|text| mask_credentials(text).into_owned());
         let files = self.outline.files.iter();
+        let mut can_run = false;
+        let mut note = |found: &Found<'_>| {
+            can_run |= match found.kind {
+                CapabilityKind::AllowedTools => !capabilities::only_reads(found.text),
+                // The instructions may name an address, as they may name any command.
+                kind => kind != CapabilityKind::Network,
+            };
+            true
+        };
+        let capabilities = document.as_ref().map(|it| capabilities::list(self, it, &mut note));
         SkillReport {
             path: self.path().into(),
             within: self.outline.within.clone(),
@@ -42,7 +54,10 @@ impl Skill {
                 .collect(),
             left_out: self.outline.left_out.keys().cloned().collect(),
             left_out_reasons: self.outline.left_out.clone(),
-            instructions_only: document.is_some() && self.outline.paths().all(is_instructions),
+            instructions_only: document.is_some()
+                && !can_run
+                && self.outline.paths().all(is_instructions),
+            capabilities: capabilities.unwrap_or_default(),
             tokens: document.as_ref().map(|document| self.tokens(document)).unwrap_or_default(),
             findings,
             hosts,

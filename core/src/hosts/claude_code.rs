@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, printed};
 use crate::Evidence;
+use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::{BLANK, lines, sum_bytes};
 use crate::document::yaml::{DeviationKind, Node, Style};
 
@@ -63,27 +64,32 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
 }
 
 /// The frontmatter's range. Claude Code ends it at the next `---`, even in the middle of a line.
-fn frontmatter(text: &str) -> Option<Range<usize>> {
+pub(crate) fn frontmatter(text: &str) -> Option<Range<usize>> {
     let after = text[FENCES.start(text)..].strip_prefix("---")?;
     let space = &after[..after.len() - after.trim_start().len()];
     let start = text.len() - after.len() + space.rfind('\n')? + 1;
     Some(start..start + text[start..].find("---")?)
 }
 
+fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
+    let repair = |fault| parse_with_repairs(&loader.text()[front.clone()]).ok_or(fault);
+    loader.parse(BUN_YAML, front.clone()).or_else(repair)
+}
+
 /// Parses as Claude Code does. After a parse error, it quotes values and replaces tabs. That misses
 /// CRLF lines, so it then retries with LF, unless quoting could change a value's meaning.
-fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {
-    loader.parse(BUN_YAML, front.clone()).or_else(|fault| {
-        let Some(text) = loader.text_to_repair(front) else { return Err(fault) };
-        let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
-        let with_lf = || {
-            let text = text.replace("\r\n", "\n");
-            let is_safe =
-                !text.split('\n').filter_map(needs_quotes).any(|(_, value)| may_be_yaml(value));
-            parse(&repaired(&text)).filter(|_| is_safe)
-        };
-        parse(text).or_else(|| parse(&repaired(text))).or_else(with_lf).ok_or(fault)
-    })
+pub(crate) fn parse_with_repairs(text: &str) -> Option<Node> {
+    if text.len() > FRONTMATTER_BYTES {
+        return None;
+    }
+    let parse = |text: &str| BUN_YAML.parse(&as_bun_reads(text)).ok();
+    let with_lf = || {
+        let text = text.replace("\r\n", "\n");
+        let is_safe =
+            !text.split('\n').filter_map(needs_quotes).any(|(_, value)| may_be_yaml(value));
+        parse(&repaired(&text)).filter(|_| is_safe)
+    };
+    parse(text).or_else(|| parse(&repaired(text))).or_else(with_lf)
 }
 
 /// Rewrites two things that Bun's parser accepts into standard YAML: a value that starts with a

@@ -4,7 +4,8 @@
 //! YAML, and validating fields and files. Shared steps are in `parts`.
 
 mod claude_ai;
-mod claude_code;
+pub(crate) mod claude_body;
+pub(crate) mod claude_code;
 mod codex;
 mod copilot;
 mod cursor;

@@ -77,6 +77,10 @@ rules! {
         unknown_field,
         empty_body,
     }
+    Body in body {
+        rewritten_text,
+        host_variable,
+    }
     Files in files {
         broken_link,
         outside_link,
@@ -99,6 +103,7 @@ rules! {
         hidden_text,
         credential,
         download_to_shell,
+        runs_by_itself,
         not_reviewed,
     }
     Procedure in procedure {

@@ -88,6 +88,7 @@ sets! {
     Package "package" "Package" "Why an input gives no package.",
     Frontmatter "frontmatter" "Frontmatter" "Whether an agent can find and parse the top of `SKILL.md`.",
     Fields "fields" "Fields" "Whether the fields are what the specification and the agents expect.",
+    Body "body" "Body" "Whether the instructions reach the model as they are written.",
     Files "files" "Files" "Whether the files that the instructions need arrive, and work.",
     Cost "cost" "Cost" "What the skill takes of a model's context.",
     Review "review" "Review aids" "What a person should read before trusting the skill. A skill without these findings can still do harm.",

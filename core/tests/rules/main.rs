@@ -1,5 +1,6 @@
 //! The rules, their fixes and their manual.
 
+mod capabilities;
 mod credentials;
 mod example;
 mod fields;

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 
-use crate::base::decode::{MEDIA, has_few_controls, is_script};
+use crate::base::decode::{has_few_controls, is_script};
 use crate::base::limits::DECODED_BYTES;
 use crate::base::message::quoted;
-use crate::base::path::has_extension;
+use crate::capabilities::is_compiled;
 use crate::rules::{At, Check, Findings, Subject};
-use crate::{NoText, PackedFile, byte_size, text_of};
+use crate::{NoText, byte_size, text_of};
 
 rule! {
     /// An executable or text file cannot be read, so it cannot be reviewed.
@@ -26,10 +26,6 @@ rule! {
     "not-reviewed", Warning, Check::Skill(check)
 }
 
-const PROGRAMS: &str = "exe dll com msi scr so dylib node wasm jar class pyc pyd pyz whl scpt";
-/// Windows programs, WebAssembly, and 32-bit Mach-O programs. A package marks none as executable.
-const MAGIC_NUMBERS: [&[u8]; 3] = [b"MZ", b"\0asm", b"\xce\xfa\xed\xfe"];
-const FOLDERS: [&str; 3] = ["scripts/", "bin/", "hooks/"];
 const INTERPRETERS: [&str; 12] = [
     "sh", "bash", "zsh", "source", "pwsh", "python", "python3", "node", "deno", "perl", "ruby",
     "php",
@@ -44,7 +40,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             names.contains(name(file.path))
         };
         let (fault, help) = match text_of(file.path, file.bytes) {
-            Err(NoText::Binary) if is_program(file) || is_run() => (
+            Err(NoText::Binary) if is_compiled(file) || is_run() => (
                 "can run, and is not text that can be reviewed".into(),
                 "ship its source instead, or make sure that you trust whoever built it",
             ),
@@ -59,7 +55,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             // UTF-16.
             Ok(std::borrow::Cow::Owned(text))
                 if 2 * text.bytes().filter(u8::is_ascii_graphic).count() < text.chars().count()
-                    && (is_script(file.path, file.bytes) || is_program(file) || is_run()) =>
+                    && (is_script(file.path, file.bytes) || is_compiled(file) || is_run()) =>
             {
                 ("can run, and most of it is not readable text".into(), "save it as UTF-8")
             }
@@ -72,14 +68,6 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         let fault: String = fault;
         findings.add(At::File(file.path), format!("{} {fault}", quoted(file.path)), help);
     }
-}
-
-fn is_program(file: PackedFile<'_>) -> bool {
-    file.is_executable()
-        || MAGIC_NUMBERS.iter().any(|mark| file.bytes.starts_with(mark))
-        || has_extension(file.path, PROGRAMS)
-        || !name(file.path).contains('.')
-        || (FOLDERS.iter().any(|it| file.path.starts_with(it)) && !has_extension(file.path, MEDIA))
 }
 
 fn name(path: &str) -> &str {

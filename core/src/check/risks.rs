@@ -1,0 +1,91 @@
+//! What is new in a version of a skill, of the things that a person should see before accepting it.
+
+use std::collections::BTreeSet;
+
+use crate::base::limits::SKILL_FILES;
+use crate::capabilities::{self, Found};
+use crate::document::Document;
+use crate::{CapabilityKind, Digest, Finding, Options, Risks, RuleSet, Skill, rules, text_of};
+
+/// A command that holds one of these reaches into the skill's own folder.
+const OWN_FOLDER: [&str; 4] = ["SKILL_DIR", "PLUGIN_ROOT", "extensionPath", "skills/"];
+/// How many capabilities of the old version are remembered. Any others count as new.
+const REMEMBERED: usize = 4 * SKILL_FILES;
+
+impl Skill {
+    /// The capabilities and review findings that `old` does not have, or all of them without it.
+    ///
+    /// Whole commands are compared, wherever they have moved to. Something automatic that uses the
+    /// skill's own files is new whenever one of those changes. No setting hides any of this.
+    pub fn risks_since(&self, old: Option<&Self>) -> Risks {
+        let Some(document) = self.document() else { return Risks::default() };
+        let (mut had, mut had_findings) = (BTreeSet::new(), Vec::new());
+        if let Some((old, document)) = old.and_then(|old| Some((old, old.document()?))) {
+            capabilities::each(old, &document, &mut |found| {
+                if had.len() < REMEMBERED {
+                    had.insert(identity(found));
+                }
+            });
+            had_findings.extend(old.review(&document).into_iter().map(|(_, identity)| identity));
+        }
+        let contents = |skill| Self::resources(skill).map(|file| (file.path, file.bytes));
+        let same_files = old.is_some_and(|old| contents(old).eq(contents(self)));
+        let names: BTreeSet<_> =
+            self.resources().filter_map(|file| file.path.rsplit('/').next()).collect();
+        let mut is_new = |found: &Found<'_>| {
+            !had.contains(&identity(found))
+                || (found.automatic && !same_files && uses_files(found, &names))
+        };
+        let is_new_finding = |(finding, identity): (Finding, Digest)| {
+            let known = had_findings.iter().position(|had| *had == identity);
+            known.map(|index| had_findings.swap_remove(index)).is_none().then_some(finding)
+        };
+        Risks {
+            capabilities: capabilities::list(self, &document, &mut is_new),
+            findings: self.review(&document).into_iter().filter_map(is_new_finding).collect(),
+        }
+    }
+
+    /// The review findings that are not also capabilities, each with a hash of what it points at.
+    fn review(&self, document: &Document<'_>) -> Vec<(Finding, Digest)> {
+        let wanted =
+            |rule: &crate::Rule| rule.set() == RuleSet::Review && rule.id() != "runs-by-itself";
+        let findings = rules::run(self, Some(document), &Options::default(), wanted).findings;
+        let mut decoded = (String::new(), None);
+        let identify = |finding: Finding| {
+            let path = finding.place.file.as_deref().unwrap_or_default();
+            let bytes = self.content(path).unwrap_or_default();
+            if decoded.0 != path {
+                decoded = (path.to_owned(), text_of(path, bytes).ok());
+            }
+            let marked = match finding.place.line.zip(decoded.1.as_deref()) {
+                Some((line, text)) => Digest::of(continued_line(text, line as usize).as_bytes()),
+                None => Digest::of(bytes),
+            };
+            let identity = format!("{} {path} {} {marked}", finding.rule, finding.message);
+            (finding, Digest::of(identity.as_bytes()))
+        };
+        findings.into_iter().map(identify).collect()
+    }
+}
+
+fn identity(found: &Found<'_>) -> Digest {
+    let Found { kind, automatic, text, settings, .. } = found;
+    Digest::of(format!("{kind} {automatic} {} {text}{settings}", text.len()).as_bytes())
+}
+
+fn uses_files(found: &Found<'_>, names: &BTreeSet<&str>) -> bool {
+    let mentions = |text: &str| {
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
+        OWN_FOLDER.iter().any(|mark| text.contains(mark)) || words.any(|word| names.contains(word))
+    };
+    found.kind == CapabilityKind::Plugin || mentions(found.text) || mentions(found.settings)
+}
+
+/// The line of this number, with those that a `\` or a `|` joins to it.
+fn continued_line(text: &str, number: usize) -> &str {
+    let mut ends = memchr::memchr_iter(b'\n', text.as_bytes());
+    let start = number.checked_sub(2).and_then(|before| ends.nth(before)).map_or(0, |end| end + 1);
+    let goes_on = |end: &usize| text[start..*end].trim_end().ends_with(['\\', '|']);
+    text[start..ends.take(64).find(|end| !goes_on(end)).unwrap_or(text.len())].trim()
+}

@@ -1,0 +1,60 @@
+use std::collections::BTreeSet;
+
+use crate::Severity;
+use crate::document::Document;
+use crate::hosts::claude_body::{Placeholder, placeholders};
+use crate::rules::{Check, Findings};
+
+rule! {
+    /// Claude Code replaces text such as `$1` with a word of the skill's arguments.
+    ///
+    /// A person or the model may pass arguments to any skill. Claude Code then replaces `$0` with
+    /// the first word, `$1` with the second and so on, in code blocks too. A price or a shell
+    /// function's parameter reaches the model as some other word. It leaves `$1.50`, `$1,000`,
+    /// `US$1` and `awk '{print $1}'` alone, and turns `\$1` into `$1`. Other hosts change nothing,
+    /// so they show that backslash.
+    ///
+    /// A number from 10 to 99 needs that many words of arguments, so it is a note. If the skill has
+    /// `argument-hint` or `arguments`, only what looks like a price is reported.
+    ///
+    /// ```markdown bad
+    /// The small plan is $1 each.
+    /// ```
+    ///
+    /// ```markdown good
+    /// The small plan is $1.00 each.
+    /// ```
+    "rewritten-text", Warning, Check::Document(check)
+}
+
+/// What follows a price.
+const UNITS: [&str; 9] =
+    [" each", " per ", " a month", " a year", "/mo", "/y", " million", " billion", " USD"];
+
+fn check(document: &Document<'_>, findings: &mut Findings) {
+    let text = document.text();
+    let mut reported = BTreeSet::new();
+    for (span, placeholder) in placeholders(text, &|_| false) {
+        let Placeholder::Position(index @ ..100) = placeholder else { continue };
+        let is_price = UNITS.iter().any(|unit| text[span.end..].starts_with(unit));
+        if (takes_arguments(document) && !is_price && index < 10) || !reported.insert(index) {
+            continue;
+        }
+        findings.add_as(
+            if index < 10 { Severity::Warning } else { Severity::Note },
+            document.at(span),
+            format!(
+                "Claude Code replaces each `${index}` with word {} of the arguments",
+                index + 1
+            ),
+            format!(
+                "write `${index}.00` for a price and `${{{index}}}` in a shell script, or move the \
+                 text to another file; if an argument is meant, add `argument-hint`"
+            ),
+        );
+    }
+}
+
+pub fn takes_arguments(document: &Document<'_>) -> bool {
+    document.field("argument-hint").or(document.field("arguments")).is_some()
+}
