@@ -1,6 +1,7 @@
 //! What changed between two versions.
 
 use serde::{Deserialize, Serialize};
+use skillpin_core::Risks;
 
 use crate::form;
 
@@ -21,6 +22,10 @@ pub struct DiffQuery {
 pub struct Diff {
     pub from: u32,
     pub to: u32,
+    /// The capabilities and review findings that `to` has and `from` lacks. They cover the whole
+    /// package, even if one `path` was asked for.
+    #[serde(default)]
+    pub risks: Risks,
     pub files: Vec<FileDiff>,
 }
 

@@ -8,6 +8,7 @@ mod secrets;
 use std::collections::BTreeMap;
 
 pub use fix::{Fix, FixedFile};
+pub use risks::KnownRisks;
 pub use secrets::Secret;
 
 use crate::base::name::is_kebab;

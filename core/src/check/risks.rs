@@ -12,24 +12,41 @@ const OWN_FOLDER: [&str; 4] = ["SKILL_DIR", "PLUGIN_ROOT", "extensionPath", "ski
 /// How many capabilities of the old version are remembered. Any others count as new.
 const REMEMBERED: usize = 4 * SKILL_FILES;
 
+/// Hashes of one version's capabilities and review findings. The default has none.
+#[derive(Clone, Debug, Default)]
+pub struct KnownRisks {
+    capabilities: BTreeSet<Digest>,
+    findings: Vec<Digest>,
+    resources: Option<Digest>,
+}
+
 impl Skill {
     /// The capabilities and review findings that `old` does not have, or all of them without it.
     ///
     /// Whole commands are compared, wherever they have moved to. Something automatic that uses the
     /// skill's own files is new whenever one of those changes. No setting hides any of this.
     pub fn risks_since(&self, old: Option<&Self>) -> Risks {
+        self.risks_beyond(old.map(Self::known_risks).unwrap_or_default())
+    }
+
+    /// What [`Self::risks_beyond`] needs of this version.
+    pub fn known_risks(&self) -> KnownRisks {
+        let Some(document) = self.document() else { return KnownRisks::default() };
+        let mut had = BTreeSet::new();
+        capabilities::each(self, &document, &mut |found| {
+            if had.len() < REMEMBERED {
+                had.insert(identity(found));
+            }
+        });
+        let findings = self.review(&document).into_iter().map(|(_, identity)| identity).collect();
+        KnownRisks { capabilities: had, findings, resources: Some(self.resources_digest()) }
+    }
+
+    /// As [`Self::risks_since`], for a caller that cannot hold both versions in memory.
+    pub fn risks_beyond(&self, known: KnownRisks) -> Risks {
         let Some(document) = self.document() else { return Risks::default() };
-        let (mut had, mut had_findings) = (BTreeSet::new(), Vec::new());
-        if let Some((old, document)) = old.and_then(|old| Some((old, old.document()?))) {
-            capabilities::each(old, &document, &mut |found| {
-                if had.len() < REMEMBERED {
-                    had.insert(identity(found));
-                }
-            });
-            had_findings.extend(old.review(&document).into_iter().map(|(_, identity)| identity));
-        }
-        let contents = |skill| Self::resources(skill).map(|file| (file.path, file.bytes));
-        let same_files = old.is_some_and(|old| contents(old).eq(contents(self)));
+        let KnownRisks { capabilities: had, findings: mut had_findings, resources } = known;
+        let same_files = resources.is_some_and(|old| old == self.resources_digest());
         let names: BTreeSet<_> =
             self.resources().filter_map(|file| file.path.rsplit('/').next()).collect();
         let mut is_new = |found: &Found<'_>| {
@@ -44,6 +61,13 @@ impl Skill {
             capabilities: capabilities::list(self, &document, &mut is_new),
             findings: self.review(&document).into_iter().filter_map(is_new_finding).collect(),
         }
+    }
+
+    /// A hash of the path and content of every file but `SKILL.md`.
+    fn resources_digest(&self) -> Digest {
+        let lines =
+            self.resources().map(|file| format!("{} {}\0", Digest::of(file.bytes), file.path));
+        Digest::of(lines.collect::<String>().as_bytes())
     }
 
     /// The review findings that are not also capabilities, each with a hash of what it points at.

@@ -1,10 +1,11 @@
-//! What changed between two versions. Only the files that differ are read.
+//! What changed between two versions.
 
 use std::collections::BTreeMap;
 
 use skillpin_api::{Change, Diff, DiffQuery, FileDiff, Hunk, Omitted};
 use skillpin_core::texts_to_compare;
 
+use super::inspect;
 use crate::auth::{Cx, Permit, StoredFile};
 use crate::error::{Error, Result};
 use crate::limits::{DIFF_BYTES, DIFF_FILE_BYTES, DIFF_FILE_LINES, DIFF_FILES, DIFF_LINES};
@@ -39,6 +40,8 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
         old.as_ref().map(|it| it.digest) != new.as_ref().map(|it| it.digest)
     });
 
+    let risks = inspect::risks(cx, &skill.name, Some(&permits[0]), &permits[1]).await?;
+
     let wanted: u64 = pairs.values().flatten().flatten().map(|file| file.size).sum();
     let _lease = cx.runtime().reserve(2 * wanted.min(DIFF_BYTES), WhenFull::Refuse).await?;
     let mut budget = Budget { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
@@ -56,7 +59,7 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
         };
         files.push(FileDiff { path, change, old_size, new_size, hunks, omitted });
     }
-    Ok(Diff { from, to, files })
+    Ok(Diff { from, to, risks, files })
 }
 
 async fn compare(

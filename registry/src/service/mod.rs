@@ -8,6 +8,7 @@ pub mod catalog;
 mod credentials;
 pub mod diff;
 pub mod grants;
+mod inspect;
 pub mod invitations;
 pub mod join;
 mod lineage;

@@ -1,8 +1,9 @@
 //! A package's contents, for callers who may read it.
 
 use skillpin_api::{Contents, FileGroup, PackageFile};
-use skillpin_core::{Options, Upload, is_text, text_of};
+use skillpin_core::{Options, Skill, is_text, text_of};
 
+use super::inspect;
 use crate::auth::{Cx, Permit, StoredFile};
 use crate::error::{Error, Result};
 use crate::limits::VIEWED_BYTES;
@@ -12,12 +13,8 @@ use crate::ports::WhenFull;
 /// Checks the skill again on each call, so the report uses the current rules and host models.
 pub async fn contents(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Contents> {
     let permit = Permit::for_version(cx, skill, version).await?;
-    let _lease = cx.runtime().reserve(permit.size, WhenFull::Refuse).await?;
-    let (name, digest) = (skill.name.clone(), permit.digest());
-    let (files, bytes) = (permit.files().await?, permit.read_package().await?);
-    let inspect = move || {
-        let skill = Upload::open(Some(&name), &bytes).first();
-        drop(bytes);
+    let (files, digest) = (permit.files().await?, permit.digest());
+    let describe = move |skill: Skill| {
         let unreadable = || Error::internal(format!("the package {digest} cannot be read"));
         let package = skill.package().ok_or_else(unreadable)?;
         let described = |file: StoredFile| {
@@ -34,7 +31,7 @@ pub async fn contents(cx: &Cx, skill: &SkillRef, version: u32) -> Result<Content
             report: skill.check(&Options::default()),
         })
     };
-    cx.runtime().compute(inspect).await
+    inspect::package(cx, &permit, &skill.name, describe).await
 }
 
 /// One file, and its text unless it is binary or too large to show.
