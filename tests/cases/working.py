@@ -66,7 +66,21 @@ def folders() -> Iterator[Case]:
     yield text("placeholder-link", skill_md(body="Save it as [the report](reports/{date}.md).\n"), valid=True, quiet=True)
 
 
+def running() -> Iterator[Case]:
+    yield text("runs-on-load", skill_md(body="The branch: !`git branch --show-current`\n"), instructions_only=False, quiet=False)
+    yield text("runs-a-fence", skill_md(body="```!\ngit status\n```\n"), instructions_only=False, quiet=False)
+    hooks = "hooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command: ./check.sh\n"
+    yield text("has-hooks", skill_md(more=hooks), instructions_only=False)
+    yield text("exclamation-in-code", skill_md(body="Look for `#REF!` and `#DIV/0!` in the sheet.\n"), instructions_only=True, quiet=True)
+    yield text("price-is-replaced", skill_md(body="The small plan is $1 each.\n"), quiet=False, names="$1")
+    yield text("price-is-kept", skill_md(body="The small plan is $1.50 each.\n"), quiet=True)
+    variable = PLAIN | {"SKILL.md": skill_md(body="Run `${CLAUDE_SKILL_DIR}/scripts/collect`.\n")}
+    yield "one-hosts-variable", folder(variable), {"names": "CLAUDE_SKILL_DIR"}
+    plugin = PLAIN | {".claude-plugin/plugin.json": b'{"name": "draft-notes"}', ".mcp.json": b'{"mcpServers": {"a": {"command": "./a"}}}'}
+    yield "is-a-plugin", folder(plugin), {"quiet": False, "names": ".mcp.json"}
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print(len(write_all(folders(), Path(sys.argv[1]))), "inputs written")
+    print(len(write_all(iter([*folders(), *running()]), Path(sys.argv[1]))), "inputs written")

@@ -44,6 +44,10 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u16);
+    python("tests/conformance/bodies.py")
+        .arg(path("target/debug/skillpin"))
+        .args([&seed.to_string(), "100"])
+        .run()?;
     let folder = path("target/conformance");
     fs::create_dir_all(&folder)?;
     let cases = folder.join(format!("seed-{seed}.jsonl"));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use skillpin_api::Access;
-use skillpin_core::{HostId, Options, RuleLevels, SKILL_MD};
+use skillpin_core::{CapabilityKind, HostId, Options, RuleLevels, SKILL_MD};
 
 use crate::system::disk::{self, At, label};
 
@@ -24,6 +24,8 @@ pub struct Config {
     /// Folders that are not searched for skills, as gitignore patterns.
     exclude: Vec<String>,
     rules: RuleLevels,
+    /// What no skill of the project may be able to run.
+    pub forbid: Vec<CapabilityKind>,
     #[serde(skip)]
     pub path: Option<PathBuf>,
 }

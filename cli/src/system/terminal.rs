@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anstream::adapter::strip_str;
 use anstream::{AutoStream, ColorChoice};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::ThreadPoolBuilder;
@@ -72,15 +72,33 @@ pub struct Consent {
 impl Consent {
     /// Fails unless the user confirms. Without a terminal it fails unless `--yes` was given.
     pub fn ask(&self, question: &str) -> Result<()> {
-        if self.yes {
-            return Ok(());
+        if !self.yes {
+            let answer =
+                confirm(question)?.context("nothing was changed; pass --yes to go ahead")?;
+            ensure!(answer, "nothing was changed");
         }
-        ensure!(io::stdin().is_terminal(), "nothing was changed; pass --yes to go ahead");
-        tell(&format!("{} [y/N] ", visible(question)));
-        let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-        ensure!(matches!(&*answer.trim().to_lowercase(), "y" | "yes"), "nothing was changed");
         Ok(())
     }
+}
+
+/// Whether there is a person to answer a question.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// The line that the user types after `prompt`. `None` without a terminal.
+pub fn ask(prompt: &str) -> Result<Option<String>> {
+    if !can_ask() {
+        return Ok(None);
+    }
+    tell(&format!("{} ", visible(prompt)));
+    Ok(Some(io::stdin().lines().next().transpose()?.unwrap_or_default()))
+}
+
+/// Asks a question whose default answer is no. `None` without a terminal.
+pub fn confirm(question: &str) -> Result<Option<bool>> {
+    let answer = ask(&format!("{question} [y/N]"))?;
+    Ok(answer.map(|answer| matches!(&*answer.trim().to_lowercase(), "y" | "yes")))
 }
 
 /// Writes to stdout. Colours are dropped unless it is a terminal.

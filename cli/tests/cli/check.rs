@@ -115,3 +115,18 @@ fn the_example_skills_have_no_findings() {
     let run = Run::of(check.current_dir(in_repository("examples/skills"))).exits(0);
     assert_eq!(run.each("findings"), json!(vec![json!([]); 8]));
 }
+
+#[test]
+fn capabilities_are_listed_and_can_be_forbidden() {
+    let at = Sandbox::new();
+    at.write("notes/SKILL.md", crate::harness::skill_md("notes") + "Now: !`date \x1b[2J`\n");
+    at.write("notes/scripts/a.sh", "ls");
+    at.run("check --verbose")
+        .exits(0)
+        .prints("shell command  by itself             SKILL.md:7  date \\u{1b}[2J")
+        .prints("script         if the model chooses              scripts/a.sh");
+    at.write("skillpin.toml", "forbid = ['hook']").run("check").exits(0);
+    at.write("skillpin.toml", "forbid = ['shell']\n[rules]\nreview = 'off'");
+    at.run("check").exits(1).prints("`shell` is forbidden");
+    at.write("skillpin.toml", "forbid = ['shel']").run("check").exits(2).tells("`mcp-server`");
+}

@@ -42,7 +42,9 @@ fn holds(key: &str, expected: &Value, skills: &[Value]) -> bool {
     match key {
         "case" | "input" => true,
         "skills" => *expected == skills.len(),
-        "valid" | "digest" | "name" | "description" => skills.iter().all(|it| it[key] == *expected),
+        "valid" | "digest" | "name" | "description" | "instructions_only" => {
+            skills.iter().all(|it| it[key] == *expected)
+        }
         "names" => findings
             .any(|it| (lower(&it["message"]) + &lower(&it["help"])).contains(&lower(expected))),
         "line" => findings.any(|it| it["severity"] == "error" && it["line"] == *expected),

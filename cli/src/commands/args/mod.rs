@@ -1,11 +1,13 @@
 //! Arguments and value parsers that several commands share.
 
+mod consent;
 mod destination;
 mod paths;
 mod remote;
 mod selection;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+pub use consent::RunConsent;
 pub use destination::{Artifact, Destination};
 pub use paths::Paths;
 pub use remote::{Remote, day, lifetime, row_id};

@@ -5,17 +5,17 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use skillpin_api::ListingDetail;
-use skillpin_core::{Digest, HostId, Package, SHARED_FOLDER};
+use skillpin_core::{Digest, HostId, Package, Risks, SHARED_FOLDER};
 
 use crate::client::Reference;
-use crate::commands::args::{Remote, host_ids};
+use crate::commands::args::{Remote, RunConsent, host_ids};
 use crate::project::lock::{Lock, Pin};
 use crate::project::{DiskCopy, Project, ScopeArg, Writer, is_local};
-use crate::skill::convert::check_package;
-use crate::skill::report;
+use crate::skill::convert::{check_package, risks_between};
+use crate::skill::report::{self, risks};
 use crate::system::disk::label;
 use crate::system::exit::{ExitStatus, fault};
-use crate::system::terminal::{self, FAINT, GOOD, in_words, visible};
+use crate::system::terminal::{self, Consent, FAINT, GOOD, in_words, visible};
 use crate::upstream::{Fetcher, Replacement, sources};
 
 pub const EXAMPLES: &str = "  \
@@ -26,7 +26,8 @@ pub const EXAMPLES: &str = "  \
 /// Install skills and pin them in skills-lock.json
 ///
 /// Either all the skills are added, or none is. A skill that is already pinned stays at its version
-/// unless you name another.
+/// unless you name another. It prints what each skill can run, and asks before it adds one that
+/// runs something by itself.
 #[derive(clap::Args)]
 pub struct Args {
     /// @publisher/name, optionally with @VERSION or @sha256:HEX, or the URL of the skill's page
@@ -38,6 +39,10 @@ pub struct Args {
     /// Discard local edits to a skill that is already pinned
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    run: RunConsent,
+    #[command(flatten)]
+    consent: Consent,
     #[command(flatten)]
     scope: ScopeArg,
     #[command(flatten)]
@@ -55,6 +60,8 @@ struct Added {
     /// Whether the lock or a folder has changed.
     changed: bool,
     warnings: Vec<String>,
+    /// What it can run, and what the review finds, that an earlier pin did not have.
+    risks: Risks,
 }
 
 pub fn run(args: Args) -> Result<ExitStatus> {
@@ -70,13 +77,15 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let mut fetched = fetched.into_iter().collect::<Result<Vec<_>>>()?;
 
     let hosts = hosts_for(&project, &lock, &args.hosts);
-    let mut added = Vec::new();
+    let (policy, mut added) = (project.policy()?, Vec::new());
     for (pin, package, _) in &mut fetched {
         let old = lock.get(pin.skill.name.as_str()).and_then(|entry| entry.pin.clone());
         if pin.hosts.is_empty() || !args.hosts.is_empty() {
             pin.hosts.extend(&hosts);
         }
+        policy.admit(&pin.skill.name, package)?;
         let mut row = describe(pin, package);
+        row.risks = risks_since(old.as_ref(), pin, package);
         row.changed = old.as_ref() != Some(pin);
         for dir in project.install_dirs_for(&row.name, &pin.hosts)? {
             let (on_disk, path) = (DiskCopy::read(&dir.path)?, project.label(&dir.path));
@@ -105,6 +114,13 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         lock.set(pin, package)?;
         added.push(row);
     }
+    for row in &added {
+        terminal::tell(&risks::text(&format!("What {} can run:", row.source), &row.risks));
+    }
+    if !args.consent.yes {
+        let running = added.iter().filter(|row| row.risks.is_automatic());
+        args.run.ask(&running.map(|row| &row.name).collect::<Vec<_>>())?;
+    }
     let is_first = project.ensure_lock_exists().is_err();
     writer.commit(&lock)?;
     if is_first {
@@ -117,6 +133,15 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     added.iter().flat_map(|row| &row.warnings).for_each(terminal::warn);
     args.remote.output.print_skills(&added, text)?;
     Ok(ExitStatus::Success)
+}
+
+/// The lock records that the old pin was accepted, so only what differs from it needs consent.
+fn risks_since(old: Option<&Pin>, pin: &Pin, package: &Package) -> Risks {
+    if old.is_some_and(|old| old.digest == pin.digest) {
+        return Risks::default();
+    }
+    let before = old.and_then(|old| Fetcher::default().package(old, &[]).ok());
+    risks_between(&pin.skill.name, before.as_ref(), package)
 }
 
 fn matches_pin(on_disk: &DiskCopy, pin: &Pin) -> Result<bool> {
@@ -189,6 +214,7 @@ fn describe(pin: &Pin, package: &Package) -> Added {
         hosts: pin.hosts.clone(),
         paths: Vec::new(),
         changed: false,
+        risks: Risks::default(),
         warnings: host_errors.iter().map(|error| format!("{}: {error}", pin.skill.name)).collect(),
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::project::lock::{Entry, Pin};
-use crate::project::{DiskCopy, Project, ScopeArg, Writer, inspect};
+use crate::project::{DiskCopy, Policy, Project, ScopeArg, Writer, inspect};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, BAD, FAINT, GOOD, Output, WARNING, in_words, visible};
 use crate::upstream::{Fetcher, Replacement};
@@ -18,7 +18,7 @@ pub const EXAMPLES: &str = "  \
 /// Install exactly what the lock pins
 ///
 /// It never changes the lock, and keeps local files that no package contains, such as .env. It
-/// fails on a blocked version, and warns about a yanked one.
+/// fails on a blocked version and on what skillpin.toml forbids, and warns about a yanked version.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -62,9 +62,10 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
     let lock = project.lock()?;
+    let policy = project.policy()?;
     let entries = lock.select(&args.names)?;
     let results = terminal::in_parallel("Installing", &entries, |entry| {
-        entry.pin.as_ref().map(|pin| stage(&args, &project, &writer, entry, pin))
+        entry.pin.as_ref().map(|pin| stage(&args, &project, &policy, &writer, entry, pin))
     })?;
     writer.commit(&lock)?;
 
@@ -96,6 +97,7 @@ struct Staged {
 fn stage(
     args: &Args,
     project: &Project,
+    policy: &Policy,
     writer: &Writer,
     entry: &Entry,
     pin: &Pin,
@@ -103,6 +105,7 @@ fn stage(
     let copies = DiskCopy::all(&project.install_dirs(entry)?)?;
     // Cache the package even if every copy is intact: `verify` needs it to name changed files.
     let package = args.fetcher.package(pin, &copies)?;
+    policy.admit(&pin.skill.name, &package)?;
     let warning = args.fetcher.check_withdrawn(pin)?;
     let mut plans = Vec::new();
     for on_disk in &copies {

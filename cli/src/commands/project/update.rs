@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use skillpin_core::Digest;
 
+use crate::commands::args::RunConsent;
 use crate::project::{DiskCopy, Project, ScopeArg, Writer};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
@@ -18,8 +19,8 @@ pub const EXAMPLES: &str = "  \
 /// Review newer versions and update the pins
 ///
 /// Exactly the digests in the preview are installed. If a source, the lock or a folder has changed
-/// since the preview, nothing is. Skills with local edits are skipped, and local files such as .env
-/// are kept.
+/// since the preview, nothing is. Local files such as .env are kept. Skills with local edits are
+/// skipped. With --yes alone, so is a version that newly runs something by itself.
 #[derive(clap::Args)]
 pub struct Args {
     /// Only these skills
@@ -36,6 +37,8 @@ pub struct Args {
     force: bool,
     #[command(flatten)]
     consent: Consent,
+    #[command(flatten)]
+    run: RunConsent,
     #[command(flatten)]
     scope: ScopeArg,
     #[command(flatten)]
@@ -64,7 +67,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     if !args.dry_run {
         Writer::open(&project)?;
     }
-    let (previews, mut exit) = preview(&project, &args)?;
+    let (mut previews, mut exit) = preview(&project, &args)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -72,6 +75,16 @@ pub fn run(args: Args) -> Result<ExitStatus> {
             "conflict: a source, the lock or a folder has changed since the preview {expected}; \
              nothing was changed"
         ));
+    }
+
+    // --yes is given before the preview is seen, unless --expect shows that it has been.
+    if args.consent.yes && args.expect.is_none() && !args.run.allow_run {
+        for preview in previews.iter_mut().filter(|it| it.risks.is_automatic()) {
+            preview.skipped.get_or_insert(format!(
+                "the new version of {} runs something new by itself; pass --allow-run to accept that",
+                preview.name
+            ));
+        }
     }
 
     let mut shown: String = previews.iter().map(Preview::text).collect();
@@ -112,9 +125,10 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)>
         let names = in_words(others.iter().map(|entry| terminal::visible(&entry.name)));
         terminal::tell(&format!("Left to `npx skills update`: {names}.\n"));
     }
+    let policy = project.policy()?;
     let results = terminal::in_parallel("Asking", &entries, |entry| {
         PinUpdate::plan(project, entry)?
-            .map(|planned| Preview::of(project, planned, args.force))
+            .map(|planned| Preview::of(project, &policy, planned, args.force))
             .transpose()
     })?;
     let (mut previews, mut exit) = (Vec::new(), ExitStatus::Success);
@@ -129,7 +143,12 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)>
 
 fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     // The project is not locked during the prompt, so everything is checked again after it.
-    args.consent.ask(&format!("Update {}?", count(previews.len(), "skill")))?;
+    let running = in_words(previews.iter().filter(|it| it.risks.is_automatic()).map(|it| &it.name));
+    let running = match &*running {
+        "" => running,
+        names => format!(", and let {names} run what is new without asking"),
+    };
+    args.consent.ask(&format!("Update {}{running}?", count(previews.len(), "skill")))?;
     let writer = Writer::open(project)?;
     let mut lock = project.lock()?;
     let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);

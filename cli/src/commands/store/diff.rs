@@ -5,7 +5,9 @@ use serde_json::json;
 
 use crate::client::{Reference, Selector};
 use crate::commands::args::Remote;
+use crate::skill::convert::risks_between;
 use crate::skill::diff;
+use crate::skill::report::risks::new_in_version;
 use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
@@ -31,8 +33,10 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let (_, to) = client.resolve(&args.skill.at(args.to.map(Selector::Number)))?;
     let (_, from) = client.resolve(&args.skill.at(Some(Selector::Number(args.from))))?;
     let package = |version| client.package(&args.skill, client.digest_of(&args.skill, version)?);
-    let files = diff::packages(Some(&package(&from)?), &package(&to)?);
-    let result = json!({ "from": from.number, "to": to.number, "files": files });
-    args.remote.output.print(&result, |_| diff::for_review(&files))?;
+    let (old, new) = (package(&from)?, package(&to)?);
+    let files = diff::packages(Some(&old), &new);
+    let risks = risks_between(&args.skill.name, Some(&old), &new);
+    let result = json!({ "from": from.number, "to": to.number, "risks": risks, "files": files });
+    args.remote.output.print(&result, |_| new_in_version(&risks) + &diff::for_review(&files))?;
     Ok(ExitStatus::Success)
 }

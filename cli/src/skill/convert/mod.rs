@@ -11,7 +11,7 @@ use anyhow::Result;
 pub use frontmatter::Frontmatter;
 use serde::Serialize;
 use skillpin_core::{
-    HostId, Options, Origin, Package, SKILL_MD, SkillName, SkillReport, read_files,
+    HostId, Options, Origin, Package, Risks, SKILL_MD, Skill, SkillName, SkillReport, read_files,
 };
 
 use super::input::{Input, InputPath};
@@ -80,10 +80,19 @@ pub fn package_of(files: &Files) -> Option<Package> {
     assemble(Path::new("skill"), &files).skill.into_package()
 }
 
-/// Checks a package as if it were installed in a folder called `name`.
-pub fn check_package(name: &SkillName, package: &Package) -> SkillReport {
+/// A package as if it were installed in a folder called `name`.
+pub fn skill_of(name: &SkillName, package: &Package) -> Skill {
     let files: Vec<_> = package.files().map(|file| (file.path, file.bytes)).collect();
-    assemble(Path::new(name.as_str()), &files).skill.check(&Options::default())
+    assemble(Path::new(name.as_str()), &files).skill
+}
+
+pub fn check_package(name: &SkillName, package: &Package) -> SkillReport {
+    skill_of(name, package).check(&Options::default())
+}
+
+/// What `new` can run, and what its review finds, that `old` did not have.
+pub fn risks_between(name: &SkillName, old: Option<&Package>, new: &Package) -> Risks {
+    skill_of(name, new).risks_since(old.map(|old| skill_of(name, old)).as_ref())
 }
 
 /// Turns `draft-notes` into `Draft Notes`.

@@ -1,12 +1,16 @@
 //! Decides whether a skill passes, and which diagnostics to show.
 
-use skillpin_core::{Finding, HostId, Reason, Severity, SkillReport, SourceLocation, Verdict};
+use skillpin_core::{
+    CapabilityKind, Finding, HostId, Reason, Severity, SkillReport, SourceLocation, Verdict,
+};
 
 /// The options that decide whether a skill passes, and how much is shown.
 #[derive(Default)]
 pub struct Criteria {
     /// Hosts that must neither reject nor damage the skill.
     pub hosts: Vec<HostId>,
+    /// The kinds of capability that fail the skill.
+    pub forbid: Vec<CapabilityKind>,
     /// Whether warnings fail the skill.
     pub strict: bool,
     /// Whether a failing nested skill fails the check.
@@ -45,7 +49,26 @@ impl Criteria {
     pub fn passes(&self, report: &SkillReport) -> bool {
         let mut required = report.hosts.iter().filter(|(host, _)| self.hosts.contains(host));
         !report.findings.iter().any(|finding| self.fails_on(finding.severity))
+            && self.forbidden(report).next().is_none()
             && required.all(|(_, said)| !self.fails_on(severity_of(said.verdict)))
+    }
+
+    fn forbidden<'a>(&self, report: &'a SkillReport) -> impl Iterator<Item = Diagnostic<'a>> {
+        report.capabilities.iter().filter(|it| self.forbid.contains(&it.kind)).map(|it| {
+            Diagnostic {
+                id: "forbid",
+                severity: Severity::Error,
+                message: format!(
+                    "`{}` is forbidden: the {} `{}`",
+                    it.kind,
+                    it.kind.label(),
+                    it.detail
+                ),
+                help: Some("remove it, or take its kind out of `forbid` in skillpin.toml"),
+                fixable: false,
+                place: &it.place,
+            }
+        })
     }
 
     fn fails_on(&self, severity: Severity) -> bool {
@@ -55,6 +78,7 @@ impl Criteria {
     /// The findings, then the reasons of the required hosts, or of all hosts if verbose.
     pub fn diagnostics<'a>(&self, report: &'a SkillReport) -> Vec<Diagnostic<'a>> {
         let mut all: Vec<_> = report.findings.iter().map(Diagnostic::from).collect();
+        all.extend(self.forbidden(report));
         for (host, said) in &report.hosts {
             let required = self.hosts.contains(host);
             if required || self.verbose {

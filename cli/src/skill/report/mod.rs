@@ -4,6 +4,7 @@ mod diagnostic;
 mod excerpt;
 mod github;
 mod require;
+pub mod risks;
 mod sarif;
 mod text;
 

@@ -7,9 +7,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use indexmap::IndexMap;
 use skillpin_core::{HostId, HostReport, LeftOut, Severity, SkillReport, SourceLocation, Verdict};
 
-use super::Criteria;
 use super::diagnostic::Diagnostic;
 use super::excerpt::Excerpts;
+use super::{Criteria, risks};
 use crate::skill::input::Input;
 use crate::system::terminal::{self, BAD, FAINT, GOOD, count, in_words, visible};
 
@@ -43,6 +43,12 @@ pub fn skill(input: &Input, report: &SkillReport, criteria: &Criteria) -> String
         text += &format!("\n   {broken}");
     }
     text += "\n";
+    if criteria.verbose && !report.capabilities.is_empty() {
+        text +=
+            &format!("   capabilities:\n{}", risks::capabilities(&report.capabilities, "     "));
+    } else if criteria.verbose && report.instructions_only {
+        text += "   instructions only\n";
+    }
     text.extend(left_out(&report.left_out_reasons).map(|line| format!("   left out: {line}\n")));
     text
 }

@@ -4,24 +4,26 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde::Serialize;
-use skillpin_core::{Digest, HostId, Package, SkillReport, Verdict};
+use skillpin_core::{Digest, HostId, Package, Risks, SkillReport, Verdict};
 
 use super::{PinUpdate, agents};
-use crate::project::Project;
 use crate::project::lock::Pin;
-use crate::skill::convert::check_package;
+use crate::project::{Policy, Project};
+use crate::skill::convert::{check_package, risks_between};
 use crate::skill::diff::{self, FileChange};
-use crate::skill::report;
+use crate::skill::report::{self, risks};
 use crate::system::terminal::{GOOD, STRONG, WARNING, in_words, table, visible, word};
 use crate::upstream::{Fetcher, Replacement};
 
 #[derive(Serialize)]
 pub struct Preview {
-    name: String,
+    pub name: String,
     skill: String,
     from: Version,
     to: Version,
     paths: Vec<String>,
+    /// What the new version can run, and what the review finds, that the old one did not have.
+    pub risks: Risks,
     /// The hosts whose verdicts change.
     hosts: BTreeMap<HostId, VerdictChange>,
     /// The user's agents that use the skill.
@@ -50,7 +52,7 @@ struct VerdictChange {
 }
 
 impl Preview {
-    pub fn of(project: &Project, planned: PinUpdate, force: bool) -> Result<Self> {
+    pub fn of(project: &Project, policy: &Policy, planned: PinUpdate, force: bool) -> Result<Self> {
         let (PinUpdate { old, new, copies, .. }, fetcher) = (&planned, Fetcher::default());
         let client = fetcher.client(new)?;
         let package = new.verify_and_cache(client.package(&new.skill, new.digest)?)?;
@@ -65,7 +67,9 @@ impl Preview {
         let losses = copies.iter().zip(&replacements);
         let losses: Vec<_> =
             losses.filter_map(|(on_disk, it)| it.warning(project, on_disk, force)).collect();
-        let skipped = (!force && !losses.is_empty()).then(|| losses.join("; "));
+        let forbidden = policy.admit(&new.skill.name, &package).err().map(|it| it.to_string());
+        warnings.extend(forbidden.clone());
+        let skipped = forbidden.or((!force && !losses.is_empty()).then(|| losses.join("; ")));
         warnings.extend(losses);
         let mut agents = agents::defined_in(project, old);
         match agents::at_registry(&client, old) {
@@ -79,6 +83,7 @@ impl Preview {
             from: version(old),
             to: version(new),
             paths: copies.iter().map(|on_disk| project.label(&on_disk.path)).collect(),
+            risks: risks_between(&new.skill.name, before.as_ref(), &package),
             hosts: before
                 .iter()
                 .flat_map(|it| verdict_changes(check_package(&old.skill.name, it), &report))
@@ -108,7 +113,8 @@ impl Preview {
         let warning = |it: &String| format!("  {WARNING}warning{WARNING:#}: {}\n", visible(it));
         let warnings: String = self.warnings.iter().map(warning).collect();
         let diff = diff::for_review(&self.files);
-        format!("{STRONG}{}{STRONG:#}\n{}{warnings}\n{diff}\n", self.skill, table(facts))
+        let risks = risks::new_in_version(&self.risks);
+        format!("{STRONG}{}{STRONG:#}\n{risks}{}{warnings}\n{diff}\n", self.skill, table(facts))
     }
 
     pub fn receipt(&self) -> String {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Place } from "#report";
+import { Capabilities } from "./capabilities.tsx";
 import { EditorCard } from "./editor.tsx";
 import { Files } from "./files.tsx";
 import { Findings } from "./findings.tsx";
@@ -42,6 +43,7 @@ export function SkillView(props: SkillProps): VNode {
         )}
         {frames > 0 && <Findings {...props} opener={opener} />}
       </div>
+      {frames > 1 && <Capabilities skill={report} opener={opener} />}
       {frames > 1 && <Hosts skill={report} hosts={hosts} opener={opener} />}
       {frames > 1 && <Files shown={shown} />}
     </>

@@ -84,6 +84,7 @@ function Facts({ shown: { report, size } }: { shown: Detail }): VNode {
         </li>
       )}
       {report.instructions_only && <li>Instructions only</li>}
+      {report.capabilities.some(({ automatic }) => automatic) && <li>Runs something by itself</li>}
     </ul>
   );
 }

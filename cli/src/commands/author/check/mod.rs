@@ -49,7 +49,7 @@ pub struct Args {
     /// Show only what makes a skill fail
     #[arg(long, short, conflicts_with = "verbose")]
     quiet: bool,
-    /// List the hosts that load each skill, and show every host's reasons
+    /// Also show what each skill can run, the hosts that load it, and every host's reasons
     #[arg(long, short)]
     verbose: bool,
 }
@@ -79,6 +79,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
     let criteria = Criteria {
         hosts: options.hosts.clone(),
+        forbid: config.forbid.clone(),
         strict: args.strict || config.strict,
         nested: args.paths.nested,
         quiet: args.quiet,
