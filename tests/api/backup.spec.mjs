@@ -128,7 +128,7 @@ test("a backup holds no secret, is its owner's alone, and survives Git's line en
   expect((await offline.json(`admin restore ${RECORDS} --dry-run`)).backup).toEqual(backup);
 });
 
-test("thousands of records and large packages go there and back", async ({ ownRegistry }) => {
+test("thousands of records and large packages go there and back @long", async ({ ownRegistry }) => {
   const source = await ownRegistry();
   for (let count = 0; count < 3; count++) {
     await source.publish("acme", skillFiles({ files: { data: randomBytes(20 << 20) } }));

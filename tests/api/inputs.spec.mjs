@@ -26,7 +26,7 @@ test("each archive and lone file gets the command's verdict and digest", async (
   }
 });
 
-test("every real skill gets the oracle's digest, and each valid one comes back identical", async ({
+test("every real skill gets the oracle's digest, and each valid one comes back identical @long", async ({
   ownRegistry,
 }) => {
   const corpus = process.env.SKILLPIN_CORPUS;

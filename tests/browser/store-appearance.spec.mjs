@@ -161,7 +161,7 @@ const PAGES = [
 ];
 
 for (const [name, person, address, prepare] of PAGES) {
-  test(`${name} passes axe and fits the screen`, async ({ visitor }) => {
+  test(`${name} passes axe and fits the screen @long`, async ({ visitor }) => {
     const page = await visitor(people[person], { at: store });
     const response = await page.goto(typeof address === "string" ? address : address());
     expect(response.status()).toBe(name === "not-found" ? 404 : 200);

@@ -16,26 +16,26 @@ test.beforeAll(async () => {
   validator = await importComponent();
 });
 
-test("it imports nothing", () => {
+test("it imports nothing @long", () => {
   const wit = output(path.join(JCO_EXAMPLE, "node_modules/.bin/jco"), ["wit", COMPONENT]);
   expect(wit).toContain("export skillpin:skills/validator@0.1.1;");
   expect(wit).not.toMatch(/^\s*import /m);
 });
 
-test("pack and digest agree with the oracle", () => {
+test("pack and digest agree with the oracle @long", () => {
   const expected = oracleDigest(writeFolder("notes", FILES));
   const { bytes, digest } = validator.pack(folder(FILES), DEFAULTS);
   expect([digest, digestOf(bytes)]).toEqual([expected, expected]);
   expect(validator.digest({ tag: "archive", val: { bytes } })).toBe(expected);
 });
 
-test("options change the level of a rule", () => {
+test("options change the level of a rule @long", () => {
   const rules = [{ name: "unknown-field", level: "error" }];
   expect(validator.check(folder(FILES), DEFAULTS).skills[0].valid).toBe(true);
   expect(validator.check(folder(FILES), { hosts: [], rules }).skills[0].valid).toBe(false);
 });
 
-test("fix gives the changed file and the new package", () => {
+test("fix gives the changed file and the new package @long", () => {
   const clean = skillFiles({ name: "notes" });
   const fixed = validator.fix(folder({ "SKILL.md": `\ufeff${clean["SKILL.md"]}` }), DEFAULTS);
   expect(fixed.repaired).toMatchObject([{ rule: "bom" }]);
@@ -45,7 +45,7 @@ test("fix gives the changed file and the new package", () => {
   expect(digestOf(fixed.package)).toBe(oracleDigest(writeFolder("notes", clean)));
 });
 
-test("each failure says what is wrong, and the next call works", () => {
+test("each failure says what is wrong, and the next call works @long", () => {
   expect(() => validator.check(folder(FILES), { hosts: ["codx"], rules: [] })).toThrow(
     failure("wrong-options", expect.stringContaining("codx")),
   );
@@ -70,7 +70,7 @@ const EXAMPLES = {
 };
 
 for (const [language, run] of Object.entries(EXAMPLES)) {
-  test(`the ${language} example runs`, () => {
+  test(`the ${language} example runs @long`, () => {
     const invalid = skillFiles({ name: "Bad" });
     const archive = tarGz({ ...under("notes/", FILES), ...under("Bad/", invalid) });
     const { stdout, stderr, status } = run(writeFile("two.tgz", archive));

@@ -46,7 +46,7 @@ test("the npm package agrees with the command", async () => {
   }
 });
 
-test("the component agrees with the command", async () => {
+test("the component agrees with the command @long", async () => {
   const { check } = await importComponent();
   for (const { name, input, expected } of cases.filter((it) => !NEEDS_DISK.includes(it.name))) {
     expect(asJson(check(componentInput(input), { hosts: [], rules: [] })), name).toEqual(expected);

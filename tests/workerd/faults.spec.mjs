@@ -39,7 +39,7 @@ async function soundVersions(registry, skill) {
   return versions.map(({ version }) => version);
 }
 
-test("whichever call fails, a spooled replacement is whole or absent, and a retry is safe", async ({
+test("whichever call fails, a spooled replacement is whole or absent, and a retry is safe @long", async ({
   ownRegistry,
 }) => {
   const registry = await ownRegistry(FAULTY);
@@ -96,7 +96,7 @@ test("a condition that fails in D1 is recognised as one", async ({ registry }) =
   await refused(registry.fetch(member, { ...owner, method: "DELETE" }), 409, "last_owner");
 });
 
-test("killing the runtime while it publishes loses nothing that was acknowledged", async () => {
+test("killing the runtime while it publishes loses nothing that was acknowledged @long", async () => {
   const { kills } = await publishThroughKills({ publishes: 40, between: 15 });
   expect(kills).toBeGreaterThan(1);
 });

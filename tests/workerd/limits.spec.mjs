@@ -37,7 +37,7 @@ test("every bomb is refused within the memory of a Worker", async ({ ownRegistry
   expect(await registry.objects()).toEqual([]);
 });
 
-test("earlier uploads do not add to the memory that a larger one takes", async ({
+test("earlier uploads do not add to the memory that a larger one takes @long", async ({
   ownRegistry,
 }) => {
   const after = async (sizes) => {
@@ -61,7 +61,7 @@ test("a false Content-Length stores nothing and holds no memory", async ({ ownRe
   await registry.publish("acme", tarGz(largestSkill(), { level: 1 }));
 });
 
-test("large uploads take turns, within the memory of a Worker", async ({ ownRegistry }) => {
+test("large uploads take turns, within the memory of a Worker @long", async ({ ownRegistry }) => {
   const registry = await ownRegistry({ ...MEASURED, vars: { SKILLPIN_STALL_SECONDS: "600" } });
   const body = tarGz(largestSkill(), { level: 1 });
   await Promise.all(["acme", "bolt", "core"].map((name) => registry.publish(name, body)));
@@ -86,7 +86,7 @@ test("a large read that finds no room gets 429, and gets in afterwards", async (
   expect([await first, await statusOf(view())]).toEqual([200, 200]);
 });
 
-test("a skill at every limit at once fits D1 and the Worker, and comes back whole", async ({
+test("a skill at every limit at once fits D1 and the Worker, and comes back whole @long", async ({
   registry,
 }) => {
   const path = (index) => `${`${'"'.repeat(250)}/`.repeat(2)}${index}`;

@@ -15,16 +15,38 @@ use crate::shell::{Run, command, path, together};
 const TYPESCRIPT_PROJECTS: [&str; 5] =
     [".", "worker/js", "web/js", "embed/js", "embed/js/platform/node"];
 
+/// The tag in the title of an end-to-end test that is too slow for every run.
+const LONG: &str = "@long";
+
 pub fn test(playwright_arguments: &[String]) -> Result<()> {
+    let mut end_to_end = prepare("build --bins --tests")?;
+    end_to_end.args(["--grep-invert", LONG]).args(playwright_arguments);
+    if !playwright_arguments.is_empty() {
+        return end_to_end.run();
+    }
+    let mut rust = native("test --no-fail-fast");
+    if env::var_os("SKILLPIN_CORPUS").is_some() {
+        // The one other ignored test is part of `cargo xtask conformance`.
+        rust.args(["--", "--include-ignored", "--skip", "freshly_generated_cases"]);
+    }
+    run_all([rust, end_to_end])
+}
+
+/// The sweeps, the trials at scale, and the component, which needs a build of its own.
+pub fn long(playwright_arguments: &[String]) -> Result<()> {
+    let mut end_to_end = prepare("build --bins")?;
+    together(setup::component_hosts, || dist::products(&[Product::Component]))?;
+    end_to_end.args(["--grep", LONG]).args(playwright_arguments).run()
+}
+
+/// Installs and builds what the end-to-end tests need, and returns the command that runs them.
+fn prepare(native_build: &str) -> Result<Command> {
     let mut end_to_end = command(PLAYWRIGHT);
-    end_to_end
-        .args(["test", "--project=workerd", "--project=server", "--project=site"])
-        .args(playwright_arguments);
+    end_to_end.args(["test", "--project=workerd", "--project=server", "--project=site"]);
     let install = || {
         setup::python()?;
         setup::npm_packages()?;
         setup::chromium()?;
-        setup::component_hosts()?;
         for (variable, found) in programs::for_tests() {
             match found {
                 Ok(program) => _ = end_to_end.env(variable, program),
@@ -36,18 +58,10 @@ pub fn test(playwright_arguments: &[String]) -> Result<()> {
     };
     together(install, || {
         build::parts(&SITE)?;
-        native("build --bins --tests").run()?;
-        dist::products(&[Product::Package, Product::Component])
+        native(native_build).run()?;
+        dist::products(&[Product::Package])
     })?;
-    if !playwright_arguments.is_empty() {
-        return end_to_end.run();
-    }
-    let mut rust = native("test --no-fail-fast");
-    if env::var_os("SKILLPIN_CORPUS").is_some() {
-        // The one other ignored test is part of `cargo xtask conformance`.
-        rust.args(["--", "--include-ignored", "--skip", "freshly_generated_cases"]);
-    }
-    run_all([rust, end_to_end])
+    Ok(end_to_end)
 }
 
 /// The products as their users install them, which takes minutes.

@@ -29,9 +29,15 @@ enum Task {
     },
     /// Build, and run a registry on 127.0.0.1
     Serve(serve::Options),
-    /// Build, and run every test
+    /// Build, and run the tests
     Test {
         /// Run only the end-to-end tests, with these arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        playwright: Vec<String>,
+    },
+    /// Run the end-to-end tests that take too long for `test`, and those of the component
+    Long {
+        /// Arguments for `playwright test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
     },
@@ -74,6 +80,7 @@ fn run(task: Task) -> Result<()> {
         Task::Build { parts } => build::parts(or_all(&parts)),
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
+        Task::Long { playwright } => check::long(&playwright),
         Task::Packaging => check::packaging(),
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),

@@ -11,7 +11,7 @@ const QUEUE = "discarded_packages";
 const CROWD = 5000;
 const SEARCHES = ["", "q=drafts", "q=dra+not", "q=absent", "shelf=mine", "shelf=shared", "host=pi"];
 
-test("no statement scans a table", async ({ ownRegistry }) => {
+test("no statement scans a table @long", async ({ ownRegistry }) => {
   test.setTimeout(600_000);
   const registry = await ownRegistry({ wrapper: repo("tests/support/statements.worker.mjs") });
   const world = await World.make(registry, "listed");
