@@ -65,4 +65,6 @@ pub use package::{
 pub use prompt::{
     CatalogEntry, Demands, Instructions, NotAdmitted, References, catalog_prompt, resource_path,
 };
-pub use rules::{InvalidSetting, Level, Options, Rule, RuleLevels, RuleSet, UnknownRule};
+pub use rules::{
+    InvalidSetting, Level, Options, Rule, RuleLevels, RuleSet, UnknownRule, described_alike,
+};

@@ -3,17 +3,20 @@
 mod catalog;
 mod engine;
 mod findings;
+mod lookalikes;
 mod options;
 mod page;
 mod rule;
 mod subject;
 mod targets;
 mod verbs;
+mod words;
 
 pub use catalog::UnknownRule;
 pub(crate) use engine::run;
 pub(crate) use findings::Proposal;
 use findings::{At, Findings};
+pub use lookalikes::described_alike;
 pub use options::{InvalidSetting, Level, Options, RuleLevels};
 pub use rule::{Rule, RuleSet};
 use subject::{Check, Subject};

@@ -9,6 +9,7 @@ mod fix_promises;
 mod fixes;
 mod frontmatter;
 mod harness;
+mod lookalikes;
 mod manual;
 mod procedure;
 mod promises;

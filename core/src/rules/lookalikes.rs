@@ -1,0 +1,144 @@
+//! Finds the skills in a set that are described almost alike.
+//!
+//! Comparing every pair would be quadratic. Each description is instead filed under a few MinHash
+//! keys, which similar descriptions are very likely to share, and is compared only with those.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::verbs::is_verb;
+use super::words::{is_unspaced, stem, words};
+use crate::base::limits::DESCRIPTION_CHARS;
+
+/// The least share of their words, in percent, that two descriptions have in common.
+const ALIKE_PERCENT: usize = 70;
+/// With three hashes in a key, fewer than one pair in 1,000 at that threshold shares no key.
+const KEYS: u32 = 18;
+/// The most descriptions under one key, which bounds the work for each skill.
+const PER_KEY: usize = 8;
+
+/// For each skill, given as its name and description, the index of the first earlier one that is
+/// described almost alike. The time is close to linear in the number of skills.
+///
+/// Skills with the same name are copies of one skill, and only the first copy is compared. Two
+/// skills are not alike if each one's name and description have a subject that the other's lack,
+/// such as `java` and `kotlin`.
+///
+/// ```
+/// let skills = [
+///     ("draft-notes", "Drafts release notes from merged changes."),
+///     ("tag-release", "Tags a release."),
+///     ("write-notes", "Drafts the release notes from the merged changes."),
+/// ];
+/// assert_eq!(skillpin_core::described_alike(skills), [None, None, Some(0)]);
+/// ```
+pub fn described_alike<'a>(
+    skills: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Vec<Option<usize>> {
+    let mut seen = Lookalikes::default();
+    let add = |(index, (name, description))| Some(seen.add(index, name, description)?.0);
+    skills.into_iter().enumerate().map(add).collect()
+}
+
+/// The descriptions of a set so far.
+#[derive(Default)]
+pub(crate) struct Lookalikes {
+    skills: Vec<Described>,
+    /// Positions in `skills`, by key.
+    filed: BTreeMap<u32, Vec<usize>>,
+}
+
+struct Described {
+    index: usize,
+    name: String,
+    /// The sorted hashes of the description's words.
+    terms: Vec<u32>,
+}
+
+impl Lookalikes {
+    /// Adds the skill at `index` of the set, and returns the index and name of the first one before
+    /// it that is described almost alike. An index may be given again, after an edit.
+    pub fn add(&mut self, index: usize, name: &str, description: &str) -> Option<(usize, &str)> {
+        let new = Described { index, name: name.into(), terms: terms(description) };
+        let keys: Vec<_> = (0..KEYS).filter_map(|number| key(&new.terms, number)).collect();
+        let mut near = BTreeSet::new();
+        near.extend(keys.iter().filter_map(|key| self.filed.get(key)).flatten().copied());
+        let is_earlier = |at: &usize| self.skills[*at].index < index;
+        let mut earlier = near.iter().copied().filter(is_earlier);
+        let is_copy =
+            |at: usize| self.skills[at].name == name && self.skills[at].terms == new.terms;
+        if earlier.clone().any(is_copy) {
+            return None;
+        }
+        let found = earlier.find(|&at| self.skills[at].is_like(&new));
+        if self.skills.last().is_none_or(|last| last.index < index) {
+            for key in keys {
+                let filed = self.filed.entry(key).or_default();
+                filed.extend((filed.len() < PER_KEY).then_some(self.skills.len()));
+            }
+            self.skills.push(new);
+        }
+        found.map(|at| (self.skills[at].index, &*self.skills[at].name))
+    }
+}
+
+impl Described {
+    fn has(&self, term: u32) -> bool {
+        self.terms.binary_search(&term).is_ok()
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let shared = self.terms.iter().filter(|term| other.has(**term)).count();
+        shared * 100 >= (self.terms.len() + other.terms.len() - shared) * ALIKE_PERCENT
+            && self.name != other.name
+            && !(self.has_own_subject(other) && other.has_own_subject(self))
+    }
+
+    /// Whether a word of its name is in its description and not in the other's. A verb does not
+    /// count, because it is often a synonym.
+    fn has_own_subject(&self, other: &Self) -> bool {
+        words(&self.name.to_lowercase()).any(|word| {
+            let term = hash(stem(word));
+            self.has(term) && !other.has(term) && !is_verb(word)
+        })
+    }
+}
+
+/// Each pair of adjacent characters counts as a word in an unspaced script.
+fn terms(description: &str) -> Vec<u32> {
+    let text = description[..description.floor_char_boundary(4 * DESCRIPTION_CHARS)].to_lowercase();
+    let mut terms = Vec::new();
+    let mut add = |word| {
+        let term = hash(word);
+        if let Err(at) = terms.binary_search(&term) {
+            terms.insert(at, term);
+        }
+    };
+    for word in words(&text) {
+        if word.starts_with(is_unspaced) {
+            let starts = word.char_indices().map(|(at, _)| at);
+            let ends = starts.clone().skip(2).chain([word.len()]);
+            starts.zip(ends).for_each(|(start, end)| add(&word[start..end]));
+        } else {
+            add(stem(word));
+        }
+    }
+    terms
+}
+
+/// The key with this number, or `None` if there are no terms.
+fn key(terms: &[u32], number: u32) -> Option<u32> {
+    (1..=3).try_fold(number, |key, part| {
+        let seed = mix(number * 3 + part);
+        Some(mix(key ^ terms.iter().map(|term| mix(term ^ seed)).min()?))
+    })
+}
+
+/// The standard hasher may change between releases, and every front end must give the same result.
+fn hash(word: &str) -> u32 {
+    word.bytes().fold(1, |hash, byte| mix(hash ^ u32::from(byte)))
+}
+
+fn mix(value: u32) -> u32 {
+    let value = (value ^ (value >> 16)).wrapping_mul(0x9e37_79b1);
+    (value ^ (value >> 15)).wrapping_mul(0x85eb_ca6b)
+}
