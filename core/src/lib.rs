@@ -49,6 +49,7 @@ pub use base::name::{InvalidName, SkillName};
 pub use base::path::{
     InvalidPath, SKILL_MD, SkillPath, has_archive_ending, is_litter, is_skill_md,
 };
+pub use base::plugin::PluginPart;
 pub use base::report::{
     Evidence, FileInfo, Finding, HostReport, Reason, Report, Severity, SkillReport, SourceLocation,
     TokenEstimate, Verdict,

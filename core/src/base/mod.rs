@@ -9,6 +9,7 @@ pub mod limits;
 pub(crate) mod message;
 pub(crate) mod name;
 pub(crate) mod path;
+pub(crate) mod plugin;
 pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod sort;

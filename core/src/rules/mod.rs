@@ -95,6 +95,7 @@ rules! {
         git_ignored,
         arrived_empty,
         merge_marker,
+        plugin_part,
     }
     Cost in cost {
         description_tokens,

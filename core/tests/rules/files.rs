@@ -111,6 +111,16 @@ fn names_that_windows_cannot_write() {
 }
 
 #[test]
+fn parts_of_a_plugin() {
+    let reported = ["hooks/hooks.json", ".MCP.json", "skills/a.txt", "agents/a/b.md", "bin/a"];
+    let passed = ["hooks/a.sh", "assets/.mcp.json", "skills.md", "agents/openai.yaml"];
+    let named = |path: &str| skill_with(with_body("Text."), &[(path, "")]);
+    assert_tells("plugin-part", named, &reported, &passed);
+    let folder = skill_with(with_body("Text."), &[("agents/a.md", ""), ("agents/b.md", "")]);
+    assert_eq!(found(&folder, "plugin-part").len(), 1);
+}
+
+#[test]
 fn stray_files_are_told_from_meant_ones() {
     let reported = [".netrc", "scripts/.envrc", "SKILL.md.orig", "assets/sign.p12", ".idea/a.xml"];
     let passed = [".env", ".env.example", "env.md", "c#", ".idea", "bak", "references/a.md~"];

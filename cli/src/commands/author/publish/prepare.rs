@@ -138,10 +138,10 @@ fn validate<'a>(
         .and_then(|()| holds_no_secret());
     fit.inspect_err(|error| terminal::error(error))?;
     // `ensure_none_ignored` has passed, so git tracks every file that `git-ignored` reports.
-    let warnings = report
-        .findings
-        .iter()
-        .filter(|it| it.severity == Severity::Warning && it.rule != "git-ignored");
+    // `plugin-part` is only a note, but it says what the registry will do with this version.
+    let warnings = report.findings.iter().filter(|it| {
+        (it.severity == Severity::Warning && it.rule != "git-ignored") || it.rule == "plugin-part"
+    });
     let warnings = warnings
         .map(|it| format!("{}: {} [{}]", input.position(&it.place).shown, it.message, it.rule));
     Ok((package, name, warnings.collect()))

@@ -1,0 +1,52 @@
+//! The files that Claude Code treats as parts of a plugin, when a skill's folder is the plugin.
+
+/// A kind of file that makes a plugin more than, or other than, its root `SKILL.md`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PluginPart {
+    /// Its path, in lower case. One `*` may stand for any text, slashes included.
+    pub pattern: &'static str,
+    /// What Claude Code would do with it, as the end of the sentence "Claude Code would".
+    pub effect: &'static str,
+}
+
+const fn part(pattern: &'static str, effect: &'static str) -> PluginPart {
+    PluginPart { pattern, effect }
+}
+
+const HIDES: &str = "look there for skills, and ignore SKILL.md";
+const INSTALLS: &str = "install its packages";
+
+impl PluginPart {
+    /// Every kind, starting with those that run by themselves.
+    pub const ALL: &[Self] = &[
+        part("hooks/hooks.json", "run its hooks"),
+        part(".mcp.json", "start its MCP servers"),
+        part(".lsp.json", "start its language servers"),
+        part("monitors/monitors.json", "start its monitors"),
+        part(".claude-plugin/*", "take the plugin's version and parts from there"),
+        part("settings.json", "apply it as settings"),
+        part("skills/*", HIDES),
+        part("skills", HIDES),
+        part("bin/*", "put that folder on the PATH"),
+        part("commands/*.md", "add it as a command"),
+        part("agents/*.md", "add it as a subagent"),
+        part("workflows/*.js", "add it as a workflow"),
+        part("output-styles/*.md", "add it as an output style"),
+        part("themes/*.json", "add it as a theme"),
+        part("package-lock.json", INSTALLS),
+        part("npm-shrinkwrap.json", INSTALLS),
+        part("bun.lock", INSTALLS),
+        part("bun.lockb", INSTALLS),
+    ];
+
+    /// The kind of the file at `path` in a skill, on a disk that ignores case. There a long `ſ` is
+    /// an `s` too.
+    pub fn of(path: &str) -> Option<Self> {
+        let path = path.replace('ſ', "s").to_ascii_lowercase();
+        Self::ALL.iter().copied().find(|part| match part.pattern.split_once('*') {
+            Some((start, end)) => path.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+            None => path == part.pattern,
+        })
+    }
+}
