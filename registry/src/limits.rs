@@ -53,6 +53,9 @@ pub const MCP_SKILL_FILES: usize = 512;
 pub const MCP_SKILLS_PER_PAGE: usize = 20;
 /// The largest text that is sent to a model.
 pub const MCP_TEXT_BYTES: u64 = skillpin_core::limits::SKILL_MD_BYTES;
+/// The most text in one page of a tool's result, counted as JSON writes it. The tightest host is
+/// Codex, which cuts at 12,000 bytes for some models. That must also hold its heading and our note.
+pub const MCP_PAGE_BYTES: usize = 11_000;
 /// Limits on the other files that are appended to a prompt-only skill.
 pub const APPENDED_BYTES: u64 = 256 * KIB;
 pub const APPENDED_FILES: usize = 32;

@@ -59,7 +59,7 @@ test("an owner switches a skill on, reviews a newer version, moves the pin and r
 
     await tab(page, "Skills").click();
     await button(page, `Switch off ${skill}`).click();
-    expect((await client.listTools()).tools).toEqual([]);
+    expect((await client.call("list_skills")).structuredContent.skills).toEqual([]);
     await tab(page, "Settings").click();
     await open(page, "Replace");
     await button(page, "Make a new token").click();

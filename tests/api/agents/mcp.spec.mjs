@@ -21,11 +21,10 @@ for (const revision of REVISIONS) {
       const agent = await team.agent([]);
       const client = await team.connect(agent, { revision });
       expect(client.getNegotiatedProtocolVersion()).toBe(revision);
-      expect((await client.listTools()).tools).toEqual([]);
-      expect((await client.listResourceTemplates()).resourceTemplates).toEqual([]);
+      expect((await client.listTools()).tools).toHaveLength(3);
+      expect((await client.listResourceTemplates()).resourceTemplates).toHaveLength(1);
 
       await agent.api("/skills", { json: { skill } });
-      expect((await client.listTools()).tools).toHaveLength(3);
       expect(names((await client.listResources()).resources)).toEqual(["notes"]);
       expect(names((await client.listPrompts()).prompts)).toEqual(["notes"]);
       expect(names((await client.call("list_skills")).structuredContent.skills)).toEqual(["notes"]);
@@ -49,8 +48,8 @@ for (const revision of REVISIONS) {
       await expect(client.getPrompt({ name: "absent" })).rejects.toThrow(why);
       const uri = `skill://${team.publisher}/absent/SKILL.md`;
       await expect(client.readResource({ uri })).rejects.toThrow(why);
-      const use = async (query) => (await team.connect(agent, { revision, query })).listTools();
-      expect((await use("?skills=")).tools).toEqual([]);
+      const use = async (query) => (await team.connect(agent, { revision, query })).listPrompts();
+      expect((await use("?skills=")).prompts).toEqual([]);
       await expect(use("?skills=notes,absent")).rejects.toThrow(`\`absent\` is ${why}`);
     });
 

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
-use skillpin_core::{SKILL_MD, byte_size, resource_path, text_of, visible};
+use skillpin_core::{SKILL_MD, byte_size, resource_path, visible};
 
 use super::uri;
 use crate::auth::StoredFile;
@@ -52,11 +52,8 @@ pub fn resource(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
     contents
 }
 
-/// One block of a tool's result: text, an image that a model can look at, or a resource.
-pub fn block(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
-    if let Ok(text) = text_of(&file.path, &bytes) {
-        return json!({ "type": "text", "text": text });
-    }
+/// A file that is not text, in a tool's result: an image that a model can look at, or a resource.
+pub fn binary(skill: &Served, file: &StoredFile, bytes: Vec<u8>) -> Value {
     let contents = resource(skill, file, bytes);
     if media_type(file).starts_with("image/") {
         json!({ "type": "image", "mimeType": media_type(file), "data": contents["blob"] })

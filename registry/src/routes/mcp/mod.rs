@@ -8,6 +8,7 @@ mod content;
 mod extension;
 mod fault;
 mod message;
+mod paging;
 mod prompts;
 mod resources;
 mod revision;
@@ -25,6 +26,7 @@ use crate::error::{Error, Result};
 use crate::http::{Operation, Query, Reply, Request, Route};
 use crate::service::agents::SkillSet;
 
+// Hosts cut long instructions and tool descriptions, so both stay short and name no skills.
 const INSTRUCTIONS: &str = "Skills are instructions for particular tasks. Before a task, call \
     `list_skills`; if a description fits, call `load_skill` and follow what it gives.";
 
@@ -85,12 +87,12 @@ async fn answer(set: &SkillSet<'_>, request: &message::Request<'_>) -> Result<Va
             "capabilities": capabilities(),
             "instructions": INSTRUCTIONS,
         }),
-        ("tools/list", _) => tools::list(set),
+        ("tools/list", _) => tools::list(),
         ("tools/call", _) => tools::call(set, request).await?,
         ("prompts/list", _) => prompts::list(set),
         ("prompts/get", _) => prompts::get(set, request).await?,
         ("resources/list", _) => resources::list(set),
-        ("resources/templates/list", _) => resources::templates(set),
+        ("resources/templates/list", _) => resources::templates(),
         ("resources/read", _) => resources::read(set, request).await?,
         ("resources/directory/read", _) => resources::directory(set, request.text("uri")?).await?,
         ("skills/list", _) => extension::list(set, request.optional_text("cursor")?).await?,

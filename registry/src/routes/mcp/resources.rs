@@ -23,15 +23,12 @@ pub fn list(set: &SkillSet<'_>) -> Value {
     json!({ "resources": set.all_for_model().map(resource).collect::<Vec<_>>() })
 }
 
-pub fn templates(set: &SkillSet<'_>) -> Value {
-    let template = set.all_for_model().next().map(|_| {
-        json!({
-            "uriTemplate": "skill://{publisher}/{name}/{+path}",
-            "name": "skill-file",
-            "description": "One file of a skill",
-        })
-    });
-    json!({ "resourceTemplates": template.as_slice() })
+pub fn templates() -> Value {
+    json!({ "resourceTemplates": [{
+        "uriTemplate": "skill://{publisher}/{name}/{+path}",
+        "name": "skill-file",
+        "description": "One file of a skill",
+    }] })
 }
 
 pub async fn read(set: &SkillSet<'_>, request: &Request<'_>) -> Result<Value, Failure> {

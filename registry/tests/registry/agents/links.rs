@@ -86,7 +86,7 @@ fn a_yank_or_a_delete_moves_a_following_agent_back_and_never_moves_a_pin() {
     assert_eq!(loads(), ["@acme/notes@2 has been deleted.", "One.\n"]);
     team.put("skills/acme/notes/versions/1/yank", json!({ "reason": "Old." })).ok();
     assert_eq!(following.load("notes"), "@acme/notes has only yanked versions.");
-    assert_json!(following.list("tools"), []);
+    assert!(following.skill_names().is_empty());
 
     // The pin is to the bytes, whichever version has them.
     team.publish("acme", notes("Two."), "replace=true&access=private&allow_withdrawn=true");

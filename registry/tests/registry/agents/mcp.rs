@@ -68,15 +68,24 @@ fn a_model_lists_skills_loads_one_and_reads_its_files() {
 }
 
 #[test]
-fn an_agent_has_no_tools_until_it_has_a_skill() {
+fn what_a_client_caches_is_short_and_the_same_before_an_agents_first_skill_as_after() {
     let team = Team::new();
-    team.release(skill("notes"));
-    for revision in REVISIONS {
+    team.release(skill("notes").body("Draft."));
+    for (revision, hello) in REVISIONS.into_iter().zip(["initialize", "server/discover"]) {
         let agent = team.agent(&[]).speaking(revision);
-        assert_json!(agent.list("tools"), []);
-        assert_json!(agent.result("resources/templates/list", json!({}))["resourceTemplates"], []);
+        let cached = || {
+            [hello, "tools/list", "resources/templates/list"].map(|it| agent.result(it, json!({})))
+        };
+        let before = cached();
+        let mut texts = before[1]["tools"].each("description");
+        assert_eq!(texts.len(), 3);
+        texts.push(before[0]["instructions"].clone());
+        assert!(texts.iter().all(|text| text.str().len() < 250), "{texts:?}");
+        assert_eq!(text_of(&agent.tool("list_skills", json!({}))), "There are no skills.");
+
         agent.link(json!({ "skill": "@acme/notes" })).ok();
-        assert_eq!(agent.list("tools").list().len(), 3);
+        assert_eq!(cached(), before);
+        assert_eq!(agent.load("notes"), "Draft.\n");
         assert_eq!(agent.list("resources").each("name"), ["notes"]);
     }
 }
@@ -121,7 +130,7 @@ fn each_skill_is_a_prompt_and_one_that_a_model_may_not_choose_is_nothing_else() 
         assert_contains(text_of(&agent.load_file("deploy", "SKILL.md")), "Only a person");
         agent.fails("skills/get", uri("deploy/SKILL.md"), "Only a person");
         agent.fails("resources/read", uri("deploy/SKILL.md"), "Only a person");
-        assert_json!(team.agent(&["deploy"]).speaking(revision).list("tools"), []);
+        assert!(team.agent(&["deploy"]).speaking(revision).skill_names().is_empty());
     }
 }
 
@@ -165,7 +174,7 @@ fn the_skills_parameter_narrows_the_set_and_fails_with_the_reason_where_it_would
         let narrow = agent.narrowed_to("c,+@acme/A,");
         assert_eq!(narrow.list("prompts").each("name"), ["a", "c"]);
         assert_contains(&narrow.load("b"), "left out");
-        assert_json!(agent.narrowed_to("").list("tools"), []);
+        assert!(agent.narrowed_to("").skill_names().is_empty());
         for (skills, why) in [
             ("a,unlinked", "`unlinked` is not one of this agent's"),
             ("a,absent", "`absent` is not one of this agent's"),

@@ -2,5 +2,6 @@
 
 mod links;
 mod mcp;
+mod pages;
 mod support;
 mod trace;
