@@ -17,7 +17,7 @@ pub struct ClientSetup {
 }
 
 /// Each client's id, label, file and text. `NAME`, `ORIGIN` and `TOKEN` are filled in.
-const CLIENTS: [[&str; 4]; 8] = [
+const CLIENTS: [[&str; 4]; 9] = [
     [
         "claude-code",
         "Claude Code",
@@ -121,6 +121,23 @@ bearer_token_env_var = "TOKEN""#,
         "source": "url",
         "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
         "headersHelper": "printf '{\"Authorization\": \"Bearer %s\"}' \"$TOKEN\""
+      }
+    }
+  }
+}"#,
+    ],
+    // On Windows the helper runs in cmd.exe, whose `echo` keeps the quotes.
+    [
+        "claude-marketplace-windows",
+        "Claude Code on Windows, as plugins",
+        "~/.claude/settings.json",
+        r#"{
+  "extraKnownMarketplaces": {
+    "skillpin-agent-NAME": {
+      "source": {
+        "source": "url",
+        "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
+        "headersHelper": "echo {\"Authorization\": \"Bearer %TOKEN%\"}"
       }
     }
   }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use skillpin_core::Digest;
+use skillpin_core::{Digest, PluginPart};
 
 use super::{Candidate, FILE_COLUMNS, Permit, StoredFile};
 use crate::auth::Cx;
@@ -47,6 +47,29 @@ impl<'a> Permits<'a> {
         let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
         rows.into_iter().for_each(|(digest, file)| files.entry(digest).or_default().push(file));
         Ok(files)
+    }
+
+    /// For each package, the first kind of plugin part that it has. The database does the matching
+    /// of [`PluginPart::of`], since the packages may have too many files to fetch.
+    pub async fn plugin_parts(&self) -> Result<BTreeMap<Digest, Option<PluginPart>>> {
+        #[derive(Deserialize)]
+        struct Found {
+            part: Option<usize>,
+        }
+        let patterns: Vec<_> =
+            PluginPart::ALL.iter().map(|part| part.pattern.replace('*', "%")).collect();
+        let select = sql!(
+            "WITH parts AS MATERIALIZED (SELECT key, value FROM json_each(:patterns))
+             SELECT package_id,
+               min((SELECT min(key) FROM parts WHERE replace(path, 'ſ', 's') LIKE value)) AS part
+             FROM files WHERE package_id IN (SELECT value FROM json_each(:packages))
+             GROUP BY package_id",
+            patterns = patterns,
+        );
+        let rows = self.rows(select).await?.into_iter();
+        Ok(rows
+            .map(|(digest, Found { part })| (digest, part.map(|at| PluginPart::ALL[at])))
+            .collect())
     }
 
     /// Each package's frontmatter.

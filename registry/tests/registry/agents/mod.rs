@@ -1,6 +1,7 @@
 //! Agents: their sets of skills, their traces, and `/mcp`.
 
 mod links;
+mod marketplace;
 mod mcp;
 mod pages;
 mod support;

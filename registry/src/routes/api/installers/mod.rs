@@ -99,13 +99,13 @@ async fn v01_file(req: &Request, offers: &[Offer]) -> Result<Reply> {
 async fn publishers_marketplace(req: &Request, (): ()) -> Result<Json<Value>> {
     let publisher = handle(req.param("publisher"));
     let offers = offers::of_publisher(req, req.caller(), &publisher).await?;
-    Ok(Json(marketplace::of_publisher(req.origin(), &publisher, &offers)))
+    marketplace::of_publisher(req, &publisher, &offers).await.map(Json)
 }
 
 async fn agents_marketplace(req: &Request, (): ()) -> Result<Json<Value>> {
     let agent = handle(req.param("agent"));
     let offers: Vec<_> = SkillSet::of(req, &agent).await?.all().map(Offer::from).collect();
-    Ok(Json(marketplace::of_agent(req.origin(), &req.signed_in()?.name, &agent, &offers)))
+    marketplace::of_agent(req, &agent, &offers).await.map(Json)
 }
 
 fn package_url(origin: &str, digest: Digest) -> String {
