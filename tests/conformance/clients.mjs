@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { output, SKILLPIN } from "../support/disk.mjs";
 import { skillFiles, startRegistry } from "../support/registry.mjs";
 import { Box } from "./box.mjs";
+import { connected } from "./setup.mjs";
 
 const TOOLS = ["list_skills", "load_skill", "load_skill_resource"];
 const REFERENCE = { "references/日本 語.md": "Words.\n" };
@@ -16,16 +16,12 @@ after(() => registry.stop());
 const publish = (access, parts) => registry.publish("acme", skillFiles(parts), { access });
 await publish("open", { name: "common", description: "Has <b> and 🙂.", files: REFERENCE });
 await publish("private", { name: "secret" });
-const skills = [{ skill: "@acme/common" }, { skill: "@acme/secret" }];
+await publish("open", { name: "left-out", files: { ".mcp.json": "{}" } });
+const skills = ["common", "secret", "left-out"].map((name) => ({ skill: `@acme/${name}` }));
 const agent = await registry.api("/agents", { json: { name: "reviewer", skills } });
 
-/** Returns a Box with the configuration that `skillpin agent setup` prints. */
-function configured(client, token = agent.token) {
-  const env = { SKILLPIN_REGISTRY: registry.url, SKILLPIN_TOKEN: registry.token };
-  const args = ["agent", "setup", agent.name, client, "--format", "json"];
-  const { file, text } = JSON.parse(output(SKILLPIN, args, { env, stdio: "pipe" }));
-  return new Box({ SKILLPIN_AGENT_TOKEN: token }).append(file, text);
-}
+const configured = (client, token = agent.token) =>
+  connected(registry, { ...agent, token }, client);
 
 for (const [whose, route] of [
   ["a publisher's", "/@acme/marketplace.json"],

@@ -36,7 +36,9 @@ pub fn run(options: &Options) -> Result<()> {
     build::parts(&[Part::Worker, Part::Cli])?;
     // The clients need the registry on loopback, and get no other network.
     command("unshare --map-root-user --net sh -c")
-        .arg("ip link set lo up && node --test-reporter spec tests/conformance/clients.mjs")
+        .arg("ip link set lo up && node --test --test-reporter spec \"$@\"")
+        .arg("sh")
+        .args(["clients", "tools", "marketplace"].map(|it| format!("tests/conformance/{it}.mjs")))
         .env("PATH", &search)
         .run()?;
     if let Some(corpus) = env::var_os("SKILLPIN_CORPUS") {
