@@ -16,6 +16,23 @@ pub struct ClientSetup {
     pub text: String,
 }
 
+/// Claude Code's settings for a marketplace. `$helper` is the JSON of a command that prints headers.
+macro_rules! marketplace {
+    ($helper:literal) => {
+        concat!(
+            r#"{
+  "extraKnownMarketplaces": {
+    "skillpin-agent-NAME": {
+      "source": {
+        "source": "url",
+        "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
+        "headersHelper": "#,
+            $helper,
+            "\n      }\n    }\n  }\n}"
+        )
+    };
+}
+
 /// Each client's id, label, file and text. `NAME`, `ORIGIN` and `TOKEN` are filled in.
 const CLIENTS: [[&str; 4]; 9] = [
     [
@@ -114,34 +131,14 @@ bearer_token_env_var = "TOKEN""#,
         "claude-marketplace",
         "Claude Code, as plugins",
         "~/.claude/settings.json",
-        r#"{
-  "extraKnownMarketplaces": {
-    "skillpin-agent-NAME": {
-      "source": {
-        "source": "url",
-        "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
-        "headersHelper": "printf '{\"Authorization\": \"Bearer %s\"}' \"$TOKEN\""
-      }
-    }
-  }
-}"#,
+        marketplace!(r#""printf '{\"Authorization\": \"Bearer %s\"}' \"$TOKEN\"""#),
     ],
     // On Windows the helper runs in cmd.exe, whose `echo` keeps the quotes.
     [
         "claude-marketplace-windows",
         "Claude Code on Windows, as plugins",
         "~/.claude/settings.json",
-        r#"{
-  "extraKnownMarketplaces": {
-    "skillpin-agent-NAME": {
-      "source": {
-        "source": "url",
-        "url": "ORIGIN/api/v1/agents/NAME/marketplace.json",
-        "headersHelper": "echo {\"Authorization\": \"Bearer %TOKEN%\"}"
-      }
-    }
-  }
-}"#,
+        marketplace!(r#""echo {\"Authorization\": \"Bearer %TOKEN%\"}""#),
     ],
 ];
 

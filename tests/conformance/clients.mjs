@@ -16,7 +16,7 @@ after(() => registry.stop());
 const publish = (access, parts) => registry.publish("acme", skillFiles(parts), { access });
 await publish("open", { name: "common", description: "Has <b> and 🙂.", files: REFERENCE });
 await publish("private", { name: "secret" });
-await publish("open", { name: "left-out", files: { ".mcp.json": "{}" } });
+await publish("private", { name: "left-out", files: { ".mcp.json": "{}" } });
 const skills = ["common", "secret", "left-out"].map((name) => ({ skill: `@acme/${name}` }));
 const agent = await registry.api("/agents", { json: { name: "reviewer", skills } });
 

@@ -1,6 +1,7 @@
 // `skillpin agent`.
 import { expect, skillFiles, test, unique } from "../../support/agents.mjs";
 import { Project } from "../../support/cli.mjs";
+import { under } from "../../support/disk.mjs";
 
 const links = ({ skills }) => skills.map((it) => `${it.name} ${it.pin?.version ?? "follows"}`);
 const asMember = async (team) =>
@@ -33,6 +34,20 @@ test("an agent is made, changed, traced and deleted", async ({ team }) => {
   await expect(client.load("notes")).rejects.toThrow("invalid_token");
   await project.run("agent delete bot --yes");
   expect((await project.json("agent list")).items).toEqual([]);
+});
+
+test("publisher and user are told of a skill that marketplaces leave out", async ({ team }) => {
+  const project = new Project({ registry: team.registry, token: team.registry.token });
+  project.write(under("notes/", skillFiles({ name: "notes", files: { "agents/a.md": "A.\n" } })));
+  const published = await project.run(`publish notes --publisher ${team.publisher}`);
+  expect(published.stdout + published.stderr).toContain("marketplaces leave this skill out");
+  await project.run(`agent create bot @${team.publisher}/notes`);
+  for (const client of ["claude-marketplace", "claude-marketplace-windows"]) {
+    const setup = await project.run(`agent setup bot ${client}`);
+    expect(setup.stderr).toContain(`Left out: @${team.publisher}/notes has agents/*.md`);
+    const { source } = setup.json().extraKnownMarketplaces["skillpin-agent-bot"];
+    expect(source.headersHelper).toContain("SKILLPIN_AGENT_TOKEN");
+  }
 });
 
 test("a definition's skills are imported, however its list is written", async ({ team }) => {

@@ -151,6 +151,13 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             let known = in_words(all.iter().map(|setup| setup.id));
             let setup = all.iter().find(|setup| setup.id == id);
             let setup = setup.with_context(|| format!("the clients are {known}, not `{id}`"))?;
+            if id.starts_with("claude-marketplace") {
+                // After its first line, the description names the skills that are left out.
+                let served: serde_json::Value =
+                    client.json(&route(&agent.name, &["marketplace.json"]))?;
+                let about = served["description"].as_str().unwrap_or_default();
+                about.lines().skip(1).for_each(terminal::warn);
+            }
             let variable = ClientSetup::TOKEN_VARIABLE;
             terminal::tell(&format!("Add this to {}, and set {variable}.\n", setup.file));
             remote.done(setup, &setup.text)
