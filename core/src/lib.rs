@@ -32,6 +32,8 @@ mod hosts;
 
 mod capabilities;
 
+mod shown;
+
 mod rules;
 
 mod check;
@@ -68,4 +70,7 @@ pub use prompt::{
 };
 pub use rules::{
     InvalidSetting, Level, Options, Rule, RuleLevels, RuleSet, UnknownRule, described_alike,
+};
+pub use shown::{
+    Budget, HostSettings, ListedSkill, Member, Offers, Shown, Site, SkillList, installed_together,
 };

@@ -7,6 +7,7 @@ mod disk;
 mod input;
 mod json;
 mod load;
+mod set;
 mod skill;
 
 use std::fmt::Display;

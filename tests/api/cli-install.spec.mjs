@@ -228,6 +228,17 @@ test("the cache works offline, and a damaged copy in it is not used", async ({ p
   expect(await pinned.fails("install", 1, cold)).toContain("has been deleted");
 });
 
+test("--global follows CLAUDE_CONFIG_DIR", async ({ project, acme }) => {
+  const moved = new Project({ folder: scratch() });
+  const options = { env: { CLAUDE_CONFIG_DIR: moved.path("") } };
+  await project.run(`add ${acme.notes} --global --host claude-code`, options);
+  expect(moved.files("skills/notes")).toEqual(version(1));
+  expect(new Project({ folder: project.home }).has(CLAUDE)).toBe(false);
+  await project.run("verify -g", options);
+  await project.run("remove -g notes", options);
+  expect(moved.has("skills/notes")).toBe(false);
+});
+
 test("--global keeps the user's skills in the home folder", async ({ project, acme }) => {
   await project.run(`add ${acme.notes} --global --host claude-code,soma`);
   const home = new Project({ folder: project.home });

@@ -33,6 +33,14 @@ test("its skills come in a table, with progress, and each can be opened", async 
   expect(progress).toContainEqual(expect.stringMatching(/^Checked [1-9]\d* of 121 skills$/));
   await expect(part(page, "progress")).toHaveCount(0);
 
+  await expect(part(page, "lists").locator("summary")).toHaveText([
+    /^Claude Code\s+\d+ whole\s+\d+ name only$/,
+    /^Codex\s+121 name only$/,
+    /^Copilot CLI\s+\d+ whole\s+\d+ name only$/,
+    /^OpenCode\s+121 whole$/,
+    /^pi\s+121 whole$/,
+  ]);
+
   await expect(rows(page)).toHaveCount(50);
   await button(page, "Show 50 more of 71").click();
   expect((await new AxeBuilder({ page }).include("skill-validator").analyze()).violations).toEqual(

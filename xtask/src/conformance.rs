@@ -50,6 +50,10 @@ pub fn run(options: &Options) -> Result<()> {
         .arg(path("target/debug/skillpin"))
         .args([&seed.to_string(), "100"])
         .run()?;
+    python("tests/conformance/lists.py")
+        .arg(seed.to_string())
+        .args(env::var_os("SKILLPIN_CORPUS"))
+        .run()?;
     let folder = path("target/conformance");
     fs::create_dir_all(&folder)?;
     let cases = folder.join(format!("seed-{seed}.jsonl"));

@@ -1,8 +1,8 @@
 //! Finds the folders that a skill is installed in, or should be.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 use skillpin_core::{Folders, HostId};
@@ -31,7 +31,32 @@ pub fn host_folders(host: HostId) -> Folders {
     host.folders().or(HostId::SkillsCli.folders()).expect("the skills CLI has folders")
 }
 
+/// The path `~/relative` of `host`, or where the host's variable has moved it.
+pub fn in_home(host: HostId, home: &Path, relative: &str) -> PathBuf {
+    let moved = || {
+        let (variable, replaced) = host_folders(host).moved_by?;
+        let rest = Path::new(relative).strip_prefix(replaced).ok()?;
+        let folder = PathBuf::from(env::var_os(variable).filter(|it| !it.is_empty())?);
+        let folder = folder.strip_prefix("~").map_or(folder.clone(), |inside| home.join(inside));
+        Some(disk::resolve(&folder).ok()?.components().chain(rest.components()).collect())
+    };
+    moved().unwrap_or_else(|| home.join(relative))
+}
+
 impl Project {
+    fn path_for(&self, host: HostId, relative: &str) -> PathBuf {
+        match self.scope {
+            Scope::User => in_home(host, &self.root, relative),
+            Scope::Project => self.root.join(relative),
+        }
+    }
+
+    /// Whether `path` is in one of the hosts' skill folders here.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        let mut folders = HostId::ALL.iter().flat_map(|host| self.folders_of(*host));
+        folders.any(|folder| path.starts_with(folder))
+    }
+
     /// The hosts whose marker files or folders exist here.
     pub fn hosts_in_use(&self) -> BTreeSet<HostId> {
         self.detect_hosts(|sign| sign.exists())
@@ -58,15 +83,18 @@ impl Project {
     }
 
     fn detect_hosts(&self, counts: impl Fn(&Path) -> bool) -> BTreeSet<HostId> {
-        let shows = |it: Folders| it.signs.iter().any(|sign| counts(&self.root.join(sign)));
-        HostId::ALL.iter().copied().filter(|host| host.folders().is_some_and(shows)).collect()
+        let shows = |host: &HostId| {
+            let signs = host.folders().map_or(&[][..], |it| it.signs);
+            signs.iter().any(|sign| counts(&self.path_for(*host, sign)))
+        };
+        HostId::ALL.iter().copied().filter(shows).collect()
     }
 
     /// The folders that a host reads here. Skills are installed in the first.
     fn folders_of(&self, host: HostId) -> impl Iterator<Item = PathBuf> {
         let Folders { project, user, .. } = host_folders(host);
         let folders = if self.scope == Scope::User { user } else { project };
-        folders.iter().map(|folder| self.root.join(folder))
+        folders.iter().map(move |folder| self.path_for(host, folder))
     }
 
     /// The folders to install the skill `name` in, for these hosts.

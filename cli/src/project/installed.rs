@@ -41,6 +41,7 @@ impl Installed {
         let reads_it = |user: &Project| {
             let inside = real.strip_prefix(&user.root);
             inside.is_ok_and(|inside| inside.as_os_str().as_encoded_bytes().starts_with(b"."))
+                || user.holds(&real)
         };
         let projects = [Some(Project::around(&real)?), Project::user().ok().filter(reads_it)];
         let mut locks = self.0.lock().expect("no holder of the locks panics");

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 pub use disk_copy::{DiskCopy, in_litter, is_local, is_repository, local_part, path_prefixes};
-pub use install_dirs::{InstallDir, children, host_folders};
+pub use install_dirs::{InstallDir, children, host_folders, in_home};
 pub use installed::{CopyCertainty, Installed};
 use lock::Lock;
 pub use lock::Scope;

@@ -17,3 +17,4 @@ mod inputs;
 mod lock;
 mod new;
 mod pack;
+mod shown;

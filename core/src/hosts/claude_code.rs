@@ -42,6 +42,9 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
             Err(Fault { at: span.start, cause: cause.into() })
         }
     };
+    if let Ok(fields) = &fields {
+        loader.hold(fields);
+    }
     let fallback = || first_line(&text[front.as_ref().map_or(0, |front| front.end + 3)..]);
     let cut = front.as_ref().and_then(|front| loader.cut_short(front.end));
     match (fields.map(|fields| fields.get("description").and_then(printed)), cut) {
@@ -149,13 +152,13 @@ fn may_be_yaml(value: &str) -> bool {
         || word != "*" && word.strip_prefix(['&', '*', '!']).is_some_and(is_name)
 }
 
-/// Replaces control, format and private-use characters with spaces, except those that emoji and
-/// non-Latin scripts need.
-fn without_invisibles(text: &str) -> String {
+/// Replaces each run of control, format and private-use characters with a space, except those that
+/// emoji and non-Latin scripts need.
+pub(crate) fn without_invisibles(text: &str) -> String {
     if sum_bytes(text, |byte| u8::from(!matches!(byte, b' '..=b'~'))) == 0 {
         return text.into();
     }
-    let mut previous = ' ';
+    let (mut previous, mut in_run) = (' ', false);
     let show = |c: char| {
         let hides = match c {
             '\u{200c}' | '\u{200d}' | '\u{e0020}'..='\u{e007f}' => previous < '\u{600}',
@@ -169,9 +172,10 @@ fn without_invisibles(text: &str) -> String {
             _ => c.is_control(),
         };
         previous = c;
-        if hides { ' ' } else { c }
+        let continues = std::mem::replace(&mut in_run, hides);
+        if hides { (!continues).then_some(' ') } else { Some(c) }
     };
-    text.chars().map(show).collect()
+    text.chars().filter_map(show).collect()
 }
 
 /// The body's first line, which Claude Code uses when there is no description. It truncates a long

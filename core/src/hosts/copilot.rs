@@ -18,6 +18,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     loader.main_file_limit(1 << 20);
     let front = loader.split(FENCES)?.front;
     let fields = loader.fields(Dialect::LIBYAML, front.clone())?;
+    loader.hold(&fields);
     if !matches!(fields.type_of(), Type::Map | Type::Null) {
         return loader.give_up(At::Span(fields.span), "requires the frontmatter to be a map");
     }

@@ -19,6 +19,10 @@ pub struct Folders {
     pub ancestors: &'static [&'static str],
     /// Relative to the home folder. Skills are installed in the first.
     pub user: &'static [&'static str],
+    /// A variable, and the folder under the home folder that it stands in for when it is set.
+    pub moved_by: Option<(&'static str, &'static str)>,
+    /// The folders that it reads before the others of their scope, in order.
+    pub read_first: &'static [&'static str],
     /// Folders under the home folder that users expect it to read, but that it does not.
     pub unread: &'static [&'static str],
     /// Files and folders, in a project or the home folder, that are used to detect the host.
@@ -41,7 +45,7 @@ pub struct Folders {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Namesakes {
-    /// The project's skill wins. Within a scope, the first folder in the list wins.
+    /// The project's skill wins. Within a scope, the folder that is read first wins.
     ProjectWins,
     /// The user's skill wins.
     UserWins,
@@ -55,6 +59,8 @@ const USUAL: Folders = Folders {
     project: &[SHARED_FOLDER],
     ancestors: &[],
     user: &[SHARED_FOLDER],
+    moved_by: None,
+    read_first: &[],
     unread: &[],
     signs: &[],
     depth: 1,
@@ -82,7 +88,12 @@ impl HostId {
     pub fn folders(self) -> Option<Folders> {
         Some(match self {
             Self::SkillsCli => USUAL,
-            Self::Pi => PI,
+            Self::Pi => Folders {
+                moved_by: Some(("PI_CODING_AGENT_DIR", ".pi/agent")),
+                read_first: &[".pi/skills", ".pi/agent/skills"],
+                namesakes: Namesakes::ProjectWins,
+                ..PI
+            },
             Self::Soma => Folders {
                 project: &[".soma/skills"],
                 ancestors: &[],
@@ -95,6 +106,7 @@ impl HostId {
                 project: &[CLAUDE],
                 ancestors: &[CLAUDE],
                 user: &[CLAUDE],
+                moved_by: Some(("CLAUDE_CONFIG_DIR", ".claude")),
                 signs: &[".claude", "CLAUDE.md"],
                 dot_folders: true,
                 namesakes: Namesakes::UserWins,
@@ -102,8 +114,9 @@ impl HostId {
             },
             Self::Codex => Folders {
                 project: &[SHARED_FOLDER, ".codex/skills"],
-                ancestors: &[SHARED_FOLDER],
+                ancestors: &[SHARED_FOLDER, ".codex/skills"],
                 user: &[SHARED_FOLDER, ".codex/skills"],
+                moved_by: Some(("CODEX_HOME", ".codex")),
                 signs: &[".codex", ".agents", "AGENTS.md"],
                 depth: 6,
                 nested: true,
@@ -119,13 +132,19 @@ impl HostId {
             },
             Self::Copilot => Folders {
                 project: &[SHARED_FOLDER, ".github/skills", CLAUDE],
+                ancestors: &[SHARED_FOLDER, ".github/skills", CLAUDE],
                 user: &[SHARED_FOLDER, ".copilot/skills"],
+                moved_by: Some(("COPILOT_HOME", ".copilot")),
+                read_first: &[".github/skills", ".copilot/skills", SHARED_FOLDER],
+                namesakes: Namesakes::ProjectWins,
                 signs: &[".copilot", ".github/skills", ".github/copilot-instructions.md"],
                 depth: RECURSIVE,
                 ..USUAL
             },
             Self::Opencode => Folders {
                 project: &[SHARED_FOLDER, ".opencode/skills", ".opencode/skill", CLAUDE],
+                ancestors: &[SHARED_FOLDER, ".opencode/skills", ".opencode/skill", CLAUDE],
+                moved_by: Some(("XDG_CONFIG_HOME", ".config")),
                 user: &[
                     SHARED_FOLDER,
                     ".config/opencode/skills",

@@ -25,11 +25,14 @@ mod ziggs;
 
 use std::collections::BTreeMap;
 
+pub(crate) use claude_code::without_invisibles;
+pub(crate) use codex::hides as codex_hides;
 pub use folders::{Folders, Namesakes, SHARED_FOLDER};
 use parts::Loader;
+pub(crate) use parts::{Held, Unit};
 
 use crate::document::Document;
-use crate::{Evidence, HostId, HostReport, Skill};
+use crate::{Evidence, HostId, HostReport, Skill, Verdict};
 
 struct Model {
     version: &'static str,
@@ -80,4 +83,18 @@ pub(crate) fn judge(skill: &Skill, document: &Document<'_>) -> BTreeMap<HostId, 
         (host, loader.take_report(model.evidence))
     };
     HostId::ALL.iter().map(report).collect()
+}
+
+/// What `host` reads of `skill`, and the readings of the description that its author may have
+/// meant. `None` if the host rejects the skill.
+pub(crate) fn read_as(
+    host: HostId,
+    skill: &Skill,
+    document: &Document<'_>,
+) -> Option<(Held, Vec<String>)> {
+    let mut loader = Loader::new(skill, document);
+    loader.held = Some(Held::default());
+    (host.model().load)(&mut loader);
+    let loads = loader.verdict() != Verdict::Rejects;
+    Some((loader.held.filter(|_| loads)?, loader.written))
 }

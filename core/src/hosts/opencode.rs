@@ -38,6 +38,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         Err(_) if FENCES.split(text).is_none() => return loader.misses_fences(FENCES),
         Err(fault) => return loader.cannot_parse(&fault),
     };
+    loader.hold(&fields);
     for key in ["name", "description"] {
         match fields.get(key).map(|value| value.type_in(Schema::JsYaml3)) {
             Some(Type::Text) => {}

@@ -13,6 +13,7 @@ pub(super) const MODEL: Model = Model { version: "1.10.0", evidence: Evidence::R
 
 fn load(loader: &mut Loader<'_>) -> Option<()> {
     let fields = read(loader, true)?;
+    loader.hold(&fields);
     let name =
         fields.get("name").filter(|name| name.type_of() == Type::Text).and_then(Node::scalar);
     check(loader, &fields, name.filter(|name| !name.is_empty()))

@@ -64,6 +64,7 @@ export class Session implements Actions {
       hosts: chooseHosts([], []),
       progress: { listed: 0 },
       skills: [],
+      lists: [],
       shown: null,
       editing: choice.editing ?? false,
       revision: 0,
@@ -129,7 +130,10 @@ export class Session implements Actions {
   select(index: number | null): void {
     this.#run(async () => {
       this.#state = { ...this.#state, editing: false, shown: null, rewrite: null, failure: null };
-      if (index !== null) await this.#show(index);
+      if (index !== null) return this.#show(index);
+      // An edit may have changed what fits.
+      const lists = await this.#checker.lists();
+      this.#state = { ...this.#state, lists };
     });
   }
 
@@ -198,7 +202,8 @@ export class Session implements Actions {
       this.#update({ skills, progress: { total } });
       skills = [...skills, ...(await this.#checker.checkFrom(skills.length))];
     }
-    this.#state = { ...this.#state, skills, progress: null };
+    const lists = await this.#checker.lists();
+    this.#state = { ...this.#state, skills, lists, progress: null };
     const isFirst = this.#report === null;
     this.#report = { skills };
     // If there is one top-level skill, open it directly. The others are nested in it.

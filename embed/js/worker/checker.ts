@@ -6,6 +6,7 @@ import init, {
   leftOutLabel,
   type Settings,
   type Skill,
+  SkillSet,
   visible,
 } from "#bindings";
 import type { Finding, HostId, SkillReport } from "#report";
@@ -18,6 +19,18 @@ import { type Excerpt, excerpts } from "./excerpt.ts";
 export interface Host {
   id: HostId;
   label: string;
+}
+
+/** How much of a skill's description a model gets. */
+export type Shown = "whole" | "cut" | "name" | "nothing";
+
+/** What one host would tell its model of all the dropped skills. */
+export interface SkillList {
+  host: HostId;
+  budget: { unit: string; limit: number; needed: number; bundled: number } | null;
+  skills: { name: string; shown: Shown; reason: string | null }[];
+  advice: string[];
+  caveats: string[];
 }
 
 /** Everything that the screen shows of one skill. */
@@ -44,6 +57,7 @@ export class Checker {
   readonly #listed: Listed = [];
   #drop!: Drop;
   #options!: Settings;
+  #set!: SkillSet;
   /** The skills that have been changed, by index. */
   readonly #edited = new Map<number, Skill>();
   /** The last skill that was shown, as it was dropped. */
@@ -52,6 +66,7 @@ export class Checker {
   async start(wasm: string): Promise<Host[]> {
     await init({ module_or_path: wasm });
     this.#options = settings({});
+    this.#set = new SkillSet();
     return JSON.parse(hosts()) as Host[];
   }
 
@@ -78,18 +93,23 @@ export class Checker {
   async checkFrom(first: number): Promise<SkillReport[]> {
     const deadline = performance.now() + BATCH.milliseconds;
     const end = Math.min(first + BATCH.skills, this.#drop.size);
-    const check = (skill: Skill): SkillReport => reportOf(skill, this.#options);
     const reports: SkillReport[] = [];
     for (let index = first; index < end && performance.now() < deadline; index++) {
+      const check = (skill: Skill): SkillReport => this.#check(index, skill);
       const edited = this.#edited.get(index);
       reports.push(edited ? check(edited) : await freeing(await this.#drop.read(index), check));
     }
     return reports;
   }
 
+  /** Each measured host's list, for the skills as they were last checked. */
+  lists(): SkillList[] {
+    return JSON.parse(this.#set.lists()) as SkillList[];
+  }
+
   async show(index: number): Promise<Detail> {
     const skill = await this.#skill(index);
-    const report = reportOf(skill, this.#options);
+    const report = this.#check(index, skill);
     const bytes = skill.gitIgnored().length > 0 ? undefined : skill.package();
     const name = `${report.valid ? report.name : "skill"}.zip`;
     return {
@@ -124,6 +144,11 @@ export class Checker {
   revert(index: number): void {
     this.#edited.get(index)?.free();
     this.#edited.delete(index);
+  }
+
+  #check(index: number, skill: Skill): SkillReport {
+    if (this.#drop.size > 1) this.#set.put(index, skill);
+    return reportOf(skill, this.#options);
   }
 
   #replace(index: number, skill: Skill): void {

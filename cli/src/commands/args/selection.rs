@@ -20,12 +20,22 @@ pub struct Selection {
 impl Selection {
     /// Discovers the selected skills. With a `trigger`, keeps only the skills that match it.
     pub fn discover(&self, trigger: Option<&str>) -> Result<Discovery> {
-        let Discovery { mut skills, mut conflicts } = discover::discover(&self.hosts)?;
+        Ok(self.narrow(self.discover_all()?, trigger))
+    }
+
+    /// Everything that the selected hosts find, in every scope.
+    pub fn discover_all(&self) -> Result<Discovery> {
+        discover::discover(&self.hosts)
+    }
+
+    /// Keeps the skills of the selected scope that match `trigger`.
+    pub fn narrow(&self, mut all: Discovery, trigger: Option<&str>) -> Discovery {
+        let Discovery { skills, conflicts, .. } = &mut all;
         skills.retain(|skill| !self.global || skill.scope == Scope::User);
         skills.retain(|skill| trigger.is_none_or(|words| skill.is_triggered_by(words)));
         conflicts
             .retain(|conflict| skills.iter().any(|skill| conflict.paths.contains(&skill.path)));
-        Ok(Discovery { skills, conflicts })
+        all
     }
 
     /// The pinned copies for these hosts that have no `SKILL.md`, which discovery would miss.

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{
-    Digest, Fields, HostId, HostReport, Instructions, Options, Upload, Verdict, mask_credentials,
+    Digest, Fields, HostId, HostReport, Instructions, Offers, Options, Shown, Upload, Verdict,
+    mask_credentials,
 };
 
 use super::scan::SkillsDir;
+use super::trigger;
 use crate::project::{Installed, Scope, read_single_file_skill};
 use crate::skill::input::Folder;
 use crate::system::disk::label;
@@ -27,6 +29,14 @@ pub struct Found {
     pub loaded_by: Vec<HostId>,
     /// The hosts that find it but do not load it, each with the reason.
     pub passed_over: BTreeMap<HostId, String>,
+    /// What each measured host sends of it to its model. Only `list` works this out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shown: Option<BTreeMap<HostId, Shown>>,
+    /// Why that is not the whole description, for the hosts that find it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub shown_because: BTreeMap<HostId, &'static str>,
+    #[serde(skip)]
+    pub offers: Offers,
     /// Whether any host would load it, ignoring shadowing.
     #[serde(skip)]
     pub loadable: bool,
@@ -76,14 +86,30 @@ impl Found {
             digest: report.digest,
             loaded_by: Vec::new(),
             passed_over: BTreeMap::new(),
+            shown: None,
+            shown_because: BTreeMap::new(),
+            offers: skill.offers(),
             loadable: false,
             on_disk: path.into(),
             base: dir.base.clone(),
             instructions,
             files: report.files.into_iter().map(|file| file.path).collect(),
-            triggers: triggers.into_iter().map(words).collect(),
+            triggers: triggers.into_iter().map(String::from).collect(),
             verdicts: report.hosts,
         }))
+    }
+
+    /// What identical copies of one skill in one scope have in common.
+    pub fn identity(&self) -> (Option<Digest>, String) {
+        let folder = label(Path::new(self.on_disk.file_name().unwrap_or_default()));
+        (
+            self.digest,
+            if self.digest.is_some() {
+                format!("{}:{folder}", self.scope)
+            } else {
+                self.path.clone()
+            },
+        )
     }
 
     /// Why `host` rejects the skill, if it does.
@@ -95,18 +121,8 @@ impl Found {
         Some(format!("rejected: {}", reason.message))
     }
 
-    /// Whether one of its triggers contains these words, ignoring case.
-    pub fn is_triggered_by(&self, text: &str) -> bool {
-        let wanted = words(text);
-        // Non-ASCII text matches as a substring, since some languages have no spaces between words.
-        let wanted = if wanted.is_ascii() { &wanted } else { wanted.trim() };
-        self.triggers.iter().any(|trigger| trigger.contains(wanted))
+    /// Whether one of its triggers mentions these words.
+    pub fn is_triggered_by(&self, words: &str) -> bool {
+        self.triggers.iter().any(|text| trigger::mentions(text, words))
     }
-}
-
-/// Lower-cases `text` and puts one space on each side of each word, for whole-word matching.
-fn words(text: &str) -> String {
-    let text = text.to_lowercase();
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(" ".into(), |all, word| all + word + " ")
 }

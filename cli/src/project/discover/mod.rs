@@ -1,8 +1,11 @@
 //! The skills that agent hosts would find from the working folder.
 
 mod found;
+mod lists;
 mod locks;
 mod scan;
+mod settings;
+mod trigger;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,6 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 pub use found::Found;
 use indexmap::IndexMap;
+pub use lists::{Sighting, skill_lists};
 pub use locks::{Admission, Locks};
 use rayon::prelude::*;
 use scan::SkillsDir;
@@ -25,6 +29,8 @@ pub struct Discovery {
     /// Project skills first, then the user's.
     pub skills: Vec<Found>,
     pub conflicts: Vec<Conflict>,
+    /// For each host that was asked about, the skills in its folders, in the order that it reads them.
+    pub sightings: BTreeMap<HostId, Vec<Sighting>>,
 }
 
 /// Skills that share a name, and the hosts that find them all.
@@ -67,12 +73,18 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
     let mut skills: IndexMap<_, _> = skills.into_iter().collect();
 
     let (mut conflicts, mut locks) = (Vec::new(), Locks::default());
+    let mut sightings = BTreeMap::<_, Vec<_>>::new();
     for &host in &hosts {
+        let sighted = sightings.entry(host).or_default();
         let denied = scan::denied(host, &here, &home);
         let (mut by_name, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
         for (_, dir, path) in candidates.iter().filter(|(by, ..)| *by == host) {
             let Some((index, _, skill)) = skills.get_full_mut(path) else { continue };
-            if let Some(reason) = skip_reason(host, dir, skill, &denied) {
+            let reason = skip_reason(host, dir, skill, &denied);
+            if reason.is_some() || !seen.contains(&disk::resolve(path)?) {
+                sighted.push(Sighting::new(path, dir, &here));
+            }
+            if let Some(reason) = reason {
                 skill.passed_over.insert(host, reason);
             } else if seen.insert(disk::resolve(path)?) {
                 skill.loadable = true;
@@ -102,7 +114,7 @@ pub fn discover(hosts: &[HostId]) -> Result<Discovery> {
     let mut skills: Vec<_> = skills.into_values().collect();
     skills.retain(|skill| skill.loadable || !skill.passed_over.is_empty());
     skills.sort_by_key(|it| (it.scope, it.name.clone(), std::cmp::Reverse(it.base.clone())));
-    Ok(Discovery { skills, conflicts })
+    Ok(Discovery { skills, conflicts, sightings })
 }
 
 /// Why `host` does not load a skill in one of its folders. `None` if it does.
@@ -125,7 +137,14 @@ fn skip_reason(host: HostId, dir: &SkillsDir, skill: &Found, denied: &[String]) 
 fn winner_of<'a>(host: HostId, namesakes: &[&'a Found]) -> Option<&'a Found> {
     match host_folders(host).namesakes {
         Namesakes::ProjectWins => namesakes.first().copied(),
-        Namesakes::UserWins => namesakes.iter().find(|skill| skill.scope == Scope::User).copied(),
+        // Claude Code goes by the folder's name, and loads both if that differs.
+        Namesakes::UserWins
+            if namesakes
+                .iter()
+                .all(|it| it.on_disk.file_name() == namesakes[0].on_disk.file_name()) =>
+        {
+            namesakes.iter().find(|skill| skill.scope == Scope::User).copied()
+        }
         _ => None,
     }
 }
@@ -139,7 +158,7 @@ fn record(conflicts: &mut Vec<Conflict>, new: Conflict) {
 }
 
 fn shown(path: &Path, dir: &SkillsDir, here: &Path) -> String {
-    let inside = label(path.strip_prefix(&dir.base).unwrap_or(path));
+    let Ok(inside) = path.strip_prefix(&dir.base).map(label) else { return label(path) };
     let up = || here.strip_prefix(&dir.base).map_or(0, |below| below.iter().count());
     if dir.scope == Scope::User { format!("~/{inside}") } else { "../".repeat(up()) + &inside }
 }

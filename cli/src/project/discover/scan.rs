@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::Value;
 use skillpin_core::HostId;
 
-use crate::project::{self, Scope, host_folders};
+use crate::project::{self, Scope, host_folders, in_home};
 use crate::system::disk::{self, label};
 use crate::system::terminal;
 
@@ -21,7 +21,7 @@ pub struct SkillsDir {
     pub unread: bool,
 }
 
-/// The host's existing folders: the project's, nearest first, and then the user's.
+/// The host's existing folders, in the order that it reads them: the project's and then the user's.
 pub fn skills_dirs(host: HostId, here: &Path, home: &Path) -> Vec<SkillsDir> {
     let folders = host_folders(host);
     let mut lists = Vec::new();
@@ -33,15 +33,18 @@ pub fn skills_dirs(host: HostId, here: &Path, home: &Path) -> Vec<SkillsDir> {
         (Scope::User, home, folders.user, false),
         (Scope::User, home, folders.unread, true),
     ]);
-    let skills_dirs = lists.into_iter().flat_map(|(scope, base, list, unread)| {
-        list.iter().map(move |it| SkillsDir {
-            scope,
-            base: base.into(),
-            path: base.join(it),
-            unread,
-        })
-    });
-    skills_dirs.filter(|dir| dir.path.is_dir()).collect()
+    let mut dirs = Vec::new();
+    for (scope, base, list, unread) in lists {
+        for folder in list {
+            let path =
+                if scope == Scope::User { in_home(host, home, folder) } else { base.join(folder) };
+            let rank =
+                folders.read_first.iter().position(|first| first == folder).unwrap_or(usize::MAX);
+            dirs.push((rank, SkillsDir { scope, base: base.into(), path, unread }));
+        }
+    }
+    dirs.sort_by_key(|(rank, dir)| (dir.scope, *rank));
+    dirs.into_iter().map(|(_, dir)| dir).filter(|dir| dir.path.is_dir()).collect()
 }
 
 /// The skill names on the host's deny list.

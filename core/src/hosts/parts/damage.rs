@@ -12,6 +12,9 @@ impl Loader<'_> {
     /// Records a `Damaged` verdict unless `loaded` is the description that the author wrote. `why`
     /// is the likely cause of a difference.
     pub fn compare_description(&mut self, loaded: &str, why: &str) {
+        if let Some(held) = &mut self.held {
+            held.description = loaded.into();
+        }
         let is_blank = loaded.trim().is_empty();
         if self.is_as_written(loaded) {
             return;

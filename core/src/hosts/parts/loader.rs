@@ -12,13 +12,23 @@ pub(crate) struct Loader<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
     /// The acceptable readings of the description.
-    pub(super) written: Vec<String>,
+    pub written: Vec<String>,
     /// The fences, if every host finds the same ones.
     pub(super) common_split: Option<Split>,
     /// The parsed frontmatter, if every full YAML parser accepts it.
     pub(super) common_fields: Option<Node>,
+    /// What the current host has read. A check leaves it `None`, which saves the copies.
+    pub held: Option<Held>,
     reasons: Vec<Reason>,
     unlisted: usize,
+}
+
+/// A skill as one host has read it.
+#[derive(Default)]
+pub(crate) struct Held {
+    /// `None` if the host cannot parse the frontmatter.
+    pub fields: Option<Node>,
+    pub description: String,
 }
 
 /// The location that a reason points at.
@@ -40,6 +50,7 @@ impl<'a> Loader<'a> {
             written: super::intended::written_descriptions(document),
             common_split: super::fences::common_to_all(document.text()),
             common_fields: super::dialect::common_to_all(document),
+            held: None,
             reasons: Vec::new(),
             unlisted: 0,
         }
@@ -47,6 +58,13 @@ impl<'a> Loader<'a> {
 
     pub fn text(&self) -> &'a str {
         self.document.text()
+    }
+
+    /// Records the frontmatter as the host has parsed it.
+    pub fn hold(&mut self, fields: &Node) {
+        if let Some(held) = &mut self.held {
+            held.fields = Some(fields.clone());
+        }
     }
 
     /// The host will not load the skill. Later steps may still find more reasons.

@@ -13,7 +13,9 @@ mod tabs;
 
 pub(super) use dialect::{Dialect, Fault};
 pub(super) use fences::{Fence, Syntax};
-pub(super) use fields::{Unit, is_loose_kebab, key_and_value, without_last_newline};
+pub(crate) use fields::Unit;
+pub(super) use fields::{is_loose_kebab, key_and_value, without_last_newline};
 pub(super) use javascript::{is_falsy, printed};
+pub(crate) use loader::Held;
 pub(super) use loader::{At, Loader};
 pub(super) use tabs::Tabs;

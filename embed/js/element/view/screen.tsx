@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { SkillLists } from "./lists.tsx";
 import { Button, count, number, statusOf, tally, title } from "./parts.tsx";
 import { SkillView } from "./skill.tsx";
 import type { Actions, State } from "./state.ts";
@@ -20,6 +21,7 @@ export function Screen({ actions, ...state }: State & { actions: Actions }): VNo
         </p>
       )}
       {several && <SkillTable {...state} actions={actions} />}
+      {several && !shown && !progress && <SkillLists {...state} />}
       {shown && (
         <SkillView key={shown.index} {...state} shown={shown} several={several} actions={actions} />
       )}

@@ -1,5 +1,5 @@
 import type { SkillReport } from "#report";
-import type { Detail } from "../../worker/checker.ts";
+import type { Detail, SkillList } from "../../worker/checker.ts";
 import type { Gaps } from "../gaps.ts";
 import type { HostChoice } from "../verdict.ts";
 
@@ -8,6 +8,8 @@ export interface State {
   /** The number of entries listed so far, and later the number of skills to check. */
   progress: { listed: number } | { total: number } | null;
   skills: SkillReport[];
+  /** Empty until several skills have been checked. */
+  lists: SkillList[];
   shown: (Detail & { index: number }) | null;
   editing: boolean;
   /** Incremented when a fix or an undo rewrites `SKILL.md`. */

@@ -39,7 +39,8 @@ pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
         let found = service::catalog::search_with_rights(req, &few).await?;
         offer = Some(Offer { query, listings: found.items, next_cursor: found.next_cursor });
     }
-    render(&visit, |visit| pages::skills(visit, &agent, offer.as_ref()))
+    let lists = agents::skill_lists(req, &agent.name).await?;
+    render(&visit, |visit| pages::skills(visit, &agent, &lists, offer.as_ref()))
 }
 
 /// Shows the diff between the pinned version and the latest.

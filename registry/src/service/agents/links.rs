@@ -1,7 +1,11 @@
 //! Resolves an agent's links to versions. This is computed on each request, so it is never stale.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use skillpin_api::{AgentSkill, LinkState, Release};
+use skillpin_core::{HostId, Verdict};
 
 use super::Arguments;
 use crate::auth::Cx;
@@ -24,13 +28,19 @@ pub struct Served {
     pub arguments: Arguments,
 }
 
+/// What is stored of a skill that bears on a host's list of skills.
 #[derive(Deserialize)]
-pub(super) struct Link {
+pub(super) struct Listed {
+    pub hosts: BTreeMap<HostId, Verdict>,
+    pub fields: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Link<About = Served> {
     pub agent: Id,
     #[serde(flatten)]
     pub skill: AgentSkill,
-    #[serde(default)]
-    pub served: Option<Served>,
+    pub served: Option<About>,
     #[serde(flatten)]
     facts: AccessFacts,
 }
@@ -54,6 +64,15 @@ pub(super) async fn for_serving(cx: &Cx, agent: Id) -> Result<Vec<Link>> {
         'version', v.number, 'digest', v.digest, 'description', v.description,
         'prompt_only', json(iif(f.prompt_only, 'true', 'false')), 'arguments', json(f.arguments)))";
     read(cx, selecting(served, "1").with("agents", &[agent])).await
+}
+
+/// Returns the verdicts and the listed fields of the versions that one agent can load.
+pub(super) async fn for_listing(cx: &Cx, agent: Id) -> Result<Vec<Listed>> {
+    let listed = "iif(v.id IS NULL, NULL, json_object('hosts', json(v.hosts),
+        'fields', json((SELECT json_group_object(key, f.fields -> fullkey) FROM json_each(f.fields)
+            WHERE key IN ('name', 'description', 'when_to_use', 'paths', 'disable-model-invocation')))))";
+    let links = read(cx, selecting(listed, "1").with("agents", &[agent])).await?;
+    Ok(links.into_iter().filter_map(|link| link.served).collect())
 }
 
 fn selecting(about: &str, which: &str) -> Sql {
@@ -89,8 +108,8 @@ fn selecting(about: &str, which: &str) -> Sql {
     )
 }
 
-async fn read(cx: &Cx, select: Sql) -> Result<Vec<Link>> {
-    let mut links: Vec<Link> = cx.db().all(select).await?;
+async fn read<About: DeserializeOwned>(cx: &Cx, select: Sql) -> Result<Vec<Link<About>>> {
+    let mut links: Vec<Link<About>> = cx.db().all(select).await?;
     for Link { skill, served, facts, .. } in &mut links {
         if skill.state == LinkState::Ready && right(cx.caller(), *facts) != Right::Package {
             (skill.state, *served) = (LinkState::NoAccess, None);

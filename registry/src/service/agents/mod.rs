@@ -5,6 +5,7 @@ mod frontmatter;
 mod links;
 mod manage;
 mod set;
+mod shown;
 mod trace;
 mod usage;
 
@@ -13,6 +14,7 @@ pub(super) use frontmatter::storing_frontmatter;
 pub use links::Served;
 pub use manage::{create, delete, get, link, list, relink, renew_token, unlink};
 pub use set::SkillSet;
+pub use shown::skill_lists;
 pub(super) use trace::expiring_loads;
 pub use trace::{loads, record};
 pub use usage::usage;

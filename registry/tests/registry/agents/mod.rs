@@ -4,5 +4,6 @@ mod links;
 mod marketplace;
 mod mcp;
 mod pages;
+mod shown;
 mod support;
 mod trace;

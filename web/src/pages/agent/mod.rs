@@ -3,6 +3,7 @@
 mod connect;
 mod pin;
 mod settings;
+mod shown;
 mod skills;
 mod trace;
 

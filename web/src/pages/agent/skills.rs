@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 use skillpin_api::{Agent, AgentSkill, LinkState, Listing, ListingQuery, Release};
+use skillpin_core::SkillList;
 
+use super::shown::shown;
 use crate::format::excerpt;
 use crate::markup::{Markup, each};
 use crate::pages::search::Search;
@@ -24,7 +26,7 @@ pub struct Offer {
 }
 
 /// `offer` is `Some` if the viewer may change the agent.
-pub fn skills(visit: &Visit, agent: &Agent, offer: Option<&Offer>) -> Page {
+pub fn skills(visit: &Visit, agent: &Agent, lists: &[SkillList], offer: Option<&Offer>) -> Page {
     let own = if agent.skills.is_empty() {
         empty("No skill is switched on", text("Until one is, a client sees no tools."))
     } else {
@@ -36,6 +38,7 @@ pub fn skills(visit: &Visit, agent: &Agent, offer: Option<&Offer>) -> Page {
     };
     let content = markup! {
         {section("Switched on", own)} {offer.map(|offer| section("Add skills", choices(agent, offer)))}
+        {shown(lists)}
     };
     super::frame(visit, agent, "Skills", content)
 }

@@ -1,12 +1,14 @@
 //! `skillpin list`.
 
+mod shown;
+
 use anyhow::Result;
 use indexmap::IndexMap;
 use serde_json::json;
-use skillpin_core::HostId;
+use skillpin_core::{HostId, Shown, described_alike};
 
 use crate::commands::args::Selection;
-use crate::project::discover::{Conflict, Discovery, Found};
+use crate::project::discover::{Conflict, Discovery, Found, skill_lists};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output, STRONG, in_words, table};
 
@@ -14,9 +16,10 @@ pub const EXAMPLES: &str = "  \
   skillpin list                           What the detected hosts would find here
   skillpin list --host soma               What Soma would load, and what it skips
   skillpin list --trigger release         The skills that match a trigger word
+  skillpin list --window 1000000          What a model with a larger window is shown
   skillpin list --strict                  Fail if two skills have one name";
 
-/// List the skills that agent hosts would find here
+/// List the skills that agent hosts would find here, and what their models are shown
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -25,6 +28,10 @@ pub struct Args {
     /// triggers
     #[arg(long, value_name = "WORD")]
     trigger: Option<String>,
+    /// The model's context window, which sets the room for descriptions [default: what the host's
+    /// settings say, or else 200000]
+    #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u32).range(1..))]
+    window: Option<u32>,
     /// Fail if a skill is duplicated or shadowed
     #[arg(long)]
     strict: bool,
@@ -33,13 +40,52 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitStatus> {
-    let Discovery { skills, conflicts } = args.selection.discover(args.trigger.as_deref())?;
+    // Every skill takes room in a host's list, so the lists are made before the selection.
+    let mut all = args.selection.discover_all()?;
+    let lists = skill_lists(&mut all.skills, &all.sightings, args.window)?;
+    let is_measured = |host: &HostId| lists.iter().any(|list| list.host == *host);
+    let unmeasured: Vec<_> = all.sightings.keys().copied().filter(|it| !is_measured(it)).collect();
+    let Discovery { skills, conflicts, .. } = args.selection.narrow(all, args.trigger.as_deref());
     let (loaded, others): (Vec<_>, Vec<_>) = skills.iter().partition(|it| !it.loaded_by.is_empty());
-    let result = json!({ "skills": loaded, "not_loaded": others, "conflicts": conflicts });
-    args.output.print(&result, |_| text(&loaded, &skills))?;
+    let alike = alike(&loaded);
+    let result = json!({
+        "skills": loaded,
+        "not_loaded": others,
+        "conflicts": conflicts,
+        "alike": Vec::from_iter(alike.iter().map(|[a, b]| json!({ "paths": [a.path, b.path] }))),
+        "lists": shown::json(&lists),
+        "not_measured": unmeasured,
+    });
+    args.output
+        .print(&result, |_| text(&loaded, &skills) + &shown::text(&loaded, &lists, &unmeasured))?;
+    for [first, second] in alike {
+        let (first, second) = (terminal::visible(&first.id), terminal::visible(&second.id));
+        terminal::warn(format_args!(
+            "{first} and {second} are described almost alike, so a model cannot tell which to choose"
+        ));
+    }
     let tell = if args.strict { terminal::error } else { terminal::warn };
     conflicts.iter().map(sentence).for_each(tell);
     Ok(ExitStatus::fault_if(args.strict && !conflicts.is_empty()))
+}
+
+/// The pairs of skills that one host offers to its model with almost the same description.
+fn alike<'a>(loaded: &[&'a Found]) -> Vec<[&'a Found; 2]> {
+    let mut pairs = IndexMap::new();
+    for host in HostId::ALL {
+        let is_offered = |skill: &&Found| {
+            let shown = skill.shown.as_ref().and_then(|shown| shown.get(host));
+            skill.loaded_by.contains(host) && shown != Some(&Shown::Nothing)
+        };
+        let offered: Vec<_> = loaded.iter().copied().filter(is_offered).collect();
+        let earlier = described_alike(offered.iter().map(|it| (&*it.name, &*it.description)));
+        for (second, first) in offered.iter().zip(earlier) {
+            if let Some(first) = first.map(|index| offered[index]) {
+                pairs.entry([&first.id, &second.id]).or_insert([first, *second]);
+            }
+        }
+    }
+    pairs.into_values().collect()
 }
 
 fn text(loaded: &[&Found], all: &[Found]) -> String {
