@@ -7,7 +7,7 @@ use serde_json::Value;
 use skillpin_core::Digest;
 
 /// The current backup format version. Increase it for every new record kind or field.
-pub const BACKUP_FORMAT: u32 = 2;
+pub const BACKUP_FORMAT: u32 = 3;
 
 /// One line of a backup: an account, a skill, a grant and so on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +105,6 @@ pub struct Defect {
 pub enum DefectState {
     Broken,
     Repaired,
-    /// It only wastes space.
+    /// Nothing is lost or wrong, but the operator may want to know.
     Harmless,
 }

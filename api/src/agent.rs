@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, SkillName};
 
-use crate::{PageQuery, form};
+use crate::{ListingDetail, PageQuery, Version, form};
 
 /// A named set of skills. An agent reads with its owner's rights, but only the skills in its set.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +79,8 @@ pub enum LinkState {
     Yanked,
     /// The publisher has blocked the pinned version.
     Blocked,
+    /// The version has a capability that the registry's settings forbid.
+    Withheld,
 }
 
 impl LinkState {
@@ -90,6 +92,7 @@ impl LinkState {
             Self::Deleted => "has been deleted",
             Self::Yanked => "has only yanked versions",
             Self::Blocked => "has been blocked by its publisher",
+            Self::Withheld => "is withheld, since it has a capability that the registry forbids",
         }
     }
 }
@@ -144,6 +147,28 @@ pub struct NewLink {
     /// Pin the version that has this digest.
     #[serde(default, deserialize_with = "form::optional")]
     pub digest: Option<Digest>,
+}
+
+impl NewLink {
+    /// The version of `skill` that this link would newly give an agent that now has `held`. `None`
+    /// if the agent's bytes would stay the same, or if the registry would refuse the link.
+    pub fn brings<'a>(
+        &self,
+        held: Option<&AgentSkill>,
+        skill: &'a ListingDetail,
+    ) -> Option<&'a Version> {
+        let is_bare = !self.follow && self.version.is_none() && self.digest.is_none();
+        if is_bare && held.is_some_and(|held| !held.ended) {
+            return None;
+        }
+        let version = skill.versions.iter().find(|it| {
+            it.digest.is_some_and(|digest| self.digest.is_none_or(|wanted| wanted == digest))
+                && self.version.is_none_or(|wanted| wanted == it.number)
+                && it.yanked.is_none()
+        })?;
+        let served = held.and_then(AgentSkill::served).map(|served| served.digest);
+        (version.digest != served && !version.withheld).then_some(version)
+    }
 }
 
 /// An agent, with its new secret token.

@@ -8,6 +8,7 @@ mod account;
 mod admin;
 mod agent;
 mod audit;
+mod capabilities;
 mod contents;
 mod diff;
 mod form;
@@ -39,6 +40,7 @@ pub use agent::{
     NewLinks, Release, VersionUsage,
 };
 pub use audit::AuditEvent;
+pub use capabilities::{CapabilityPolicy, ListedCapability};
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
 pub use grant::{

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
 
-use crate::{Access, Role};
+use crate::{Access, ListedCapability, Role};
 
 /// A skill as the store shows it.
 ///
@@ -40,7 +40,15 @@ pub struct Version {
     /// The package's size in bytes. If `digest` is `null`, this and `tokens` are rounded up.
     pub size: u64,
     pub tokens: TokenEstimate,
+    /// Whether nothing in it can run. False while `capabilities` is `null`.
     pub instructions_only: bool,
+    /// The kinds of thing that it can run. `null` until the registry has read a version that an
+    /// earlier Skillpin stored.
+    #[serde(default)]
+    pub capabilities: Option<Vec<ListedCapability>>,
+    /// Whether the registry's settings forbid one of those, so that it cannot be installed.
+    #[serde(default)]
+    pub withheld: bool,
     pub hosts: BTreeMap<HostId, Verdict>,
     /// The publisher's reason, if it is yanked. A yanked version is never the latest, but pins
     /// still fetch it.
@@ -52,6 +60,11 @@ pub struct Version {
 }
 
 impl Version {
+    /// Whether a host runs any of it by itself. `None` if that is not known yet.
+    pub fn runs_by_itself(&self) -> Option<bool> {
+        Some(self.capabilities.as_ref()?.iter().any(|it| it.automatic))
+    }
+
     /// Removes the digest and rounds the sizes, for a caller who may not download the version.
     pub fn conceal(&mut self) {
         self.digest = None;

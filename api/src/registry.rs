@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use skillpin_core::HostId;
 
+use crate::CapabilityPolicy;
+
 /// The registry's version and settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -13,6 +15,9 @@ pub struct RegistryInfo {
     pub open_sign_up: bool,
     /// A skill that any of these hosts rejects or damages cannot be published.
     pub required_hosts: Vec<HostId>,
+    /// A skill with a capability that this forbids can be neither published nor fetched.
+    #[serde(default)]
+    pub capability_policy: CapabilityPolicy,
     /// Whether writes are refused because no operator token is configured.
     pub read_only: bool,
 }

@@ -58,6 +58,9 @@ errors! {
         => 403 "quota_exceeded" "Quota exceeded",
         "@{publisher} uses {} of its {}, and this package is {}. Delete old versions, or ask the \
          operator for more.", byte_size(*used), byte_size(*quota), byte_size(*size);
+    Withheld { rule: String } => 403 "withheld" "Withheld",
+        "This version is withheld, since the registry takes only skills that {rule}. Its publisher \
+         can replace it, or the operator can change the settings.";
     NotFound => 404 "not_found" "Not found",
         "There is nothing at this address, or it is not yours to see.";
     UnknownName { what: &'static str, name: String } => 404 "unknown_name" "Unknown name",
@@ -119,6 +122,9 @@ errors! {
          the skill's .skillignore to leave them out, or there after a `!` to keep them.";
     HostRequired { why: String, report: Report } => 422 "host_required" "A required host fails",
         "{why}";
+    ForbiddenCapability { rule: String, causes: String, report: Report }
+        => 422 "forbidden_capability" "Not allowed here",
+        "This registry takes only skills that {rule}, and this one has {causes}.";
     RateLimited { seconds: u32 } => 429 "rate_limited" "Too many requests",
         "Try again in {seconds} seconds.";
     Busy => 429 "busy" "Busy",
@@ -192,6 +198,7 @@ impl Error {
             Self::InvalidSkill { report, .. }
             | Self::CredentialFound { report, .. }
             | Self::GitIgnored { report, .. }
+            | Self::ForbiddenCapability { report, .. }
             | Self::HostRequired { report, .. } => Some(report),
             Self::TooLarge { report, .. } => report.as_ref(),
             _ => None,

@@ -74,6 +74,11 @@ pub const INVITATION_SECONDS: u32 = 7 * DAY;
 pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;
 /// How long an uploaded package may go without a version before upkeep deletes it.
 pub const CLAIM_SECONDS: u32 = HOUR;
+/// The most packages and bytes of earlier versions that one upkeep reads for their capabilities. A
+/// package takes two of the 1,000 calls to storage that a Worker's invocation may make.
+pub const READ_BY_UPKEEP: (usize, u64) = (300, 256 * MIB);
+/// The same for a request that depends on all listings.
+pub const READ_BY_REQUEST: (usize, u64) = (20, 4 * MIB);
 /// The lifetime of an entry in the cache of open packages, and that cache's capacity.
 pub const OPEN_PACKAGE_TTL_SECONDS: u32 = 5;
 pub const OPEN_PACKAGES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();

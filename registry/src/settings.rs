@@ -5,6 +5,7 @@ use std::num::NonZeroU16;
 use std::str::FromStr;
 use std::time::Duration;
 
+use skillpin_api::CapabilityPolicy;
 use skillpin_core::HostId;
 
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ pub struct Settings {
     pub(crate) operator_token: Option<HashedSecret>,
     pub(crate) open_sign_up: bool,
     pub(crate) required_hosts: Vec<HostId>,
+    pub(crate) policy: CapabilityPolicy,
     /// The skills in the discovery index at the registry's root.
     pub(crate) featured: Vec<SkillRef>,
     /// The default storage quota of a publisher.
@@ -45,10 +47,16 @@ impl Settings {
             Variable { name, text: text.filter(|text| !text.is_empty()) }
         };
         let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
+        let required_hosts = get("SKILLPIN_REQUIRED_HOSTS").list()?;
         Ok(Self {
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
-            required_hosts: get("SKILLPIN_REQUIRED_HOSTS").list()?,
+            policy: CapabilityPolicy {
+                forbid: get("SKILLPIN_FORBID").list()?,
+                // Ziggs loads only `SKILL.md` and references, and runs nothing in them. Other hosts would.
+                instructions_only: required_hosts.contains(&HostId::Ziggs),
+            },
+            required_hosts,
             featured: get("SKILLPIN_FEATURED").skills()?,
             quota_bytes: get("SKILLPIN_QUOTA_BYTES").or(1 << 30)?,
             sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
@@ -132,5 +140,7 @@ mod tests {
         let problem = with("SKILLPIN_REQUIRED_HOSTS", "zigs").err().unwrap().problem();
         assert!(problem.detail.contains("SKILLPIN_REQUIRED_HOSTS"), "{}", problem.detail);
         assert!(problem.detail.contains("`zigs` is not a host"), "{}", problem.detail);
+        let problem = with("SKILLPIN_FORBID", "shell, hooks").err().unwrap().problem();
+        assert!(problem.detail.contains("SKILLPIN_FORBID is wrong: `hooks`"), "{}", problem.detail);
     }
 }

@@ -19,6 +19,7 @@ const MIGRATIONS: &[(&str, &str)] = migrations![
     "0004_agents.sql",
     "0005_restore.sql",
     "0006_safe_defaults.sql",
+    "0007_capabilities.sql",
 ];
 
 /// The table of applied migrations, as Wrangler makes it, so that both hosts have one schema.

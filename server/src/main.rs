@@ -100,11 +100,12 @@ async fn bind(address: SocketAddr, option: &str) -> Result<TcpListener> {
     bound.with_context(|| format!("cannot listen on {address}; choose another with {option}"))
 }
 
-/// Runs the upkeep at the start, and then every hour.
+/// Runs the upkeep at the start, and then every hour, or at once while it has work left.
 async fn run_upkeep(registry: Arc<Registry>, metrics: Arc<Metrics>) {
     loop {
         match skillpin_registry::upkeep(&registry).await {
-            Ok(()) => log::event(Level::Info, "upkeep", json!({})),
+            Ok(true) => continue,
+            Ok(false) => log::event(Level::Info, "upkeep", json!({})),
             Err(error) => {
                 LOG.error("upkeep", &error);
                 metrics.upkeep_failures.inc();

@@ -22,8 +22,8 @@ export async function addCrowd(registry, count, models) {
     `INSERT INTO skills (id, publisher_id, name, access)
      SELECT n, team, name || '-' || (n % 97), iif(n % 10, 'listed', 'private') FROM ${rows}`,
     `INSERT INTO versions (skill_id, number, digest, package_id, size, description, instructions_only,
-       tokens, hosts, published_by, published_at)
-     SELECT n, 1, r.digest, n, v.size, r.description, n % 2, v.tokens, v.hosts, team, v.published_at
+       capabilities, tokens, hosts, published_by, published_at)
+     SELECT n, 1, r.digest, n, v.size, r.description, n % 2, '[]', v.tokens, v.hosts, team, v.published_at
      FROM ${rows} JOIN versions v ON v.id = 1`,
     `INSERT INTO grants (skill_id, account_id, granted_by, created_at) SELECT n, team, team, '2026' FROM ${rows}`,
   ];

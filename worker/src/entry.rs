@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::future::poll_fn;
+use std::pin::pin;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
@@ -123,12 +124,13 @@ pub fn has_stranded_lease() -> bool {
 /// The hourly job.
 #[wasm_bindgen(wasm_bindgen_futures = wasm_bindgen_futures)]
 pub async fn handle_scheduled(env: Env) -> Result<(), JsError> {
-    let work = async {
+    let mut work = pin!(async {
         let host = Host::of(env)?;
         skillpin_registry::upkeep(&host.registry).await?;
         spool::remove_abandoned(&host.r2).await
-    };
-    work.await.map_err(|error| {
+    });
+    let mut holder = Holder::default();
+    poll_fn(|context| holder.run(now, || work.as_mut().poll(context))).await.map_err(|error| {
         CONSOLE.error("upkeep", &error);
         JsError::new("the upkeep failed")
     })

@@ -11,7 +11,6 @@ mod programs;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub(crate) use frontmatter::only_reads;
 pub(crate) use programs::is_compiled;
 
 use crate::base::limits::CAPABILITIES_PER_KIND;
@@ -60,6 +59,21 @@ impl<'a> Found<'a> {
         let lines = self.text.lines().map(|line| line.split_whitespace().take(256));
         let lines = lines.map(|words| words.collect::<Vec<_>>().join(" "));
         excerpt(&lines.filter(|line| !line.is_empty()).take(256).collect::<Vec<_>>().join(" ⏎ "))
+    }
+}
+
+impl Capability {
+    /// Whether a skill that has it cannot be instructions only.
+    pub fn can_run(&self) -> bool {
+        can_run(self.kind, &self.detail)
+    }
+}
+
+pub(crate) fn can_run(kind: CapabilityKind, text: &str) -> bool {
+    match kind {
+        CapabilityKind::AllowedTools => !frontmatter::only_reads(text),
+        // The instructions may name an address, as they may name any command.
+        kind => kind != CapabilityKind::Network,
     }
 }
 

@@ -18,8 +18,8 @@ use crate::capabilities::{self, Found};
 use crate::document::Document;
 use crate::package::is_instructions;
 use crate::{
-    CapabilityKind, FileInfo, Finding, HostId, HostReport, Options, Severity, Skill, SkillReport,
-    TokenEstimate, hosts, mask_credentials, rules, text_of,
+    FileInfo, Finding, HostId, HostReport, Options, Severity, Skill, SkillReport, TokenEstimate,
+    hosts, mask_credentials, rules, text_of,
 };
 
 impl Skill {
@@ -34,11 +34,7 @@ impl Skill {
         let files = self.outline.files.iter();
         let mut can_run = false;
         let mut note = |found: &Found<'_>| {
-            can_run |= match found.kind {
-                CapabilityKind::AllowedTools => !capabilities::only_reads(found.text),
-                // The instructions may name an address, as they may name any command.
-                kind => kind != CapabilityKind::Network,
-            };
+            can_run |= capabilities::can_run(found.kind, found.text);
             true
         };
         let capabilities = document.as_ref().map(|it| capabilities::list(self, it, &mut note));

@@ -11,12 +11,12 @@ use skillpin_core::{Digest, PackedFile, SkillPath, is_named_as_text};
 
 pub use self::several::Permits;
 use super::access::{AccessFacts, Right, right};
-use super::{Cx, agent};
+use super::{Cx, Permission, agent};
 use crate::error::{Error, Result};
 use crate::limits::WARM_ITEM_BYTES;
 use crate::model::SkillRef;
-use crate::ports::ByteStream;
-use crate::storage::{Coding, Id, Object, SKILL_ID, Sql, sql};
+use crate::ports::{ByteStream, WhenFull};
+use crate::storage::{Coding, Id, Object, Runs, SKILL_ID, Sql, sql};
 
 const FILE_COLUMNS: &str =
     r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
@@ -57,6 +57,8 @@ struct Candidate {
     served: Option<Id>,
     /// The reason, if the version is blocked.
     blocked: Option<String>,
+    #[serde(flatten)]
+    runs: Runs,
 }
 
 impl<'a> Permit<'a> {
@@ -76,17 +78,29 @@ impl<'a> Permit<'a> {
         Ok(permit)
     }
 
+    /// Those who may publish the skill also get a version that is withheld, so that they can mend it.
     pub async fn for_version(cx: &'a Cx, skill: &SkillRef, number: u32) -> Result<Self> {
         let which = format!("s.id = {SKILL_ID} AND v.number = :number");
-        Self::from_query(cx, skill.bind(Self::candidates(cx, &which)).with("number", &number)).await
+        let select = skill.bind(Self::candidates(cx, &which)).with("number", &number);
+        let may_publish =
+            cx.caller().is_some_and(|it| it.require(Permission::Publish, &skill.publisher).is_ok());
+        if may_publish && !cx.settings().policy.allows_all() {
+            return Self::despite_settings(cx, cx.db().lookup(select).await?);
+        }
+        Self::from_query(cx, select).await
     }
 
-    /// For the operator only. Allows blocked packages too, since a backup must be complete.
+    /// For the operator only. Allows blocked and withheld packages, since a backup must be complete.
     pub async fn for_backup(cx: &'a Cx, digest: Digest) -> Result<Self> {
         cx.signed_in()?.require_operator()?;
         let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
         let mut candidates: Vec<Candidate> = cx.db().lookup(select).await?;
         candidates.iter_mut().for_each(|version| version.blocked = None);
+        Self::despite_settings(cx, candidates)
+    }
+
+    fn despite_settings(cx: &'a Cx, mut candidates: Vec<Candidate>) -> Result<Self> {
+        candidates.iter_mut().for_each(|version| version.runs = Runs::default());
         Ok(Self { open: false, ..Self::best(cx, &candidates)? })
     }
 
@@ -97,19 +111,37 @@ impl<'a> Permit<'a> {
 
     /// Selects the versions that match `which`. For an agent, only those in its set.
     fn candidates(cx: &Cx, which: &str) -> Sql {
-        let facts = AccessFacts::columns();
+        let (facts, runs) = (AccessFacts::columns(), Runs::columns());
         let (served, in_set) =
             cx.agent().map_or(("NULL", "1".into()), |_| ("v.id", agent::is_served()));
         sql!(
-            "SELECT DISTINCT {facts}, v.package_id, v.digest, v.size, {served} AS served,
+            "SELECT DISTINCT {facts}, {runs}, v.package_id, v.digest, v.size, {served} AS served,
                iif(v.blocked, v.yanked, NULL) AS blocked
              FROM versions v JOIN skills s ON s.id = v.skill_id WHERE {which} AND {in_set}",
             agent_id = cx.agent(),
         )
     }
 
-    async fn from_query(cx: &'a Cx, candidates: Sql) -> Result<Self> {
-        Self::best(cx, &cx.db().lookup(candidates).await?)
+    /// If the settings forbid anything, no byte of a package goes out before it has been read.
+    async fn from_query(cx: &'a Cx, select: Sql) -> Result<Self> {
+        let candidates: Vec<Candidate> = cx.db().lookup(select).await?;
+        let (permit, policy) = (Self::best(cx, &candidates)?, &cx.settings().policy);
+        let is_unread = |it: &Candidate| it.package_id.is_some() && it.runs.capabilities.is_none();
+        if !policy.allows_all() && candidates.iter().any(is_unread) {
+            let package = (permit.object, permit.size);
+            let runs = Runs::read(cx.db(), cx.bucket(), policy, package, WhenFull::Wait).await;
+            Self::require_allowed(cx, &permit.unless_deleted(runs).await?)?;
+        }
+        Ok(permit)
+    }
+
+    fn require_allowed(cx: &Cx, runs: &Runs) -> Result<()> {
+        let policy = &cx.settings().policy;
+        if runs.is_withheld(policy) {
+            Err(Error::Withheld { rule: policy.phrase() })
+        } else {
+            Ok(())
+        }
     }
 
     fn best(cx: &'a Cx, candidates: &[Candidate]) -> Result<Self> {
@@ -126,6 +158,7 @@ impl<'a> Permit<'a> {
             return Err(Error::Blocked { reason });
         }
         let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
+        Self::require_allowed(cx, &best.runs)?;
         Ok(Self { cx, object, size: best.size, open: is_open(best), served: best.served })
     }
 

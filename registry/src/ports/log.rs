@@ -53,6 +53,12 @@ impl dyn Log + '_ {
         self.write(&Entry { level, event: "request", request: Some(request), code, cause });
     }
 
+    /// Logs something that the operator should know of.
+    pub(crate) fn warn(&self, event: &str, cause: &str) {
+        let cause = Some(cause);
+        self.write(&Entry { level: Level::Warn, event, request: None, code: None, cause });
+    }
+
     /// Logs an error that no response reports.
     pub fn error(&self, event: &str, error: &Error) {
         let cause = Some(error.cause().unwrap_or(error.code()));

@@ -4,10 +4,11 @@ use skillpin_core::{KnownRisks, Risks, Skill, Upload};
 
 use crate::auth::{Cx, Permit};
 use crate::error::Result;
+use crate::model::SkillRef;
 use crate::ports::WhenFull;
 
 /// Runs `work` on the package, which is unpacked into a folder called `name`.
-pub async fn package<T: Send + 'static>(
+pub(super) async fn package<T: Send + 'static>(
     cx: &Cx,
     permit: &Permit<'_>,
     name: &str,
@@ -24,7 +25,7 @@ pub async fn package<T: Send + 'static>(
 }
 
 /// The risks of `new` that `old` lacks. Two packages do not fit in a Worker's memory at once.
-pub async fn risks(
+pub(super) async fn risks(
     cx: &Cx,
     name: &str,
     old: Option<&Permit<'_>>,
@@ -36,4 +37,13 @@ pub async fn risks(
         None => KnownRisks::default(),
     };
     package(cx, new, name, |skill| Ok(skill.risks_beyond(known))).await
+}
+
+/// The risks of the version `to` that `from` lacks, or all of them.
+pub async fn risks_of(cx: &Cx, skill: &SkillRef, from: Option<u32>, to: u32) -> Result<Risks> {
+    let old = match from {
+        Some(from) => Some(Permit::for_version(cx, skill, from).await?),
+        None => None,
+    };
+    risks(cx, &skill.name, old.as_ref(), &Permit::for_version(cx, skill, to).await?).await
 }

@@ -10,7 +10,7 @@ use crate::auth::{Caller, Cx};
 use crate::error::{Error, Result};
 use crate::limits::OFFERED_SKILLS;
 use crate::model::{SkillRef, handle};
-use crate::storage::{PUBLISHER_ID, SKILL_ID, Sql, sql};
+use crate::storage::{PUBLISHER_ID, Runs, SKILL_ID, Sql, sql};
 
 /// A skill that the reader may install.
 #[derive(Debug, Deserialize)]
@@ -47,7 +47,7 @@ pub async fn of_skill(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result
 }
 
 fn selecting(reader: Option<&Caller>, which: &str, version: Option<u32>) -> Sql {
-    let facts = AccessFacts::columns();
+    let (facts, runs) = (AccessFacts::columns(), Runs::columns());
     let offered = match version {
         Some(_) => {
             "v.skill_id = s.id AND v.number = :version AND v.package_id NOT NULL AND NOT v.blocked"
@@ -56,7 +56,7 @@ fn selecting(reader: Option<&Caller>, which: &str, version: Option<u32>) -> Sql 
         None => format!("v.id = {}", latest_readable(reader.map_or("NULL", |_| ":account"))),
     };
     sql!(
-        "SELECT p.name AS publisher, s.name, v.number AS version, v.digest, {facts},
+        "SELECT p.name AS publisher, s.name, v.number AS version, v.digest, {facts}, {runs},
            ifnull(s.store_description, v.description) AS description
          FROM skills s CROSS JOIN publishers p ON p.id = s.publisher_id
          CROSS JOIN versions v ON {offered} WHERE {which} ORDER BY s.name LIMIT :limit",
@@ -73,12 +73,16 @@ async fn read(cx: &Cx, reader: Option<&Caller>, select: Sql) -> Result<Vec<Offer
         offer: Offer,
         #[serde(flatten)]
         facts: AccessFacts,
+        #[serde(flatten)]
+        runs: Runs,
     }
     let rows: Vec<Row> = cx.db().all(select).await?;
     if rows.len() > OFFERED_SKILLS as usize {
         return Err(Error::TooMany { most: OFFERED_SKILLS, things: "skills in one index" });
     }
-    let allowed = rows.into_iter().filter(|row| right(reader, row.facts) == Right::Package);
+    let allowed = rows.into_iter().filter(|row| {
+        right(reader, row.facts) == Right::Package && !row.runs.is_withheld(&cx.settings().policy)
+    });
     Ok(allowed.map(|row| row.offer).collect())
 }
 

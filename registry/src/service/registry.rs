@@ -12,6 +12,7 @@ pub fn info(cx: &Cx) -> RegistryInfo {
         version: env!("CARGO_PKG_VERSION").into(),
         open_sign_up: settings.open_sign_up,
         required_hosts: settings.required_hosts.clone(),
+        capability_policy: settings.policy.clone(),
         read_only: settings.is_read_only(),
     }
 }

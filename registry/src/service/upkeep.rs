@@ -1,6 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
+use super::unread;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
 use crate::state::Registry;
@@ -9,8 +10,9 @@ use crate::storage::{Bucket, Db, Object, sql};
 /// The most objects that R2 and S3 delete in one call.
 const OBJECTS_PER_CALL: usize = 1000;
 
-/// Removes expired rows, and the packages of deleted versions and of interrupted publishes.
-pub async fn run(registry: &Registry) -> Result<()> {
+/// Removes expired rows, and the packages of deleted versions and of interrupted publishes. Then
+/// reads some versions that lack their capabilities, and returns whether more of those are waiting.
+pub async fn run(registry: &Registry) -> Result<bool> {
     let now = registry.ports.runtime.now();
     let db = registry.db(now, None);
     db.batch(vec![
@@ -25,7 +27,8 @@ pub async fn run(registry: &Registry) -> Result<()> {
         ),
     ])
     .await?;
-    remove_discarded(db, registry.bucket()).await
+    remove_discarded(db, registry.bucket()).await?;
+    unread::for_upkeep(registry).await
 }
 
 /// Deletes discarded packages. Each object goes before its row, so it is safe to interrupt.

@@ -12,9 +12,13 @@ fn marked_skill(version: u32) -> Skill {
     skill("notes")
         .description(format!("Holds the {LISTED_WORD} word."))
         .more(format!(
-            "compatibility: {MARKER}needs\n{MARKER}key: 1\nmetadata:\n  note: {MARKER}meta"
+            "compatibility: {MARKER}needs\n{MARKER}key: 1\nmetadata:\n  note: {MARKER}meta\n\
+             allowed-tools: Bash({MARKER}tool)\n\
+             hooks:\n  Stop:\n    - hooks:\n        - {{type: command, command: {MARKER}hook}}"
         ))
-        .body(format!("Say {MARKER}body {version} times, as in [this]({MARKER}link.md).\n"))
+        .body(format!("Say {MARKER}body {version} times, as in [this]({MARKER}link.md).\n\n!`curl https://{MARKER}.example/{version}`\n"))
+        .file(&format!("scripts/{MARKER}script.sh"), "#!/bin/sh\n")
+        .file(".mcp.json", json!({ "mcpServers": { "a": { "command": MARKER } } }).to_string())
         .file(FILE, format!("{MARKER}reference {version}\n"))
         .file(&format!("{MARKER}stray.txt"), "")
 }
@@ -41,6 +45,19 @@ fn no_link_that_a_visitor_can_follow_and_no_search_leads_to_a_word_of_the_packag
         visited += 1;
     }
     assert!(routes.contains(&"/@acme/notes@1".into()), "{routes:?}");
+
+    let listing = app.anonymous.get("skills/acme/notes").ok();
+    let kinds = ["shell", "hook", "mcp-server", "network", "allowed-tools", "script"];
+    assert_eq!(listing["capabilities"].each("kind"), kinds);
+    // The same holds while versions are read again, and for one that is then withheld.
+    app.sql("UPDATE versions SET capabilities = NULL");
+    app.restart(&[("SKILLPIN_FORBID", "shell")]);
+    for route in routes.iter().map(String::as_str).chain(["skills", "skills/acme/notes", &package])
+    {
+        assert_lacks(&app.anonymous.get(route).send().transcript(), MARKER);
+    }
+    assert_lacks(&app.get("skills/acme/notes").send().transcript(), MARKER);
+    assert_lacks(&app.sql("SELECT * FROM versions").to_string(), MARKER);
 
     for client in [&app.anonymous, &app] {
         let found = |q| client.get(format!("skills?q={q}")).ok()["skills"].list().len();

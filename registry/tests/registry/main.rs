@@ -6,6 +6,7 @@ mod support;
 
 mod agents;
 mod bodies;
+mod capabilities;
 mod catalog;
 mod credentials;
 mod faults;

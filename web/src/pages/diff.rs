@@ -5,16 +5,21 @@ use skillpin_api::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, 
 use skillpin_core::byte_size;
 
 use crate::markup::{Markup, each};
+use crate::pages::risks::risks;
 use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, empty, link, text};
 use crate::paths;
 use crate::text::revealed;
 
-/// Renders `diff`. `path` is the diff page, used to link to a single file's changes.
-pub fn changes(path: &str, diff: &Diff) -> Markup {
+/// Renders `diff`. `skill` is the path of the skill's page.
+pub fn changes(skill: &str, diff: &Diff) -> Markup {
+    let (path, title) = (&format!("{skill}/diff"), format!("New in version {}", diff.to));
     match diff.files.len() {
         0 => empty("No difference", text("These two versions hold the same bytes.")),
-        _ => markup! { {each(&diff.files, |it| file(path, diff, it))} },
+        _ => markup! {
+            {risks(&title, &format!("{skill}@{}", diff.to), &diff.risks)}
+            {each(&diff.files, |it| file(path, diff, it))}
+        },
     }
 }
 

@@ -11,6 +11,7 @@ mod invitations;
 mod join;
 pub mod publisher;
 mod requests;
+mod risks;
 mod rules;
 mod search;
 mod sign_in;

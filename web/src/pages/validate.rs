@@ -17,12 +17,14 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, A
     let required = &registry.required_hosts;
     let ids: Vec<_> = required.iter().map(|host| host.id()).collect();
     let labels: Vec<_> = required.iter().map(|host| host.label()).collect();
-    let demand = (!required.is_empty()).then(|| {
-        notice(
-            Tone::Info,
-            &format!("This store takes only skills that load in {}.", labels.join(", ")),
-        )
-    });
+    let policy = &registry.capability_policy;
+    let demands = [
+        (!required.is_empty()).then(|| format!("load in {}", labels.join(", "))),
+        (!policy.allows_all()).then(|| policy.phrase()),
+    ];
+    let demands = demands.into_iter().flatten().collect::<Vec<_>>().join(", and that ");
+    let demand = (!demands.is_empty())
+        .then(|| notice(Tone::Info, &format!("This store takes only skills that {demands}.")));
     let title = if visit.viewer.is_some() { "Check and publish a skill" } else { "Check a skill" };
     let body = markup! {
         <div class="stack loose">

@@ -58,14 +58,31 @@ impl Badge {
         Self::new(Tone::Info, "Instructions only").with(Icon::TEXT)
     }
 
+    pub fn runs_by_itself() -> Self {
+        Self::new(Tone::Warn, "Runs by itself").with(Icon::BOLT)
+    }
+
+    /// When a capability is used.
+    pub fn when(automatic: bool) -> Self {
+        match automatic {
+            true => Self { text: "By itself".into(), ..Self::runs_by_itself() },
+            false => Self::new(Tone::Plain, "If the model chooses"),
+        }
+    }
+
+    pub fn withheld() -> Self {
+        Self { text: "Withheld".into(), ..Self::yanked() }
+    }
+
     pub fn yanked() -> Self {
         Self::new(Tone::Bad, "Yanked").with(Icon::ALERT)
     }
 
-    /// `None` unless the version is yanked or blocked.
+    /// `None` unless the version is yanked, blocked or withheld.
     pub fn withdrawn(version: &Version) -> Option<Self> {
         let blocked = || Self { text: "Blocked".into(), ..Self::yanked() };
-        version.yanked.as_ref().map(|_| if version.blocked { blocked() } else { Self::yanked() })
+        let yanked = || if version.blocked { blocked() } else { Self::yanked() };
+        version.yanked.is_some().then(yanked).or(version.withheld.then(Self::withheld))
     }
 
     pub fn severity(severity: Severity) -> Self {

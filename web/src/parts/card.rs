@@ -23,9 +23,11 @@ pub struct Card {
     pub name: String,
     pub version: Option<u32>,
     pub yanked: bool,
+    pub withheld: bool,
     pub description: String,
     pub access: Access,
     pub instructions_only: bool,
+    pub runs_by_itself: bool,
     pub hosts: BTreeMap<HostId, Verdict>,
 }
 
@@ -37,9 +39,11 @@ impl From<&Listing> for Card {
             name: listing.name.to_string(),
             version: Some(listing.version.number),
             yanked: listing.version.yanked.is_some(),
+            withheld: listing.version.withheld,
             description: listing.description.clone(),
             access: listing.access,
             instructions_only: listing.version.instructions_only,
+            runs_by_itself: listing.version.runs_by_itself() == Some(true),
             hosts: listing.version.hosts.clone(),
         }
     }
@@ -74,6 +78,8 @@ impl Card {
         let loading = |text: &str| Badge::new(Tone::Plain, text).with(Icon::CHECK);
 
         let mut badges = Vec::from_iter(self.yanked.then(Badge::yanked));
+        badges.extend(self.withheld.then(Badge::withheld));
+        badges.extend(self.runs_by_itself.then(Badge::runs_by_itself));
         badges.extend(named.iter().map(|host| loading(host.label())));
         if !others.is_empty() {
             let noun = if named.is_empty() { "host" } else { "more host" };

@@ -38,6 +38,19 @@ fn withdrawal(version: &Version) -> &'static str {
     if version.blocked { "blocked" } else { "yanked" }
 }
 
+const WITHHELD: &str = "the registry forbids one of its capabilities";
+
+/// One row for each kind of capability.
+fn can_run(version: &Version) -> Vec<[String; 2]> {
+    let kinds = match version.capabilities.as_deref() {
+        None => vec!["not known yet".into()],
+        Some([]) => vec!["nothing that it declares".into()],
+        Some(all) => all.iter().map(|it| format!("{}, {}", it.kind.label(), it.when())).collect(),
+    };
+    let names = std::iter::once("can run").chain(std::iter::repeat(""));
+    names.zip(kinds).map(|(name, kind)| [name.into(), kind]).collect()
+}
+
 fn text(skill: &str, detail: &ListingDetail) -> String {
     let (listing, version) = (&detail.listing, &detail.listing.version);
     let mut ask = format!("; ask for it with `skillpin request {skill}`");
@@ -51,6 +64,7 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
     let facts = [
         ("digest", version.digest.map(|digest| digest.to_string())),
         (withdrawal(version), version.yanked.clone()),
+        ("withheld", version.withheld.then(|| WITHHELD.into())),
         (
             "access",
             Some(format!(
@@ -77,14 +91,14 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
             it.number.to_string(),
             day(&it.published_at),
             it.digest.map(|digest| digest.to_string()).unwrap_or_default(),
-            yanked.unwrap_or_default(),
+            yanked.or(it.withheld.then(|| format!("withheld: {WITHHELD}"))).unwrap_or_default(),
         ]
     });
     format!(
         "{STRONG}{skill}@{}{STRONG:#}\n{}\n\n{}\n{STRONG}Versions{STRONG:#}\n{}",
         version.number,
         one_line(&listing.description),
-        table(facts),
+        table(facts.chain(can_run(version))),
         table(versions)
     )
 }

@@ -26,7 +26,7 @@ pub struct Args {
     /// Only skills that this host loads undamaged
     #[arg(long, value_name = "ID", value_parser = host_ids())]
     host: Option<HostId>,
-    /// Only skills with nothing but SKILL.md and references/*.md
+    /// Only skills that run nothing, and hold only SKILL.md and references/*.md
     #[arg(long)]
     instructions_only: bool,
     /// Only the skills of your publishers

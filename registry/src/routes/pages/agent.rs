@@ -1,7 +1,9 @@
 //! An account's agents, and the pages and forms of each.
 
-use skillpin_api::{Agent, AgentQuery, DiffQuery, ListingQuery, NewAgent, NewLink, Scope};
-use skillpin_web::pages::agent::{self as pages, Offer};
+use skillpin_api::{
+    Agent, AgentQuery, AgentSkill, DiffQuery, ListingQuery, NewAgent, NewLink, Release, Scope,
+};
+use skillpin_web::pages::agent::{self as pages, ALLOW_RUN, Offer, PinChange, PinReview};
 use skillpin_web::{Done, FormResult, Visit, paths};
 
 use super::form::{Fields, Next};
@@ -43,28 +45,69 @@ pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
     render(&visit, |visit| pages::skills(visit, &agent, &lists, offer.as_ref()))
 }
 
-/// Shows the diff between the pinned version and the latest.
+fn held<'a>(agent: &'a Agent, skill: &SkillRef) -> Option<&'a AgentSkill> {
+    agent.skills.iter().find(|link| SkillRef::from(*link) == *skill)
+}
+
+/// Shows what the latest version would bring: its diff from the pin, or else all that it can run.
 pub async fn review(req: &Request, visit: Visit) -> Result<Reply> {
     let (agent, skill) = (of_path(req).await?, named(req));
-    let link = agent.skills.iter().find(|link| SkillRef::from(*link) == skill);
-    let link = link.ok_or(Error::NotFound)?;
-    let Some(latest) = link.latest else {
+    let held = held(&agent, &skill);
+    let latest = match held {
+        Some(link) => link.latest,
+        None => {
+            let detail = service::catalog::detail(req, &skill, None).await?;
+            let version = NewLink::default().brings(None, &detail);
+            version.and_then(|it| Some(Release { version: it.number, digest: it.digest? }))
+        }
+    };
+    let Some(to) = latest else {
         return Ok(Reply::redirect(paths::agent(&agent.name)));
     };
-    let mut diff = None;
-    if let Some(served) = link.served() {
-        let query = DiffQuery { from: served.version, to: latest.version, path: None };
-        diff = Some(service::diff::between(req, &skill, &query).await?);
-    }
-    render(&visit, |visit| pages::pin(visit, &agent, link, latest, diff.as_ref()))
+    let change = match held.and_then(AgentSkill::served) {
+        Some(served) => {
+            let query = DiffQuery { from: served.version, to: to.version, path: None };
+            PinChange::From(service::diff::between(req, &skill, &query).await?)
+        }
+        None => PinChange::Whole(service::inspect::risks_of(req, &skill, None, to.version).await?),
+    };
+    let (publisher, name, search) = (&*skill.publisher, &*skill.name, req.query()?);
+    let review = PinReview { publisher, name, held, to, change, search };
+    render(&visit, |visit| pages::pin(visit, &agent, &review))
 }
 
 pub async fn link(req: &Request, fields: &Fields) -> Result<Next> {
-    let skill = ("skill".to_owned(), named(req).to_string());
-    let wanted: NewLink = Fields([&[skill], &fields.0[..]].concat()).parse()?;
+    let skill = named(req);
+    let own = fields.0.iter().filter(|(name, _)| name != ALLOW_RUN).cloned();
+    let mut wanted: NewLink =
+        Fields(own.chain([("skill".to_owned(), skill.to_string())]).collect()).parse()?;
     let search: ListingQuery = req.query()?;
+    if fields.get(ALLOW_RUN) != "true" && needs_consent(req, &skill, &mut wanted).await? {
+        let agent = handle(req.param("agent"));
+        let review = paths::agent_skill(&agent, &skill.publisher, &skill.name);
+        return Ok(Next::Reply(Reply::redirect(paths::with_query(&review, &search))));
+    }
     let agent = agents::link(req, req.param("agent"), &wanted).await?;
     Ok(Next::done(Done::Linked, &paths::with_query(&paths::agent(&agent.name), &search)))
+}
+
+/// Whether the link would newly run something by itself. Makes it pin the version that was judged.
+async fn needs_consent(req: &Request, skill: &SkillRef, wanted: &mut NewLink) -> Result<bool> {
+    req.signed_in()?.require_scope(Scope::Manage)?;
+    let agent = of_path(req).await?;
+    let detail = match service::catalog::detail(req, skill, None).await {
+        // Linking fails too, and says why.
+        Err(Error::NotFound | Error::Deleted | Error::Blocked { .. }) => return Ok(false),
+        detail => detail?,
+    };
+    let held = held(&agent, skill);
+    let Some(version) = wanted.brings(held, &detail) else { return Ok(false) };
+    if !wanted.follow {
+        wanted.digest = version.digest;
+    }
+    let from = held.and_then(AgentSkill::served).map(|served| served.version);
+    Ok(version.runs_by_itself() != Some(false)
+        && service::inspect::risks_of(req, skill, from, version.number).await?.is_automatic())
 }
 
 pub async fn unlink(req: &Request, _: &Fields) -> Result<Next> {

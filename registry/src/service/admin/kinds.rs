@@ -84,6 +84,7 @@ pub const KINDS: &[Kind] = &[
             Words("words", "description", words::for_index),
             Plain("license"),
             Flag("instructions_only"),
+            Json("capabilities"),
             Json("tokens"),
             Json("hosts"),
             Plain("yanked"),

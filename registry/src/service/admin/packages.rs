@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::ports::{self, WhenFull};
 use crate::service::paging::page;
 use crate::service::publish;
-use crate::storage::{Object, sql};
+use crate::storage::{Object, Runs, sql};
 
 /// The most versions that one defect names.
 const NAMED_VERSIONS: u32 = 10;
@@ -45,7 +45,7 @@ pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
     let Some(before) = find_package(cx, digest).await? else { return Ok(None) };
     let found = examine(cx, &before).await;
     if matches!(found, Ok(None)) {
-        return Ok(None);
+        return withheld(cx, before).await;
     }
     // The package may have been deleted during the check.
     let after = find_package(cx, digest).await?.filter(|after| after.object.id == before.object.id);
@@ -56,6 +56,33 @@ pub async fn check(cx: &Cx, digest: Digest) -> Result<Option<Defect>> {
         detail: detail.into(),
         state: DefectState::Broken,
         digest: Some(digest),
+    }))
+}
+
+/// Reports an intact package that the settings withhold, for the operator's information.
+async fn withheld(cx: &Cx, held: PackageRow) -> Result<Option<Defect>> {
+    let (policy, columns) = (&cx.settings().policy, Runs::columns());
+    if policy.allows_all() {
+        return Ok(None);
+    }
+    let select = sql!(
+        "SELECT {columns} FROM versions v WHERE package_id = :id LIMIT 1",
+        id = held.object.id
+    );
+    let mut runs: Option<Runs> = cx.db().first(select).await?;
+    if runs.as_ref().is_some_and(|runs| runs.capabilities.is_none()) {
+        let package = (held.object, held.size);
+        runs = Some(Runs::read(cx.db(), cx.bucket(), policy, package, WhenFull::Refuse).await?);
+    }
+    Ok(runs.filter(|runs| runs.is_withheld(policy)).map(|_| Defect {
+        code: "withheld".into(),
+        subject: held.versions,
+        detail: format!(
+            "it is intact, but the registry takes only skills that {}",
+            policy.phrase()
+        ),
+        state: DefectState::Harmless,
+        digest: None,
     }))
 }
 

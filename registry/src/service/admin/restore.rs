@@ -15,6 +15,7 @@ use super::require_operator;
 use crate::auth::{Cx, OPERATOR};
 use crate::error::{Error, Result};
 use crate::ports::Upload;
+use crate::service::unread;
 use crate::storage::{Sql, sql};
 
 /// SQL: whether a restore is in progress.
@@ -100,7 +101,16 @@ pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<
     }
     batch.push(sql!("UPDATE restore SET restored = :restored WHERE id = 1", restored = restored));
     match cx.db().batch(batch).await {
-        Ok(_) => Ok(Restore { restored }),
+        Ok(_) => {
+            // Versions from an earlier format lack their capabilities. The upkeep reads the rest.
+            if records
+                .iter()
+                .any(|it| it.kind == "version" && !it.fields.contains_key("capabilities"))
+            {
+                unread::a_few(cx).await;
+            }
+            Ok(Restore { restored })
+        }
         Err(Error::Conflict) => {
             let done = progress(cx, backup).await?.filter(|it| it.restored >= restored);
             done.ok_or(Error::Conflict)

@@ -1,7 +1,7 @@
 //! Resolves the skills that an owner requests for an agent into links.
 
 use serde::{Deserialize, Serialize};
-use skillpin_api::{AgentSkill, NewLink};
+use skillpin_api::{AgentSkill, LinkState, NewLink};
 use skillpin_core::Digest;
 
 use super::AGENT_ID;
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::limits::SKILLS_PER_AGENT;
 use crate::model::SkillRef;
 use crate::service::audit::event;
-use crate::storage::{Id, Sql, sql};
+use crate::storage::{Id, Runs, Sql, sql};
 
 /// Whether existing links that are not in the request are kept or removed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,8 @@ struct Found {
     yanked: Option<String>,
     #[serde(flatten)]
     facts: AccessFacts,
+    #[serde(flatten)]
+    runs: Runs,
 }
 
 #[derive(Serialize)]
@@ -109,10 +111,11 @@ fn check_limit_and_names(skills: &[SkillRef]) -> Result<()> {
 /// Finds each wish's best match, preferring readable, then undeleted, then unyanked, then newest.
 async fn find(cx: &Cx, wishes: &[LinkRequest]) -> Result<Vec<Found>> {
     let (facts, readable) = (AccessFacts::columns(), readable(":account"));
+    let runs = Runs::columns();
     // SQLite takes the other columns from the row that `max` picks.
     let select = sql!(
         r#"SELECT w.key AS wish, s.id AS skill_id, v.id AS version_id, v.number, v.yanked, {facts},
-             v.package_id IS NULL AS "deleted:bool",
+             v.package_id IS NULL AS "deleted:bool", {runs},
              max(((4 * {readable} + 2 * (v.package_id NOT NULL) + (v.yanked IS NULL)) << 32)
                  + v.number) AS fit
            FROM json_each(:wishes) w
@@ -193,6 +196,9 @@ impl LinkRequest {
             Some((Found { yanked: Some(reason), .. }, Right::Package)) => {
                 format!("{asked} is yanked, so no agent can take it up: {reason}")
             }
+            Some((version, Right::Package)) if version.runs.is_withheld(&cx.settings().policy) => {
+                format!("{asked} {}.", LinkState::Withheld.phrase())
+            }
             Some((version, Right::Package)) => return Ok(version),
             // Not for a digest: this message would confirm a guess at the skill's files.
             Some((Found { deleted: false, .. }, Right::Listing)) if self.digest.is_none() => {
@@ -206,7 +212,7 @@ impl LinkRequest {
 
 #[cfg(test)]
 mod tests {
-    use skillpin_api::{LinkState, Release};
+    use skillpin_api::Release;
 
     use super::*;
 

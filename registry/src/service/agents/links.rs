@@ -13,7 +13,7 @@ use crate::auth::access::{AccessFacts, Right, latest_readable, readable, right};
 use crate::auth::agent::{OWNER, served};
 use crate::error::Result;
 use crate::model::SkillRef;
-use crate::storage::{Id, SKILL_ID, Sql, sql};
+use crate::storage::{Id, Runs, SKILL_ID, Sql, sql};
 
 /// A skill that an agent can load.
 #[derive(Debug, Deserialize)]
@@ -43,6 +43,8 @@ pub(super) struct Link<About = Served> {
     pub served: Option<About>,
     #[serde(flatten)]
     facts: AccessFacts,
+    #[serde(flatten)]
+    runs: Runs,
 }
 
 /// Returns the links of the caller's `agents`, optionally to one skill `only`. Omits `served`.
@@ -76,7 +78,7 @@ pub(super) async fn for_listing(cx: &Cx, agent: Id) -> Result<Vec<Listed>> {
 }
 
 fn selecting(about: &str, which: &str) -> Sql {
-    let (facts, served) = (AccessFacts::columns(), served());
+    let (facts, runs, served) = (AccessFacts::columns(), Runs::columns(), served());
     let (latest, readable) = (latest_readable(OWNER), readable(OWNER));
     let release = |v: &str| {
         format!(
@@ -86,7 +88,7 @@ fn selecting(about: &str, which: &str) -> Sql {
     let (pin, newest) = (release("pin"), release("newest"));
     // An owner without read access sees `no_access`, not whether the skill is yanked or deleted.
     sql!(
-        r#"SELECT a.id AS agent, p.name AS publisher, s.name, {facts}, l.ended AS "ended:bool",
+        r#"SELECT a.id AS agent, p.name AS publisher, s.name, {facts}, {runs}, l.ended AS "ended:bool",
              ifnull(v.yanked, pin.yanked) AS yanked,
              {pin} AS "pin:json", {newest} AS "latest:json", {about} AS "served:json",
              f.prompt_only AS "prompt_only:bool",
@@ -110,9 +112,11 @@ fn selecting(about: &str, which: &str) -> Sql {
 
 async fn read<About: DeserializeOwned>(cx: &Cx, select: Sql) -> Result<Vec<Link<About>>> {
     let mut links: Vec<Link<About>> = cx.db().all(select).await?;
-    for Link { skill, served, facts, .. } in &mut links {
+    for Link { skill, served, facts, runs, .. } in &mut links {
         if skill.state == LinkState::Ready && right(cx.caller(), *facts) != Right::Package {
             (skill.state, *served) = (LinkState::NoAccess, None);
+        } else if runs.is_withheld(&cx.settings().policy) {
+            (skill.state, *served) = (LinkState::Withheld, None);
         }
         skill.yanked.take_if(|_| !matches!(skill.state, LinkState::Ready | LinkState::Blocked));
     }

@@ -4,15 +4,17 @@ use serde::Deserialize;
 use skillpin_api::{Listing, ListingDetail, Version};
 use skillpin_core::SkillName;
 
-use super::{LISTING, VERSION};
+use super::{LISTING, complete, version_columns};
 use crate::auth::Cx;
 use crate::auth::access::{AccessFacts, Right, right};
 use crate::error::{Error, Result};
 use crate::model::SkillRef;
-use crate::storage::{SKILL_ID, sql};
+use crate::service::unread;
+use crate::storage::{Id, SKILL_ID, sql};
 
 #[derive(Deserialize)]
 struct Row {
+    id: Id,
     publisher: String,
     name: SkillName,
     description: String,
@@ -27,10 +29,20 @@ struct Row {
 
 /// The skill at `version`, or else at the latest one that the caller may see.
 pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<ListingDetail> {
-    let facts = AccessFacts::columns();
+    let (detail, id) = as_stored(cx, skill, version).await?;
+    if detail.listing.version.capabilities.is_some() {
+        return Ok(detail);
+    }
+    unread::version(cx, id).await;
+    Ok(as_stored(cx, skill, version).await?.0)
+}
+
+/// Also returns the id of the version that is described.
+async fn as_stored(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(ListingDetail, Id)> {
+    let (facts, columns) = (AccessFacts::columns(), version_columns());
     // Deleted versions are selected only if requested by number, or if no others remain.
     let select = sql!(
-        r#"SELECT {LISTING}, {VERSION}, {facts}, v.package_id IS NULL AS "deleted:bool",
+        r#"SELECT v.id, {LISTING}, {columns}, {facts}, v.package_id IS NULL AS "deleted:bool",
              s.store_description IS NOT NULL AS "has_store_description:bool"
            FROM skills s JOIN publishers p ON p.id = s.publisher_id
            JOIN versions v ON v.skill_id = s.id
@@ -45,7 +57,10 @@ pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<L
         readable(row) || !row.deleted && right(cx.caller(), row.facts) == Right::Listing
     });
 
-    rows.iter_mut().filter(|row| !readable(row)).for_each(|row| row.version.conceal());
+    for row in &mut rows {
+        let readable = readable(row);
+        complete(cx, &mut row.version, readable);
+    }
 
     let shown = match version {
         Some(number) => rows.iter().find(|row| row.version.number == number),
@@ -58,7 +73,7 @@ pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<L
     }
     let may_fetch = |row: &Row| readable(row) && !row.version.blocked;
     let kept = || rows.iter().filter(|row| !row.deleted);
-    Ok(ListingDetail {
+    let detail = ListingDetail {
         listing: Listing {
             publisher: shown.publisher.clone(),
             name: shown.name.clone(),
@@ -75,5 +90,6 @@ pub async fn detail(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<L
             .collect(),
         role: cx.caller().and_then(|caller| caller.role_in(&skill.publisher)),
         versions: kept().map(|row| row.version.clone()).collect(),
-    })
+    };
+    Ok((detail, shown.id))
 }

@@ -5,14 +5,15 @@ use skillpin_api::{Listing, ListingPage, ListingQuery, Page, Scope, Shelf, Sort}
 
 use super::cursor::Cursor;
 use super::tiers::{Terms, within};
-use super::{LISTING, VERSION};
+use super::{LISTING, complete, version_columns};
 use crate::auth::Cx;
 use crate::auth::access::{AccessFacts, GRANTED, Right, right, visibility_filter};
 use crate::error::Result;
 use crate::limits::LISTINGS_PER_PAGE;
 use crate::model::handle;
 use crate::service::paging::{self, MAX_ID};
-use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
+use crate::service::unread;
+use crate::storage::{Id, PUBLISHER_ID, Runs, Sql, sql};
 
 /// Up to this many matches are fetched and then sorted. With more, scanning by name is faster.
 const FEW_MATCHES: u32 = 2000;
@@ -55,6 +56,9 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
         (None | Some(Sort::Relevance), None) => Sort::Newest,
         (sort, _) => sort.unwrap_or(Sort::Relevance),
     };
+    if query.instructions_only {
+        unread::a_few(cx).await;
+    }
     let finder = Finder {
         cx,
         query,
@@ -77,9 +81,7 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
     });
     let with_right = |Row { mut listing, facts, .. }| {
         let readable = right(cx.caller(), facts) == Right::Package;
-        if !readable {
-            listing.version.conceal();
-        }
+        complete(cx, &mut listing.version, readable);
         (listing, readable)
     };
     Ok(Page { items: rows.into_iter().map(with_right).collect(), next_cursor })
@@ -94,7 +96,7 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
         conditions.push("v.hosts ->> :host IN ('loads', 'warns')".into());
     }
     if query.instructions_only {
-        conditions.push("v.instructions_only".into());
+        conditions.push(Runs::INSTRUCTIONS_ONLY.into());
     }
     if let Some(shelf) = query.shelf {
         let caller = cx.signed_in()?.require_scope(Scope::Read)?;
@@ -217,11 +219,11 @@ impl Finder<'_> {
 
     /// Wraps `found` in a query that selects each row's listing.
     fn listings(&self, found: Sql, sort: Sort, limit: usize) -> Sql {
-        let facts = AccessFacts::columns();
+        let (facts, columns) = (AccessFacts::columns(), version_columns());
         let order = if sort == Sort::Name { "s.name, f.id" } else { "f.tier, f.id DESC" };
         let listings = found.within(|found| {
             format!(
-                "SELECT f.tier, f.id, {LISTING}, {VERSION}, {facts} FROM ({found}) f
+                "SELECT f.tier, f.id, {LISTING}, {columns}, {facts} FROM ({found}) f
                  CROSS JOIN versions v ON v.id = f.version_id
                  CROSS JOIN skills s ON s.id = v.skill_id
                  CROSS JOIN publishers p ON p.id = s.publisher_id ORDER BY {order}"

@@ -116,16 +116,17 @@ fn index_statements(package: &Package) -> Vec<Sql> {
 fn inserting(upload: &Admitted) -> Sql {
     sql!(
         "INSERT INTO versions (skill_id, number, digest, package_id, size, description, words, license,
-           instructions_only, tokens, hosts, published_by, published_at)
+           instructions_only, capabilities, tokens, hosts, published_by, published_at)
          SELECT s.id, 1 + (SELECT ifnull(max(number), 0) FROM versions WHERE skill_id = s.id),
            :digest, :package, :size, :description, :words, :license,
-           :instructions_only, :tokens, :hosts, :account, :now
+           :instructions_only, :capabilities, :tokens, :hosts, :account, :now
          FROM skills s WHERE s.id = {SKILL_ID}",
         size = upload.size(),
         description = upload.description,
         words = words::for_index(&upload.description),
         license = upload.license,
-        instructions_only = upload.instructions_only,
+        instructions_only = upload.runs.instructions_only,
+        capabilities = upload.runs.capabilities,
         tokens = upload.tokens,
         hosts = upload.hosts,
     )

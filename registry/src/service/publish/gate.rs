@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skillpin_api::PublishOptions;
+use skillpin_api::{CapabilityPolicy, PublishOptions};
 use skillpin_core::limits::SKILL_BYTES;
 use skillpin_core::{
-    Demands, Found, HostId, Options, Package, Report, SkillName, SkillReport, TokenEstimate,
-    Upload, Verdict, visible,
+    Capability, Demands, Found, HostId, Options, Package, Report, SkillName, SkillReport,
+    TokenEstimate, Upload, Verdict, visible,
 };
 
 use crate::error::{Error, Result};
 use crate::limits::LICENSE_CHARS;
+use crate::storage::Runs;
 
 /// A validated skill, with the fields of its listing.
 pub struct Admitted {
@@ -19,7 +20,7 @@ pub struct Admitted {
     pub name: SkillName,
     pub description: String,
     pub license: Option<String>,
-    pub instructions_only: bool,
+    pub runs: Runs,
     pub tokens: TokenEstimate,
     pub hosts: BTreeMap<HostId, Verdict>,
     /// How many credentials were found in the skill and allowed by the uploader.
@@ -37,6 +38,7 @@ pub fn admit(
     body: Vec<u8>,
     options: &PublishOptions,
     required_hosts: &[HostId],
+    policy: &CapabilityPolicy,
 ) -> Result<Admitted> {
     let upload = Upload::open(None, &body);
     if let paths @ [_, _, ..] = &upload.outermost()[..] {
@@ -62,6 +64,11 @@ pub fn admit(
         packaged.hosts = hosts;
     }
     judge(&packaged, &whole, required_hosts)?;
+    let runs = Runs::of(&report);
+    if runs.is_withheld(policy) {
+        let (rule, causes) = (policy.phrase(), forbidden(&report, policy));
+        return Err(Error::ForbiddenCapability { rule, causes, report: whole });
+    }
     if skill.git_ignored().next().is_some() {
         let files = some_of(skill.git_ignored().map(visible), ", ");
         return Err(Error::GitIgnored { files, report: whole });
@@ -85,7 +92,7 @@ pub fn admit(
         name,
         description,
         license: report.license.clone().map(shortened),
-        instructions_only: report.instructions_only,
+        runs,
         tokens: report.tokens,
         hosts: packaged.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
         secrets: secrets.len(),
@@ -123,6 +130,25 @@ fn judge(skill: &SkillReport, uploaded: &Report, required_hosts: &[HostId]) -> R
             report: report(),
         })
     })
+}
+
+/// Names the capabilities that `policy` forbids, with their places.
+fn forbidden(report: &SkillReport, policy: &CapabilityPolicy) -> String {
+    let all = report.capabilities.iter();
+    let mut causes: Vec<_> =
+        all.filter(|it| policy.forbids(it.kind, report.instructions_only)).collect();
+    // A tool that only reads is no cause. A report lists only so many, so it may have no other.
+    let is_cause = |it: &&Capability| it.can_run() || policy.forbid.contains(&it.kind);
+    if causes.iter().any(is_cause) {
+        causes.retain(is_cause);
+    }
+    let named = |Capability { kind, detail, place, .. }: &Capability| {
+        let file = place.file.as_deref().filter(|file| place.line.is_some() || file != detail);
+        let file = file.map(|file| format!(" in {}", visible(file))).unwrap_or_default();
+        let line = place.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("the {} `{}`{file}{line}", kind.label(), visible(detail))
+    };
+    some_of(causes.into_iter().map(named), ", ")
 }
 
 /// Truncates the `license` field, in which some skills put their whole licence text.

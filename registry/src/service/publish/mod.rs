@@ -35,7 +35,9 @@ pub async fn upload(
     rate::count(cx, Action::Upload).await?;
     let Upload { bytes, mut lease } = body.await?;
     let (asked, hosts) = (options.clone(), cx.settings().required_hosts.clone());
-    let admitted = cx.runtime().compute(move || gate::admit(bytes, &asked, &hosts)).await?;
+    let policy = cx.settings().policy.clone();
+    let admit = move || gate::admit(bytes, &asked, &hosts, &policy);
+    let admitted = cx.runtime().compute(admit).await?;
     lease.resize(admitted.size())?;
     let skill = SkillRef::new(&publisher, admitted.name.as_str());
     for _ in 1..ATTEMPTS {
@@ -95,7 +97,9 @@ fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listi
             published_at: now.text(),
             size: upload.size(),
             tokens: upload.tokens,
-            instructions_only: upload.instructions_only,
+            instructions_only: upload.runs.instructions_only,
+            capabilities: upload.runs.capabilities.clone(),
+            withheld: false,
             hosts: upload.hosts.clone(),
             yanked: None,
             blocked: false,

@@ -107,7 +107,7 @@ impl App {
     async fn upkeep_after(&self, seconds: u32) -> skillpin_registry::Result<()> {
         self.advance(seconds);
         let registry = self.registry.borrow().clone();
-        skillpin_registry::upkeep(&registry).await
+        skillpin_registry::upkeep(&registry).await.map(drop)
     }
 }
 

@@ -134,9 +134,11 @@ impl Draft {
             name: skill.name?,
             version: None,
             yanked: false,
+            withheld: false,
             description: self.typed_description().or(skill.description)?,
             access: self.resulting_access(),
             instructions_only: skill.instructions_only,
+            runs_by_itself: skill.capabilities.iter().any(|it| it.automatic),
             hosts: skill.hosts.into_iter().map(|(host, it)| (host, it.verdict)).collect(),
         })
     }

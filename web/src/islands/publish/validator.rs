@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use leptos::prelude::document;
 use leptos::web_sys::EventTarget;
 use serde::Deserialize;
+use skillpin_api::ListedCapability;
 use skillpin_core::{HostId, Verdict};
 use wasm_bindgen::prelude::*;
 
@@ -36,6 +37,7 @@ pub struct Selection {
     pub digest: Option<String>,
     pub valid: bool,
     pub instructions_only: bool,
+    pub capabilities: Vec<ListedCapability>,
     pub hosts: BTreeMap<HostId, HostVerdict>,
     /// A warning about files that the browser may have hidden.
     #[serde(skip)]

@@ -10,7 +10,7 @@ mod trace;
 use skillpin_api::{Agent, Scope};
 
 pub use self::connect::connect;
-pub use self::pin::pin;
+pub use self::pin::{ALLOW_RUN, PinChange, PinReview, pin};
 pub use self::settings::settings;
 pub use self::skills::{Offer, skills};
 pub use self::trace::trace;

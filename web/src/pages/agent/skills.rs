@@ -118,6 +118,7 @@ fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool
         Some(own) => hint(&format!("It has a skill of this name, from @{}.", own.publisher)),
         None if !readable => markup! { <p class="small">{link(&page, "Request access")}</p> },
         None if listing.version.yanked.is_some() => badge(Badge::yanked()),
+        None if listing.version.withheld => badge(Badge::withheld()),
         None => {
             // Keep the search query, so that the next skill can be picked from the same list.
             let path = paths::agent_skill(&agent.name, &listing.publisher, &listing.name);
@@ -126,8 +127,9 @@ fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool
         }
     };
     let description = revealed(&excerpt(&listing.description, DESCRIPTION_CHARS));
+    let runs = (listing.version.runs_by_itself() == Some(true)).then(Badge::runs_by_itself);
     record(
-        markup! { {link(&page, label)} {badge(Badge::access(listing.access))} },
+        markup! { {link(&page, label)} {badge(Badge::access(listing.access))} {runs.map(badge)} },
         markup! { <p dir="auto">{description}</p> },
         vec![action],
     )

@@ -18,7 +18,7 @@ pub fn diff(visit: &Visit, detail: &ListingDetail, diff: &Diff) -> Page {
                 <h2>{format!("{files} changed from version {} to {}", diff.from, diff.to)}</h2>
                 {picker(&path, detail, diff)}
             </div>
-            {changes(&path, diff)}
+            {changes(&paths::skill(&detail.listing.publisher, &detail.listing.name), diff)}
         </section>
     };
     super::frame(visit, detail, "Changes", content)

@@ -1,6 +1,7 @@
 //! The pages of one skill.
 
 mod access;
+mod capabilities;
 mod diff;
 mod hosts;
 mod install;
@@ -42,6 +43,7 @@ fn frame(visit: &Visit, detail: &ListingDetail, current: &str, content: Markup) 
         Badge::withdrawn(&listing.version),
         Some(Badge::access(listing.access)),
         listing.version.instructions_only.then(Badge::instructions_only),
+        (listing.version.runs_by_itself() == Some(true)).then(Badge::runs_by_itself),
     ];
     let heading = heading(
         listing.name.as_str(),

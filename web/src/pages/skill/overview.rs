@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
 use skillpin_core::{HostId, byte_size};
 
-use super::{OVERVIEW, frame, hosts, install, latest, request};
+use super::{OVERVIEW, capabilities, frame, hosts, install, latest, request};
 use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
@@ -42,9 +42,11 @@ pub fn overview(
     let main = markup! {
         {waiting}
         {caution(detail)}
+        {capabilities::withheld(detail)}
         <p class="description" dir="auto">{revealed(&listing.description)}</p>
         {listing.version.digest.is_none().then(|| request::ask(visit, detail, requests.asked.as_ref()))}
-        {(!listing.version.blocked).then(|| install::install(visit, detail, host))}
+        {capabilities::capabilities(detail)}
+        {(!listing.version.blocked && !listing.version.withheld).then(|| install::install(visit, detail, host))}
         {hosts::hosts(detail, host)}
         {section("Versions", versions(detail))}
     };

@@ -1,22 +1,23 @@
 //! The report on a stored version: its findings, and each host's reasons.
 
 use leptos::prelude::*;
-use skillpin_core::{Evidence, Finding, HostId, HostReport, SourceLocation};
+use skillpin_core::{Evidence, HostId, HostReport, SourceLocation};
 
 use super::package::Package;
 use crate::markup::{Markup, each};
+use crate::pages::risks::{capabilities, finding, place_link};
 use crate::parts::badge::Badge;
-use crate::parts::block::{badge, hint, link, section, strong};
+use crate::parts::block::{badge, hint, section, strong};
 use crate::parts::list::record;
-use crate::paths;
-use crate::text::{revealed, with_code};
+use crate::text::with_code;
 
 pub(super) fn report(package: &Package) -> Markup {
     let report = &package.contents.report;
     let findings = if report.findings.is_empty() {
         hint("The check found nothing. That is no review: read a skill before you trust it.")
     } else {
-        markup! { <ul class="records">{each(&report.findings, |it| finding(package, it))}</ul> }
+        let records = each(&report.findings, |it| finding(it, &|it| place(package, it)));
+        markup! { <ul class="records">{records}</ul> }
     };
 
     let (plain, explained): (Vec<_>, Vec<_>) =
@@ -30,15 +31,11 @@ pub(super) fn report(package: &Package) -> Markup {
     markup! { {section("Findings", findings)} {section("Hosts", markup! { {plain} {explained} })} }
 }
 
-fn finding(package: &Package, finding: &Finding) -> Markup {
-    record(
-        markup! { <p>{badge(Badge::severity(finding.severity))} " " {with_code(&finding.message)}</p> },
-        markup! {
-            <p>{with_code(&finding.help)}</p>
-            <p class="row">{link(&paths::rule(&finding.rule), &finding.rule)} {place(package, &finding.place)}</p>
-        },
-        Vec::new(),
-    )
+/// What the version can run, unless there is nothing.
+pub(super) fn can_run(package: &Package) -> Option<Markup> {
+    let records = capabilities(&package.contents.report.capabilities, &|it| place(package, it));
+    (!records.is_empty())
+        .then(|| section("What it can run", markup! { <ul class="records">{records}</ul> }))
 }
 
 fn host(package: &Package, id: HostId, host: &HostReport) -> Markup {
@@ -61,11 +58,5 @@ fn host(package: &Package, id: HostId, host: &HostReport) -> Markup {
 }
 
 fn place(package: &Package, place: &SourceLocation) -> Option<Markup> {
-    let file = place.file.as_deref()?;
-    let page = package.page(file, true)?;
-    let (path, label) = match place.line {
-        Some(line) => (format!("{page}#L{line}"), format!("{file}:{line}")),
-        None => (page, file.to_owned()),
-    };
-    Some(markup! { <a href=path>{revealed(&label)}</a> })
+    place_link(package.page(place.file.as_deref()?, true)?, place)
 }

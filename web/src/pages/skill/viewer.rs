@@ -37,7 +37,9 @@ pub fn viewer(
     let package = Package { listing: &detail.listing, contents };
     let main = match open {
         Some(open) => package.file(open),
-        None => markup! { {package.instructions()} {report::report(&package)} },
+        None => markup! {
+            {report::can_run(&package)} {package.instructions()} {report::report(&package)}
+        },
     };
     let shown = open.map_or(SKILL_MD, |open| &open.file.path);
     let side = markup! { {section("Files", package.index(shown))} {package.downloads()} };
