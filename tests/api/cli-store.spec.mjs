@@ -136,6 +136,12 @@ test("a registry's required host is named when it refuses", async ({ ownRegistry
   const project = new Project({ registry, token: registry.token });
   project.write(under("notes/", version(1)));
   expect(await project.fails("publish -p acme")).toMatch(/Ziggs[^]*scripts\/v1.sh/);
+  project.write({
+    "runs/SKILL.md": "---\nname: runs\ndescription: Tells the date.\n---\n!`date`\n",
+  });
+  expect(await project.fails("publish runs -p acme")).toContain(
+    "run nothing, and this one has the shell command `date` in SKILL.md:5",
+  );
 });
 
 test("a buyer finds, asks, is granted, installs, and is refused once revoked", async ({

@@ -20,6 +20,9 @@ for (const format of FORMATS) {
     const as = (who) => ({ token: tokens[who] });
     const notes = await registry.api("/skills/acme/notes", as("buyer"));
     expect(notes).toMatchObject({ version: 3, license: "MIT", readable_versions: [2] });
+    expect(notes.capabilities).toEqual([{ kind: "script", automatic: false }]);
+    const plain = await registry.api("/skills?instructions_only=true&q=shared", { token: null });
+    expect(plain.skills[0]).toMatchObject({ instructions_only: true, capabilities: [] });
     expect(notes.versions.map((it) => [it.version, it.yanked !== null])).toEqual([
       [4, true],
       [3, false],

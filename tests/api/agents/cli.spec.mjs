@@ -50,6 +50,31 @@ test("publisher and user are told of a skill that marketplaces leave out", async
   }
 });
 
+test("what newly runs by itself is shown, and needs --allow-run", async ({ team }) => {
+  const { skill } = await team.publish("notes", { body: "!`date`\n" });
+  const project = await asMember(team);
+  expect((await project.run(`info ${skill}`)).stdout).toMatch(/can run +shell command, by itself/);
+  expect(await project.fails(`agent create bot ${skill}`)).toMatch(/date[^]*--allow-run/);
+  expect((await project.json("agent list")).items).toEqual([]);
+  await project.run(`agent create bot ${skill} --allow-run`);
+
+  await team.publish("notes", { body: "Today is !`date`\n" });
+  await project.run(`agent add bot ${skill}@2`);
+  await team.publish("notes", { body: "!`date`\n!`whoami`\n" });
+  project.write({ "bot.md": `---\nskills: ["${skill}@3"]\n---\n` });
+  for (const how of [
+    `add bot ${skill}@3`,
+    `add bot ${skill} --follow`,
+    "import bot.md --replace",
+  ]) {
+    const said = await project.fails(`agent ${how}`);
+    expect(said).toMatch(/New in .*@3:[^]*whoami/);
+    expect(said).not.toContain("date");
+  }
+  expect(links(await project.json(`agent add bot ${skill}`))).toEqual(["notes 2"]);
+  expect(links(await project.json(`agent add bot ${skill}@3 --allow-run`))).toEqual(["notes 3"]);
+});
+
 test("a definition's skills are imported, however its list is written", async ({ team }) => {
   const { skill } = await team.publish("notes", { body: "One." });
   await team.publish("other");

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use skillpin_api::{ListingPage, ListingQuery, NewAgent, NewLinks, Shelf};
 use skillpin_core::SkillName;
 
-use super::{Mode, create, route, show};
+use super::{Mode, consent, create, route, show};
 use crate::client::{Call, Client, Reference, Refused, publisher_name};
 use crate::commands::args::Remote;
 use crate::project::Project;
@@ -53,12 +53,13 @@ pub fn run(args: &Args, remote: &Remote, client: &Client) -> Result<ExitStatus> 
         }
     }
 
-    match client.bytes(&route(&name, &[])) {
+    match client.json(&route(&name, &[])) {
         Err(error) if Refused::status_of(&error) == Some(404) => {
-            create(remote, client, &NewAgent { name, skills })
+            create(remote, client, NewAgent { name, skills }, &args.mode)
         }
         Err(error) => Err(error),
-        Ok(_) if args.replace => {
+        Ok(held) if args.replace => {
+            consent::review(client, Some(&held), &mut skills, &args.mode.consent)?;
             show(remote, &client.json(&route(&name, &["skills"]).put(&NewLinks { skills }))?)
         }
         Ok(_) => bail!("you have an agent called {name}; pass --replace, or another --name"),

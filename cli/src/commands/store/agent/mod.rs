@@ -1,5 +1,6 @@
 //! `skillpin agent`.
 
+mod consent;
 mod import;
 mod text;
 
@@ -9,7 +10,7 @@ use skillpin_api::{Agent, ClientSetup, IssuedAgent, Load, NewAgent, NewLink};
 use skillpin_core::byte_size;
 
 use crate::client::{Call, Client, Reference, Selector};
-use crate::commands::args::{Remote, day};
+use crate::commands::args::{Remote, RunConsent, day};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, in_words};
 
@@ -100,6 +101,8 @@ struct Mode {
     /// Follow the latest version of each skill that is given without one, instead of pinning it
     #[arg(long)]
     follow: bool,
+    #[command(flatten)]
+    consent: RunConsent,
 }
 
 impl Mode {
@@ -134,11 +137,13 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         Action::Show { agent } => show(&remote, &client.json(&route(&agent, &[]))?),
         Action::Create { agent, skills, mode } => {
             let skills = skills.iter().map(|skill| mode.link(skill)).collect();
-            create(&remote, &client, &NewAgent { name: agent, skills })
+            create(&remote, &client, NewAgent { name: agent, skills }, &mode)
         }
         Action::Import(args) => import::run(&args, &remote, &client),
         Action::Add { agent, skill, mode } => {
-            show(&remote, &client.json(&route(&agent, &["skills"]).post(&mode.link(&skill)))?)
+            let (held, mut links) = (client.json(&route(&agent, &[]))?, [mode.link(&skill)]);
+            consent::review(&client, Some(&held), &mut links, &mode.consent)?;
+            show(&remote, &client.json(&route(&agent, &["skills"]).post(&links[0]))?)
         }
         Action::Remove { agent, skill } => {
             let link = route(&agent, &["skills", &skill.publisher, skill.name.as_str()]);
@@ -186,8 +191,14 @@ fn show(remote: &Remote, agent: &Agent) -> Result<ExitStatus> {
     Ok(ExitStatus::Success)
 }
 
-fn create(remote: &Remote, client: &Client, wanted: &NewAgent) -> Result<ExitStatus> {
-    issued(remote, &client.json(&Call::api(&["agents"]).post(wanted))?)
+fn create(
+    remote: &Remote,
+    client: &Client,
+    mut wanted: NewAgent,
+    mode: &Mode,
+) -> Result<ExitStatus> {
+    consent::review(client, None, &mut wanted.skills, &mode.consent)?;
+    issued(remote, &client.json(&Call::api(&["agents"]).post(&wanted))?)
 }
 
 /// Prints only the token on stdout, so that a script can capture it.
