@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use skillpin_api::{
-    AgentUsage, ListingDetail, OtherAccess, Page, PageQuery, Problem, StillAllowed, Version, Viewer,
+    AgentUsage, LinkState, ListingDetail, OtherAccess, Page, PageQuery, Problem, StillAllowed,
+    Version, Viewer,
 };
 use skillpin_core::{Digest, Package, Upload};
 
@@ -93,6 +94,10 @@ impl Client {
     /// A version's digest. The registry withholds it from callers who may not download the version.
     pub fn digest_of(&self, skill: &Reference, version: &Version) -> Result<Digest> {
         let (address, name, number) = (&self.address, skill.skill(), version.number);
+        // Without this, a copy in the cache would be pinned although nobody else can fetch it.
+        if version.withheld {
+            return Err(fault!("{name}@{number} {}", LinkState::Withheld.phrase()));
+        }
         version.digest.ok_or_else(|| match self.has_token() {
             true => fault!(
                 "{address} does not give you {name}@{number}; ask for it with `skillpin request {name}`"
