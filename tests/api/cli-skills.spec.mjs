@@ -25,7 +25,7 @@ test("it lists our installs, keeps our entries, and we keep its own", async ({ p
   await pinned.run("verify --strict");
   const written = pinned.read("skills-lock.json");
   await acme.publish(version(2));
-  expect((await pinned.run("update --yes")).stderr).toContain("`npx skills update`: theirs");
+  expect((await pinned.json("update --yes")).skills).toMatchObject([{ name: "notes" }]);
   await pinned.run(`add ${acme.notes}@1`);
   expect(pinned.read("skills-lock.json")).toBe(written);
 

@@ -33,6 +33,8 @@ pub struct Refused {
     pub problem: Option<Problem>,
     /// Whether the body is HTML, such as a proxy's error page.
     pub is_page: bool,
+    /// Where a redirect leads.
+    pub(super) location: Option<String>,
     message: String,
 }
 
@@ -49,6 +51,11 @@ impl Refused {
     /// The registry's error code. An error page from a proxy has none.
     pub fn code_of(error: &anyhow::Error) -> Option<&str> {
         Some(&Self::of(error)?.problem.as_ref()?.code)
+    }
+
+    /// The same status, from a site that is not a registry.
+    pub(super) fn reworded(&self, message: String) -> anyhow::Error {
+        Self { problem: None, location: None, message, ..*self }.into()
     }
 
     /// Marks it as a [`Fault`] if the registry objects to the skill, and not to the request.
@@ -220,7 +227,14 @@ impl Client {
             message += &format!(" (try again in {} s)", wait.as_secs());
         }
         let is_page = reply.body().trim_ascii_start().starts_with(b"<");
-        Refused { status: status.as_u16(), problem, is_page, message }
+        let location = text_of(reply, header::LOCATION).filter(|_| status.is_redirection());
+        Refused {
+            status: status.as_u16(),
+            problem,
+            is_page,
+            location: location.map(Into::into),
+            message,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod address;
 pub mod backup;
 pub mod cache;
 mod call;
+mod download;
 mod http;
 mod login;
 mod reference;
@@ -15,6 +16,7 @@ mod unresponsive;
 
 pub use address::Address;
 pub use call::Call;
+pub use download::download;
 pub use http::{Client, Refused};
 pub use login::{Logins, RegistryArg};
 pub use reference::{Reference, Selector, publisher_name};

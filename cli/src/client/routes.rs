@@ -138,6 +138,11 @@ impl Client {
         })
     }
 
+    /// The package with this digest under whatever name, if the caller may download it.
+    pub fn mirrored(&self, digest: Digest) -> Option<Package> {
+        verify_package(&self.bytes(&Call::package(digest)).ok()?, digest)
+    }
+
     /// Up to `most` items of a paginated list, newest first.
     pub fn items<T: DeserializeOwned>(&self, call: &Call, most: usize) -> Result<Vec<T>> {
         self.pages(call, most, |page: Page<T>| (page.items, page.next_cursor))

@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::Result;
 use skillpin_core::{Folders, HostId};
 
-use super::lock::{Entry, Lock};
+use super::lock::{Entry, Lock, Pin};
 use super::{Project, Scope, read_single_file_skill, skills_in};
 use crate::system::disk;
 
@@ -110,17 +110,40 @@ impl Project {
     /// An entry's install folders. If the lock lists no hosts, the existing copies are searched
     /// for.
     pub fn install_dirs(&self, entry: &Entry) -> Result<Vec<InstallDir>> {
-        if let Some(pin) = entry.pin.as_ref().filter(|pin| !pin.hosts.is_empty()) {
-            return self.install_dirs_for(&entry.folder, &pin.hosts);
+        match &entry.pin {
+            Some(pin) => self.install_dirs_of(pin),
+            None => self.search(&entry.folder, self.plain_folders().collect()),
         }
-        let plain = self.plain_folders().filter(|_| entry.pin.is_none());
-        for folders in [self.agent_folders(), plain.collect()] {
-            let found = self.found_in(&entry.folder, &folders)?;
+    }
+
+    /// A pin's install folders. Those are never among the project's own sources.
+    pub fn install_dirs_of(&self, pin: &Pin) -> Result<Vec<InstallDir>> {
+        match pin.hosts.is_empty() {
+            true => self.search(&pin.folder(), BTreeSet::new()),
+            false => self.install_dirs_for(&pin.folder(), &pin.hosts),
+        }
+    }
+
+    /// Gives the pin of another tool's entry the hosts that read its copies, if recording them
+    /// would lead to exactly those copies again.
+    pub fn take_over(&self, entry: &Entry, pin: Pin) -> Result<Pin> {
+        let found = self.install_dirs_of(&pin)?;
+        let hosts = found.iter().flat_map(|dir| dir.hosts.iter().copied()).collect();
+        let paths =
+            |dirs: &[InstallDir]| dirs.iter().map(|dir| dir.path.clone()).collect::<Vec<_>>();
+        let is_same = paths(&self.install_dirs_for(&entry.folder, &hosts)?) == paths(&found);
+        Ok(if is_same { Pin { hosts, ..pin } } else { pin })
+    }
+
+    /// The existing copies in the hosts' folders, or else in `others`, or else the shared folder.
+    fn search(&self, name: &str, others: BTreeSet<PathBuf>) -> Result<Vec<InstallDir>> {
+        for folders in [self.agent_folders(), others] {
+            let found = self.found_in(name, &folders)?;
             if !found.is_empty() {
                 return Ok(found);
             }
         }
-        self.install_dirs_for(&entry.folder, &[HostId::SkillsCli].into())
+        self.install_dirs_for(name, &[HostId::SkillsCli].into())
     }
 
     /// Removes a host's skills folder and its parents while they are empty. A folder that a host

@@ -22,7 +22,7 @@ pub use install_dirs::{InstallDir, children, host_folders, in_home};
 pub use installed::{CopyCertainty, Installed};
 use lock::Lock;
 pub use lock::Scope;
-pub use policy::Policy;
+pub use policy::{Policy, ensure_loads};
 pub use skills_dir::{read_single_file_skill, skills_in};
 pub use source_check::{SourceCheck, SourceStatus};
 pub use writer::Writer;
@@ -30,7 +30,7 @@ pub use writer::Writer;
 use crate::client::cache;
 use crate::system::disk::{self, At, label};
 
-const LOCK: &str = "skills-lock.json";
+pub const LOCK: &str = "skills-lock.json";
 const USER_LOCK: &str = ".skill-lock.json";
 
 /// The `--global` option.

@@ -1,12 +1,13 @@
-//! What a project's `skillpin.toml` forbids its skills to run.
+//! Which skills a project takes: those that its hosts load, and its `skillpin.toml` allows.
 
 use anyhow::Result;
-use skillpin_core::{Package, SkillName};
+use skillpin_core::{Package, SkillReport, Verdict};
 
 use super::Project;
+use super::lock::Pin;
 use crate::skill::config::Config;
 use crate::skill::convert::check_package;
-use crate::skill::report::risks;
+use crate::skill::report::{host_errors, risks};
 use crate::system::disk::label;
 use crate::system::exit::fault;
 
@@ -21,7 +22,7 @@ impl Project {
 
 impl Policy {
     /// Fails if the package has a capability of a forbidden kind. No option overrides this.
-    pub fn admit(&self, name: &SkillName, package: &Package) -> Result<()> {
+    pub fn admit(&self, name: &str, package: &Package) -> Result<()> {
         let Config { forbid, path, .. } = &self.0;
         let Some(path) = path.as_ref().filter(|_| !forbid.is_empty()) else { return Ok(()) };
         let capabilities = check_package(name, package).capabilities;
@@ -37,4 +38,16 @@ impl Policy {
             None => Ok(()),
         }
     }
+}
+
+/// Fails if a skill breaks the specification and one of its hosts rejects it.
+pub fn ensure_loads(pin: &Pin, report: &SkillReport) -> Result<()> {
+    let rejects =
+        |host: &&_| report.hosts.get(host).is_none_or(|it| it.verdict == Verdict::Rejects);
+    let rejecting: Vec<_> = pin.hosts.iter().filter(rejects).collect();
+    if report.valid || rejecting.is_empty() {
+        return Ok(());
+    }
+    let reasons = host_errors(report, rejecting).join("; ");
+    Err(fault!("{} is not a valid skill, and {reasons}; --host chooses the hosts", pin.name))
 }

@@ -57,6 +57,7 @@ impl SourceCheck {
     }
 
     pub fn pin_key(pin: &Pin) -> String {
-        format!("{} {}", pin.url(), pin.digest)
+        let name = pin.source.files().map(|_| format!(" {}", pin.name)).unwrap_or_default();
+        format!("{} {}{name}", pin.source.address(), pin.digest)
     }
 }

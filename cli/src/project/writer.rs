@@ -12,10 +12,10 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use skillpin_core::{Digest, Package, SkillName};
+use skillpin_core::{Digest, Package};
 
 use super::install_dirs::children;
-use super::lock::Lock;
+use super::lock::{Lock, folder_name};
 use super::{DiskCopy, Project, Scope, attributes};
 use crate::system::disk::{self, At, TEMP_PREFIX, label};
 use crate::system::exit::fault;
@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
         let writer = Self { project, _guard: guard };
         writer.ensure_inside(&disk::resolve(&project.lock)?)?;
         disk::remove_temp_files(&project.lock)?;
-        writer.apply_staged()?;
+        writer.apply_staged(&project.lock()?)?;
         Ok(writer)
     }
 
@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
     /// detection would count them.
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
-        let kept = self.apply_staged()?;
+        let kept = self.apply_staged(lock)?;
         if lock.has_changed() {
             attributes::write(self.project, lock, &self.own_folders()?)?;
         }
@@ -105,12 +105,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Step 3 above. Returns the folders that were not replaced because they changed after staging.
-    fn apply_staged(&self) -> Result<Vec<String>> {
-        let (lock, mut kept) = (self.project.lock()?, Vec::new());
+    fn apply_staged(&self, lock: &Lock) -> Result<Vec<String>> {
+        let mut kept = Vec::new();
         for folder in self.own_folders()? {
             for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
                 let path = folder.join(&stage.name);
-                if !stage.folder.is_symlink() && !self.apply(&stage, &path, &lock)? {
+                if !stage.folder.is_symlink() && !self.apply(&stage, &path, lock)? {
                     kept.push(self.project.label(&path));
                 }
                 stage.move_kept_files(&path)?;
@@ -175,7 +175,7 @@ impl<'a> Writer<'a> {
 impl Drop for Writer<'_> {
     /// Cleans up what a failed command staged. If that fails too, the next run does it.
     fn drop(&mut self) {
-        let _ = self.apply_staged();
+        let _ = self.project.lock().and_then(|lock| self.apply_staged(&lock));
     }
 }
 
@@ -183,8 +183,8 @@ impl Stage {
     fn read(folder: PathBuf) -> Option<Self> {
         let parts: Vec<_> = folder.file_name()?.to_str()?.split('~').collect();
         let [TEMP_PREFIX, name, new, old] = parts[..] else { return None };
-        let name = name.parse::<SkillName>().ok()?.to_string();
-        Some(Self { name, new: new.into(), old: old.into(), folder })
+        (folder_name(name) == name).then_some(())?;
+        Some(Self { name: name.into(), new: new.into(), old: old.into(), folder })
     }
 
     /// Moves the kept local files from the replaced folder to `path`. Before the swap it does

@@ -1,8 +1,11 @@
-//! Where locked skills come from: checking their sources, fetching packages and updating pins.
+//! Where skills come from: their addresses and sources, fetching packages and updating pins.
 
+mod address;
+pub mod needs;
 mod replacement;
 pub mod sources;
 pub mod update;
 
+pub use address::Address;
 pub use replacement::Replacement;
 pub use sources::Fetcher;

@@ -8,7 +8,7 @@ use skillpin_core::Package;
 
 use super::sources::Fetcher;
 use crate::project::inspect::{self, Change, Changed, normalize};
-use crate::project::lock::Pin;
+use crate::project::lock::Entry;
 use crate::project::{
     DiskCopy, Project, in_litter, is_local, is_repository, local_part, path_prefixes,
 };
@@ -42,10 +42,10 @@ impl LeftOutPaths {
 }
 
 impl Replacement {
-    /// Plans to replace `on_disk`, which was installed for `pin`, with `new`. `None` removes it.
+    /// Plans to replace `on_disk`, which was installed for `entry`, with `new`. `None` removes it.
     pub fn plan(
         fetcher: &Fetcher,
-        pin: &Pin,
+        entry: Option<&Entry>,
         on_disk: &DiskCopy,
         new: Option<&Package>,
     ) -> Result<Self> {
@@ -54,7 +54,10 @@ impl Replacement {
             return Ok(Self { lost: Vec::from_iter(lost), ..Self::default() });
         };
         let left_out = LeftOutPaths::read(&on_disk.path)?;
-        let old = installed_package(fetcher, pin, on_disk, &left_out)?;
+        let old = entry
+            .map(|it| installed_package(fetcher, it, on_disk, &left_out))
+            .transpose()?
+            .flatten();
         let (old_paths, new_paths) = (paths(old.as_ref()), paths(new));
         let is_extra = |path: &str| {
             left_out.prefix_of(path).is_some() && !old_paths.contains(&normalize(path))
@@ -149,10 +152,20 @@ impl Replacement {
 /// It need not be the pinned one: after a pull, a git-ignored folder still has the previous version.
 fn installed_package(
     fetcher: &Fetcher,
-    pin: &Pin,
+    entry: &Entry,
     on_disk: &DiskCopy,
     left_out: &LeftOutPaths,
 ) -> Result<Option<Package>> {
+    let Some(pin) = &entry.pin else {
+        // The `skills` CLI copies only part of what it hashes, so its copy may not be the package.
+        let is_intact = || inspect::is_intact(entry, on_disk);
+        let hashed = if is_intact()? { None } else { fetcher.find_hashed(entry).ok() };
+        return Ok(if is_intact()? {
+            on_disk.package.clone()
+        } else {
+            hashed.map(|it| it.package)
+        });
+    };
     let is_version = |package: &Package| fetcher.is_version(pin, package.digest());
     let exact = on_disk.package.clone().filter(is_version);
     if exact.is_some() || on_disk.is_vacant() {

@@ -84,6 +84,25 @@ impl Sandbox {
         Run::of(self.command(words).current_dir(self.path(folder)))
     }
 
+    /// Runs `git` in `folder`, and returns what it prints.
+    pub fn git(&self, folder: &str, words: &str) -> String {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@localhost"]);
+        git.args(words.split(' ')).current_dir(self.path(folder)).env("HOME", self.path(".."));
+        Run::of(&mut git).exits(0).stdout.trim().into()
+    }
+
+    /// Commits everything in `folder`, in a new repository if there is none. Returns the commit.
+    pub fn commit(&self, folder: &str) -> String {
+        ["init -b main", "add -A", "commit -m change", "rev-parse HEAD"]
+            .map(|it| self.git(folder, it))[3]
+            .clone()
+    }
+
+    pub fn lock(&self) -> Value {
+        serde_json::from_str(&self.read("skills-lock.json")).unwrap()
+    }
+
     /// Runs one of the repository's Python scripts here, and returns what it prints.
     pub fn python(&self, script: &str, argument: &str) -> String {
         let mut python = Command::new("python3");

@@ -8,6 +8,7 @@ mod corpus;
 mod discover;
 mod fix;
 mod folders;
+mod git;
 mod harness;
 mod hash;
 mod help;

@@ -128,6 +128,17 @@ impl Skill {
         self.outline.files.iter().filter_map(|file| Some((file.path.as_str(), file.ignored?)))
     }
 
+    /// The files that are Git LFS pointers, and not the real content.
+    pub fn lfs_pointers(&self) -> impl Iterator<Item = &str> {
+        let is_pointer = |file: &PackedFile<'_>| {
+            // Git LFS never treats a larger file as a pointer.
+            let small = if file.bytes.len() < 1024 { file.bytes } else { &[] };
+            let text = simdutf8::basic::from_utf8(small).unwrap_or_default();
+            text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ")
+        };
+        self.contents.files().filter(is_pointer).map(|file| file.path)
+    }
+
     /// The canonical package, unless the skill is refused. An invalid skill may still have one.
     pub fn package(&self) -> Option<&Package> {
         self.outline.refusals.is_empty().then_some(&self.contents)

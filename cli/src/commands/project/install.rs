@@ -2,22 +2,23 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use skillpin_core::Digest;
+use skillpin_core::{Digest, Package};
 
-use crate::project::lock::{Entry, Pin};
+use crate::project::lock::{Entry, Pin, Source};
 use crate::project::{DiskCopy, Policy, Project, ScopeArg, Writer, inspect};
-use crate::system::exit::ExitStatus;
+use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, BAD, FAINT, GOOD, Output, WARNING, in_words, visible};
 use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin install                        Every pinned skill that is missing
   skillpin install --offline              Only from the cache
+  skillpin install --pin                  Also take over the entries of the skills CLI
   skillpin install draft-notes --force    Discard the local edits to one skill";
 
 /// Install exactly what the lock pins
 ///
-/// It never changes the lock, and keeps local files that no package contains, such as .env. It
+/// Without --pin it never changes the lock. It keeps local files that no package contains, such as .env. It
 /// fails on a blocked version and on what skillpin.toml forbids, and warns about a yanked version.
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,6 +28,9 @@ pub struct Args {
     /// List and then discard local edits, ignored files and generated folders such as node_modules
     #[arg(long)]
     force: bool,
+    /// Turn the entries that the skills CLI wrote into pins, with a commit and a digest
+    #[arg(long, conflicts_with = "offline")]
+    pin: bool,
     #[command(flatten)]
     fetcher: Fetcher,
     #[command(flatten)]
@@ -40,6 +44,8 @@ struct Row {
     name: String,
     source: String,
     digest: Option<Digest>,
+    #[serde(skip)]
+    label: String,
     status: Status,
     /// The folders that were written.
     paths: Vec<String>,
@@ -53,93 +59,148 @@ enum Status {
     Installed,
     Unchanged,
     Failed,
-    /// The entry is managed by the `skills` CLI.
+    /// Another tool's entry has become a pin.
+    Pinned,
+    /// Another tool's entry, from a kind of source that is not known.
     Skipped,
 }
 
-pub fn run(args: Args) -> Result<ExitStatus> {
+pub fn run(mut args: Args) -> Result<ExitStatus> {
     let project = args.scope.project()?;
     project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
-    let lock = project.lock()?;
-    let policy = project.policy()?;
-    let entries = lock.select(&args.names)?;
-    let results = terminal::in_parallel("Installing", &entries, |entry| {
-        entry.pin.as_ref().map(|pin| stage(&args, &project, &policy, &writer, entry, pin))
-    })?;
-    writer.commit(&lock)?;
+    let (mut lock, policy) = (project.lock()?, project.policy()?);
+    let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
+    args.fetcher.expect(&entries);
+    let installer = Installer { args: &args, project: &project, policy: &policy, writer: &writer };
+    let results = terminal::in_parallel("Installing", &entries, |entry| installer.stage(entry))?;
 
     let (mut rows, mut exit) = (Vec::new(), ExitStatus::Success);
-    for (entry, result) in entries.into_iter().zip(results) {
-        let warning = result.as_ref().and_then(|it| it.as_ref().ok()?.warning.clone());
+    for (entry, result) in entries.iter().zip(results) {
+        let error = result.as_ref().err().map(|error| {
+            exit.worsen(ExitStatus::report(error));
+            format!("{error:#}")
+        });
+        let Staged { paths, warning, found } = result.unwrap_or_default();
         warning.iter().for_each(|it| terminal::warn(visible(it)));
-        let (status, paths, error) = match result {
-            None => (Status::Skipped, Vec::new(), None),
-            Some(Ok(Staged { paths, .. })) if paths.is_empty() => (Status::Unchanged, paths, None),
-            Some(Ok(Staged { paths, .. })) => (Status::Installed, paths, None),
-            Some(Err(error)) => {
-                exit.worsen(ExitStatus::report(&error));
-                (Status::Failed, Vec::new(), Some(format!("{error:#}")))
-            }
+        let status = match () {
+            () if error.is_some() => Status::Failed,
+            () if matches!(entry.source, Source::Unknown(_)) => Status::Skipped,
+            () if found.is_some() && args.pin => Status::Pinned,
+            () if paths.is_empty() => Status::Unchanged,
+            () => Status::Installed,
         };
-        let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
-        rows.push(Row { name, source: entry.origin(), digest, status, paths, warning, error });
+        let pin = found.as_ref().map(|(pin, _)| pin).filter(|_| args.pin).or(entry.pin.as_ref());
+        rows.push(Row {
+            name: entry.name.clone(),
+            source: pin.map_or(&entry.source, |pin| &pin.source).to_string(),
+            digest: pin.map(|pin| pin.digest),
+            label: pin.map_or(entry.name.clone(), Pin::label),
+            status,
+            paths,
+            warning,
+            error,
+        });
+        match found {
+            Some((pin, package)) if args.pin => lock.set(&pin, &package)?,
+            Some((pin, _)) => lock.assume(pin),
+            None => {}
+        }
     }
+    writer.commit(&lock)?;
     args.output.print_skills(&rows, text)?;
     Ok(exit)
 }
 
+struct Installer<'a> {
+    args: &'a Args,
+    project: &'a Project,
+    policy: &'a Policy,
+    writer: &'a Writer<'a>,
+}
+
+#[derive(Default)]
 struct Staged {
     paths: Vec<String>,
     warning: Option<String>,
+    /// For another tool's entry: the version that has its hash.
+    found: Option<(Pin, Package)>,
 }
 
-fn stage(
-    args: &Args,
-    project: &Project,
-    policy: &Policy,
-    writer: &Writer,
-    entry: &Entry,
-    pin: &Pin,
-) -> Result<Staged> {
-    let copies = DiskCopy::all(&project.install_dirs(entry)?)?;
-    // Cache the package even if every copy is intact: `verify` needs it to name changed files.
-    let package = args.fetcher.package(pin, &copies)?;
-    policy.admit(&pin.skill.name, &package)?;
-    let warning = args.fetcher.check_withdrawn(pin)?;
-    let mut plans = Vec::new();
-    for on_disk in &copies {
-        let is_exact = on_disk.digest() == Some(pin.digest);
-        let has_modes = inspect::lost_executable_bits(&package, on_disk).is_empty();
-        if is_exact && has_modes && (!args.force || on_disk.runnable_litter().is_empty()) {
-            continue;
+impl Installer<'_> {
+    fn stage(&self, entry: &Entry) -> Result<Staged> {
+        let (project, Args { fetcher, .. }) = (self.project, self.args);
+        let copies = DiskCopy::all(&project.install_dirs(entry)?)?;
+        if let Some(pin) = &entry.pin {
+            // Cache the package even if every copy is intact: `verify` needs it to name changed files.
+            let package = fetcher.package(pin, &copies)?;
+            let warning = fetcher.check_withdrawn(pin)?;
+            return Ok(Staged {
+                paths: self.write(entry, &package, &copies)?,
+                warning,
+                found: None,
+            });
         }
-        let mut plan = Replacement::plan(&args.fetcher, pin, on_disk, Some(&package))?;
-        if args.force {
-            plan.clean(on_disk);
+        let is_intact = |on_disk: &DiskCopy| {
+            !on_disk.is_vacant() && inspect::is_intact(entry, on_disk).unwrap_or(false)
+        };
+        if matches!(entry.source, Source::Unknown(_))
+            || (!self.args.pin && copies.iter().all(is_intact))
+        {
+            return Ok(Staged::default());
         }
-        if !(has_modes && plan.changes_no_file()) {
-            plan.authorize(project, on_disk, args.force)?;
-            plans.push((on_disk, plan));
+        let found = fetcher.find_hashed(entry)?;
+        if self.args.pin && !found.is_whole {
+            return Err(fault!(
+                "the lock's hash covers only the SKILL.md of {}; `skillpin add {}` reviews and pins the whole skill",
+                entry.name,
+                entry.source.address()
+            ));
         }
+        let pin = project.take_over(entry, found.pin)?;
+        let mut copies = DiskCopy::all(&project.install_dirs_of(&pin)?)?;
+        copies.retain(|on_disk| self.args.pin || !is_intact(on_disk));
+        let paths = self.write(entry, &found.package, &copies)?;
+        Ok(Staged { paths, warning: None, found: Some((pin, found.package)) })
     }
-    let stage = |(on_disk, plan): (&DiskCopy, Replacement)| {
-        writer.stage(on_disk, Some(&package), &plan.kept).map(|()| project.label(&on_disk.path))
-    };
-    Ok(Staged { paths: plans.into_iter().map(stage).collect::<Result<_>>()?, warning })
+
+    /// Stages each copy that differs from `package`, and returns their paths.
+    fn write(&self, entry: &Entry, package: &Package, copies: &[DiskCopy]) -> Result<Vec<String>> {
+        let (project, Args { fetcher, force, .. }) = (self.project, self.args);
+        self.policy.admit(&entry.folder, package)?;
+        let mut plans = Vec::new();
+        for on_disk in copies {
+            let is_exact = on_disk.digest() == Some(package.digest());
+            let has_modes = inspect::lost_executable_bits(package, on_disk).is_empty();
+            if is_exact && has_modes && (!force || on_disk.runnable_litter().is_empty()) {
+                continue;
+            }
+            let mut plan = Replacement::plan(fetcher, Some(entry), on_disk, Some(package))?;
+            if *force {
+                plan.clean(on_disk);
+            }
+            if !(has_modes && plan.changes_no_file()) {
+                plan.authorize(project, on_disk, *force)?;
+                plans.push((on_disk, plan));
+            }
+        }
+        let stage = |(on_disk, plan): (&DiskCopy, Replacement)| {
+            self.writer
+                .stage(on_disk, Some(package), &plan.kept)
+                .map(|()| project.label(&on_disk.path))
+        };
+        plans.into_iter().map(stage).collect()
+    }
 }
 
 fn text(row: &Row) -> String {
     let (style, rest) = match row.status {
         Status::Installed => (GOOD, format!(" in {}", in_words(&row.paths))),
+        Status::Pinned => (GOOD, String::new()),
         Status::Unchanged => (FAINT, String::new()),
         Status::Failed => (BAD, String::new()),
-        Status::Skipped => (WARNING, ": `npx skills experimental_install` restores it".into()),
+        Status::Skipped => (WARNING, ": its kind of source is not known".into()),
     };
-    let what = if row.digest.is_some() { &row.source } else { &row.name };
-    format!(
-        "{style}{}{style:#} {}\n",
-        terminal::word(row.status),
-        visible(&format!("{what}{rest}"))
-    )
+    let what = format!("{}{rest}", row.label);
+    format!("{style}{}{style:#} {}\n", terminal::word(row.status), visible(&what))
 }

@@ -12,7 +12,7 @@ use crate::project::lock::Entry;
 use crate::project::{DiskCopy, InstallDir, ScopeArg, Writer};
 use crate::system::disk;
 use crate::system::exit::ExitStatus;
-use crate::system::terminal::{GOOD, Output, in_words, visible};
+use crate::system::terminal::{self, GOOD, Output, in_words, visible};
 use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
@@ -52,21 +52,21 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let mut lock = project.lock()?;
     let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
     let (mut removed, mut emptied) = (Vec::new(), Vec::new());
-    for entry in entries {
-        let mut pin = entry.require_pin("remove")?.clone();
+    for entry in &entries {
+        let mut pin = entry.require_pin()?.clone();
         for host in &args.hosts {
             ensure!(pin.hosts.contains(host), "{} is not pinned for {host}", entry.name);
         }
         pin.hosts.retain(|host| !args.hosts.is_empty() && !args.hosts.contains(host));
         let staying = project.install_dirs_for(&entry.folder, &pin.hosts)?;
-        let mut going = paths_of(&project.install_dirs(&entry)?);
+        let mut going = paths_of(&project.install_dirs(entry)?);
         going.retain(|path| !paths_of(&staying).contains(path));
 
         let (fetcher, mut paths) = (Fetcher::default(), Vec::new());
         for path in &going {
             let on_disk = DiskCopy::read(path)?;
             if !path.is_symlink() {
-                Replacement::plan(&fetcher, &pin, &on_disk, None)?
+                Replacement::plan(&fetcher, Some(entry), &on_disk, None)?
                     .authorize(&project, &on_disk, args.force)?;
             }
             if on_disk.fingerprint.is_some() {
@@ -85,13 +85,32 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         if pin.hosts.is_empty() {
             lock.remove(&entry.name);
         } else {
-            lock.set_hosts(&pin)?;
+            lock.set_use(&pin)?;
         }
         removed.push(Removed {
-            name: entry.name,
+            name: entry.name.clone(),
             paths,
             remaining_hosts: Vec::from_iter(pin.hosts),
         });
+    }
+    let gone =
+        |name: &String| removed.iter().any(|it| it.name == *name && it.remaining_hosts.is_empty());
+    for entry in &entries {
+        let needing = entry.pin.iter().flat_map(|pin| &pin.needed_by).filter(|name| !gone(name));
+        let needing = in_words(needing);
+        if gone(&entry.name) && !needing.is_empty() {
+            terminal::warn(visible(&format!("{} was added for {needing}", entry.name)));
+        }
+    }
+    let pins: Vec<_> = lock.entries().iter().filter_map(|entry| entry.pin.clone()).collect();
+    for mut pin in pins.into_iter().filter(|pin| pin.needed_by.iter().any(gone)) {
+        let needing = in_words(pin.needed_by.extract_if(.., gone).collect::<Vec<_>>());
+        if pin.needed_by.is_empty() {
+            let note =
+                format!("{} was added for {needing}, and stays until you remove it.", pin.name);
+            terminal::tell(&format!("{}\n", visible(&note)));
+        }
+        lock.set_use(&pin)?;
     }
     writer.commit_and_prune(&lock, &emptied)?;
     args.output.print_skills(&removed, text)?;
@@ -103,7 +122,7 @@ fn paths_of(dirs: &[InstallDir]) -> Vec<PathBuf> {
 }
 
 fn text(row: &Removed) -> String {
-    let mut text = format!("{GOOD}removed{GOOD:#} {}", row.name);
+    let mut text = format!("{GOOD}removed{GOOD:#} {}", visible(&row.name));
     if !row.paths.is_empty() {
         text += &format!(" from {}", visible(&in_words(&row.paths)));
     }

@@ -1,6 +1,6 @@
 //! `skillpin status`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
@@ -12,8 +12,8 @@ use crate::project::inspect::{self, Condition};
 use crate::project::lock::Entry;
 use crate::project::{InstallDir, Project, ScopeArg, SourceCheck, SourceStatus};
 use crate::system::exit::{ExitStatus, fault};
-use crate::system::terminal::{Output, table, visible, word};
-use crate::upstream::sources;
+use crate::system::terminal::{Output, in_words, table, visible, word};
+use crate::upstream::Fetcher;
 
 pub const EXAMPLES: &str = "  \
   skillpin status                 Offline, with cached source checks
@@ -46,6 +46,8 @@ struct Row {
     name: String,
     source: Option<String>,
     digest: Option<Digest>,
+    /// The skills for whose sake it was added.
+    needed_by: BTreeSet<String>,
     hosts: BTreeMap<HostId, Cell>,
     /// The latest status from the source. In `hosts`, a worse local state can hide it.
     #[serde(rename = "standing")]
@@ -81,7 +83,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     if args.check {
         let lock = project.lock()?;
         let entries = lock.select(&args.names)?;
-        for (entry, answer) in entries.iter().zip(sources::ask(&project, &entries)?) {
+        for (entry, answer) in entries.iter().zip(Fetcher::default().ask_all(&entries)?) {
             match answer.with_context(|| format!("cannot check {}", entry.name)) {
                 Ok(check) => drop(answers.insert(SourceCheck::key(entry), check)),
                 Err(error) => exit.worsen(ExitStatus::report(&error)),
@@ -149,8 +151,19 @@ fn locked(project: &Project, entry: &Entry, check: Option<SourceCheck>) -> Resul
         notes.extend(copy.finding.notes.into_iter().filter(|_| state == State::Modified));
     }
     notes.dedup();
+    let needed_by = entry.pin.as_ref().map(|pin| pin.needed_by.clone()).unwrap_or_default();
+    notes.extend((!needed_by.is_empty()).then(|| format!("added for {}", in_words(&needed_by))));
     let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
-    Ok(Row { name, source: Some(entry.origin()), digest, hosts, source_status, checked_at, notes })
+    Ok(Row {
+        name,
+        source: Some(entry.source.to_string()),
+        digest,
+        needed_by,
+        hosts,
+        source_status,
+        checked_at,
+        notes,
+    })
 }
 
 fn unpinned(project: &Project, dir: InstallDir) -> Row {
@@ -159,6 +172,7 @@ fn unpinned(project: &Project, dir: InstallDir) -> Row {
         name: dir.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         source: None,
         digest: None,
+        needed_by: BTreeSet::new(),
         hosts: dir.hosts.iter().copied().map(cell).collect(),
         source_status: None,
         checked_at: None,

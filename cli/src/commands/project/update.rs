@@ -1,14 +1,15 @@
 //! `skillpin update`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::commands::args::RunConsent;
+use crate::project::lock::Source;
 use crate::project::{DiskCopy, Project, ScopeArg, Writer};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
-use crate::upstream::update::{PinUpdate, Preview};
+use crate::upstream::update::{Context, PinUpdate, Preview};
 use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
@@ -67,7 +68,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     if !args.dry_run {
         Writer::open(&project)?;
     }
-    let (mut previews, mut exit) = preview(&project, &args)?;
+    let mut fetcher = Fetcher::default();
+    let (mut previews, mut exit) = preview(&project, &mut fetcher, &args)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -105,7 +107,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     for why in skipped.iter().filter_map(|it| it.skipped.as_ref()).filter(|_| !args.dry_run) {
         exit.worsen(ExitStatus::report(&fault!("{why}")));
     }
-    let result = if go_on { apply(&project, &ready, &args) } else { Ok(()) };
+    let result = if go_on { apply(&project, &fetcher, &ready, &args) } else { Ok(()) };
     let applied = go_on && result.is_ok();
     args.output.print(&Receipt { id: &id, applied, skills: &previews }, |_| {
         ready.iter().filter(|_| applied).map(|it| it.receipt()).collect()
@@ -114,22 +116,26 @@ pub fn run(args: Args) -> Result<ExitStatus> {
 }
 
 /// Previews each update. A failure is reported, and does not stop the other skills.
-fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)> {
+fn preview(
+    project: &Project,
+    fetcher: &mut Fetcher,
+    args: &Args,
+) -> Result<(Vec<Preview>, ExitStatus)> {
     let _guard = project.lock_shared()?;
     let lock = project.lock()?;
-    let (entries, others): (Vec<_>, Vec<_>) =
-        lock.select(&args.names)?.into_iter().partition(|entry| entry.pin.is_some());
-    if let Some(other) = others.first().filter(|_| !args.names.is_empty()) {
-        other.require_pin("update")?;
-    } else if !others.is_empty() {
+    let (entries, others): (Vec<_>, Vec<_>) = (lock.select(&args.names)?.into_iter())
+        .partition(|entry| !matches!(entry.source, Source::Unknown(_)) || !args.names.is_empty());
+    if !others.is_empty() {
         let names = in_words(others.iter().map(|entry| terminal::visible(&entry.name)));
-        terminal::tell(&format!("Left to `npx skills update`: {names}.\n"));
+        terminal::tell(&format!("Passed over {names}, whose kind of source is not known.\n"));
     }
-    let policy = project.policy()?;
+    fetcher.expect(entries.iter().copied());
+    let policy = &project.policy()?;
+    let context = Context { project, lock: &lock, policy, fetcher, force: args.force };
     let results = terminal::in_parallel("Asking", &entries, |entry| {
-        PinUpdate::plan(project, entry)?
-            .map(|planned| Preview::of(project, &policy, planned, args.force))
-            .transpose()
+        let planned = PinUpdate::plan(project, context.fetcher, entry);
+        let preview = planned.and_then(|it| it.map(|it| Preview::of(&context, it)).transpose());
+        preview.with_context(|| format!("cannot update {}", entry.name))
     })?;
     let (mut previews, mut exit) = (Vec::new(), ExitStatus::Success);
     for result in results {
@@ -141,7 +147,7 @@ fn preview(project: &Project, args: &Args) -> Result<(Vec<Preview>, ExitStatus)>
     Ok((previews, exit))
 }
 
-fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
+fn apply(project: &Project, fetcher: &Fetcher, previews: &[&Preview], args: &Args) -> Result<()> {
     // The project is not locked during the prompt, so everything is checked again after it.
     let running = in_words(previews.iter().filter(|it| it.risks.is_automatic()).map(|it| &it.name));
     let running = match &*running {
@@ -151,14 +157,17 @@ fn apply(project: &Project, previews: &[&Preview], args: &Args) -> Result<()> {
     args.consent.ask(&format!("Update {}{running}?", count(previews.len(), "skill")))?;
     let writer = Writer::open(project)?;
     let mut lock = project.lock()?;
-    let confirm = |preview: &&Preview| preview.planned.confirm(project, &lock);
+    // Without a prompt no time has passed, so what has been fetched from a repository still holds.
+    let fresh = Fetcher::default();
+    let asked = if args.consent.yes { fetcher } else { &fresh };
+    let confirm = |preview: &&Preview| preview.planned.confirm(project, asked, &lock);
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
     for Preview { planned, package, .. } in previews {
         for on_disk in &planned.copies {
             // Litter that appeared since the preview is not a conflict. Read the folder again to
             // keep it.
             let now = DiskCopy::read(&on_disk.path)?;
-            let plan = Replacement::plan(&Fetcher::default(), &planned.old, &now, Some(package))?;
+            let plan = Replacement::plan(fetcher, Some(&planned.old), &now, Some(package))?;
             plan.authorize(project, on_disk, args.force)?;
             writer.stage(on_disk, Some(package), &plan.kept)?;
         }

@@ -60,7 +60,13 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let row = |entry: &Entry| {
         let copies = inspect::entry(&project, entry)?;
         let (name, digest) = (entry.name.clone(), entry.pin.as_ref().map(|pin| pin.digest));
-        Ok(Row { name, source: entry.origin(), digest, ok: copies.iter().all(passes), copies })
+        Ok(Row {
+            name,
+            source: entry.source.to_string(),
+            digest,
+            ok: copies.iter().all(passes),
+            copies,
+        })
     };
     let skills = lock.select(&args.names)?.into_par_iter().map(row).collect::<Result<Vec<_>>>()?;
     let strays = if args.names.is_empty() { project.unpinned(&lock)? } else { Vec::new() };
@@ -108,9 +114,9 @@ fn text(verified: &Verified) -> String {
     if changes().any(|it| it.change == Change::NotExecutable) {
         text += "`install` restores an executable bit.\n";
     }
-    if differing.iter().any(|row| row.digest.is_some()) {
+    if !differing.is_empty() {
         text += "`install` restores a missing copy, and `install --force` a modified one.\n";
-    } else if !verified.ok && differing.is_empty() {
+    } else if !verified.ok {
         text += "--strict fails on what is unpinned or left out of the hash.\n";
     }
     text

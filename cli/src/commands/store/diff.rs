@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let package = |version| client.package(&args.skill, client.digest_of(&args.skill, version)?);
     let (old, new) = (package(&from)?, package(&to)?);
     let files = diff::packages(Some(&old), &new);
-    let risks = risks_between(&args.skill.name, Some(&old), &new);
+    let risks = risks_between(args.skill.name.as_str(), Some(&old), &new);
     let result = json!({ "from": from.number, "to": to.number, "risks": risks, "files": files });
     args.remote.output.print(&result, |_| new_in_version(&risks) + &diff::for_review(&files))?;
     Ok(ExitStatus::Success)

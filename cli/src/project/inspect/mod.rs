@@ -12,7 +12,7 @@ pub use changes::{Change, Changed, changes, lost_executable_bits, normalize};
 pub use hashes::served_digest_of_files;
 use serde::Serialize;
 use skillpin_core::{HostId, Package};
-pub use skills_cli::{find_skill, matches_source};
+pub use skills_cli::{HashMatch, SourceFiles};
 
 use super::lock::{Entry, Pin};
 use super::{DiskCopy, InstallDir, Project, is_local, local_part};
@@ -151,7 +151,9 @@ fn pinned(entry: &Entry, pin: &Pin, on_disk: &DiskCopy, all: &[DiskCopy]) -> Res
         finding.state = Condition::Modified;
     } else if is_ours && entry.hash != Some(tree::skills_cli_hash(files())?) {
         // Other tools check only the folder hash, so it must describe the same files as the digest.
-        let mend = format!("`skillpin add {}` writes it again", pin.url());
+        let skill = pin.source.files().map(|_| format!(" --skill {}", entry.folder));
+        let address = pin.source.address() + &skill.unwrap_or_default();
+        let mend = format!("`skillpin add {address}` writes it again");
         finding.notes.push(format!("the lock's folder hash is not that of its digest; {mend}"));
         finding.state = Condition::Modified;
     }

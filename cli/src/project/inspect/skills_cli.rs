@@ -1,18 +1,19 @@
 //! Verifies lock entries that the `skills` CLI wrote. It hashes a skill's source, but installs a
 //! slightly different set of files.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use skillpin_core::{Fields, SKILL_MD};
+use skillpin_core::{Fields, Package, SKILL_MD};
 
-use super::changes::{self, LINE_ENDINGS};
+use super::changes::{self, LINE_ENDINGS, normalize};
 use super::hashes::{self, ENGLISH};
 use super::{Condition, Finding};
 use crate::client::cache;
-use crate::project::lock::{Entry, Source};
+use crate::project::lock::{Entry, Location};
 use crate::project::{DiskCopy, InstallDir, in_litter};
 use crate::skill::input::Folder;
 use crate::skill::tree::{self, Files, Tree};
@@ -37,12 +38,14 @@ struct Omissions {
 }
 
 impl Omissions {
-    fn of(tree: &Tree, files: &Files) -> Self {
-        let files = files.iter().filter(|(path, _)| is_omitted(path));
-        let links = tree.nodes.iter().filter(|(_, node)| node.is_symlink());
+    /// `package` is what Skillpin would install instead.
+    fn of(source: &SourceFiles, package: Option<&Package>) -> Self {
+        let is_left_out =
+            |path: &str| package.is_some_and(|it| it.file(&normalize(path)).is_none());
+        let files = source.files.iter().filter(|(path, _)| is_omitted(path) || is_left_out(path));
         Self {
             files: files.map(|(path, bytes)| (path.clone(), bytes.clone())).collect(),
-            links: links.map(|(path, _)| path.clone()).collect(),
+            links: source.links.clone(),
         }
     }
 
@@ -73,17 +76,58 @@ fn is_omitted(path: &str) -> bool {
     parts.any(|part| matches!(part, "metadata.json" | "__pycache__" | "__pypackages__"))
 }
 
-/// Whether `folder`, the source of `entry`, still has the locked hash. It also caches the source's
-/// [`Omissions`], which `verify` needs offline.
-pub fn matches_source(entry: &Entry, folder: &Path) -> Result<bool> {
-    let Some(hash) = &entry.hash else { return Ok(false) };
-    let tree = Tree::for_skills_cli(folder)?;
-    let files = tree.read(false)?;
-    cache::write_json(OMISSIONS, hash, &Omissions::of(&tree, &files));
-    // For a skill at the root of a GitHub repository, the `skills` CLI takes only SKILL.md.
-    let lone = files.get_key_value(SKILL_MD).map(|(path, bytes)| (path.clone(), bytes.clone()));
-    Ok(language(hash, &tree, &files)?.is_some()
-        || language(hash, &tree, &lone.into_iter().collect())?.is_some())
+/// A skill's folder in its source, as the `skills` CLI hashes it.
+#[derive(Default)]
+pub struct SourceFiles {
+    /// The regular files.
+    pub files: Files,
+    pub links: Vec<String>,
+    pub executable: BTreeSet<String>,
+    /// The folder's ID, if it is in git.
+    pub tree_id: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HashMatch {
+    Whole,
+    /// For a skill at the root of a GitHub repository, the `skills` CLI takes only `SKILL.md`.
+    MainFileOnly,
+}
+
+impl SourceFiles {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let tree = Tree::for_skills_cli(folder)?;
+        let paths = |is: fn(&fs::Metadata) -> bool| {
+            tree.nodes.iter().filter(move |(_, node)| is(node)).map(|(path, _)| path.clone())
+        };
+        Ok(Self {
+            files: tree.read(false)?,
+            links: paths(fs::Metadata::is_symlink).collect(),
+            executable: paths(disk::is_executable).collect(),
+            tree_id: None,
+        })
+    }
+
+    /// Whether these files have the `skills` CLI's `hash`, in a checkout with either line ending.
+    pub fn compare(&self, hash: &str) -> Result<Option<HashMatch>> {
+        let is_it = |files: &Files| {
+            Ok(hashes::language_of(hash, files, &|path| self.executable.contains(path))?.is_some())
+        };
+        let files: Vec<_> = tree::borrowed(&self.files).collect();
+        if self.tree_id.as_deref() == Some(hash)
+            || is_it(&self.files)?
+            || (self.tree_id.is_some() && changes::only_line_endings(&files, is_it)?)
+        {
+            return Ok(Some(HashMatch::Whole));
+        }
+        let lone = self.files.get(SKILL_MD).map(|bytes| (SKILL_MD.into(), bytes.clone()));
+        Ok(is_it(&lone.into_iter().collect())?.then_some(HashMatch::MainFileOnly))
+    }
+
+    /// Caches how a copy differs from this source, which `verify` needs offline.
+    pub fn remember(&self, hash: &str, package: Option<&Package>) {
+        cache::write_json(OMISSIONS, hash, &Omissions::of(self, package));
+    }
 }
 
 fn language(hash: &str, tree: &Tree, files: &Files) -> Result<Option<&'static str>> {
@@ -138,36 +182,39 @@ fn against(
     }
 
     let source = local_source(entry, dirs);
-    let omissions = source.as_ref().map(|(tree, files)| Omissions::of(tree, files));
-    let omissions = omissions.or_else(|| cache::read_json(OMISSIONS, hash));
-    if let Some(finding) = omissions.as_ref().map(|it| intact(Some(it))).transpose()?.flatten() {
-        return Ok(finding);
+    let known = source.as_ref().map(|source| Omissions::of(source, None));
+    let omissions: Vec<_> = known.into_iter().chain(cache::read_json(OMISSIONS, hash)).collect();
+    for omissions in &omissions {
+        if let Some(finding) = intact(Some(omissions))? {
+            return Ok(finding);
+        }
     }
-    if let Some((tree, files)) = &source
-        && language(hash, tree, files)?.is_some()
+    if let Some(source) = &source
+        && source.compare(hash)? == Some(HashMatch::Whole)
     {
-        return changes::between(tree::borrowed(files).filter(|it| !is_omitted(it.0)), on_disk);
+        let copied = tree::borrowed(&source.files).filter(|it| !is_omitted(it.0));
+        return changes::between(copied, on_disk);
     }
     let is_locked = |files: &Files| Ok(language(hash, tree, files)?.is_some());
     let endings =
         changes::only_line_endings(&tree::borrowed(&tidy).collect::<Vec<_>>(), is_locked)?;
     // For a well-known index, the `skills` CLI hashes the installed files, so a mismatch is an
     // edit.
-    let unsettled = omissions.is_none() && !matches!(entry.source, Source::WellKnown(_));
+    let is_served =
+        entry.source.files().is_some_and(|it| matches!(it.location, Location::Index(_)));
+    let unsettled = omissions.is_empty() && !is_served;
     let note = endings.then_some(LINE_ENDINGS).or(unsettled.then_some(MAY_NOT_BE_AN_EDIT));
     Ok(Finding::new(Condition::Modified, note))
 }
 
 /// The entry's source, if it is a readable local folder.
-fn local_source(entry: &Entry, dirs: &[InstallDir]) -> Option<(Tree, Files)> {
-    let Source::Folder(folder) = &entry.source else { return None };
-    let skill = find_skill(folder, &entry.name, dirs).ok()??;
-    let tree = Tree::for_skills_cli(&skill).ok()?;
-    tree.read(false).ok().map(|files| (tree, files))
+fn local_source(entry: &Entry, dirs: &[InstallDir]) -> Option<SourceFiles> {
+    let Location::Path(folder) = &entry.source.files()?.location else { return None };
+    SourceFiles::read(&find_skill(folder, &entry.name, dirs).ok()??).ok()
 }
 
 /// Finds the skill called `name` in or below `folder`, skipping its installed `copies`.
-pub fn find_skill(folder: &Path, name: &str, copies: &[InstallDir]) -> Result<Option<PathBuf>> {
+fn find_skill(folder: &Path, name: &str, copies: &[InstallDir]) -> Result<Option<PathBuf>> {
     if !folder.is_dir() {
         return Ok(None);
     }

@@ -1,15 +1,18 @@
-//! One parsed entry of the lock.
+//! One entry of the lock, and its fields in the file.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use serde::Deserialize;
-use skillpin_core::{Digest, HostId, mask_credentials};
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use skillpin_core::{Digest, HostId, SKILL_MD};
 
-use super::Object;
-use crate::client::{Address, Reference, Selector};
-use crate::system::disk::label;
+use super::{Location, Object, RegistrySkill, Scope, SecretUrl, SkillFiles, Source};
+use crate::system::disk::{self, label};
+
+/// The only key in an entry that the `skills` CLI does not use.
+const SKILLPIN_KEY: &str = "skillpin";
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
@@ -21,35 +24,21 @@ pub struct Entry {
     pub hash: Option<String>,
     /// The digest that a well-known index listed for the skill.
     pub served: Option<Digest>,
-    /// Present if the source is a Skillpin registry.
+    /// Absent if another tool wrote the entry, and recorded no digest of a package.
     pub pin: Option<Pin>,
 }
 
-/// A registry's skill, pinned to one digest.
+/// A skill, pinned to one digest.
 #[derive(Clone, PartialEq)]
 pub struct Pin {
-    pub registry: Address,
-    /// Only the publisher and the name are set.
-    pub skill: Reference,
-    pub version: Option<u32>,
+    /// The name of its entry.
+    pub name: String,
+    pub source: Source,
     pub digest: Digest,
     /// Empty if the `skills` CLI installed the skill, since it does not record hosts.
     pub hosts: BTreeSet<HostId>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Source {
-    /// The base URL of a well-known index.
-    WellKnown(String),
-    /// `skill_md` is the path of the skill's `SKILL.md` in the repository.
-    Git {
-        url: String,
-        revision: Option<String>,
-        skill_md: Option<String>,
-    },
-    /// A local folder that is the skill, or contains it.
-    Folder(PathBuf),
-    Unknown(String),
+    /// The skills for whose sake it was added. Empty if it was asked for itself.
+    pub needed_by: BTreeSet<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,103 +56,201 @@ struct Fields {
     skillpin: Option<SkillpinFields>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct SkillpinFields {
+    commit: Option<String>,
+    /// A registry's skill has `wellKnownDigest` instead.
+    digest: Option<Digest>,
     hosts: BTreeSet<HostId>,
+    needed_by: Option<BTreeSet<String>>,
 }
 
 impl Entry {
     /// Local sources are relative to `base`, the lock's folder.
     pub(super) fn read(name: &str, fields: &Object, base: &Path) -> Result<Self> {
         let it: Fields = serde_json::from_value(serde_json::to_value(fields)?)?;
-        let served = it.well_known_digest.and_then(|digest| digest.parse().ok());
-        let url = it.source_base_url.or(it.source_url);
-        let source = match (it.source_type.as_str(), url) {
-            ("well-known", Some(url)) => Source::WellKnown(url),
-            ("local", _) => Source::Folder(base.join(it.source).components().collect()),
-            ("node_modules", _) => Source::Folder(base.join("node_modules").join(it.source)),
-            (kind @ ("github" | "gitlab" | "git"), url) => {
-                let url = url.unwrap_or_else(|| match kind {
-                    "git" => it.source,
-                    _ if it.source.contains(':') => it.source,
-                    _ => format!("https://{kind}.com/{}.git", it.source),
-                });
-                Source::Git { url, revision: it.r#ref, skill_md: it.skill_path }
-            }
-            _ => Source::Unknown(it.source),
+        let served = it.well_known_digest.as_ref().and_then(|digest| digest.parse().ok());
+        let source = it.source(name, base, served.is_some());
+        let digest = match source {
+            Source::Registry(_) => served,
+            Source::Files(_) => it.skillpin.as_ref().and_then(|ours| ours.digest),
+            Source::Unknown(_) => None,
         };
-        let mut pin = served.and_then(|digest| Pin::read(name, &source, digest));
-        if let Some(ours) = it.skillpin {
-            let pin = pin.as_mut().ok_or_else(|| {
-                anyhow!("it needs a `wellKnownDigest`, and a `sourceUrl` that ends in its name")
-            })?;
-            pin.hosts = ours.hosts;
+        if it.skillpin.is_some() {
+            digest.context(
+                "it needs a `digest` under `skillpin`, or a `wellKnownDigest` and a `sourceUrl` \
+                 that ends in its name",
+            )?;
         }
+        let SkillpinFields { hosts, needed_by, .. } = it.skillpin.unwrap_or_default();
+        let needed_by = needed_by.unwrap_or_default();
+        let pin = digest.map(|digest| Pin {
+            name: name.into(),
+            source: source.clone(),
+            digest,
+            hosts,
+            needed_by,
+        });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
         Ok(Self { name: name.into(), folder: folder_name(name), source, hash, served, pin })
     }
 
-    /// The source to display, with credentials masked.
-    pub fn origin(&self) -> String {
-        let source = match (&self.pin, &self.source) {
-            (Some(pin), _) => return pin.reference().to_string(),
-            (_, Source::Folder(path)) => &label(path),
-            (
-                _,
-                Source::WellKnown(text) | Source::Git { url: text, .. } | Source::Unknown(text),
-            ) => text,
-        };
-        mask_credentials(source).into_owned()
-    }
-
-    /// The entry's pin. If the `skills` CLI manages the entry, the error suggests its command
-    /// `verb`.
-    pub fn require_pin(&self, verb: &str) -> Result<&Pin> {
+    /// The entry's pin, or an error that says how to make one.
+    pub fn require_pin(&self) -> Result<&Pin> {
         self.pin.as_ref().ok_or_else(|| {
-            let (name, origin) = (&self.name, self.origin());
-            anyhow!("{name} is from {origin}, and the skills CLI keeps it: use `npx skills {verb}`")
+            let (name, source) = (&self.name, &self.source);
+            anyhow!("another tool installed {name} from {source}; `skillpin install --pin` takes it over")
         })
     }
 }
 
-impl Pin {
-    /// Parses a pin, if `source` is the URL of a registry's page for the skill, a version or the
-    /// publisher.
-    fn read(name: &str, source: &Source, digest: Digest) -> Option<Self> {
-        let Source::WellKnown(url) = source else { return None };
-        let (registry, path) = Address::split(url).ok()?;
-        let path = path.strip_prefix("/@")?;
-        let skill: Reference = path.parse().or_else(|_| format!("{path}/{name}").parse()).ok()?;
-        let version = match skill.version {
-            Some(Selector::Number(number)) => Some(number),
-            _ => None,
+impl Fields {
+    fn source(&self, name: &str, base: &Path, is_served: bool) -> Source {
+        let url = self.source_base_url.as_ref().or(self.source_url.as_ref());
+        let location = match (self.source_type.as_str(), url) {
+            ("well-known", Some(url)) => match RegistrySkill::of_page(name, url) {
+                Some(source) if is_served => return Source::Registry(source),
+                _ => Location::Index(SecretUrl::new(url)),
+            },
+            ("local", _) => Location::Path(disk::join_lexically(base, Path::new(&self.source))),
+            ("node_modules", _) => Location::Path(base.join("node_modules").join(&self.source)),
+            ("download", _) => Location::Download(SecretUrl::new(&self.source)),
+            (kind @ ("github" | "gitlab" | "git"), url) => {
+                let url = url.cloned().unwrap_or_else(|| match &self.source {
+                    source if kind == "git" || source.contains(':') => source.clone(),
+                    source => format!("https://{kind}.com/{source}.git"),
+                });
+                Location::Git { url: SecretUrl::new(&url), reference: self.r#ref.clone() }
+            }
+            _ => return Source::Unknown(self.source.clone()),
         };
-        let pin = Self { registry, skill: skill.at(None), version, digest, hosts: [].into() };
-        (skill.name.as_str() == name).then_some(pin)
-    }
-
-    pub fn reference(&self) -> Reference {
-        self.skill.at(self.version.map(Selector::Number))
-    }
-
-    pub fn by_digest(&self) -> Reference {
-        self.skill.at(Some(Selector::Digest(self.digest)))
-    }
-
-    /// The lock's `sourceUrl`. It includes the version, so the `skills` CLI restores that version
-    /// too.
-    pub fn url(&self) -> String {
-        format!("{}/{}", self.registry, self.reference())
+        let folder = |path: &String| path.rsplit_once('/').map_or("", |(folder, _)| folder).into();
+        let commit = self.skillpin.as_ref().and_then(|ours| ours.commit.clone());
+        Source::Files(SkillFiles { location, folder: self.skill_path.as_ref().map(folder), commit })
     }
 }
 
+impl Pin {
+    /// A pin that has no hosts yet.
+    pub fn new(name: &str, source: Source, digest: Digest) -> Self {
+        Self { name: name.into(), source, digest, hosts: [].into(), needed_by: [].into() }
+    }
+
+    pub fn folder(&self) -> String {
+        folder_name(&self.name)
+    }
+
+    /// What messages call it.
+    pub fn label(&self) -> String {
+        match &self.source {
+            Source::Registry(_) => self.source.to_string(),
+            source => format!("{} from {source}", self.name),
+        }
+    }
+
+    /// Writes the fields that say where the skill is from, as the `skills` CLI would.
+    pub(super) fn write_source(&self, entry: &mut Object, scope: Scope, base: &Path) {
+        let is_user = scope == Scope::User;
+        let (mut reference, mut digest) = (None, None);
+        let (kind, source, url) = match &self.source {
+            Source::Registry(source) => {
+                digest = Some(self.digest.to_string());
+                ("well-known", site(&source.url()), Some(source.url()))
+            }
+            Source::Files(SkillFiles { location, .. }) => match location {
+                Location::Git { url, reference: followed } => {
+                    reference = followed.clone();
+                    let whole = Some(url.to_string());
+                    match url.on_github() {
+                        Some(short) => ("github", short.into(), whole.filter(|_| is_user)),
+                        None if site(url.repository()) == "gitlab.com" => {
+                            ("gitlab", url.to_string(), whole)
+                        }
+                        None => ("git", url.to_string(), whole),
+                    }
+                }
+                Location::Path(path) if is_user => ("local", label(path), Some(label(path))),
+                Location::Path(path) => ("local", disk::relative_label(base, path), None),
+                Location::Download(url) => ("download", url.to_string(), Some(url.to_string())),
+                Location::Index(url) => {
+                    ("well-known", site(&url.to_string()), Some(url.to_string()))
+                }
+            },
+            Source::Unknown(_) => return,
+        };
+        let base_url = url.clone().filter(|_| is_user && kind == "well-known");
+        let fields = [
+            ("source", Some(source)),
+            ("sourceUrl", url),
+            ("ref", reference),
+            ("sourceType", Some(kind.into())),
+            ("sourceBaseUrl", base_url),
+            ("wellKnownDigest", digest),
+        ];
+        fields.into_iter().for_each(|(key, text)| set(entry, key, json!(text)));
+    }
+
+    /// Writes the skill's path in its source, and the `skills` CLI's hash of its files.
+    pub(super) fn write_files(&self, entry: &mut Object, scope: Scope, hash: String) {
+        let path = self.source.files().and_then(|it| match (it.folder.as_deref()?, &it.location) {
+            ("", Location::Git { .. }) => Some(SKILL_MD.into()),
+            ("", _) | (_, Location::Index(_)) => None,
+            (folder, _) => Some(format!("{folder}/{SKILL_MD}")),
+        });
+        set(entry, "skillPath", json!(path));
+        // The digest follows the hash, as where the `skills` CLI writes both.
+        let is_new = !entry.contains_key(SKILLPIN_KEY);
+        let digest = is_new.then(|| entry.shift_remove_entry("wellKnownDigest")).flatten();
+        set(
+            entry,
+            if scope == Scope::User { "skillFolderHash" } else { "computedHash" },
+            hash.into(),
+        );
+        entry.extend(digest);
+    }
+
+    /// Writes the fields under `skillpin`, and keeps any others there.
+    pub(super) fn write_ours(&self, entry: &mut Object) {
+        let fields = json!(SkillpinFields {
+            commit: self.source.commit().map(Into::into),
+            digest: self.source.files().map(|_| self.digest),
+            hosts: self.hosts.clone(),
+            needed_by: Some(self.needed_by.clone()).filter(|names| !names.is_empty()),
+        });
+        if let (Value::Object(ours), Value::Object(fields)) =
+            (entry.entry(SKILLPIN_KEY).or_insert(json!({})), fields)
+        {
+            fields.into_iter().for_each(|(key, value)| set(ours, &key, value));
+        }
+    }
+}
+
+/// Sets a field in its place, or removes it if `value` is null.
+fn set(object: &mut Object, key: &str, value: Value) {
+    match value {
+        Value::Null => object.shift_remove(key),
+        value => object.insert(key.into(), value),
+    };
+}
+
+/// A URL's host, which is the `skills` CLI's name for a site.
+fn site(url: &str) -> String {
+    let url = url::Url::parse(url).ok();
+    let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default();
+    host.strip_prefix("www.").unwrap_or(host).into()
+}
+
+/// The folder of a skill whose name has no ASCII letter or digit.
+pub const UNNAMED: &str = "unnamed-skill";
+
 /// Sanitises a name as the `skills` CLI does for a folder.
-fn folder_name(name: &str) -> String {
+pub fn folder_name(name: &str) -> String {
     let name = name.to_lowercase();
     let words = name.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '.' | '_')));
     let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     match joined.trim_matches(['.', '-']) {
-        "" => "unnamed-skill".into(),
+        "" => UNNAMED.into(),
         folder => folder.chars().take(255).collect(),
     }
 }
@@ -178,18 +265,6 @@ mod tests {
             [("Draft  Notes!", "draft-notes"), ("../../a/b", "a-b"), ("..", "unnamed-skill")]
         {
             assert_eq!(folder_name(name), folder);
-        }
-    }
-
-    #[test]
-    fn only_a_registrys_pages_are_pins() {
-        let pin = |url: &str| {
-            Pin::read("notes", &Source::WellKnown(url.into()), Digest::of(b"")).map(|it| it.url())
-        };
-        assert_eq!(pin("https://a.test/@acme/notes@3/").unwrap(), "https://a.test/@acme/notes@3");
-        assert_eq!(pin("https://a.test/@acme").unwrap(), "https://a.test/@acme/notes");
-        for other in ["https://a.test", "https://a.test/acme/notes", "https://a.test/@acme/other"] {
-            assert_eq!(pin(other), None, "{other}");
         }
     }
 }

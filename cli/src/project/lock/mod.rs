@@ -1,24 +1,23 @@
 //! The lock file, which is shared with the `skills` CLI.
 
 mod entry;
+mod source;
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-pub use entry::{Entry, Pin, Source};
+pub use entry::{Entry, Pin, UNNAMED, folder_name};
 use indexmap::IndexMap;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use skillpin_core::Package;
+pub use source::{Location, RegistrySkill, SecretUrl, SkillFiles, Source};
 
 use crate::skill::tree;
 use crate::system::disk::{self, At, if_present, label};
 use crate::system::terminal;
-
-/// The only key in an entry that the `skills` CLI does not use.
-const SKILLPIN_KEY: &str = "skillpin";
 
 type Object = Map<String, Value>;
 
@@ -92,7 +91,7 @@ impl Lock {
     pub fn select(&self, names: &[String]) -> Result<Vec<&Entry>> {
         let is = |entry: &Entry, name: &String| {
             [&entry.name, &entry.folder].contains(&name)
-                || entry.pin.as_ref().is_some_and(|pin| pin.skill.skill() == *name)
+                || entry.source.registry().is_some_and(|source| source.skill.skill() == *name)
         };
         if let Some(name) = names.iter().find(|name| !self.entries.iter().any(|it| is(it, name))) {
             bail!("{} has no skill `{name}`", label(&self.path));
@@ -104,34 +103,48 @@ impl Lock {
     /// Adds or updates an entry. Unknown fields are kept.
     pub fn set(&mut self, pin: &Pin, package: &Package) -> Result<()> {
         let hash = tree::skills_cli_hash(package.files().map(|file| (file.path, file.bytes)))?;
-        let (url, digest) = (pin.url(), pin.digest.to_string());
-        let host = pin.registry.host();
-        let source = host.strip_prefix("www.").unwrap_or(host);
-        let mut fields =
-            vec![("source", source), ("sourceUrl", &url), ("sourceType", "well-known")];
-        fields.extend(match self.scope {
-            Scope::Project => vec![("computedHash", hash.as_str())],
-            Scope::User => vec![("skillFolderHash", hash.as_str()), ("sourceBaseUrl", &url)],
+        let (scope, base) = (self.scope, disk::parent(&self.path).to_owned());
+        // Another tool's way of writing the same location is kept, unless it has credentials.
+        let old = self.get(&pin.name).and_then(|entry| Some(&entry.source.files()?.location));
+        let is_written = old.is_some_and(|old| {
+            let has_secret = matches!(old, Location::Git { url, .. } if url.has_secret());
+            !has_secret && pin.source.files().is_some_and(|new| new.location == *old)
         });
-        fields.push(("wellKnownDigest", &digest));
-        self.edit(pin, &fields)
+        self.edit(pin, |entry| {
+            if !is_written {
+                pin.write_source(entry, scope, &base);
+            }
+            pin.write_files(entry, scope, hash);
+        })
     }
 
-    /// Changes only the hosts of an entry.
-    pub fn set_hosts(&mut self, pin: &Pin) -> Result<()> {
-        self.edit(pin, &[])
+    /// Changes only the hosts of an entry, and why it is there.
+    pub fn set_use(&mut self, pin: &Pin) -> Result<()> {
+        self.edit(pin, |_| {})
     }
 
-    fn edit(&mut self, pin: &Pin, fields: &[(&str, &str)]) -> Result<()> {
-        let entry = self.file.skills.entry(pin.skill.name.to_string()).or_default();
-        let before = entry.clone();
-        entry.extend(fields.iter().map(|&(key, text)| (key.into(), text.into())));
-        if let Value::Object(ours) = entry.entry(SKILLPIN_KEY).or_insert(json!({})) {
-            let hosts = pin.hosts.iter().map(|host| host.id().into()).collect();
-            ours.insert("hosts".into(), Value::Array(hosts));
+    /// Treats another tool's entry as pinned for the rest of this run, without changing the file.
+    pub fn assume(&mut self, pin: Pin) {
+        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.name == pin.name) {
+            entry.pin = Some(pin);
         }
-        self.changed |= *entry != before;
-        self.index()
+    }
+
+    fn edit(&mut self, pin: &Pin, write: impl FnOnce(&mut Object)) -> Result<()> {
+        let fields = self.file.skills.entry(pin.name.clone()).or_default();
+        let before = fields.clone();
+        write(fields);
+        pin.write_ours(fields);
+        self.changed |= *fields != before;
+        let entry = Entry::read(&pin.name, fields, disk::parent(&self.path))?;
+        match self.entries.binary_search_by(|other| by_name(&other.name, &pin.name)) {
+            Ok(index) => self.entries[index] = entry,
+            Err(index) => {
+                self.entries.insert(index, entry);
+                self.file.skills.move_index(self.file.skills.len() - 1, index);
+            }
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -154,7 +167,7 @@ impl Lock {
     }
 
     fn index(&mut self) -> Result<()> {
-        self.file.skills.sort_by(|a, _, b, _| a.encode_utf16().cmp(b.encode_utf16()));
+        self.file.skills.sort_by(|a, _, b, _| by_name(a, b));
         let read = |(name, fields): (&String, _)| {
             Entry::read(name, fields, disk::parent(&self.path))
                 .with_context(|| format!("the entry `{name}` is wrong"))
@@ -162,6 +175,11 @@ impl Lock {
         self.entries = self.file.skills.iter().map(read).collect::<Result<_>>()?;
         Ok(())
     }
+}
+
+/// JavaScript's order of strings.
+fn by_name(a: &str, b: &str) -> std::cmp::Ordering {
+    a.encode_utf16().cmp(b.encode_utf16())
 }
 
 fn parse(bytes: &[u8], version: u32) -> Result<File> {

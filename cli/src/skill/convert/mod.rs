@@ -80,19 +80,19 @@ pub fn package_of(files: &Files) -> Option<Package> {
     assemble(Path::new("skill"), &files).skill.into_package()
 }
 
-/// A package as if it were installed in a folder called `name`.
-pub fn skill_of(name: &SkillName, package: &Package) -> Skill {
+/// A package as if it were installed in `folder`.
+pub fn skill_of(folder: &str, package: &Package) -> Skill {
     let files: Vec<_> = package.files().map(|file| (file.path, file.bytes)).collect();
-    assemble(Path::new(name.as_str()), &files).skill
+    assemble(Path::new(folder), &files).skill
 }
 
-pub fn check_package(name: &SkillName, package: &Package) -> SkillReport {
-    skill_of(name, package).check(&Options::default())
+pub fn check_package(folder: &str, package: &Package) -> SkillReport {
+    skill_of(folder, package).check(&Options::default())
 }
 
 /// What `new` can run, and what its review finds, that `old` did not have.
-pub fn risks_between(name: &SkillName, old: Option<&Package>, new: &Package) -> Risks {
-    skill_of(name, new).risks_since(old.map(|old| skill_of(name, old)).as_ref())
+pub fn risks_between(folder: &str, old: Option<&Package>, new: &Package) -> Risks {
+    skill_of(folder, new).risks_since(old.map(|old| skill_of(folder, old)).as_ref())
 }
 
 /// Turns `draft-notes` into `Draft Notes`.

@@ -96,6 +96,11 @@ impl Folder {
         join(&self.root, self.found.real_folder())
     }
 
+    /// Reads only its `SKILL.md`.
+    pub fn read_main_file(&self) -> Option<Vec<u8>> {
+        std::fs::read(join(&self.root, &self.found.main_file()?.path)).ok()
+    }
+
     pub fn read(&self) -> Result<Skill> {
         self.found.clone().read(|file, into| self.open(file, |path| read_exactly(path, into)))
     }

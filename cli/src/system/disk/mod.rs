@@ -5,7 +5,7 @@ mod folder;
 
 use std::fs::Metadata;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use file::{remove_temp_files, write, write_private};
@@ -63,6 +63,31 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
 /// Like [`resolve`], but does not follow a symlink in the last component.
 pub fn resolve_parent(path: &Path) -> Result<PathBuf> {
     Ok(resolve(parent(path))?.join(path.file_name().unwrap_or_default()))
+}
+
+/// `base` joined with `path`, with `..` applied to the text. `base` must have no symlinks.
+pub fn join_lexically(base: &Path, path: &Path) -> PathBuf {
+    let mut joined = base.to_owned();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(joined.pop()),
+            part => joined.push(part),
+        }
+    }
+    joined
+}
+
+/// The way from `base` to `path`, starting with `.` or `..`. Both are absolute.
+pub fn relative_label(base: &Path, path: &Path) -> String {
+    let from = |(up, folder)| Some((up, path.strip_prefix(folder).ok()?));
+    match base.ancestors().enumerate().find_map(from) {
+        Some((up, rest)) => {
+            let start = if up == 0 { "./".into() } else { "../".repeat(up) };
+            (start + &label(rest)).trim_end_matches('/').into()
+        }
+        None => label(path),
+    }
 }
 
 /// An absolute path and its ancestors, stopping at the root of its git repository.

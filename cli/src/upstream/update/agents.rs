@@ -39,11 +39,11 @@ impl fmt::Display for Agent {
     }
 }
 
-pub fn at_registry(client: &Client, pin: &Pin) -> Result<Vec<Agent>> {
+pub fn at_registry(client: &Client, skill: &Reference) -> Result<Vec<Agent>> {
     if !client.has_token() {
         return Ok(Vec::new());
     }
-    let query = AgentQuery { skill: Some(pin.skill.skill()), ..AgentQuery::default() };
+    let query = AgentQuery { skill: Some(skill.skill()), ..AgentQuery::default() };
     let agent = |it: skillpin_api::Agent| {
         let pin = it.skills.first().and_then(|skill| skill.pin);
         Agent::Registry { name: it.name, version: pin.map(|pin| pin.version) }
@@ -58,8 +58,10 @@ pub fn defined_in(project: &Project, pin: &Pin) -> Vec<Agent> {
         files.filter(|it| it.is_file() && it.extension() == Some("md".as_ref())).collect();
     files.sort();
     let uses = |item: &String| {
-        item == pin.skill.name.as_str()
-            || item.parse().is_ok_and(|skill: Reference| skill.skill() == pin.skill.skill())
+        let is_it = |skill: Reference| {
+            pin.source.registry().is_some_and(|it| it.skill.skill() == skill.skill())
+        };
+        *item == pin.name || item.parse().is_ok_and(is_it)
     };
     let agent = |file: &PathBuf| {
         let Definition { name, skills } = Definition::read(file).ok()?;

@@ -1,80 +1,81 @@
-//! Moving a pin to the latest version.
+//! Moving an entry to the latest version of its source.
 
 mod agents;
 mod preview;
 
 use anyhow::Result;
-pub use preview::Preview;
-use skillpin_api::ListingDetail;
+pub use preview::{Context, Preview};
 
-use super::{Fetcher, sources};
+use super::Fetcher;
 use crate::project::lock::{Entry, Lock, Pin};
-use crate::project::{DiskCopy, Project, SourceStatus};
+use crate::project::{DiskCopy, Project, SourceCheck, SourceStatus};
 use crate::system::exit::fault;
 
-/// A planned update: the old and new pins, and the installed copies at planning time.
+/// A planned update: the entry, its new pin, and the installed copies at planning time.
 pub struct PinUpdate {
-    pub old: Pin,
+    pub old: Entry,
     pub new: Pin,
     pub copies: Vec<DiskCopy>,
-    listing: ListingDetail,
 }
 
 impl PinUpdate {
-    /// `None` if the pin is at the latest version.
-    pub fn plan(project: &Project, entry: &Entry) -> Result<Option<Self>> {
-        let old = entry.require_pin("update")?.clone();
-        let client = Fetcher::default().client(&old)?;
-        let listing = client
-            .find(&old.skill)?
-            .ok_or_else(|| fault!("{}", client.not_found_message(&old.skill)))?;
-        let status = sources::cache_status(&old, &listing);
-        let Some(latest) = old.newer_in(&listing) else {
-            return match status {
+    /// `None` if the entry is at the latest version.
+    pub fn plan(project: &Project, fetcher: &Fetcher, entry: &Entry) -> Result<Option<Self>> {
+        let latest = fetcher.latest(entry)?;
+        let Some((source, digest)) = latest.newer.transpose()? else {
+            let why = latest.check.note.map(|note| format!(": {note}")).unwrap_or_default();
+            let name = entry.pin.as_ref().map_or(entry.name.clone(), Pin::label);
+            return match latest.check.status {
                 SourceStatus::Current => Ok(None),
-                _ => {
-                    Err(fault!("{} is withdrawn, and no version takes its place", old.reference()))
-                }
+                _ => Err(fault!("{name} is withdrawn, and no version takes its place{why}")),
             };
         };
-        let new = Pin {
-            version: Some(latest.number),
-            digest: client.digest_of(&old.skill, latest)?,
-            ..old.clone()
+        let new = match &entry.pin {
+            Some(old) => Pin { source, digest, ..old.clone() },
+            None => project.take_over(entry, Pin::new(&entry.name, source, digest))?,
         };
-        Ok(Some(Self { copies: DiskCopy::all(&project.install_dirs(entry)?)?, old, new, listing }))
+        let copies = DiskCopy::all(&project.install_dirs_of(&new)?)?;
+        Ok(Some(Self { old: entry.clone(), new, copies }))
     }
 
-    /// Everything that the preview depends on, as input for the preview's ID.
+    /// Everything that the preview depends on, as input for the preview's ID. It has no local path,
+    /// so it is the same in every clone of a project.
     pub fn state(&self) -> String {
-        format!("{} {} {} {}\n", self.old.url(), self.old.digest, self.new.digest, self.folders())
+        let Entry { name, source, hash, pin, .. } = &self.old;
+        let source = source.registry().map_or(name.clone(), |source| source.url());
+        let old =
+            pin.as_ref().map(|pin| pin.digest.to_string()).or(hash.clone()).unwrap_or_default();
+        format!("{source} {old} {} {}\n", self.new.digest, self.folders())
     }
 
-    /// The state of the copies. It has no paths, so it is the same in every clone of a project.
     fn folders(&self) -> String {
         let copies: Vec<_> = self.copies.iter().map(|it| (it.fingerprint, it.digest())).collect();
-        format!("{:?} {copies:?}", self.old.hosts)
+        format!("{:?} {copies:?}", self.new.hosts)
     }
 
-    /// Plans the update again, and fails if the lock, the source or a folder has changed.
-    pub fn confirm(&self, project: &Project, lock: &Lock) -> Result<()> {
-        let name = &self.old.skill.name;
-        let entry = lock.get(name.as_str()).filter(|entry| entry.pin.as_ref() == Some(&self.old));
-        let moved = match entry.map(|entry| Self::plan(project, entry)).transpose()? {
+    /// Plans the update again, and fails if the lock, the source or a folder has changed. A commit
+    /// that leaves the skill alone is no change.
+    pub fn confirm(&self, project: &Project, fetcher: &Fetcher, lock: &Lock) -> Result<()> {
+        let name = &self.old.name;
+        let entry = lock.get(name).filter(|entry| **entry == self.old);
+        let version = |it: &Self| (it.new.digest, it.new.source.version());
+        let moved = match entry.map(|entry| Self::plan(project, fetcher, entry)).transpose()? {
             None => "entry in the lock",
-            Some(again) if again.as_ref().is_none_or(|again| again.new != self.new) => "source",
-            Some(again) if again.as_ref().is_some_and(|it| it.folders() != self.folders()) => {
+            Some(Some(again)) if version(&again) == version(self) => {
+                if again.folders() == self.folders() {
+                    return Ok(());
+                }
                 "folder"
             }
-            Some(_) => return Ok(()),
+            Some(_) => "source",
         };
         Err(fault!(
             "conflict: the {moved} of {name} has changed since the preview; nothing was changed"
         ))
     }
 
-    /// Caches the new pin's status.
+    /// Caches that the new pin is current.
     pub fn remember(&self) {
-        sources::cache_status(&self.new, &self.listing);
+        SourceCheck::now(SourceStatus::Current, None).save(&SourceCheck::pin_key(&self.new));
     }
 }

@@ -1,11 +1,11 @@
 //! A skill that has been found and is not yet read.
 
-use crate::Skill;
 use crate::base::limits::SKILL_MD_BYTES;
 use crate::package::canonical::Draft;
 use crate::package::refusal::Refusal;
 use crate::package::skill::{ListedFile, Outline};
 use crate::package::tree::FileRef;
+use crate::{Skill, is_skill_md};
 
 /// A skill in a listing, ready to be read.
 #[derive(Clone, Debug, Default)]
@@ -54,6 +54,12 @@ impl Found {
     /// How many bytes [`Self::read`] will ask for.
     pub fn size(&self) -> u64 {
         self.files_to_read().iter().map(|file| file.size).sum()
+    }
+
+    /// Where its `SKILL.md` is read from, unless that is missing or too large.
+    pub fn main_file(&self) -> Option<&FileRef> {
+        let main = self.files_to_read().iter().find(|file| is_skill_md(file.path.as_str()));
+        main.map(|file| &file.source)
     }
 
     /// The files that [`Self::read`] will ask for, in that order.

@@ -17,18 +17,12 @@ rule! {
     "lfs-pointer", Warning, Check::Skill(check)
 }
 
-/// Git LFS never treats a larger file as a pointer.
-const POINTER_BYTES: usize = 1024;
-
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    for file in subject.skill.contents.files().filter(|file| file.bytes.len() < POINTER_BYTES) {
-        let text = simdutf8::basic::from_utf8(file.bytes).unwrap_or_default();
-        if text.starts_with("version https://git-lfs.github.com/spec/") && text.contains("\noid ") {
-            findings.add(
-                At::File(file.path),
-                format!("{} is a Git LFS pointer, not the file itself", quoted(file.path)),
-                "run `git lfs pull` in a clone of the repository, and pack the skill from there",
-            );
-        }
+    for path in subject.skill.lfs_pointers() {
+        findings.add(
+            At::File(path),
+            format!("{} is a Git LFS pointer, not the file itself", quoted(path)),
+            "run `git lfs pull` in a clone of the repository, and pack the skill from there",
+        );
     }
 }

@@ -8,7 +8,7 @@ use skillpin_api::{ListingPage, ListingQuery, NewAgent, NewLinks, Shelf};
 use skillpin_core::SkillName;
 
 use super::{Mode, consent, create, route, show};
-use crate::client::{Call, Client, Reference, Refused, publisher_name};
+use crate::client::{Call, Client, Reference, Refused, Selector, publisher_name};
 use crate::commands::args::Remote;
 use crate::project::Project;
 use crate::project::lock::Lock;
@@ -81,8 +81,10 @@ fn resolve(item: &str, args: &Args, lock: &Lock, client: &Client) -> Result<Refe
         return format!("@{publisher}/{name}").parse();
     }
     let pin = lock.get(name.as_str()).and_then(|entry| entry.pin.as_ref());
-    if let Some(pin) = pin.filter(|pin| pin.registry == client.address) {
-        return Ok(if args.mode.follow { pin.skill.clone() } else { pin.by_digest() });
+    let source =
+        pin.and_then(|pin| pin.source.registry()).filter(|it| it.address == client.address);
+    if let Some((pin, source)) = pin.zip(source) {
+        return Ok(source.skill.at((!args.mode.follow).then_some(Selector::Digest(pin.digest))));
     }
 
     // The search ranks exact name matches first, so one page is enough.

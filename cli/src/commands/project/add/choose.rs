@@ -1,0 +1,166 @@
+//! Chooses which of a source's skills to add.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
+
+use super::fetch::{Session, Wanted};
+use crate::system::exit::fault;
+use crate::system::terminal::{self, count, in_words, one_line, table};
+use crate::upstream::Address;
+use crate::upstream::sources::{Offer, Snapshot};
+
+/// How much of a description a list shows.
+const DESCRIPTION_CHARS: usize = 80;
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// Add the skill with this name or path in the source; may be repeated
+    #[arg(long = "skill", short, value_name = "NAME", value_delimiter = ',')]
+    skills: Vec<String>,
+    /// Add every skill that the source offers
+    #[arg(long, conflicts_with = "skills")]
+    all: bool,
+    /// Print the skills that the source offers, and add none
+    #[arg(long, conflicts_with_all = ["skills", "all"])]
+    list: bool,
+}
+
+/// A source that has been opened, and the part of it that its address names.
+struct Opened {
+    snapshot: Arc<Snapshot>,
+    folder: String,
+    skill: Option<String>,
+}
+
+impl Choice {
+    /// `None` if the skills were only listed.
+    pub fn choose(
+        &self,
+        session: &Session<'_>,
+        addresses: Vec<Address>,
+    ) -> Result<Option<Vec<Wanted>>> {
+        let (mut wanted, mut others) = (Vec::new(), Vec::new());
+        for address in addresses {
+            match address {
+                Address::Registry(skill) => wanted.push(Wanted::Published(skill)),
+                Address::Files(address) => others.push(address),
+            }
+        }
+        let opened = terminal::in_parallel("Fetching", &others, |address| {
+            let (snapshot, folder) = session.fetcher.open(address)?;
+            Ok(Opened { snapshot, folder, skill: address.skill.clone() })
+        })?;
+        let opened = opened.into_iter().collect::<Result<Vec<_>>>()?;
+        if self.list {
+            let offers: Vec<_> =
+                opened.iter().flat_map(|it| it.snapshot.offered(&it.folder)).collect();
+            let row = |it: &&Offer| json!({ "name": it.name, "description": it.description, "folder": it.folder });
+            let skills = json!({ "skills": offers.iter().map(row).collect::<Vec<_>>() });
+            return session.remote.output.print(&skills, |_| list(&offers)).map(|()| None);
+        }
+        let mut unmatched: BTreeSet<_> = self.skills.iter().filter(|name| *name != "*").collect();
+        for source in &opened {
+            let mut offers = Vec::new();
+            for name in source.skill.iter().chain(&self.skills) {
+                let found = source.named(name)?;
+                ensure!(found.is_some() || source.skill.as_ref() != Some(name), source.lacks(name));
+                unmatched.retain(|it| found.is_none() || *it != name);
+                offers.extend(found);
+            }
+            if self.all || self.skills.iter().any(|name| name == "*") {
+                offers.extend(source.offered()?);
+            } else if source.skill.is_none() && self.skills.is_empty() {
+                offers = source.ask()?;
+            }
+            let mut seen = BTreeSet::new();
+            offers.retain(|offer| seen.insert(&offer.folder));
+            wanted.extend(offers.into_iter().map(|offer| Wanted::offered(&source.snapshot, offer)));
+        }
+        match (unmatched.first(), &opened[..]) {
+            (None, _) => Ok(Some(wanted)),
+            (Some(name), [only]) => bail!(only.lacks(name)),
+            (Some(name), _) => {
+                bail!("no repository, folder or archive among these has a skill `{name}`")
+            }
+        }
+    }
+}
+
+impl Opened {
+    fn offered(&self) -> Result<Vec<&Offer>> {
+        let (Snapshot { location, commit, offers }, folder) = (&*self.snapshot, &self.folder);
+        let offered = self.snapshot.offered(folder);
+        if !offered.is_empty() {
+            return Ok(offered);
+        }
+        let place = if folder.is_empty() { String::new() } else { format!(" in {folder}") };
+        let submodules = commit.iter().flat_map(|commit| commit.submodules());
+        let submodules = in_words(submodules.take(5).map(String::from_utf8_lossy));
+        let hint = match () {
+            () if offers.iter().any(|it| it.only_by_name) => {
+                "; --skill names one that is internal or installed there".into()
+            }
+            () if !submodules.is_empty() => {
+                format!("; a submodule, such as {submodules}, must be added by its own address")
+            }
+            () => String::new(),
+        };
+        Err(fault!("{location} offers no skill{place}{hint}"))
+    }
+
+    fn named(&self, name: &str) -> Result<Option<&Offer>> {
+        let fits = self.snapshot.named(&self.folder, name);
+        let digest = |offer: &&Offer| self.snapshot.package(offer).ok().map(|it| it.digest());
+        if fits.len() > 1 && fits.iter().map(digest).collect::<BTreeSet<_>>().len() > 1 {
+            let folders = in_words(fits.iter().map(|offer| &offer.folder));
+            bail!("{folders} are different skills called `{name}`; give --skill the path of one");
+        }
+        Ok(fits.first().copied())
+    }
+
+    fn lacks(&self, name: &str) -> String {
+        let offered = list(&self.snapshot.offered(&self.folder));
+        format!("{} has no skill `{name}`\n{}", self.snapshot.location, offered.trim_end())
+    }
+
+    /// The only skill, or those that the user picks from a list.
+    fn ask(&self) -> Result<Vec<&Offer>> {
+        let offers = self.offered()?;
+        if offers.len() == 1 {
+            return Ok(offers);
+        }
+        terminal::tell(&list(&offers));
+        let answer = terminal::ask("Which skills? Type their numbers or names, or `all`:")?;
+        let answer = answer.with_context(|| {
+            let (location, skills) = (&self.snapshot.location, count(offers.len(), "skill"));
+            format!("{location} has {skills}; choose with --skill NAME, or pass --all")
+        })?;
+        let mut chosen = Vec::new();
+        for word in answer.split([',', ' ', '\t']).filter(|word| !word.is_empty()) {
+            let (first, last) = word.split_once('-').unwrap_or((word, word));
+            let numbers = first.parse::<usize>().ok().zip(last.parse::<usize>().ok());
+            match numbers.and_then(|(first, last)| offers.get(first.checked_sub(1)?..last)) {
+                Some(numbered) => chosen.extend(numbered),
+                None if word == "all" => chosen.extend(&offers),
+                None => chosen.push(
+                    self.named(word)?.with_context(|| format!("`{word}` is not in the list"))?,
+                ),
+            }
+        }
+        ensure!(!chosen.is_empty(), "nothing was changed");
+        Ok(chosen)
+    }
+}
+
+fn list(offers: &[&Offer]) -> String {
+    table(offers.iter().zip(1..).map(|(offer, number)| {
+        let mut description = one_line(&offer.description);
+        if let Some((cut, _)) = description.char_indices().nth(DESCRIPTION_CHARS) {
+            description.replace_range(cut.., "…");
+        }
+        [format!("{number:>3}"), offer.name.clone(), description]
+    }))
+}
