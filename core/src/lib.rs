@@ -57,7 +57,8 @@ pub use base::report::{
     TokenEstimate, Verdict,
 };
 pub use base::review::{hidden_text, mask_credentials};
-pub use check::{Fix, FixedFile, KnownRisks, Secret};
+pub use base::template::Template;
+pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet};
 pub use document::Fields;
 pub use hosts::{Folders, Namesakes, SHARED_FOLDER};
 pub use package::skill::Skill;

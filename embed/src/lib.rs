@@ -51,13 +51,19 @@ pub fn byte_size(bytes: f64) -> String {
     skillpin_core::byte_size(bytes as u64)
 }
 
-/// Every host's `id` and `label`, as JSON.
+/// Every host's `id` and `label`, as JSON. The widely used ones are `common`, and come first.
 #[wasm_bindgen]
 pub fn hosts() -> String {
     #[derive(serde::Serialize)]
     struct Host {
         id: HostId,
         label: &'static str,
+        common: bool,
     }
-    json::write(&HostId::ALL.iter().map(|&id| Host { id, label: id.label() }).collect::<Vec<_>>())
+    let hosts = HostId::by_prominence().into_iter().map(|id| Host {
+        id,
+        label: id.label(),
+        common: HostId::WIDELY_USED.contains(&id),
+    });
+    json::write(&hosts.collect::<Vec<_>>())
 }

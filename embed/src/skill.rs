@@ -111,3 +111,23 @@ pub struct Fix {
     #[wasm_bindgen(readonly)]
     pub changed: String,
 }
+
+/// The skills of one input, which are compared with one another.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Comparison(core::SkillSet);
+
+#[wasm_bindgen]
+impl Comparison {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The report of the skill at `index` of the input, as JSON.
+    pub fn check(&mut self, index: usize, skill: &Skill, settings: &Settings) -> String {
+        let mut report = skill.0.check(&settings.0);
+        self.0.add(index, &skill.0, &mut report, &settings.0);
+        json::write(&report)
+    }
+}

@@ -80,7 +80,20 @@ def running() -> Iterator[Case]:
     yield "is-a-plugin", folder(plugin), {"quiet": False, "names": ".mcp.json"}
 
 
+def choosing() -> Iterator[Case]:
+    yield text("says-nothing", skill_md("Helps with stuff."), quiet=False)
+    yield text("a-hosts-own-key", skill_md(more='argument-hint: "[version]"\n'), quiet=True)
+    yield text("hidden-from-some", skill_md(more="disable-model-invocation: true\n"), names="openai.yaml")
+    yield "broken-openai-yaml", folder(PLAIN | {"agents/openai.yaml": b"policy: [\n"}), {"quiet": False, "names": "openai.yaml"}
+    nested = PLAIN | {"examples/tag-release/SKILL.md": skill_md(name="tag-release")}
+    yield "nested-skill", folder(nested), {"skills": 2, "quiet": False, "names": "examples/tag-release"}
+    category = folder(under(".claude/skills/writing/draft-notes/", PLAIN), "project")
+    yield "category-folder", category, {"quiet": False, "names": "writing"}
+    alike = under("draft-notes/", PLAIN) | {"write-notes/SKILL.md": skill_md(name="write-notes")}
+    yield "described-alike", folder(alike, "skills"), {"quiet": False, "names": "draft-notes"}
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print(len(write_all(iter([*folders(), *running()]), Path(sys.argv[1]))), "inputs written")
+    print(len(write_all(iter([*folders(), *running(), *choosing()]), Path(sys.argv[1]))), "inputs written")

@@ -103,7 +103,7 @@ test("a file that cannot be read is named", async () => {
 });
 
 test("on disk, only a skill's own folder may be a link, and a lost mode is seen", async () => {
-  const skill = writeFolder("notes", { ...FILES, "scripts/run": "echo\n" });
+  const skill = writeFolder("notes", { ...FILES, "scripts/run": "\ufeff#!/bin/sh\n" });
   chmodSync(path.join(skill, "scripts/run"), 0o755);
   const repository = writeFolder("repo", { "README.md": "" });
   symlinkSync(skill, path.join(repository, "notes"));

@@ -9,7 +9,7 @@ import { drop } from "../support/validator.mjs";
 let cases;
 test.beforeAll(() => {
   cases = writeCases().map((item) => ({ ...item, expected: cliReport(item.input) }));
-  expect(cases.length).toBeGreaterThanOrEqual(31 + 24 + 85);
+  expect(cases.length).toBeGreaterThanOrEqual(31 + 39 + 85);
 });
 
 /** These cases have symlinks into the surrounding repository, so they work only from disk. */

@@ -49,6 +49,7 @@ test("a real drop is checked in a worker, and nothing is sent anywhere", async (
   expect(report.skills).toMatchObject([{ valid: true, digest: oracleDigest(folder) }]);
   expect(await element(page).evaluate((node) => node.report)).toEqual(report);
   await expect(part(page, "host")).toHaveCount(16);
+  await expect(part(page, "host").first()).toContainText("Claude Code");
   await button(page, "Edit SKILL.md").click();
   await page.getByRole("textbox").fill("---\nname: Bad\n---\n");
   await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();

@@ -14,7 +14,7 @@ mod bindings {
 }
 
 use bindings::exports::skillpin::skills::validator as wit;
-use skillpin_core::{Options, Skill};
+use skillpin_core::{Options, Skill, SkillSet};
 use wit::Failure;
 
 struct Component;
@@ -22,7 +22,13 @@ struct Component;
 impl wit::Guest for Component {
     fn check(input: wit::Input, options: wit::Options) -> Result<wit::Report, Failure> {
         let options = options.try_into()?;
-        let skills = input.map(|skill| skill.check(&options).into());
+        let (mut set, mut index) = (SkillSet::default(), 0);
+        let skills = input.map(|skill| {
+            let mut report = skill.check(&options);
+            set.add(index, &skill, &mut report, &options);
+            index += 1;
+            report.into()
+        });
         Ok(wit::Report { skills })
     }
 

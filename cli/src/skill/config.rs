@@ -9,6 +9,7 @@ use serde::Deserialize;
 use skillpin_api::Access;
 use skillpin_core::{CapabilityKind, HostId, Options, RuleLevels, SKILL_MD};
 
+use super::silence::{Baseline, Ignore, Ignores, Silencer};
 use crate::system::disk::{self, At, label};
 
 const FILE: &str = "skillpin.toml";
@@ -24,6 +25,12 @@ pub struct Config {
     /// Folders that are not searched for skills, as gitignore patterns.
     exclude: Vec<String>,
     rules: RuleLevels,
+    /// Frontmatter keys that are not reported.
+    #[serde(rename = "allowed-keys", alias = "allowed_keys")]
+    allowed_keys: Vec<String>,
+    ignore: Vec<Ignore>,
+    /// Relative to this file.
+    baseline: Option<PathBuf>,
     /// What no skill of the project may be able to run.
     pub forbid: Vec<CapabilityKind>,
     #[serde(skip)]
@@ -46,7 +53,21 @@ impl Config {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         (options.hosts, options.rules) = (self.hosts.clone(), self.rules.clone());
+        options.allowed_keys = self.allowed_keys.clone();
         options
+    }
+
+    pub fn baseline(&self) -> Option<PathBuf> {
+        Some(disk::parent(self.path.as_deref()?).join(self.baseline.as_deref()?))
+    }
+
+    /// Its `[[ignore]]` entries, together with `baseline`.
+    pub fn silencer(&self, baseline: Option<Baseline>) -> Result<Silencer> {
+        let ignores = self.path.as_deref().map(|path| {
+            Ignores::new(disk::resolve(disk::parent(path))?, &self.ignore)
+                .with_context(|| format!("{} is wrong", label(path)))
+        });
+        Ok(Silencer { ignores: ignores.transpose()?.unwrap_or_default(), baseline })
     }
 
     /// Returns a predicate that tells whether a folder matches `exclude`.

@@ -6,4 +6,5 @@ pub mod convert;
 pub mod diff;
 pub mod input;
 pub mod report;
+pub mod silence;
 pub mod tree;

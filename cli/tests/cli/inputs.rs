@@ -13,7 +13,7 @@ fn every_saved_input_has_its_expected_outcome() {
 #[test]
 #[cfg(unix)]
 fn every_working_folder_has_its_expected_outcome() {
-    try_cases("tests/cases/working.py", 24);
+    try_cases("tests/cases/working.py", 39);
 }
 
 fn try_cases(script: &str, at_least: usize) {

@@ -19,3 +19,4 @@ mod lock;
 mod new;
 mod pack;
 mod shown;
+mod silence;

@@ -5,17 +5,19 @@ use serde_json::json;
 use crate::harness::{Run, Sandbox};
 
 #[test]
-fn a_new_skill_has_no_findings_and_loads_in_every_host() {
+fn a_new_skill_needs_only_its_own_text_and_loads_in_every_host() {
     let at = Sandbox::new();
     at.run("new skills/draft-notes").exits(0).prints("skills/draft-notes/SKILL.md");
     at.run("new skills/rotate-keys --procedure").exits(0);
-    let run = at.run("check --format json").exits(0);
+    at.run("check").exits(0).prints("warning[untouched-template]").prints("(4 warnings)");
+    let run = at.run("check --format json --rule untouched-template=off").exits(0);
     assert_eq!(run.each("findings"), json!([[], []]));
     for skill in run.skills() {
         let mut hosts = skill["hosts"].as_object().unwrap().values();
         assert!(hosts.all(|host| host["verdict"] == "loads"), "{skill}");
     }
-    let procedure = at.run("check skills/rotate-keys --host maia --format json");
+    let procedure =
+        at.run("check skills/rotate-keys --host maia --format json --rule untouched-template=off");
     assert_eq!(procedure.each("findings"), json!([[]]));
 }
 

@@ -51,6 +51,25 @@ hosts! {
     Kiro "kiro" "Kiro",
 }
 
+impl HostId {
+    /// The hosts that most people use, roughly in the order of how many do.
+    pub const WIDELY_USED: &[Self] =
+        &[Self::ClaudeCode, Self::Codex, Self::Copilot, Self::Cursor, Self::Gemini, Self::Opencode];
+
+    /// A key that sorts hosts for people to read: the widely used ones first, then the rest by name.
+    pub fn prominence(self) -> (usize, &'static str) {
+        let rank = Self::WIDELY_USED.iter().position(|host| *host == self);
+        (rank.unwrap_or(usize::MAX), self.id())
+    }
+
+    /// Every host, in the order of [`Self::prominence`].
+    pub fn by_prominence() -> Vec<Self> {
+        let mut hosts = Self::ALL.to_vec();
+        super::sort::sort_by(&mut hosts, |a, b| a.prominence().cmp(&b.prominence()));
+        hosts
+    }
+}
+
 /// Text that is not a [`HostId`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{} is not a host; the hosts are {}", crate::base::message::quoted(.0), known())]

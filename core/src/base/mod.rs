@@ -14,5 +14,6 @@ pub(crate) mod report;
 pub(crate) mod review;
 pub(crate) mod sort;
 pub(crate) mod spelling;
+pub(crate) mod template;
 pub(crate) mod text;
 pub(crate) mod tokens;

@@ -4,12 +4,14 @@ mod fix;
 mod guard;
 mod risks;
 mod secrets;
+mod set;
 
 use std::collections::BTreeMap;
 
 pub use fix::{Fix, FixedFile};
 pub use risks::KnownRisks;
 pub use secrets::Secret;
+pub use set::SkillSet;
 
 use crate::base::name::is_kebab;
 use crate::base::sort::sort_by;
@@ -81,7 +83,7 @@ impl Skill {
         Some(Document::read(path, self.content(path)?))
     }
 
-    /// Runs the rules and marks the fixable findings. Errors come first, then file order.
+    /// Runs the rules and marks the fixable findings.
     fn findings(
         &self,
         document: Option<&Document<'_>>,
@@ -96,8 +98,8 @@ impl Skill {
                 findings[index].fixable = true;
             }
         }
-        let is_minor = |finding: &Finding| finding.severity != Severity::Error;
-        sort_by(&mut findings, |a, b| (is_minor(a), &a.place).cmp(&(is_minor(b), &b.place)));
+        rules::narrow(&mut findings, verdicts, options);
+        sort_findings(&mut findings);
         findings
     }
 
@@ -113,4 +115,10 @@ impl Skill {
                 .sum(),
         }
     }
+}
+
+/// Errors come first, then file order.
+fn sort_findings(findings: &mut Vec<Finding>) {
+    let is_minor = |finding: &Finding| finding.severity != Severity::Error;
+    sort_by(findings, |a, b| (is_minor(a), &a.place).cmp(&(is_minor(b), &b.place)));
 }

@@ -5,7 +5,7 @@ use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, Unit};
 use crate::base::limits::NAME_CHARS;
 use crate::document::yaml::{Node, Schema, Style, Type};
-use crate::{Evidence, Skill, Verdict};
+use crate::{Evidence, Verdict};
 
 pub(super) const MODEL: Model = Model { version: "0.177.3", evidence: Evidence::Run, load };
 
@@ -48,27 +48,6 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         );
     }
     Some(())
-}
-
-/// Whether `agents/openai.yaml` keeps the skill from the model. Codex ignores a faulty file.
-pub(crate) fn hides(skill: &Skill) -> bool {
-    let read = || {
-        let text = str::from_utf8(skill.content("agents/openai.yaml")?).ok()?;
-        let file = Dialect::LIBYAML.parse(text.trim_start_matches('\u{feff}')).ok()?;
-        let is_section =
-            |key| file.get(key).is_none_or(|it| matches!(it.type_of(), Type::Map | Type::Null));
-        let policy =
-            file.get("policy").filter(|_| is_section("interface") && is_section("dependencies"))?;
-        let is_implicit = match policy.get("allow_implicit_invocation") {
-            Some(switch) if switch.type_of() == Type::Boolean => switch.is_true(),
-            Some(other) if other.type_of() != Type::Null => return None,
-            _ => true,
-        };
-        let products = policy.get("products").and_then(Node::list).unwrap_or_default();
-        let is_codex = |it: &Node| it.scalar().is_some_and(|it| it.eq_ignore_ascii_case("codex"));
-        Some(!is_implicit || !products.is_empty() && !products.iter().any(is_codex))
-    };
-    read().unwrap_or(false)
 }
 
 /// The frontmatter has to fit a struct: `name`, `description` and `metadata.short-description`.

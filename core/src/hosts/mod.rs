@@ -15,6 +15,7 @@ mod kiro;
 mod magec;
 mod maia;
 mod multi_agent_spec;
+mod openai_yaml;
 mod opencode;
 mod parts;
 mod pi;
@@ -26,8 +27,8 @@ mod ziggs;
 use std::collections::BTreeMap;
 
 pub(crate) use claude_code::without_invisibles;
-pub(crate) use codex::hides as codex_hides;
 pub use folders::{Folders, Namesakes, SHARED_FOLDER};
+pub(crate) use openai_yaml::OpenaiYaml;
 use parts::Loader;
 pub(crate) use parts::{Held, Unit};
 

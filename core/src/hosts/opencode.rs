@@ -59,18 +59,30 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
 
 /// js-yaml 3 reads some lines that other parsers refuse.
 fn parse_leniently(front: &str) -> Result<Node, Fault> {
-    let standard = || front.split_inclusive('\n').map(as_js_yaml_3_reads).collect::<String>();
-    Dialect::JS_YAML.parse(front).or_else(|_| Dialect::JS_YAML.parse(&standard()))
+    let mut awaits_value = false;
+    let standard = front.split_inclusive('\n').map(|line| {
+        let read = as_js_yaml_3_reads(line, awaits_value);
+        let content = line.split(" #").next().unwrap_or(line).trim();
+        if !content.is_empty() && !content.starts_with('#') {
+            awaits_value = content.ends_with(':');
+        }
+        read
+    });
+    Dialect::JS_YAML.parse(front).or_else(|_| Dialect::JS_YAML.parse(&standard.collect::<String>()))
 }
 
-fn as_js_yaml_3_reads(line: &str) -> String {
+fn as_js_yaml_3_reads(line: &str, starts_value: bool) -> String {
     let rest = line.trim_start_matches(' ');
     let indent = &line[..line.len() - rest.len()];
+    let content = rest.trim_start_matches(BLANK);
+    let is_item = content.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_whitespace));
     match rest.split_once(": ") {
-        // Indentation stops counting at a tab.
-        _ if rest.starts_with('\t') && !rest.trim().is_empty() => {
-            [indent, rest.trim_start_matches(BLANK)].concat()
+        // A list starts at the column of its first `-`, tabs included, so its next item falls short.
+        _ if rest.starts_with('\t') && starts_value && is_item => {
+            " ".repeat(line.len() - content.len()) + content
         }
+        // Indentation stops counting at a tab.
+        _ if rest.starts_with('\t') && !rest.trim().is_empty() => [indent, content].concat(),
         Some((_, value)) if value.starts_with('[') => line.replace(",,", ",~,"),
         Some((key, value)) if value.starts_with("? ") => {
             format!("{indent}{key}:\n{indent} {value}")

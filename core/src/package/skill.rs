@@ -20,6 +20,8 @@ pub(crate) struct Outline {
     /// The path of the enclosing skill, if this one is nested.
     pub within: Option<String>,
     pub folder: Folder,
+    /// The folders between `.claude/skills` and the skill's own, if there are any.
+    pub category: Option<String>,
     /// Sorted by path.
     pub files: Vec<ListedFile>,
     pub left_out: BTreeMap<String, LeftOut>,

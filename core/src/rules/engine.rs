@@ -15,16 +15,13 @@ pub(crate) fn run(
     options: &Options,
     wanted: fn(&Rule) -> bool,
 ) -> RuleResults {
-    let levels =
-        RULES.iter().filter(|rule| wanted(rule)).map(|rule| (rule, options.level_of(rule)));
-    let mut running: Vec<_> = levels
-        .filter(|(_, level)| *level != Level::Off)
-        .map(|(rule, level)| {
-            (rule.check, Findings::new(rule.id, rule.severity, rule.has_fix, level.severity()))
-        })
-        .collect();
-    let subject =
-        document.map(|document| Subject { skill, document, links_stay_inside: false.into() });
+    let mut running = enabled(options, wanted);
+    let subject = document.map(|document| Subject {
+        skill,
+        document,
+        options,
+        links_stay_inside: false.into(),
+    });
     for (check, findings) in &mut running {
         match (*check, &subject) {
             (Check::Refusal(check), _) => {
@@ -49,4 +46,30 @@ pub(crate) fn run(
         skill.resources().filter_map(Source::of_file).for_each(|source| scan(&source));
     }
     running.into_iter().map(|(_, findings)| findings).collect()
+}
+
+/// Runs the rules about a skill that is described like the one named `other`.
+pub(crate) fn run_on_lookalike(
+    document: &Document<'_>,
+    other: &str,
+    options: &Options,
+) -> RuleResults {
+    let mut running = enabled(options, |rule| matches!(rule.check, Check::Lookalike(_)));
+    for (check, findings) in &mut running {
+        if let Check::Lookalike(check) = check {
+            check(document, other, findings);
+        }
+    }
+    running.into_iter().map(|(_, findings)| findings).collect()
+}
+
+fn enabled(options: &Options, wanted: fn(&Rule) -> bool) -> Vec<(Check, Findings)> {
+    let levels =
+        RULES.iter().filter(|rule| wanted(rule)).map(|rule| (rule, options.level_of(rule)));
+    levels
+        .filter(|(_, level)| *level != Level::Off)
+        .map(|(rule, level)| {
+            (rule.check, Findings::new(rule.id, rule.severity, rule.has_fix, level.severity()))
+        })
+        .collect()
 }

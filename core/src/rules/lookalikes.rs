@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::verbs::is_verb;
 use super::words::{is_unspaced, stem, words};
-use crate::base::limits::DESCRIPTION_CHARS;
+use crate::base::limits::{DESCRIPTION_CHARS, NAME_CHARS};
 
 /// The least share of their words, in percent, that two descriptions have in common.
 const ALIKE_PERCENT: usize = 70;
@@ -16,12 +16,15 @@ const KEYS: u32 = 18;
 /// The most descriptions under one key, which bounds the work for each skill.
 const PER_KEY: usize = 8;
 
+/// Verbs that tell two skills apart. Any other may be a synonym, as `write` is of `draft`.
+const CONTRASTING: &str = "update delete remove import export encrypt decrypt upload download stop";
+
 /// For each skill, given as its name and description, the index of the first earlier one that is
 /// described almost alike. The time is close to linear in the number of skills.
 ///
 /// Skills with the same name are copies of one skill, and only the first copy is compared. Two
-/// skills are not alike if each one's name and description have a subject that the other's lack,
-/// such as `java` and `kotlin`.
+/// skills are not alike if the name and description of one have a subject that the other's lack,
+/// such as `kotlin`.
 ///
 /// ```
 /// let skills = [
@@ -42,87 +45,93 @@ pub fn described_alike<'a>(
 /// The descriptions of a set so far.
 #[derive(Default)]
 pub(crate) struct Lookalikes {
+    /// By their index in the set. A later copy of a skill is left empty.
     skills: Vec<Described>,
     /// Positions in `skills`, by key.
     filed: BTreeMap<u32, Vec<usize>>,
 }
 
+#[derive(Default)]
 struct Described {
-    index: usize,
     name: String,
     /// The sorted hashes of the description's words.
     terms: Vec<u32>,
+    /// The hashes of its first words.
+    opening: [u32; 3],
 }
 
 impl Lookalikes {
     /// Adds the skill at `index` of the set, and returns the index and name of the first one before
     /// it that is described almost alike. An index may be given again, after an edit.
     pub fn add(&mut self, index: usize, name: &str, description: &str) -> Option<(usize, &str)> {
-        let new = Described { index, name: name.into(), terms: terms(description) };
-        let keys: Vec<_> = (0..KEYS).filter_map(|number| key(&new.terms, number)).collect();
+        self.skills.resize_with(self.skills.len().max(index + 1), Described::default);
+        self.skills[index] = Described::default();
+        let new = Described::new(name, description);
         let mut near = BTreeSet::new();
-        near.extend(keys.iter().filter_map(|key| self.filed.get(key)).flatten().copied());
-        let is_earlier = |at: &usize| self.skills[*at].index < index;
-        let mut earlier = near.iter().copied().filter(is_earlier);
+        for key in (0..KEYS).filter_map(|number| key(&new.terms, number)) {
+            let filed = self.filed.entry(key).or_default();
+            near.extend(filed.iter().copied().filter(|at| *at < index));
+            filed.extend((filed.len() < PER_KEY && !filed.contains(&index)).then_some(index));
+        }
+        let mut earlier = near.iter().copied();
         let is_copy =
-            |at: usize| self.skills[at].name == name && self.skills[at].terms == new.terms;
+            |at: usize| self.skills[at].name == new.name && self.skills[at].terms == new.terms;
         if earlier.clone().any(is_copy) {
             return None;
         }
         let found = earlier.find(|&at| self.skills[at].is_like(&new));
-        if self.skills.last().is_none_or(|last| last.index < index) {
-            for key in keys {
-                let filed = self.filed.entry(key).or_default();
-                filed.extend((filed.len() < PER_KEY).then_some(self.skills.len()));
-            }
-            self.skills.push(new);
-        }
-        found.map(|at| (self.skills[at].index, &*self.skills[at].name))
+        self.skills[index] = new;
+        found.map(|at| (at, &*self.skills[at].name))
     }
 }
 
 impl Described {
-    fn has(&self, term: u32) -> bool {
-        self.terms.binary_search(&term).is_ok()
+    /// Each pair of adjacent characters counts as a word in an unspaced script.
+    fn new(name: &str, description: &str) -> Self {
+        let text =
+            description[..description.floor_char_boundary(4 * DESCRIPTION_CHARS)].to_lowercase();
+        let (mut terms, mut opening) = (Vec::new(), [0; 3]);
+        let mut add = |word| {
+            let term = hash(word);
+            if let Err(at) = terms.binary_search(&term) {
+                if let Some(slot) = opening.get_mut(terms.len()) {
+                    *slot = term;
+                }
+                terms.insert(at, term);
+            }
+        };
+        for word in words(&text) {
+            if word.starts_with(is_unspaced) {
+                let starts = word.char_indices().map(|(at, _)| at);
+                let ends = starts.clone().skip(2).chain([word.len()]);
+                starts.zip(ends).for_each(|(start, end)| add(&word[start..end]));
+            } else {
+                add(stem(word));
+            }
+        }
+        Self { name: name[..name.floor_char_boundary(4 * NAME_CHARS)].into(), terms, opening }
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        let shared = self.terms.iter().filter(|term| other.has(**term)).count();
+        let shared = self.terms.iter().filter(|it| other.terms.binary_search(it).is_ok()).count();
+        let stands_out = |a: &Self, b: &Self| a.has_subject(&a.terms, &b.terms);
+        // Descriptions that refer to each other have all the same words, but start differently.
+        let opens_otherwise = |a: &Self, b: &Self| a.has_subject(&a.opening, &b.opening);
         shared * 100 >= (self.terms.len() + other.terms.len() - shared) * ALIKE_PERCENT
             && self.name != other.name
-            && !(self.has_own_subject(other) && other.has_own_subject(self))
+            && !(stands_out(self, other) || stands_out(other, self))
+            && !(opens_otherwise(self, other) && opens_otherwise(other, self))
     }
 
-    /// Whether a word of its name is in its description and not in the other's. A verb does not
-    /// count, because it is often a synonym.
-    fn has_own_subject(&self, other: &Self) -> bool {
+    /// Whether a word of its name is among the terms `own` and not among `others`.
+    fn has_subject(&self, own: &[u32], others: &[u32]) -> bool {
         words(&self.name.to_lowercase()).any(|word| {
             let term = hash(stem(word));
-            self.has(term) && !other.has(term) && !is_verb(word)
+            own.contains(&term)
+                && !others.contains(&term)
+                && (!is_verb(word) || CONTRASTING.split(' ').any(|verb| verb == word))
         })
     }
-}
-
-/// Each pair of adjacent characters counts as a word in an unspaced script.
-fn terms(description: &str) -> Vec<u32> {
-    let text = description[..description.floor_char_boundary(4 * DESCRIPTION_CHARS)].to_lowercase();
-    let mut terms = Vec::new();
-    let mut add = |word| {
-        let term = hash(word);
-        if let Err(at) = terms.binary_search(&term) {
-            terms.insert(at, term);
-        }
-    };
-    for word in words(&text) {
-        if word.starts_with(is_unspaced) {
-            let starts = word.char_indices().map(|(at, _)| at);
-            let ends = starts.clone().skip(2).chain([word.len()]);
-            starts.zip(ends).for_each(|(start, end)| add(&word[start..end]));
-        } else {
-            add(stem(word));
-        }
-    }
-    terms
 }
 
 /// The key with this number, or `None` if there are no terms.

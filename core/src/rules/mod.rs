@@ -1,5 +1,6 @@
 //! The rules. Each is one file, named for the problem, and one line in the list below.
 
+mod audience;
 mod catalog;
 mod engine;
 mod findings;
@@ -12,10 +13,12 @@ mod targets;
 mod verbs;
 mod words;
 
+pub(crate) use audience::narrow;
 pub use catalog::UnknownRule;
-pub(crate) use engine::run;
+pub(crate) use engine::{run, run_on_lookalike};
 pub(crate) use findings::Proposal;
 use findings::{At, Findings};
+pub(crate) use lookalikes::Lookalikes;
 pub use lookalikes::described_alike;
 pub use options::{InvalidSetting, Level, Options, RuleLevels};
 pub use rule::{Rule, RuleSet};
@@ -96,6 +99,15 @@ rules! {
         arrived_empty,
         merge_marker,
         plugin_part,
+    }
+    Discovery in discovery {
+        vague_description,
+        similar_description,
+        untouched_template,
+        partly_hidden,
+        openai_yaml,
+        nested_skill,
+        category_folder,
     }
     Cost in cost {
         description_tokens,

@@ -15,13 +15,31 @@ use crate::{HostId, Severity};
 #[non_exhaustive]
 pub struct Options {
     /// The hosts that the skill is written for. [`HostId::Maia`] turns the `procedure` rules on.
-    /// A report has a verdict for every host, whatever is named here.
+    /// If any are named, what matters only to other hosts is a note or is not reported. A report
+    /// has a verdict for every host, whatever is named here.
     pub hosts: Vec<HostId>,
     /// Overrides of the rules' default levels.
     pub rules: RuleLevels,
+    /// Frontmatter keys that are meant as they are, and so are neither unknown nor misspelt.
+    pub allowed_keys: Vec<String>,
 }
 
 impl Options {
+    /// Whether findings should speak of `host`: it is one of [`Self::hosts`], or none is named.
+    pub fn is_for(&self, host: HostId) -> bool {
+        self.hosts.is_empty() || self.hosts.contains(&host)
+    }
+
+    /// Those of `hosts` that findings should speak of, as in "Codex and OpenCode".
+    pub(crate) fn among(&self, hosts: &[HostId]) -> Option<String> {
+        let labels: Vec<_> =
+            hosts.iter().filter(|host| self.is_for(**host)).map(|host| host.label()).collect();
+        Some(match labels.split_last()? {
+            (only, []) => (*only).into(),
+            (last, others) => format!("{} and {last}", others.join(", ")),
+        })
+    }
+
     pub(crate) fn level_of(&self, rule: &Rule) -> Level {
         let named = |name| self.rules.0.get(name).copied();
         let for_host = rule.set() == RuleSet::Procedure && self.hosts.contains(&HostId::Maia);

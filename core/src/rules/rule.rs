@@ -90,6 +90,7 @@ sets! {
     Fields "fields" "Fields" "Whether the fields are what the specification and the agents expect.",
     Body "body" "Body" "Whether the instructions reach the model as they are written.",
     Files "files" "Files" "Whether the files that the instructions need arrive, and work.",
+    Discovery "discovery" "Discovery" "Whether a model is offered the skill, and can tell when to choose it.",
     Cost "cost" "Cost" "What the skill takes of a model's context.",
     Review "review" "Review aids" "What a person should read before trusting the skill. A skill without these findings can still do harm.",
     Procedure "procedure" "Procedures" "The style of a standard operating procedure, which Maia asks for. Off by default.",

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::findings::Findings;
+use super::options::Options;
 use crate::document::Document;
 use crate::document::source::Source;
 use crate::package::refusal::Refusal;
@@ -12,6 +13,7 @@ use crate::{Skill, SkillName};
 pub(crate) struct Subject<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
+    pub options: &'a Options,
     /// Set once a rule has visited every link and found none outside the skill. This saves a second
     /// scan.
     pub(super) links_stay_inside: Cell<bool>,
@@ -37,4 +39,6 @@ pub(super) enum Check {
     Skill(fn(&Subject<'_>, &mut Findings)),
     /// Each text file, `SKILL.md` included.
     Text(fn(&Source<'_>, &mut Findings)),
+    /// `SKILL.md`, and the name of an earlier skill in its set that is described almost alike.
+    Lookalike(fn(&Document<'_>, &str, &mut Findings)),
 }

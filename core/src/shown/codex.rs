@@ -5,7 +5,7 @@
 use super::list::{Budget, Draft, HostSettings, Model, OVER_BUDGET, Row, Site};
 use super::offer::{Offer, Reading, Shown};
 use crate::HostId;
-use crate::hosts::codex_hides;
+use crate::hosts::OpenaiYaml;
 
 pub(super) const MODEL: Model = Model { host: HostId::Codex, offer, fill };
 
@@ -20,7 +20,9 @@ const BUNDLED: [(&str, usize); 4] =
 fn offer(reading: &Reading<'_>) -> Offer {
     let words: Vec<_> = reading.description().unwrap_or_default().split_whitespace().collect();
     let why = "the `policy` in its `agents/openai.yaml` says so";
-    reading.offer(&words.join(" ")).hidden_if(codex_hides(reading.skill), why)
+    let is_hidden =
+        OpenaiYaml::of(reading.skill).is_some_and(|it| it.hides.is_some() || it.is_for_others);
+    reading.offer(&words.join(" ")).hidden_if(is_hidden, why)
 }
 
 /// One entry of the list.

@@ -6,6 +6,11 @@ use crate::harness::{BODY, FOLDER, skill_md};
 
 /// The skill that the code blocks in `section` make.
 pub fn read(section: &str) -> Skill {
+    read_all(section).remove(0)
+}
+
+/// That skill, and any others that the blocks put inside it or beside it.
+pub fn read_all(section: &str) -> Vec<Skill> {
     let block = |language: &str| {
         let (_, rest) = section.split_once(&format!("```{language}\n"))?;
         Some(rest.split_once("```\n").expect("the block is closed").0)
@@ -15,20 +20,18 @@ pub fn read(section: &str) -> Skill {
     let listed = block("files").unwrap_or("");
     if let Some((name, content)) = listed.split_once(".zip: ") {
         let name = format!("{name}.zip");
-        return Upload::open(Some(&name), content.as_bytes()).first();
+        return vec![Upload::open(Some(&name), content.as_bytes()).first()];
     }
     let mut lines: Vec<_> = listed.lines().collect();
     if !lines.iter().any(|line| is_main(line)) {
         lines.push(SKILL_MD);
     }
     let (entries, contents): (Vec<_>, Vec<_>) = lines.iter().map(|line| file(line, &main)).unzip();
-    read_entries(&Origin::default().from_browser(), entries, |index| &contents[index])
-        .next()
-        .unwrap()
+    read_entries(&Origin::default().from_browser(), entries, |index| &contents[index]).collect()
 }
 
 fn is_main(line: &str) -> bool {
-    line.to_ascii_lowercase().starts_with("skill.md")
+    line.to_ascii_lowercase().starts_with("skill.md") || line.ends_with("/draft-notes/SKILL.md")
 }
 
 fn file(line: &str, main: &[u8]) -> (Entry, Vec<u8>) {

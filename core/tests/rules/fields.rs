@@ -62,8 +62,11 @@ fn only_the_required_fields_make_errors() {
         ("metadata: text", "warning field-type 4:11"),
         ("metadata:\n  tags: [a]", "note field-type 5:3"),
         ("allowed-tools: [Read]", "note field-type 4:16"),
-        ("version: 1.0", "warning unknown-field 4:1"),
-        ("argument-hint: [a]", "warning unknown-field 4:1, warning host-field-type 4:16"),
+        ("version: 1.0", "note unknown-field 4:1"),
+        ("timeout: 30", "warning unknown-field 4:1"),
+        ("argument-hint: \"[a]\"\nmodel: opus\ncontext: fork", ""),
+        ("name: Release Notes", "error invalid-name 3:7"),
+        ("argument-hint: [a]", "warning host-field-type 4:16"),
     ];
     assert_each(cases, |yaml| outline(&skill(with_fields(yaml))).join(", "));
 }

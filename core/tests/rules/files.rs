@@ -139,13 +139,28 @@ fn stray_files_are_told_from_meant_ones() {
 
 #[test]
 fn an_executable_bit_is_lost_only_without_a_mark() {
-    let reported = ["run.py (executable): print()", "run (executable): <U+FEFF>#!/bin/sh"];
-    let passed = [
-        "run (executable): <0x7F>ELF",
-        "run.py: print()",
-        "notes.md (executable): Text.",
-        "SKILL.md (executable)\nrun.py (executable): print()",
-    ];
-    let listed = |files: &str| example::read(&format!("```files\n{files}\n```\n"));
+    let reported = ["run.py (executable): print()", "other (executable): <U+FEFF>#!/bin/sh"];
+    let passed =
+        ["run.py (executable): <0x7F>ELF", "run.py: print()", "lib.py (executable): a = 1"];
+    let listed = |files: &str| {
+        example::read(&format!("```markdown\nRun `./run.py`.\n```\n```files\n{files}\n```\n"))
+    };
     assert_tells("lost-executable-bit", listed, &reported, &passed);
+}
+
+#[test]
+fn an_executable_bit_matters_only_for_a_command() {
+    let reported = [
+        "Run `scripts/a.py`.",
+        "Then `scripts/a.py --all`.",
+        "    ./scripts/a.py",
+        "    cd x && {baseDir}/scripts/a.py",
+    ];
+    let passed =
+        ["Run `python scripts/a.py`.", "See `scripts/a.py`.", "- scripts/a.py has helpers"];
+    let with_script = |body: &str| {
+        let files = "scripts/a.py (executable): print()";
+        example::read(&format!("```markdown\n{body}\n```\n```files\n{files}\n```\n"))
+    };
+    assert_tells("lost-executable-bit", with_script, &reported, &passed);
 }

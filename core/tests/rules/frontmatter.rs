@@ -46,12 +46,11 @@ fn the_message_names_the_cause() {
 
 #[test]
 fn one_fault_does_not_hide_the_next() {
-    let yaml = "name: Notes\ndescription: For: you\nlicense: \"MIT\" or\nauthor: me";
+    let yaml = "name: Notes\ndescription: For: mail\nlicense: \"MIT\" or\ncolour: red";
     let expected = [
         "error invalid-name 2:7",
         "error unquoted-colon 3:17",
         "error invalid-yaml 4:16",
-        "warning folder-mismatch 2:7",
         "warning unknown-field 5:1",
     ];
     assert_eq!(outline(&skill(with_fields(yaml))), expected);

@@ -1,6 +1,8 @@
 //! Small skills in a folder named `draft-notes`, and what the rules find in them.
 
-use skillpin_core::{Entry, Finding, Level, Options, Origin, Skill, read_entries, read_files};
+use skillpin_core::{
+    Entry, Finding, Level, Options, Origin, Skill, SkillSet, read_entries, read_files,
+};
 
 pub const FOLDER: &str = "draft-notes";
 const FIELDS: [&str; 2] = ["name: draft-notes\n", "description: Drafts release notes.\n"];
@@ -80,4 +82,15 @@ pub fn assert_tells(rule: &str, make: impl Fn(&str) -> Skill, reported: &[&str],
     let reported = reported.iter().map(|text| (*text, "1"));
     let cases = reported.chain(passed.iter().map(|text| (*text, "0")));
     assert_each(cases, |text| found(&make(text), rule).len().to_string());
+}
+
+/// The findings of each skill, with the skills compared as a set.
+pub fn found_in_set(skills: &[Skill], options: &Options) -> Vec<Vec<Finding>> {
+    let mut set = SkillSet::default();
+    let check = |(index, skill): (usize, &Skill)| {
+        let mut report = skill.check(options);
+        set.add(index, skill, &mut report, options);
+        report.findings
+    };
+    skills.iter().enumerate().map(check).collect()
 }

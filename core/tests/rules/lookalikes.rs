@@ -29,6 +29,13 @@ fn another_subject_is_not_alike() {
     let about =
         |it| format!("Creates a Spring Boot project in {it}, with tests, Docker and a CI job.");
     assert!(!are_alike(("spring-java", &about("Java")), ("spring-kotlin", &about("Kotlin"))));
+    let plan = |verb| format!("{verb} a plan for new features, refactoring, upgrades and design.");
+    assert!(!are_alike(("create-plan", &plan("Creates")), ("update-plan", &plan("Updates"))));
+    let convert = |it, other| format!("Converts {it} files to Markdown. Not for {other} files.");
+    assert!(!are_alike(
+        ("from-pdf", &convert("PDF", "Word")),
+        ("from-word", &convert("Word", "PDF"))
+    ));
     assert!(!are_alike(("a", "Formats C++."), ("b", "Formats C#.")));
     assert!(!are_alike(("a", "获取当前天气。"), ("b", "获取股票价格。")));
     assert!(!are_alike(("a", ""), ("b", "")));

@@ -2,6 +2,7 @@
 
 mod capabilities;
 mod credentials;
+mod discovery;
 mod example;
 mod fields;
 mod files;

@@ -7,20 +7,21 @@ use std::path::Path;
 use skillpin_core::{Level, Options, Rule, RuleSet, Skill};
 
 use crate::example;
-use crate::harness::{found, setting};
+use crate::harness::{found_in_set, setting};
 
 /// The bad and the good example of a rule's page.
-fn examples(rule: &Rule) -> (Skill, Skill) {
+fn examples(rule: &Rule) -> (Vec<Skill>, Vec<Skill>) {
     let page = rule.page();
     let (_, examples) = page.split_once("## Reported\n").expect(&page);
     let (bad, good) = examples.split_once("## Instead\n").expect(&page);
-    (example::read(bad), example::read(good))
+    (example::read_all(bad), example::read_all(good))
 }
 
 #[test]
 fn each_rule_reports_its_bad_example() {
     for rule in Rule::all() {
-        let findings = found(&examples(rule).0, rule.id());
+        let mut findings = found_in_set(&examples(rule).0, &setting(rule.id(), Level::On)).concat();
+        findings.retain(|finding| finding.rule == rule.id());
         assert!(!findings.is_empty(), "{rule:?}");
         for finding in findings {
             assert_eq!(finding.severity, rule.severity(), "{finding:?}");
@@ -32,9 +33,7 @@ fn each_rule_reports_its_bad_example() {
 #[test]
 fn no_rule_objects_to_a_good_example() {
     for rule in Rule::all() {
-        let mut findings = examples(rule).1.check(&setting(rule.id(), Level::On)).findings;
-        // This rule is about fields that the specification does not have.
-        findings.retain(|it| (rule.id(), &*it.rule) != ("host-field-type", "unknown-field"));
+        let findings = found_in_set(&examples(rule).1, &setting(rule.id(), Level::On)).concat();
         assert!(findings.is_empty(), "{rule:?}: {findings:?}");
     }
 }
@@ -47,8 +46,8 @@ fn a_fix_turns_the_bad_example_into_the_good_one() {
     };
     for rule in Rule::all() {
         let (bad, good) = examples(rule);
-        let fixed = bad.fix(&Options::default()).map(|fix| main(&fix.skill));
-        assert_eq!(fixed, rule.has_fix().then(|| main(&good)), "{rule:?}");
+        let fixed = bad[0].fix(&Options::default()).map(|fix| main(&fix.skill));
+        assert_eq!(fixed, rule.has_fix().then(|| main(&good[0])), "{rule:?}");
     }
 }
 

@@ -58,3 +58,43 @@ fn findings_past_the_bound_are_counted() {
     assert_eq!(findings.len(), FINDINGS_PER_RULE);
     assert!(findings.last().unwrap().message.ends_with("(and 7 more like it)"));
 }
+
+#[test]
+fn an_allowed_key_is_neither_unknown_nor_misspelt() {
+    let skill = skill(with_fields("timeout: 30\nallowed_tools: Read\ncolour: red"));
+    let options = parse(r#"{"allowed_keys": ["timeout", "allowed_tools"]}"#).unwrap();
+    let findings = skill.check(&options).findings;
+    assert!(findings.len() == 1 && findings[0].message.contains("colour"), "{findings:?}");
+    assert!(skill.fix(&options).is_none());
+}
+
+#[test]
+fn a_warning_about_other_hosts_is_a_note() {
+    let bom = format!("\u{feff}{}", with_fields(""));
+    for (text, affected, spared) in [
+        (bom, "codex", "copilot"),
+        (with_fields("argument-hint: [a]"), "copilot", "codex"),
+        (with_fields("metadata:\n  - a"), "codex", "copilot"),
+        (with_fields("colour: red"), "claude-ai", "codex"),
+        (with_fields("name: other"), "kiro", "codex"),
+    ] {
+        let severity =
+            |json: String| skill(&text).check(&parse(&json).unwrap()).findings[0].severity;
+        let both = format!(r#"{{"hosts": ["{spared}", "{affected}"]}}"#);
+        assert_eq!(severity(both), Severity::Warning, "{text}");
+        assert_eq!(severity(format!(r#"{{"hosts": ["{spared}"]}}"#)), Severity::Note, "{text}");
+        let rules = r#"{"fields": "warning", "frontmatter": "warning"}"#;
+        let insisting = format!(r#"{{"hosts": ["{spared}"], "rules": {rules}}}"#);
+        assert_eq!(severity(insisting), Severity::Warning, "{text}");
+    }
+}
+
+#[test]
+fn what_claude_code_does_to_a_body_is_reported_to_whom_it_matters() {
+    let skill = skill(with_body("It is $1 each. Keep drafts in ${CLAUDE_PROJECT_DIR}.\n"));
+    for (host, rule) in [("claude-code", "rewritten-text"), ("codex", "host-variable")] {
+        let findings =
+            skill.check(&parse(&format!(r#"{{"hosts": ["{host}"]}}"#)).unwrap()).findings;
+        assert_eq!(findings.iter().map(|it| &it.rule).collect::<Vec<_>>(), [rule]);
+    }
+}

@@ -1,8 +1,9 @@
+import { Comparison, type Skill } from "#bindings";
 import type { Digest, Report, SkillReport } from "#report";
 import { SkillpinError } from "./error.ts";
 import { freeing } from "./input.ts";
 import { eachSkill, onlySkill, ready } from "./open.ts";
-import { type CheckOptions, reportOf, settings } from "./options.ts";
+import { type CheckOptions, reportIn, reportOf, settings } from "./options.ts";
 import type { Bytes, Source } from "./source.ts";
 
 /**
@@ -28,9 +29,13 @@ export function checkArchive(bytes: Bytes, options: ArchiveOptions = {}): Promis
 
 async function checkNamed(source: Source, options: CheckOptions, name?: string): Promise<Report> {
   await ready();
-  return freeing(settings(options), async (settings) => ({
-    skills: await eachSkill(source, (skill) => reportOf(skill, settings), name),
-  }));
+  return freeing(settings(options), (settings) =>
+    freeing(new Comparison(), async (set) => {
+      let index = 0;
+      const next = (skill: Skill): SkillReport => reportIn(set, index++, skill, settings);
+      return { skills: await eachSkill(source, next, name) };
+    }),
+  );
 }
 
 export interface Packed {

@@ -1,9 +1,12 @@
-import { Settings, type Skill } from "#bindings";
+import { type Comparison, Settings, type Skill } from "#bindings";
 import type { HostId, Severity, SkillReport } from "#report";
 
 /** How to check a skill. The default is what a registry uses. */
 export interface CheckOptions {
-  /** The hosts that the skill is meant for. `maia` turns the `procedure` rules on. */
+  /**
+   * The hosts that the skill is meant for. What matters only to others is then a note, or is not
+   * reported. `maia` turns the `procedure` rules on.
+   */
   hosts?: HostId[];
   /** The level of a rule or a set of rules, by its name, as in `skillpin.toml`. */
   rules?: Record<string, "off" | "on" | Severity | boolean>;
@@ -40,4 +43,14 @@ function isRecord(value: unknown): boolean {
 
 export function reportOf(skill: Skill, settings: Settings): SkillReport {
   return JSON.parse(skill.check(settings)) as SkillReport;
+}
+
+/** Like `reportOf`, and also compares the skill with those before `index` in its input. */
+export function reportIn(
+  set: Comparison,
+  index: number,
+  skill: Skill,
+  settings: Settings,
+): SkillReport {
+  return JSON.parse(set.check(index, skill, settings)) as SkillReport;
 }

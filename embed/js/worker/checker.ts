@@ -1,5 +1,6 @@
 import init, {
   byteSize,
+  Comparison,
   hosts,
   isLitter,
   isSkillMd,
@@ -12,13 +13,15 @@ import init, {
 import type { Finding, HostId, SkillReport } from "#report";
 import { freeing } from "../library/input.ts";
 import type { Listed } from "../library/loose.ts";
-import { type CheckOptions, reportOf, settings } from "../library/options.ts";
+import { type CheckOptions, reportIn, settings } from "../library/options.ts";
 import { Drop } from "./drop.ts";
 import { type Excerpt, excerpts } from "./excerpt.ts";
 
 export interface Host {
   id: HostId;
   label: string;
+  /** Whether it is widely used. */
+  common: boolean;
 }
 
 /** How much of a skill's description a model gets. */
@@ -58,6 +61,7 @@ export class Checker {
   #drop!: Drop;
   #options!: Settings;
   #set!: SkillSet;
+  #comparison!: Comparison;
   /** The skills that have been changed, by index. */
   readonly #edited = new Map<number, Skill>();
   /** The last skill that was shown, as it was dropped. */
@@ -67,6 +71,7 @@ export class Checker {
     await init({ module_or_path: wasm });
     this.#options = settings({});
     this.#set = new SkillSet();
+    this.#comparison = new Comparison();
     return JSON.parse(hosts()) as Host[];
   }
 
@@ -148,7 +153,7 @@ export class Checker {
 
   #check(index: number, skill: Skill): SkillReport {
     if (this.#drop.size > 1) this.#set.put(index, skill);
-    return reportOf(skill, this.#options);
+    return reportIn(this.#comparison, index, skill, this.#options);
   }
 
   #replace(index: number, skill: Skill): void {

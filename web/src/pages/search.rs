@@ -84,8 +84,7 @@ impl Search<'_> {
 
     fn host_menu(&self) -> Markup {
         let chosen = self.query.host;
-        let mut hosts = HostId::ALL.to_vec();
-        hosts.sort_by_key(|host| host.label().to_lowercase());
+        let hosts = HostId::by_prominence();
         let items = each([None].into_iter().chain(hosts.into_iter().map(Some)), |host| {
             let label = host.map_or("Any host", HostId::label);
             menu_item(&self.changed(|query| query.host = host), label, host == chosen)

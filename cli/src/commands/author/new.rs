@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
-use skillpin_core::{Level, Options, SKILL_MD, SkillName};
+use skillpin_core::{Level, Options, SKILL_MD, SkillName, Template};
 
 use crate::skill::convert::{self, Frontmatter};
 use crate::skill::report;
@@ -16,9 +16,6 @@ pub const EXAMPLES: &str = "  \
   skillpin new draft-notes                        Writes draft-notes/SKILL.md
   skillpin new .claude/skills/draft-notes         The same, in another folder
   skillpin new rotate-keys --procedure            With the sections of a procedure";
-
-const PLAIN: &str = include_str!("../../../templates/plain.md");
-const PROCEDURE: &str = include_str!("../../../templates/procedure.md");
 
 /// Create a skill from a template
 #[derive(clap::Args)]
@@ -42,18 +39,16 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         let hint = SkillName::suggest(&typed).map(|name| format!("; try `{name}`"));
         anyhow!("`{typed}` is not a skill's name: {error}{}", hint.unwrap_or_default())
     })?;
-    let task = name.as_str().replace('-', " ");
-    let description = args.description.unwrap_or_else(|| {
-        format!("Explains how to {task}, step by step. Use when someone asks to {task}.")
-    });
+    let description = args.description.unwrap_or_else(|| Template::description(name.as_str()));
     let mut frontmatter = Frontmatter::default();
     frontmatter.text("name", name.as_str())?;
     frontmatter.text("description", description.trim())?;
-    let body = if args.procedure { PROCEDURE } else { PLAIN };
+    let body = if args.procedure { Template::Procedure } else { Template::Plain }.body();
     let text = frontmatter.finish() + &body.replace("{title}", &convert::title(&name));
 
     let mut options = Options::default();
     options.rules.set("procedure", if args.procedure { Level::On } else { Level::Off })?;
+    options.rules.set("untouched-template", Level::Off)?;
     let input = convert::assemble(&args.folder, &[(SKILL_MD, text.as_bytes())]);
     disk::create_folder(&args.folder, report::require_valid(&input)?.0)?;
     for finding in input.skill.check(&options).findings {

@@ -1,11 +1,15 @@
 //! A skill together with its path on disk.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use skillpin_core::{Skill, SourceLocation, is_skill_md};
+use skillpin_core::{Skill, SkillReport, SourceLocation, is_skill_md};
 
 use super::disk_tree::join;
-use crate::system::disk::label;
+use crate::system::disk::{self, label};
+
+/// A skill up to this size is kept whole until its report is printed.
+const KEPT_BYTES: u64 = 64 << 10;
 
 /// A skill, and where it came from.
 pub struct Input {
@@ -33,6 +37,30 @@ impl Input {
             InputPath::SingleFile(path) if is_skill_md(file) => Some(path.clone()),
             _ => None,
         }
+    }
+
+    /// The skill's absolute path, with symlinks resolved. An archive counts as a folder.
+    pub fn real_path(&self) -> PathBuf {
+        let real = |path: &PathBuf| disk::resolve(path).unwrap_or_else(|_| path.clone());
+        match &self.origin {
+            InputPath::Folder(path) | InputPath::SingleFile(path) => real(path),
+            InputPath::Archive(path) => {
+                let inside = self.skill.path().strip_prefix(&label(path)).unwrap_or_default();
+                real(path).join(inside.trim_start_matches('/'))
+            }
+        }
+    }
+
+    /// Frees the files that are not needed to print `report`.
+    pub fn keep_for(mut self, report: &SkillReport) -> Self {
+        if report.files.iter().map(|file| file.size).fold(0, u64::saturating_add) > KEPT_BYTES {
+            let reasons = report.hosts.values().flat_map(|host| &host.reasons).map(|it| &it.place);
+            let places = report.findings.iter().map(|it| &it.place).chain(reasons);
+            let quoted: HashSet<_> =
+                places.filter_map(|it| it.line.and(it.file.as_deref())).collect();
+            self.skill = self.skill.with_only(|path| quoted.contains(path));
+        }
+        self
     }
 
     /// The path to display for one of the skill's files.

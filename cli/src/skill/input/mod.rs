@@ -22,7 +22,8 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal;
 
 /// How many skills are processed in parallel before their results are passed on.
-const BATCH: usize = 128;
+/// Two batches are in memory at a time.
+const BATCH: usize = 64;
 
 /// Whether `path` is `-`, which means standard input or standard output.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -121,7 +122,7 @@ impl Inputs {
     pub fn each<T: Send>(
         self,
         work: impl Fn(Input) -> Result<T> + Sync,
-        take: impl FnMut(Vec<T>) -> Result<()>,
+        take: impl FnMut(Vec<T>) -> Result<()> + Send,
     ) -> Result<ExitStatus> {
         let inner = self.takes_inner;
         self.each_source(|source| source.each(inner, &work), take)
@@ -130,20 +131,24 @@ impl Inputs {
     fn each_source<T: Send>(
         self,
         work: impl Fn(&Source) -> Result<Vec<Result<T>>> + Sync,
-        mut take: impl FnMut(Vec<T>) -> Result<()>,
+        mut take: impl FnMut(Vec<T>) -> Result<()> + Send,
     ) -> Result<ExitStatus> {
         let mut exit = self.searched;
+        let mut pass_on = |results: Option<Vec<Result<T>>>| {
+            let Some(results) = results else { return Ok(()) };
+            let mut report = |error| exit.worsen(ExitStatus::report(&error));
+            take(results.into_iter().filter_map(|it| it.map_err(&mut report).ok()).collect())
+        };
+        let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
+        let mut waiting = None;
         for batch in self.sources.chunks(BATCH) {
-            let run = |source: &Source| work(source).unwrap_or_else(|error| vec![Err(error)]);
-            let mut done = Vec::new();
-            for result in batch.par_iter().flat_map_iter(run).collect::<Vec<_>>() {
-                match result {
-                    Ok(result) => done.push(result),
-                    Err(error) => exit.worsen(ExitStatus::report(&error)),
-                }
-            }
-            take(done)?;
+            // `take` may use only one core, so the next batch is worked on meanwhile.
+            let next = || batch.par_iter().flat_map_iter(run).collect();
+            let (passed, results) = rayon::join(|| pass_on(waiting.take()), next);
+            passed?;
+            waiting = Some(results);
         }
+        pass_on(waiting)?;
         Ok(exit)
     }
 

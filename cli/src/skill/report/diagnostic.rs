@@ -1,13 +1,16 @@
 //! Decides whether a skill passes, and which diagnostics to show.
 
+use std::sync::LazyLock;
+
 use skillpin_core::{
-    CapabilityKind, Finding, HostId, Reason, Severity, SkillReport, SourceLocation, Verdict,
+    CapabilityKind, Finding, HostId, HostReport, Reason, Severity, SkillReport, SourceLocation,
+    Verdict,
 };
 
 /// The options that decide whether a skill passes, and how much is shown.
 #[derive(Default)]
 pub struct Criteria {
-    /// Hosts that must neither reject nor damage the skill.
+    /// Hosts that must neither reject nor damage the skill. If there are any, no other is shown.
     pub hosts: Vec<HostId>,
     /// The kinds of capability that fail the skill.
     pub forbid: Vec<CapabilityKind>,
@@ -17,7 +20,7 @@ pub struct Criteria {
     pub nested: bool,
     /// Whether to show only the diagnostics that fail the skill.
     pub quiet: bool,
-    /// Whether to show every host's reasons.
+    /// Whether to show the reasons of hosts that are not required.
     pub verbose: bool,
 }
 
@@ -47,10 +50,26 @@ impl<'a> From<&'a Finding> for Diagnostic<'a> {
 
 impl Criteria {
     pub fn passes(&self, report: &SkillReport) -> bool {
-        let mut required = report.hosts.iter().filter(|(host, _)| self.hosts.contains(host));
+        let required = self.hosts.iter().filter_map(|host| report.hosts.get(host));
+        let mut reasons = required.flat_map(|said| &said.reasons);
         !report.findings.iter().any(|finding| self.fails_on(finding.severity))
             && self.forbidden(report).next().is_none()
-            && required.all(|(_, said)| !self.fails_on(severity_of(said.verdict)))
+            && reasons.all(|reason| !self.fails_on(severity_of(reason.verdict)))
+    }
+
+    /// The required hosts, or without any all hosts, with the widely used ones first.
+    pub fn shown_hosts(&self) -> Vec<HostId> {
+        static ALL: LazyLock<Vec<HostId>> = LazyLock::new(HostId::by_prominence);
+        ALL.iter()
+            .copied()
+            .filter(|host| self.hosts.is_empty() || self.hosts.contains(host))
+            .collect()
+    }
+
+    /// What each of [`Self::shown_hosts`] does with the skill.
+    pub fn shown<'a>(&self, report: &'a SkillReport) -> Vec<(HostId, &'a HostReport)> {
+        let hosts = self.shown_hosts().into_iter();
+        hosts.filter_map(|host| Some((host, report.hosts.get(&host)?))).collect()
     }
 
     fn forbidden<'a>(&self, report: &'a SkillReport) -> impl Iterator<Item = Diagnostic<'a>> {
@@ -75,14 +94,14 @@ impl Criteria {
         severity == Severity::Error || (self.strict && severity == Severity::Warning)
     }
 
-    /// The findings, then the reasons of the required hosts, or of all hosts if verbose.
+    /// The findings, then the reasons of the required hosts, or if verbose of all that are shown.
     pub fn diagnostics<'a>(&self, report: &'a SkillReport) -> Vec<Diagnostic<'a>> {
         let mut all: Vec<_> = report.findings.iter().map(Diagnostic::from).collect();
         all.extend(self.forbidden(report));
-        for (host, said) in &report.hosts {
-            let required = self.hosts.contains(host);
+        for (host, said) in self.shown(report) {
+            let required = self.hosts.contains(&host);
             if required || self.verbose {
-                all.extend(said.reasons.iter().map(|reason| of_host(*host, reason, required)));
+                all.extend(said.reasons.iter().map(|reason| of_host(host, reason, required)));
             }
         }
         all.retain(|diagnostic| !self.quiet || self.fails_on(diagnostic.severity));

@@ -4,7 +4,7 @@ use skillpin_core::Severity;
 
 use super::diagnostic::Diagnostic;
 use crate::skill::input::Input;
-use crate::system::disk::label;
+use crate::system::disk::{from_repository, label};
 use crate::system::terminal::visible;
 
 pub fn annotations(input: &Input, diagnostics: &[Diagnostic]) -> String {
@@ -18,7 +18,8 @@ fn annotation(input: &Input, diagnostic: &Diagnostic) -> String {
         Severity::Note => "notice",
     };
     let position = input.position(diagnostic.place);
-    let mut properties = format!("file={}", property(&label(&position.path)));
+    let path = from_repository(&position.path).unwrap_or(position.path);
+    let mut properties = format!("file={}", property(&label(&path)));
     if let Some(place) = position.place {
         let numbers =
             [("line", place.line), ("col", place.column), ("endColumn", place.end_column)];

@@ -32,10 +32,10 @@ pub enum Format {
 /// Output is streamed as a head, one entry for each skill, and a tail. Entries are rendered in
 /// parallel.
 impl Format {
-    pub fn head(self) -> Result<String> {
+    pub fn head(self, criteria: &Criteria) -> Result<String> {
         Ok(match self {
             Self::Json => "{\"skills\":[\n".into(),
-            Self::Sarif => sarif::head()?,
+            Self::Sarif => sarif::head(criteria)?,
             Self::Text | Self::Github => String::new(),
         })
     }

@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use skillpin_core::{HostId, Rule};
+use skillpin_core::Rule;
 
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Criteria, Diagnostic};
 use crate::skill::input::Input;
-use crate::system::disk::label;
+use crate::system::disk::{from_repository, label};
 use crate::system::terminal;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
@@ -19,7 +19,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b
 pub const TAIL: &str = "\n]}]}\n";
 
 /// The SARIF document up to its first result.
-pub fn head() -> Result<String> {
+pub fn head(criteria: &Criteria) -> Result<String> {
     let rules = Rule::all().iter().map(|rule| {
         json!({
             "id": rule.id(),
@@ -28,7 +28,7 @@ pub fn head() -> Result<String> {
             "defaultConfiguration": { "level": rule.severity().id() },
         })
     });
-    let hosts = HostId::ALL.iter().map(|host| {
+    let hosts = criteria.shown_hosts().into_iter().map(|host| {
         let text = format!("{} does not load the skill as it is written.", host.label());
         json!({ "id": host.id(), "shortDescription": { "text": text } })
     });
@@ -77,8 +77,11 @@ fn result(input: &Input, diagnostic: &Diagnostic) -> Value {
     })
 }
 
-/// A relative URI for a path inside the working folder, or else a `file:` URI.
+/// A URI relative to the repository's root, or outside a repository to the working folder, or else
+/// a `file:` URI.
 fn uri(path: &Path) -> String {
+    let in_repository = from_repository(path);
+    let path = in_repository.as_deref().unwrap_or(path);
     let here = path.is_absolute().then(env::current_dir).and_then(Result::ok);
     let path = here.and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path);
     let encoded = utf8_percent_encode(&label(path), RESERVED).to_string();

@@ -31,7 +31,8 @@ pub fn skill(input: &Input, report: &SkillReport, criteria: &Criteria) -> String
     if let Some(outer) = &report.within {
         text += &format!("\n   within {}", visible(outer));
     }
-    let verdicts = report.hosts.iter().map(|(id, said)| (*id, said.verdict));
+    let shown = criteria.shown(report);
+    let verdicts = shown.iter().map(|(id, said)| (*id, said.verdict));
     if criteria.verbose {
         let loading = verdicts.clone().filter(|(_, verdict)| *verdict <= Verdict::Warns);
         match in_words(loading.map(|(host, _)| host.label())) {
@@ -81,14 +82,15 @@ pub fn errors(input: &Input, report: &SkillReport) -> String {
 
 /// A skill's diagnostics, without the result line.
 pub fn faults(input: &Input, report: &SkillReport, criteria: &Criteria) -> String {
-    render(input, report, &criteria.diagnostics(report))
+    render(input, report, &criteria.shown(report), &criteria.diagnostics(report))
 }
 
 /// Such as "skipped by pi and Soma; damaged in Ziggs". `None` if no host does either.
 pub fn broken_hosts(verdicts: impl Iterator<Item = (HostId, Verdict)> + Clone) -> Option<String> {
     let clause = |(words, verdict)| {
-        let hosts = verdicts.clone().filter(|(_, said)| *said == verdict);
-        let hosts = in_words(hosts.map(|(host, _)| host.label()));
+        let mut hosts: Vec<_> = verdicts.clone().filter(|(_, said)| *said == verdict).collect();
+        hosts.sort_by_key(|(host, _)| host.prominence());
+        let hosts = in_words(hosts.into_iter().map(|(host, _)| host.label()));
         (!hosts.is_empty()).then(|| format!("{words} {hosts}"))
     };
     let kinds = [("skipped by", Verdict::Rejects), ("damaged in", Verdict::Damaged)];
@@ -96,7 +98,12 @@ pub fn broken_hosts(verdicts: impl Iterator<Item = (HostId, Verdict)> + Clone) -
     (!clauses.is_empty()).then(|| clauses.join("; "))
 }
 
-fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> String {
+fn render(
+    input: &Input,
+    report: &SkillReport,
+    hosts: &[(HostId, &HostReport)],
+    diagnostics: &[Diagnostic],
+) -> String {
     let mut excerpts = Excerpts::new(&input.skill);
     let mut blamed = HashSet::new();
     let mut text = String::new();
@@ -128,7 +135,7 @@ fn render(input: &Input, report: &SkillReport, diagnostics: &[Diagnostic]) -> St
         if let Some(help) = diagnostic.help {
             // List the affected hosts once for each source line, under its most severe finding.
             if diagnostic.severity != Severity::Note && blamed.insert((&place.file, place.line)) {
-                let hosts = report.hosts.iter().map(|(id, said)| (*id, verdict_at(said, place)));
+                let hosts = hosts.iter().map(|(id, said)| (*id, verdict_at(said, place)));
                 let broken = broken_hosts(hosts).filter(|_| place.line.is_some());
                 group = group.elements(broken.map(|hosts| Level::NOTE.no_name().message(hosts)));
             }
@@ -161,6 +168,8 @@ pub struct Tally {
     pub warnings: usize,
     pub notes: usize,
     pub fixable: usize,
+    /// Findings that are ignored or in the baseline.
+    pub silenced: usize,
 }
 
 impl Tally {
@@ -176,6 +185,7 @@ impl Tally {
             warnings: found(Severity::Warning),
             notes: found(Severity::Note),
             fixable: report.findings.iter().filter(|it| it.fixable && is_taken).count(),
+            silenced: 0,
         }
     }
 
@@ -187,6 +197,7 @@ impl Tally {
         self.warnings += other.warnings;
         self.notes += other.notes;
         self.fixable += other.fixable;
+        self.silenced += other.silenced;
     }
 }
 
@@ -203,6 +214,13 @@ impl fmt::Display for Tally {
         match self.fixable {
             0 => writeln!(f, ".")?,
             fixable => writeln!(f, ". --fix repairs {}.", count(fixable, "finding"))?,
+        }
+        if self.silenced > 0 {
+            writeln!(
+                f,
+                "Not shown: {} that the project has accepted.",
+                count(self.silenced, "finding")
+            )?;
         }
         if self.excused > 0 {
             let skills = count(self.excused, "skill");

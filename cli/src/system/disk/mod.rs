@@ -97,6 +97,20 @@ pub fn up_to_repository(start: &Path) -> impl Iterator<Item = &Path> {
     })
 }
 
+/// The root of the git repository that holds the absolute `path`.
+pub fn repository(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// `path` from the root of the working folder's repository, or else from that of its own.
+pub fn from_repository(path: &Path) -> Option<PathBuf> {
+    let (real, here) = (path.canonicalize().ok()?, Path::new(".").canonicalize().ok()?);
+    let root =
+        repository(&here).filter(|root| real.starts_with(root)).or_else(|| repository(&real));
+    let inside = real.strip_prefix(root?).ok()?;
+    Some(if inside == Path::new("") { ".".into() } else { inside.into() })
+}
+
 /// Parses JSON that may start with a BOM.
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))

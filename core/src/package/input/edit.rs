@@ -15,6 +15,14 @@ impl Skill {
         self.with_main_file(main, bytes)
     }
 
+    /// A copy with `SKILL.md` and only those other files that `keep` accepts. It is for showing a
+    /// finished report without holding the whole skill; its package is not this skill's.
+    pub fn with_only(&self, keep: impl Fn(&str) -> bool) -> Self {
+        let mut outline = self.outline.clone();
+        outline.files.retain(|file| is_skill_md(file.path.as_str()) || keep(file.path.as_str()));
+        Self::assemble(outline, &|path| self.content(path))
+    }
+
     /// Like [`Self::with_skill_md`], but also renames the file to `name`.
     pub(crate) fn with_main_file(&self, name: &str, bytes: &[u8]) -> Self {
         let mut outline = self.outline.clone();
@@ -26,11 +34,16 @@ impl Skill {
         if outline.refusals.is_empty() {
             outline.refusals = exceeded_limits(&outline);
         }
+        Self::assemble(outline, &|path| {
+            if is_skill_md(path) { Some(bytes) } else { self.content(path) }
+        })
+    }
+
+    fn assemble<'a>(outline: Outline, content: &dyn Fn(&str) -> Option<&'a [u8]>) -> Self {
         let found = Found::of(outline);
         let mut draft = found.draft();
         for (slot, file) in found.files_to_read().iter().enumerate() {
-            let path = file.path.as_str();
-            let content = if is_skill_md(path) { Some(bytes) } else { self.content(path) };
+            let content = content(file.path.as_str());
             if let Some(content) = content.filter(|content| content.len() as u64 == file.size) {
                 draft.content(slot).copy_from_slice(content);
             }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::budget::Budget;
+use super::category::category;
 use super::gather::gather;
 use super::repository::TreeContext;
 use super::search::{Root, Search, is_excluded_below};
@@ -47,6 +48,7 @@ pub fn find_skills(
             };
             (outline.path, outline.folder) =
                 (origin.path_of(&nfc(&shown(&root.path))), folder(root, origin, is_wrapped));
+            outline.category = category(&context, root);
             skills.push(Found { outline, reached_by: root.path.clone(), real: root.real.clone() });
             let inner =
                 inner.into_iter().filter(|it| !is_excluded_below(&context, &root.real, &it.real));
@@ -78,7 +80,9 @@ pub fn find_skill(tree: &dyn Tree, start: &[u8], origin: &Origin) -> Result<Foun
         return Ok(Found::refused(origin.path_of(""), Refusal::NoSkill { near: None }));
     }
     let root = Root { path: Vec::new(), real: start.into(), is_linked: false, children };
-    let (mut outline, _) = gather(&TreeContext::new(tree, origin), &root, &Budget::default())?;
+    let context = TreeContext::new(tree, origin);
+    let (mut outline, _) = gather(&context, &root, &Budget::default())?;
+    outline.category = category(&context, &root);
     (outline.path, outline.folder) = (origin.path_of(""), folder(&root, origin, false));
     Ok(Found { outline, reached_by: root.path, real: root.real })
 }

@@ -5,6 +5,7 @@
 //! package buffer.
 
 mod budget;
+mod category;
 mod edit;
 mod entry;
 mod find;

@@ -1,12 +1,11 @@
 use std::collections::BTreeSet;
 
 use super::rewritten_text::takes_arguments;
-use crate::Severity;
 use crate::base::message::quoted;
-use crate::document::Document;
 use crate::document::yaml::Node;
 use crate::hosts::claude_body::{Placeholder, placeholders};
-use crate::rules::{Check, Findings};
+use crate::rules::{Check, Findings, Subject};
+use crate::{HostId, Severity};
 
 rule! {
     /// The body uses a variable that only Claude Code fills in.
@@ -25,10 +24,12 @@ rule! {
     /// ```markdown good
     /// Keep drafts in the project's `drafts` folder.
     /// ```
-    "host-variable", Warning, Check::Document(check)
+    "host-variable", Warning, Check::Skill(check)
 }
 
-fn check(document: &Document<'_>, findings: &mut Findings) {
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let (document, hosts) = (subject.document, &subject.options.hosts);
+    let only_claude = !hosts.is_empty() && hosts.iter().all(|host| *host == HostId::ClaudeCode);
     let declared = document.field("arguments").and_then(|field| field.node());
     let items = declared.map_or(&[][..], |it| it.list().unwrap_or(std::slice::from_ref(it)));
     let names: BTreeSet<_> =
@@ -37,6 +38,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     for (span, placeholder) in placeholders(document.text(), &|word| names.contains(word)) {
         let typed = &document.text()[span.clone()];
         let (severity, who, help) = match placeholder {
+            _ if only_claude && !matches!(placeholder, Placeholder::PluginVariable) => continue,
             Placeholder::Position(index) if index >= 10 || !takes_arguments(document) => continue,
             Placeholder::Position(_) | Placeholder::Argument => (
                 Severity::Note,

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
-use crate::Severity;
 use crate::document::Document;
 use crate::hosts::claude_body::{Placeholder, placeholders};
-use crate::rules::{Check, Findings};
+use crate::rules::{Check, Findings, Subject};
+use crate::{HostId, Severity};
 
 rule! {
     /// Claude Code replaces text such as `$1` with a word of the skill's arguments.
@@ -24,22 +24,31 @@ rule! {
     /// ```markdown good
     /// The small plan is $1.00 each.
     /// ```
-    "rewritten-text", Warning, Check::Document(check)
+    "rewritten-text", Warning, Check::Skill(check)
 }
 
 /// What follows a price.
 const UNITS: [&str; 9] =
     [" each", " per ", " a month", " a year", "/mo", "/y", " million", " billion", " USD"];
 
-fn check(document: &Document<'_>, findings: &mut Findings) {
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    if !subject.options.is_for(HostId::ClaudeCode) {
+        return;
+    }
+    let document = subject.document;
     let text = document.text();
-    let mut reported = BTreeSet::new();
+    let (mut reported, mut line_end) = (BTreeSet::new(), 0);
     for (span, placeholder) in placeholders(text, &|_| false) {
         let Placeholder::Position(index @ ..100) = placeholder else { continue };
         let is_price = UNITS.iter().any(|unit| text[span.end..].starts_with(unit));
         if (takes_arguments(document) && !is_price && index < 10) || !reported.insert(index) {
             continue;
         }
+        // Whoever corrects a line sees the others in it.
+        if span.start < line_end {
+            continue;
+        }
+        line_end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
         findings.add_as(
             if index < 10 { Severity::Warning } else { Severity::Note },
             document.at(span),

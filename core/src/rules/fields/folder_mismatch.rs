@@ -1,4 +1,5 @@
 use crate::base::message::quoted;
+use crate::base::name::is_kebab;
 use crate::base::spelling::normalized;
 use crate::package::skill::Folder;
 use crate::repair::{Repair, scalar};
@@ -36,7 +37,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         }
         Folder::None => return,
     };
-    if *folder != crate::base::path::nfc(name) {
+    // `invalid-name` already asks for another name.
+    if is_kebab(name) && folder != name {
         let message = format!("the name is {}, but {which} is {}", quoted(name), quoted(folder));
         findings.add(document.at(field.mark()), message, help).fix(respell(subject));
     }

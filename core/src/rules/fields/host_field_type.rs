@@ -13,12 +13,12 @@ rule! {
     ///
     /// ```yaml bad
     /// argument-hint: [tag]
-    /// disable-model-invocation: "yes"
+    /// user-invocable: "yes"
     /// ```
     ///
     /// ```yaml good
     /// argument-hint: "[tag]"
-    /// disable-model-invocation: true
+    /// user-invocable: true
     /// ```
     "host-field-type", Warning, Check::Document(check), fixes
 }

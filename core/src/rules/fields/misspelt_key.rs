@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use crate::base::message::quoted;
 use crate::document::{Document, Field, intended_key};
 use crate::repair::Repair;
-use crate::rules::{Check, Findings};
+use crate::rules::{Check, Findings, Subject};
 
 rule! {
     /// A key looks like a misspelling of one that agents read.
@@ -18,13 +18,14 @@ rule! {
     /// ```yaml good
     /// allowed-tools: Read
     /// ```
-    "misspelt-key", Warning, Check::Document(check), fixes
+    "misspelt-key", Warning, Check::Skill(check), fixes
 }
 
-fn check(document: &Document<'_>, findings: &mut Findings) {
+fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    let (document, allowed) = (subject.document, &subject.options.allowed_keys);
     let mut taken = Vec::new();
     for (field, intended) in misspellings(document) {
-        let Some(key) = intended else { continue };
+        let Some(key) = intended.filter(|_| !allowed.contains(&field.key)) else { continue };
         let message = format!("agents do not read {}; it looks like `{key}`", quoted(&field.key));
         let is_first = !taken.contains(&key);
         findings

@@ -1,3 +1,4 @@
+use crate::Severity;
 use crate::base::message::quoted;
 use crate::rules::targets::Target;
 use crate::rules::{Check, Findings, Subject};
@@ -7,7 +8,7 @@ rule! {
     ///
     /// A skill is installed by itself, so a file elsewhere in its repository or on its author's
     /// disk will be missing. The digest does not cover that file either. Web links are not
-    /// reported.
+    /// reported. A link to another skill works if both are installed, so it is a note.
     ///
     /// ```markdown bad
     /// Follow [the style](../../docs/style.md).
@@ -29,10 +30,13 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
     subject.each_link(findings, &|link, findings| {
         if let Target::Outside = link.target {
-            findings.add(
+            let is_skill = link.typed().starts_with("../") && link.typed().ends_with("/SKILL.md");
+            findings.add_as(
+                if is_skill { Severity::Note } else { Severity::Warning },
                 link.at(),
                 format!("the link leads out of the skill's folder, to {}", quoted(link.typed())),
-                "copy the file into the skill; if it is another skill, refer to that by its name",
+                "copy the file into the skill; if it is another skill, refer to that by its name"
+                    .into(),
             );
         }
     });

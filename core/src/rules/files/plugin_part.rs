@@ -22,7 +22,7 @@ rule! {
     /// ```
     ///
     /// ```files good
-    /// agents/openai.yaml
+    /// agents/openai.yaml: interface:<LF>  display_name: Draft notes
     /// references/agents/grader.md
     /// ```
     "plugin-part", Note, Check::Skill(check)

@@ -5,7 +5,7 @@ import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
 import { Message, usePage } from "./parts.tsx";
 import { type Opener, PlaceLink } from "./place.tsx";
 
-/** From worst to best, which is the order of the grid. */
+/** From worst to best, which is the order of the tiles that have reasons. */
 const VERDICTS: Record<Verdict, { label: string; tone: string }> = {
   rejects: { label: "Rejects it", tone: "error" },
   damaged: { label: "Damages it", tone: "error" },
@@ -29,13 +29,17 @@ export function Hosts(props: {
   const ordered = Object.keys(VERDICTS).flatMap((verdict) =>
     hosts.filter((host) => host.verdict === verdict),
   );
-  const grid = (kind: string, members: typeof hosts): VNode => (
-    <ul class={`hosts ${kind}`}>
-      {members.map((host) => (
-        <Tile key={host.id} host={host} opener={props.opener} />
-      ))}
-    </ul>
-  );
+  const explained = ordered.filter((host) => host.reasons.length > 0);
+  // Unless hosts were chosen, what a rare one objects to comes after the widely used ones.
+  const leads = (host: Host): boolean => props.hosts.required || host.common;
+  const grid = (kind: string, members: typeof hosts): VNode | false =>
+    members.length > 0 && (
+      <ul class={`hosts ${kind}`}>
+        {members.map((host) => (
+          <Tile key={host.id} host={host} opener={props.opener} />
+        ))}
+      </ul>
+    );
   return (
     <section class="card" part="hosts" aria-labelledby="hosts">
       <header>
@@ -44,13 +48,14 @@ export function Hosts(props: {
           Loads intact in {hosts.filter(loadsIntact).length} of {hosts.length}
         </span>
       </header>
-      {grid(
-        "explained",
-        ordered.filter((host) => host.reasons.length > 0),
-      )}
+      {grid("explained", explained.filter(leads))}
       {grid(
         "plain",
         ordered.filter((host) => host.reasons.length === 0),
+      )}
+      {grid(
+        "explained",
+        explained.filter((host) => !leads(host)),
       )}
     </section>
   );

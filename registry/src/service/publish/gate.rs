@@ -6,8 +6,8 @@ use std::sync::Arc;
 use skillpin_api::{CapabilityPolicy, PublishOptions};
 use skillpin_core::limits::SKILL_BYTES;
 use skillpin_core::{
-    Capability, Demands, Found, HostId, Options, Package, Report, SkillName, SkillReport,
-    TokenEstimate, Upload, Verdict, visible,
+    Capability, Demands, Found, HostId, Options, Package, Report, Skill, SkillName, SkillReport,
+    SkillSet, TokenEstimate, Upload, Verdict, visible,
 };
 
 use crate::error::{Error, Result};
@@ -51,7 +51,13 @@ pub fn admit(
         found.within().is_some()
             && room.checked_sub(found.size().max(INNER_COST)).map(|left| room = left).is_some()
     };
-    let inner: Vec<_> = upload.skills(fits).map(|skill| skill.check(&Options::default())).collect();
+    let mut set = SkillSet::default();
+    let check = |(index, skill): (usize, Skill)| {
+        let mut report = skill.check(&Options::default());
+        set.add(index, &skill, &mut report, &Options::default());
+        report
+    };
+    let inner: Vec<_> = upload.skills(fits).enumerate().map(check).collect();
     let mut skill = upload.first();
     drop(upload);
     drop(body);

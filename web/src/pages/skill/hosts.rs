@@ -13,7 +13,7 @@ use crate::parts::icon::Icon;
 
 pub fn hosts(detail: &ListingDetail, chosen: Option<HostId>) -> Markup {
     let mut hosts: Vec<(&HostId, &Verdict)> = detail.listing.version.hosts.iter().collect();
-    hosts.sort_by_key(|(host, verdict)| (!loads(**verdict), host.label().to_lowercase()));
+    hosts.sort_by_key(|(host, verdict)| (!loads(**verdict), host.prominence()));
     let summary = format!(
         "It loads in {} of {} hosts. Pick one for its install steps.",
         hosts.iter().filter(|(_, verdict)| loads(**verdict)).count(),

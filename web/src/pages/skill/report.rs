@@ -20,8 +20,10 @@ pub(super) fn report(package: &Package) -> Markup {
         markup! { <ul class="records">{records}</ul> }
     };
 
+    let mut hosts = Vec::from_iter(&report.hosts);
+    hosts.sort_by_key(|(host, _)| host.prominence());
     let (plain, explained): (Vec<_>, Vec<_>) =
-        report.hosts.iter().partition(|(_, host)| host.reasons.is_empty());
+        hosts.into_iter().partition(|(_, host)| host.reasons.is_empty());
     let plain: Vec<_> = plain.iter().map(|(id, _)| id.label()).collect();
     let plain =
         (!plain.is_empty()).then(|| hint(&format!("Loads as written in {}.", plain.join(", "))));

@@ -9,20 +9,34 @@ use skillpin_core::{Fix, FixedFile, Options, mask_credentials};
 use crate::project::Installed;
 use crate::skill::diff;
 use crate::skill::input::{Input, InputPath};
+use crate::skill::silence::Silencer;
 use crate::system::disk::{self, At, label};
 use crate::system::terminal::{self, count, in_words, visible, visible_lines};
 
-/// The repairs for a skill. An installed copy gets none, since it must keep its pinned digest.
-pub fn find(input: &Input, options: &Options, installed: &Installed) -> Option<Fix> {
-    let fix = input.skill.fix(options)?;
-    if let InputPath::Folder(folder) = &input.origin
-        && let Ok(Some(_)) = installed.find(folder)
-    {
-        let path = visible(input.skill.path());
-        terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
-        return None;
+/// Finds repairs, with a project's settings.
+pub struct Fixer<'a> {
+    options: &'a Options,
+    silencer: &'a Silencer,
+    installed: Installed,
+}
+
+impl<'a> Fixer<'a> {
+    pub fn new(options: &'a Options, silencer: &'a Silencer) -> Self {
+        Self { options, silencer, installed: Installed::default() }
     }
-    Some(fix)
+
+    /// The repairs for a skill. An installed copy gets none, since it must keep its pinned digest.
+    pub fn find(&self, input: &Input) -> Option<Fix> {
+        let fix = input.skill.fix(&self.silencer.for_fixing(input, self.options))?;
+        if let InputPath::Folder(folder) = &input.origin
+            && let Ok(Some(_)) = self.installed.find(folder)
+        {
+            let path = visible(input.skill.path());
+            terminal::warn(format_args!("{path} is pinned by a lock, so it is not fixed here"));
+            return None;
+        }
+        Some(fix)
+    }
 }
 
 /// Writes the repairs. Returns the repaired skill and a summary line.

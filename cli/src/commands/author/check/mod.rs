@@ -2,14 +2,18 @@
 
 mod fix;
 
-use anyhow::{Context, Result};
-use skillpin_core::{HostId, Level, Options};
+use std::path::PathBuf;
 
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use skillpin_core::{HostId, Level, Options, SkillReport, SkillSet};
+
+use self::fix::Fixer;
 use crate::commands::args::{Paths, host_ids};
-use crate::project::Installed;
 use crate::skill::config::Config;
 use crate::skill::input::{Folder, Input, InputPath, Inputs};
 use crate::skill::report::{Criteria, Format, Tally};
+use crate::skill::silence::{Baseline, Recorded, Silencer};
 use crate::system::disk::label;
 use crate::system::exit::ExitStatus;
 use crate::system::terminal;
@@ -27,8 +31,8 @@ pub const EXAMPLES: &str = "  \
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
-    /// Also fail if this host rejects or damages a skill; may be repeated [default: from
-    /// skillpin.toml]
+    /// Speak of this host alone, and also fail if it rejects or damages a skill; may be repeated
+    /// [default: from skillpin.toml]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
     /// How to print the report
@@ -46,6 +50,15 @@ pub struct Args {
     /// Also fail on warnings
     #[arg(long)]
     strict: bool,
+    /// Leave out the findings that this file records [default: from skillpin.toml]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record the present findings in the baseline, so that only new ones fail
+    #[arg(long, conflicts_with = "diff")]
+    update_baseline: bool,
+    /// Do not read the baseline that skillpin.toml names
+    #[arg(long, conflicts_with_all = ["baseline", "update_baseline"])]
+    no_baseline: bool,
     /// Show only what makes a skill fail
     #[arg(long, short, conflicts_with = "verbose")]
     quiet: bool,
@@ -71,11 +84,19 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     for (name, level) in &args.rules {
         options.rules.set(name, *level)?;
     }
+    let baseline = args.baseline.or_else(|| config.baseline()).filter(|_| !args.no_baseline);
+    ensure!(
+        baseline.is_some() || !args.update_baseline,
+        "name the baseline with --baseline FILE, or with `baseline` in skillpin.toml"
+    );
+    let baseline = baseline.map(|file| Baseline::read(&file, args.update_baseline)).transpose()?;
+    let silencer = config.silencer(baseline)?;
+    let fixer = Fixer::new(&options, &silencer);
     if args.diff {
-        return show_repairs(args.paths.find()?, &options);
+        return show_repairs(args.paths.find()?, &fixer);
     }
     if args.fix && args.paths.nested {
-        fix_inner_skills(&args.paths, &config, &options)?;
+        fix_inner_skills(&args.paths, &config, &fixer)?;
     }
     let criteria = Criteria {
         hosts: options.hosts.clone(),
@@ -85,16 +106,21 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         quiet: args.quiet,
         verbose: args.verbose,
     };
-    report(args.paths.find_all(&config)?, &options, &criteria, args.format, args.fix)
+    let (inputs, fixer) = (args.paths.find_all(&config)?, args.fix.then_some(&fixer));
+    let (exit, recorded) = report(inputs, &options, &criteria, args.format, &silencer, fixer)?;
+    if let Some(baseline) = silencer.baseline.filter(|_| args.update_baseline) {
+        terminal::tell(&format!("{}\n", terminal::visible(&baseline.save(recorded)?)));
+    }
+    Ok(exit)
 }
 
 /// Fixes nested skills first and one at a time, since their files also belong to the outer skill.
-fn fix_inner_skills(paths: &Paths, config: &Config, options: &Options) -> Result<()> {
-    let (mut inputs, installed) = (paths.find_all(config)?, Installed::default());
+fn fix_inner_skills(paths: &Paths, config: &Config, fixer: &Fixer<'_>) -> Result<()> {
+    let mut inputs = paths.find_all(config)?;
     for inner in inputs.folders().filter(|folder| folder.found.within().is_some()) {
         let skill = Folder::source(&inner.path)?.read()?;
         let input = Input { skill, origin: InputPath::Folder(inner.path.clone()), is_named: false };
-        if let Some(repairs) = fix::find(&input, options, &installed) {
+        if let Some(repairs) = fixer.find(&input) {
             terminal::tell(&fix::apply(&input, repairs)?.1);
         }
     }
@@ -106,12 +132,12 @@ fn report(
     options: &Options,
     criteria: &Criteria,
     format: Format,
-    repair: bool,
-) -> Result<ExitStatus> {
-    let installed = Installed::default();
+    silencer: &Silencer,
+    fixer: Option<&Fixer<'_>>,
+) -> Result<(ExitStatus, Vec<Recorded>)> {
     let check = |input: Input| {
-        let repair = repair && input.skill.within().is_none();
-        let repairs = repair.then(|| fix::find(&input, options, &installed)).flatten();
+        let repairs =
+            fixer.filter(|_| input.skill.within().is_none()).and_then(|it| it.find(&input));
         // If the fix cannot be written, report the unfixed skill.
         let (input, fixed) = match repairs.map(|repairs| fix::apply(&input, repairs)) {
             Some(Ok((input, done))) => (input, Ok(done)),
@@ -119,19 +145,33 @@ fn report(
             None => (input, Ok(String::new())),
         };
         let report = input.skill.check(options);
-        Ok((fixed, format.entry(&input, &report, criteria)?, Tally::of(&report, criteria)))
+        Ok((fixed, input.keep_for(&report), report))
     };
+    let render = |(input, mut report): (Input, SkillReport)| {
+        let silenced = silencer.apply(&input, &mut report, &criteria.hosts);
+        let counts = Tally { silenced: silenced.count, ..Tally::of(&report, criteria) };
+        Ok((format.entry(&input, &report, criteria)?, counts, silenced.recorded))
+    };
+    let (mut set, mut recorded) = (SkillSet::default(), Vec::new());
     let (mut tally, mut repairing) = (Tally::default(), ExitStatus::Success);
     let mut separator = "";
-    terminal::print(&format.head()?)?;
+    terminal::print(&format.head(criteria)?)?;
     let read = inputs.each(check, |batch| {
         let (mut told, mut text) = (String::new(), String::new());
-        for (fixed, entry, counts) in batch {
-            tally.add(counts);
+        let mut checked = Vec::new();
+        for (fixed, input, mut report) in batch {
+            set.add(tally.skills + checked.len(), &input.skill, &mut report, options);
+            checked.push((input, report));
             match fixed {
                 Ok(done) => told += &done,
                 Err(error) => repairing.worsen(ExitStatus::report(&error)),
             }
+        }
+        for (entry, counts, record) in
+            checked.into_par_iter().map(render).collect::<Result<Vec<_>>>()?
+        {
+            tally.add(counts);
+            recorded.extend(record);
             if !entry.is_empty() {
                 text.extend([std::mem::replace(&mut separator, format.separator()), &entry]);
             }
@@ -140,14 +180,12 @@ fn report(
         terminal::print(&text)
     })?;
     terminal::print(&format.tail(&tally))?;
-    Ok(read.max(repairing).max(ExitStatus::fault_if(tally.failed > tally.excused)))
+    Ok((read.max(repairing).max(ExitStatus::fault_if(tally.failed > tally.excused)), recorded))
 }
 
-fn show_repairs(inputs: Inputs, options: &Options) -> Result<ExitStatus> {
-    let (mut repairable, installed) = (0, Installed::default());
-    let patch = |input: Input| {
-        Ok(fix::find(&input, options, &installed).map(|it| fix::preview(&input, &it)))
-    };
+fn show_repairs(inputs: Inputs, fixer: &Fixer<'_>) -> Result<ExitStatus> {
+    let mut repairable = 0;
+    let patch = |input: Input| Ok(fixer.find(&input).map(|it| fix::preview(&input, &it)));
     let read = inputs.each(patch, |batch| {
         repairable += batch.iter().flatten().count();
         terminal::print(&batch.into_iter().flatten().collect::<String>())

@@ -13,6 +13,7 @@ use crate::project::{CopyCertainty, Installed};
 use crate::skill::config::Config;
 use crate::skill::input::{Input, InputPath};
 use crate::skill::report::{self, Criteria};
+use crate::skill::silence::{Baseline, Silencer};
 use crate::system::disk::{At, label};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, count, visible};
@@ -29,6 +30,8 @@ pub struct Prepared {
 
 pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
     let installed = Installed::default();
+    let baseline = config.baseline().map(|file| Baseline::read(&file, false)).transpose()?;
+    let silencer = config.silencer(baseline)?;
     let (skills, exit) = args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
         let fields = Fields::read(input.skill.main_file().map_or(&[], |main| main.bytes));
         let name = fields.text("name").map(str::to_owned);
@@ -47,7 +50,7 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
         };
         Ok(match reason {
             Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
-            None => (name, Ok(row(&input, config, args.allow_credentials, spool)?)),
+            None => (name, Ok(row(&input, config, &silencer, args.allow_credentials, spool)?)),
         })
     })?;
     let mut prepared = Prepared { exit, ..Prepared::default() };
@@ -94,10 +97,16 @@ fn tell_passed_over(passed_over: &[PassedOver]) {
     }
 }
 
-fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) -> Result<Row> {
+fn row(
+    input: &Input,
+    config: &Config,
+    silencer: &Silencer,
+    allow_credentials: bool,
+    spool: &Path,
+) -> Result<Row> {
     let (path, left_out) = (input.skill.path().into(), input.skill.left_out().clone());
     let row = Row { path, left_out, ..Row::default() };
-    match validate(input, config, allow_credentials) {
+    match validate(input, config, silencer, allow_credentials) {
         Ok((package, name, warnings)) => {
             report::tell_left_out(input);
             let file = spool.join(package.digest().hex());
@@ -113,11 +122,13 @@ fn row(input: &Input, config: &Config, allow_credentials: bool, spool: &Path) ->
 fn validate<'a>(
     input: &'a Input,
     config: &Config,
+    silencer: &Silencer,
     allow_credentials: bool,
 ) -> Result<(&'a Package, SkillName, Vec<String>)> {
     let (package, name) = report::require_valid(input)?;
     let options = config.options();
-    let report = input.skill.check(&options);
+    let mut report = input.skill.check(&options);
+    silencer.apply(input, &mut report, &options.hosts);
     let criteria = Criteria {
         hosts: options.hosts,
         strict: config.strict,
