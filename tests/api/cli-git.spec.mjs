@@ -42,9 +42,9 @@ test.describe("a private repository", () => {
     expect(stdout + stderr + JSON.stringify(project.files())).not.toContain(PASSWORD);
 
     const clone = cloneOf(project);
-    clone.write({
-      [`${clone.home}/.gitconfig`]: "[credential]\nhelper = store\n",
-      [`${clone.home}/.git-credentials`]: source.server.url.replace("//", `//${LOGIN}@`),
+    clone.writeHome({
+      ".gitconfig": "[credential]\nhelper = store\n",
+      ".git-credentials": source.server.url.replace("//", `//${LOGIN}@`),
     });
     await clone.run("install");
     expect(clone.files()).toEqual(project.files());
@@ -73,7 +73,7 @@ test("an old server that serves only its tips still restores a pin", async ({ so
   await project.run(`add ${source.url.replace(".git", "")} --skill a`);
   await source.write(skill("a", "Newer.\n")).commit();
   const clone = cloneOf(project);
-  await clone.write({ [`${clone.home}/.gitconfig`]: "[protocol]\nversion = 0\n" }).run("install");
+  await clone.writeHome({ ".gitconfig": "[protocol]\nversion = 0\n" }).run("install");
   expect(clone.files()).toEqual(project.files());
 });
 

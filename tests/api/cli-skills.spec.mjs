@@ -155,3 +155,31 @@ test("we verify and check what it installs from either kind of index", async ({ 
     }
   }
 });
+
+test("its own hash, from our older index, is not taken for a digest", async ({
+  registry,
+  acme,
+  serve,
+}) => {
+  const { digest } = await acme.publish(version(2), { access: "open" });
+  // It falls back to that index when an archive cannot be fetched.
+  let isDown = true;
+  const url = await serve(async (request, response) => {
+    if (isDown && /^\/packages\/\w+\.zip/.test(request.url)) return response.writeHead(503).end();
+    const reply = await fetch(registry.url + request.url);
+    const body = Buffer.from(await reply.arrayBuffer());
+    const isIndex = request.url.endsWith("index.json");
+    response.writeHead(reply.status).end(isIndex ? `${body}`.replaceAll(registry.url, url) : body);
+  });
+  const project = new Project();
+  await project.skills(`add ${url}/${acme.notes} -y -a codex`);
+  isDown = false;
+  expect(project.lock().skills.notes.wellKnownDigest).not.toBe(digest);
+  expect((await project.json("verify --strict")).skills).toMatchObject([{ digest }]);
+  expect((await project.states("status --check")).notes.codex).toBe("current");
+
+  const clone = new Project().write({ "skills-lock.json": project.read("skills-lock.json") });
+  await clone.run("install --pin");
+  expect(clone.files(".agents/skills/notes")).toEqual(version(2));
+  expect(clone.lock().skills.notes.wellKnownDigest).toBe(digest);
+});

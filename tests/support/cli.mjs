@@ -92,6 +92,12 @@ export class Project {
     return this;
   }
 
+  /** Like `write`, in the home folder. */
+  writeHome(files) {
+    writeFolder("", files, this.home);
+    return this;
+  }
+
   link(relative, target) {
     fs.mkdirSync(path.dirname(this.path(relative)), { recursive: true });
     fs.symlinkSync(target, this.path(relative));

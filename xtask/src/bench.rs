@@ -14,6 +14,8 @@ pub enum Suite {
     Embed,
     /// `skillpin check` and `skillpin hash`, beside other checkers and OpenSSL
     Command,
+    /// `add` and `install` from a git server, beside the `skills` CLI
+    Sources,
     /// A check's time and memory on ten times the input, and on bombs
     Bounds,
     /// The server's fetches and memory, beside nginx
@@ -33,6 +35,11 @@ pub fn run(suites: &[Suite]) -> Result<()> {
             command("node tests/bench/embed.mjs").run()
         }
         Suite::Command => of_command("tests/bench/command.mjs"),
+        Suite::Sources => {
+            command("cargo build --release --package skillpin").run()?;
+            let node = programs::recent_node()?;
+            command("node tests/bench/sources.mjs").env("SKILLPIN_RECENT_NODE", node).run()
+        }
         Suite::Bounds => of_command("tests/bench/bounds.mjs"),
         Suite::Server => {
             setup::wrk()?;

@@ -36,6 +36,7 @@ pub fn test(playwright_arguments: &[String]) -> Result<()> {
 pub fn long(playwright_arguments: &[String]) -> Result<()> {
     let mut end_to_end = prepare("build --bins")?;
     together(setup::component_hosts, || dist::products(&[Product::Component]))?;
+    end_to_end.env("SKILLPIN_GH", programs::gh()?);
     end_to_end.args(["--grep", LONG]).args(playwright_arguments).run()
 }
 

@@ -28,6 +28,11 @@ pub fn recent_node() -> Result<PathBuf> {
     )
 }
 
+pub fn gh() -> Result<PathBuf> {
+    conda_forge("gh", "gh>=2.102", "gh")
+        .context("gh is missing: put micromamba on PATH, which gets it from conda-forge")
+}
+
 pub fn nginx() -> Result<PathBuf> {
     from_debian("nginx", "nginx")
 }

@@ -1,6 +1,6 @@
 //! The per-user cache of packages and small JSON values. It is safe to delete at any time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::{env, fs};
 
@@ -9,9 +9,17 @@ use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use skillpin_core::{Digest, Package};
+use walkdir::{DirEntry, WalkDir};
 
 use super::routes;
-use crate::system::{disk, terminal};
+use crate::system::disk::{self, At};
+use crate::system::terminal;
+
+pub const CHECKS: &str = "checks";
+pub const INDEX_HASHES: &str = "index-hashes";
+pub const OMISSIONS: &str = "omissions";
+const PACKAGES: &str = "packages";
+const KINDS: [&str; 4] = [CHECKS, INDEX_HASHES, OMISSIONS, PACKAGES];
 
 /// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {
@@ -40,10 +48,32 @@ pub fn entry_path(kind: &str, key: &str) -> Result<PathBuf> {
 }
 
 fn package_path(digest: Digest) -> Result<PathBuf> {
-    Ok(folder()?.join("packages").join(format!("{}.zip", digest.hex())))
+    Ok(folder()?.join(PACKAGES).join(format!("{}.zip", digest.hex())))
 }
 
-fn folder() -> Result<PathBuf> {
+/// Each file of the cache, with its size. The folder may be shared, so only our own names count.
+pub fn files() -> Result<Vec<(PathBuf, u64)>> {
+    let is_ours = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let hex = name.strip_suffix(".zip").unwrap_or(&name);
+        entry.file_type().is_file()
+            && (format!("sha256:{hex}").parse::<Digest>().is_ok()
+                || name.starts_with(disk::TEMP_PREFIX))
+    };
+    let folder = folder()?;
+    let entries =
+        KINDS.iter().flat_map(|kind| WalkDir::new(folder.join(kind)).max_depth(1)).flatten();
+    Ok(entries
+        .filter(is_ours)
+        .filter_map(|it| Some((it.path().into(), it.metadata().ok()?.len())))
+        .collect())
+}
+
+pub fn remove(file: &Path) -> Result<()> {
+    disk::if_present(fs::remove_file(file)).at("remove", file).map(drop)
+}
+
+pub fn folder() -> Result<PathBuf> {
     match env::var_os("SKILLPIN_CACHE").filter(|path| !path.is_empty()) {
         Some(path) => Ok(path.into()),
         None => Ok(etcetera::choose_base_strategy()?.cache_dir().join("skillpin")),

@@ -24,6 +24,7 @@ pub struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  skillpin add owner/repo
   skillpin check skills/
   skillpin login https://example.com
   skillpin publish skills/draft-notes
@@ -87,6 +88,7 @@ commands! {
         List = project::list,
         Show = project::show,
         Prompt = project::prompt,
+        Cache = project::cache,
     }
     "Store" {
         Search = store::search,

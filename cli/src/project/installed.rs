@@ -45,7 +45,7 @@ impl Installed {
         };
         let projects = [Some(Project::around(&real)?), Project::user().ok().filter(reads_it)];
         let mut locks = self.0.lock().expect("no holder of the locks panics");
-        for project in projects.iter().flatten().filter(|project| project.lock.exists()) {
+        for project in projects.iter().flatten().filter(|project| project.has_lock()) {
             if !locks.contains_key(&project.lock) {
                 locks.insert(project.lock.clone(), copies(project)?);
             }

@@ -3,9 +3,11 @@
 mod attributes;
 pub mod discover;
 mod disk_copy;
+pub mod index_hash;
 pub mod inspect;
 mod install_dirs;
 mod installed;
+mod links;
 pub mod lock;
 mod policy;
 mod skills_dir;
@@ -82,12 +84,22 @@ impl Project {
 
     /// Reads the lock. It is empty if the file does not exist.
     pub fn lock(&self) -> Result<Lock> {
-        Lock::read(self.lock.clone(), self.scope)
+        let mut lock = Lock::read(self.lock.clone(), self.scope)?;
+        index_hash::correct(self, &mut lock);
+        Ok(lock)
+    }
+
+    pub fn has_lock(&self) -> bool {
+        self.lock.exists() || self.user_pins().is_some_and(|pins| pins.exists())
+    }
+
+    fn user_pins(&self) -> Option<PathBuf> {
+        (self.scope == Scope::User).then(|| self.lock.with_file_name(lock::USER_PINS))
     }
 
     /// Fails without a lock, so that a command in the wrong folder does not seem to succeed.
     pub fn ensure_lock_exists(&self) -> Result<()> {
-        ensure!(self.lock.exists(), "there is no {}; `skillpin add` makes it", label(&self.lock));
+        ensure!(self.has_lock(), "there is no {}; `skillpin add` makes it", label(&self.lock));
         Ok(())
     }
 

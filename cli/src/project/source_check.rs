@@ -5,9 +5,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::lock::{Entry, Pin};
-use crate::client::cache;
-
-const CHECKS: &str = "checks";
+use crate::client::cache::{self, CHECKS};
 
 /// The result of asking a source about a skill.
 #[derive(Clone, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ const KEPT: &str = "kept.json";
 
 /// Holds the project's advisory lock in exclusive mode, and makes all changes to the project.
 pub struct Writer<'a> {
-    project: &'a Project,
+    pub(super) project: &'a Project,
     _guard: File,
 }
 
@@ -51,7 +51,11 @@ impl<'a> Writer<'a> {
         guard.lock().at("lock", &project.root)?;
         let writer = Self { project, _guard: guard };
         writer.ensure_inside(&disk::resolve(&project.lock)?)?;
-        disk::remove_temp_files(&project.lock)?;
+        project
+            .user_pins()
+            .iter()
+            .chain([&project.lock])
+            .try_for_each(|it| disk::remove_temp_files(it))?;
         writer.apply_staged(&project.lock()?)?;
         Ok(writer)
     }
@@ -159,7 +163,7 @@ impl<'a> Writer<'a> {
 
     /// Refuses to write outside the project or into `.git`, since a cloned project can have
     /// symlinks to anywhere. Symlinks in the home folder are trusted.
-    fn ensure_inside(&self, real: &Path) -> Result<()> {
+    pub(super) fn ensure_inside(&self, real: &Path) -> Result<()> {
         let inside = real.strip_prefix(&self.project.root);
         let inside =
             inside.is_ok_and(|it| !it.iter().any(|part| part.eq_ignore_ascii_case(".git")));

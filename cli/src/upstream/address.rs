@@ -29,6 +29,15 @@ pub struct FilesAddress {
 }
 
 impl Address {
+    /// Like [`Self::parse`], but text that is an existing path always means that path.
+    pub fn parse_path_first(text: &str) -> Result<Self> {
+        if Path::new(text).exists() {
+            local(text.as_ref()).map(Self::Files)
+        } else {
+            Self::parse(text)
+        }
+    }
+
     /// No error quotes an address with its credentials.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();

@@ -236,3 +236,59 @@ fn the_skills_that_a_skill_needs_are_offered() {
     local.run("add ../kit/a --yes").exits(0);
     assert_eq!(local.locked(), ["a", "b"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_working_folder_is_linked_and_shown_as_not_pinned() {
+    let at = Sandbox::new();
+    at.skill("skills/a").run("add ./skills/a --link --host claude-code,codex").exits(0);
+    assert_eq!(at.write("skills/a/x.md", "Live.").read(".claude/skills/a/x.md"), "Live.");
+    at.run("verify").exits(0).prints("unpinned .claude/skills/a, a link to ../../skills/a");
+    at.run("verify --strict").exits(1);
+    at.run("remove a --host codex").exits(0);
+    assert!(!at.path(".agents").exists() && at.path("skills/a/x.md").exists());
+
+    at.run("add ./skills/a --host claude-code").exits(0);
+    assert!(!at.path(".claude/skills/a").is_symlink());
+    at.run("add ./skills/a --link").exits(1).tells("`skillpin remove` it first");
+}
+
+#[test]
+fn a_folder_is_compared_with_a_pin_or_a_source() {
+    let at = project();
+    at.run("add team/kit@a").exits(0);
+    at.write("a/SKILL.md", skill_md("a") + "Now: !`date`\n");
+    for words in ["diff ./a", "diff team/kit a", "diff a team/kit#main"] {
+        at.run(words).exits(0).prints("by itself").prints("+Now: !`date`");
+    }
+    at.run("add team/kit@b").exits(0);
+    at.run("diff b").exits(0).tells("the same");
+    at.write(".agents/skills/b/x.md", "Local.\n").run("diff b").exits(0).prints("+Local.");
+    at.skill("c").run("diff c").exits(2).tells("name a version to compare with");
+}
+
+#[test]
+fn the_cache_is_measured_and_cleared_of_its_own_files_alone() {
+    let at = project();
+    at.run("add team/kit --all").exits(0);
+    let cache = at.run("cache --format json").exits(0).json();
+    assert!(cache["packages"] == 2 && cache["size"].as_u64() > Some(400), "{cache}");
+    let theirs = format!("{}/packages/theirs.zip", cache["path"].as_str().unwrap());
+    fs::write(&theirs, "Theirs.").unwrap();
+    at.run("cache clear").exits(0).prints("2 packages");
+    at.run("cache").exits(0).prints("0 packages, 0 B");
+    assert!(fs::exists(theirs).unwrap());
+}
+
+#[test]
+fn the_users_pins_outlive_a_rewrite_of_the_shared_lock() {
+    let at = project();
+    at.run("add team/kit --all --global").exits(0);
+    // An earlier release kept them in the shared lock alone.
+    fs::remove_file(at.path("../home/.agents/.skillpin-lock.json")).unwrap();
+    at.run("install --global").exits(0);
+    at.write("../home/.agents/.skill-lock.json", r#"{"version": 3, "skills": {}}"#);
+    at.run("verify --global --strict").exits(0).prints("2 passed");
+    at.run("remove a --global").exits(0);
+    assert_eq!(at.run("verify --global --format json").each("name"), json!(["b"]));
+}

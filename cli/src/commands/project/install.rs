@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Digest, Package};
 
-use crate::project::lock::{Entry, Pin, Source};
+use crate::project::lock::{Entry, Pin};
 use crate::project::{DiskCopy, Policy, Project, ScopeArg, Writer, inspect};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, BAD, FAINT, GOOD, Output, WARNING, in_words, visible};
@@ -61,7 +61,7 @@ enum Status {
     Failed,
     /// Another tool's entry has become a pin.
     Pinned,
-    /// Another tool's entry, from a kind of source that is not known.
+    /// Another tool's entry, which is left to that tool.
     Skipped,
 }
 
@@ -69,7 +69,7 @@ pub fn run(mut args: Args) -> Result<ExitStatus> {
     let project = args.scope.project()?;
     project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
-    let (mut lock, policy) = (project.lock()?, project.policy()?);
+    let (mut lock, policy) = (args.fetcher.settled_lock(&project)?, project.policy()?);
     let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
     args.fetcher.expect(&entries);
     let installer = Installer { args: &args, project: &project, policy: &policy, writer: &writer };
@@ -85,7 +85,7 @@ pub fn run(mut args: Args) -> Result<ExitStatus> {
         warning.iter().for_each(|it| terminal::warn(visible(it)));
         let status = match () {
             () if error.is_some() => Status::Failed,
-            () if matches!(entry.source, Source::Unknown(_)) => Status::Skipped,
+            () if found.is_none() && entry.why_left_alone().is_some() => Status::Skipped,
             () if found.is_some() && args.pin => Status::Pinned,
             () if paths.is_empty() => Status::Unchanged,
             () => Status::Installed,
@@ -95,7 +95,11 @@ pub fn run(mut args: Args) -> Result<ExitStatus> {
             name: entry.name.clone(),
             source: pin.map_or(&entry.source, |pin| &pin.source).to_string(),
             digest: pin.map(|pin| pin.digest),
-            label: pin.map_or(entry.name.clone(), Pin::label),
+            label: match (pin, entry.why_left_alone()) {
+                (Some(pin), _) => pin.label(),
+                (None, Some(why)) => format!("{}: {why}", entry.name),
+                (None, None) => entry.name.clone(),
+            },
             status,
             paths,
             warning,
@@ -135,16 +139,16 @@ impl Installer<'_> {
             // Cache the package even if every copy is intact: `verify` needs it to name changed files.
             let package = fetcher.package(pin, &copies)?;
             let warning = fetcher.check_withdrawn(pin)?;
-            return Ok(Staged {
-                paths: self.write(entry, &package, &copies)?,
-                warning,
-                found: None,
-            });
+            let paths = self.write(entry, &package, &copies)?;
+            let is_taken = self.args.pin && !entry.is_ours;
+            let pin = is_taken.then(|| project.take_over(entry, pin.clone())).transpose()?;
+            return Ok(Staged { paths, warning, found: pin.map(|pin| (pin, package)) });
         }
         let is_intact = |on_disk: &DiskCopy| {
             !on_disk.is_vacant() && inspect::is_intact(entry, on_disk).unwrap_or(false)
         };
-        if matches!(entry.source, Source::Unknown(_))
+        let is_taken = self.args.pin && entry.is_from_gh && !copies.iter().all(DiskCopy::is_vacant);
+        if (entry.why_left_alone().is_some() && !is_taken)
             || (!self.args.pin && copies.iter().all(is_intact))
         {
             return Ok(Staged::default());
@@ -199,7 +203,7 @@ fn text(row: &Row) -> String {
         Status::Pinned => (GOOD, String::new()),
         Status::Unchanged => (FAINT, String::new()),
         Status::Failed => (BAD, String::new()),
-        Status::Skipped => (WARNING, ": its kind of source is not known".into()),
+        Status::Skipped => (WARNING, String::new()),
     };
     let what = format!("{}{rest}", row.label);
     format!("{style}{}{style:#} {}\n", terminal::word(row.status), visible(&what))

@@ -1,6 +1,7 @@
 //! Commands for a project's installed skills and its lock.
 
 pub mod add;
+pub mod cache;
 pub mod install;
 pub mod list;
 pub mod prompt;

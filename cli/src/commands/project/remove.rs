@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -20,6 +21,8 @@ pub const EXAMPLES: &str = "  \
   skillpin remove draft-notes --host kiro     Only for one host";
 
 /// Uninstall skills and remove them from the lock
+///
+/// It also removes the links that `add --link` made, and never what they lead to.
 #[derive(clap::Args)]
 pub struct Args {
     /// A skill's name, or @publisher/name
@@ -50,8 +53,21 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     project.ensure_lock_exists()?;
     let writer = Writer::open(&project)?;
     let mut lock = project.lock()?;
-    let entries: Vec<Entry> = lock.select(&args.names)?.into_iter().cloned().collect();
-    let (mut removed, mut emptied) = (Vec::new(), Vec::new());
+    let (mut removed, mut emptied, mut links, mut locked) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for name in &args.names {
+        let is_locked = lock.select(slice::from_ref(name)).is_ok();
+        match if is_locked { Vec::new() } else { writer.links(name, &args.hosts)? } {
+            found if found.is_empty() => locked.push(name.clone()),
+            found => {
+                let paths = found.iter().map(|path| project.label(path)).collect();
+                removed.push(Removed { name: name.clone(), paths, remaining_hosts: Vec::new() });
+                links.extend(found);
+            }
+        }
+    }
+    let entries = if locked.is_empty() { Vec::new() } else { lock.select(&locked)? };
+    let entries: Vec<Entry> = entries.into_iter().cloned().collect();
     for entry in &entries {
         let mut pin = entry.require_pin()?.clone();
         for host in &args.hosts {
@@ -112,6 +128,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         }
         lock.set_use(&pin)?;
     }
+    links.iter().try_for_each(|path| writer.unlink(path))?;
+    emptied.extend(links);
     writer.commit_and_prune(&lock, &emptied)?;
     args.output.print_skills(&removed, text)?;
     Ok(ExitStatus::Success)

@@ -67,6 +67,7 @@ struct Cell {
 #[serde(rename_all = "lowercase")]
 enum State {
     Current,
+    Elsewhere,
     Unpinned,
     Outdated,
     Yanked,
@@ -81,9 +82,10 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     // Fresh results are also kept in memory, since the cache may be read-only.
     let (mut exit, mut answers) = (ExitStatus::Success, BTreeMap::new());
     if args.check {
-        let lock = project.lock()?;
+        let fetcher = Fetcher::default();
+        let lock = fetcher.settled_lock(&project)?;
         let entries = lock.select(&args.names)?;
-        for (entry, answer) in entries.iter().zip(Fetcher::default().ask_all(&entries)?) {
+        for (entry, answer) in entries.iter().zip(fetcher.ask_all(&entries)?) {
             match answer.with_context(|| format!("cannot check {}", entry.name)) {
                 Ok(check) => drop(answers.insert(SourceCheck::key(entry), check)),
                 Err(error) => exit.worsen(ExitStatus::report(&error)),
@@ -139,6 +141,7 @@ fn locked(project: &Project, entry: &Entry, check: Option<SourceCheck>) -> Resul
             Condition::Missing => State::Missing,
             Condition::Modified => State::Modified,
             Condition::Unpinned => State::Unpinned,
+            Condition::Elsewhere => State::Elsewhere,
             Condition::Intact => State::Current,
         };
         let state =
@@ -148,7 +151,7 @@ fn locked(project: &Project, entry: &Entry, check: Option<SourceCheck>) -> Resul
                 hosts.insert(host, Cell { state, path: copy.path.clone() });
             }
         }
-        notes.extend(copy.finding.notes.into_iter().filter(|_| state == State::Modified));
+        notes.extend(copy.finding.notes.into_iter().filter(|_| on_disk != State::Current));
     }
     notes.dedup();
     let needed_by = entry.pin.as_ref().map(|pin| pin.needed_by.clone()).unwrap_or_default();

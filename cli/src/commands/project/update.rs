@@ -5,7 +5,6 @@ use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::commands::args::RunConsent;
-use crate::project::lock::Source;
 use crate::project::{DiskCopy, Project, ScopeArg, Writer};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
@@ -122,13 +121,12 @@ fn preview(
     args: &Args,
 ) -> Result<(Vec<Preview>, ExitStatus)> {
     let _guard = project.lock_shared()?;
-    let lock = project.lock()?;
-    let (entries, others): (Vec<_>, Vec<_>) = (lock.select(&args.names)?.into_iter())
-        .partition(|entry| !matches!(entry.source, Source::Unknown(_)) || !args.names.is_empty());
-    if !others.is_empty() {
-        let names = in_words(others.iter().map(|entry| terminal::visible(&entry.name)));
-        terminal::tell(&format!("Passed over {names}, whose kind of source is not known.\n"));
-    }
+    let lock = fetcher.settled_lock(project)?;
+    let mut entries = lock.select(&args.names)?;
+    entries.retain(|entry| {
+        let notice = |why| format!("Passed over {}: {why}.\n", terminal::visible(&entry.name));
+        entry.why_left_alone().map(|why| terminal::tell(&notice(why))).is_none()
+    });
     fetcher.expect(entries.iter().copied());
     let policy = &project.policy()?;
     let context = Context { project, lock: &lock, policy, fetcher, force: args.force };

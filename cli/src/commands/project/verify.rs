@@ -1,5 +1,7 @@
 //! `skillpin verify`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -7,7 +9,8 @@ use skillpin_core::Digest;
 
 use crate::project::inspect::{self, Change, Condition, CopyReport};
 use crate::project::lock::Entry;
-use crate::project::{ScopeArg, in_litter};
+use crate::project::{InstallDir, ScopeArg, in_litter};
+use crate::system::disk::label;
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{BAD, FAINT, GOOD, Output, WARNING, count, in_words, visible, word};
 
@@ -36,6 +39,8 @@ struct Verified {
     skills: Vec<Row>,
     /// The folders of skills that are not in the lock.
     unpinned: Vec<String>,
+    /// The target of each of those that is a link.
+    links: BTreeMap<String, String>,
 }
 
 #[derive(Serialize)]
@@ -55,6 +60,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let passes = |copy: &CopyReport| match copy.finding.state {
         Condition::Intact => !args.strict || copy.left_out.is_empty(),
         Condition::Unpinned => !args.strict,
+        Condition::Elsewhere => true,
         Condition::Modified | Condition::Missing => false,
     };
     let row = |entry: &Entry| {
@@ -71,8 +77,11 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let skills = lock.select(&args.names)?.into_par_iter().map(row).collect::<Result<Vec<_>>>()?;
     let strays = if args.names.is_empty() { project.unpinned(&lock)? } else { Vec::new() };
     let unpinned: Vec<_> = strays.iter().map(|dir| project.label(&dir.path)).collect();
+    let link =
+        |dir: &InstallDir| Some((project.label(&dir.path), label(&dir.path.read_link().ok()?)));
+    let links = strays.iter().filter_map(link).collect();
     let ok = skills.iter().all(|row| row.ok) && (!args.strict || unpinned.is_empty());
-    args.output.print(&Verified { ok, skills, unpinned }, text)?;
+    args.output.print(&Verified { ok, skills, unpinned, links }, text)?;
     Ok(ExitStatus::fault_if(!ok))
 }
 
@@ -82,7 +91,7 @@ fn text(verified: &Verified) -> String {
         for CopyReport { path, finding, left_out, .. } in &row.copies {
             let (style, state) = match finding.state {
                 Condition::Intact => (GOOD, "ok".into()),
-                Condition::Unpinned => (WARNING, word(finding.state)),
+                Condition::Unpinned | Condition::Elsewhere => (WARNING, word(finding.state)),
                 Condition::Modified | Condition::Missing => (BAD, word(finding.state)),
             };
             let (path, source) = (visible(path), visible(&row.source));
@@ -100,7 +109,9 @@ fn text(verified: &Verified) -> String {
         }
     }
     for path in &verified.unpinned {
-        text += &format!("{WARNING}unpinned{WARNING:#} {}\n", visible(path));
+        let target = verified.links.get(path).map(|target| format!(", a link to {target}"));
+        let path = path.clone() + &target.unwrap_or_default();
+        text += &format!("{WARNING}unpinned{WARNING:#} {}\n", visible(&path));
     }
     let (all, failed) = (verified.skills.len(), verified.skills.iter().filter(|it| !it.ok).count());
     text +=

@@ -1,6 +1,7 @@
 //! Compares installed skills with the lock. Nothing here uses the network.
 
 mod changes;
+mod gh;
 mod hashes;
 mod skills_cli;
 
@@ -46,6 +47,8 @@ pub struct Finding {
 #[serde(rename_all = "lowercase")]
 pub enum Condition {
     Intact,
+    /// `gh` recorded it, and it is not in the home folder.
+    Elsewhere,
     /// The lock has no hash to compare the folder with.
     Unpinned,
     Modified,
@@ -69,6 +72,9 @@ pub fn entry(project: &Project, entry: &Entry) -> Result<Vec<CopyReport>> {
     let all = DiskCopy::all(&dirs)?;
     let inspect = |(dir, on_disk): (&InstallDir, &DiskCopy)| {
         let finding = match &entry.pin {
+            _ if on_disk.is_vacant() && entry.is_from_gh => {
+                Finding::new(Condition::Elsewhere, [gh::ELSEWHERE])
+            }
             _ if on_disk.is_vacant() => Finding::plain(Condition::Missing),
             Some(pin) => pinned(entry, pin, on_disk, &all)?,
             None => skills_cli::inspect(entry, on_disk, &dirs)?,

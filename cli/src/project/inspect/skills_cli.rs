@@ -11,8 +11,8 @@ use skillpin_core::{Fields, Package, SKILL_MD};
 
 use super::changes::{self, LINE_ENDINGS, normalize};
 use super::hashes::{self, ENGLISH};
-use super::{Condition, Finding};
-use crate::client::cache;
+use super::{Condition, Finding, gh};
+use crate::client::cache::{self, OMISSIONS};
 use crate::project::lock::{Entry, Location};
 use crate::project::{DiskCopy, InstallDir, in_litter};
 use crate::skill::input::Folder;
@@ -20,7 +20,6 @@ use crate::skill::tree::{self, Files, Tree};
 use crate::system::disk;
 use crate::system::terminal::in_words;
 
-const OMISSIONS: &str = "omissions";
 const MAY_NOT_BE_AN_EDIT: &str = "this need not be an edit: the skills CLI hashes a skill's source, but \
                          does not copy its metadata.json, __pycache__ or __pypackages__, and turns \
                          its links into files; `skillpin status --check` looks at the source";
@@ -35,6 +34,9 @@ struct Omissions {
     files: Files,
     /// Symlinks, whose targets are copied but not hashed.
     links: Vec<String>,
+    /// The source's `SKILL.md`, if the source had the locked hash.
+    #[serde(default)]
+    skill_md: Option<Vec<u8>>,
 }
 
 impl Omissions {
@@ -46,6 +48,7 @@ impl Omissions {
         Self {
             files: files.map(|(path, bytes)| (path.clone(), bytes.clone())).collect(),
             links: source.links.clone(),
+            skill_md: package.and_then(|package| package.file(SKILL_MD)).map(Into::into),
         }
     }
 
@@ -56,6 +59,12 @@ impl Omissions {
     fn undo(&self, copy: &Files) -> Files {
         let mut source = self.files.clone();
         source.extend(copy.clone().into_iter().filter(|(path, _)| !self.is_linked(path)));
+        if let Some((copy, original)) = source.get_mut(SKILL_MD).zip(self.skill_md.as_ref())
+            && gh::has_rewritten(copy)
+            && gh::says_the_same(copy, original)
+        {
+            copy.clone_from(original);
+        }
         source
     }
 
@@ -124,9 +133,15 @@ impl SourceFiles {
         Ok(is_it(&lone.into_iter().collect())?.then_some(HashMatch::MainFileOnly))
     }
 
-    /// Caches how a copy differs from this source, which `verify` needs offline.
+    /// Caches how a copy differs from this source, which `verify` needs offline. `package` is
+    /// given if the source has `hash`.
     pub fn remember(&self, hash: &str, package: Option<&Package>) {
-        cache::write_json(OMISSIONS, hash, &Omissions::of(self, package));
+        // What was learnt from the locked version itself is not replaced by a later one's guess.
+        if package.is_some()
+            || cache::read_json::<Omissions>(OMISSIONS, hash).is_none_or(|it| it.skill_md.is_none())
+        {
+            cache::write_json(OMISSIONS, hash, &Omissions::of(self, package));
+        }
     }
 }
 
@@ -194,6 +209,13 @@ fn against(
     {
         let copied = tree::borrowed(&source.files).filter(|it| !is_omitted(it.0));
         return changes::between(copied, on_disk);
+    }
+    let is_comparable = omissions.iter().any(|it| it.skill_md.is_some() && it.links.is_empty());
+    if entry.is_from_gh
+        && !is_comparable
+        && files.get(SKILL_MD).is_some_and(|it| gh::has_rewritten(it))
+    {
+        return Ok(Finding::new(Condition::Unpinned, [gh::REWRITTEN]));
     }
     let is_locked = |files: &Files| Ok(language(hash, tree, files)?.is_some());
     let endings =

@@ -12,7 +12,7 @@ use super::{Location, Object, RegistrySkill, Scope, SecretUrl, SkillFiles, Sourc
 use crate::system::disk::{self, label};
 
 /// The only key in an entry that the `skills` CLI does not use.
-const SKILLPIN_KEY: &str = "skillpin";
+pub(super) const SKILLPIN_KEY: &str = "skillpin";
 
 #[derive(Clone, PartialEq)]
 pub struct Entry {
@@ -26,6 +26,10 @@ pub struct Entry {
     pub served: Option<Digest>,
     /// Absent if another tool wrote the entry, and recorded no digest of a package.
     pub pin: Option<Pin>,
+    /// Whether Skillpin wrote the entry, or has taken it over.
+    pub is_ours: bool,
+    /// Whether `gh skill install` wrote the entry.
+    pub is_from_gh: bool,
 }
 
 /// A skill, pinned to one digest.
@@ -53,6 +57,7 @@ struct Fields {
     computed_hash: Option<String>,
     skill_folder_hash: Option<String>,
     well_known_digest: Option<String>,
+    updated_at: Option<String>,
     skillpin: Option<SkillpinFields>,
 }
 
@@ -77,7 +82,12 @@ impl Entry {
             Source::Files(_) => it.skillpin.as_ref().and_then(|ours| ours.digest),
             Source::Unknown(_) => None,
         };
-        if it.skillpin.is_some() {
+        let is_ours = it.skillpin.is_some();
+        // Both tools write the same fields, but the `skills` CLI's times have milliseconds.
+        let is_from_gh = !is_ours
+            && it.source_type == "github"
+            && it.updated_at.is_some_and(|time| !time.contains('.'));
+        if is_ours {
             digest.context(
                 "it needs a `digest` under `skillpin`, or a `wellKnownDigest` and a `sourceUrl` \
                  that ends in its name",
@@ -93,7 +103,24 @@ impl Entry {
             needed_by,
         });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
-        Ok(Self { name: name.into(), folder: folder_name(name), source, hash, served, pin })
+        Ok(Self {
+            name: name.into(),
+            folder: folder_name(name),
+            source,
+            hash,
+            served,
+            pin,
+            is_ours,
+            is_from_gh,
+        })
+    }
+
+    /// Why `install` and `update` pass over the entry, if they do.
+    pub fn why_left_alone(&self) -> Option<&'static str> {
+        match self.source {
+            Source::Unknown(_) => Some("its kind of source is not known"),
+            _ => self.is_from_gh.then_some("gh manages it"),
+        }
     }
 
     /// The entry's pin, or an error that says how to make one.

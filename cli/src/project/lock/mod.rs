@@ -1,23 +1,30 @@
 //! The lock file, which is shared with the `skills` CLI.
+//!
+//! `gh` also rewrites the user's lock, and drops the fields that it does not know. So the user's
+//! pins are kept in a second file beside it, and the shared one only has copies of them.
 
 mod entry;
+mod file;
 mod source;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
+use entry::SKILLPIN_KEY;
 pub use entry::{Entry, Pin, UNNAMED, folder_name};
-use indexmap::IndexMap;
-use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use file::{LockFile, by_name};
+use serde::Serialize;
 use serde_json::{Map, Value};
 use skillpin_core::Package;
 pub use source::{Location, RegistrySkill, SecretUrl, SkillFiles, Source};
 
 use crate::skill::tree;
-use crate::system::disk::{self, At, if_present, label};
+use crate::system::disk::{self, label};
 use crate::system::terminal;
+
+/// The file beside the user's lock that has the user's pins.
+pub const USER_PINS: &str = ".skillpin-lock.json";
 
 type Object = Map<String, Value>;
 
@@ -36,22 +43,12 @@ impl fmt::Display for Scope {
 }
 
 pub struct Lock {
-    path: PathBuf,
     scope: Scope,
-    file: File,
-    crlf: bool,
-    changed: bool,
+    shared: LockFile,
+    /// For the user's lock. Its entries take the place of their namesakes in `shared`.
+    pins: Option<LockFile>,
     /// Sorted by name.
     entries: Vec<Entry>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct File {
-    version: u32,
-    #[serde(deserialize_with = "unique_skills")]
-    skills: IndexMap<String, Object>,
-    #[serde(flatten)]
-    rest: Object,
 }
 
 impl Lock {
@@ -61,19 +58,25 @@ impl Lock {
             Scope::Project => 1,
             Scope::User => 3,
         };
-        let bytes = if_present(fs::read(&path)).at("read", &path)?;
-        let crlf = bytes.as_ref().is_some_and(|bytes| bytes.windows(2).any(|end| end == b"\r\n"));
-        let empty = || Ok(File { version, skills: IndexMap::new(), rest: Object::new() });
-        let wrong = format!("{} cannot be used, and is left as it is", label(&path));
-        let file = bytes.map_or_else(empty, |bytes| parse(&bytes, version));
-        let file = file.context(wrong.clone())?;
-        let mut lock = Self { path, scope, file, crlf, changed: false, entries: Vec::new() };
-        lock.index().context(wrong)?;
-        Ok(lock)
+        let pins =
+            (scope == Scope::User).then(|| LockFile::read(path.with_file_name(USER_PINS), version));
+        let (shared, mut pins) = (LockFile::read(path, version)?, pins.transpose()?);
+        let mut entries = shared.entries()?;
+        if let Some(pins) = &mut pins {
+            for (name, fields) in shared.skills().filter(|(_, it)| it.contains_key(SKILLPIN_KEY)) {
+                if pins.get(name).is_none() {
+                    pins.set(name, fields.clone());
+                }
+            }
+            entries.retain(|entry| pins.get(&entry.name).is_none());
+            entries.extend(pins.entries()?);
+        }
+        entries.sort_by(|a, b| by_name(&a.name, &b.name));
+        Ok(Self { scope, shared, pins, entries })
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.shared.path
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -94,7 +97,7 @@ impl Lock {
                 || entry.source.registry().is_some_and(|source| source.skill.skill() == *name)
         };
         if let Some(name) = names.iter().find(|name| !self.entries.iter().any(|it| is(it, name))) {
-            bail!("{} has no skill `{name}`", label(&self.path));
+            bail!("{} has no skill `{name}`", label(self.path()));
         }
         let named = |entry: &&Entry| names.is_empty() || names.iter().any(|name| is(entry, name));
         Ok(self.entries.iter().filter(named).collect())
@@ -103,7 +106,7 @@ impl Lock {
     /// Adds or updates an entry. Unknown fields are kept.
     pub fn set(&mut self, pin: &Pin, package: &Package) -> Result<()> {
         let hash = tree::skills_cli_hash(package.files().map(|file| (file.path, file.bytes)))?;
-        let (scope, base) = (self.scope, disk::parent(&self.path).to_owned());
+        let (scope, base) = (self.scope, disk::parent(self.path()).to_owned());
         // Another tool's way of writing the same location is kept, unless it has credentials.
         let old = self.get(&pin.name).and_then(|entry| Some(&entry.source.files()?.location));
         let is_written = old.is_some_and(|old| {
@@ -131,87 +134,40 @@ impl Lock {
     }
 
     fn edit(&mut self, pin: &Pin, write: impl FnOnce(&mut Object)) -> Result<()> {
-        let fields = self.file.skills.entry(pin.name.clone()).or_default();
-        let before = fields.clone();
-        write(fields);
-        pin.write_ours(fields);
-        self.changed |= *fields != before;
-        let entry = Entry::read(&pin.name, fields, disk::parent(&self.path))?;
-        match self.entries.binary_search_by(|other| by_name(&other.name, &pin.name)) {
+        let name = &pin.name;
+        let old = self.pins.as_ref().and_then(|pins| pins.get(name)).or(self.shared.get(name));
+        let mut fields = old.cloned().unwrap_or_default();
+        write(&mut fields);
+        pin.write_ours(&mut fields);
+        let entry = Entry::read(name, &fields, disk::parent(self.path()))?;
+        match self.entries.binary_search_by(|other| by_name(&other.name, name)) {
             Ok(index) => self.entries[index] = entry,
-            Err(index) => {
-                self.entries.insert(index, entry);
-                self.file.skills.move_index(self.file.skills.len() - 1, index);
-            }
+            Err(index) => self.entries.insert(index, entry),
         }
+        self.files_mut().for_each(|file| file.set(name, fields.clone()));
         Ok(())
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.changed |= self.file.skills.shift_remove(name).is_some();
+        self.files_mut().for_each(|file| file.remove(name));
         self.entries.retain(|entry| entry.name != name);
     }
 
+    /// Makes [`Self::save`] write the file even if it has no skills.
+    pub fn create(&mut self) {
+        self.shared.changed |= !self.shared.path.exists();
+    }
+
     pub fn has_changed(&self) -> bool {
-        self.changed
+        self.shared.changed
     }
 
-    /// Writes the lock in the `skills` CLI's format, if it has changed.
+    /// Writes what has changed. The user's pins come first, since they are what counts.
     pub fn save(&self) -> Result<()> {
-        if !self.changed {
-            return Ok(());
-        }
-        let text = serde_json::to_string_pretty(&self.file)? + "\n";
-        let text = if self.crlf { text.replace('\n', "\r\n") } else { text };
-        disk::write(&self.path, text.as_bytes())
+        self.pins.iter().chain([&self.shared]).try_for_each(LockFile::save)
     }
 
-    fn index(&mut self) -> Result<()> {
-        self.file.skills.sort_by(|a, _, b, _| by_name(a, b));
-        let read = |(name, fields): (&String, _)| {
-            Entry::read(name, fields, disk::parent(&self.path))
-                .with_context(|| format!("the entry `{name}` is wrong"))
-        };
-        self.entries = self.file.skills.iter().map(read).collect::<Result<_>>()?;
-        Ok(())
+    fn files_mut(&mut self) -> impl Iterator<Item = &mut LockFile> {
+        self.pins.iter_mut().chain([&mut self.shared])
     }
-}
-
-/// JavaScript's order of strings.
-fn by_name(a: &str, b: &str) -> std::cmp::Ordering {
-    a.encode_utf16().cmp(b.encode_utf16())
-}
-
-fn parse(bytes: &[u8], version: u32) -> Result<File> {
-    let is_marker = |line: &[u8]| [b"<<<<<<<", b">>>>>>>"].iter().any(|it| line.starts_with(*it));
-    if let Some(line) = bytes.split(|&byte| byte == b'\n').position(is_marker) {
-        bail!("line {} is a merge marker; resolve the conflict", line + 1);
-    }
-    let file: File = disk::parse_json(bytes)?;
-    ensure!(file.version == version, "its version is {}, and not {version}", file.version);
-    Ok(file)
-}
-
-/// Rejects a duplicate skill name, which a git merge that kept both sides can produce.
-fn unique_skills<'de, D: Deserializer<'de>>(from: D) -> Result<IndexMap<String, Object>, D::Error> {
-    struct Skills;
-
-    impl<'de> Visitor<'de> for Skills {
-        type Value = IndexMap<String, Object>;
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("an object of skills")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut from: A) -> Result<Self::Value, A::Error> {
-            let mut skills = IndexMap::new();
-            while let Some((name, entry)) = from.next_entry::<String, _>()? {
-                if skills.insert(name.clone(), entry).is_some() {
-                    return Err(A::Error::custom(format!("`{name}` is given twice")));
-                }
-            }
-            Ok(skills)
-        }
-    }
-    from.deserialize_map(Skills)
 }

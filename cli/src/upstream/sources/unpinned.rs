@@ -6,7 +6,8 @@ use skillpin_core::{Package, SKILL_MD};
 use super::{Fetcher, Offer, Snapshot};
 use crate::client::cache;
 use crate::project::inspect::HashMatch;
-use crate::project::lock::{Entry, Location, Pin};
+use crate::project::lock::{Entry, Location, Lock, Pin};
+use crate::project::{Project, index_hash};
 use crate::skill::convert::package_of;
 use crate::system::exit::fault;
 
@@ -40,6 +41,26 @@ impl Snapshot {
 }
 
 impl Fetcher {
+    /// Reads the lock, after asking the registries about pins that may hold an [`index_hash`].
+    pub fn settled_lock(&self, project: &Project) -> Result<Lock> {
+        let lock = project.lock()?;
+        let settle = |pin: &Pin| {
+            let (source, hash) = (pin.source.registry()?, pin.digest);
+            let client = self.snapshots().and_then(|_| self.client(source)).ok()?;
+            let versions = client.find(&source.skill).ok()??.versions;
+            versions.iter().all(|it| it.digest != Some(hash)).then_some(())?;
+            let meant = versions.iter().filter(|it| source.version.is_none_or(|n| n == it.number));
+            let mut packages =
+                meant.take(VERSIONS_TRIED).filter_map(|it| client.mirrored(it.digest?));
+            packages
+                .find(|it| index_hash::is_of(it, hash))
+                .map(|it| index_hash::remember(hash, &it))
+        };
+        let settled =
+            lock.entries().iter().filter_map(index_hash::in_doubt).filter_map(settle).count();
+        if settled > 0 { project.lock() } else { Ok(lock) }
+    }
+
     /// Looks in the source as it is now, and then back through a repository's history.
     pub fn find_hashed(&self, entry: &Entry) -> Result<Hashed> {
         let Entry { name, source: whole, .. } = entry;

@@ -2,6 +2,7 @@
 
 mod choose;
 mod fetch;
+mod link;
 mod siblings;
 
 use std::collections::BTreeSet;
@@ -21,7 +22,7 @@ use crate::project::{
 };
 use crate::skill::convert::{check_package, risks_between};
 use crate::skill::report::{self, risks};
-use crate::system::disk::label;
+use crate::system::disk::{self, label};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, FAINT, GOOD, in_words, visible};
 use crate::upstream::{Address, Fetcher, Replacement};
@@ -33,6 +34,7 @@ pub const EXAMPLES: &str = "  \
   skillpin add owner/repo                             Choose from a GitHub repository's skills
   skillpin add https://example.com/team/skills.git#v2 --skill draft-notes
   skillpin add ../skills/draft-notes                  A folder or an archive
+  skillpin add ../skills/draft-notes --link           Try it while you edit it
   skillpin add @acme/draft-notes                      A registry's latest version
   skillpin add @acme/draft-notes@3 --host codex       One version, for one host";
 
@@ -55,6 +57,9 @@ pub struct Args {
     /// Also add the skills that these link to or depend on, without asking
     #[arg(long)]
     with_dependencies: bool,
+    /// Link a folder that you are working on, instead of copying and pinning it
+    #[arg(long)]
+    link: bool,
     /// Discard local edits to a skill that is already pinned
     #[arg(long)]
     force: bool,
@@ -112,6 +117,9 @@ pub fn run(args: Args) -> Result<ExitStatus> {
             pin.hosts.extend(&hosts);
         }
     }
+    if args.link {
+        return link::run(&args, &project, writer, lock, &fetched).map(|()| ExitStatus::Success);
+    }
     let adder = Adder {
         project: &project,
         policy: &policy,
@@ -133,7 +141,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
 
     fetched.iter().try_for_each(|it| lock.set(&it.pin, &it.package))?;
-    let is_first = project.ensure_lock_exists().is_err();
+    let is_first = !project.has_lock();
     writer.commit(&lock)?;
     if is_first {
         terminal::tell(&format!("Made the lock {}\n", visible(&label(lock.path()))));
@@ -177,8 +185,14 @@ impl Adder<'_> {
                     "{path} is in the skill's own source, {source}; add it from another project"
                 ));
             }
-            // A folder that already has exactly the pinned files is adopted as it is.
-            if !matches_pin(&on_disk, pin)? {
+            // A link to the source is replaced. A folder that already has exactly the pinned files
+            // is adopted as it is.
+            let is_link =
+                disk::resolve(&dir.path).ok().is_some_and(|real| Some(real) == source_folder(pin));
+            if is_link {
+                self.writer.stage(&on_disk, Some(package), &BTreeSet::new())?;
+                row.changed = true;
+            } else if !matches_pin(&on_disk, pin)? {
                 let entry = entry.filter(|_| ours.iter().any(|it| it.path == dir.path));
                 if entry.is_none() && !on_disk.is_vacant() {
                     return Err(fault!(
