@@ -14,6 +14,11 @@ const fn part(pattern: &'static str, effect: &'static str) -> PluginPart {
     PluginPart { pattern, effect }
 }
 
+/// `path` as a disk that ignores case compares it. There a long `ſ` is an `s` too.
+pub(crate) fn caseless(path: &str) -> String {
+    path.replace('ſ', "s").to_ascii_lowercase()
+}
+
 const HIDES: &str = "look there for skills, and ignore SKILL.md";
 const INSTALLS: &str = "install its packages";
 
@@ -40,10 +45,9 @@ impl PluginPart {
         part("bun.lockb", INSTALLS),
     ];
 
-    /// The kind of the file at `path` in a skill, on a disk that ignores case. There a long `ſ` is
-    /// an `s` too.
+    /// The kind of the file at `path` in a skill.
     pub fn of(path: &str) -> Option<Self> {
-        let path = path.replace('ſ', "s").to_ascii_lowercase();
+        let path = caseless(path);
         Self::ALL.iter().copied().find(|part| match part.pattern.split_once('*') {
             Some((start, end)) => path.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
             None => path == part.pattern,

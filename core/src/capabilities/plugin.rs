@@ -4,6 +4,7 @@ use super::config::each_action;
 use super::{Found, Visit};
 use crate::CapabilityKind::{self, Hook, McpServer, Plugin};
 use crate::base::path::has_extension;
+use crate::base::plugin::caseless;
 use crate::document::Document;
 use crate::document::source::Source;
 use crate::document::yaml::{self, Node};
@@ -38,10 +39,10 @@ pub(super) fn each(
     visit: &mut Visit<'_>,
     in_instructions: &dyn Fn(&Document<'_>, bool, &mut Visit<'_>),
 ) {
-    let is_manifest = |path: &str| MANIFESTS.iter().any(|it| it.eq_ignore_ascii_case(path));
+    let is_manifest = |path: &str| MANIFESTS.contains(&&*caseless(path));
     let is_plugin = skill.outline.paths().any(is_manifest);
     for file in skill.resources() {
-        let path = file.path.to_ascii_lowercase();
+        let path = caseless(file.path);
         let is_loaded = is_plugin
             && has_extension(&path, "md")
             && INSTRUCTIONS.iter().any(|folder| path.starts_with(folder));

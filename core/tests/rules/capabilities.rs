@@ -107,6 +107,7 @@ fn files_that_a_plugin_starts_or_a_model_may_run() {
         ),
         (".MCP.json: {\n\t\"db\": {\n\t\t\"command\": \"a\"\n\t}\n}", "!mcp-server db: a"),
         (r#".mcp.json: {"mcpServers": {}}"#, ""),
+        (".mcp.jſon: {", "!mcp-server .mcp.jſon"),
         (".mcp.json: {", "!mcp-server .mcp.json"),
         (
             r#"hooks/hooks.json: {"hooks": {"Stop": [{"hooks": [{"command": "a"}]}]}}"#,
