@@ -16,6 +16,7 @@ mod grant;
 #[cfg(feature = "diff")]
 mod hunks;
 mod listing;
+mod origin;
 mod page;
 mod problem;
 mod publish;
@@ -48,6 +49,7 @@ pub use grant::{
     RequestStatus, StillAllowed,
 };
 pub use listing::{Listing, ListingDetail, ListingPage, Version};
+pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};
 pub use problem::Problem;
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};

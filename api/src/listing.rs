@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
 
-use crate::{Access, ListedCapability, Role};
+use crate::{Access, ListedCapability, Role, VersionOrigin};
 
 /// A skill as the store shows it.
 ///
@@ -57,6 +57,9 @@ pub struct Version {
     /// Whether it is yanked as harmful, so that even pins cannot fetch it.
     #[serde(default)]
     pub blocked: bool,
+    /// Where its publisher says that it is from. Omitted whenever `digest` is `null`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<VersionOrigin>,
 }
 
 impl Version {
@@ -65,9 +68,10 @@ impl Version {
         Some(self.capabilities.as_ref()?.iter().any(|it| it.automatic))
     }
 
-    /// Removes the digest and rounds the sizes, for a caller who may not download the version.
+    /// Removes the digest and the origin, and rounds the sizes, for a caller who may not download
+    /// the version.
     pub fn conceal(&mut self) {
-        self.digest = None;
+        (self.digest, self.origin) = (None, None);
         self.size = roughly(self.size.div_ceil(1024)) * 1024;
         let TokenEstimate { description, body, resources, .. } = &mut self.tokens;
         for estimate in [description, body, resources] {

@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, Report, SkillName};
 
-use crate::{Access, Listing, form};
+use crate::{Access, Listing, VersionOrigin, form};
 
 /// The query parameters of an upload.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +33,33 @@ pub struct PublishOptions {
     /// Publish even if the package is identical to a yanked or deleted version.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_withdrawn: bool,
+    /// The git repository that the skill is from, without credentials. It needs `origin_commit`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_repository: Option<String>,
+    /// The branch or tag in that repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_ref: Option<String>,
+    /// The skill's folder in that repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_path: Option<String>,
+    /// The commit's full ID.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_commit: Option<String>,
+}
+
+impl PublishOptions {
+    pub fn with_origin(self, origin: Option<VersionOrigin>) -> Self {
+        let Some(VersionOrigin { repository, reference, path, commit }) = origin else {
+            return self;
+        };
+        Self {
+            origin_repository: Some(repository),
+            origin_ref: reference,
+            origin_path: Some(path),
+            origin_commit: Some(commit),
+            ..self
+        }
+    }
 }
 
 /// The response to an upload: 201 for a new version, or 200 if it is identical to the latest.

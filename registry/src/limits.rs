@@ -29,6 +29,8 @@ pub const SEARCH_CHARS: usize = skillpin_core::limits::DESCRIPTION_CHARS;
 pub const LICENSE_CHARS: usize = 200;
 pub const MESSAGE_CHARS: usize = 2000;
 pub const YANK_REASON_CHARS: usize = 500;
+/// The longest repository, ref or path in a version's origin.
+pub const ORIGIN_BYTES: usize = 1024;
 pub const TOKEN_NAME_CHARS: usize = 100;
 
 /// Deleted versions do not count. The limit exists because a listing includes every version.

@@ -184,3 +184,73 @@ test.describe("the skills CLI", () => {
     expect(late.has(".agents/skills/a")).toBe(false);
   });
 });
+
+test.describe("publishing from git", () => {
+  test.use({ login: LOGIN });
+  const RUNS = "!`date`\n";
+
+  async function mirror(registry, source) {
+    const [publisher, project] = [unique("acme"), new Project({ registry, token: registry.token })];
+    const address = source.url.replace("//", `//${LOGIN}@`);
+    const words = (more = "") => `publish ${address} -p ${publisher} ${more}`.trim();
+    const latest = (name) => registry.api(`/skills/${publisher}/${name}`);
+    return { publisher, project, address, words, latest };
+  }
+
+  test("records the origin, with the digest of add", async ({ registry, source }) => {
+    await source.write({ "skillpin.toml": 'access = "open"\n', ".gitignore": "*.log\n" });
+    await source.write(skill("a", "Do a.\n", { "kept.log": "Tracked.\n" })).git("add -f skills");
+    await source.commit();
+    const { publisher, project, address, words, latest } = await mirror(registry, source);
+    expect(await project.fails(words(), 2)).toContain("--all");
+    const { stdout, stderr } = await project.run(words("--skill a"));
+    expect(stdout + stderr).not.toContain(PASSWORD);
+
+    await project.run(`add ${address} --skill a`);
+    const { commit, digest } = project.lock().skills.a.skillpin;
+    const origin = { repository: source.url, ref: null, path: "skills/a", commit };
+    expect(await latest("a")).toMatchObject({ digest, origin, access: "private" });
+    expect((await project.run(`info @${publisher}/a`)).stdout).toContain(commit);
+    const clone = cloneOf(project, { registry, token: registry.token });
+    await clone.run(`install --registry ${registry.url}`);
+    expect(clone.files()).toEqual(project.files());
+
+    project.write(under("owner/repo/", skillFiles({ name: "repo" })));
+    await project.run(`publish owner/repo -p ${publisher}`);
+    expect(await latest("repo")).not.toHaveProperty("origin");
+    expect(await project.fails(`publish owner/typo -p ${publisher}`, 2)).toContain("cannot read");
+  });
+
+  test("a later run reports changes, and needs consent for them", async ({ registry, source }) => {
+    const { project, words, latest } = await mirror(registry, source);
+    await project.run(words("--skill a,b"));
+    expect((await project.run(words())).stdout).toContain("Nothing has changed upstream");
+    source.remove("skills/b");
+    await source.write({ ...skill("a", RUNS), ...skill("d") }).commit();
+
+    const { upstream } = await project.json(words("--dry-run --skill a,b"), { exits: 1 });
+    expect(upstream.skills.map((it) => `${it.state} ${it.name}`)).toEqual([
+      "changed a",
+      "new d",
+      "gone b",
+    ]);
+    expect(await project.fails(words())).toMatch(/New in this version[^]*\+!`date`[^]*--replace/);
+    expect(await project.fails(words("--replace"))).toContain("--allow-run");
+    expect((await latest("a")).version).toBe(1);
+    await project.run(words("--replace --allow-run"));
+    expect(await latest("a")).toMatchObject({ version: 2, origin: { commit: upstream.commit } });
+
+    await source.write(skill("a", `${RUNS}More.\n`)).commit();
+    await project.run(words("--replace"));
+    expect((await latest("a")).version).toBe(3);
+  });
+
+  test("replaces a skill from elsewhere only by name", async ({ registry, source }) => {
+    const { publisher, project, words, latest } = await mirror(registry, source);
+    await registry.publish(publisher, skillFiles({ name: "a", body: "Our own.\n" }));
+    expect(await project.fails(words("--all --replace"))).toContain("not published from this");
+    expect([(await latest("a")).version, (await latest("b")).version]).toEqual([1, 1]);
+    await project.run(words("--skill a --replace"));
+    expect((await latest("a")).version).toBe(2);
+  });
+});

@@ -34,7 +34,12 @@ export async function populate(registry) {
   await as(reader, "/agents", { name: "left-behind", skills: [{ skill: "@acme/gone" }] });
   await as(owner, "/skills/acme/gone", undefined, "DELETE");
   await publish({ name: "shared" }, { access: "open", store_description: "For everyone." });
-  await registry.publish("mirror", skillFiles({ name: "shared" }));
+  await registry.publish("mirror", skillFiles({ name: "shared" }), {
+    origin_repository: "https://git.example/skills.git",
+    origin_ref: "main",
+    origin_path: "skills/shared",
+    origin_commit: "1".repeat(40),
+  });
   await registry.api("/publishers/mirror/settings", {
     method: "PATCH",
     json: { default_access: "open" },

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use skillpin_api::{
-    AgentUsage, LinkState, ListingDetail, OtherAccess, Page, PageQuery, Problem, StillAllowed,
-    Version, Viewer,
+    AgentUsage, LinkState, Listing, ListingDetail, ListingPage, ListingQuery, OtherAccess, Page,
+    PageQuery, Problem, Sort, StillAllowed, Version, Viewer,
 };
 use skillpin_core::{Digest, Package, Upload};
 
@@ -41,6 +41,14 @@ impl Client {
             }
             listing => listing.map(Some),
         }
+    }
+
+    /// The publisher's skills in the catalog, by name.
+    pub fn skills_of(&self, publisher: &str) -> Result<Vec<Listing>> {
+        let (publisher, sort) = (Some(publisher.into()), Some(Sort::Name));
+        let query = ListingQuery { publisher, sort, ..ListingQuery::default() };
+        let open = |page: ListingPage| (page.skills, page.next_cursor);
+        self.pages(&Call::api(&["skills"]).query(&query), usize::MAX, open)
     }
 
     /// The error message for when [`Self::find`] returns `None`.

@@ -6,6 +6,6 @@ mod replacement;
 pub mod sources;
 pub mod update;
 
-pub use address::Address;
+pub use address::{Address, FilesAddress};
 pub use replacement::Replacement;
 pub use sources::Fetcher;

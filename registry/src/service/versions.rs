@@ -62,7 +62,8 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, version).await?;
     let mut batch = vec![sql!(
-        "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL
+        "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL,
+               origin = NULL
              WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)
                AND package_id IS NOT NULL",
         version = version,

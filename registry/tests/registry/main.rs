@@ -12,6 +12,7 @@ mod credentials;
 mod faults;
 mod leaks;
 mod operation;
+mod origins;
 mod packages;
 mod people;
 mod publish;

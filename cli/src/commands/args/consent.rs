@@ -18,15 +18,24 @@ impl RunConsent {
     /// Fails unless the user accepts these skills, which run something by themselves. The caller has
     /// printed what they run.
     pub fn ask(&self, skills: &[impl Display]) -> Result<()> {
-        if self.allow_run || skills.is_empty() {
-            return Ok(());
-        }
-        let itself = if skills.len() == 1 { "itself" } else { "themselves" };
-        let runs = format!("{} can run something by {itself}", in_words(skills));
-        match terminal::confirm(&format!("{runs}. Accept that?"))? {
-            Some(true) => Ok(()),
-            Some(false) => Err(fault!("nothing was changed")),
-            None => Err(fault!("{runs}, so nothing was changed; pass --allow-run to accept that")),
+        match self.accepts(skills)? {
+            true => Ok(()),
+            false if terminal::can_ask() => Err(fault!("nothing was changed")),
+            false => Err(fault!(
+                "{}, so nothing was changed; pass --allow-run to accept that",
+                can_run(skills)
+            )),
         }
     }
+
+    /// As [`Self::ask`], for a command that can go on without these skills.
+    pub fn accepts(&self, skills: &[impl Display]) -> Result<bool> {
+        let ask = || terminal::confirm(&format!("{}. Accept that?", can_run(skills)));
+        Ok(self.allow_run || skills.is_empty() || ask()? == Some(true))
+    }
+}
+
+fn can_run(skills: &[impl Display]) -> String {
+    let itself = if skills.len() == 1 { "itself" } else { "themselves" };
+    format!("{} can run something by {itself}", in_words(skills))
 }

@@ -84,8 +84,10 @@ impl Writer<'_> {
             Some(folder) => folder.join(&artifact.name),
             None => beside(artifact)?,
         };
-        let (InputPath::Folder(input) | InputPath::SingleFile(input) | InputPath::Archive(input)) =
-            &artifact.origin;
+        let (InputPath::Folder(input)
+        | InputPath::SingleFile(input)
+        | InputPath::Archive(input)
+        | InputPath::Commit(input)) = &artifact.origin;
         if resolve(&path)?.starts_with(resolve(input)?) {
             bail!("writing {} would change the input; choose another --output", label(&path));
         }

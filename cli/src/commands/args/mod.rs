@@ -1,11 +1,13 @@
 //! Arguments and value parsers that several commands share.
 
+mod choice;
 mod consent;
 mod destination;
 mod paths;
 mod remote;
 mod selection;
 
+pub use choice::{Choice, Opened};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 pub use consent::RunConsent;
 pub use destination::{Artifact, Destination};

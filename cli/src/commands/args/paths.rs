@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use skillpin_api::Access;
 
 use crate::project::Installed;
 use crate::skill::config::Config;
 use crate::skill::input::Inputs;
 use crate::system::disk;
+use crate::upstream::Address;
 
 #[derive(clap::Args)]
 pub struct Paths {
@@ -31,6 +32,22 @@ impl Paths {
     pub fn find(&self) -> Result<Inputs> {
         let all = self.find_all(&self.config()?)?;
         Ok(if self.nested { all } else { all.outermost() })
+    }
+
+    /// The address that was given in place of the paths. What exists here is a path, and so is a
+    /// misspelt name in a folder that exists.
+    pub fn address(&self) -> Result<Option<Address>> {
+        let is_address = |text: &&str| {
+            let start = Path::new(text.split('/').next().unwrap_or_default());
+            let is_local = text.starts_with('.') || Path::new(text).has_root() || start.exists();
+            text.contains(['/', ':']) && !is_local
+        };
+        let address = self.paths.iter().filter_map(|path| path.to_str()).find(is_address);
+        ensure!(
+            address.is_none() || self.paths.len() == 1,
+            "one of the paths does not exist; a git address must be given alone"
+        );
+        address.map(Address::parse).transpose()
     }
 
     /// Drops git-ignored skills, for the commands that distribute skills.

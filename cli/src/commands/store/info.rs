@@ -63,6 +63,7 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
     let broken = broken_hosts(version.hosts.iter().map(|(host, verdict)| (*host, *verdict)));
     let facts = [
         ("digest", version.digest.map(|digest| digest.to_string())),
+        ("origin", version.origin.as_ref().map(|it| format!("{it}, as its publisher states"))),
         (withdrawal(version), version.yanked.clone()),
         ("withheld", version.withheld.then(|| WITHHELD.into())),
         (

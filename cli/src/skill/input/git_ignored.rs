@@ -22,6 +22,9 @@ impl Input {
     /// It runs `git check-ignore` where possible, since only git knows the tracked files and the
     /// user's global ignore rules. Otherwise it uses the input's `.gitignore` files.
     pub fn ensure_none_ignored(&self) -> Result<()> {
+        if matches!(self.origin, InputPath::Commit(_)) {
+            return Ok(());
+        }
         let by =
             |kind| self.skill.ignored().filter(move |it| it.1 == kind).map(|it| it.0).collect();
         let (mut who, mut ignored): (_, Vec<_>) =

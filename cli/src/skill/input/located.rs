@@ -27,6 +27,8 @@ pub enum InputPath {
     SingleFile(PathBuf),
     /// An archive or a stream. Its files have no paths on disk.
     Archive(PathBuf),
+    /// A commit of the repository at this address. Git tracks all of its files.
+    Commit(PathBuf),
 }
 
 impl Input {
@@ -44,7 +46,7 @@ impl Input {
         let real = |path: &PathBuf| disk::resolve(path).unwrap_or_else(|_| path.clone());
         match &self.origin {
             InputPath::Folder(path) | InputPath::SingleFile(path) => real(path),
-            InputPath::Archive(path) => {
+            InputPath::Archive(path) | InputPath::Commit(path) => {
                 let inside = self.skill.path().strip_prefix(&label(path)).unwrap_or_default();
                 real(path).join(inside.trim_start_matches('/'))
             }
@@ -70,8 +72,10 @@ impl Input {
 
     /// Maps `place` to the closest file on disk, for tools that open files.
     pub fn position<'a>(&self, place: &'a SourceLocation) -> DiskPosition<'a> {
-        let (InputPath::Folder(whole) | InputPath::SingleFile(whole) | InputPath::Archive(whole)) =
-            &self.origin;
+        let (InputPath::Folder(whole)
+        | InputPath::SingleFile(whole)
+        | InputPath::Archive(whole)
+        | InputPath::Commit(whole)) = &self.origin;
         let file = place.file.as_deref();
         let mut shown = file.map_or(self.skill.path().into(), |file| self.label_of(file));
         if let (Some(line), Some(column)) = (place.line, place.column) {

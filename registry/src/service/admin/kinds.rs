@@ -90,6 +90,7 @@ pub const KINDS: &[Kind] = &[
             Plain("yanked"),
             Flag("blocked"),
             Plain("access_ceiling"),
+            Json("origin"),
             Owner("published_by", "accounts"),
             Plain("published_at"),
         ],
@@ -150,6 +151,37 @@ pub const KINDS: &[Kind] = &[
             Owner("account_id", "accounts"),
             Owner("publisher_id", "publishers"),
             Plain("version"),
+            Owner("granted_by", "accounts"),
+            Plain("created_at"),
+        ],
+    ),
+    kind(
+        "set",
+        "sets",
+        &[Plain("id"), Owner("publisher_id", "publishers"), Plain("name"), Plain("created_at")],
+    ),
+    Kind {
+        key: &["set_id", "name"],
+        ..kind(
+            "set_skill",
+            "set_skills",
+            &[
+                Owner("set_id", "sets"),
+                Plain("name"),
+                Owner("skill_id", "skills"),
+                Pin("pinned_id", "versions"),
+            ],
+        )
+    },
+    kind(
+        "set_grant",
+        "set_grants",
+        &[
+            Plain("id"),
+            Owner("owner_id", "publishers"),
+            Owner("set_id", "sets"),
+            Owner("account_id", "accounts"),
+            Owner("publisher_id", "publishers"),
             Owner("granted_by", "accounts"),
             Plain("created_at"),
         ],

@@ -17,7 +17,8 @@ use crate::storage::Runs;
 fn version_columns() -> String {
     format!(
         r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked, {},
-           v.blocked AS "blocked:bool", v.tokens AS "tokens:json", v.hosts AS "hosts:json""#,
+           v.blocked AS "blocked:bool", v.tokens AS "tokens:json", v.hosts AS "hosts:json",
+           v.origin AS "origin:json""#,
         Runs::columns()
     )
 }

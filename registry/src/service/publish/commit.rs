@@ -116,10 +116,10 @@ fn index_statements(package: &Package) -> Vec<Sql> {
 fn inserting(upload: &Admitted) -> Sql {
     sql!(
         "INSERT INTO versions (skill_id, number, digest, package_id, size, description, words, license,
-           instructions_only, capabilities, tokens, hosts, published_by, published_at)
+           instructions_only, capabilities, tokens, hosts, origin, published_by, published_at)
          SELECT s.id, 1 + (SELECT ifnull(max(number), 0) FROM versions WHERE skill_id = s.id),
            :digest, :package, :size, :description, :words, :license,
-           :instructions_only, :capabilities, :tokens, :hosts, :account, :now
+           :instructions_only, :capabilities, :tokens, :hosts, :origin, :account, :now
          FROM skills s WHERE s.id = {SKILL_ID}",
         size = upload.size(),
         description = upload.description,
@@ -129,5 +129,6 @@ fn inserting(upload: &Admitted) -> Sql {
         capabilities = upload.runs.capabilities,
         tokens = upload.tokens,
         hosts = upload.hosts,
+        origin = upload.origin,
     )
 }

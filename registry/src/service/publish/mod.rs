@@ -6,6 +6,7 @@
 
 mod commit;
 mod gate;
+mod origin;
 mod plan;
 
 use skillpin_api::{Listing, PublishOptions, Published, Version};
@@ -33,11 +34,12 @@ pub async fn upload(
     let publisher = new_handle(publisher)?;
     cx.signed_in()?.require(Permission::Publish, &publisher)?;
     rate::count(cx, Action::Upload).await?;
+    let origin = origin::stated(options)?;
     let Upload { bytes, mut lease } = body.await?;
     let (asked, hosts) = (options.clone(), cx.settings().required_hosts.clone());
     let policy = cx.settings().policy.clone();
     let admit = move || gate::admit(bytes, &asked, &hosts, &policy);
-    let admitted = cx.runtime().compute(admit).await?;
+    let admitted = Admitted { origin, ..cx.runtime().compute(admit).await? };
     lease.resize(admitted.size())?;
     let skill = SkillRef::new(&publisher, admitted.name.as_str());
     for _ in 1..ATTEMPTS {
@@ -103,6 +105,7 @@ fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listi
             hosts: upload.hosts.clone(),
             yanked: None,
             blocked: false,
+            origin: upload.origin.clone(),
         },
     }
 }

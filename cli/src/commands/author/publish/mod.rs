@@ -1,5 +1,7 @@
 //! `skillpin publish`.
 
+mod changes;
+mod mirror;
 mod prepare;
 mod receipt;
 mod send;
@@ -10,14 +12,15 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::{fs, process};
 
 use anyhow::{Result, ensure};
+use mirror::Mirror;
 use prepare::{Prepared, prepare};
 use receipt::{Receipt, Status, text};
 use send::Sender;
-use skillpin_api::{Access, ListingPage, ListingQuery, PublishOptions, Sort};
+use skillpin_api::{Access, PublishOptions};
 use skillpin_core::SkillName;
 
-use crate::client::{Call, Client, RegistryArg, publisher_name};
-use crate::commands::args::{Paths, access_levels};
+use crate::client::{Client, RegistryArg, publisher_name};
+use crate::commands::args::{Choice, Paths, RunConsent, access_levels};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
 
@@ -29,16 +32,20 @@ pub const EXAMPLES: &str = "  \
   skillpin publish draft-notes --replace            A new version of it
   skillpin publish . --replace --dry-run            What publishing a repository would do
   skillpin publish skills --access open             Anyone may download these
+  skillpin publish owner/repo --all                 Mirror a git repository's skills
   skillpin publish . --replace --all-or-nothing --list-missing     On every merge";
 
 /// Publish one skill, or every skill in a repository
 ///
 /// A skill that is identical to its latest version is left unchanged, so it is safe to repeat an
-/// interrupted run.
+/// interrupted run. In place of the paths it takes one git address, as `add` does. Each version then
+/// records its commit, and a later run says what has changed upstream.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     paths: Paths,
+    #[command(flatten)]
+    choice: Choice,
     /// The publisher to publish as [default: the token's only publisher]
     #[arg(long, short, value_name = "NAME", env = "SKILLPIN_PUBLISHER", alias = "as")]
     #[arg(value_parser = publisher_name)]
@@ -69,6 +76,8 @@ pub struct Args {
     #[arg(long)]
     allow_withdrawn: bool,
     #[command(flatten)]
+    run: RunConsent,
+    #[command(flatten)]
     registry: RegistryArg,
     #[command(flatten)]
     output: Output,
@@ -82,19 +91,36 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     // memory.
     let spool = tempfile::tempdir()?;
     let progress = Progress::until_interrupted(args.output, spool.path())?;
-    let Prepared { rows, passed_over, names, mut exit } = prepare(&args, &config, spool.path())?;
+    let find_publisher = || client.publisher(args.publisher.as_deref());
+    let (prepared, publisher) = match args.paths.address()? {
+        None => (prepare(&args, &config, spool.path())?, None),
+        Some(address) => {
+            let (publisher, spool) = (find_publisher()?, spool.path());
+            let mirror = Mirror {
+                args: &args,
+                config: &config,
+                client: &client,
+                publisher: &publisher,
+                spool,
+            };
+            let Some(prepared) = mirror.prepare(address)? else { return Ok(ExitStatus::Success) };
+            (prepared, Some(publisher))
+        }
+    };
+    let Prepared { rows, passed_over, names, upstream, mut exit } = prepared;
     ensure!(
         rows.len() <= 1 || args.store_description.is_none(),
         "--store-description is for one skill, and there are {}",
         rows.len()
     );
-    let publisher = client.publisher(args.publisher.as_deref())?;
+    let publisher = publisher.map_or_else(find_publisher, Ok)?;
     *progress.receipt() = Some(Receipt {
         registry: client.address.to_string(),
         publisher: publisher.clone(),
         dry_run: args.dry_run,
         skills: rows,
         passed_over,
+        upstream,
         missing: None,
     });
 
@@ -106,6 +132,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         allow_credentials: args.allow_credentials,
         allow_withdrawn: args.allow_withdrawn,
         default_access,
+        ..PublishOptions::default()
     };
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
@@ -167,17 +194,20 @@ impl Progress {
         let waiting: Vec<_> = self.update(|receipt| {
             let rows =
                 receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
-            rows.filter_map(|(index, row)| Some((index, row.name.clone()?, row.digest?))).collect()
+            rows.filter_map(|(index, row)| {
+                Some((index, row.name.clone()?, row.digest?, row.origin.clone()))
+            })
+            .collect()
         });
         let bar =
             terminal::progress(if record_all { "Publishing" } else { "Trying" }, waiting.len());
         let mut exit = ExitStatus::Success;
-        for (index, name, digest) in waiting {
+        for (index, name, digest, origin) in waiting {
             bar.set_message(name.to_string());
             if !sender.options.dry_run {
                 self.update(|receipt| receipt.skills[index].status = Status::Unknown);
             }
-            let sent = sender.send(&name, digest);
+            let sent = sender.send(&name, digest, origin);
             let failure =
                 sent.as_ref().err().map(|error| bar.suspend(|| ExitStatus::report(error)));
             self.update(|Receipt { skills, .. }| match sent {
@@ -208,13 +238,7 @@ fn missing(
         terminal::warn("a skill has no name, so it is not known which skills are missing");
         return Ok(None);
     };
-    let query = ListingQuery {
-        publisher: Some(publisher.into()),
-        sort: Some(Sort::Name),
-        ..ListingQuery::default()
-    };
-    let open = |page: ListingPage| (page.skills, page.next_cursor);
-    let listed = client.pages(&Call::api(&["skills"]).query(&query), usize::MAX, open)?;
+    let listed = client.skills_of(publisher)?;
     Ok(Some(
         listed
             .into_iter()

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use skillpin_core::{Fields, Package, Severity, SkillName};
 
 use super::Args;
+use super::changes::Changes;
 use super::receipt::{PassedOver, Row, SkipReason, Status};
 use crate::project::{CopyCertainty, Installed};
 use crate::skill::config::Config;
@@ -25,10 +26,26 @@ pub struct Prepared {
     pub passed_over: Vec<PassedOver>,
     /// The `name` of every skill in the source, sent or not. `None` for a skill without one.
     pub names: Vec<Option<String>>,
+    /// Set if the source is a git repository.
+    pub upstream: Option<Changes>,
     pub exit: ExitStatus,
 }
 
+impl Prepared {
+    /// Prints the rows' warnings, and fails those that cannot be published together.
+    pub fn review(&mut self) {
+        let Self { rows, exit, .. } = self;
+        rows.iter().flat_map(|row| &row.warnings).for_each(|it| terminal::warn(visible(it)));
+        fail_duplicate_names(rows);
+        exit.worsen(ExitStatus::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
+    }
+}
+
 pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
+    ensure!(
+        !args.choice.is_given(),
+        "--skill, --all and --list are for a git address; to choose among folders, give their paths"
+    );
     let installed = Installed::default();
     let baseline = config.baseline().map(|file| Baseline::read(&file, false)).transpose()?;
     let silencer = config.silencer(baseline)?;
@@ -63,16 +80,14 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
             Err(passed) => prepared.passed_over.push(passed),
         }
     }
-    let Prepared { rows, passed_over, exit, .. } = &mut prepared;
+    let Prepared { rows, passed_over, .. } = &prepared;
     tell_passed_over(passed_over);
     if rows.is_empty() && !passed_over.is_empty() {
         bail!(
             "there are only installed copies and internal skills; to publish one, name its folder"
         );
     }
-    rows.iter().flat_map(|row| &row.warnings).for_each(|it| terminal::warn(visible(it)));
-    fail_duplicate_names(rows);
-    exit.worsen(ExitStatus::fault_if(rows.iter().any(|row| row.status == Status::Failed)));
+    prepared.review();
     Ok(prepared)
 }
 
@@ -97,7 +112,7 @@ fn tell_passed_over(passed_over: &[PassedOver]) {
     }
 }
 
-fn row(
+pub fn row(
     input: &Input,
     config: &Config,
     silencer: &Silencer,

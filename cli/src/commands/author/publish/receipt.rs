@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use skillpin_api::{Access, Listing};
+use skillpin_api::{Access, Listing, VersionOrigin};
 use skillpin_core::{Digest, LeftOut, SkillName};
 
+use super::changes::Changes;
 use crate::system::terminal::{BAD, FAINT, GOOD, WARNING, count, one_line, visible};
 
 /// What happened to one skill.
@@ -17,6 +18,9 @@ pub struct Row {
     pub version: Option<u32>,
     pub digest: Option<Digest>,
     pub access: Option<Access>,
+    /// Where in git it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<VersionOrigin>,
     /// In a dry run: what the store would show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Listing>,
@@ -50,6 +54,9 @@ pub struct Receipt {
     pub dry_run: bool,
     pub skills: Vec<Row>,
     pub passed_over: Vec<PassedOver>,
+    /// For a git repository: how it differs from what was published from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<Changes>,
     /// With `--list-missing`: the publisher's skills that the source does not have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<Vec<SkillName>>,
@@ -138,5 +145,6 @@ pub fn text(receipt: &Receipt) -> String {
     }
     let skills = count(receipt.skills.len(), "skill");
     let dry = if receipt.dry_run { " This was a dry run." } else { "" };
-    text + &format!("{skills} for {place}: {}.{dry}\n", counts.join(", "))
+    let counts = if counts.is_empty() { "nothing to do".into() } else { counts.join(", ") };
+    text + &format!("{skills} for {place}: {counts}.{dry}\n")
 }

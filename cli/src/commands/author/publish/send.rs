@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use skillpin_api::{PublishOptions, Published};
+use skillpin_api::{PublishOptions, Published, VersionOrigin};
 use skillpin_core::{Digest, Severity, SkillName};
 
 use super::receipt::{Row, Status, followers_note};
@@ -28,19 +28,26 @@ pub struct Sent {
 }
 
 impl Sender<'_> {
-    pub fn send(&self, name: &SkillName, digest: Digest) -> Result<Sent> {
+    pub fn send(
+        &self,
+        name: &SkillName,
+        digest: Digest,
+        origin: Option<VersionOrigin>,
+    ) -> Result<Sent> {
         let (client, skill): (_, Reference) =
             (self.client, format!("@{}/{name}", self.publisher).parse()?);
         let followers = || client.usage(&skill).ok().map(|usage| usage.following());
-        let reply = self.upload(digest).map_err(|error| explain(error, &skill, followers))?;
+        let reply =
+            self.upload(digest, origin).map_err(|error| explain(error, &skill, followers))?;
         let replaces = reply.created && reply.version > 1;
         Ok(Sent { reply, following_agents: replaces.then(followers).flatten() })
     }
 
-    fn upload(&self, digest: Digest) -> Result<Published> {
+    fn upload(&self, digest: Digest, origin: Option<VersionOrigin>) -> Result<Published> {
         let file = self.spool.join(digest.hex());
         let package = fs::read(&file).at("read", &file)?;
-        let call = Call::api(&["publishers", self.publisher, "skills"]).query(&self.options);
+        let options = self.options.clone().with_origin(origin);
+        let call = Call::api(&["publishers", self.publisher, "skills"]).query(&options);
         let reply: Published = self.client.json(&call.upload(&package))?;
         if reply.digest != Digest::of(&package) {
             return Err(fault!(

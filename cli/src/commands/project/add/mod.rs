@@ -1,6 +1,5 @@
 //! `skillpin add`.
 
-mod choose;
 mod fetch;
 mod link;
 mod siblings;
@@ -15,7 +14,7 @@ use skillpin_core::{
     Digest, Finding, HostId, Risks, Rule, RuleSet, SHARED_FOLDER, Severity, SkillReport,
 };
 
-use crate::commands::args::{Remote, RunConsent, host_ids};
+use crate::commands::args::{Choice, Remote, RunConsent, host_ids};
 use crate::project::lock::{Entry, Location, Lock, Pin};
 use crate::project::{
     DiskCopy, Policy, Project, ScopeArg, SourceCheck, Writer, ensure_loads, is_local,
@@ -50,7 +49,7 @@ pub struct Args {
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     #[command(flatten)]
-    choice: choose::Choice,
+    choice: Choice,
     /// Install for this host; may be repeated [default: the hosts detected in the project]
     #[arg(long = "host", value_name = "ID", value_delimiter = ',', value_parser = host_ids())]
     hosts: Vec<HostId>,
@@ -101,7 +100,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let writer = Writer::open(&project)?;
     let (mut lock, policy, fetcher) = (project.lock()?, project.policy()?, Fetcher::default());
     let session = Session { lock: &lock, fetcher: &fetcher, remote: &args.remote };
-    let Some(wanted) = args.choice.choose(&session, addresses)? else {
+    let Some(wanted) = session.choose(&args.choice, addresses)? else {
         return Ok(ExitStatus::Success);
     };
     let mut fetched = session.fetch_all(&wanted)?;

@@ -1,4 +1,4 @@
-//! Chooses which of a source's skills to add.
+//! The options that choose among the skills of a repository, a folder or an archive.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,81 +6,94 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
-use super::fetch::{Session, Wanted};
 use crate::system::exit::fault;
-use crate::system::terminal::{self, count, in_words, one_line, table};
-use crate::upstream::Address;
+use crate::system::terminal::{self, Output, count, in_words, one_line, table};
 use crate::upstream::sources::{Offer, Snapshot};
+use crate::upstream::{Fetcher, FilesAddress};
 
 /// How much of a description a list shows.
 const DESCRIPTION_CHARS: usize = 80;
 
 #[derive(clap::Args)]
 pub struct Choice {
-    /// Add the skill with this name or path in the source; may be repeated
+    /// Take the skill with this name or path in the source; may be repeated
     #[arg(long = "skill", short, value_name = "NAME", value_delimiter = ',')]
     skills: Vec<String>,
-    /// Add every skill that the source offers
+    /// Take every skill that the source offers
     #[arg(long, conflicts_with = "skills")]
     all: bool,
-    /// Print the skills that the source offers, and add none
+    /// Print the skills that the source offers, and take none
     #[arg(long, conflicts_with_all = ["skills", "all"])]
     list: bool,
 }
 
 /// A source that has been opened, and the part of it that its address names.
-struct Opened {
-    snapshot: Arc<Snapshot>,
-    folder: String,
+pub struct Opened {
+    pub snapshot: Arc<Snapshot>,
+    pub folder: String,
     skill: Option<String>,
 }
 
+/// Skills, each with its source.
+type Chosen<'a> = Vec<(&'a Arc<Snapshot>, &'a Offer)>;
+
 impl Choice {
-    /// `None` if the skills were only listed.
-    pub fn choose(
+    /// Whether any of the options was given.
+    pub fn is_given(&self) -> bool {
+        self.all || self.list || !self.skills.is_empty()
+    }
+
+    /// Whether `offer` was asked for by its own name or path.
+    pub fn names(&self, source: &Opened, offer: &Offer) -> bool {
+        let is_it = |name: &String| {
+            source.named(name).ok().flatten().is_some_and(|it| it.folder == offer.folder)
+        };
+        source.folder == offer.folder || source.skill.iter().chain(&self.skills).any(is_it)
+    }
+
+    /// `None` if the skills were only listed. `earlier` names the skills that an earlier run took
+    /// from these sources. They are the default, and it is no error if one of them is gone.
+    pub fn choose<'a>(
         &self,
-        session: &Session<'_>,
-        addresses: Vec<Address>,
-    ) -> Result<Option<Vec<Wanted>>> {
-        let (mut wanted, mut others) = (Vec::new(), Vec::new());
-        for address in addresses {
-            match address {
-                Address::Registry(skill) => wanted.push(Wanted::Published(skill)),
-                Address::Files(address) => others.push(address),
-            }
-        }
-        let opened = terminal::in_parallel("Fetching", &others, |address| {
-            let (snapshot, folder) = session.fetcher.open(address)?;
-            Ok(Opened { snapshot, folder, skill: address.skill.clone() })
-        })?;
-        let opened = opened.into_iter().collect::<Result<Vec<_>>>()?;
+        opened: &'a [Opened],
+        earlier: &[&str],
+        output: Output,
+    ) -> Result<Option<Chosen<'a>>> {
         if self.list {
             let offers: Vec<_> =
                 opened.iter().flat_map(|it| it.snapshot.offered(&it.folder)).collect();
             let row = |it: &&Offer| json!({ "name": it.name, "description": it.description, "folder": it.folder });
             let skills = json!({ "skills": offers.iter().map(row).collect::<Vec<_>>() });
-            return session.remote.output.print(&skills, |_| list(&offers)).map(|()| None);
+            return output.print(&skills, |_| list(&offers)).map(|()| None);
         }
-        let mut unmatched: BTreeSet<_> = self.skills.iter().filter(|name| *name != "*").collect();
-        for source in &opened {
+        let is_optional = |name: &str| name == "*" || earlier.contains(&name);
+        let mut unmatched: BTreeSet<_> = self.skills.iter().filter(|it| !is_optional(it)).collect();
+        let mut chosen = Vec::new();
+        for source in opened {
             let mut offers = Vec::new();
             for name in source.skill.iter().chain(&self.skills) {
                 let found = source.named(name)?;
-                ensure!(found.is_some() || source.skill.as_ref() != Some(name), source.lacks(name));
+                let is_needed = source.skill.as_ref() == Some(name) && !earlier.contains(&&**name);
+                ensure!(found.is_some() || !is_needed, source.lacks(name));
                 unmatched.retain(|it| found.is_none() || *it != name);
                 offers.extend(found);
             }
             if self.all || self.skills.iter().any(|name| name == "*") {
                 offers.extend(source.offered()?);
             } else if source.skill.is_none() && self.skills.is_empty() {
-                offers = source.ask()?;
+                if earlier.is_empty() {
+                    offers = source.ask()?;
+                }
+                for name in earlier {
+                    offers.extend(source.named(name)?);
+                }
             }
             let mut seen = BTreeSet::new();
             offers.retain(|offer| seen.insert(&offer.folder));
-            wanted.extend(offers.into_iter().map(|offer| Wanted::offered(&source.snapshot, offer)));
+            chosen.extend(offers.into_iter().map(|offer| (&source.snapshot, offer)));
         }
-        match (unmatched.first(), &opened[..]) {
-            (None, _) => Ok(Some(wanted)),
+        match (unmatched.first(), opened) {
+            (None, _) => Ok(Some(chosen)),
             (Some(name), [only]) => bail!(only.lacks(name)),
             (Some(name), _) => {
                 bail!("no repository, folder or archive among these has a skill `{name}`")
@@ -90,6 +103,11 @@ impl Choice {
 }
 
 impl Opened {
+    pub fn new(fetcher: &Fetcher, address: &FilesAddress) -> Result<Self> {
+        let (snapshot, folder) = fetcher.open(address)?;
+        Ok(Self { snapshot, folder, skill: address.skill.clone() })
+    }
+
     fn offered(&self) -> Result<Vec<&Offer>> {
         let (Snapshot { location, commit, offers }, folder) = (&*self.snapshot, &self.folder);
         let offered = self.snapshot.offered(folder);
@@ -111,7 +129,7 @@ impl Opened {
         Err(fault!("{location} offers no skill{place}{hint}"))
     }
 
-    fn named(&self, name: &str) -> Result<Option<&Offer>> {
+    pub fn named(&self, name: &str) -> Result<Option<&Offer>> {
         let fits = self.snapshot.named(&self.folder, name);
         let digest = |offer: &&Offer| self.snapshot.package(offer).ok().map(|it| it.digest());
         if fits.len() > 1 && fits.iter().map(digest).collect::<BTreeSet<_>>().len() > 1 {
