@@ -47,8 +47,8 @@ export function startNginx(http, port) {
   return start(NGINX, ["-p", folder, "-c", "nginx.conf", "-e", "stderr"], port, "SIGTERM");
 }
 
-/** Makes a certificate authority and a certificate for localhost, and returns their files. */
-export function certificates() {
+/** Makes a certificate authority and a certificate for `host`, and returns their files. */
+export function certificates(host = "localhost") {
   const cwd = scratch();
   const request = (name, ...more) => {
     const flags = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`;
@@ -56,7 +56,7 @@ export function certificates() {
     output("openssl", [...flags.split(" "), ...files, ...more], { cwd, stdio: "pipe" });
   };
   request("ca");
-  const extensions = ["subjectAltName=DNS:localhost", "basicConstraints=CA:FALSE"];
+  const extensions = [`subjectAltName=DNS:${host}`, "basicConstraints=CA:FALSE"];
   request(
     "site",
     "-CA",

@@ -34,6 +34,14 @@ impl Address {
         self.0.host_str().unwrap_or_default()
     }
 
+    pub fn port(&self) -> u16 {
+        self.0.port_or_known_default().unwrap_or_default()
+    }
+
+    pub fn is_https(&self) -> bool {
+        self.0.scheme() == "https"
+    }
+
     pub fn is_loopback(&self) -> bool {
         match self.0.host() {
             Some(Host::Ipv4(ip)) => ip.is_loopback(),
@@ -44,7 +52,7 @@ impl Address {
 
     /// Whether requests would cross the network unencrypted.
     pub fn is_exposed(&self) -> bool {
-        self.0.scheme() == "http" && !self.is_loopback()
+        !self.is_https() && !self.is_loopback()
     }
 }
 

@@ -12,7 +12,7 @@ pub fn download(url: &str) -> Result<Vec<u8>> {
     for _ in 0..MOST_REDIRECTS {
         let (address, _) = Address::split(&url[..Position::AfterPath])?;
         let call = Call::below(&url[Position::BeforePath..Position::AfterQuery], &[]);
-        let error = match Client::new(address.clone(), None).bytes(&call) {
+        let error = match Client::new(address.clone(), None)?.bytes(&call) {
             Ok(bytes) => return Ok(bytes),
             Err(error) => error,
         };

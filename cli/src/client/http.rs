@@ -9,21 +9,16 @@ use serde::de::DeserializeOwned;
 use skillpin_api::{IDEMPOTENCY_KEY, Problem};
 use skillpin_core::limits::UPLOAD_BYTES;
 use ureq::http::{Method, Request, Response, StatusCode, header};
-use ureq::{Agent, Proxy};
 
-use super::{Address, Call, Token, retry, tls, unresponsive};
+use super::connection::{Connection, RESPONSE_TIMEOUT};
+use super::{Address, Call, Token, proxy, retry, tls, unresponsive};
 use crate::system::exit::Fault;
 use crate::system::terminal::{self, visible};
-
-/// The timeout for connecting, and for the response headers of a `GET`.
-const RESPONSE_TIMEOUT: Duration = Duration::from_secs(10);
-/// The timeout for each socket read or write. A whole transfer has no time limit.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Client {
     pub address: Address,
     token: Option<Token>,
-    agent: Agent,
+    connection: Connection,
 }
 
 /// An HTTP error response.
@@ -74,18 +69,8 @@ impl fmt::Display for Refused {
 impl error::Error for Refused {}
 
 impl Client {
-    pub fn new(address: Address, token: Option<Token>) -> Self {
-        let config = Agent::config_builder()
-            .user_agent(concat!("skillpin/", env!("CARGO_PKG_VERSION")))
-            .tls_config(tls::config())
-            .proxy(Proxy::try_from_env().filter(|_| !address.is_loopback()))
-            .http_status_as_error(false)
-            // Redirects are not followed, so the token never reaches another address.
-            .max_redirects(0)
-            .timeout_connect(Some(RESPONSE_TIMEOUT))
-            .timeout_per_read(Some(IDLE_TIMEOUT))
-            .timeout_per_write(Some(IDLE_TIMEOUT));
-        Self { address, token, agent: config.build().into() }
+    pub fn new(address: Address, token: Option<Token>) -> Result<Self> {
+        Ok(Self { connection: Connection::to(&address)?, address, token })
     }
 
     pub fn has_token(&self) -> bool {
@@ -121,8 +106,11 @@ impl Client {
                     return Err(error.context(format!(
                         "the certificate of {} is from an unknown authority; if that is your \
                          company's, name its certificate file in SSL_CERT_FILE",
-                        self.address
+                        self.connection
                     )));
+                }
+                Err(error) if proxy::is_refusal(&error) => {
+                    return Err(error.context(format!("not allowed to reach {}", self.connection)));
                 }
                 Err(error) => {
                     let kind = error.downcast_ref().map(io::Error::kind);
@@ -137,7 +125,7 @@ impl Client {
                         _ => "no whole answer from",
                     };
                     (
-                        error.context(format!("{words} {}", self.address)),
+                        error.context(format!("{words} {}", self.connection)),
                         call.idempotent && !timed_out,
                         None,
                     )
@@ -162,16 +150,17 @@ impl Client {
         if let Some(key) = &call.key {
             request = request.header(IDEMPOTENCY_KEY, key);
         }
+        let agent = &self.connection.agent;
         let reply = match &call.body {
             Some((kind, body)) => {
-                self.agent.run(request.header(header::CONTENT_TYPE, *kind).body(&**body)?)
+                agent.run(request.header(header::CONTENT_TYPE, *kind).body(&**body)?)
             }
             None if call.method == Method::GET => {
-                let request = self.agent.configure_request(request.body(())?);
+                let request = agent.configure_request(request.body(())?);
                 let request = request.timeout_recv_response(Some(RESPONSE_TIMEOUT)).build();
-                unresponsive::watch(&self.address, || self.agent.run(request))
+                unresponsive::watch(&self.address, || agent.run(request))
             }
-            None => self.agent.run(request.body(())?),
+            None => agent.run(request.body(())?),
         };
         let reply = reply.map_err(|error| match error {
             ureq::Error::Timeout(_) => io::ErrorKind::TimedOut.into(),
@@ -209,6 +198,7 @@ impl Client {
                 format!("{address} does not accept the token; it may have expired or been revoked")
             }
             (401, ..) => self.needs_token(),
+            (407, ..) => format!("not allowed to reach {}: {status}", self.connection),
             (404, Some(problem), _) if problem.code == "not_found" => {
                 let path = call.target.split('?').next().unwrap_or_default();
                 let thing = path.trim_start_matches("/api/v1/");

@@ -113,7 +113,7 @@ impl RegistryArg {
             }
             _ => Logins::load()?.registries.remove(address).map(|login| login.token),
         };
-        Ok(Client::new(address.clone(), token))
+        Client::new(address.clone(), token)
     }
 }
 

@@ -35,7 +35,7 @@ pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
     let mut client = RegistryArg::default().client_for(&address)?;
     // Send no token for a new account, or if the saved one is dead, as in account recovery.
     if name.is_some() || (client.has_token() && client.me().is_err()) {
-        client = Client::new(address.clone(), None);
+        client = Client::new(address.clone(), None)?;
     }
     let invitation = path.rsplit('/').next().filter(|secret| !secret.is_empty()).map(String::from);
     let is_nameless = name.is_none();
@@ -52,7 +52,7 @@ pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
         let secret = visible(joined.token.as_deref().unwrap_or_default());
         terminal::tell(&format!("Keep this token, which also signs in to the site: {secret}\n"));
         logins.add(address.clone(), token.clone())?;
-        client = Client::new(address, Some(token));
+        client = Client::new(address, Some(token))?;
     } else {
         logins.save()?;
     }

@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         }
         None => io::stdin().lines().next().transpose()?.unwrap_or_default(),
     })?;
-    let identity = Identity::ask(&Client::new(address.clone(), Some(token.clone())))?;
+    let identity = Identity::ask(&Client::new(address.clone(), Some(token.clone()))?)?;
     Logins::load()?.add(address, token)?;
     args.output.print(&identity, Identity::text)?;
     Ok(ExitStatus::Success)
