@@ -58,6 +58,7 @@ pub use base::report::{
 };
 pub use base::review::{hidden_text, mask_credentials};
 pub use base::template::Template;
+pub use base::windows::windows_name_fault;
 pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet};
 pub use document::Fields;
 pub use hosts::{Folders, Namesakes, SHARED_FOLDER};

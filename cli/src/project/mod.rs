@@ -119,7 +119,7 @@ impl Project {
         // Windows cannot lock a folder, so use a file in the cache.
         let path = cache::entry_path("guards", &label(&self.root))?;
         std::fs::create_dir_all(disk::parent(&path)).at("create", &path)?;
-        File::create(&path).at("create", &path)
+        File::options().write(true).create(true).truncate(false).open(&path).at("create", &path)
     }
 
     /// A path for messages: relative to the project, or starting with `~`.

@@ -6,18 +6,19 @@
 //!    files in the old folder, such as `.env`, are moved into the new one.
 //!
 //! Step 3 depends only on what is on disk, so every run starts with it, to recover from a crash.
+//! A change that cannot be swapped in stays staged, and holds up only its own folder.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use skillpin_core::{Digest, Package};
 
 use super::install_dirs::children;
 use super::lock::{Lock, folder_name};
 use super::{DiskCopy, Project, Scope, attributes};
-use crate::system::disk::{self, At, TEMP_PREFIX, label};
+use crate::system::disk::{self, At, TEMP_PREFIX, label, swap};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words};
 
@@ -28,6 +29,16 @@ const KEPT: &str = "kept.json";
 pub struct Writer<'a> {
     pub(super) project: &'a Project,
     _guard: File,
+    /// The folders for which an earlier run's change is still staged.
+    unfinished: Vec<PathBuf>,
+}
+
+/// The folders that step 3 did not change.
+#[derive(Default)]
+struct Left {
+    /// The labels of those that changed after staging.
+    conflicts: Vec<String>,
+    failures: Vec<(PathBuf, Error)>,
 }
 
 /// A staged change: the folder `._skillpin~NAME~NEW~OLD`, with the new skill in its `new`
@@ -45,18 +56,24 @@ impl<'a> Writer<'a> {
     /// Waits for the advisory lock, then finishes or rolls back what a killed run left staged.
     pub fn open(project: &'a Project) -> Result<Self> {
         let guard = project.advisory_lock()?;
-        if let Err(TryLockError::WouldBlock) = guard.try_lock() {
-            terminal::tell("Waiting for another run of skillpin.\n");
+        // On Windows, taking a lock that this process already has waits for ever.
+        if let Err(error) = guard.try_lock() {
+            if let TryLockError::WouldBlock = error {
+                terminal::tell("Waiting for another run of skillpin.\n");
+            }
+            guard.lock().at("lock", &project.root)?;
         }
-        guard.lock().at("lock", &project.root)?;
-        let writer = Self { project, _guard: guard };
+        let mut writer = Self { project, _guard: guard, unfinished: Vec::new() };
         writer.ensure_inside(&disk::resolve(&project.lock)?)?;
         project
             .user_pins()
             .iter()
             .chain([&project.lock])
             .try_for_each(|it| disk::remove_temp_files(it))?;
-        writer.apply_staged(&project.lock()?)?;
+        for (path, error) in writer.apply_staged(&project.lock()?)?.failures {
+            terminal::warn(format_args!("{}: {error:#}", writer.not_finished(&path)));
+            writer.unfinished.push(path);
+        }
         Ok(writer)
     }
 
@@ -69,6 +86,8 @@ impl<'a> Writer<'a> {
         kept: &BTreeSet<String>,
     ) -> Result<()> {
         self.ensure_inside(&on_disk.path)?;
+        ensure!(!self.unfinished.contains(&on_disk.path), self.not_finished(&on_disk.path));
+        package.map(|package| disk::ensure_writable(&on_disk.path, package)).transpose()?;
         let name = on_disk.path.file_name().unwrap_or_default().display();
         let (new, old) =
             (short_hash(package.map(Package::digest)), short_hash(on_disk.fingerprint));
@@ -95,33 +114,50 @@ impl<'a> Writer<'a> {
     /// detection would count them.
     pub fn commit_and_prune(self, lock: &Lock, removed: &[PathBuf]) -> Result<()> {
         lock.save()?;
-        let kept = self.apply_staged(lock)?;
+        let Left { conflicts, failures } = self.apply_staged(lock)?;
         if lock.has_changed() {
             attributes::write(self.project, lock, &self.own_folders()?)?;
         }
         for path in removed {
             self.project.prune(disk::parent(path));
         }
-        match &kept[..] {
+        if let Some((path, error)) =
+            failures.into_iter().find(|it| !self.unfinished.contains(&it.0))
+        {
+            return Err(error.context(self.not_finished(&path)));
+        }
+        match &conflicts[..] {
             [] => Ok(()),
             kept => Err(fault!("conflict: {} changed meanwhile, and is left", in_words(kept))),
         }
     }
 
-    /// Step 3 above. Returns the folders that were not replaced because they changed after staging.
-    fn apply_staged(&self, lock: &Lock) -> Result<Vec<String>> {
-        let mut kept = Vec::new();
+    fn not_finished(&self, path: &Path) -> String {
+        format!(
+            "the change to {} is not finished; close any program that uses it, and run `skillpin install`",
+            self.project.label(path)
+        )
+    }
+
+    /// Step 3 above.
+    fn apply_staged(&self, lock: &Lock) -> Result<Left> {
+        let mut left = Left::default();
         for folder in self.own_folders()? {
             for stage in children(&folder).filter_map(Stage::read).collect::<Vec<_>>() {
                 let path = folder.join(&stage.name);
-                if !stage.folder.is_symlink() && !self.apply(&stage, &path, lock)? {
-                    kept.push(self.project.label(&path));
+                let mut finish = || {
+                    if !stage.folder.is_symlink() && !self.apply(&stage, &path, lock)? {
+                        left.conflicts.push(self.project.label(&path));
+                    }
+                    stage.move_kept_files(&path)?;
+                    fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)
+                };
+                if let Err(error) = finish() {
+                    left.failures.push((path, error));
                 }
-                stage.move_kept_files(&path)?;
-                fs::remove_dir_all(&stage.folder).at("remove", &stage.folder)?;
             }
         }
-        Ok(kept)
+        Ok(left)
     }
 
     /// The hosts' folders that may be written to.
@@ -137,12 +173,13 @@ impl<'a> Writer<'a> {
     /// Applies one stage if the lock calls for it. Returns false on a conflict: `path` changed
     /// after staging.
     fn apply(&self, stage: &Stage, path: &Path, lock: &Lock) -> Result<bool> {
+        swap::recover(path, &stage.folder)?;
         let entry = lock.get(&stage.name);
         let dirs =
             entry.map(|entry| self.project.install_dirs(entry)).transpose()?.unwrap_or_default();
         let belongs = dirs.iter().any(|it| it.path == path || it.links.iter().any(|it| it == path));
         let wanted = entry.filter(|_| belongs).and_then(|it| it.pin.as_ref()).map(|it| it.digest);
-        let (new, aside) = (stage.folder.join("new"), stage.folder.join("old"));
+        let new = stage.folder.join("new");
         // After an atomic exchange `new` holds the old folder, so check that it has the wanted
         // digest.
         let is_ready = || DiskCopy::read(&new).is_ok_and(|new| new.digest() == wanted);
@@ -154,9 +191,9 @@ impl<'a> Writer<'a> {
             return Ok(belongs && on_disk.digest() == wanted);
         }
         if belongs {
-            disk::replace_folder(path, &new, &aside)?;
+            swap::replace(path, &stage.folder)?;
         } else {
-            disk::if_present(fs::rename(path, aside)).at("remove", path)?;
+            swap::remove(path, &stage.folder)?;
         }
         Ok(true)
     }
@@ -202,10 +239,10 @@ impl Stage {
         for kept in serde_json::from_slice::<Vec<String>>(&list).unwrap_or_default() {
             let to = path.join(&kept);
             for from in ["new", "old"].map(|side| self.folder.join(side).join(&kept)) {
-                let is_due = from.symlink_metadata().is_ok() && to.symlink_metadata().is_err();
+                let is_due = from.symlink_metadata().is_ok() && to.starts_with(path);
                 if is_due && is_plain(&from) && is_plain(&to) {
                     fs::create_dir_all(disk::parent(&to)).at("create", &to)?;
-                    fs::rename(&from, &to).at("keep", &to)?;
+                    swap::merge(&from, &to)?;
                 }
             }
         }

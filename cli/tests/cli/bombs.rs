@@ -10,7 +10,6 @@ use crate::harness::{Run, Sandbox};
 const CAP_KIB: u32 = 96 * 1024;
 
 #[test]
-#[cfg(unix)]
 fn each_bomb_is_refused_by_its_rule() {
     let at = Sandbox::new();
     let bombs: Vec<Value> = serde_json::from_str(&at.python("tests/cases/bombs.py", ".")).unwrap();

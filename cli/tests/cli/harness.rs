@@ -21,7 +21,8 @@ pub fn described(name: &str, description: &str) -> String {
 }
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+    // Under Wine the path needs its drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)).unwrap()
 }
 
 /// A working folder, with a home folder beside it.
@@ -72,6 +73,7 @@ impl Sandbox {
         let home = self.0.path().join("home");
         command.args(words.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
         command.env_clear().env("HOME", &home).env("USERPROFILE", &home);
+        command.env("LOCALAPPDATA", home.join(".cache")).env("APPDATA", home.join(".config"));
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command
     }

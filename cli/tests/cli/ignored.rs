@@ -1,5 +1,6 @@
 //! Ignore files, compared with real git.
 
+#[cfg(unix)]
 use std::collections::BTreeSet;
 use std::process::Command;
 

@@ -5,13 +5,11 @@ use serde_json::Value;
 use crate::harness::Sandbox;
 
 #[test]
-#[cfg(unix)]
 fn every_saved_input_has_its_expected_outcome() {
     try_cases("tests/cases/inputs.py", 31);
 }
 
 #[test]
-#[cfg(unix)]
 fn every_working_folder_has_its_expected_outcome() {
     try_cases("tests/cases/working.py", 39);
 }

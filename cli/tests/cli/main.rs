@@ -1,5 +1,6 @@
 //! Tests that run the real command. Those that need a registry are in `tests/api/cli-*.spec.mjs`.
 
+#[cfg(unix)]
 mod bombs;
 mod check;
 mod config;
@@ -14,9 +15,12 @@ mod hash;
 mod help;
 mod hosts;
 mod ignored;
+#[cfg(unix)]
 mod inputs;
 mod lock;
 mod new;
 mod pack;
 mod shown;
 mod silence;
+#[cfg(windows)]
+mod windows;

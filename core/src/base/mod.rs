@@ -17,3 +17,4 @@ pub(crate) mod spelling;
 pub(crate) mod template;
 pub(crate) mod text;
 pub(crate) mod tokens;
+pub(crate) mod windows;

@@ -1,16 +1,19 @@
-//! Creates and replaces skill folders atomically.
+//! Creates skill folders atomically.
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Component, Path};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use skillpin_core::Package;
+use skillpin_core::{Package, windows_name_fault};
 
-use super::{At, TEMP_PREFIX, file, if_present, label, parent};
+use super::{At, TEMP_PREFIX, file, label, parent};
+use crate::system::exit::fault;
+use crate::system::terminal::visible;
 
 /// Unpacks `package` at `path`, which must be missing or an empty folder.
 pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
+    ensure_writable(path, package)?;
     let empty = || path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
     ensure!(path.symlink_metadata().is_err() || empty(), "{} already exists", label(path));
     fs::create_dir_all(parent(path)).at("create", parent(path))?;
@@ -21,14 +24,26 @@ pub fn create_folder(path: &Path, package: &Package) -> Result<()> {
     fs::rename(&draft, path).at("create", path)
 }
 
-/// Writes a package's files into a new folder, and fsyncs each one.
+/// On Windows, refuses a package that cannot be unpacked at `path` under its own names.
+///
+/// Some of them, such as `aux.md`, could be created, but most programs could then neither read nor
+/// delete them. One such as `C:` would escape the folder.
+pub fn ensure_writable(path: &Path, package: &Package) -> Result<()> {
+    if cfg!(windows) {
+        let folder = path.file_name().unwrap_or_default().display();
+        for file in package.files().map(|file| format!("{folder}/{}", file.path)) {
+            if let Some(why) = file.split('/').find_map(windows_name_fault) {
+                return Err(fault!("Windows cannot write {}: {why}", visible(&file)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Writes the files of a package that passed [`ensure_writable`] into a new folder, and fsyncs each.
 pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
     fs::create_dir(folder).at("create", folder)?;
     for packed in package.files() {
-        // On Windows, a component such as `C:` would escape the folder.
-        let is_name =
-            |part| matches!(Path::new(part).components().next(), Some(Component::Normal(_)));
-        ensure!(packed.path.split('/').all(is_name), "this system cannot write {}", packed.path);
         let path = folder.join(packed.path);
         let write = || -> io::Result<()> {
             fs::create_dir_all(parent(&path))?;
@@ -39,20 +54,4 @@ pub fn unpack(folder: &Path, package: &Package) -> Result<()> {
         write().at("write", &path)?;
     }
     Ok(())
-}
-
-/// Moves `new` to `path`. The old folder ends up at `new` or `aside`. A symlink is moved, not
-/// followed.
-///
-/// On Linux and macOS this is an atomic exchange where the file system supports it.
-pub fn replace_folder(path: &Path, new: &Path, aside: &Path) -> Result<()> {
-    #[cfg(any(target_os = "linux", target_os = "macos"))]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, new, CWD, path, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
-        }
-    }
-    if_present(fs::rename(path, aside)).at("replace", path)?;
-    fs::rename(new, path).at("create", path)
 }

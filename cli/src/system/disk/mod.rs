@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+pub mod swap;
 
 use std::fs::Metadata;
 use std::io;
@@ -9,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use file::{remove_temp_files, write, write_private};
-pub use folder::{create_folder, replace_folder, unpack};
+pub use folder::{create_folder, ensure_writable, unpack};
 use serde::de::DeserializeOwned;
 
 use super::terminal;
@@ -32,7 +33,12 @@ impl<T> At<T> for io::Result<T> {
 
 /// A path for display, with `/` as the separator on every system.
 pub fn label(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let label = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // Windows starts a resolved path with a prefix that has no meaning once it is written with `/`.
+    match label.strip_prefix("//?/").filter(|_| cfg!(windows)) {
+        Some(rest) => rest.strip_prefix("UNC/").map_or(rest.into(), |share| format!("//{share}")),
+        None => label,
+    }
 }
 
 /// Turns a `NotFound` error into `None`.

@@ -1,4 +1,5 @@
 use crate::base::message::quoted;
+use crate::base::windows::{is_device, windows_name_fault};
 use crate::rules::{At, Check, Findings, Subject};
 
 rule! {
@@ -28,29 +29,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         let message = format!("Windows cannot make a folder for a skill named {}", quoted(name));
         findings.add(document.at(field.mark()), message, "choose a name that no device has there");
     }
-    for (path, file, fault) in subject.skill.outline.offending_paths(|name, _| fault(name)) {
+    for (path, file, fault) in subject.skill.outline.offending_paths(|name, _| windows_name_fault(name)) {
         let message = format!("Windows cannot write {}: {fault}", quoted(path));
         findings.add(At::File(file), message, "rename it, and the links to it");
-    }
-}
-
-fn fault(name: &str) -> Option<String> {
-    if let Some(c) = name.chars().find(|&c| "<>:\"|?*".contains(c)) {
-        Some(format!("the name holds `{c}`"))
-    } else if name.ends_with(['.', ' ']) {
-        Some("the name ends in a dot or a space".into())
-    } else {
-        is_device(name).then(|| "the name is reserved for a device".into())
-    }
-}
-
-fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_ascii_end().to_ascii_lowercase();
-    match stem.split_at_checked(3) {
-        Some(("con" | "prn" | "aux" | "nul", "") | ("con", "in$" | "out$")) => true,
-        Some(("com" | "lpt", port)) => {
-            matches!(port.as_bytes(), [b'1'..=b'9']) || matches!(port, "¹" | "²" | "³")
-        }
-        _ => false,
     }
 }
