@@ -1,5 +1,5 @@
 // Builds the npm package in target/package. xtask runs it from the repository's root, with the
-// version as its argument.
+// version and the command's platforms as its arguments.
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { generateDtsBundle } from "dts-bundle-generator";
@@ -86,6 +86,11 @@ const noteBundled = {
 
 const { outputs, wasmFile } = await element(OUT, [noteBundled]);
 const { name, ...manifest } = JSON.parse(await readFile("embed/npm/package.json", "utf8"));
+const [version, ...platforms] = process.argv.slice(2);
+// A package manager downloads only the one that suits its machine.
+const optionalDependencies = Object.fromEntries(
+  platforms.map((platform) => [`@skillpin/cli-${platform}`, version]),
+);
 await replaceOutput(`${BINDINGS}/.package.json`, [
   ...outputs,
   ...(await libraries(wasmFile)),
@@ -93,5 +98,9 @@ await replaceOutput(`${BINDINGS}/.package.json`, [
   await notices(bundled),
   await copy("LICENSE", `${OUT}/LICENSE`),
   await copy("embed/npm/README.md", `${OUT}/README.md`),
-  text("package.json", JSON.stringify({ name, version: process.argv[2], ...manifest }, null, 2)),
+  await copy("embed/npm/cli.js", `${OUT}/cli.js`),
+  text(
+    "package.json",
+    JSON.stringify({ name, version, ...manifest, optionalDependencies }, null, 2),
+  ),
 ]);

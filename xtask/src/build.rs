@@ -76,7 +76,7 @@ pub fn parts(parts: &[Part]) -> Result<()> {
         (has(Part::Embed) || has(Part::Server), EMBED),
     ];
     let modules: Vec<_> = modules.iter().filter(|(wanted, _)| *wanted).map(|it| &it.1).collect();
-    setup::wasm_target()?;
+    setup::rust_target(WASM)?;
     together(setup::npm_packages, || modules.iter().try_for_each(|module| module.compile()))?;
     modules.iter().try_for_each(|module| module.bundle())?;
     if has(Part::Cli) {

@@ -66,11 +66,16 @@ fn prepare(native_build: &str) -> Result<Command> {
 }
 
 /// The products as their users install them, which takes minutes.
-pub fn packaging() -> Result<()> {
+pub fn packaging(playwright_arguments: &[String]) -> Result<()> {
     build::parts(&[&SITE[..], &[build::Part::Cli, build::Part::Server]].concat())?;
     setup::chromium()?;
-    dist::products(&[Product::Package])?;
-    command(PLAYWRIGHT).args(["test", "--project=packaging"]).run()
+    setup::pip_install("tests/packaging/requirements.txt", "target/packaging")?;
+    let mut end_to_end = command(PLAYWRIGHT);
+    for (variable, found) in programs::for_packaging() {
+        end_to_end.env(variable, found?);
+    }
+    dist::products(&[Product::Package, Product::Command])?;
+    end_to_end.args(["test", "--project=packaging"]).args(playwright_arguments).run()
 }
 
 pub fn lint() -> Result<()> {

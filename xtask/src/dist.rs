@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Stdio;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use crate::build::{self, Host, Part};
+use crate::platform::Platform;
 use crate::setup::{self, NPM, WASM};
 use crate::shell::{Run, command, lock, path};
 
@@ -18,17 +19,24 @@ pub enum Product {
     Package,
     /// dist/skillpin.component.wasm
     Component,
+    /// The command for each platform, as an archive, an npm package and a wheel
+    Command,
     /// dist/skillpin-server
     Server,
 }
 
 pub fn products(products: &[Product]) -> Result<()> {
+    products_for(products, Platform::value_variants())
+}
+
+pub fn products_for(products: &[Product], platforms: &[Platform]) -> Result<()> {
     let _lock = lock("dist")?;
     fs::create_dir_all(path("dist"))?;
     for product in products {
         let file = match product {
             Product::Package => package()?,
             Product::Component => component()?,
+            Product::Command => commands(platforms)?,
             Product::Server => server()?,
         };
         println!("{}", path("dist").join(file).display());
@@ -50,7 +58,8 @@ pub fn report_types() -> Result<()> {
 fn package() -> Result<String> {
     build::parts(&[Part::Embed])?;
     report_types()?;
-    command("node xtask/js/package.mjs").arg(env!("CARGO_PKG_VERSION")).run()?;
+    let platforms = Platform::value_variants().iter().map(|platform| platform.name());
+    command("node xtask/js/package.mjs").arg(env!("CARGO_PKG_VERSION")).args(platforms).run()?;
     command(NPM)
         .args(["pack", "./target/package", "--pack-destination", "dist", "--loglevel", "error"])
         .stderr(Stdio::inherit())
@@ -60,7 +69,7 @@ fn package() -> Result<String> {
 
 fn component() -> Result<String> {
     const FILE: &str = "skillpin.component.wasm";
-    setup::wasm_target()?;
+    setup::rust_target(WASM)?;
     // Unlike the other modules it uses no SIMD, which a component host may have turned off.
     let mut cargo = build::wasm(COMPONENT, "", Host::Browser);
     cargo.env("RUSTFLAGS", "-Cembed-bitcode=yes").arg("-Cstrip=symbols").run()?;
@@ -70,6 +79,12 @@ fn component() -> Result<String> {
         .arg(format!("dist/{FILE}"))
         .run()?;
     Ok(FILE.into())
+}
+
+fn commands(platforms: &[Platform]) -> Result<String> {
+    ensure!(cfg!(unix), "releases of the command are built on Linux or macOS, or in WSL");
+    platforms.iter().try_for_each(|platform| platform.dist())?;
+    Ok("SHA256SUMS".into())
 }
 
 fn server() -> Result<String> {

@@ -8,10 +8,12 @@ mod deploy;
 mod dist;
 mod faults;
 mod fuzz;
+mod platform;
 mod programs;
 mod serve;
 mod setup;
 mod shell;
+mod wine;
 
 use std::process::ExitCode;
 
@@ -41,8 +43,18 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
     },
-    /// Install the command and the npm package as users do, and deploy to a mock of Cloudflare
-    Packaging,
+    /// Install each package as users do, and deploy to a mock of Cloudflare
+    Packaging {
+        /// Arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        playwright: Vec<String>,
+    },
+    /// Run the command's tests on its Windows build, under Wine
+    Wine {
+        /// Arguments for the tests, such as a part of a name
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        filter: Vec<String>,
+    },
     /// Check formatting, lints, import circles and types, in Rust and in JavaScript
     Lint,
     /// Compare the host models with the real hosts, on generated skills
@@ -54,11 +66,14 @@ enum Task {
     },
     /// Build, and put the registry on Cloudflare: bucket, database, migrations, Worker and secret
     Deploy(deploy::Options),
-    /// Write the npm package, the WebAssembly component and the server into dist
+    /// Write the npm package, the WebAssembly component, the command or the server into dist
     Dist {
         /// What to write
-        #[arg(default_values = ["package", "component"])]
+        #[arg(default_values = ["package", "component", "command"])]
         products: Vec<dist::Product>,
+        /// What to build the command for [default: every platform]
+        #[arg(long = "platform", value_name = "PLATFORM", value_delimiter = ',')]
+        platforms: Vec<platform::Platform>,
     },
     /// Measure speed and size, each beside a peer
     Bench {
@@ -81,10 +96,11 @@ fn run(task: Task) -> Result<()> {
         Task::Serve(options) => serve::run(&options),
         Task::Test { playwright } => check::test(&playwright),
         Task::Long { playwright } => check::long(&playwright),
-        Task::Packaging => check::packaging(),
+        Task::Packaging { playwright } => check::packaging(&playwright),
+        Task::Wine { filter } => wine::test(&filter),
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),
-        Task::Dist { products } => dist::products(&products),
+        Task::Dist { products, platforms } => dist::products_for(&products, or_all(&platforms)),
         Task::Fuzz { targets, seconds } => fuzz::run(or_all(&targets), seconds),
         Task::Bench { suites } => bench::run(or_all(&suites)),
         Task::Faults { trials } => faults::run(or_all(&trials)),

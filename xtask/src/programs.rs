@@ -17,7 +17,16 @@ pub fn for_tests() -> [(&'static str, Result<PathBuf>); 4] {
         ("SKILLPIN_RECENT_NODE", recent_node()),
         ("SKILLPIN_NGINX", nginx()),
         ("SKILLPIN_STRACE", from_debian("strace", "strace")),
-        ("SKILLPIN_WEED", seaweedfs()),
+        ("SKILLPIN_WEED", from_conda_forge("seaweedfs", "weed")),
+    ]
+}
+
+/// The same for `cargo xtask packaging`, which fails without one.
+pub fn for_packaging() -> [(&'static str, Result<PathBuf>); 3] {
+    [
+        ("SKILLPIN_QEMU", from_debian("qemu-user", "qemu-aarch64")),
+        ("SKILLPIN_SHELLCHECK", from_debian("shellcheck", "shellcheck")),
+        ("SKILLPIN_ACTIONLINT", from_conda_forge("actionlint", "actionlint")),
     ]
 }
 
@@ -37,13 +46,15 @@ pub fn nginx() -> Result<PathBuf> {
     from_debian("nginx", "nginx")
 }
 
-fn seaweedfs() -> Result<PathBuf> {
-    on_path("weed").or_else(|| conda_forge("seaweedfs", "seaweedfs", "weed")).context(
-        "SeaweedFS is missing: put `weed` on PATH, or micromamba, which gets it from conda-forge",
-    )
+fn from_conda_forge(package: &str, program: &str) -> Result<PathBuf> {
+    on_path(program).or_else(|| conda_forge(package, package, program)).with_context(|| {
+        format!(
+            "`{program}` is missing: put it on PATH, or micromamba, which gets it from conda-forge"
+        )
+    })
 }
 
-fn from_debian(package: &str, program: &str) -> Result<PathBuf> {
+pub fn from_debian(package: &str, program: &str) -> Result<PathBuf> {
     let installed = || apt_install(package).then(|| on_path(program))?;
     on_path(program)
         .or_else(installed)

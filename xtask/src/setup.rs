@@ -13,13 +13,16 @@ const OLDEST_NODE: u32 = 20;
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 pub const PLAYWRIGHT: &str = "node node_modules/@playwright/test/cli.js";
 
-pub fn wasm_target() -> Result<()> {
+pub fn rust_target(target: &str) -> Result<()> {
     let _lock = lock("rustup")?;
-    let libraries = command("rustc --print target-libdir --target").arg(WASM).answer();
+    let libraries = command("rustc --print target-libdir --target").arg(target).answer();
     if libraries.is_some_and(|folder| Path::new(&folder).is_dir()) {
         return Ok(());
     }
-    command("rustup target add").arg(WASM).run().context("Rust's WebAssembly target is missing")
+    command("rustup target add")
+        .arg(target)
+        .run()
+        .with_context(|| format!("Rust's target {target} is missing"))
 }
 
 pub fn rust_linters() -> Result<()> {
@@ -61,14 +64,14 @@ pub fn wrk() -> Result<()> {
     Ok(())
 }
 
-fn pip_install(requirements: &str, folder: &str) -> Result<()> {
+pub fn pip_install(requirements: &str, folder: &str) -> Result<()> {
     let _lock = lock("pip")?;
     let (wanted, stamp) = (fs::read(path(requirements))?, path(folder).join(".installed"));
     if fs::read(&stamp).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
     let has_pip = command("python3 -m pip --version").answer().is_some();
-    ensure!(has_pip || apt_install("python3-pip"), "the tests need Python's pip: install it");
+    ensure!(has_pip || apt_install("python3-pip"), "this needs Python's pip: install it");
     command("python3 -m pip install --quiet --disable-pip-version-check --upgrade")
         // The folder stands alone, so what else the machine has installed cannot conflict with it.
         .arg("--no-warn-conflicts")

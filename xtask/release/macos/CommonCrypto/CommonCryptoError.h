@@ -1,0 +1,2 @@
+/* What mimalloc uses of this header, which Zig lacks. */
+enum { kCCSuccess = 0 };
