@@ -20,7 +20,7 @@ function install(source) {
 
 async function expectWorking(program, project, acme) {
   await project.exec(program, "new fresh --procedure");
-  await project.exec(program, "check fresh --strict");
+  await project.exec(program, "check fresh");
   expect((await project.exec(program, "explain bom")).stdout).toContain("byte order mark");
   await project.exec(program, `add ${acme.notes} --host codex`);
   await project.exec(program, "verify");

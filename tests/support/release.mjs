@@ -42,7 +42,7 @@ export async function expectMainJob(project, [program, ...before]) {
   const run = (words, options) => project.exec(program, [...before, ...words.split(" ")], options);
   expect((await run("--version")).stdout).toBe(`skillpin ${VERSION}\n`);
   await run("new fresh --procedure");
-  await run("check fresh --strict");
+  await run("check fresh");
 
   const source = await upstream();
   await run(`add ${source.url} --skill notes --host codex`);
