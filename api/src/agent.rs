@@ -120,7 +120,7 @@ pub struct NewAgent {
     pub skills: Vec<NewLink>,
 }
 
-/// A request to replace all of an agent's skills.
+/// Skills for an agent or a set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -128,9 +128,9 @@ pub struct NewLinks {
     pub skills: Vec<NewLink>,
 }
 
-/// A skill to add to an agent.
+/// A skill to add to an agent or a set.
 ///
-/// Without `follow`, `version` or `digest`, a skill that the agent already has is unchanged, and a
+/// Without `follow`, `version` or `digest`, a skill that is already there is unchanged, and a
 /// new one is pinned to its latest version.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

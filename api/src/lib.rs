@@ -24,6 +24,7 @@ mod publisher;
 mod query;
 mod registry;
 mod session;
+mod set;
 mod setup;
 mod token;
 
@@ -60,6 +61,7 @@ pub use publisher::{
 pub use query::{ListingQuery, Shelf, Sort};
 pub use registry::RegistryInfo;
 pub use session::{Session, SignIn, Viewer};
+pub use set::{NewSet, NewSetGrant, Set, SetGrant, SetGrantQuery, SetRef, SetSkill};
 pub use setup::ClientSetup;
 pub use token::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
 

@@ -79,7 +79,7 @@ errors! {
     HandleTaken { name: String } => 409 "handle_taken" "Name taken",
         "The name {name} is in use. Choose another.";
     NameClash { first: String, second: String } => 409 "name_clash" "Two skills of one name",
-        "An agent cannot have both {first} and {second}, since it asks for a skill by its name.";
+        "An agent or a set cannot have both {first} and {second}, since a skill goes by its name.";
     LastOwner => 409 "last_owner" "An owner is needed",
         "A publisher must keep an owner. Make someone else an owner first.";
     LastWayIn => 409 "last_way_in" "Last way in",

@@ -40,9 +40,11 @@ pub const TOKENS_PER_ACCOUNT: u32 = 200;
 pub const PUBLISHERS_PER_ACCOUNT: u32 = 10;
 
 pub const AGENTS_PER_ACCOUNT: u32 = 100;
-pub const SKILLS_PER_AGENT: u32 = 200;
-/// Small, because each agent is returned with all of its skills.
-pub const AGENTS_PER_PAGE: u32 = 25;
+pub const SETS_PER_PUBLISHER: u32 = 100;
+/// The most skills of an agent or a set.
+pub const LINKS_PER_HOLDER: u32 = 200;
+/// Small, because each agent or set is returned with all of its skills.
+pub const HOLDERS_PER_PAGE: u32 = 25;
 /// The most skills in an installer's index, and the most files across all of them.
 pub const OFFERED_SKILLS: u32 = 2000;
 pub const LISTED_FILES: u32 = 20_000;

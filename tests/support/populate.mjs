@@ -61,6 +61,15 @@ export async function populate(registry) {
   await as(owner, `/requests/${request.id}/grant`, { version: 2 });
   await as(stranger, "/skills/acme/notes/requests", {});
   await as(owner, "/skills/acme/secret/grants", { to: { publisher: "mirror" } });
+  await as(owner, "/publishers/acme/sets", {
+    name: "starter",
+    skills: [
+      { skill: "@acme/notes", version: 3 },
+      { skill: "@acme/shared", follow: true },
+    ],
+  });
+  await as(owner, "/publishers/acme/grants", { to: { publisher: "mirror" }, set: "starter" });
+  await as(owner, "/publishers/acme/grants", { to: { account: reader.name } });
 
   const century = 100 * 365 * 24 * 3600;
   await as(owner, "/tokens", { name: "ci", scopes: ["read"], expires_in: century });

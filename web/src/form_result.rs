@@ -47,6 +47,7 @@ pub enum Done {
     Deleted,
     Linked,
     Unlinked,
+    LeftSet,
 }
 
 impl Done {

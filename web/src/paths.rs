@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use serde::Serialize;
-use skillpin_api::Listing;
+use skillpin_api::{Listing, SetRef};
 use skillpin_core::Digest;
 
 pub const CATALOG: &str = "/";
@@ -30,13 +30,17 @@ pub fn publisher(name: &str) -> String {
     format!("/@{name}")
 }
 
-/// A page or a form that only a publisher's members have.
+/// A page or a form of a publisher, other than its skills.
 pub fn team(publisher: &str, part: impl Display) -> String {
     format!("{PUBLISHERS}/{publisher}/{part}")
 }
 
 pub fn skill(publisher: &str, name: impl Display) -> String {
     format!("/@{publisher}/{name}")
+}
+
+pub fn set(set: &SetRef) -> String {
+    format!("/{set}")
 }
 
 pub fn version(publisher: &str, name: impl Display, number: u32) -> String {

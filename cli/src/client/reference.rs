@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
-use skillpin_api::{ListingDetail, Version};
+use skillpin_api::{ListingDetail, NewLink, Version};
 use skillpin_core::{Digest, SkillName};
 
 use super::Address;
@@ -43,6 +43,16 @@ impl Reference {
     /// `@publisher/name`.
     pub fn skill(&self) -> String {
         format!("@{}/{}", self.publisher, self.name)
+    }
+
+    /// The skill as an agent or a set would hold it. `follow` counts only if it has no version.
+    pub fn link(&self, follow: bool) -> NewLink {
+        let link = NewLink { skill: self.skill(), ..NewLink::default() };
+        match self.version {
+            None => NewLink { follow, ..link },
+            Some(Selector::Number(number)) => NewLink { version: Some(number), ..link },
+            Some(Selector::Digest(digest)) => NewLink { digest: Some(digest), ..link },
+        }
     }
 
     /// Finds the referenced version in a listing. Without a version, it is the latest one not

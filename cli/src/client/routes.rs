@@ -1,5 +1,7 @@
 //! API calls that several commands share.
 
+use std::fmt::Display;
+
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use skillpin_api::{
@@ -53,9 +55,14 @@ impl Client {
 
     /// The error message for when [`Self::find`] returns `None`.
     pub fn not_found_message(&self, skill: &Reference) -> String {
+        self.lacks(skill.skill())
+    }
+
+    /// Says that the registry has no such thing for this caller.
+    pub fn lacks(&self, what: impl Display) -> String {
         let hint =
             if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
-        format!("{} has no {} {hint}", self.address, skill.skill())
+        format!("{} has no {what} {hint}", self.address)
     }
 
     /// A skill's listing, and the version that `skill` refers to.

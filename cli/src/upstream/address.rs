@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use skillpin_core::{has_archive_ending, is_skill_md};
 use url::Url;
 
-use crate::client::Reference;
+use crate::client::{Reference, SetReference};
 use crate::project::lock::{Location, SecretUrl};
 use crate::system::disk::{At, label};
 
@@ -16,6 +16,7 @@ const FORMS: &str = "write owner/repo, a git URL, ./a/folder or @publisher/name"
 
 pub enum Address {
     Registry(Reference),
+    Set(SetReference),
     Files(FilesAddress),
 }
 
@@ -48,7 +49,7 @@ impl Address {
                 && !text.contains(".git")
         });
         if text.starts_with('@') || is_page {
-            return Ok(Self::Registry(text.parse()?));
+            return text.parse().map(Self::Set).or_else(|_| text.parse().map(Self::Registry));
         }
         let is_path = path.is_absolute() || text.starts_with('.') || !text.contains(['/', ':']);
         let files = if is_path {
@@ -255,6 +256,7 @@ mod tests {
         let address = match Address::parse(text) {
             Ok(Address::Files(address)) => address,
             Ok(Address::Registry(skill)) => return skill.to_string(),
+            Ok(Address::Set(set)) => return format!("set {set}"),
             Err(_) => return "refused".into(),
         };
         let reading = |(location, folder): &(Location, String)| {
@@ -270,6 +272,8 @@ mod tests {
         for (typed, meant) in [
             ("@acme/notes@3", "@acme/notes@3"),
             ("https://s.test/@acme/notes", "@acme/notes"),
+            ("@Acme", "set @acme"),
+            ("https://s.test/@acme/+starter?done=saved", "set @acme/+starter"),
             ("a/b", "git a/b"),
             ("a/b.git/skills/c/", "git a/b skills/c"),
             ("a/b@c", "git a/b @c"),

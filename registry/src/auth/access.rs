@@ -16,13 +16,48 @@ const PUBLIC: &str = "s.access <> 'private' AND v.access_ceiling IS NOT 'private
 pub const MEMBER: &str =
     "EXISTS (SELECT 1 FROM members WHERE account_id = :account AND publisher_id = s.publisher_id)";
 
-/// SQL: whether `:account`, or a publisher that it belongs to, has a grant for the version `v`.
-pub const GRANTED: &str = "(
-    EXISTS (SELECT 1 FROM grants g WHERE g.account_id = :account AND g.skill_id = v.skill_id
+/// SQL: whether the set grant `g` covers the version `v` of the skill `s`. A set hands out only its
+/// own publisher's skills, and of a pinned skill only that version.
+macro_rules! covers {
+    () => {
+        "g.owner_id = s.publisher_id AND (g.set_id IS NULL OR EXISTS (
+           SELECT 1 FROM set_skills k WHERE k.set_id = g.set_id AND k.name = s.name
+             AND k.skill_id = s.id AND ifnull(k.pinned_id, v.id) = v.id))"
+    };
+}
+
+/// SQL: whether `:account`, or a publisher that it belongs to, has a grant for the version `v` of the
+/// skill `s`: for the skill itself, for a set, or for its publisher.
+pub const GRANTED: &str = concat!(
+    "(EXISTS (SELECT 1 FROM grants g WHERE g.account_id = :account AND g.skill_id = v.skill_id
               AND ifnull(g.version, v.number) = v.number)
     OR EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
                WHERE m.account_id = :account AND g.skill_id = v.skill_id
-                 AND ifnull(g.version, v.number) = v.number))";
+                 AND ifnull(g.version, v.number) = v.number)
+    OR EXISTS (SELECT 1 FROM set_grants g WHERE g.account_id = :account AND ",
+    covers!(),
+    ") OR EXISTS (SELECT 1 FROM members m CROSS JOIN set_grants g USING (publisher_id)
+                  WHERE m.account_id = :account AND ",
+    covers!(),
+    "))"
+);
+
+/// SQL: the ids of the skills for which [`GRANTED`] holds at some version.
+pub fn granted_skills() -> String {
+    let held = "SELECT id FROM set_grants WHERE account_id = :account
+        UNION ALL SELECT g.id FROM members m CROSS JOIN set_grants g USING (publisher_id)
+        WHERE m.account_id = :account";
+    format!(
+        "SELECT skill_id FROM grants WHERE account_id = :account
+         UNION ALL SELECT skill_id FROM members m CROSS JOIN grants USING (publisher_id)
+           WHERE m.account_id = :account
+         UNION ALL SELECT s.id FROM set_grants g CROSS JOIN skills s ON s.publisher_id = g.owner_id
+           WHERE g.id IN ({held}) AND +g.set_id IS NULL
+         UNION ALL SELECT s.id FROM set_grants g CROSS JOIN set_skills k ON k.set_id = g.set_id
+           CROSS JOIN skills s ON s.id = k.skill_id AND s.publisher_id = g.owner_id
+           WHERE g.id IN ({held})"
+    )
+}
 
 /// What [`right`] needs to know about a caller and one version of a skill.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -81,6 +116,22 @@ pub fn latest_readable(account: &str) -> String {
         "(SELECT v.id FROM versions v WHERE v.skill_id = s.id AND v.package_id NOT NULL
             AND v.yanked IS NULL AND {} ORDER BY v.number DESC LIMIT 1)",
         readable(account)
+    )
+}
+
+/// SQL: the id of the version that `account` gets through the link `l` to the skill `s`.
+///
+/// A pin is to a digest, so it works as long as any version of the skill has that digest.
+pub fn linked_version(account: &str) -> String {
+    let (latest, readable) = (latest_readable(account), readable(account));
+    let kept = format!(
+        "SELECT max(v.id) FROM versions v WHERE v.package_id NOT NULL AND NOT v.blocked AND {readable}"
+    );
+    format!(
+        "CASE WHEN l.pinned_id IS NULL THEN {latest} ELSE ifnull(
+           ({kept} AND v.id = l.pinned_id),
+           ({kept} AND v.skill_id = s.id
+              AND v.digest = (SELECT digest FROM versions WHERE id = l.pinned_id))) END"
     )
 }
 

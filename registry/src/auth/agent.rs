@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use skillpin_api::Scope;
 
-use super::access::{latest_readable, readable};
+use super::access::linked_version;
 use super::{Caller, OPERATOR};
 use crate::error::Result;
 use crate::model::Secret;
@@ -14,23 +14,9 @@ use crate::time::{MINUTE, Time};
 /// What an agent's token starts with.
 pub const TOKEN_PREFIX: &str = "ska";
 
-/// SQL: the account that owns the agent `a`.
-pub const OWNER: &str = "a.account_id";
-
 /// SQL: the id of the version served to the agent `a` through its link `l` to the skill `s`.
-///
-/// A pin is to a digest, so it works as long as any version of the skill has that digest.
 pub fn served() -> String {
-    let (latest, readable) = (latest_readable(OWNER), readable(OWNER));
-    let kept = format!(
-        "SELECT max(v.id) FROM versions v WHERE v.package_id NOT NULL AND NOT v.blocked AND {readable}"
-    );
-    format!(
-        "CASE WHEN l.ended THEN NULL WHEN l.pinned_id IS NULL THEN {latest} ELSE ifnull(
-           ({kept} AND v.id = l.pinned_id),
-           ({kept} AND v.skill_id = s.id
-              AND v.digest = (SELECT digest FROM versions WHERE id = l.pinned_id))) END"
-    )
+    format!("iif(l.ended, NULL, {})", linked_version("a.account_id"))
 }
 
 /// SQL: whether the version `v` of the skill `s` is the one served to the agent `:agent_id`.

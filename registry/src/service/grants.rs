@@ -13,18 +13,31 @@ use crate::error::{Error, Result};
 use crate::model::SkillRef;
 use crate::storage::{Id, SKILL_ID, Sql, sql};
 
-const GRANTS: &str = r#"
-    SELECT g.id AS cursor, g.id, g.version, giver.name AS granted_by, g.created_at,
-      iif(a.id IS NULL, json_object('publisher', p.name), json_object('account', a.name)) AS "to:json"
-    FROM grants g JOIN accounts giver ON giver.id = g.granted_by
-    LEFT JOIN accounts a ON a.id = g.account_id LEFT JOIN publishers p ON p.id = g.publisher_id"#;
+/// SQL: the columns that every kind of grant `g` has, and the joins that they need.
+pub(super) const COLUMNS: &str = r#"g.id AS cursor, g.id, giver.name AS granted_by, g.created_at,
+    iif(a.id IS NULL, json_object('publisher', p.name), json_object('account', a.name)) AS "to:json""#;
+pub(super) const PEOPLE: &str = "JOIN accounts giver ON giver.id = g.granted_by
+    LEFT JOIN accounts a ON a.id = g.account_id LEFT JOIN publishers p ON p.id = g.publisher_id";
+
+/// The grants `g` that match `which`.
+fn selecting(which: &str) -> Sql {
+    sql!("SELECT {COLUMNS}, g.version FROM grants g {PEOPLE} WHERE {which}")
+}
+
+/// The column that holds this kind of grantee, and the grantee's id.
+pub(super) async fn grantee(cx: &Cx, to: &Grantee) -> Result<(&'static str, Id)> {
+    Ok(match to {
+        Grantee::Account(name) => ("account_id", cx.db().account_id(name).await?),
+        Grantee::Publisher(name) => ("publisher_id", cx.db().publisher_id(name).await?),
+    })
+}
 
 pub async fn list(cx: &Cx, skill: &SkillRef, query: &PageQuery) -> Result<Page<Grant>> {
     cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, None).await?;
-    let select = sql!(
-        "{GRANTS} WHERE g.skill_id = {SKILL_ID} AND g.id < :before ORDER BY g.id DESC LIMIT :limit"
-    );
+    let select = selecting(&format!(
+        "g.skill_id = {SKILL_ID} AND g.id < :before ORDER BY g.id DESC LIMIT :limit"
+    ));
     page(cx, skill.bind(select), query).await
 }
 
@@ -38,10 +51,7 @@ pub async fn create(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Gran
 /// the grantee's pending access requests.
 pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Result<Vec<Sql>> {
     skills::must_exist(cx, skill, wanted.version).await?;
-    let (column, grantee) = match &wanted.to {
-        Grantee::Account(name) => ("account_id", cx.db().account_id(name).await?),
-        Grantee::Publisher(name) => ("publisher_id", cx.db().publisher_id(name).await?),
-    };
+    let (column, grantee) = grantee(cx, &wanted.to).await?;
     let asker = match wanted.to {
         Grantee::Account(_) => ":grantee",
         Grantee::Publisher(_) => "SELECT account_id FROM members WHERE publisher_id = :grantee",
@@ -58,7 +68,9 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
              WHERE skill_id = {SKILL_ID} AND status = 'pending' AND account_id IN ({asker})
                AND :version IS NULL"
         ),
-        sql!("{GRANTS} WHERE g.skill_id = {SKILL_ID} AND g.{column} = :grantee AND g.version IS :version"),
+        selecting(&format!(
+            "g.skill_id = {SKILL_ID} AND g.{column} = :grantee AND g.version IS :version"
+        )),
     ]);
     let bind = |sql: Sql| sql.with("grantee", &grantee).with("version", &wanted.version);
     Ok(skill.bind_all(batch.into_iter().map(bind)))
@@ -67,7 +79,7 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
 /// Revokes a grant, and returns the ways in which the grantee still has access.
 pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess>> {
     cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
-    let select = sql!("{GRANTS} WHERE g.id = :id AND g.skill_id = {SKILL_ID}", id = id);
+    let select = selecting(&format!("g.id = :id AND g.skill_id = {SKILL_ID}")).with("id", &id);
     let grant: Grant = cx.db().first(skill.bind(select)).await?.ok_or(Error::NotFound)?;
     let mut batch = vec![
         sql!("DELETE FROM grants WHERE id = :id", id = id),
@@ -75,18 +87,24 @@ pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess
     ];
     let revoked = event("grant.revoke", skill.at(grant.version)).detail(&grant.to);
     batch.extend(revoked.for_publisher(&*skill.publisher));
-    batch.push(other_access(&grant));
-    let ways: BTreeMap<String, bool> = cx.db().batch(skill.bind_all(batch)).await?.one()?;
+    let versions = format!("s.id = {SKILL_ID} AND v.number = ifnull(:version, v.number)");
+    batch.push(other_access(&grant.to, &versions).with("version", &grant.version));
+    Ok(ways(&cx.db().batch(skill.bind_all(batch)).await?.one()?))
+}
+
+/// Reads the row of [`other_access`].
+pub(super) fn ways(row: &BTreeMap<String, bool>) -> Vec<OtherAccess> {
     let all = [
         ("granted", OtherAccess::Grant),
         ("member", OtherAccess::Membership),
         ("open", OtherAccess::Open),
     ];
-    Ok(all.into_iter().filter(|(name, _)| ways[*name]).map(|(_, way)| way).collect())
+    all.into_iter().filter(|(name, _)| row[*name]).map(|(_, way)| way).collect()
 }
 
-fn other_access(grant: &Grant) -> Sql {
-    let (holders, name) = match &grant.to {
+/// Selects the ways in which `to` may read any version `v` of a skill `s` that matches `which`.
+pub(super) fn other_access(to: &Grantee, which: &str) -> Sql {
+    let (holders, name) = match to {
         Grantee::Account(name) => ("SELECT id FROM accounts WHERE name = :holder", name),
         Grantee::Publisher(name) => (
             "SELECT account_id FROM members
@@ -102,19 +120,25 @@ fn other_access(grant: &Grant) -> Sql {
         r#"SELECT max({granted}) AS "granted:bool", max({member}) AS "member:bool",
              max({LEVEL} = 'open') AS "open:bool"
            FROM skills s JOIN versions v ON v.skill_id = s.id
-           WHERE s.id = {SKILL_ID} AND v.package_id NOT NULL AND v.number = ifnull(:version, v.number)"#,
+           WHERE {which} AND v.package_id NOT NULL"#,
         holder = name,
-        version = grant.version,
+    )
+}
+
+/// SQL: whether the account of the request `r` has a grant for a version `v` that matches `which`.
+pub(super) fn asker_has_grant(which: &str) -> String {
+    let granted = GRANTED.replace(":account", "r.account_id");
+    format!(
+        "EXISTS (SELECT 1 FROM skills s CROSS JOIN versions v ON v.skill_id = s.id
+                 WHERE s.id = r.skill_id AND {which} AND {granted})"
     )
 }
 
 /// Marks granted requests `r` that match `which` as revoked, if their account has no grant left.
 pub(super) fn revoke_ungranted_requests(which: &str) -> Sql {
+    let has_grant = asker_has_grant("1");
     sql!(
         "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now
-         WHERE {which} AND status = 'granted'
-           AND NOT EXISTS (SELECT 1 FROM grants WHERE account_id = r.account_id AND skill_id = r.skill_id)
-           AND NOT EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
-                           WHERE m.account_id = r.account_id AND g.skill_id = r.skill_id)"
+         WHERE {which} AND status = 'granted' AND NOT {has_grant}"
     )
 }

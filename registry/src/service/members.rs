@@ -80,13 +80,17 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
         "DELETE FROM grants AS g WHERE account_id = {MEMBER_ID}
            AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
     );
+    let ungrant_sets =
+        sql!("DELETE FROM set_grants WHERE account_id = {MEMBER_ID} AND owner_id = {PUBLISHER_ID}");
     let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
-    let batch = vec![delete, ungrant, grants::revoke_ungranted_requests(&theirs)];
+    let batch = vec![delete, ungrant, ungrant_sets, grants::revoke_ungranted_requests(&theirs)];
     change(cx, &publisher, &account, batch, event("member.remove", &account)).await?;
     let shared = sql!(
         "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)
          CROSS JOIN skills s ON s.id = g.skill_id
-         WHERE m.account_id = {MEMBER_ID} AND s.publisher_id = {PUBLISHER_ID} LIMIT 1",
+         WHERE m.account_id = {MEMBER_ID} AND s.publisher_id = {PUBLISHER_ID}
+         UNION ALL SELECT g.id FROM members m CROSS JOIN set_grants g USING (publisher_id)
+         WHERE m.account_id = {MEMBER_ID} AND g.owner_id = {PUBLISHER_ID} LIMIT 1",
         member = account,
         publisher = publisher,
     );

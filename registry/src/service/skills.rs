@@ -122,12 +122,13 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     saved.all()?.pop().ok_or(Error::NotFound)
 }
 
-/// If the skill has no versions left, revokes its grants, agents' links and access requests, so
-/// that a new skill of the same name does not inherit them.
-pub(super) fn revoke_if_empty() -> [Sql; 3] {
+/// If the skill has no versions left, revokes its grants, its links from agents and sets, and its
+/// access requests, so that a new skill of the same name does not inherit them.
+pub(super) fn revoke_if_empty() -> [Sql; 4] {
     let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
     [
         sql!("DELETE FROM grants WHERE skill_id = {vacant}"),
+        sql!("DELETE FROM set_skills WHERE skill_id = {vacant}"),
         sql!("UPDATE agent_skills SET ended = 1 WHERE skill_id = {vacant}"),
         sql!(
             "UPDATE access_requests SET decided_at = :now,

@@ -18,6 +18,7 @@ mod people;
 mod publish;
 mod races;
 mod replays;
+mod sets;
 mod sharing;
 mod versions;
 mod visibility;

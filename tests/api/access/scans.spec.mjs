@@ -26,7 +26,7 @@ test("no statement scans a table @long", async ({ ownRegistry }) => {
   // A backup and a check of the storage have to read everything, and do so a page at a time.
   const routes = Object.entries(TABLE).filter(([route]) => !route.includes("/admin/"));
   const { owner, grantee, operator, anonymous } = world.callers;
-  for (const caller of [owner, grantee, operator, anonymous]) {
+  for (const caller of [owner, grantee, world.callers["grantee of a set"], operator, anonymous]) {
     for (const [route, [rule, prepare]] of routes) {
       if (rule.refusal(caller, "listed")) continue;
       await new Trial(world, route, caller, {

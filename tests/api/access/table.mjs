@@ -34,6 +34,10 @@ const mayChange = {
   refusal: (caller) => publishing.refusal(caller) && managing.refusal(caller),
 };
 const keeper = account("manage", (caller) => caller.scopes.includes("read"));
+const curating = {
+  ...managing,
+  refusal: (caller) => managing.refusal(caller) ?? keeper.refusal(caller),
+};
 const administrator = operator();
 const NO_BACKUP = `sha256:${"0".repeat(64)}`;
 const agentsOnly = { ...anyone, refusal: (caller) => (caller.name ? 403 : 401) };
@@ -53,6 +57,19 @@ const newSkill = (world) => world.newSkill();
 const newRequest = async (world) => ({ id: (await world.newRequest()).id });
 const newGrant = async (world) => ({
   id: (await world.grant({ account: (await world.registry.account()).name })).id,
+});
+const theSet = ({ set }) => ({ set });
+const newSet = async (world) => ({ set: await world.newSet() });
+/** Not the world's own skill, since a refusal may repeat the address. */
+const setMember = async (world) => {
+  const [set, { name }] = [await world.newSet(), await world.newSkill()];
+  await world.team(`/sets/${set}/skills`, {
+    json: { skills: [{ skill: `@${world.publisher}/${name}` }] },
+  });
+  return { set, skill: name };
+};
+const newSetGrant = async (world) => ({
+  id: (await world.team("/grants", { json: { to: { account: await outsider(world) } } })).id,
 });
 const newMember = async ({ registry, publisher }) => ({
   account: (await registry.account({ publisher })).name,
@@ -80,6 +97,7 @@ const ownAgent = async (world, caller) => ({ agent: (await world.newAgent(caller
 const commonSkill = ({ common: { publisher, name } }) => ({ publisher, name });
 const bySkill = (world) => ({ skill: world.name });
 const outsider = async (world) => (await world.registry.account()).name;
+const toOutsider = sending("form", async (world) => ({ to: await outsider(world) }));
 const newName = () => ({ name: unique("new") });
 const someToken = (world) => ({ token: world.callers.stranger.token });
 const compared = given({ query: "from=1&to=2" });
@@ -129,6 +147,27 @@ export const TABLE = {
     sending("json", async (world) => ({ to: { account: await outsider(world) } })),
   ],
   [`DELETE ${SKILL}/grants/{id}`]: [managing, newGrant],
+
+  [`GET ${PUBLISHER}/sets`]: [anyone],
+  [`POST ${PUBLISHER}/sets`]: [curating, sending("json", newName)],
+  [`GET ${PUBLISHER}/sets/{set}`]: [listing, theSet],
+  [`DELETE ${PUBLISHER}/sets/{set}`]: [curating, newSet],
+  [`POST ${PUBLISHER}/sets/{set}/skills`]: [
+    curating,
+    both(
+      newSet,
+      sending("json", ({ publisher, name }) => ({
+        skills: [{ skill: `@${publisher}/${name}`, version: 1 }],
+      })),
+    ),
+  ],
+  [`DELETE ${PUBLISHER}/sets/{set}/skills/{skill}`]: [curating, setMember],
+  [`GET ${PUBLISHER}/grants`]: [managing],
+  [`POST ${PUBLISHER}/grants`]: [
+    managing,
+    sending("json", async (world) => ({ to: { account: await outsider(world) }, set: world.set })),
+  ],
+  [`DELETE ${PUBLISHER}/grants/{id}`]: [managing, newSetGrant],
 
   "GET /api/v1/agents": [account("read")],
   "POST /api/v1/agents": [keeper, sending("json", newName)],
@@ -276,6 +315,17 @@ export const TABLE = {
   [`POST ${TEAM}/requests/{id}/decline`]: [answering, newRequest],
   [`GET ${TEAM}/audit`]: [managing],
 
+  [`GET ${TEAM}/sets`]: [anyone],
+  [`POST ${TEAM}/sets`]: [curating, sending("form", newName)],
+  "GET /@{publisher}/+{set}": [listing, theSet],
+  [`POST ${TEAM}/sets/{set}/skills`]: [curating, both(newSet, sending("form", bySkill))],
+  [`POST ${TEAM}/sets/{set}/skills/{skill}/remove`]: [curating, setMember],
+  [`POST ${TEAM}/sets/{set}/grants`]: [managing, both(theSet, toOutsider)],
+  [`POST ${TEAM}/sets/{set}/delete`]: [curating, newSet],
+  [`GET ${TEAM}/grants`]: [managing],
+  [`POST ${TEAM}/grants`]: [managing, toOutsider],
+  [`POST ${TEAM}/grants/{id}/revoke`]: [managing, newSetGrant],
+
   [`GET ${PAGE}`]: [listing],
   [`GET ${PAGE}/files`]: [viewer],
   [`GET ${PAGE}/diff`]: [viewer, compared],
@@ -302,9 +352,6 @@ export const TABLE = {
   [`GET ${PAGE}/access`]: [managing],
   [`POST ${PAGE}/requests/{id}/grant`]: [answering, newRequest],
   [`POST ${PAGE}/requests/{id}/decline`]: [answering, newRequest],
-  [`POST ${PAGE}/grants`]: [
-    managing,
-    sending("form", async (world) => ({ to: await outsider(world) })),
-  ],
+  [`POST ${PAGE}/grants`]: [managing, toOutsider],
   [`POST ${PAGE}/grants/{id}/revoke`]: [managing, newGrant],
 };

@@ -24,6 +24,7 @@ export class World {
   static async make(registry, level) {
     const world = Object.assign(new World(), { registry, level });
     Object.assign(world, await world.newSkill());
+    world.set = await world.newSet();
     world.callers = await world.#callers();
     return world;
   }
@@ -44,6 +45,17 @@ export class World {
 
   grant(to) {
     return this.skill("/grants", { json: { to } });
+  }
+
+  /** Calls a route below the publisher's, as the operator. */
+  team(route, options) {
+    return this.registry.api(`/publishers/${this.publisher}${route}`, options);
+  }
+
+  /** A new set of the skill, by its name. */
+  async newSet() {
+    const skills = [{ skill: `@${this.publisher}/${this.name}`, follow: true }];
+    return (await this.team("/sets", { json: { name: unique("set"), skills } })).name;
   }
 
   /** A request that was made while the skill was listed. */
@@ -108,6 +120,9 @@ export class World {
       method: "DELETE",
     });
     await registry.api(`/publishers/${publisher}/members/${removed.name}`, { method: "DELETE" });
+    const [setGrantee, wholeGrantee] = [await founder(), await founder()];
+    await this.team("/grants", { json: { to: { account: setGrantee.name }, set: this.set } });
+    await this.team("/grants", { json: { to: { publisher: wholeGrantee.name } } });
     for (const scope of SCOPES) {
       const scopes = SCOPES.filter((other) => other !== scope);
       this.#lacking[scope] = await withSession({
@@ -130,6 +145,8 @@ export class World {
       reader: await withSession(await member("reader")),
       grantee: await withSession({ ...grantee, granted: true }),
       "member of a grantee": await withSession({ ...partner, granted: true }),
+      "grantee of a set": await withSession({ ...setGrantee, granted: true }),
+      "grantee of the publisher": await withSession({ ...wholeGrantee, granted: true }),
       "revoked grantee": await withSession(revoked),
       "removed owner": await withSession({ ...removed, role: undefined }),
       stranger: await withSession(await founder()),

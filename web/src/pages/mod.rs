@@ -7,6 +7,7 @@ mod catalog;
 mod diff;
 mod embed;
 mod error;
+mod grants;
 mod invitations;
 mod join;
 pub mod publisher;

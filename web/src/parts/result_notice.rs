@@ -47,6 +47,7 @@ impl Done {
             Self::Deleted => "Deleted.",
             Self::Linked => "Saved. It holds from the agent's next request.",
             Self::Unlinked => "The skill is switched off.",
+            Self::LeftSet => "The skill has left the set, and the set's grants no longer cover it.",
         }
     }
 }

@@ -40,7 +40,12 @@ type Chosen<'a> = Vec<(&'a Arc<Snapshot>, &'a Offer)>;
 impl Choice {
     /// Whether any of the options was given.
     pub fn is_given(&self) -> bool {
-        self.all || self.list || !self.skills.is_empty()
+        self.all || self.narrows()
+    }
+
+    /// Whether the options ask for less than every skill.
+    pub fn narrows(&self) -> bool {
+        self.list || !self.skills.is_empty()
     }
 
     /// Whether `offer` was asked for by its own name or path.

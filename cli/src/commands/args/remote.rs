@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::client::{Client, Reference, RegistryArg};
+use crate::client::{Client, Reference, RegistryArg, SetReference};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, table, visible_lines};
 
@@ -24,6 +24,11 @@ impl Remote {
     /// A client for the registry that hosts `skill`.
     pub fn client_for(&self, skill: &Reference) -> Result<Client> {
         self.registry.client_for(&self.registry.address_of(skill)?)
+    }
+
+    /// A client for the registry that hosts `set`.
+    pub fn client_for_set(&self, set: &SetReference) -> Result<Client> {
+        set.registry.as_ref().map_or_else(|| self.client(), |it| self.registry.client_for(it))
     }
 
     /// Prints `reply` as JSON, or `sentence` as text.

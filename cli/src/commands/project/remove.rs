@@ -6,10 +6,11 @@ use std::slice;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use skillpin_api::SetRef;
 use skillpin_core::HostId;
 
 use crate::commands::args::host_ids;
-use crate::project::lock::Entry;
+use crate::project::lock::{Entry, Lock};
 use crate::project::{DiskCopy, InstallDir, ScopeArg, Writer};
 use crate::system::disk;
 use crate::system::exit::ExitStatus;
@@ -18,14 +19,16 @@ use crate::upstream::{Fetcher, Replacement};
 
 pub const EXAMPLES: &str = "  \
   skillpin remove draft-notes                 Its folders and its pin
-  skillpin remove draft-notes --host kiro     Only for one host";
+  skillpin remove draft-notes --host kiro     Only for one host
+  skillpin remove @acme/+starter              What that set brought";
 
 /// Uninstall skills and remove them from the lock
 ///
 /// It also removes the links that `add --link` made, and never what they lead to.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A skill's name, or @publisher/name
+    /// A skill's name or @publisher/name; or @publisher/+set or @publisher, for the skills that only
+    /// it brought
     #[arg(value_name = "NAME", required = true)]
     names: Vec<String>,
     /// Remove only this host's copy; may be repeated
@@ -68,6 +71,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
     let entries = if locked.is_empty() { Vec::new() } else { lock.select(&locked)? };
     let entries: Vec<Entry> = entries.into_iter().cloned().collect();
+    let entries = leave_sets(&mut lock, entries, &args)?;
     for entry in &entries {
         let mut pin = entry.require_pin()?.clone();
         for host in &args.hosts {
@@ -118,21 +122,62 @@ pub fn run(args: Args) -> Result<ExitStatus> {
             terminal::warn(visible(&format!("{} was added for {needing}", entry.name)));
         }
     }
-    let pins: Vec<_> = lock.entries().iter().filter_map(|entry| entry.pin.clone()).collect();
-    for mut pin in pins.into_iter().filter(|pin| pin.needed_by.iter().any(gone)) {
-        let needing = in_words(pin.needed_by.extract_if(.., gone).collect::<Vec<_>>());
-        if pin.needed_by.is_empty() {
-            let note =
-                format!("{} was added for {needing}, and stays until you remove it.", pin.name);
-            terminal::tell(&format!("{}\n", visible(&note)));
-        }
-        lock.set_use(&pin)?;
+    for (name, needing) in lock.release_needs(gone)? {
+        let note =
+            format!("{name} was added for {}, and stays until you remove it.", in_words(needing));
+        terminal::tell(&format!("{}\n", visible(&note)));
     }
     links.iter().try_for_each(|path| writer.unlink(path))?;
     emptied.extend(links);
     writer.commit_and_prune(&lock, &emptied)?;
     args.output.print_skills(&removed, text)?;
     Ok(ExitStatus::Success)
+}
+
+/// Takes `entries` out of the sets that `args` names, and returns those that nothing else keeps.
+fn leave_sets(lock: &mut Lock, entries: Vec<Entry>, args: &Args) -> Result<Vec<Entry>> {
+    let named: BTreeSet<_> = args.names.iter().filter_map(|name| SetRef::parse(name)).collect();
+    let (mut going, mut staying) = (Vec::new(), Vec::new());
+    for entry in entries {
+        let others: BTreeSet<_> =
+            entry.sets().filter(|set| !named.contains(set)).cloned().collect();
+        if !args.names.iter().any(|name| entry.is_called(name)) {
+            staying.push((entry, others));
+            continue;
+        } else if !others.is_empty() && args.hosts.is_empty() {
+            let sets = in_words(&others);
+            terminal::warn(format_args!(
+                "{} is in {sets}, so `update` will offer it again",
+                visible(&entry.name)
+            ));
+        }
+        going.push(entry);
+    }
+    // A skill that another needs stays only if that one does.
+    loop {
+        let is_unwanted = |(entry, others): &mut (Entry, BTreeSet<SetRef>)| {
+            let is_going = |name: &String| going.iter().any(|it| it.name == *name);
+            let pin = entry.pin.as_ref();
+            others.is_empty()
+                && pin.is_some_and(|pin| !pin.also_by_itself && pin.needed_by.iter().all(is_going))
+        };
+        let unwanted: Vec<_> =
+            staying.extract_if(.., is_unwanted).map(|(entry, _)| entry).collect();
+        if unwanted.is_empty() {
+            break;
+        }
+        going.extend(unwanted);
+    }
+    for (entry, others) in staying {
+        terminal::tell(&format!(
+            "{} stays, since not only that set brought it.\n",
+            visible(&entry.name)
+        ));
+        if let Some(pin) = entry.require_pin()?.in_sets(others).filter(|_| args.hosts.is_empty()) {
+            lock.set_use(&pin)?;
+        }
+    }
+    Ok(going)
 }
 
 fn paths_of(dirs: &[InstallDir]) -> Vec<PathBuf> {

@@ -1,15 +1,19 @@
 //! `skillpin update`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context as _, Result, ensure};
+use indexmap::IndexSet;
 use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::commands::args::RunConsent;
-use crate::project::{DiskCopy, Project, ScopeArg, Writer};
+use crate::project::lock::{Entry, Source};
+use crate::project::{DiskCopy, ScopeArg, Writer};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
-use crate::upstream::update::{Context, PinUpdate, Preview};
-use crate::upstream::{Fetcher, Replacement};
+use crate::upstream::update::{Change, Context, PinUpdate, Preview};
+use crate::upstream::{Fetcher, Newcomer, Sets};
 
 pub const EXAMPLES: &str = "  \
   skillpin update                             Review every newer version, and confirm
@@ -20,10 +24,11 @@ pub const EXAMPLES: &str = "  \
 ///
 /// Exactly the digests in the preview are installed. If a source, the lock or a folder has changed
 /// since the preview, nothing is. Local files such as .env are kept. Skills with local edits are
-/// skipped. With --yes alone, so is a version that newly runs something by itself.
+/// skipped. With --yes alone, so is a version that newly runs something by itself. Skills that have
+/// joined or left a set are added or removed in the same way.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only these skills
+    /// Only these skills or sets
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Show the preview and change nothing
@@ -68,7 +73,25 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         Writer::open(&project)?;
     }
     let mut fetcher = Fetcher::default();
-    let (mut previews, mut exit) = preview(&project, &mut fetcher, &args)?;
+    let guard = project.lock_shared()?;
+    let lock = fetcher.settled_lock(&project)?;
+    let mut entries = lock.select(&args.names)?;
+    entries.retain(|entry| {
+        let notice = |why| format!("Passed over {}: {why}.\n", terminal::visible(&entry.name));
+        entry.why_left_alone().map(|why| terminal::tell(&notice(why))).is_none()
+    });
+    fetcher.expect(entries.iter().copied());
+    let (policy, sets) = (&project.policy()?, &Sets::ask(&lock, &entries)?);
+    let context = Context {
+        project: &project,
+        lock: &lock,
+        policy,
+        fetcher: &fetcher,
+        sets,
+        force: args.force,
+    };
+    let (mut previews, mut exit) = preview(&context, &entries, &args)?;
+    drop(guard);
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -88,6 +111,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         }
     }
 
+    keep_following(&mut previews, &context);
+
     let mut shown: String = previews.iter().map(Preview::text).collect();
     let (ready, skipped): (Vec<_>, Vec<_>) = previews.iter().partition(|it| it.skipped.is_none());
     shown += &match ready.len() {
@@ -106,7 +131,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     for why in skipped.iter().filter_map(|it| it.skipped.as_ref()).filter(|_| !args.dry_run) {
         exit.worsen(ExitStatus::report(&fault!("{why}")));
     }
-    let result = if go_on { apply(&project, &fetcher, &ready, &args) } else { Ok(()) };
+    let result = if go_on { apply(&context, &ready, &args) } else { Ok(()) };
     let applied = go_on && result.is_ok();
     args.output.print(&Receipt { id: &id, applied, skills: &previews }, |_| {
         ready.iter().filter(|_| applied).map(|it| it.receipt()).collect()
@@ -116,26 +141,29 @@ pub fn run(args: Args) -> Result<ExitStatus> {
 
 /// Previews each update. A failure is reported, and does not stop the other skills.
 fn preview(
-    project: &Project,
-    fetcher: &mut Fetcher,
+    context: &Context<'_>,
+    entries: &[&Entry],
     args: &Args,
 ) -> Result<(Vec<Preview>, ExitStatus)> {
-    let _guard = project.lock_shared()?;
-    let lock = fetcher.settled_lock(project)?;
-    let mut entries = lock.select(&args.names)?;
-    entries.retain(|entry| {
-        let notice = |why| format!("Passed over {}: {why}.\n", terminal::visible(&entry.name));
-        entry.why_left_alone().map(|why| terminal::tell(&notice(why))).is_none()
-    });
-    fetcher.expect(entries.iter().copied());
-    let policy = &project.policy()?;
-    let context = Context { project, lock: &lock, policy, fetcher, force: args.force };
-    let results = terminal::in_parallel("Asking", &entries, |entry| {
-        let planned = PinUpdate::plan(project, context.fetcher, entry);
-        let preview = planned.and_then(|it| it.map(|it| Preview::of(&context, it)).transpose());
-        preview.with_context(|| format!("cannot update {}", entry.name))
-    })?;
     let (mut previews, mut exit) = (Vec::new(), ExitStatus::Success);
+    let mut names: IndexSet<_> = entries.iter().map(|entry| entry.name.clone()).collect();
+    for Newcomer { set, source, .. } in
+        context.sets.newcomers(context.lock).filter(|it| it.is_meant_by(&args.names))
+    {
+        let (name, source) = (source.skill.name.to_string(), Source::Registry(source));
+        match context.lock.get(&name).filter(|entry| !entry.source.has_place_of(&source)) {
+            Some(other) => exit.worsen(ExitStatus::report(&fault!(
+                "{set} has {source}, and the lock already has {name} from {}; remove that first",
+                other.source.address()
+            ))),
+            None => drop(names.insert(name)),
+        }
+    }
+    let results = terminal::in_parallel("Asking", &Vec::from_iter(names), |name| {
+        let planned = PinUpdate::plan(context, name);
+        let preview = planned.and_then(|it| it.map(|it| Preview::of(context, it)).transpose());
+        preview.with_context(|| format!("cannot update {name}"))
+    })?;
     for result in results {
         match result {
             Ok(preview) => previews.extend(preview),
@@ -145,7 +173,27 @@ fn preview(
     Ok((previews, exit))
 }
 
-fn apply(project: &Project, fetcher: &Fetcher, previews: &[&Preview], args: &Args) -> Result<()> {
+/// The lock knows a set only through its members, so the last ones stay until another can be added.
+fn keep_following(previews: &mut [Preview], Context { lock, sets, .. }: &Context<'_>) {
+    let mut pins: BTreeMap<_, _> =
+        lock.entries().iter().filter_map(|it| Some((&it.name, it.pin.as_ref()?))).collect();
+    pins.extend(
+        previews.iter().filter(|it| it.skipped.is_none()).map(|it| (&it.name, &it.planned.new)),
+    );
+    let followed: BTreeSet<_> = pins.values().flat_map(|pin| pin.sets.clone()).collect();
+    for preview in previews {
+        let Some(old) = &preview.planned.old else { continue };
+        let has_members =
+            |set| old.source.registry().is_some_and(|it| sets.has_members(&it.address, set));
+        if let Some(set) = old.sets().find(|set| !followed.contains(*set) && has_members(*set)) {
+            let why = format!("{} stays until another skill of {set} can be added", preview.name);
+            preview.skipped.get_or_insert(why);
+        }
+    }
+}
+
+fn apply(context: &Context<'_>, previews: &[&Preview], args: &Args) -> Result<()> {
+    let Context { project, fetcher, .. } = *context;
     // The project is not locked during the prompt, so everything is checked again after it.
     let running = in_words(previews.iter().filter(|it| it.risks.is_automatic()).map(|it| &it.name));
     let running = match &*running {
@@ -156,22 +204,40 @@ fn apply(project: &Project, fetcher: &Fetcher, previews: &[&Preview], args: &Arg
     let writer = Writer::open(project)?;
     let mut lock = project.lock()?;
     // Without a prompt no time has passed, so what has been fetched from a repository still holds.
-    let fresh = Fetcher::default();
+    let (fresh, sets) = (Fetcher::default(), context.sets.ask_again(&lock)?);
     let asked = if args.consent.yes { fetcher } else { &fresh };
-    let confirm = |preview: &&Preview| preview.planned.confirm(project, asked, &lock);
+    let now = Context { lock: &lock, fetcher: asked, sets: &sets, ..*context };
+    let confirm = |preview: &&Preview| preview.planned.confirm(&now);
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
-    for Preview { planned, package, .. } in previews {
+    let (mut removed, mut emptied) = (Vec::new(), Vec::new());
+    for preview @ Preview { planned, package, .. } in previews {
         for on_disk in &planned.copies {
             // Litter that appeared since the preview is not a conflict. Read the folder again to
             // keep it.
-            let now = DiskCopy::read(&on_disk.path)?;
-            let plan = Replacement::plan(fetcher, Some(&planned.old), &now, Some(package))?;
+            let plan = preview.replacement(fetcher, &DiskCopy::read(&on_disk.path)?)?;
             plan.authorize(project, on_disk, args.force)?;
-            writer.stage(on_disk, Some(package), &plan.kept)?;
+            let is_adopted = planned.old.is_none() && !on_disk.is_vacant();
+            if !is_adopted && (package.is_some() || on_disk.fingerprint.is_some()) {
+                writer.stage(on_disk, package.as_ref(), &plan.kept)?;
+            }
         }
-        lock.set(&planned.new, package)?;
+        match package {
+            Some(package) => lock.set(&planned.new, package)?,
+            None if planned.change == Change::Regrouped => lock.set_use(&planned.new)?,
+            None => {
+                for dir in project.install_dirs_of(&planned.new)? {
+                    for link in &dir.links {
+                        writer.stage(&DiskCopy::read(link)?, None, &BTreeSet::new())?;
+                    }
+                    emptied.extend(dir.links.into_iter().chain([dir.path]));
+                }
+                lock.remove(&preview.name);
+                removed.push(&preview.name);
+            }
+        }
     }
-    writer.commit(&lock)?;
+    lock.release_needs(|name| removed.contains(&name))?;
+    writer.commit_and_prune(&lock, &emptied)?;
     previews.iter().for_each(|preview| preview.planned.remember());
     Ok(())
 }

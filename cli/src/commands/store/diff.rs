@@ -101,6 +101,7 @@ impl Args {
     fn side(&self, word: &str, name: Option<&str>) -> Result<Side> {
         let address = match Address::parse_path_first(word)? {
             Address::Registry(skill) => return self.published(&skill),
+            Address::Set(set) => anyhow::bail!("{set} is not one skill"),
             Address::Files(address) => address,
         };
         let (snapshot, folder) = Fetcher::default().open(&address)?;

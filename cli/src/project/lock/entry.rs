@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use skillpin_api::SetRef;
 use skillpin_core::{Digest, HostId, SKILL_MD};
 
 use super::{Location, Object, RegistrySkill, Scope, SecretUrl, SkillFiles, Source};
@@ -43,6 +44,10 @@ pub struct Pin {
     pub hosts: BTreeSet<HostId>,
     /// The skills for whose sake it was added. Empty if it was asked for itself.
     pub needed_by: BTreeSet<String>,
+    /// The sets and publishers, in its own registry, that brought it.
+    pub sets: BTreeSet<SetRef>,
+    /// With `sets`: whether it was also asked for by itself.
+    pub also_by_itself: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,6 +74,8 @@ struct SkillpinFields {
     digest: Option<Digest>,
     hosts: BTreeSet<HostId>,
     needed_by: Option<BTreeSet<String>>,
+    sets: Option<Vec<String>>,
+    also_by_itself: Option<bool>,
 }
 
 impl Entry {
@@ -93,7 +100,12 @@ impl Entry {
                  that ends in its name",
             )?;
         }
-        let SkillpinFields { hosts, needed_by, .. } = it.skillpin.unwrap_or_default();
+        let SkillpinFields { hosts, needed_by, sets, also_by_itself, .. } =
+            it.skillpin.unwrap_or_default();
+        let sets = sets.iter().flatten().map(|set| source.registry().and(SetRef::parse(set)));
+        let sets = (sets.collect::<Option<_>>()).context(
+            "`sets` is for a registry's skill, and lists @publisher or @publisher/+name",
+        )?;
         let needed_by = needed_by.unwrap_or_default();
         let pin = digest.map(|digest| Pin {
             name: name.into(),
@@ -101,6 +113,8 @@ impl Entry {
             digest,
             hosts,
             needed_by,
+            sets,
+            also_by_itself: also_by_itself.unwrap_or_default(),
         });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
         Ok(Self {
@@ -113,6 +127,17 @@ impl Entry {
             is_ours,
             is_from_gh,
         })
+    }
+
+    /// Whether `name` means this skill itself: as `name` or `@publisher/name`.
+    pub fn is_called(&self, name: &str) -> bool {
+        [&*self.name, &self.folder].contains(&name)
+            || self.source.registry().is_some_and(|source| source.skill.skill() == name)
+    }
+
+    /// The sets and publishers that brought it.
+    pub fn sets(&self) -> impl Iterator<Item = &SetRef> {
+        self.pin.iter().flat_map(|pin| &pin.sets)
     }
 
     /// Why `install` and `update` pass over the entry, if they do.
@@ -161,7 +186,28 @@ impl Fields {
 impl Pin {
     /// A pin that has no hosts yet.
     pub fn new(name: &str, source: Source, digest: Digest) -> Self {
-        Self { name: name.into(), source, digest, hosts: [].into(), needed_by: [].into() }
+        Self {
+            name: name.into(),
+            source,
+            digest,
+            hosts: [].into(),
+            needed_by: [].into(),
+            sets: [].into(),
+            also_by_itself: false,
+        }
+    }
+
+    /// Whether it was asked for by its own name.
+    pub fn is_by_itself(&self) -> bool {
+        self.also_by_itself || (self.sets.is_empty() && self.needed_by.is_empty())
+    }
+
+    /// The same pin as a member of just these sets. `None` if only its sets wanted it, and there
+    /// are none left.
+    pub fn in_sets(&self, sets: BTreeSet<SetRef>) -> Option<Self> {
+        let is_wanted = self.is_by_itself() || !sets.is_empty() || !self.needed_by.is_empty();
+        let also_by_itself = self.is_by_itself() && !sets.is_empty();
+        is_wanted.then(|| Self { sets, also_by_itself, ..self.clone() })
     }
 
     pub fn folder(&self) -> String {
@@ -244,6 +290,12 @@ impl Pin {
             digest: self.source.files().map(|_| self.digest),
             hosts: self.hosts.clone(),
             needed_by: Some(self.needed_by.clone()).filter(|names| !names.is_empty()),
+            sets: (!self.sets.is_empty()).then(|| self
+                .sets
+                .iter()
+                .map(SetRef::to_string)
+                .collect()),
+            also_by_itself: self.also_by_itself.then_some(true),
         });
         if let (Value::Object(ours), Value::Object(fields)) =
             (entry.entry(SKILLPIN_KEY).or_insert(json!({})), fields)

@@ -16,6 +16,7 @@ pub use entry::{Entry, Pin, UNNAMED, folder_name};
 use file::{LockFile, by_name};
 use serde::Serialize;
 use serde_json::{Map, Value};
+use skillpin_api::SetRef;
 use skillpin_core::Package;
 pub use source::{Location, RegistrySkill, SecretUrl, SkillFiles, Source};
 
@@ -89,12 +90,12 @@ impl Lock {
         by_name.or_else(|| self.entries.iter().find(|entry| entry.folder == name))
     }
 
-    /// The entries that `names` refer to, each as `name` or `@publisher/name`. All if `names` is
-    /// empty.
+    /// The entries that `names` refer to, each a skill's or that of a set that brought some. All if
+    /// `names` is empty.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Entry>> {
         let is = |entry: &Entry, name: &String| {
-            [&entry.name, &entry.folder].contains(&name)
-                || entry.source.registry().is_some_and(|source| source.skill.skill() == *name)
+            entry.is_called(name)
+                || SetRef::parse(name).is_some_and(|set| entry.sets().any(|it| *it == set))
         };
         if let Some(name) = names.iter().find(|name| !self.entries.iter().any(|it| is(it, name))) {
             bail!("{} has no skill `{name}`", label(self.path()));
@@ -151,6 +152,24 @@ impl Lock {
     pub fn remove(&mut self, name: &str) {
         self.files_mut().for_each(|file| file.remove(name));
         self.entries.retain(|entry| entry.name != name);
+    }
+
+    /// Drops the skills that have been removed from the others' reasons to be there. Returns each
+    /// skill that nothing needs any more, with those that it was added for.
+    pub fn release_needs(
+        &mut self,
+        gone: impl Fn(&String) -> bool,
+    ) -> Result<Vec<(String, Vec<String>)>> {
+        let pins: Vec<_> = self.entries.iter().filter_map(|entry| entry.pin.clone()).collect();
+        let mut released = Vec::new();
+        for mut pin in pins.into_iter().filter(|pin| pin.needed_by.iter().any(&gone)) {
+            let needing = pin.needed_by.extract_if(.., &gone).collect();
+            self.set_use(&pin)?;
+            released.extend(
+                (pin.needed_by.is_empty() && pin.sets.is_empty()).then_some((pin.name, needing)),
+            );
+        }
+        Ok(released)
     }
 
     /// Makes [`Self::save`] write the file even if it has no skills.

@@ -6,31 +6,26 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Digest, HostId, Package, Risks, SkillReport, Verdict};
 
-use super::{PinUpdate, agents};
-use crate::project::lock::{Lock, Pin, Source};
-use crate::project::{Policy, Project, ensure_loads, inspect};
+use super::agents;
+use super::plan::{Change, Context, PinUpdate};
+use crate::project::lock::{Entry, Lock, Pin, Source};
+use crate::project::{DiskCopy, ensure_loads, inspect};
 use crate::skill::convert::{check_package, risks_between};
 use crate::skill::diff::{self, FileChange};
 use crate::skill::report::{self, risks};
 use crate::system::terminal::{GOOD, STRONG, WARNING, in_words, table, visible, word};
 use crate::upstream::{Fetcher, Replacement, needs};
 
-/// What the previews of one run share.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub project: &'a Project,
-    pub lock: &'a Lock,
-    pub policy: &'a Policy,
-    pub fetcher: &'a Fetcher,
-    pub force: bool,
-}
-
 #[derive(Serialize)]
 pub struct Preview {
     pub name: String,
     skill: String,
-    from: Version,
-    to: Version,
+    pub change: Change,
+    /// The sets that newly hold it, and those that no longer do.
+    joins: Vec<String>,
+    leaves: Vec<String>,
+    from: Option<Version>,
+    to: Option<Version>,
     paths: Vec<String>,
     /// What the new version can run, and what the review finds, that the old one did not have.
     pub risks: Risks,
@@ -44,9 +39,9 @@ pub struct Preview {
     pub skipped: Option<String>,
     #[serde(skip)]
     pub planned: PinUpdate,
-    /// The previewed package, which is the one that gets installed.
+    /// The previewed package, which is the one that gets installed. `None` if none is.
     #[serde(skip)]
-    pub package: Package,
+    pub package: Option<Package>,
 }
 
 #[derive(Serialize)]
@@ -65,67 +60,110 @@ struct VerdictChange {
 
 impl Preview {
     pub fn of(context: &Context<'_>, planned: PinUpdate) -> Result<Self> {
-        let Context { project, lock, policy, fetcher, force } = *context;
-        let PinUpdate { old, new, copies } = &planned;
-        let (package, folder) = (fetcher.package(new, &[])?, new.folder());
-        let report = check_package(&folder, &package);
-        let mut warnings = report::host_errors(&report, &new.hosts);
-        let before = match &old.pin {
-            Some(pin) => fetcher.package(pin, copies),
-            None => fetcher.find_hashed(old).map(|found| found.package).or_else(|error| {
-                let intact = copies.iter().find(|it| inspect::is_intact(old, it).unwrap_or(false));
-                intact.and_then(|it| it.package.clone()).ok_or(error)
-            }),
-        };
-        let before = before
-            .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
-            .ok();
-        warnings.extend(new_needs(lock, before.as_ref(), &package));
-        let plan = |on_disk| Replacement::plan(fetcher, Some(old), on_disk, Some(&package));
-        let replacements = copies.iter().map(plan).collect::<Result<Vec<_>>>()?;
-        let losses = copies.iter().zip(&replacements);
-        let losses: Vec<_> =
-            losses.filter_map(|(on_disk, it)| it.warning(project, on_disk, force)).collect();
-        let refusal = policy.admit(&folder, &package).and(ensure_loads(new, &report));
-        let refusal = refusal.err().map(|error| error.to_string());
-        warnings.extend(refusal.clone());
-        let skipped = refusal.or((!force && !losses.is_empty()).then(|| losses.join("; ")));
-        warnings.extend(losses);
-        let mut agents = agents::defined_in(project, new);
-        if let Some(source) = new.source.registry() {
-            match agents::at_registry(&fetcher.client(source)?, &source.skill) {
-                Ok(served) => agents.extend(served),
-                Err(error) => warnings.push(format!("cannot list your agents: {error:#}")),
-            }
-        }
+        let Context { project, fetcher, force, .. } = *context;
+        let PinUpdate { change, old, new, copies } = &planned;
         let version = |source: &Source, digest| Version {
             version: source.version(),
             commit: source.commit().map(Into::into),
             digest,
         };
-        let old_digest =
-            old.pin.as_ref().map(|pin| pin.digest).or(before.as_ref().map(Package::digest));
-        Ok(Self {
+        let had: BTreeSet<_> = old.iter().flat_map(Entry::sets).cloned().collect();
+        let mut preview = Self {
             name: new.name.clone(),
             skill: match &new.source {
                 Source::Registry(source) => source.skill.skill(),
                 source => format!("{} from {}", new.name, source.address()),
             },
-            from: version(&old.source, old_digest),
-            to: version(&new.source, Some(new.digest)),
+            change: *change,
+            joins: new.sets.difference(&had).map(ToString::to_string).collect(),
+            leaves: had.difference(&new.sets).map(ToString::to_string).collect(),
+            from: old
+                .as_ref()
+                .map(|old| version(&old.source, old.pin.as_ref().map(|pin| pin.digest))),
+            to: (*change != Change::Removed).then(|| version(&new.source, Some(new.digest))),
             paths: copies.iter().map(|on_disk| project.label(&on_disk.path)).collect(),
-            risks: risks_between(&folder, before.as_ref(), &package),
-            hosts: before
-                .iter()
-                .flat_map(|it| verdict_changes(check_package(&folder, it), &report))
-                .collect(),
-            agents,
-            warnings,
-            files: diff::packages(before.as_ref(), &package),
-            skipped,
+            risks: Risks::default(),
+            hosts: BTreeMap::new(),
+            agents: agents::defined_in(project, new),
+            warnings: Vec::new(),
+            files: Vec::new(),
+            skipped: None,
+            package: None,
             planned,
-            package,
-        })
+        };
+        if matches!(preview.change, Change::Updated | Change::Added) {
+            preview.compare(context)?;
+        }
+        let mut losses = Vec::new();
+        for on_disk in &preview.planned.copies {
+            let plan = preview.replacement(fetcher, on_disk)?;
+            losses.extend(plan.warning(project, on_disk, force));
+        }
+        if !force && !losses.is_empty() {
+            preview.skipped.get_or_insert(losses.join("; "));
+        }
+        preview.warnings.extend(losses);
+        Ok(preview)
+    }
+
+    /// Fetches the new package, and fills in how it differs.
+    fn compare(&mut self, context: &Context<'_>) -> Result<()> {
+        let Context { project, lock, policy, fetcher, .. } = *context;
+        let PinUpdate { old, new, copies, .. } = &self.planned;
+        let (package, folder) = (fetcher.package(new, &[])?, new.folder());
+        let report = check_package(&folder, &package);
+        let mut warnings = report::host_errors(&report, &new.hosts);
+        let before = old.as_ref().map(|old| match &old.pin {
+            Some(pin) => fetcher.package(pin, copies),
+            None => fetcher.find_hashed(old).map(|found| found.package).or_else(|error| {
+                let intact = copies.iter().find(|it| inspect::is_intact(old, it).unwrap_or(false));
+                intact.and_then(|it| it.package.clone()).ok_or(error)
+            }),
+        });
+        let before = (before.transpose())
+            .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
+            .unwrap_or_default();
+        warnings.extend(new_needs(lock, before.as_ref(), &package));
+        let is_foreign =
+            |it: &&DiskCopy| old.is_none() && !it.is_vacant() && it.digest() != Some(new.digest);
+        let foreign = copies.iter().find(is_foreign).map(|it| {
+            format!(
+                "{} is there already, and is not in the lock; move it away first",
+                project.label(&it.path)
+            )
+        });
+        let refusal = policy.admit(&folder, &package).and(ensure_loads(new, &report));
+        self.skipped = refusal.err().map(|error| error.to_string()).or(foreign);
+        warnings.extend(self.skipped.clone());
+        if let Some(source) = new.source.registry() {
+            match agents::at_registry(&fetcher.client(source)?, &source.skill) {
+                Ok(served) => self.agents.extend(served),
+                Err(error) => warnings.push(format!("cannot list your agents: {error:#}")),
+            }
+        }
+        if let Some(from) = &mut self.from {
+            from.digest = from.digest.or(before.as_ref().map(Package::digest));
+        }
+        self.risks = risks_between(&folder, before.as_ref(), &package);
+        self.hosts = before
+            .iter()
+            .flat_map(|it| verdict_changes(check_package(&folder, it), &report))
+            .collect();
+        self.files = diff::packages(before.as_ref(), &package);
+        (self.warnings, self.package) = (warnings, Some(package));
+        Ok(())
+    }
+
+    /// What the update would keep and lose of one folder.
+    pub fn replacement(&self, fetcher: &Fetcher, on_disk: &DiskCopy) -> Result<Replacement> {
+        match &self.planned.old {
+            // A new member is refused unless its folder is vacant or already has its files.
+            None => Ok(Replacement::default()),
+            Some(_) if self.change == Change::Removed && on_disk.path.is_symlink() => {
+                Ok(Replacement::default())
+            }
+            old => Replacement::plan(fetcher, old.as_ref(), on_disk, self.package.as_ref()),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -136,7 +174,20 @@ impl Preview {
             let digest = it.digest.map_or("unknown".into(), |digest| digest.to_string());
             [format!("  {name}"), number.unwrap_or_default() + &digest]
         };
-        let mut facts = vec![version("from", &self.from), version("to", &self.to)];
+        let joins = self.joins.iter().map(|set| ["  joins".into(), set.clone()]);
+        let leaves = self
+            .leaves
+            .iter()
+            .map(|set| ["  leaves".into(), format!("{set}, as far as you may see")]);
+        let mut facts: Vec<_> = joins.chain(leaves).collect();
+        match self.change {
+            Change::Regrouped => facts.extend(self.to.iter().map(|it| version("stays at", it))),
+            Change::Removed => facts.push(["  removes".into(), in_words(&self.paths)]),
+            Change::Updated | Change::Added => {
+                facts.extend(self.from.iter().map(|it| version("from", it)));
+                facts.extend(self.to.iter().map(|it| version("to", it)));
+            }
+        }
         facts.extend(self.hosts.iter().map(|(host, shift)| {
             [
                 "  host".into(),
@@ -158,9 +209,14 @@ impl Preview {
     pub fn receipt(&self) -> String {
         let PinUpdate { old, new, .. } = &self.planned;
         let pinned = |pin: &Pin| visible(&format!("{} {}", pin.label(), pin.digest)).into_owned();
-        let (old, new) = (old.pin.as_ref().map_or("not pinned".into(), pinned), pinned(new));
-        let paths = in_words(&self.paths);
-        format!("{GOOD}updated{GOOD:#} {new}\n    was {old}\n     in {}\n", visible(&paths))
+        let mut text = format!("{GOOD}{}{GOOD:#} {}\n", word(self.change), pinned(new));
+        if let Some(old) = old.as_ref().filter(|_| self.change == Change::Updated) {
+            text += &format!("    was {}\n", old.pin.as_ref().map_or("not pinned".into(), pinned));
+        }
+        if !self.paths.is_empty() {
+            text += &format!("     in {}\n", visible(&in_words(&self.paths)));
+        }
+        text
     }
 }
 

@@ -8,6 +8,7 @@ mod packages;
 mod people;
 mod publishers;
 mod registry;
+mod sets;
 mod sharing;
 mod skills;
 
@@ -16,11 +17,12 @@ use crate::http::{Request, Route};
 use crate::model::SkillRef;
 
 /// The routes, grouped by their OpenAPI tags.
-fn groups() -> [(&'static str, Vec<Route>); 10] {
+fn groups() -> [(&'static str, Vec<Route>); 11] {
     [
         ("Skills", skills::routes()),
         ("Packages", packages::routes()),
         ("Sharing", sharing::routes()),
+        ("Sets", sets::routes()),
         ("Agents", agents::routes()),
         ("MCP", mcp::routes()),
         ("Installers", installers::routes()),

@@ -6,6 +6,7 @@ mod form;
 mod handler;
 mod public;
 mod publisher;
+mod sets;
 mod sharing;
 mod skill;
 mod welcome;
@@ -86,6 +87,17 @@ pub fn routes() -> Vec<Route> {
             sharing::inbox,
         ),
         page("/publishers/{publisher}/audit", publisher::audit),
+        //
+        page("/publishers/{publisher}/sets", sets::list),
+        form("/publishers/{publisher}/sets", sets::make, sets::list),
+        page("/@{publisher}/+{set}", sets::show),
+        form("/publishers/{publisher}/sets/{set}/skills", sets::link, sets::show),
+        form("/publishers/{publisher}/sets/{set}/skills/{skill}/remove", sets::unlink, sets::show),
+        form("/publishers/{publisher}/sets/{set}/grants", sets::grant, sets::show),
+        form("/publishers/{publisher}/sets/{set}/delete", sets::delete, sets::show),
+        page("/publishers/{publisher}/grants", sets::grants),
+        form("/publishers/{publisher}/grants", sets::grant, sets::grants),
+        form("/publishers/{publisher}/grants/{id}/revoke", sets::revoke, sets::grants),
         //
         page("/@{publisher}/{name}", skill::overview),
         page("/@{publisher}/{name}/files", skill::files),

@@ -1,6 +1,6 @@
 //! Requests for access, and grants.
 
-use skillpin_api::{Grantee, NewGrant, OtherAccess, RequestQuery};
+use skillpin_api::{Grantee, NewGrant, OtherAccess, RequestQuery, SetGrantQuery};
 use skillpin_web::{Done, Visit, pages, paths};
 
 use super::form::{Fields, Next};
@@ -20,7 +20,9 @@ pub async fn access(req: &Request, visit: Visit) -> Result<Reply> {
     let grants = service::grants::list(req, &skill, &paging(req, "cursor")).await?;
     let detail = service::catalog::detail(req, &skill, None).await?;
     let waiting = pending(req, &detail, paging(req, "requests")).await?;
-    render(&visit, |visit| pages::skill::access(visit, &detail, &waiting, &grants))
+    let query = SetGrantQuery { set: None, skill: Some(skill.name), page: paging(req, "wider") };
+    let wider = service::sets::grants::list(req, &skill.publisher, &query).await?;
+    render(&visit, |visit| pages::skill::access(visit, &detail, &waiting, &grants, &wider))
 }
 
 pub async fn grant_request(req: &Request, fields: &Fields) -> Result<Next> {
@@ -41,13 +43,18 @@ pub async fn grant(req: &Request, fields: &Fields) -> Result<Next> {
 }
 
 pub async fn revoke(req: &Request, _: &Fields) -> Result<Next> {
-    let news = match service::grants::revoke(req, &named(req), req.number("id")?).await?.first() {
+    let others = service::grants::revoke(req, &named(req), req.number("id")?).await?;
+    Ok(back(req, "/access", revoked(&others)))
+}
+
+/// What to say after a revoke that leaves the `others`.
+pub fn revoked(others: &[OtherAccess]) -> Done {
+    match others.first() {
         None => Done::GrantRevoked,
         Some(OtherAccess::Open) => Done::RevokedButOpen,
         Some(OtherAccess::Membership) => Done::RevokedButMember,
         Some(_) => Done::RevokedButGranted,
-    };
-    Ok(back(req, "/access", news))
+    }
 }
 
 /// The requests for all of a publisher's skills.

@@ -5,14 +5,14 @@ use std::slice;
 use serde::Deserialize;
 use skillpin_api::{Agent, AgentQuery, IssuedAgent, NewAgent, NewLink, Page, PageQuery, Scope};
 
-use super::choose::{Others, linking};
-use super::{AGENT_ID, links};
+use super::links;
 use crate::auth::agent::TOKEN_PREFIX;
 use crate::auth::{Caller, Cx};
 use crate::error::{Error, Result};
-use crate::limits::{AGENTS_PER_ACCOUNT, AGENTS_PER_PAGE};
+use crate::limits::{AGENTS_PER_ACCOUNT, HOLDERS_PER_PAGE};
 use crate::model::{Secret, SkillRef, handle, new_handle};
 use crate::service::audit::event;
+use crate::service::links::{AGENT_ID, Holder, Others, linking, unlinking};
 use crate::service::paging::page;
 use crate::storage::{Id, SKILL_ID, Sql, sql};
 
@@ -39,7 +39,8 @@ pub async fn list(cx: &Cx, query: &AgentQuery) -> Result<Page<Agent>> {
         )),
         None => sql!("{AGENTS} AND {order}"),
     };
-    let limit = Some(query.page.limit.map_or(AGENTS_PER_PAGE, |asked| asked.min(AGENTS_PER_PAGE)));
+    let limit =
+        Some(query.page.limit.map_or(HOLDERS_PER_PAGE, |asked| asked.min(HOLDERS_PER_PAGE)));
     let rows = page(cx, select, &PageQuery { limit, ..query.page.clone() }).await?;
     let items = with_skills(cx, rows.items, only.as_ref()).await?;
     Ok(Page { items, next_cursor: rows.next_cursor })
@@ -60,7 +61,7 @@ pub(super) async fn find(cx: &Cx, name: &str) -> Result<Row> {
 async fn with_skills(cx: &Cx, mut rows: Vec<Row>, only: Option<&SkillRef>) -> Result<Vec<Agent>> {
     let ids: Vec<_> = rows.iter().map(|row| row.id).collect();
     for link in links::of_agents(cx, &ids, only).await? {
-        if let Some(row) = rows.iter_mut().find(|row| row.id == link.agent) {
+        if let Some(row) = rows.iter_mut().find(|row| row.id == link.holder) {
             row.agent.skills.push(link.skill);
         }
     }
@@ -104,7 +105,7 @@ pub async fn create(cx: &Cx, wanted: &NewAgent) -> Result<IssuedAgent> {
     );
     let mut batch = vec![has_room.or_abort(), insert];
     batch.extend(event("agent.create", &name).for_teams());
-    batch.extend(linking(cx, &name, &[], &wanted.skills, Others::Stay).await?);
+    batch.extend(linking(cx, Holder::Agent(&name), &[], &wanted.skills, Others::Stay).await?);
     match change(cx, &name, batch).await {
         Err(Error::Conflict) if find(cx, &name).await.is_ok() => Err(Error::HandleTaken { name }),
         Err(Error::Conflict) => Err(Error::TooMany { most, things: "agents for an account" }),
@@ -154,7 +155,7 @@ pub async fn relink(cx: &Cx, name: &str, wanted: &[NewLink]) -> Result<Agent> {
 async fn give(cx: &Cx, name: &str, wanted: &[NewLink], others: Others) -> Result<Agent> {
     manager(cx)?;
     let Agent { name, skills, .. } = get(cx, name).await?;
-    change(cx, &name, linking(cx, &name, &skills, wanted, others).await?).await?;
+    change(cx, &name, linking(cx, Holder::Agent(&name), &skills, wanted, others).await?).await?;
     get(cx, &name).await
 }
 
@@ -164,9 +165,5 @@ pub async fn unlink(cx: &Cx, name: &str, skill: &SkillRef) -> Result<()> {
     if !skills.iter().any(|link| SkillRef::from(link) == *skill) {
         return Err(Error::Unavailable { why: format!("The agent {name} does not have {skill}.") });
     }
-    let mut batch = vec![sql!(
-        "DELETE FROM agent_skills WHERE agent_id = {AGENT_ID} AND skill_id = {SKILL_ID}"
-    )];
-    batch.extend(event("agent.skills", &name).detail(format!("drops {skill}")).for_publisher(None));
-    change(cx, &name, skill.bind_all(batch)).await
+    change(cx, &name, unlinking(Holder::Agent(&name), skill)).await
 }

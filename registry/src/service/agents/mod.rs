@@ -1,6 +1,5 @@
 //! Agents: managing them, and serving their skills.
 
-mod choose;
 mod frontmatter;
 mod links;
 mod manage;
@@ -18,6 +17,3 @@ pub use shown::skill_lists;
 pub(super) use trace::expiring_loads;
 pub use trace::{loads, record};
 pub use usage::usage;
-
-/// SQL: the id of the caller's agent that is called `:agent`.
-const AGENT_ID: &str = "(SELECT id FROM agents WHERE account_id = :account AND name = :agent)";

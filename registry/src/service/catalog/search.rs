@@ -7,7 +7,7 @@ use super::cursor::Cursor;
 use super::tiers::{Terms, within};
 use super::{LISTING, complete, version_columns};
 use crate::auth::Cx;
-use crate::auth::access::{AccessFacts, GRANTED, Right, right, visibility_filter};
+use crate::auth::access::{AccessFacts, GRANTED, Right, granted_skills, right, visibility_filter};
 use crate::error::Result;
 use crate::limits::LISTINGS_PER_PAGE;
 use crate::model::handle;
@@ -108,10 +108,7 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
                 "s.publisher_id IN (SELECT publisher_id FROM members WHERE account_id = :account)"
                     .into()
             }
-            Shelf::Shared => "s.id IN (SELECT skill_id FROM grants WHERE account_id = :account
-                UNION ALL SELECT skill_id FROM members m CROSS JOIN grants USING (publisher_id)
-                WHERE m.account_id = :account)"
-                .into(),
+            Shelf::Shared => format!("s.id IN ({})", granted_skills()),
         });
     } else {
         // A skill whose versions are all yanked keeps its page, but is left out of the catalog.

@@ -1,6 +1,7 @@
-//! A publisher's pages. Only its list of skills is public.
+//! A publisher's pages. Only its skills and its sets are public.
 
 mod members;
+mod sets;
 
 use leptos::prelude::*;
 use skillpin_api::{
@@ -8,6 +9,7 @@ use skillpin_api::{
 };
 
 pub use self::members::members;
+pub use self::sets::{grants, set, sets};
 use super::search::Search;
 use super::{audit, catalog, requests};
 use crate::markup::Markup;
@@ -49,18 +51,24 @@ pub fn audit(visit: &Visit, publisher: &Publisher, events: &Paged<AuditEvent>) -
     frame(visit, publisher, "Audit log", section("Who did what", log))
 }
 
+/// Whether to show requests, grants, the audit log and the forms that change sets.
+pub fn may_manage(visit: &Visit, publisher: &Publisher) -> bool {
+    publisher.role >= Some(Role::Publisher) && visit.has_scope(Scope::Manage)
+}
+
 fn frame(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) -> Page {
     Page::new(format!("{current} · @{}", publisher.name), body(visit, publisher, current, content))
 }
 
 fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) -> Markup {
     let name = &publisher.name;
-    let mut offered = vec![("Skills", paths::publisher(name))];
+    let mut offered = vec![("Skills", paths::publisher(name)), ("Sets", paths::team(name, "sets"))];
     if publisher.role.is_some() {
         offered.push(("Members", paths::team(name, "members")));
     }
-    if publisher.role >= Some(Role::Publisher) && visit.has_scope(Scope::Manage) {
+    if may_manage(visit, publisher) {
         offered.push(("Requests", paths::team(name, "requests")));
+        offered.push(("Grants", paths::team(name, "grants")));
         offered.push(("Audit log", paths::team(name, "audit")));
     }
     let under = match publisher.role {

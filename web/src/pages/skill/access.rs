@@ -1,14 +1,14 @@
 //! Who has asked for a skill, and who has been given it.
 
-use skillpin_api::{Access, AccessRequest, Grant, Grantee, ListingDetail, Page as Paged};
+use skillpin_api::{Access, AccessRequest, Grant, ListingDetail, Page as Paged, SetGrant};
 
-use crate::markup::Markup;
+use crate::pages::grants::{GRANTEE, of_sets, of_skill};
 use crate::pages::requests::{self, version_options};
-use crate::parts::badge::{Badge, Tone};
-use crate::parts::block::{badge, date, notice, section, strong};
-use crate::parts::form::{Field, Form, inline};
+use crate::parts::badge::Tone;
+use crate::parts::block::{hint, notice, section};
+use crate::parts::form::{Field, Form};
 use crate::parts::layout::columns;
-use crate::parts::list::{List, record};
+use crate::parts::list::List;
 use crate::{Page, Visit, paths};
 
 pub fn access(
@@ -16,6 +16,7 @@ pub fn access(
     detail: &ListingDetail,
     waiting: &Paged<AccessRequest>,
     grants: &Paged<Grant>,
+    wider: &Paged<SetGrant>,
 ) -> Page {
     let listing = &detail.listing;
     let [path, decide, grant] =
@@ -23,9 +24,15 @@ pub fn access(
 
     let waiting = List { path: &path, cursor: "requests", empty: "No one is waiting." }
         .of(waiting, |request| requests::received(&decide, request, Some(&detail.versions)));
-    let empty = format!("No one has a grant. Members of @{} need none.", listing.publisher);
+    let alone = if wider.items.is_empty() { "" } else { " for this skill alone" };
+    let empty = format!("No one has a grant{alone}. Members of @{} need none.", listing.publisher);
     let grants =
-        List { path: &path, cursor: "cursor", empty: &empty }.of(grants, |it| entry(&grant, it));
+        List { path: &path, cursor: "cursor", empty: &empty }.of(grants, |it| of_skill(&grant, it));
+    let wider = (!wider.items.is_empty()).then(|| {
+        let about = hint("These cover this skill among others. Revoking one ends it for them all.");
+        let list = of_sets(&List { path: &path, cursor: "wider", empty: "" }, wider);
+        section("Grants for a set or the publisher", markup! { {about} {list} })
+    });
     let open_notice = (listing.access == Access::Open).then(|| {
         notice(
             Tone::Info,
@@ -34,27 +41,9 @@ pub fn access(
     });
 
     let form = Form::new(visit, &grant)
-        .line(Field(
-            "to",
-            "To",
-            "An account, such as ada, or all members of a publisher, such as @acme.",
-        ))
+        .line(GRANTEE)
         .select(Field("version", "For", ""), version_options(&detail.versions), "")
         .submit("Grant access");
-    let main = markup! { {open_notice} {section("Requests", waiting)} {section("Grants", grants)} };
+    let main = markup! { {open_notice} {section("Requests", waiting)} {section("Grants", grants)} {wider} };
     super::frame(visit, detail, "Access", columns(main, section("New grant", form)))
-}
-
-fn entry(actions: &str, grant: &Grant) -> Markup {
-    let holder = match &grant.to {
-        Grantee::Account(name) => name.clone(),
-        Grantee::Publisher(name) => format!("Members of @{name}"),
-    };
-    let versions = grant.version.map_or("All versions".into(), |it| format!("Only version {it}"));
-    let revoke = format!("{actions}/{}/revoke", grant.id);
-    record(
-        markup! { {strong(&holder)} {badge(Badge::new(Tone::Plain, versions))} },
-        markup! { {format!("Granted by {} · ", grant.granted_by)} {date(&grant.created_at)} },
-        vec![inline(&revoke, None, "Revoke", &format!("the grant to {}", grant.to))],
-    )
 }

@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 use skillpin_core::{LeftOut, Package};
 
 use crate::client::{Reference, Selector};
-use crate::commands::args::{Choice, Opened, Remote};
+use crate::commands::args::Remote;
 use crate::project::lock::{Entry, Location, Lock, Pin, RegistrySkill, Source, folder_name};
 use crate::project::{SourceCheck, SourceStatus};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words};
+use crate::upstream::Fetcher;
 use crate::upstream::sources::{Offer, Snapshot, whole_package};
-use crate::upstream::{Address, Fetcher};
 
 /// A longer name leaves no room for the name of its staging folder.
 const LONGEST_NAME: usize = 160;
@@ -55,25 +55,6 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// The skills that the addresses mean. `None` if they were only listed.
-    pub fn choose(&self, choice: &Choice, addresses: Vec<Address>) -> Result<Option<Vec<Wanted>>> {
-        let (mut wanted, mut others) = (Vec::new(), Vec::new());
-        for address in addresses {
-            match address {
-                Address::Registry(skill) => wanted.push(Wanted::Published(skill)),
-                Address::Files(address) => others.push(address),
-            }
-        }
-        let opened =
-            terminal::in_parallel("Fetching", &others, |it| Opened::new(self.fetcher, it))?;
-        let opened = opened.into_iter().collect::<Result<Vec<_>>>()?;
-        let Some(chosen) = choice.choose(&opened, &[], self.remote.output)? else {
-            return Ok(None);
-        };
-        wanted.extend(chosen.into_iter().map(|(snapshot, offer)| Wanted::offered(snapshot, offer)));
-        Ok(Some(wanted))
-    }
-
     pub fn fetch_all(&self, wanted: &[Wanted]) -> Result<Vec<Fetched>> {
         let fetch = |wanted: &Wanted| {
             let old = self.lock.get(&folder_name(wanted.name()));

@@ -2,6 +2,7 @@
 
 mod fetch;
 mod link;
+mod reasons;
 mod siblings;
 
 use std::collections::BTreeSet;
@@ -35,7 +36,8 @@ pub const EXAMPLES: &str = "  \
   skillpin add ../skills/draft-notes                  A folder or an archive
   skillpin add ../skills/draft-notes --link           Try it while you edit it
   skillpin add @acme/draft-notes                      A registry's latest version
-  skillpin add @acme/draft-notes@3 --host codex       One version, for one host";
+  skillpin add @acme/draft-notes@3 --host codex       One version, for one host
+  skillpin add @acme/+starter                         A set, or with @acme all of its skills";
 
 /// Install skills and pin them in skills-lock.json
 ///
@@ -45,7 +47,8 @@ pub const EXAMPLES: &str = "  \
 #[derive(clap::Args)]
 pub struct Args {
     /// owner/repo, a git URL or a repository's page, each with an optional #REF; a folder or an
-    /// archive; or @publisher/name, with an optional @VERSION or @sha256:HEX
+    /// archive; @publisher/name, with an optional @VERSION or @sha256:HEX; @publisher/+set; or
+    /// @publisher
     #[arg(value_name = "SOURCE", required = true)]
     sources: Vec<String>,
     #[command(flatten)]
@@ -82,6 +85,8 @@ struct Added {
     hosts: BTreeSet<HostId>,
     /// The skills for whose sake it was added.
     needed_by: BTreeSet<String>,
+    /// The sets and publishers that brought it.
+    sets: Vec<String>,
     paths: Vec<String>,
     /// Whether the lock or a folder has changed.
     changed: bool,
@@ -100,10 +105,11 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let writer = Writer::open(&project)?;
     let (mut lock, policy, fetcher) = (project.lock()?, project.policy()?, Fetcher::default());
     let session = Session { lock: &lock, fetcher: &fetcher, remote: &args.remote };
-    let Some(wanted) = session.choose(&args.choice, addresses)? else {
+    let Some((wanted, reasons)) = session.choose(&args.choice, addresses)? else {
         return Ok(ExitStatus::Success);
     };
     let mut fetched = session.fetch_all(&wanted)?;
+    reasons.record(&session, &mut fetched);
     siblings::offer(&session, &mut fetched, args.with_dependencies || args.consent.yes)?;
     let mut folders = BTreeSet::new();
     for Fetched { pin, .. } in &fetched {
@@ -261,6 +267,7 @@ fn describe(Fetched { pin, warnings, .. }: &Fetched, report: &SkillReport) -> Ad
         digest: pin.digest,
         hosts: pin.hosts.clone(),
         needed_by: pin.needed_by.clone(),
+        sets: pin.sets.iter().map(ToString::to_string).collect(),
         paths: Vec::new(),
         changed: false,
         warnings: all.map(|warning| format!("{}: {warning}", pin.name)).collect(),
@@ -273,6 +280,7 @@ fn text(row: &Added) -> String {
     let (style, word) = if row.changed { (GOOD, "added") } else { (FAINT, "unchanged") };
     let why =
         (!row.needed_by.is_empty()).then(|| format!(", which {} needs", in_words(&row.needed_by)));
+    let why = why.or((!row.sets.is_empty()).then(|| format!(", from {}", in_words(&row.sets))));
     format!(
         "{style}{word}{style:#} {} {FAINT}{}{FAINT:#}{}\n  in {}, for {}\n",
         visible(&row.label),

@@ -36,7 +36,7 @@ pub fn offer(session: &Session<'_>, fetched: &mut Vec<Fetched>, is_agreed: bool)
         for wanted in needed {
             let folder = folder_name(wanted.name());
             match fetched.iter_mut().find(|it| it.pin.folder() == folder) {
-                Some(other) if other.pin.needed_by.is_empty() || other.pin.name == name => {}
+                Some(other) if other.pin.is_by_itself() || other.pin.name == name => {}
                 Some(other) => drop(other.pin.needed_by.insert(name.clone())),
                 None => drop(lacking.insert(folder, wanted)),
             }

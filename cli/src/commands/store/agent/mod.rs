@@ -9,7 +9,7 @@ use serde_json::json;
 use skillpin_api::{Agent, ClientSetup, IssuedAgent, Load, NewAgent, NewLink};
 use skillpin_core::byte_size;
 
-use crate::client::{Call, Client, Reference, Selector};
+use crate::client::{Call, Client, Reference};
 use crate::commands::args::{Remote, RunConsent, day};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, in_words};
@@ -107,12 +107,7 @@ struct Mode {
 
 impl Mode {
     fn link(&self, skill: &Reference) -> NewLink {
-        let link = NewLink { skill: skill.skill(), ..NewLink::default() };
-        match skill.version {
-            None => NewLink { follow: self.follow, ..link },
-            Some(Selector::Number(number)) => NewLink { version: Some(number), ..link },
-            Some(Selector::Digest(digest)) => NewLink { digest: Some(digest), ..link },
-        }
+        skill.link(self.follow)
     }
 }
 

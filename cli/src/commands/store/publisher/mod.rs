@@ -1,5 +1,7 @@
 //! `skillpin publisher`.
 
+mod set;
+
 use anyhow::Result;
 use serde_json::json;
 use skillpin_api::{
@@ -14,9 +16,10 @@ use crate::system::exit::ExitStatus;
 pub const EXAMPLES: &str = "  \
   skillpin publisher create acme
   skillpin publisher members acme
-  skillpin publisher set-role acme ada owner";
+  skillpin publisher set-role acme ada owner
+  skillpin publisher set create @acme/+starter @acme/draft-notes @acme/triage --follow";
 
-/// Create a publisher, and manage its members and settings
+/// Create a publisher, and manage its members, sets and settings
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -33,6 +36,9 @@ enum Action {
     Show(Named),
     /// List a publisher's members; `skillpin invitations` adds one
     Members(Named),
+    /// Manage named sets of skills, which `add` installs together
+    #[command(subcommand)]
+    Set(set::Action),
     /// Change a member's role
     SetRole {
         #[command(flatten)]
@@ -82,7 +88,10 @@ impl Named {
 }
 
 pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
-    let client = remote.client()?;
+    let client = match &action {
+        Action::Set(action) => remote.client_for_set(action.set())?,
+        _ => remote.client()?,
+    };
     let show = |call: Call| {
         let it: Publisher = client.json(&call)?;
         let usage = it.storage.as_ref().map_or("is not one of your publishers".into(), |storage| {
@@ -97,6 +106,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             let made: Publisher = client.json(&call)?;
             remote.done(&made, &format!("Made the publisher @{}.", made.name))
         }
+        Action::Set(action) => set::run(&action, &remote, &client),
         Action::Show(of) => show(of.call(&[])),
         Action::SetDefaultAccess { of, level } => {
             show(of.call(&["settings"]).patch(&PublisherSettings { default_access: level }))

@@ -1,16 +1,15 @@
-//! Resolves the skills that an owner requests for an agent into links.
+//! Turns the skills that are requested for an agent or a set into links.
 
 use serde::{Deserialize, Serialize};
-use skillpin_api::{AgentSkill, LinkState, NewLink};
+use skillpin_api::{Access, AgentSkill, LinkState, NewLink};
 use skillpin_core::Digest;
 
-use super::AGENT_ID;
+use super::{Holder, LinkTable};
 use crate::auth::Cx;
 use crate::auth::access::{AccessFacts, Right, readable, right};
 use crate::error::{Error, Result};
-use crate::limits::SKILLS_PER_AGENT;
+use crate::limits::LINKS_PER_HOLDER;
 use crate::model::SkillRef;
-use crate::service::audit::event;
 use crate::storage::{Id, Runs, Sql, sql};
 
 /// Whether existing links that are not in the request are kept or removed.
@@ -51,10 +50,10 @@ struct Row<'a> {
     pinned_id: Option<Id>,
 }
 
-/// Returns the statements that link the `wanted` skills to `:agent`. `held` is its current links.
+/// Returns the statements that link the `wanted` skills to `holder`. `held` is its current links.
 pub async fn linking(
     cx: &Cx,
-    agent: &str,
+    holder: Holder<'_>,
     held: &[AgentSkill],
     wanted: &[NewLink],
     others: Others,
@@ -65,6 +64,7 @@ pub async fn linking(
     let (staying, going) =
         if others == Others::Stay { (&*rest, &[][..]) } else { (&[][..], &*rest) };
     check_limit_and_names(
+        holder,
         &staying.iter().chain(wishes.iter().map(|wish| &wish.skill)).cloned().collect::<Vec<_>>(),
     )?;
     // A link to a deleted skill is renewed only when it is requested singly. A script that resends
@@ -76,7 +76,8 @@ pub async fn linking(
     let mut changes: Vec<_> = going.iter().map(|skill| format!("drops {skill}")).collect();
     let mut rows = Vec::new();
     for (position, wish) in wishes.iter().enumerate() {
-        let version = wish.judge(cx, found.iter().find(|version| version.wish == position))?;
+        let version =
+            wish.judge(cx, holder, found.iter().find(|version| version.wish == position))?;
         let pinned_id = (!wish.follow).then_some(version.version_id);
         rows.push(Row { name: &wish.skill.name, skill_id: version.skill_id, pinned_id });
         changes.push(match pinned_id {
@@ -87,15 +88,23 @@ pub async fn linking(
     if changes.is_empty() {
         return Ok(Vec::new());
     }
-    let mut batch = writing(going, &rows);
-    batch.extend(event("agent.skills", agent).detail(changes.join(", ")).for_publisher(None));
+    let mut batch = writing(holder, going, &rows);
+    batch.extend(holder.recording(changes.join(", ")));
     Ok(batch)
 }
 
+/// Returns the statements that take `skill` from `holder`.
+pub fn unlinking(holder: Holder<'_>, skill: &SkillRef) -> Vec<Sql> {
+    let LinkTable { table, column, id, .. } = holder.links();
+    let delete =
+        sql!("DELETE FROM {table} WHERE {column} = {id} AND name = :name", name = skill.name);
+    [delete].into_iter().chain(holder.recording(format!("drops {skill}"))).collect()
+}
+
 /// Checks the limit on skills, and that names are unique, since a model asks by name alone.
-fn check_limit_and_names(skills: &[SkillRef]) -> Result<()> {
-    if skills.len() > SKILLS_PER_AGENT as usize {
-        return Err(Error::TooMany { most: SKILLS_PER_AGENT, things: "skills for an agent" });
+fn check_limit_and_names(holder: Holder<'_>, skills: &[SkillRef]) -> Result<()> {
+    if skills.len() > LINKS_PER_HOLDER as usize {
+        return Err(Error::TooMany { most: LINKS_PER_HOLDER, things: holder.links().things });
     }
     match SkillRef::first_name_clash(skills) {
         Some((first, second)) if first == second => {
@@ -130,33 +139,38 @@ async fn find(cx: &Cx, wishes: &[LinkRequest]) -> Result<Vec<Found>> {
     cx.db().all(select).await
 }
 
-/// The transaction aborts if a concurrent request has taken one of the names or reached the limit.
-fn writing(going: &[SkillRef], rows: &[Row<'_>]) -> Vec<Sql> {
-    let batch = [
-        sql!("SELECT {AGENT_ID} NOT NULL").or_abort(),
+/// The transaction aborts if a concurrent request has reached the limit, or has taken one of an
+/// agent's names. In a set the name may belong to a skill that the caller cannot see and must not
+/// learn of, so that skill is replaced.
+fn writing(holder: Holder<'_>, going: &[SkillRef], rows: &[Row<'_>]) -> Vec<Sql> {
+    let LinkTable { table, column, id, .. } = holder.links();
+    let names_are_free = sql!(
+        "SELECT NOT EXISTS (SELECT 1 FROM json_each(:rows) w CROSS JOIN {table} l
+           WHERE l.{column} = {id} AND l.name = w.value ->> 'name'
+             AND l.skill_id <> w.value ->> 'skill_id')"
+    );
+    let mut batch = vec![
+        sql!("SELECT {id} NOT NULL").or_abort(),
         sql!(
-            "DELETE FROM agent_skills
-             WHERE agent_id = {AGENT_ID} AND name IN (SELECT value ->> 'name' FROM json_each(:going))",
+            "DELETE FROM {table}
+             WHERE {column} = {id} AND name IN (SELECT value ->> 'name' FROM json_each(:going))",
             going = going,
         ),
+    ];
+    batch.extend(matches!(holder, Holder::Agent(_)).then(|| names_are_free.or_abort()));
+    batch.extend([
         sql!(
-            "SELECT NOT EXISTS (SELECT 1 FROM json_each(:rows) w CROSS JOIN agent_skills l
-               WHERE l.agent_id = {AGENT_ID} AND l.name = w.value ->> 'name'
-                 AND l.skill_id <> w.value ->> 'skill_id')"
-        )
-        .or_abort(),
-        sql!(
-            "INSERT OR REPLACE INTO agent_skills (agent_id, name, skill_id, pinned_id)
-             SELECT {AGENT_ID}, value ->> 'name', value ->> 'skill_id', value ->> 'pinned_id'
+            "INSERT OR REPLACE INTO {table} ({column}, name, skill_id, pinned_id)
+             SELECT {id}, value ->> 'name', value ->> 'skill_id', value ->> 'pinned_id'
              FROM json_each(:rows)"
         ),
         sql!(
-            "SELECT count(*) <= :most FROM agent_skills WHERE agent_id = {AGENT_ID}",
-            most = SKILLS_PER_AGENT
+            "SELECT count(*) <= :most FROM {table} WHERE {column} = {id}",
+            most = LINKS_PER_HOLDER
         )
         .or_abort(),
-    ];
-    batch.map(|sql| sql.with("rows", rows)).into()
+    ]);
+    batch.into_iter().map(|sql| sql.with("rows", rows)).collect()
 }
 
 impl LinkRequest {
@@ -186,23 +200,37 @@ impl LinkRequest {
         self.names(link) && as_wished
     }
 
-    fn judge<'a>(&self, cx: &Cx, found: Option<&'a Found>) -> Result<&'a Found> {
+    fn judge<'a>(
+        &self,
+        cx: &Cx,
+        holder: Holder<'_>,
+        found: Option<&'a Found>,
+    ) -> Result<&'a Found> {
         let at = self.digest.map(|digest| format!(" at {digest}")).unwrap_or_default();
         let asked = self.skill.at(self.version) + &at;
+        let noun = holder.noun();
+        let is_foreign =
+            matches!(holder, Holder::Set(set) if set.publisher != self.skill.publisher);
         let why = match found.map(|version| (version, right(cx.caller(), version.facts))) {
             Some((Found { deleted: true, .. }, Right::Package)) => {
                 format!("{asked} has been deleted.")
             }
             Some((Found { yanked: Some(reason), .. }, Right::Package)) => {
-                format!("{asked} is yanked, so no agent can take it up: {reason}")
+                format!("{asked} is yanked, so no {noun} can take it up: {reason}")
             }
             Some((version, Right::Package)) if version.runs.is_withheld(&cx.settings().policy) => {
                 format!("{asked} {}.", LinkState::Withheld.phrase())
             }
+            // The set's audit log would tell its name to people who may not know it.
+            Some((version, Right::Package))
+                if is_foreign && version.facts.access == Access::Private =>
+            {
+                format!("{asked} is private, so only its own publisher's sets can have it.")
+            }
             Some((version, Right::Package)) => return Ok(version),
             // Not for a digest: this message would confirm a guess at the skill's files.
             Some((Found { deleted: false, .. }, Right::Listing)) if self.digest.is_none() => {
-                format!("You may not read {asked}, so your agent may not. Ask for access first.")
+                format!("You may not read {asked}, so your {noun} may not. Ask for access first.")
             }
             _ => format!("There is no {asked}, or it is not yours to see."),
         };
