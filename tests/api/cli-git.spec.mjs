@@ -249,6 +249,8 @@ test.describe("publishing from git", () => {
     const { publisher, project, words, latest } = await mirror(registry, source);
     await registry.publish(publisher, skillFiles({ name: "a", body: "Our own.\n" }));
     expect(await project.fails(words("--all --replace"))).toContain("not published from this");
+    await project.run(`yank @${publisher}/a@1 --reason Old`);
+    expect(await project.fails(words("--all --replace"))).toContain("not published from this");
     expect([(await latest("a")).version, (await latest("b")).version]).toEqual([1, 1]);
     await project.run(words("--skill a --replace"));
     expect((await latest("a")).version).toBe(2);

@@ -127,6 +127,7 @@ fn a_set_hands_out_no_skill_of_another_publisher() {
 fn a_grant_for_a_publisher_covers_later_skills_and_says_what_remains() {
     let app = App::new();
     app.publish("acme", skill("notes"), "");
+    app.post("publishers", json!({ "name": "globex" })).ok();
     let buyer = app.member("globex", "reader");
     buyer.post("skills/acme/notes/requests", json!({})).ok();
     let wide = app.post(GRANTS, json!({ "to": { "publisher": "globex" } })).ok();

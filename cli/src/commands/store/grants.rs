@@ -9,7 +9,7 @@ use skillpin_api::{
     Grant, Grantee, NewGrant, NewSetGrant, OtherAccess, SetGrant, SetGrantQuery, SetRef,
 };
 
-use crate::client::{Call, Client, Reference, SetReference};
+use crate::client::{Call, Client, Reference, Refused, SetReference};
 use crate::commands::args::{Remote, day};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, in_words, visible};
@@ -91,7 +91,12 @@ fn for_skill(
     let tell_wider = |only: Option<&Grantee>| {
         let query =
             SetGrantQuery { skill: Some(skill.name.to_string()), ..SetGrantQuery::default() };
-        for SetGrant { to, covers, .. } in set_grants(client, &skill.publisher, &query)? {
+        let wider = match set_grants(client, &skill.publisher, &query) {
+            // The registry has no sets.
+            Err(error) if Refused::code_of(&error) == Some("not_found") => Vec::new(),
+            wider => wider?,
+        };
+        for SetGrant { to, covers, .. } in wider {
             if only.is_none_or(|only| *only == to) {
                 terminal::tell(&format!(
                     "{}\n",

@@ -8,7 +8,7 @@ use serde::Serialize;
 use skillpin_api::{Listing, VersionOrigin};
 use skillpin_core::Risks;
 
-use crate::client::Client;
+use crate::client::{Client, Reference};
 use crate::commands::args::Opened;
 use crate::project::lock::{Location, SecretUrl, folder_name};
 use crate::skill::convert::risks_between;
@@ -58,6 +58,25 @@ impl<'a> Mirrored<'a> {
     pub fn new(client: &'a Client, source: &'a Opened, published: Vec<Listing>) -> Self {
         let published = published.into_iter().map(|it| (it.name.to_string(), it)).collect();
         Self { client, source, published }
+    }
+
+    /// Looks up the namesakes that the catalog leaves out, since all their versions are yanked.
+    pub fn find_yanked(&mut self, publisher: &str, chosen: &[&Offer]) -> Result<()> {
+        let unknown = chosen.iter().filter(|offer| !self.published.contains_key(&offer.name));
+        let skills = unknown.filter_map(|offer| {
+            Some(Reference {
+                registry: None,
+                publisher: publisher.into(),
+                name: offer.name.parse().ok()?,
+                version: None,
+            })
+        });
+        for found in
+            terminal::in_parallel("Asking", &Vec::from_iter(skills), |it| self.client.find(it))?
+        {
+            self.published.extend(found?.map(|it| (it.listing.name.to_string(), it.listing)));
+        }
+        Ok(())
     }
 
     /// The origin of the skill's latest version, if that is this repository.

@@ -40,11 +40,12 @@ impl Mirror<'_> {
         );
         let fetcher = Fetcher::default();
         let source = [open(&fetcher, address)?];
-        let mirrored = Mirrored::new(client, &source[0], client.skills_of(publisher)?);
+        let mut mirrored = Mirrored::new(client, &source[0], client.skills_of(publisher)?);
         let Some(chosen) = args.choice.choose(&source, &mirrored.names(), args.output)? else {
             return Ok(None);
         };
         let chosen: Vec<_> = chosen.into_iter().map(|(_, offer)| offer).collect();
+        mirrored.find_yanked(publisher, &chosen)?;
         let changes = mirrored.changes(&fetcher, &chosen)?;
         if !args.output.is_json() {
             terminal::print(&changes.text())?;
