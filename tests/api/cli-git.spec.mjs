@@ -120,10 +120,10 @@ test("an archive on the web and a site's index are pinned too", async ({ registr
       : response.end(archive),
   );
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const [project, name] = [new Project(), unique("served")];
-  await registry.publish(unique("team"), skillFiles({ name }), { access: "open" });
+  const [project, name, team] = [new Project(), unique("served"), unique("team")];
+  await registry.publish(team, skillFiles({ name }), { access: "open" });
   await project.run(`add http://127.0.0.1:${server.address().port}/all.tgz --skill a`);
-  await project.run(`add ${registry.url} --skill ${name}`);
+  await project.run(`add ${registry.url}/@${team} --skill ${name}`);
   const clone = cloneOf(project);
   await clone.run("install");
   expect(clone.files()).toEqual(project.files());

@@ -19,7 +19,9 @@ pub const CHECKS: &str = "checks";
 pub const INDEX_HASHES: &str = "index-hashes";
 pub const OMISSIONS: &str = "omissions";
 const PACKAGES: &str = "packages";
-const KINDS: [&str; 4] = [CHECKS, INDEX_HASHES, OMISSIONS, PACKAGES];
+/// Which digests are known to be versions of which skill.
+pub const VERSIONS: &str = "versions";
+const KINDS: [&str; 5] = [CHECKS, INDEX_HASHES, OMISSIONS, PACKAGES, VERSIONS];
 
 /// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {
@@ -29,7 +31,7 @@ pub fn package(digest: Digest) -> Option<Package> {
 pub fn store_package(package: &Package) {
     let path = package_path(package.digest());
     if !path.as_ref().is_ok_and(|path| fs::read(path).is_ok_and(|kept| kept == package.bytes())) {
-        warn_once(path.and_then(|path| disk::write_private(&path, package.bytes())));
+        warn_once(path.and_then(|path| disk::write_disposable(&path, package.bytes())));
     }
 }
 
@@ -38,7 +40,7 @@ pub fn read_json<T: DeserializeOwned>(kind: &str, key: &str) -> Option<T> {
 }
 
 pub fn write_json(kind: &str, key: &str, value: &impl Serialize) {
-    let write = |path: PathBuf| disk::write_private(&path, &serde_json::to_vec(value)?);
+    let write = |path: PathBuf| disk::write_disposable(&path, &serde_json::to_vec(value)?);
     warn_once(entry_path(kind, key).and_then(write));
 }
 

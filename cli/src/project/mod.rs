@@ -85,6 +85,13 @@ impl Project {
     /// Reads the lock. It is empty if the file does not exist.
     pub fn lock(&self) -> Result<Lock> {
         let mut lock = Lock::read(self.lock.clone(), self.scope)?;
+        // `npx skills remove --global` deletes a skill's folders and its entry in the shared lock.
+        let is_gone = |entry: &&lock::Entry| {
+            self.install_dirs(entry).is_ok_and(|dirs| dirs.iter().all(|dir| !dir.path.exists()))
+        };
+        let gone: Vec<_> =
+            lock.dropped_by_others().filter(is_gone).map(|it| it.name.clone()).collect();
+        gone.iter().for_each(|name| lock.remove(name));
         index_hash::correct(self, &mut lock);
         Ok(lock)
     }

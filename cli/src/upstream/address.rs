@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
-use skillpin_core::{has_archive_ending, is_skill_md};
+use skillpin_core::{SKILL_MD, has_archive_ending, is_skill_md};
 use url::Url;
 
 use crate::client::{Reference, SetReference};
@@ -106,10 +106,18 @@ fn remote(text: &str) -> Result<FilesAddress> {
         Some(("gitlab", rest)) => web(&Url::parse(&format!("https://gitlab.com/{rest}"))?),
         Some(("http" | "https", _)) => {
             let url = Url::parse(text)?;
-            if is_download(&url) {
-                return Ok(only(Location::Download(SecretUrl::new(text))));
+            let parts = web(&url);
+            if !parts.is_page && is_download(&url) {
+                let mut address = only(Location::Download(SecretUrl::new(text)));
+                // A repository may be called `notes.md`.
+                let git = Location::Git { url: SecretUrl::new(text), reference };
+                address.readings.extend(
+                    (text.ends_with(".md") && !text.ends_with(SKILL_MD))
+                        .then(|| (git, String::new())),
+                );
+                return Ok(FilesAddress { skill, ..address });
             }
-            web(&url)
+            parts
         }
         Some(("file", _)) => {
             let path = Url::parse(text)?.to_file_path().ok().context("it names no path here")?;
@@ -123,6 +131,8 @@ fn remote(text: &str) -> Result<FilesAddress> {
         Some((start, rest)) => {
             let is_ssh = !rest.starts_with([':', '/'])
                 || (start.contains(['@', '.']) && !rest.starts_with(':'));
+            let has_password = !rest.starts_with("//") && SecretUrl::new(text).has_secret();
+            ensure!(!has_password, "an address with a password must start with https://");
             let is_known = matches!(start, "ssh" | "git") && rest.starts_with("//");
             ensure!(
                 (is_ssh || is_known) && !text.starts_with('-'),
@@ -141,7 +151,10 @@ fn remote(text: &str) -> Result<FilesAddress> {
     let readings = if is_page {
         (1..=path.len()).map(|end| git(Some(path[..end].join("/")), &path[end..])).collect()
     } else if reference.is_none() && may_be_site(&url) {
-        vec![(Location::Index(SecretUrl::new(&url)), String::new()), git(None, &path)]
+        let site = |kind: fn(SecretUrl) -> Location| (kind(SecretUrl::new(&url)), String::new());
+        let readings = [site(Location::Index), git(None, &path), site(Location::Download)];
+        // Only a download has a query.
+        readings.into_iter().skip(if url.contains('?') { 2 } else { 0 }).collect()
     } else {
         vec![git(reference, &path)]
     };
@@ -230,21 +243,22 @@ fn web(url: &Url) -> Parts {
 fn is_download(url: &Url) -> bool {
     let parts: Vec<_> = url.path_segments().into_iter().flatten().collect();
     let name = parts.last().copied().unwrap_or_default();
-    let is_page = parts.iter().any(|part| matches!(*part, "blob" | "tree" | "src"));
+    let is_repository =
+        url.host_str().is_some_and(|host| host.ends_with("github.com")) && parts.len() == 2;
+    let is_raw = matches!(parts[..], [_, _, "raw" | "archive" | "releases", _, ..])
+        || parts.windows(2).any(|it| matches!(it, ["-", "raw" | "archive"]));
     let hosts =
         ["raw.githubusercontent.com", "codeload.github.com", "objects.githubusercontent.com"];
     url.host_str().is_some_and(|host| hosts.contains(&host))
-        || (!is_page && (has_archive_ending(name) || name.ends_with(".md")))
+        || is_raw
+        || (!is_repository && (has_archive_ending(name) || name.ends_with(".md")))
 }
 
 /// Whether a URL shows no sign of being a repository's.
 fn may_be_site(url: &str) -> bool {
-    let url = SecretUrl::new(url);
-    let text = url.to_string();
-    text.starts_with("http")
-        && !url.has_secret()
-        && !text.ends_with(".git")
-        && !text.contains("/_git/")
+    let has_login = Url::parse(url).is_ok_and(|url| url.authority().contains('@'));
+    let path = url.split('?').next().unwrap_or(url);
+    path.starts_with("http") && !has_login && !path.ends_with(".git") && !path.contains("/_git/")
 }
 
 #[cfg(test)]
@@ -290,7 +304,16 @@ mod tests {
                 "git https://d.test/o/p/_git/r#dev s",
             ),
             ("https://me:pw@g.test/r.git#v2", "git https://g.test/r.git#v2"),
-            ("https://g.test/team/r", "index https://g.test/team/r, git https://g.test/team/r"),
+            (
+                "https://g.test/team/r",
+                "index https://g.test/team/r, git https://g.test/team/r, download https://g.test/team/r",
+            ),
+            ("https://github.com/a/design.md", "git a/design.md"),
+            (
+                "https://github.com/a/b/raw/v1/src/SKILL.md",
+                "download https://github.com/a/b/raw/v1/src/SKILL.md",
+            ),
+            ("https://g.test/dl?id=3", "download https://g.test/dl?id=3"),
             ("git@g.test:a/b.git#v1", "git git@g.test:a/b.git#v1"),
             ("ssh://git@g.test:22/a/b", "git ssh://git@g.test:22/a/b"),
             (
@@ -300,9 +323,16 @@ mod tests {
         ] {
             assert_eq!(read(typed), meant, "{typed}");
         }
-        for wrong in
-            ["notes", "ext::sh -c x", "fd::1", "ftp://a.test/r", "-oX=y:a/b", "a/b/../c", "-a/b"]
-        {
+        for wrong in [
+            "me:pw@a.test/r.git",
+            "notes",
+            "ext::sh -c x",
+            "fd::1",
+            "ftp://a.test/r",
+            "-oX=y:a/b",
+            "a/b/../c",
+            "-a/b",
+        ] {
             assert_eq!(read(wrong), "refused", "{wrong}");
         }
     }

@@ -13,6 +13,7 @@ use crate::project::{
     DiskCopy, Project, in_litter, is_local, is_repository, local_part, path_prefixes,
 };
 use crate::skill::input::Folder;
+use crate::system::disk::label;
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words, visible};
 
@@ -53,6 +54,10 @@ impl Replacement {
             let lost = on_disk.path.exists().then(|| "the file that is there".into());
             return Ok(Self { lost: Vec::from_iter(lost), ..Self::default() });
         };
+        if entry.is_some_and(|entry| entry.source.is_within(&on_disk.path)) {
+            let path = label(&on_disk.path);
+            return Err(fault!("{path} is the skill's own source, so it is not replaced"));
+        }
         let left_out = LeftOutPaths::read(&on_disk.path)?;
         let old = entry
             .map(|it| installed_package(fetcher, it, on_disk, &left_out))

@@ -229,7 +229,7 @@ fn the_skills_that_a_skill_needs_are_offered() {
     at.run("add team/kit@a --with-dependencies").exits(0).prints("which b needs");
     let why = |name: &str| at.lock()["skills"][name]["skillpin"]["neededBy"].clone();
     assert_eq!(["a", "b", "c"].map(why), [json!(null), json!(["a"]), json!(["b"])]);
-    at.run("remove b").exits(0).tells("b was added for a").tells("c was added for b");
+    at.run("remove b").exits(0).tells("a needs b").tells("c was added for b");
 
     let local = Sandbox::new();
     local.skill("../kit/b").write("../kit/a/SKILL.md", skill_md("a") + "See [b](../b/SKILL.md).");
@@ -291,4 +291,89 @@ fn the_users_pins_outlive_a_rewrite_of_the_shared_lock() {
     at.run("verify --global --strict").exits(0).prints("2 passed");
     at.run("remove a --global").exits(0);
     assert_eq!(at.run("verify --global --format json").each("name"), json!(["b"]));
+    // As `npx skills remove --global` leaves it.
+    fs::remove_dir_all(at.path("../home/.agents/skills/b")).unwrap();
+    at.run("verify --global").exits(0).prints("0 skills");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_skills_own_source_is_never_removed_or_replaced() {
+    let at = Sandbox::new();
+    at.skill("skills/a").run("add ./skills/a --host claude-code").exits(0);
+    fs::remove_dir_all(at.path(".claude/skills")).unwrap();
+    at.link(".claude/skills", "../skills").write("skills/a/x.md", "New work.");
+    at.run("install --force").exits(1).tells("own source");
+    at.run("remove a --force").exits(0).tells("own source");
+    assert_eq!(at.read("skills/a/x.md"), "New work.");
+}
+
+#[test]
+fn an_edit_is_no_version_just_because_it_is_in_the_cache() {
+    let at = project();
+    at.run("add team/kit@a").exits(0);
+    at.write(".agents/skills/a/x.md", "Mine.").run("add --global ./.agents/skills/a").exits(0);
+    at.run("install").exits(1).tells("local edits");
+}
+
+#[test]
+fn a_namesake_does_not_take_a_skills_place_unnoticed() {
+    let at = project();
+    at.upstream("tests/fixtures/a/SKILL.md", described("a", "A fixture."));
+    at.upstream("plugins/x/skills/c/SKILL.md", described("c", "One."));
+    at.upstream("plugins/y/skills/c/SKILL.md", described("c", "Another.")).commit(REPO);
+    at.run("add team/kit --list").exits(0).prints("plugins/y/skills/c");
+    at.run("add team/kit@c").exits(2).tells("different skills called `c`");
+    at.run("add team/kit --all").exits(0).tells("plugins/y/skills/c is passed over");
+    at.run("add team/kit --skill plugins/y/skills/c").exits(1).tells("remove that first");
+
+    at.git(REPO, "rm -rq skills/a plugins/x");
+    at.upstream("skills/b/SKILL.md", skill_md("bee")).commit(REPO);
+    let run = at.run("update --dry-run").exits(1).prints("its namesake in `plugins/y/skills/c`");
+    run.tells("its source no longer has it").tells("it is now called bee");
+}
+
+#[test]
+#[cfg(unix)]
+fn manifests_and_links_say_what_is_offered() {
+    let at = project();
+    for folder in ["documents/pdf", "src/deep/linked", "vendor/x/skills/theirs"] {
+        at.skill(&format!("{REPO}/{folder}"));
+    }
+    let market = json!({ "plugins": [{ "source": "./", "skills": ["./documents/pdf"] }] });
+    at.upstream(".claude-plugin/marketplace.json", market.to_string());
+    at.link(&format!("{REPO}/skills/linked"), "../src/deep/linked").commit(REPO);
+    let names = at.run("add team/kit --list --format json").each("name");
+    assert_eq!(names, json!(["a", "b", "linked", "pdf"]));
+    at.run("add team/kit/skills/linked").exits(0);
+    at.run("add team/kit/nowhere --list").exits(1).tells("offers no skill");
+}
+
+#[test]
+fn a_later_need_is_recorded_and_one_that_cannot_be_met_is_named() {
+    let at = project();
+    let needing = "See `../c/SKILL.md`, `../react/SKILL.md` and `../_shared/terms.md`.";
+    for name in ["a", "b"] {
+        at.upstream(&format!("skills/{name}/SKILL.md"), skill_md(name) + needing);
+    }
+    at.upstream("skills/react/SKILL.md", skill_md("our-react"));
+    at.skill(&format!("{REPO}/skills/c")).commit(REPO);
+    at.run("add team/kit@a --yes")
+        .exits(0)
+        .tells("react/SKILL.md, outside")
+        .tells("terms.md, outside");
+    at.run("add team/kit@b").exits(0);
+    assert_eq!(at.lock()["skills"]["c"]["skillpin"]["neededBy"], json!(["a", "b"]));
+}
+
+#[test]
+fn no_message_has_a_password_that_was_typed() {
+    let at = project();
+    for words in [
+        "diff https://me:s3cret@a.test/r.git",
+        "add me:s3cret@a.test/r.git",
+        "add ftp://me:s3cret@a.test/r",
+    ] {
+        assert!(!at.run(words).exits(2).stderr.contains("s3cret"), "{words}");
+    }
 }

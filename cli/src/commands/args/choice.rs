@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
+use crate::project::lock::folder_name;
 use crate::system::exit::fault;
-use crate::system::terminal::{self, Output, count, in_words, one_line, table};
+use crate::system::terminal::{self, Output, count, in_words, one_line, table, visible};
 use crate::upstream::sources::{Offer, Snapshot};
 use crate::upstream::{Fetcher, FilesAddress};
 
@@ -65,8 +66,7 @@ impl Choice {
         output: Output,
     ) -> Result<Option<Chosen<'a>>> {
         if self.list {
-            let offers: Vec<_> =
-                opened.iter().flat_map(|it| it.snapshot.offered(&it.folder)).collect();
+            let offers = opened.iter().map(Opened::offered).collect::<Result<Vec<_>>>()?.concat();
             let row = |it: &&Offer| json!({ "name": it.name, "description": it.description, "folder": it.folder });
             let skills = json!({ "skills": offers.iter().map(row).collect::<Vec<_>>() });
             return output.print(&skills, |_| list(&offers)).map(|()| None);
@@ -84,7 +84,7 @@ impl Choice {
                 offers.extend(found);
             }
             if self.all || self.skills.iter().any(|name| name == "*") {
-                offers.extend(source.offered()?);
+                offers.extend(source.one_of_each_name()?);
             } else if source.skill.is_none() && self.skills.is_empty() {
                 if earlier.is_empty() {
                     offers = source.ask()?;
@@ -134,6 +134,22 @@ impl Opened {
         Err(fault!("{location} offers no skill{place}{hint}"))
     }
 
+    /// Every skill that is offered, but of several with one name only the first.
+    fn one_of_each_name(&self) -> Result<Vec<&Offer>> {
+        let mut offers = self.offered()?;
+        offers.dedup_by(|next, kept| {
+            let is_taken = folder_name(&next.name) == folder_name(&kept.name);
+            if is_taken {
+                let (next, kept) = (visible(&next.folder), visible(&kept.folder));
+                terminal::warn(format_args!(
+                    "{next} is passed over: it would get the same folder as {kept}"
+                ));
+            }
+            is_taken
+        });
+        Ok(offers)
+    }
+
     pub fn named(&self, name: &str) -> Result<Option<&Offer>> {
         let fits = self.snapshot.named(&self.folder, name);
         let digest = |offer: &&Offer| self.snapshot.package(offer).ok().map(|it| it.digest());
@@ -167,7 +183,7 @@ impl Opened {
             let numbers = first.parse::<usize>().ok().zip(last.parse::<usize>().ok());
             match numbers.and_then(|(first, last)| offers.get(first.checked_sub(1)?..last)) {
                 Some(numbered) => chosen.extend(numbered),
-                None if word == "all" => chosen.extend(&offers),
+                None if word == "all" => chosen.extend(self.one_of_each_name()?),
                 None => chosen.push(
                     self.named(word)?.with_context(|| format!("`{word}` is not in the list"))?,
                 ),
@@ -179,11 +195,17 @@ impl Opened {
 }
 
 fn list(offers: &[&Offer]) -> String {
-    table(offers.iter().zip(1..).map(|(offer, number)| {
+    table(offers.iter().zip(1_usize..).map(|(offer, number)| {
         let mut description = one_line(&offer.description);
         if let Some((cut, _)) = description.char_indices().nth(DESCRIPTION_CHARS) {
             description.replace_range(cut.., "…");
         }
-        [format!("{number:>3}"), offer.name.clone(), description]
+        let is_namesake = |index: usize| offers.get(index).is_some_and(|it| it.name == offer.name);
+        let is_repeated = is_namesake(number) || number.checked_sub(2).is_some_and(is_namesake);
+        [
+            format!("{number:>3}"),
+            if is_repeated { &offer.folder } else { &offer.name }.clone(),
+            description,
+        ]
     }))
 }

@@ -11,11 +11,11 @@ use skillpin_core::HostId;
 
 use crate::commands::args::host_ids;
 use crate::project::lock::{Entry, Lock};
-use crate::project::{DiskCopy, InstallDir, ScopeArg, Writer};
+use crate::project::{DiskCopy, InstallDir, Project, ScopeArg, Writer};
 use crate::system::disk;
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, GOOD, Output, in_words, visible};
-use crate::upstream::{Fetcher, Replacement};
+use crate::upstream::{Fetcher, Replacement, needs};
 
 pub const EXAMPLES: &str = "  \
   skillpin remove draft-notes                 Its folders and its pin
@@ -81,6 +81,11 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         let staying = project.install_dirs_for(&entry.folder, &pin.hosts)?;
         let mut going = paths_of(&project.install_dirs(entry)?);
         going.retain(|path| !paths_of(&staying).contains(path));
+        for source in going.extract_if(.., |path| entry.source.is_within(path)) {
+            let note =
+                format!("{} stays, since it is the skill's own source.", project.label(&source));
+            terminal::tell(&format!("{}\n", visible(&note)));
+        }
 
         let (fetcher, mut paths) = (Fetcher::default(), Vec::new());
         for path in &going {
@@ -113,20 +118,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
             remaining_hosts: Vec::from_iter(pin.hosts),
         });
     }
-    let gone =
-        |name: &String| removed.iter().any(|it| it.name == *name && it.remaining_hosts.is_empty());
-    for entry in &entries {
-        let needing = entry.pin.iter().flat_map(|pin| &pin.needed_by).filter(|name| !gone(name));
-        let needing = in_words(needing);
-        if gone(&entry.name) && !needing.is_empty() {
-            terminal::warn(visible(&format!("{} was added for {needing}", entry.name)));
-        }
-    }
-    for (name, needing) in lock.release_needs(gone)? {
-        let note =
-            format!("{name} was added for {}, and stays until you remove it.", in_words(needing));
-        terminal::tell(&format!("{}\n", visible(&note)));
-    }
+    let gone = removed.iter().filter(|it| it.remaining_hosts.is_empty()).map(|it| it.name.as_str());
+    tell_who_needs(&project, &mut lock, &gone.collect())?;
     links.iter().try_for_each(|path| writer.unlink(path))?;
     emptied.extend(links);
     writer.commit_and_prune(&lock, &emptied)?;
@@ -178,6 +171,26 @@ fn leave_sets(lock: &mut Lock, entries: Vec<Entry>, args: &Args) -> Result<Vec<E
         }
     }
     Ok(going)
+}
+
+/// Warns of each skill that needs one that is `gone`, and notes those that were added only for one.
+fn tell_who_needs(project: &Project, lock: &mut Lock, gone: &BTreeSet<&str>) -> Result<()> {
+    for pin in lock.entries().iter().filter_map(|entry| entry.pin.as_ref()) {
+        let copies = DiskCopy::all(&project.install_dirs_of(pin)?).unwrap_or_default();
+        let package = copies.iter().find_map(|it| it.package.as_ref());
+        let needs: Vec<_> = package.into_iter().flat_map(needs::of).collect();
+        let lost =
+            in_words(gone.iter().filter(|name| needs.iter().any(|it| it.sibling() == Some(name))));
+        if !lost.is_empty() {
+            terminal::warn(visible(&format!("{} needs {lost}", pin.name)));
+        }
+    }
+    for (name, needing) in lock.release_needs(|name| gone.contains(&**name))? {
+        let note =
+            format!("{name} was added for {}, and stays until you remove it.", in_words(needing));
+        terminal::tell(&format!("{}\n", visible(&note)));
+    }
+    Ok(())
 }
 
 fn paths_of(dirs: &[InstallDir]) -> Vec<PathBuf> {

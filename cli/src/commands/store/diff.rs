@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use skillpin_core::Package;
+use skillpin_core::{Package, SKILL_MD};
 
 use crate::client::{Reference, Selector};
 use crate::commands::args::Remote;
@@ -58,7 +58,10 @@ pub fn run(args: Args) -> Result<ExitStatus> {
             };
             (args.published(&skill.at(number(from)))?, new)
         }
-        [folder] if is_path(folder) => {
+        [folder]
+            if is_path(folder)
+                && (folder.contains(['.', '/']) || Path::new(folder).join(SKILL_MD).exists()) =>
+        {
             let new = args.side(folder, None)?;
             (args.pinned(&new.name)?.0, new)
         }

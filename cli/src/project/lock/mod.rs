@@ -98,7 +98,7 @@ impl Lock {
                 || SetRef::parse(name).is_some_and(|set| entry.sets().any(|it| *it == set))
         };
         if let Some(name) = names.iter().find(|name| !self.entries.iter().any(|it| is(it, name))) {
-            bail!("{} has no skill `{name}`", label(self.path()));
+            bail!("{} has no skill `{}`", label(self.path()), SecretUrl::new(name));
         }
         let named = |entry: &&Entry| names.is_empty() || names.iter().any(|name| is(entry, name));
         Ok(self.entries.iter().filter(named).collect())
@@ -170,6 +170,12 @@ impl Lock {
             );
         }
         Ok(released)
+    }
+
+    /// The user's pins whose copies another tool has taken out of the shared lock.
+    pub(super) fn dropped_by_others(&self) -> impl Iterator<Item = &Entry> {
+        let is_shared = self.pins.is_some() && self.shared.path.exists();
+        self.entries.iter().filter(move |entry| is_shared && self.shared.get(&entry.name).is_none())
     }
 
     /// Makes [`Self::save`] write the file even if it has no skills.

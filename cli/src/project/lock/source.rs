@@ -1,7 +1,7 @@
 //! Where a locked skill comes from.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -98,6 +98,33 @@ impl Source {
         }
     }
 
+    /// The real path of the skill's folder, if the source is a folder on this machine.
+    pub fn local_folder(&self) -> Option<PathBuf> {
+        let SkillFiles { location: Location::Path(path), folder, .. } = self.files()? else {
+            return None;
+        };
+        path.join(folder.as_deref().unwrap_or_default())
+            .canonicalize()
+            .ok()
+            .filter(|it| it.is_dir())
+    }
+
+    /// Whether replacing or removing the folder at `path` would take the source with it.
+    pub fn is_within(&self, path: &Path) -> bool {
+        self.local_folder().is_some_and(|folder| folder.starts_with(path))
+    }
+
+    /// Text that is the same for every version of the skill.
+    pub fn place(&self) -> String {
+        match self {
+            Self::Registry(source) => format!("{}/{}", source.address, source.skill),
+            Self::Files(SkillFiles { location: Location::Git { url, .. }, .. }) => {
+                url.repository().into()
+            }
+            source => source.address(),
+        }
+    }
+
     /// Whether both are the same registry's skill or the same location, at any version.
     pub fn has_place_of(&self, other: &Self) -> bool {
         match (self, other) {
@@ -108,7 +135,9 @@ impl Source {
                 (Location::Git { url: a, .. }, Location::Git { url: b, .. }) => {
                     a.repository().eq_ignore_ascii_case(b.repository())
                 }
-                (a, b) => a == b,
+                (a, b) => {
+                    a == b || self.local_folder().is_some_and(|it| other.local_folder() == Some(it))
+                }
             },
             _ => false,
         }
@@ -141,6 +170,10 @@ impl fmt::Display for Location {
     }
 }
 
+/// The query parameters that choose what is downloaded. Any other may be a credential.
+const PLAIN_PARAMETERS: &str =
+    "sha ref ref_type at path id version v tag name file format raw download";
+
 /// An address that may hold credentials. It is printed, compared and stored without them.
 #[derive(Clone)]
 pub struct SecretUrl {
@@ -160,10 +193,27 @@ impl SecretUrl {
                 // SSH needs its user's name. In HTTP that name is often the token.
                 let user = rest[..host].split([':', '@']).next().filter(|user| !user.is_empty());
                 let user = user.filter(|_| scheme.contains("ssh")).map(|user| format!("{user}@"));
-                let rest = rest[host..].split('?').next().unwrap_or_default();
-                format!("{scheme}://{}{rest}", user.unwrap_or_default())
+                let (rest, query) = rest[host..].split_once('?').unwrap_or((&rest[host..], ""));
+                let is_plain = |pair: &&str| {
+                    PLAIN_PARAMETERS.split(' ').any(|it| pair.split('=').next() == Some(it))
+                };
+                let query = query.split('&').filter(is_plain).collect::<Vec<_>>().join("&");
+                let mark = if query.is_empty() { "" } else { "?" };
+                format!("{scheme}://{}{rest}{mark}{query}", user.unwrap_or_default())
             }
-            None => text.into(),
+            // `user:password@host/path`, with the scheme forgotten.
+            None => match text.rsplit_once('@') {
+                Some((login, rest))
+                    if login
+                        .split('/')
+                        .next()
+                        .is_some_and(|it| it.contains(':') && !it.contains('@'))
+                        && rest.contains('/') =>
+                {
+                    rest.into()
+                }
+                _ => text.into(),
+            },
         };
         Self { public, whole: text.into() }
     }
@@ -250,6 +300,8 @@ mod tests {
             ("https://token@a.test/@x.git?key=1", "https://a.test/@x.git"),
             ("https://me:p/w@d@a.test/x.git", "https://a.test/x.git"),
             ("ssh://git:pw@a.test:22/x.git", "ssh://git@a.test:22/x.git"),
+            ("https://a.test/x.zip?sha=v1&private_token=pw", "https://a.test/x.zip?sha=v1"),
+            ("me:pw@a.test/x.git", "a.test/x.git"),
             ("git@a.test:x.git", "git@a.test:x.git"),
         ] {
             assert_eq!(SecretUrl::new(typed).to_string(), shown);

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use skillpin_core::Digest;
+use tempfile::NamedTempFile;
 
 use super::{At, TEMP_PREFIX, if_present, parent, resolve};
 
@@ -23,6 +24,12 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Like [`write`], but the file has mode 0600 from the moment it is created.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(&resolve(path)?, bytes, 0o600, None).at("write", path)
+}
+
+/// Like [`write_private`], but does not wait for the disk. After a power cut the file may be empty.
+pub fn write_disposable(path: &Path, bytes: &[u8]) -> Result<()> {
+    let place = |draft: NamedTempFile| Ok(draft.persist(path).map(drop)?);
+    draft(path, bytes, 0o600).and_then(place).at("write", path)
 }
 
 /// Removes the temporary files that a killed [`write`] of `path` left. The caller must be the only
@@ -43,12 +50,18 @@ fn temp_prefix(path: &Path) -> String {
     format!("{TEMP_PREFIX}-{:.8}-", Digest::of(name).hex())
 }
 
-fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) -> io::Result<()> {
+/// A temporary file beside `path`.
+fn draft(path: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
     fs::create_dir_all(parent(path))?;
     let mut draft = tempfile::Builder::new()
         .prefix(&temp_prefix(path))
         .make_in(parent(path), |at| create(at, mode))?;
     draft.write_all(bytes)?;
+    Ok(draft)
+}
+
+fn replace(path: &Path, bytes: &[u8], mode: u32, keep: Option<fs::Permissions>) -> io::Result<()> {
+    let draft = draft(path, bytes, mode)?;
     if let Some(permissions) = keep {
         draft.as_file().set_permissions(permissions)?;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use skillpin_core::foreign_hash::SKILLS_CLI_SKIPS;
 use skillpin_core::limits::{ARCHIVE_BYTES, ARCHIVE_IGNORE_BYTES, LINK_TARGET_BYTES};
-use skillpin_core::{Entry, Found, Listing, Origin, Skill, byte_size};
+use skillpin_core::{Entry, Found, Listing, Origin, Skill, Tree, byte_size};
 
 use super::git::{Mode, Node, Repository};
 use crate::project::inspect::SourceFiles;
@@ -14,6 +14,8 @@ use crate::system::exit::fault;
 pub struct Commit {
     pub id: String,
     pub repository: Arc<Repository>,
+    /// Each link, with the path that it leads to.
+    pub links: Vec<(String, String)>,
     nodes: Vec<Node>,
 }
 
@@ -45,15 +47,17 @@ impl Commit {
         for (index, _) in ignore_files {
             listing.supply(index, repository.bytes(&nodes[index])?);
         }
-        Ok((Self { id, repository, nodes }, listing.find(&Origin::folder("", name))))
+        let text = |path: &[u8]| String::from_utf8_lossy(path).into_owned();
+        let link = |node: &Node| Some((text(&node.path), text(&listing.resolve(&node.path).ok()?)));
+        let links = nodes.iter().filter(|node| node.mode == Mode::Link).filter_map(link).collect();
+        Ok((Self { id, repository, links, nodes }, listing.find(&Origin::folder("", name))))
     }
 
     pub fn main_file(&self, found: &Found) -> Option<Vec<u8>> {
         self.repository.bytes(&self.nodes[found.main_file()?.entry]).ok()
     }
 
-    /// The content of a small file at the root.
-    pub fn root_file(&self, name: &str) -> Option<Vec<u8>> {
+    pub fn small_file(&self, name: &str) -> Option<Vec<u8>> {
         let is_it =
             |node: &&Node| node.path == name.as_bytes() && node.size <= ARCHIVE_IGNORE_BYTES;
         self.repository.bytes(self.nodes.iter().find(is_it)?).ok()

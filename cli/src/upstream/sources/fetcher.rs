@@ -7,7 +7,8 @@ use skillpin_core::{Digest, Package};
 
 use super::Snapshot;
 use super::snapshots::Snapshots;
-use crate::client::{Address, Client, RegistryArg, cache};
+use crate::client::cache::{self, VERSIONS};
+use crate::client::{Address, Client, RegistryArg};
 use crate::project::lock::{Entry, Location, Pin, RegistrySkill, SkillFiles, Source};
 use crate::project::{DiskCopy, SourceCheck, SourceStatus, inspect};
 use crate::system::exit::fault;
@@ -41,15 +42,18 @@ impl Fetcher {
 
     /// Opens the first reading of an address that exists, and gives the folder that it names.
     pub fn open(&self, address: &FilesAddress) -> Result<(Arc<Snapshot>, String)> {
+        let mut failure = None;
         for (location, folder) in &address.readings {
             match self.snapshots.latest(location) {
                 Ok(Some(snapshot)) => return Ok((snapshot, folder.clone())),
-                Ok(None) => {}
                 // A git server need not answer sensibly when it is asked for an index.
-                Err(_) if matches!(location, Location::Index(_)) => {}
-                Err(error) => return Err(error),
+                Err(error) if !matches!(location, Location::Index(_)) => {
+                    _ = failure.get_or_insert(error)
+                }
+                _ => {}
             }
         }
+        failure.map_or(Ok(()), Err)?;
         let is_git = |(location, _): &&(Location, _)| matches!(location, Location::Git { .. });
         Err(match address.readings.iter().find(is_git) {
             Some((Location::Git { url, reference: Some(name) }, _)) => {
@@ -154,12 +158,13 @@ impl Fetcher {
         }))
     }
 
-    /// Whether `digest` is a published version, so that its files can be fetched again.
+    /// Whether `digest` is a version of the pinned skill, and its files can be had again.
     pub fn is_version(&self, pin: &Pin, digest: Digest) -> bool {
         let source = pin.source.registry().filter(|_| !self.offline);
         let listing = || source.and_then(|it| self.client(it).ok()?.find(&it.skill).ok()?);
         digest == pin.digest
-            || cache::package(digest).is_some()
+            || (cache::read_json(VERSIONS, &pin.version_key(digest)) == Some(true)
+                && cache::package(digest).is_some())
             || listing().is_some_and(|it| it.versions.iter().any(|it| it.digest == Some(digest)))
     }
 }
@@ -172,6 +177,11 @@ impl Pin {
             return Err(fault!("the package that {} pins is of the skill `{name}`", self.label()));
         }
         cache::store_package(&package);
+        cache::write_json(VERSIONS, &self.version_key(package.digest()), &true);
         Ok(package)
+    }
+
+    fn version_key(&self, digest: Digest) -> String {
+        format!("{} {} {digest}", self.source.place(), self.name)
     }
 }

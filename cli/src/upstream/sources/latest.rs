@@ -34,10 +34,14 @@ impl Fetcher {
             return plain(SourceStatus::Gone, is_git.then_some("its branch or tag is gone"));
         };
         let Some(offer) = snapshot.locked(&entry.name, source) else {
-            return plain(
-                SourceStatus::Gone,
-                Some("its source no longer has a skill of this name"),
-            );
+            let renamed = snapshot
+                .offers
+                .iter()
+                .find(|it| it.folder == source.folder.clone().unwrap_or_default());
+            let note = renamed.map_or("its source no longer has it".into(), |offer| {
+                format!("it is now called {}; `skillpin add` takes it under that name", offer.name)
+            });
+            return plain(SourceStatus::Gone, Some(&note));
         };
         if entry.pin.is_none() && snapshot.hash_match(entry, offer)?.is_some() {
             return plain(SourceStatus::Current, None);

@@ -5,6 +5,7 @@ mod fetcher;
 mod git;
 mod index;
 mod latest;
+mod layout;
 mod registry;
 mod snapshot;
 mod snapshots;

@@ -1,26 +1,20 @@
 //! The skills that a repository, a folder, an archive or a site has at one moment.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use skillpin_core::{Digest, Fields, Found, Package, Severity, Skill, Upload};
+use anyhow::{Context, Result, ensure};
+use skillpin_core::{Digest, Fields, Found, Package, Severity, Skill, Upload, is_text};
 
 use super::commit::Commit;
 use super::git::Repository;
 use super::index::{self, Served};
+use super::layout::{Layout, is_sample, is_usual};
 use crate::client::download;
-use crate::project::LOCK;
 use crate::project::inspect::SourceFiles;
 use crate::project::lock::{Location, SkillFiles, Source, UNNAMED, folder_name};
 use crate::skill::input::{Folder, read_bounded};
-use crate::system::disk;
 use crate::system::exit::fault;
-
-/// Folders whose skills are samples, and not what their repository offers.
-const SAMPLES: [&str; 8] =
-    ["test", "tests", "fixtures", "testdata", "examples", "templates", "dist", "build"];
 
 pub struct Snapshot {
     pub location: Location,
@@ -38,6 +32,10 @@ pub struct Offer {
     pub folder: String,
     /// Whether it is internal, inside another skill, or a copy that the source has installed.
     pub only_by_name: bool,
+    /// Whether a plugin's manifest names it.
+    is_declared: bool,
+    /// Other paths to it, through links.
+    aliases: Vec<String>,
     files: Files,
 }
 
@@ -65,26 +63,31 @@ impl Snapshot {
                 Files::Git(found.into()),
             ))
         };
-        let (offers, lock) =
-            (found.into_iter().filter_map(offer).collect(), commit.root_file(LOCK));
-        Ok(Self::new(location, offers, lock, Some(commit)))
+        let offers = found.into_iter().filter_map(offer).collect();
+        let layout = Layout::read(|path| commit.small_file(path), &commit.links);
+        Ok(Self::new(location, offers, &layout, Some(commit)))
     }
 
     /// Reads any location but a repository. `None` if there is nothing there.
     pub(super) fn read(location: &Location) -> Result<Option<Self>> {
-        let (offers, lock) = match location {
+        let offers = match location {
             Location::Path(path) if !path.exists() => return Ok(None),
             Location::Path(path) if path.is_dir() => {
-                (in_folder(location, path)?, std::fs::read(path.join(LOCK)).ok())
+                let file = |name: &str| Some(path.join(name)).filter(|it| it.is_file());
+                let layout = Layout::read(|name| read_bounded(&file(name)?).ok()?, &[]);
+                return Ok(Some(Self::new(location, in_folder(location, path)?, &layout, None)));
             }
             Location::Path(path) => {
                 let bytes = read_bounded(path)?.ok_or_else(|| fault!("{location} is too large"))?;
-                (in_archive(location, &bytes)?, None)
+                in_archive(location, &bytes)?
             }
             Location::Download(url) => {
                 let bytes =
                     download(url.expose()).with_context(|| format!("cannot fetch {url}"))?;
-                (in_archive(location, &bytes)?, None)
+                // Any other text would pass for a lone SKILL.md.
+                let is_page = is_text("", &bytes) && Fields::read(&bytes).keys().next().is_none();
+                ensure!(!is_page, "{url} is neither an archive nor a SKILL.md");
+                in_archive(location, &bytes)?
             }
             Location::Index(site) => {
                 let Some(served) = index::read(site)? else { return Ok(None) };
@@ -93,46 +96,49 @@ impl Snapshot {
                     description: served.description().unwrap_or_default().into(),
                     folder: served.name().into(),
                     only_by_name: false,
+                    is_declared: true,
+                    aliases: Vec::new(),
                     files: Files::Served(served),
                 };
-                (served.into_iter().map(offer).collect(), None)
+                served.into_iter().map(offer).collect()
             }
             Location::Git { .. } => unreachable!("a repository is read at a commit"),
         };
-        Ok(Some(Self::new(location, offers, lock, None)))
+        Ok(Some(Self::new(location, offers, &Layout::default(), None)))
     }
 
     fn new(
         location: &Location,
         mut offers: Vec<Offer>,
-        lock: Option<Vec<u8>>,
+        layout: &Layout,
         commit: Option<Commit>,
     ) -> Self {
-        let lock = lock.and_then(|bytes| disk::parse_json::<serde_json::Value>(&bytes).ok());
-        let locked = lock.as_ref().and_then(|lock| lock["skills"].as_object());
-        let locked: BTreeSet<_> =
-            locked.into_iter().flatten().map(|(name, _)| folder_name(name)).collect();
-        for offer in offers.iter_mut().filter(|offer| offer.folder.starts_with('.')) {
-            offer.only_by_name |= locked.contains(&folder_name(&offer.name));
+        for offer in &mut offers {
+            offer.only_by_name |= layout.is_installed(&offer.folder, &offer.name);
+            offer.is_declared = layout.is_declared(&offer.folder);
+            offer.aliases = layout.aliases(&offer.folder);
         }
         Self { location: location.clone(), offers, commit }
     }
 
-    /// The skills in or below `folder` that the source means to offer, one for each name. Where it
-    /// has skills in the usual places, those elsewhere are taken for samples.
+    /// The skills in or below `folder` that the source means to offer, sorted by name. Where it has
+    /// skills in the usual places, those elsewhere are taken for samples. A name is repeated only
+    /// if neither skill looks like a copy of the other.
     pub fn offered(&self, folder: &str) -> Vec<&Offer> {
-        if let Some(exact) = self.offers.iter().find(|offer| offer.folder == folder) {
+        if let Some((exact, _)) = self.below(folder).find(|(_, path)| path.is_empty()) {
             return vec![exact];
         }
-        let below: Vec<_> = self.below(folder).filter(|(offer, _)| !offer.only_by_name).collect();
-        let has_usual = below.iter().any(|(_, path)| is_usual(path));
-        let mut offers: Vec<_> = below
-            .into_iter()
-            .filter(|(_, path)| !has_usual || is_usual(path))
-            .map(|it| it.0)
-            .collect();
-        offers.sort_by_cached_key(|offer| (folder_name(&offer.name), offer.rank()));
-        offers.dedup_by_key(|offer| folder_name(&offer.name));
+        let mut below: Vec<_> = self.below(folder).filter(|(it, _)| !it.only_by_name).collect();
+        let is_meant = |(offer, path): &(&Offer, &str)| offer.is_declared || is_usual(path);
+        if below.iter().any(is_meant) {
+            below.retain(is_meant);
+        }
+        let mut offers: Vec<_> = below.into_iter().map(|(offer, _)| offer).collect();
+        offers.sort_by_cached_key(|it| (folder_name(&it.name), it.rank(), it.folder.clone()));
+        offers.dedup_by(|next, kept| {
+            let is_copy = next.rank() != kept.rank() || next.folder.starts_with('.');
+            next.folder == kept.folder || (is_copy && next.name.eq_ignore_ascii_case(&kept.name))
+        });
         offers
     }
 
@@ -153,20 +159,29 @@ impl Snapshot {
         let mut fits = tests.into_iter().map(passing).find(|it| !it.is_empty()).unwrap_or_default();
         let best = fits.iter().map(|offer| offer.rank()).min();
         fits.retain(|offer| Some(offer.rank()) == best);
+        fits.dedup_by_key(|offer| &offer.folder);
         fits
     }
 
     /// The skill of a lock's entry: in the folder that it names, or else wherever it has moved to.
+    /// A sample or a copy of the same name does not take its place.
     pub fn locked(&self, name: &str, source: &SkillFiles) -> Option<&Offer> {
-        let namesakes = self.offers.iter().filter(|it| folder_name(&it.name) == folder_name(name));
-        namesakes.min_by_key(|offer| (Some(&offer.folder) != source.folder.as_ref(), offer.rank()))
+        let folder = folder_name(name);
+        let namesakes = self.offers.iter().filter(|it| folder_name(&it.name) == folder);
+        let has_moved =
+            |offer: &Offer| source.folder.as_ref().is_some_and(|it| *it != offer.folder);
+        let may_be_it = |it: &&Offer| !has_moved(it) || !(it.only_by_name || is_sample(&it.folder));
+        namesakes.filter(may_be_it).min_by_key(|offer| (has_moved(offer), offer.rank()))
     }
 
-    /// Each skill in or below `folder`, with its path from there.
+    /// Each skill in or below `folder`, with each of its paths from there.
     fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = (&'a Offer, &'a str)> {
-        let inside =
-            move |offer: &'a Offer| Path::new(&offer.folder).strip_prefix(folder).ok()?.to_str();
-        self.offers.iter().filter_map(move |offer| Some((offer, inside(offer)?)))
+        self.offers.iter().flat_map(move |offer| {
+            let paths = [&offer.folder].into_iter().chain(&offer.aliases);
+            paths.filter_map(move |path| {
+                Some((offer, Path::new(path).strip_prefix(folder).ok()?.to_str()?))
+            })
+        })
     }
 
     /// What a lock records for one of the skills.
@@ -246,6 +261,8 @@ impl Offer {
             description: fields.text("description").unwrap_or_default().into(),
             folder,
             only_by_name: is_nested || fields.is_internal(),
+            is_declared: false,
+            aliases: Vec::new(),
             files,
         }
     }
@@ -258,16 +275,9 @@ impl Offer {
     /// Of two skills with one name, the lower is the source, and the other a copy or a sample.
     fn rank(&self) -> (bool, bool, bool, usize) {
         let depth = self.folder.matches('/').count();
-        (self.only_by_name, !is_usual(&self.folder), self.folder.starts_with('.'), depth)
+        let is_meant = self.is_declared || is_usual(&self.folder);
+        (self.only_by_name, !is_meant, self.folder.starts_with('.'), depth)
     }
-}
-
-/// Whether a path is a direct child, or lies at most three levels below a folder called `skills`.
-fn is_usual(path: &str) -> bool {
-    let parts: Vec<_> = path.split('/').filter(|part| !part.is_empty()).collect();
-    let Some(at) = parts.iter().position(|part| *part == "skills") else { return parts.len() <= 1 };
-    let below = parts[at + 1..].iter().filter(|part| !part.starts_with('.'));
-    below.count() <= 3 && !parts[..at].iter().any(|part| SAMPLES.contains(part))
 }
 
 /// The name of the folder that a clone of the location would get.

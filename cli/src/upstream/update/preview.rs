@@ -123,6 +123,14 @@ impl Preview {
         let before = (before.transpose())
             .inspect_err(|error| warnings.push(format!("every file is shown as new: {error:#}")))
             .unwrap_or_default();
+        let folder_in = |source: &Source| source.files().and_then(|it| it.folder.clone());
+        if let Some(from) = old.as_ref().and_then(|old| folder_in(&old.source))
+            && let Some(to) = folder_in(&new.source).filter(|to| *to != from)
+        {
+            warnings.push(format!(
+                "its source no longer has it in `{from}`; this is its namesake in `{to}`"
+            ));
+        }
         warnings.extend(new_needs(lock, before.as_ref(), &package));
         let is_foreign =
             |it: &&DiskCopy| old.is_none() && !it.is_vacant() && it.digest() != Some(new.digest);

@@ -124,17 +124,33 @@ impl Session<'_> {
         );
         let source = snapshot.source_of(offer);
         ensure_same_place(old, &source)?;
+        let same = old.and_then(|old| old.source.files()).filter(|it| it.folder.is_some());
+        if let Some(other) = same.and_then(|old| {
+            snapshot.offers.iter().find(|it| Some(&it.folder) == old.folder.as_ref())
+        }) && other.folder != offer.folder
+            && folder_name(&other.name) == folder_name(&offer.name)
+        {
+            return Err(fault!(
+                "the lock already has {name} from {} there; remove that first",
+                other.folder
+            ));
+        }
         let skill = snapshot.skill(offer)?;
         let left_out = skill.left_out().iter().filter(|(_, why)| **why != LeftOut::Litter);
         let left_out = in_words(left_out.map(|(path, _)| path).take(10));
         let mut warnings = Vec::from_iter(
             (!left_out.is_empty()).then(|| format!("the package leaves out {left_out}")),
         );
+        if matches!(&snapshot.location, Location::Git { url, .. } | Location::Download(url) if url.has_secret())
+        {
+            warnings.push("the lock has its address without what may be credentials".into());
+        }
         let package = whole_package(skill, name)?;
 
         let names_no_version = matches!(snapshot.location, Location::Git { reference: None, .. });
         let kept = old.and_then(|old| old.pin.as_ref()).filter(|old| {
-            let is_followed = |it: &_| names_no_version || *it == snapshot.location;
+            let is_followed =
+                |it: &_| names_no_version || snapshot.commit.is_none() || *it == snapshot.location;
             old.source.files().is_some_and(|old| is_followed(&old.location))
         });
         let current = SourceCheck::now(SourceStatus::Current, None);

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use skillpin_core::HostId;
 
+use super::Args;
 use super::fetch::Fetched;
-use super::{Args, source_folder};
 use crate::project::lock::Lock;
 use crate::project::{Project, Writer};
 use crate::skill::convert::risks_between;
@@ -35,9 +35,7 @@ pub fn run(
     let (policy, mut links, mut rows, mut running) =
         (project.policy()?, Vec::new(), Vec::new(), Vec::new());
     for Fetched { pin, package, .. } in skills {
-        let target = source_folder(pin)
-            .filter(|it| it.is_dir())
-            .context("--link needs a folder on this machine")?;
+        let target = pin.source.local_folder().context("--link needs a folder on this machine")?;
         if lock.get(&pin.folder()).is_some() {
             return Err(fault!("the lock has {}; `skillpin remove` it first", pin.name));
         }

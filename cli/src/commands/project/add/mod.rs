@@ -6,7 +6,6 @@ mod reasons;
 mod siblings;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use fetch::{Fetched, Session};
@@ -16,7 +15,7 @@ use skillpin_core::{
 };
 
 use crate::commands::args::{Choice, Remote, RunConsent, host_ids};
-use crate::project::lock::{Entry, Location, Lock, Pin};
+use crate::project::lock::{Entry, Lock, Pin};
 use crate::project::{
     DiskCopy, Policy, Project, ScopeArg, SourceCheck, Writer, ensure_loads, is_local,
 };
@@ -110,7 +109,8 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     };
     let mut fetched = session.fetch_all(&wanted)?;
     reasons.record(&session, &mut fetched);
-    siblings::offer(&session, &mut fetched, args.with_dependencies || args.consent.yes)?;
+    let needed =
+        siblings::offer(&session, &mut fetched, args.with_dependencies || args.consent.yes)?;
     let mut folders = BTreeSet::new();
     for Fetched { pin, .. } in &fetched {
         ensure!(folders.insert(pin.folder()), "two of these skills are called {}", pin.name);
@@ -146,6 +146,13 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
 
     fetched.iter().try_for_each(|it| lock.set(&it.pin, &it.package))?;
+    for (name, needing) in needed {
+        let pin = lock.get(&name).and_then(|entry| entry.pin.clone());
+        if let Some(mut pin) = pin.filter(|pin| !pin.needed_by.is_empty()) {
+            pin.needed_by.insert(needing);
+            lock.set_use(&pin)?;
+        }
+    }
     let is_first = !project.has_lock();
     writer.commit(&lock)?;
     if is_first {
@@ -184,7 +191,9 @@ impl Adder<'_> {
         let ours = entry.map(|entry| project.install_dirs(entry)).transpose()?.unwrap_or_default();
         for dir in project.install_dirs_of(pin)? {
             let (on_disk, path) = (DiskCopy::read(&dir.path)?, project.label(&dir.path));
-            if let Some(source) = source_folder(pin).filter(|source| dir.path.starts_with(source)) {
+            if let Some(source) =
+                pin.source.local_folder().filter(|source| dir.path.starts_with(source))
+            {
                 let source = label(&source);
                 return Err(fault!(
                     "{path} is in the skill's own source, {source}; add it from another project"
@@ -192,8 +201,9 @@ impl Adder<'_> {
             }
             // A link to the source is replaced. A folder that already has exactly the pinned files
             // is adopted as it is.
-            let is_link =
-                disk::resolve(&dir.path).ok().is_some_and(|real| Some(real) == source_folder(pin));
+            let is_link = disk::resolve(&dir.path)
+                .ok()
+                .is_some_and(|real| Some(real) == pin.source.local_folder());
             if is_link {
                 self.writer.stage(&on_disk, Some(package), &BTreeSet::new())?;
                 row.changed = true;
@@ -213,13 +223,6 @@ impl Adder<'_> {
         }
         Ok(row)
     }
-}
-
-/// The folder on this machine that the skill is read from.
-fn source_folder(pin: &Pin) -> Option<PathBuf> {
-    let source = pin.source.files()?;
-    let Location::Path(path) = &source.location else { return None };
-    path.join(source.folder.as_deref().unwrap_or_default()).canonicalize().ok()
 }
 
 fn matches_pin(on_disk: &DiskCopy, pin: &Pin) -> Result<bool> {

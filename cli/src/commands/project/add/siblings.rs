@@ -1,6 +1,6 @@
 //! Offers the skills that an added skill needs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,25 +12,34 @@ use crate::project::lock::{Location, folder_name};
 use crate::system::terminal::{self, in_words};
 use crate::upstream::needs::{self, Need};
 
-/// Adds to `fetched` the skills that they need, and that those need, if the user agrees.
-pub fn offer(session: &Session<'_>, fetched: &mut Vec<Fetched>, is_agreed: bool) -> Result<()> {
-    let mut next = 0;
+/// Adds to `fetched` the skills that they need, and that those need, if the user agrees. Returns
+/// each needed skill that the lock already has, with the one that needs it.
+pub fn offer(
+    session: &Session<'_>,
+    fetched: &mut Vec<Fetched>,
+    is_agreed: bool,
+) -> Result<Vec<(String, String)>> {
+    let (mut next, mut locked) = (0, Vec::new());
     while let Some(skill) = fetched.get(next) {
         let (name, mut lacking, mut warnings) =
-            (skill.pin.name.clone(), BTreeMap::new(), Vec::new());
+            (skill.pin.name.clone(), BTreeMap::new(), BTreeSet::new());
         let mut needed = Vec::new();
         for need in needs::of(&skill.package) {
-            let is_locked = |name: &str| session.lock.get(&folder_name(name)).is_some();
-            match find(session, skill, &need) {
-                Some(wanted) if is_locked(wanted.name()) => {}
-                Some(wanted) => needed.push(wanted),
-                None if need.sibling().is_some_and(is_locked) => {}
-                None if matches!(&need, Need::Path { rest, .. } if rest.ends_with(SKILL_MD)) => {
-                    warnings.extend(need.sibling().map(|it| {
-                        format!("it links to the skill {it}, which its source does not offer")
-                    }))
+            let found = find(session, skill, &need);
+            let folder = found.as_ref().map(Wanted::name).or(need.sibling()).map(folder_name);
+            let entry = folder.as_ref().and_then(|folder| session.lock.get(folder));
+            // Installed skills lie side by side, each under its own name.
+            if let Need::Path { rest, .. } = &need {
+                let is_installed = found.is_some() || entry.is_some();
+                if (is_installed || rest.ends_with(".md"))
+                    && (!is_installed || need.sibling() != folder.as_deref())
+                {
+                    warnings.insert(format!("its reference to {rest}, outside its folder, leads nowhere once it is installed"));
                 }
-                None => {}
+            }
+            match entry {
+                Some(entry) => locked.push((entry.name.clone(), name.clone())),
+                None => needed.extend(found),
             }
         }
         for wanted in needed {
@@ -52,12 +61,12 @@ pub fn offer(session: &Session<'_>, fetched: &mut Vec<Fetched>, is_agreed: bool)
                 fetched.push(sibling);
             }
         } else if !lacking.is_empty() {
-            warnings.push(format!("it needs {names}, which --with-dependencies adds"));
+            warnings.insert(format!("it needs {names}, which --with-dependencies adds"));
         }
         fetched[next].warnings.extend(warnings);
         next += 1;
     }
-    Ok(())
+    Ok(locked)
 }
 
 /// The skill that `need` means, in the source of `skill`.
