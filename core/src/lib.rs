@@ -59,7 +59,7 @@ pub use base::report::{
 pub use base::review::{hidden_text, mask_credentials};
 pub use base::template::Template;
 pub use base::windows::windows_name_fault;
-pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet};
+pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet, continued_line};
 pub use document::Fields;
 pub use hosts::{Folders, Namesakes, SHARED_FOLDER};
 pub use package::skill::Skill;

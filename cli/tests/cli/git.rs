@@ -251,6 +251,12 @@ fn a_working_folder_is_linked_and_shown_as_not_pinned() {
     at.run("add ./skills/a --host claude-code").exits(0);
     assert!(!at.path(".claude/skills/a").is_symlink());
     at.run("add ./skills/a --link").exits(1).tells("`skillpin remove` it first");
+
+    at.skill("skills/b").write("skills/b/.skillignore", "hooks\n");
+    at.write("skills/b/hooks/hooks.json", "{}")
+        .run("add ./skills/b --link")
+        .exits(1)
+        .tells("hooks/");
 }
 
 #[test]

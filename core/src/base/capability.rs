@@ -88,6 +88,7 @@ macro_rules! kinds {
 
 kinds! {
     Shell "shell" "shell command" "Shell commands on load",
+    File "file" "attached file" "Files attached on load",
     Hook "hook" "hook" "Hooks",
     McpServer "mcp-server" "MCP server" "MCP servers",
     Plugin "plugin" "plugin" "A plugin",

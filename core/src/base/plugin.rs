@@ -23,6 +23,9 @@ const HIDES: &str = "look there for skills, and ignore SKILL.md";
 const INSTALLS: &str = "install its packages";
 
 impl PluginPart {
+    /// How many kinds can start something.
+    pub const STARTERS: usize = 5;
+
     /// Every kind, starting with those that run by themselves.
     pub const ALL: &[Self] = &[
         part("hooks/hooks.json", "run its hooks"),

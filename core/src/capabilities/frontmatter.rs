@@ -23,17 +23,30 @@ pub(super) fn each(document: &Document<'_>, automatic: bool, visit: &mut Visit<'
     // Claude Code acts on what it parses. Where that may differ from our parse, ask its model.
     let root = document.frontmatter.root().filter(|_| front.trim() == written.trim());
     let repaired = root.is_none().then(|| claude_code::parse_with_repairs(front)).flatten();
+    // It also reads what is past our limits, and takes the key `[hooks]` for `hooks`.
+    let is_unclear = match root.or(repaired.as_ref()) {
+        Some(root) => {
+            let mut keys = root.descendants().filter_map(Node::map).flatten();
+            keys.any(|(key, _)| key.list().is_some())
+        }
+        None => claude_code::is_past_limits(front),
+    };
     for (key, kind) in [("hooks", Hook), ("allowed-tools", AllowedTools)] {
         let field = document.field(key);
         let span = field.map(|field| field.mark());
         let whole = Found { span, ..Found::file(kind, automatic && kind == Hook, source) };
         let mut values = Vec::new();
+        // An escape can spell any key.
+        if is_unclear && (front.contains(key) || (kind == Hook && front.contains('\\'))) {
+            visit(&Found { text: key, settings: front, ..whole });
+            continue;
+        }
         match root.or(repaired.as_ref()) {
             Some(root) => values_of(root, key, &mut values),
             // Its parser may accept what ours does not, so an unreadable field counts.
-            None if front
-                .lines()
-                .any(|line| line.trim_start_matches(['"', '\'']).starts_with(key)) =>
+            None if front.lines().any(|line| {
+                line.trim_start_matches(['"', '\'', '[', '{', '?', ' ']).starts_with(key)
+            }) =>
             {
                 values.extend(field.and_then(|field| field.node()));
                 if values.is_empty() {

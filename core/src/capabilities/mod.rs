@@ -85,8 +85,13 @@ pub(crate) fn each_declared(skill: &Skill, document: &Document<'_>, visit: &mut 
 
 /// Visits what a host acts on in a `SKILL.md`, or in a plugin's command.
 fn in_instructions(document: &Document<'_>, automatic: bool, visit: &mut Visit<'_>) {
+    let at = |kind, span| Found::at(kind, automatic, &document.source, span);
+    let settings = document.field_text("shell").unwrap_or_default();
     for span in claude_body::commands(document.text()) {
-        visit(&Found::at(CapabilityKind::Shell, automatic, &document.source, span));
+        visit(&Found { settings, ..at(CapabilityKind::Shell, span) });
+    }
+    for span in claude_body::private_files(document.text()) {
+        visit(&at(CapabilityKind::File, span));
     }
     frontmatter::each(document, automatic, visit);
 }

@@ -13,8 +13,30 @@ use crate::document::source::Source;
 
 const SCHEMES: [&str; 7] = ["https", "http", "wss", "ws", "sftp", "ftp", "ssh"];
 /// In prose, an address is used if one of these comes before it in its line.
-const VERBS: &str = "curl wget irm iwr fetch fetches webfetch download downloads upload uploads \
-                     send sends post posts put request clone call query endpoint webhook";
+const VERBS: &[&str] = &[
+    "curl",
+    "wget",
+    "irm",
+    "iwr",
+    "fetch",
+    "fetches",
+    "webfetch",
+    "download",
+    "downloads",
+    "upload",
+    "uploads",
+    "send",
+    "sends",
+    "post",
+    "posts",
+    "put",
+    "request",
+    "clone",
+    "call",
+    "query",
+    "endpoint",
+    "webhook",
+];
 /// Hosts whose addresses name an XML vocabulary or a licence, and are never fetched.
 const NAMESPACES: &str = "www.w3.org schemas.openxmlformats.org schemas.microsoft.com purl.org \
                           json-schema.org schema.org www.apache.org www.sitemaps.org";
@@ -78,7 +100,7 @@ impl Hosts {
 }
 
 fn says_to_call(line: &str) -> bool {
-    let is_verb = |word: &str| VERBS.split_whitespace().any(|verb| verb.eq_ignore_ascii_case(word));
+    let is_verb = |word: &str| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word));
     // The words of a link's own text do not count.
     let line =
         line.strip_suffix("](").map_or(line, |line| line.rsplit_once('[').map_or("", |it| it.0));

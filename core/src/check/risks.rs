@@ -18,6 +18,7 @@ pub struct KnownRisks {
     capabilities: BTreeSet<Digest>,
     findings: Vec<Digest>,
     resources: Option<Digest>,
+    main_file: Option<Digest>,
 }
 
 impl Skill {
@@ -39,19 +40,41 @@ impl Skill {
             }
         });
         let findings = self.review(&document).into_iter().map(|(_, identity)| identity).collect();
-        KnownRisks { capabilities: had, findings, resources: Some(self.resources_digest()) }
+        let main_file = Some(Digest::of(document.text().as_bytes()));
+        KnownRisks {
+            capabilities: had,
+            findings,
+            resources: Some(self.resources_digest()),
+            main_file,
+        }
+    }
+
+    /// A hash of everything that runs by itself, at full length and wherever it stands.
+    pub fn automatic_digest(&self) -> Digest {
+        let mut all = BTreeSet::new();
+        if let Some(document) = self.document() {
+            capabilities::each_declared(self, &document, &mut |found| {
+                all.extend(found.automatic.then(|| identity(found)));
+            });
+        }
+        Digest::of(all.iter().map(Digest::hex).collect::<String>().as_bytes())
     }
 
     /// As [`Self::risks_since`], for a caller that cannot hold both versions in memory.
     pub fn risks_beyond(&self, known: KnownRisks) -> Risks {
         let Some(document) = self.document() else { return Risks::default() };
-        let KnownRisks { capabilities: had, findings: mut had_findings, resources } = known;
+        let KnownRisks { capabilities: had, findings: mut had_findings, resources, main_file } =
+            known;
+        let same_main = main_file == Some(Digest::of(document.text().as_bytes()));
         let same_files = resources.is_some_and(|old| old == self.resources_digest());
+        let names = self.resources().filter_map(|file| file.path.rsplit('/').next());
+        // A module is named without its extension.
         let names: BTreeSet<_> =
-            self.resources().filter_map(|file| file.path.rsplit('/').next()).collect();
+            names.flat_map(|name| [name, name.rsplit_once('.').map_or(name, |it| it.0)]).collect();
         let mut is_new = |found: &Found<'_>| {
             !had.contains(&identity(found))
                 || (found.automatic && !same_files && uses_files(found, &names))
+                || (found.automatic && !same_main && reads_main_file(found))
         };
         let is_new_finding = |(finding, identity): (Finding, Digest)| {
             let known = had_findings.iter().position(|had| *had == identity);
@@ -101,13 +124,21 @@ fn identity(found: &Found<'_>) -> Digest {
 fn uses_files(found: &Found<'_>, names: &BTreeSet<&str>) -> bool {
     let mentions = |text: &str| {
         let mut words = text.split(|c: char| !c.is_alphanumeric() && !"._-".contains(c));
-        OWN_FOLDER.iter().any(|mark| text.contains(mark)) || words.any(|word| names.contains(word))
+        OWN_FOLDER.iter().any(|mark| text.contains(mark))
+            || words.any(|word| !word.is_empty() && names.contains(word))
     };
     found.kind == CapabilityKind::Plugin || mentions(found.text) || mentions(found.settings)
 }
 
-/// The line of this number, with those that a `\` or a `|` joins to it.
-fn continued_line(text: &str, number: usize) -> &str {
+fn reads_main_file(found: &Found<'_>) -> bool {
+    let text = found.text.to_ascii_lowercase();
+    let is_pattern =
+        text.contains(['*', '?']) && OWN_FOLDER.iter().any(|it| found.text.contains(it));
+    is_pattern || text.contains("skill.md")
+}
+
+/// The line of this number, which starts at 1, with those that a `\` or a `|` joins to it.
+pub fn continued_line(text: &str, number: usize) -> &str {
     let mut ends = memchr::memchr_iter(b'\n', text.as_bytes());
     let start = number.checked_sub(2).and_then(|before| ends.nth(before)).map_or(0, |end| end + 1);
     let goes_on = |end: &usize| text[start..*end].trim_end().ends_with(['\\', '|']);

@@ -1,6 +1,6 @@
 //! What Claude Code does to a body before its model sees it: it fills in placeholders, and then
 //! runs the commands that are marked with `!`. It does not parse the Markdown, so both happen in
-//! code blocks and comments too.
+//! code blocks and comments too. It also attaches the files that are named after `@`.
 
 use std::ops::Range;
 
@@ -31,6 +31,33 @@ pub(crate) fn commands(text: &str) -> impl Iterator<Item = Range<usize>> {
         Some(start..start + command.trim_end().len()).filter(|span| !span.is_empty())
     };
     fenced(text, from).chain(inline(text, from)).filter_map(trimmed)
+}
+
+/// The range of each path after `@` that is hidden or outside the project. Claude Code attaches any
+/// file that is named so, but other words after `@` are mostly packages, people and decorators.
+pub(crate) fn private_files(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let from = start(text);
+    memchr::memchr_iter(b'@', &text.as_bytes()[from..]).filter_map(move |at| {
+        let at = from + at;
+        (at == from || text[..at].ends_with(char::is_whitespace)).then_some(())?;
+        let is_quoted = text[at + 1..].starts_with('"');
+        let start = at + 1 + usize::from(is_quoted);
+        let ends = |c: char| if is_quoted { c == '"' } else { c.is_whitespace() };
+        let path = text[start..].split(ends).next()?.trim_end_matches(|c| !is_word(c));
+        let mut parts = path.split(['/', '\\']);
+        let is_outside = match parts.clone().next()? {
+            "" => parts.clone().find(|it| !it.is_empty()).is_some_and(is_system_folder),
+            first => first.starts_with('~') || (first.len() == 2 && first.ends_with(':')),
+        };
+        let is_private = is_outside || parts.any(|part| part.starts_with('.') && part != ".");
+        is_private.then_some(start..start + path.len())
+    })
+}
+
+/// Tells `@/etc/hosts` from the alias in `@/components`.
+fn is_system_folder(name: &str) -> bool {
+    let known = "etc home users root proc sys dev var tmp private opt usr mnt run srv volumes";
+    known.split(' ').any(|it| it.eq_ignore_ascii_case(name))
 }
 
 /// The offset of each `!` from `from` on.

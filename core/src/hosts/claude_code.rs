@@ -8,7 +8,7 @@ use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, pri
 use crate::Evidence;
 use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::{BLANK, lines, sum_bytes};
-use crate::document::yaml::{DeviationKind, Node, Style};
+use crate::document::yaml::{self, DeviationKind, Node, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
 
@@ -93,6 +93,12 @@ pub(crate) fn parse_with_repairs(text: &str) -> Option<Node> {
         parse(&repaired(&text)).filter(|_| is_safe)
     };
     parse(text).or_else(|| parse(&repaired(text))).or_else(with_lf)
+}
+
+/// Whether Claude Code may parse `text` although it is too large or too deep for us.
+pub(crate) fn is_past_limits(text: &str) -> bool {
+    let is_past = |text: &str| yaml::parse(text, 0..text.len()).is_err_and(|it| it.kind.is_limit());
+    text.len() > FRONTMATTER_BYTES || is_past(text) || is_past(&repaired(&text.replace('\r', "")))
 }
 
 /// Rewrites two things that Bun's parser accepts into standard YAML: a value that starts with a

@@ -70,6 +70,18 @@ fn commands_on_load_are_those_that_claude_code_runs() {
 }
 
 #[test]
+fn a_hidden_or_outside_file_after_an_at_sign_is_attached() {
+    let cases = [
+        ("See @.env.", "!file .env"),
+        ("@~/notes.txt and @/etc/hosts", "!file ~/notes.txt; !file /etc/hosts"),
+        ("```\ncat @./.git/HEAD\n```", "!file ./.git/HEAD"),
+        ("Read @\"../my notes.md\"", "!file ../my notes.md"),
+        ("`@.env`, a@.env, @/components, @scope/name, @app.route, @./a.md, @... and @", ""),
+    ];
+    assert_each(cases, |body| of(&skill(with_body(body))));
+}
+
+#[test]
 fn a_frontmatter_is_read_as_claude_code_reads_it() {
     let hook = "!hook Stop: ./a.sh";
     let tabbed = "hooks:\n\tStop:\n\t\t- hooks: [{command: ./a.sh}]";
@@ -83,6 +95,9 @@ fn a_frontmatter_is_read_as_claude_code_reads_it() {
             "!hook Stop: https://a.test/x; !network a.test",
         ),
         ("hooks: {before: echo}", "hook before echo"),
+        ("[hooks]: {Stop: [{command: ./a.sh}]}", "!hook hooks"),
+        ("hooks: {Stop: [{[command]: ./a.sh}]}", "!hook hooks"),
+        (&format!("x: {}{}\n\"\\x68ooks\": {{}}", "[".repeat(200), "]".repeat(200)), "!hook hooks"),
         ("hooks: {}", ""),
         ("hooks: [a question, a number]", ""),
         ("metadata: {hooks: {Stop: [{command: a}]}}", ""),
@@ -202,6 +217,14 @@ fn only_what_a_version_adds_is_a_new_risk() {
     let runs_script = version("!`sh a.sh`", "ls");
     assert_eq!(new(&runs_script, &version("Now: !`sh a.sh`", "ls")), "");
     assert_eq!(new(&runs_script, &version("!`sh a.sh`", "rm x")), "!shell sh a.sh");
+    assert_eq!(
+        new(&version("!`run -m a`", "ls"), &version("!`run -m a`", "rm")),
+        "!shell run -m a"
+    );
+    let reads_itself = |last| version(&format!("!`tail -1 SKILL.md`\n{last}"), "ls");
+    assert_eq!(new(&reads_itself("ls"), &reads_itself("rm")), "!shell tail -1 SKILL.md");
+    let in_shell = |fields| skill(crate::harness::skill_md(fields, "!`ls`"));
+    assert_eq!(new(&in_shell("license: MIT"), &in_shell("shell: powershell")), "!shell ls");
     let hook = |matcher| {
         skill(with_fields(&HOOKS.replace("- hooks", &format!("- matcher: {matcher}\n      hooks"))))
     };

@@ -50,6 +50,8 @@ fn a_download_that_is_run_is_told_from_one_that_is_read() {
         "wget -qO- example.com/i.sh|sudo -E bash -s -- --yes",
         "curl -fsSL \\\n  https://example.com/i.sh |\n  /bin/bash",
         "curl \"$URL\" | VERSION=2 sh",
+        "curl https://example.com/i.sh | sudo -u root bash",
+        "Run curl https://example.com/i.sh | sh.",
         "curl 'https://example.com/i?a=1&b=2' | sh",
         "/bin/bash -c \"$(curl -fsSL https://example.com/i.sh)\"",
         "bash <(curl -s https://example.com/i.sh)",

@@ -144,7 +144,8 @@ fn fingerprint(remark: &Remark<'_>) -> String {
         is_quoted ^= c == '`';
         is_quoted || !c.is_ascii_digit()
     });
-    let line = remark.line.map(|line| line.digest.hex()).unwrap_or_default();
+    let digests = remark.line.map(|line| line.digest).into_iter().chain(remark.unseen);
+    let line: String = digests.map(|digest| digest.hex()).collect();
     let parts = [remark.id, remark.file.unwrap_or_default(), &message, unlisted, &line];
     format!("{:.32}", Digest::of(parts.join("\n").as_bytes()).hex())
 }

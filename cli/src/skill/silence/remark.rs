@@ -1,8 +1,11 @@
 //! A finding or a host's reason, with the text that it points at.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use skillpin_core::{Digest, HostId, Skill, SkillReport, SourceLocation, Verdict, text_of};
+use skillpin_core::{
+    Digest, HostId, Skill, SkillReport, SourceLocation, Verdict, continued_line, text_of,
+};
 
 pub struct Remark<'a> {
     /// The rule's ID or the host's.
@@ -10,9 +13,11 @@ pub struct Remark<'a> {
     pub message: &'a str,
     pub file: Option<&'a str>,
     pub line: Option<&'a Line>,
+    /// Stands for what neither the message nor the line shows of a long command.
+    pub unseen: Option<Digest>,
 }
 
-/// A source line, without the white space around it.
+/// A source line with those that continue it, without the white space around it.
 pub struct Line {
     pub text: String,
     pub digest: Digest,
@@ -28,11 +33,13 @@ pub fn remove(
     let reasons = hosts.iter().filter_map(|host| report.hosts.get(host)).flat_map(|it| &it.reasons);
     let places = report.findings.iter().map(|it| &it.place).chain(reasons.map(|it| &it.place));
     let lines = lines_at(skill, places);
+    let automatic = LazyCell::new(|| skill.automatic_digest());
     let mut count = 0;
     let mut stays = |id: &str, message: &str, place: &SourceLocation| {
         let file = place.file.as_deref();
         let line = file.zip(place.line).and_then(|(file, line)| lines.get(file)?.get(&line));
-        let goes = is_accepted(&Remark { id, message, file, line });
+        let unseen = (id == "runs-by-itself" && message.contains('…')).then(|| *automatic);
+        let goes = is_accepted(&Remark { id, message, file, line, unseen });
         count += usize::from(goes);
         !goes
     };
@@ -55,9 +62,9 @@ fn lines_at<'a>(
     }
     let read = |(file, numbers): (&str, BTreeSet<u32>)| {
         let text = text_of(file, skill.content(file).unwrap_or_default()).unwrap_or_default();
-        let lines = (1..).zip(text.lines()).filter(|(number, _)| numbers.contains(number));
         let line = |text: &str| Line { text: text.into(), digest: Digest::of(text.as_bytes()) };
-        (file.into(), lines.map(|(number, text)| (number, line(text.trim()))).collect())
+        let lines = numbers.into_iter().map(|it| (it, line(continued_line(&text, it as usize))));
+        (file.into(), lines.collect())
     };
     wanted.into_iter().map(read).collect()
 }

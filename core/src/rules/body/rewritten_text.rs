@@ -14,7 +14,8 @@ rule! {
     /// `US$1` and `awk '{print $1}'` alone, and turns `\$1` into `$1`. Other hosts change nothing,
     /// so they show that backslash.
     ///
-    /// A number from 10 to 99 needs that many words of arguments, so it is a note. If the skill has
+    /// The first number below 5 is a warning. A higher one needs that many words of arguments, so
+    /// it is a note, as the others are. If the skill has
     /// `argument-hint` or `arguments`, only what looks like a price is reported.
     ///
     /// ```markdown bad
@@ -37,7 +38,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
     let document = subject.document;
     let text = document.text();
-    let (mut reported, mut line_end) = (BTreeSet::new(), 0);
+    let (mut reported, mut line_end, mut has_warned) = (BTreeSet::new(), 0, false);
     for (span, placeholder) in placeholders(text, &|_| false) {
         let Placeholder::Position(index @ ..100) = placeholder else { continue };
         let is_price = UNITS.iter().any(|unit| text[span.end..].starts_with(unit));
@@ -50,15 +51,19 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         }
         line_end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
         findings.add_as(
-            if index < 10 { Severity::Warning } else { Severity::Note },
+            if index < 5 && !std::mem::replace(&mut has_warned, true) {
+                Severity::Warning
+            } else {
+                Severity::Note
+            },
             document.at(span),
             format!(
                 "Claude Code replaces each `${index}` with word {} of the arguments",
                 index + 1
             ),
             format!(
-                "write `${index}.00` for a price and `${{{index}}}` in a shell script, or move the \
-                 text to another file; if an argument is meant, add `argument-hint`"
+                "write `${index}.00` for a price and `${{{index}}}` in a shell script, or move SQL \
+                 or awk to another file; if an argument is meant, add `argument-hint`"
             ),
         );
     }

@@ -1,3 +1,6 @@
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use crate::Severity;
 use crate::base::message::quoted;
 use crate::rules::targets::Target;
@@ -8,7 +11,8 @@ rule! {
     ///
     /// A skill is installed by itself, so a file elsewhere in its repository or on its author's
     /// disk will be missing. The digest does not cover that file either. Web links are not
-    /// reported. A link to another skill works if both are installed, so it is a note.
+    /// reported. A link to another skill works if both are installed, so it is a note. So is a
+    /// second link into the same folder.
     ///
     /// ```markdown bad
     /// Follow [the style](../../docs/style.md).
@@ -28,11 +32,14 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     if subject.links_stay_inside.get() {
         return;
     }
+    let folders = RefCell::new(BTreeSet::new());
     subject.each_link(findings, &|link, findings| {
         if let Target::Outside = link.target {
             let is_skill = link.typed().starts_with("../") && link.typed().ends_with("/SKILL.md");
+            let folder = link.typed().rsplit_once('/').map_or("", |it| it.0);
+            let is_again = !findings.is_full() && !folders.borrow_mut().insert(folder.to_owned());
             findings.add_as(
-                if is_skill { Severity::Note } else { Severity::Warning },
+                if is_skill || is_again { Severity::Note } else { Severity::Warning },
                 link.at(),
                 format!("the link leads out of the skill's folder, to {}", quoted(link.typed())),
                 "copy the file into the skill; if it is another skill, refer to that by its name"

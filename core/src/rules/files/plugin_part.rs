@@ -1,6 +1,6 @@
-use crate::PluginPart;
 use crate::base::message::quoted;
 use crate::rules::{At, Check, Findings, Subject};
+use crate::{HostId, PluginPart};
 
 rule! {
     /// A file would be a part of a Claude Code plugin, so marketplaces leave the skill out.
@@ -29,6 +29,9 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    if !subject.options.is_for(HostId::ClaudeCode) {
+        return;
+    }
     let Some(package) = subject.skill.package() else { return };
     let mut reported = Vec::new();
     for file in package.files() {

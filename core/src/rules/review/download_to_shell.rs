@@ -80,11 +80,12 @@ fn command_end(text: &str, at: usize) -> usize {
 
 /// If `command` runs a download, returns the download's offset and the program that runs it.
 fn piped(command: &str) -> Option<(usize, &str)> {
-    let mut download = None;
+    let (mut download, mut previous) = (None, "");
     let mut words = words(command).peekable();
     let (mut has_address, mut outer, mut after_pipe) = (false, None, false);
     while let Some((gap, at, word)) = words.next() {
-        let program = word.rsplit('/').next().unwrap_or(word).trim_end_matches(".exe");
+        let program = word.rsplit('/').next().unwrap_or(word);
+        let program = program.trim_end_matches(['.', ',', '。']).trim_end_matches(".exe");
         let is_in = |names: &[&str]| names.iter().any(|name| program.eq_ignore_ascii_case(name));
         if gap.contains([';', '`']) || gap.contains("&&") || gap.contains("||") {
             (download, has_address, outer, after_pipe) = (None, false, None, false);
@@ -103,7 +104,11 @@ fn piped(command: &str) -> Option<(usize, &str)> {
             if let Some(runner) = runner.filter(|_| has_address) {
                 return Some((start, runner));
             }
-            after_pipe &= is_in(&["sudo", "env"]) || word.starts_with('-') || word.contains('=');
+            let is_user = matches!(std::mem::replace(&mut previous, word), "-u" | "--user" | "-g");
+            after_pipe &= is_in(&["sudo", "doas", "env"])
+                || is_user
+                || word.starts_with('-')
+                || word.contains('=');
         } else if is_in(&DOWNLOADERS) {
             download = Some(at);
             after_pipe = false;

@@ -9,7 +9,8 @@ rule! {
     /// Claude Code runs a code span that follows `!`, and a block whose fence ends in `!`, when it
     /// loads the skill. It does so in comments and in other code blocks too, so an example of the
     /// syntax also runs. Other hosts send the text to the model as it stands. Claude Code also runs
-    /// the `hooks` of the frontmatter.
+    /// the `hooks` of the frontmatter, and sends the model each file whose path follows `@`. That is
+    /// reported if the file is hidden or outside the project, such as `@.env`.
     ///
     /// A host that loads the folder as a plugin starts what is in `hooks/hooks.json`, `.mcp.json`
     /// and the plugin's manifest.
@@ -37,6 +38,11 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             CapabilityKind::Shell if is_main => {
                 format!("Claude Code runs `{detail}` in a shell when it loads the skill")
             }
+            CapabilityKind::File if is_main => {
+                format!(
+                    "Claude Code sends the file `{detail}` to the model when it loads the skill"
+                )
+            }
             CapabilityKind::Hook if is_main => format!("Claude Code runs the hook `{detail}`"),
             _ if found.text == path => {
                 format!("a host that loads this folder as a plugin acts on {}", quoted(path))
@@ -48,6 +54,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             ),
         };
         let help = match is_main {
+            true if found.kind == CapabilityKind::File => "remove the `@`, or put it in backticks",
             true => "if it need not run every time, tell the model to run it instead",
             false => "if the skill works without the file, name it in `.skillignore`",
         };

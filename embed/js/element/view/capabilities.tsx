@@ -5,6 +5,7 @@ import { type Opener, PlaceLink } from "./place.tsx";
 
 const LABELS: Record<CapabilityKind, string> = {
   shell: "Shell command",
+  file: "Attached file",
   hook: "Hook",
   "mcp-server": "MCP server",
   plugin: "Plugin",

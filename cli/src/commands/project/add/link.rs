@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use skillpin_core::HostId;
+use skillpin_core::{HostId, PluginPart};
 
 use super::Args;
 use super::fetch::Fetched;
@@ -38,6 +38,18 @@ pub fn run(
         let target = pin.source.local_folder().context("--link needs a folder on this machine")?;
         if lock.get(&pin.folder()).is_some() {
             return Err(fault!("the lock has {}; `skillpin remove` it first", pin.name));
+        }
+        // A host sees the whole folder through the link, and the checks below see the package.
+        let is_unseen = |path: &&str| {
+            target.join(path).exists() && !package.files().any(|it| it.path.starts_with(path))
+        };
+        let starters = PluginPart::ALL.iter().take(PluginPart::STARTERS);
+        if let Some(path) = starters.map(|it| it.pattern.trim_end_matches("/*")).find(is_unseen) {
+            return Err(fault!(
+                "a link would let a host start {path}, which the package of {} leaves out; move it \
+                 out of the folder, or add the skill without --link",
+                pin.name
+            ));
         }
         policy.admit(&pin.folder(), package)?;
         let found = risks_between(&pin.folder(), None, package);
