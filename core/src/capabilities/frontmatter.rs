@@ -24,13 +24,9 @@ pub(super) fn each(document: &Document<'_>, automatic: bool, visit: &mut Visit<'
     let root = document.frontmatter.root().filter(|_| front.trim() == written.trim());
     let repaired = root.is_none().then(|| claude_code::parse_with_repairs(front)).flatten();
     // It also reads what is past our limits, and takes the key `[hooks]` for `hooks`.
-    let is_unclear = match root.or(repaired.as_ref()) {
-        Some(root) => {
-            let mut keys = root.descendants().filter_map(Node::map).flatten();
-            keys.any(|(key, _)| key.list().is_some())
-        }
-        None => claude_code::is_past_limits(front),
-    };
+    let nodes = root.or(repaired.as_ref()).into_iter().flat_map(Node::descendants);
+    let is_unclear = nodes.filter_map(Node::map).flatten().any(|(key, _)| key.list().is_some())
+        || (root.is_none() && claude_code::is_past_limits(front));
     for (key, kind) in [("hooks", Hook), ("allowed-tools", AllowedTools)] {
         let field = document.field(key);
         let span = field.map(|field| field.mark());
