@@ -31,6 +31,8 @@ Turn merged changes into notes that a **user** can act on. See [the style](refer
 1. Run \`git log --merges\` from the last tag.
 2. Group the changes, and drop those that no user sees.\u202e
 
+The last tag is !\`git describe --tags\`.
+
 | Kind | Heading |
 |---|---|
 | feature | Added |
@@ -68,6 +70,7 @@ test.beforeAll(async () => {
   people.operator = store.token;
   people.owner = (await store.account({ name: "ada", publisher: "acme", role: "owner" })).token;
   people.buyer = (await store.account({ name: "grace" })).token;
+  await store.account({ name: "barbara" });
   people.asker = (await store.account({ name: "linus" })).token;
   await store.api("/skills/acme/release-notes/requests", {
     token: people.asker,
@@ -84,6 +87,10 @@ test.beforeAll(async () => {
   const { token } = await store.api("/agents", { token: people.owner, json });
   const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "payroll" } };
   await store.fetch("/mcp", { token, json: load });
+  await store.api("/publishers/acme/sets", { json: { name: "starter", skills } });
+  await store.api("/publishers/acme/grants", {
+    json: { to: { account: "barbara" }, set: "starter" },
+  });
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
@@ -135,6 +142,9 @@ const PAGES = [
   ["access", "owner", `${SKILL}/access`],
   ["settings", "owner", `${SKILL}/settings`, (page) => page.getByLabel("Yank version 3").click()],
   ["members", "operator", "/publishers/acme/members"],
+  ["set", "owner", "/@acme/+starter"],
+  ["sets", "owner", "/publishers/acme/sets"],
+  ["grants", "owner", "/publishers/acme/grants"],
   ["inbox", "owner", "/publishers/acme/requests"],
   ["audit", "owner", "/publishers/acme/audit"],
   ["account", "owner", "/account"],

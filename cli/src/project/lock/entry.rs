@@ -152,7 +152,10 @@ impl Entry {
     pub fn require_pin(&self) -> Result<&Pin> {
         self.pin.as_ref().ok_or_else(|| {
             let (name, source) = (&self.name, &self.source);
-            anyhow!("another tool installed {name} from {source}; `skillpin install --pin` takes it over")
+            anyhow!(
+                "another tool installed {name} from {source}; `npx skills remove` removes it, and \
+                 `skillpin install --pin` takes it over if it can read that source"
+            )
         })
     }
 }

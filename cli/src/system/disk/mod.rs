@@ -9,8 +9,8 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use folder::{create_folder, ensure_writable, unpack};
 pub use file::{remove_temp_files, write, write_disposable, write_private};
+pub use folder::{create_folder, ensure_writable, unpack};
 use serde::de::DeserializeOwned;
 
 use super::terminal;
