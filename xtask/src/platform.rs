@@ -68,7 +68,7 @@ impl Platform {
                 format!("-idirafter '{declarations}'"),
             );
             cargo.env("CC_SHELL_ESCAPED_FLAGS", "1");
-            cargo.args(["--", &format!("-Clink-arg=-F{declarations}")]);
+            cargo.arg("--").args(["F", "L"].map(|it| format!("-Clink-arg=-{it}{declarations}")));
         }
         cargo.run()?;
         command("python3 xtask/release/pack.py")
