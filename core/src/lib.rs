@@ -40,12 +40,13 @@ mod check;
 
 mod prompt;
 
-pub use base::capability::{Capability, CapabilityKind, Risks, UnknownKind};
+pub use base::capability::{Capability, CapabilityKind, UnknownKind};
 pub use base::decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
 pub use base::digest::{Digest, InvalidDigest};
 pub use base::host_id::{HostId, UnknownHost};
 pub use base::left_out::LeftOut;
 pub use base::limits;
+pub use base::location::SourceLocation;
 pub use base::message::{byte_size, visible};
 pub use base::name::{InvalidName, SkillName};
 pub use base::path::{
@@ -53,7 +54,7 @@ pub use base::path::{
 };
 pub use base::plugin::PluginPart;
 pub use base::report::{
-    Evidence, FileInfo, Finding, HostReport, Reason, Report, Severity, SkillReport, SourceLocation,
+    Evidence, FileInfo, Finding, HostReport, Reason, Report, Risks, Severity, SkillReport,
     TokenEstimate, Verdict,
 };
 pub use base::review::{hidden_text, mask_credentials};

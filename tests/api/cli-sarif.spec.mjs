@@ -18,7 +18,10 @@ async function sarif(project, words, exits) {
 }
 
 test("every awkward input gives a valid log whose rules are all described", async () => {
-  const project = new Project().write({ "a [b] é#/SKILL.md": "---\nname: x\n---\n" });
+  const project = new Project().write({
+    ".git/HEAD": "",
+    "a [b] é#/SKILL.md": "---\nname: x\n---\n",
+  });
   python([repo("tests/cases/inputs.py"), project.folder]);
   const inputs = JSON.parse(project.read("expected.json")).map(({ input }) => input);
   const { results, tool } = await sarif(project, `. ${inputs.join(" ")} --verbose`, 1);

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::SourceLocation;
 use crate::base::message::quoted;
-use crate::{Finding, SourceLocation};
 
 /// One way in which a skill does more than instruct a model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,29 +28,6 @@ impl Capability {
     /// When it happens, in words.
     pub fn when(&self) -> &'static str {
         if self.automatic { "by itself" } else { "if the model chooses" }
-    }
-}
-
-/// What a person should see before accepting a skill, or a new version of one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Risks {
-    /// The automatic ones come first.
-    pub capabilities: Vec<Capability>,
-    /// From the `review` rules.
-    pub findings: Vec<Finding>,
-}
-
-impl Risks {
-    /// Whether there is nothing to show.
-    pub fn is_empty(&self) -> bool {
-        self.capabilities.is_empty() && self.findings.is_empty()
-    }
-
-    /// Whether a host runs any of it by itself.
-    pub fn is_automatic(&self) -> bool {
-        self.capabilities.iter().any(|capability| capability.automatic)
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod digest;
 pub(crate) mod host_id;
 pub(crate) mod left_out;
 pub mod limits;
+pub(crate) mod location;
 pub(crate) mod message;
 pub(crate) mod name;
 pub(crate) mod path;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Capability, Digest, HostId, LeftOut};
+use crate::{Capability, Digest, HostId, LeftOut, SourceLocation};
 
 /// What a check found: one entry for each skill in the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,26 +107,26 @@ pub struct Finding {
     pub place: SourceLocation,
 }
 
-/// A file, or a range within one line of it. Lines and columns count from 1, and columns count code
-/// points.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Place"))]
+/// What a person should see before accepting a skill, or a new version of one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct SourceLocation {
-    /// Relative to the skill. `None` when the whole input is meant.
-    pub file: Option<String>,
-    /// `None` when the whole file is meant.
-    pub line: Option<u32>,
-    /// The first column.
-    pub column: Option<u32>,
-    /// The column after the last one, on the same line.
-    pub end_column: Option<u32>,
+pub struct Risks {
+    /// The automatic ones come first.
+    pub capabilities: Vec<Capability>,
+    /// From the `review` rules.
+    pub findings: Vec<Finding>,
 }
 
-impl SourceLocation {
-    /// The location of a whole file, or of the whole input if `path` is `None`.
-    pub(crate) fn of_file<'a>(path: impl Into<Option<&'a str>>) -> Self {
-        Self { file: path.into().map(str::to_owned), ..Self::default() }
+impl Risks {
+    /// Whether there is nothing to show.
+    pub fn is_empty(&self) -> bool {
+        self.capabilities.is_empty() && self.findings.is_empty()
+    }
+
+    /// Whether a host runs any of it by itself.
+    pub fn is_automatic(&self) -> bool {
+        self.capabilities.iter().any(|capability| capability.automatic)
     }
 }
 

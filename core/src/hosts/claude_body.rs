@@ -108,9 +108,9 @@ struct CodeSpans<'a> {
 impl CodeSpans<'_> {
     /// Whether the `!` at `at`, which a backtick follows, is sure to be skipped.
     fn hide(&mut self, at: usize) -> bool {
-        let bytes = self.text.as_bytes();
-        for index in std::mem::replace(&mut self.next, at)..at {
-            match bytes[index] {
+        let from = std::mem::replace(&mut self.next, at);
+        for (index, byte) in (from..).zip(&self.text.as_bytes()[from..at]) {
+            match byte {
                 b'\n' => (self.open, self.may_shift) = (None, false),
                 b'$' => self.may_shift = true,
                 b'`' if self.open.is_some_and(|open| open + 1 < index) => self.open = None,

@@ -19,7 +19,8 @@ pub(crate) fn run(
     let subject = document.map(|document| Subject {
         skill,
         document,
-        options,
+        hosts: &options.hosts,
+        allowed_keys: &options.allowed_keys,
         links_stay_inside: false.into(),
     });
     for (check, findings) in &mut running {

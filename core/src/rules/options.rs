@@ -25,21 +25,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// Whether findings should speak of `host`: it is one of [`Self::hosts`], or none is named.
-    pub fn is_for(&self, host: HostId) -> bool {
-        self.hosts.is_empty() || self.hosts.contains(&host)
-    }
-
-    /// Those of `hosts` that findings should speak of, as in "Codex and OpenCode".
-    pub(crate) fn among(&self, hosts: &[HostId]) -> Option<String> {
-        let labels: Vec<_> =
-            hosts.iter().filter(|host| self.is_for(**host)).map(|host| host.label()).collect();
-        Some(match labels.split_last()? {
-            (only, []) => (*only).into(),
-            (last, others) => format!("{} and {last}", others.join(", ")),
-        })
-    }
-
     pub(crate) fn level_of(&self, rule: &Rule) -> Level {
         let named = |name| self.rules.0.get(name).copied();
         let for_host = rule.set() == RuleSet::Procedure && self.hosts.contains(&HostId::Maia);

@@ -3,23 +3,39 @@
 use std::cell::Cell;
 
 use super::findings::Findings;
-use super::options::Options;
 use crate::document::Document;
 use crate::document::source::Source;
 use crate::package::refusal::Refusal;
 use crate::package::skill::Folder;
-use crate::{Skill, SkillName};
+use crate::{HostId, Skill, SkillName};
 
 pub(crate) struct Subject<'a> {
     pub skill: &'a Skill,
     pub document: &'a Document<'a>,
-    pub options: &'a Options,
+    /// The hosts that the skill is written for, if any are named.
+    pub hosts: &'a [HostId],
+    pub allowed_keys: &'a [String],
     /// Set once a rule has visited every link and found none outside the skill. This saves a second
     /// scan.
     pub(super) links_stay_inside: Cell<bool>,
 }
 
 impl Subject<'_> {
+    /// Whether findings should speak of `host`: it is one of [`Self::hosts`], or none is named.
+    pub fn is_for(&self, host: HostId) -> bool {
+        self.hosts.is_empty() || self.hosts.contains(&host)
+    }
+
+    /// Those of `hosts` that findings should speak of, as in "Codex and OpenCode".
+    pub fn among(&self, hosts: &[HostId]) -> Option<String> {
+        let labels: Vec<_> =
+            hosts.iter().filter(|host| self.is_for(**host)).map(|host| host.label()).collect();
+        Some(match labels.split_last()? {
+            (only, []) => (*only).into(),
+            (last, others) => format!("{} and {last}", others.join(", ")),
+        })
+    }
+
     /// The name of the skill's folder, if it has one and that is a valid skill name.
     pub fn folder_name(&self) -> Option<&str> {
         let Folder::Real(name) = &self.skill.outline.folder else { return None };

@@ -19,7 +19,7 @@ const DESCRIPTION_CHARS: usize = 80;
 pub struct Choice {
     /// Take the skill with this name or path in the source; may be repeated
     #[arg(long = "skill", short, value_name = "NAME", value_delimiter = ',')]
-    skills: Vec<String>,
+    pub skills: Vec<String>,
     /// Take every skill that the source offers
     #[arg(long, conflicts_with = "skills")]
     all: bool,
@@ -41,12 +41,17 @@ type Chosen<'a> = Vec<(&'a Arc<Snapshot>, &'a Offer)>;
 impl Choice {
     /// Whether any of the options was given.
     pub fn is_given(&self) -> bool {
-        self.all || self.narrows()
+        self.all || self.list || !self.skills.is_empty()
     }
 
     /// Whether the options ask for less than every skill.
     pub fn narrows(&self) -> bool {
-        self.list || !self.skills.is_empty()
+        self.list || self.picks()
+    }
+
+    /// Whether `--skill` names some skills, and not all.
+    pub fn picks(&self) -> bool {
+        !self.skills.is_empty() && !self.skills.iter().any(|name| name == "*")
     }
 
     /// Whether `offer` was asked for by its own name or path.

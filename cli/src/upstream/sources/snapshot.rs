@@ -145,7 +145,8 @@ impl Snapshot {
     /// The skills in or below `folder` that best fit a name or a path. Several fit equally well.
     pub fn named(&self, folder: &str, name: &str) -> Vec<&Offer> {
         let (name, key) = (name.trim_start_matches("./").trim_end_matches('/'), folder_name(name));
-        let tests: [&dyn Fn(&Offer, &str) -> bool; 3] = [
+        type Test<'a> = &'a dyn Fn(&Offer, &str) -> bool;
+        let tests: [Test<'_>; 3] = [
             &|offer, path| name.contains('/') && [path, &offer.folder].contains(&name),
             &|offer, _| {
                 offer.name == name

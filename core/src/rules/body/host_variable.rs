@@ -28,7 +28,7 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let (document, hosts) = (subject.document, &subject.options.hosts);
+    let (document, hosts) = (subject.document, subject.hosts);
     let only_claude = !hosts.is_empty() && hosts.iter().all(|host| *host == HostId::ClaudeCode);
     let declared = document.field("arguments").and_then(|field| field.node());
     let items = declared.map_or(&[][..], |it| it.list().unwrap_or(std::slice::from_ref(it)));

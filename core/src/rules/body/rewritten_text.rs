@@ -33,7 +33,7 @@ const UNITS: [&str; 9] =
     [" each", " per ", " a month", " a year", "/mo", "/y", " million", " billion", " USD"];
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    if !subject.options.is_for(HostId::ClaudeCode) {
+    if !subject.is_for(HostId::ClaudeCode) {
         return;
     }
     let document = subject.document;

@@ -22,7 +22,7 @@ rule! {
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
     if let Some(category) = &subject.skill.outline.category
         && subject.skill.within().is_none()
-        && subject.options.is_for(HostId::ClaudeCode)
+        && subject.is_for(HostId::ClaudeCode)
     {
         let folder = quoted(&format!(".claude/skills/{category}"));
         findings.add(

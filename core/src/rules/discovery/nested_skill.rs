@@ -29,7 +29,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         Document::read(file.path, file.bytes).field_text("description").is_some()
     };
     let Some((folder, file)) = nested.find(|(_, file)| is_skill(file)) else { return };
-    let Some(hosts) = subject.options.among(&[HostId::Codex, HostId::Opencode]) else { return };
+    let Some(hosts) = subject.among(&[HostId::Codex, HostId::Opencode]) else { return };
     let others = match nested.count() {
         0 => String::new(),
         count => format!(" (and {count} more like it)"),

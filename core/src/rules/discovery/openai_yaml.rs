@@ -23,7 +23,7 @@ rule! {
 const MISNAMED: &str = "agents/openai.yml";
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    if !subject.options.is_for(HostId::Codex) {
+    if !subject.is_for(HostId::Codex) {
         return;
     }
     let Some(settings) = OpenaiYaml::of(subject.skill) else {

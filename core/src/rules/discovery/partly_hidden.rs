@@ -26,7 +26,7 @@ rule! {
 const KEY: &str = "disable-model-invocation";
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let Subject { document, options, .. } = subject;
+    let document = subject.document;
     let hiding = document.field(KEY).filter(|field| field.node().is_some_and(|it| it.is_true()));
     let settings = OpenaiYaml::of(subject.skill);
     let policy = settings.as_ref().and_then(|it| Some((&it.source, it.hides.clone()?)));
@@ -42,19 +42,19 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             format!("`{setting}` has no effect in {hosts}, so the model may still start the skill");
         findings.add(at, message, help);
     };
-    if policy.is_none() && options.is_for(Codex) {
+    if policy.is_none() && subject.is_for(Codex) {
         report("Codex", "add `policy: {allow_implicit_invocation: false}` to `agents/openai.yaml`");
     }
     if policy.is_some()
         && hiding.is_none()
-        && let Some(hosts) = options.among(&[ClaudeCode, Copilot, Cursor, Pi])
+        && let Some(hosts) = subject.among(&[ClaudeCode, Copilot, Cursor, Pi])
     {
         report(
             &hosts,
             "to match `agents/openai.yaml`, add `disable-model-invocation: true` to `SKILL.md`",
         );
     }
-    if options.hosts.contains(&Opencode) {
+    if subject.hosts.contains(&Opencode) {
         report(
             "OpenCode",
             "set the skill to `ask` or `deny` under `permission.skill` in `opencode.json`",

@@ -22,7 +22,7 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let (document, allowed) = (subject.document, &subject.options.allowed_keys);
+    let (document, allowed) = (subject.document, subject.allowed_keys);
     let mut taken = Vec::new();
     for (field, intended) in misspellings(document) {
         let Some(key) = intended.filter(|_| !allowed.contains(&field.key)) else { continue };

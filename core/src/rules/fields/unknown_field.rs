@@ -39,7 +39,7 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         } else if SPEC_KEYS.contains(&key)
             || is_host_key(key)
             || intended.is_some()
-            || subject.options.allowed_keys.contains(&field.key)
+            || subject.allowed_keys.contains(&field.key)
         {
             continue;
         }

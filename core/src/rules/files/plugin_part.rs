@@ -29,7 +29,7 @@ rule! {
 }
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    if !subject.options.is_for(HostId::ClaudeCode) {
+    if !subject.is_for(HostId::ClaudeCode) {
         return;
     }
     let Some(package) = subject.skill.package() else { return };

@@ -29,7 +29,9 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         let message = format!("Windows cannot make a folder for a skill named {}", quoted(name));
         findings.add(document.at(field.mark()), message, "choose a name that no device has there");
     }
-    for (path, file, fault) in subject.skill.outline.offending_paths(|name, _| windows_name_fault(name)) {
+    for (path, file, fault) in
+        subject.skill.outline.offending_paths(|name, _| windows_name_fault(name))
+    {
         let message = format!("Windows cannot write {}: {fault}", quoted(path));
         findings.add(At::File(file), message, "rename it, and the links to it");
     }

@@ -91,7 +91,7 @@ fn each_skill_is_on_one_page_of_the_list_in_both_of_its_forms() {
     let team = Team::new();
     let names: Vec<_> = (10..22).map(|n| format!("skill-{n}")).collect();
     for (name, unit) in names.iter().zip(["&", "🙂", "語", "\\"].iter().cycle()) {
-        team.release(skill(name).description(&format!("A{}", unit.repeat(1023))));
+        team.release(skill(name).description(format!("A{}", unit.repeat(1023))));
     }
     let agent = team.agent(&names.iter().map(String::as_str).collect::<Vec<_>>());
     let pages = pages(&agent, "list_skills", json!({}));

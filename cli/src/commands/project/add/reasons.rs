@@ -33,9 +33,15 @@ impl Session<'_> {
                 Address::Files(address) => others.push(address),
             }
         }
+        if others.is_empty() && choice.picks() && !sets.is_empty() {
+            wanted.extend(self.members_named(&sets, &choice.skills)?);
+            let reasons = Reasons::expand(self, &[], &mut wanted)?;
+            return Ok(Some((wanted, reasons)));
+        }
         ensure!(
             sets.is_empty() || !others.is_empty() || !choice.narrows(),
-            "a set or a publisher is added whole; `skillpin publisher set show` and `skillpin search --publisher` list their skills"
+            "`skillpin publisher set show` lists the skills of a set, and `skillpin search \
+             --publisher` those of a publisher"
         );
         let opened =
             terminal::in_parallel("Fetching", &others, |it| Opened::new(self.fetcher, it))?;
@@ -46,6 +52,27 @@ impl Session<'_> {
         wanted.extend(chosen.into_iter().map(|(snapshot, offer)| Wanted::offered(snapshot, offer)));
         let reasons = Reasons::expand(self, &sets, &mut wanted)?;
         Ok(Some((wanted, reasons)))
+    }
+
+    /// The members of `sets` with these names, each wanted by itself.
+    fn members_named(&self, sets: &[SetReference], names: &[String]) -> Result<Vec<Wanted>> {
+        let mut offered = Vec::new();
+        for reference in sets {
+            let (client, set) = (self.remote.client_for_set(reference)?, &reference.set);
+            for member in client.members(set)?.with_context(|| client.lacks(set))? {
+                let (registry, version) =
+                    (Some(client.address.clone()), member.pinned.map(Selector::Number));
+                offered.push((
+                    member.name.to_string(),
+                    Reference { registry, version, ..member.skill() },
+                ));
+            }
+        }
+        let named = |name: &String| match offered.iter().find(|(it, _)| it == name) {
+            Some((_, skill)) => Ok(Wanted::Published(skill.clone())),
+            None => Err(fault!("{} has no skill `{name}`", sets[0].set)),
+        };
+        names.iter().map(named).collect()
     }
 }
 

@@ -38,7 +38,7 @@ enum Action {
     Members(Named),
     /// Manage named sets of skills, which `add` installs together
     #[command(subcommand)]
-    Set(set::Action),
+    Set(Box<set::Action>),
     /// Change a member's role
     SetRole {
         #[command(flatten)]
