@@ -20,7 +20,7 @@ import { declaring } from "../support/sockets.mjs";
 
 const MOST_MB = 96;
 
-test("every bomb is refused within the memory of a Worker", async ({ ownRegistry }) => {
+test("every bomb is refused within the memory of a Worker @long", async ({ ownRegistry }) => {
   const registry = await ownRegistry(MEASURED);
   const bombs = JSON.parse(python([repo("tests/cases/bombs.py"), scratch()]));
   for (const { name, file, rule } of bombs) {

@@ -89,9 +89,10 @@ pub fn parts(parts: &[Part]) -> Result<()> {
 }
 
 /// A cargo command for this machine. Selecting the whole workspace gives every such command the same
-/// features, so they share one build. xtask is left out, since it is running.
+/// features, so they share one build. xtask is left out, since it is running, and so is
+/// `xtask-component`, which is slow to build and seldom needed.
 pub fn native(arguments: &str) -> Command {
-    let selection = "--workspace --exclude xtask --features skillpin-embed/schema";
+    let selection = "--workspace --exclude xtask --exclude xtask-component --features skillpin-embed/schema";
     command(&format!("cargo {arguments} {selection}"))
 }
 

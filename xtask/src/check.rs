@@ -15,8 +15,9 @@ use crate::shell::{Run, command, path, together};
 const TYPESCRIPT_PROJECTS: [&str; 5] =
     [".", "worker/js", "web/js", "embed/js", "embed/js/platform/node"];
 
-/// The tag in the title of an end-to-end test that is too slow for every run.
-const LONG: &str = "@long";
+/// The end-to-end tests that are too slow for every run: those with this tag in their titles, and on
+/// workerd two levels of the access table. The server runs all three.
+const LONG: &str = "@long|workerd.*where the skill is (open|listed)";
 
 pub fn test(playwright_arguments: &[String]) -> Result<()> {
     let mut end_to_end = prepare("build --bins --tests")?;

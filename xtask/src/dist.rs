@@ -73,7 +73,7 @@ fn component() -> Result<String> {
     // Unlike the other modules it uses no SIMD, which a component host may have turned off.
     let mut cargo = build::wasm(COMPONENT, "", Host::Browser);
     cargo.env("RUSTFLAGS", "-Cembed-bitcode=yes").arg("-Cstrip=symbols").run()?;
-    build::native("build --bin xtask-component").run()?;
+    command("cargo build --package xtask-component").run()?;
     command("target/debug/xtask-component")
         .arg(format!("target/{WASM}/wasm/skillpin_component.wasm"))
         .arg(format!("dist/{FILE}"))
