@@ -36,6 +36,8 @@ pub fn command(folder: &Path) -> Command {
     for variable in LOCAL_VARIABLES {
         git.env_remove(variable);
     }
+    // Git for Windows may not work in a folder that is spelt `\\?\C:\…`, as resolved paths are.
+    let folder = if cfg!(windows) { super::disk::label(folder).into() } else { folder.to_owned() };
     git.current_dir(folder).stdin(Stdio::null());
     git
 }
