@@ -233,7 +233,7 @@ test("a backup overwrites neither other files nor another registry's backup", as
   await as(secrets.backups).run("admin backup nightly");
 });
 
-test("a restore that is cut off keeps the registry closed, and goes on from where it was", async ({
+test("a restore that is cut off keeps the registry closed, and goes on from where it was @long", async ({
   ownRegistry,
 }) => {
   const { source, project } = await backedUp(ownRegistry);

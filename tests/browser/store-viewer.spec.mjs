@@ -152,6 +152,7 @@ test("any two versions are compared file by file", async ({ registry, visitor })
 
   const file = (name) => page.locator(".sheet", { has: page.getByRole("heading", { name }) });
   await expect(page.getByRole("heading", { level: 3 })).toHaveText([
+    "New in version 3",
     "a.bin",
     "ends.md",
     "new.md",

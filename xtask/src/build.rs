@@ -89,11 +89,11 @@ pub fn parts(parts: &[Part]) -> Result<()> {
 }
 
 /// A cargo command for this machine. Selecting the whole workspace gives every such command the same
-/// features, so they share one build. xtask is left out, since it is running, and so is
-/// `xtask-component`, which is slow to build and seldom needed.
+/// features, so they share one build. xtask is left out, since it is running. So are the component
+/// and its tool, which are slow to build and have no native tests.
 pub fn native(arguments: &str) -> Command {
-    let selection = "--workspace --exclude xtask --exclude xtask-component --features skillpin-embed/schema";
-    command(&format!("cargo {arguments} {selection}"))
+    let left_out = "--exclude xtask --exclude xtask-component --exclude skillpin-component";
+    command(&format!("cargo {arguments} --workspace {left_out} --features skillpin-embed/schema"))
 }
 
 /// Compiles a crate to `target/wasm32-unknown-unknown/wasm`. A crate that is also an rlib is linked

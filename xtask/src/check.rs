@@ -19,7 +19,7 @@ const TYPESCRIPT_PROJECTS: [&str; 5] =
 /// workerd two levels of the access table. The server runs all three.
 const LONG: &str = "@long|workerd.*where the skill is (open|listed)";
 
-pub fn test(playwright_arguments: &[String]) -> Result<()> {
+pub fn test(with_lint: bool, playwright_arguments: &[String]) -> Result<()> {
     let mut end_to_end = prepare("build --bins --tests")?;
     end_to_end.args(["--grep-invert", LONG]).args(playwright_arguments);
     if !playwright_arguments.is_empty() {
@@ -30,7 +30,13 @@ pub fn test(playwright_arguments: &[String]) -> Result<()> {
         // The one other ignored test is part of `cargo xtask conformance`.
         rust.args(["--", "--include-ignored", "--skip", "freshly_generated_cases"]);
     }
-    run_all([rust, end_to_end])
+    if !with_lint {
+        return run_all([rust, end_to_end]);
+    }
+    setup::rust_linters()?;
+    // Clippy locks the build folder, so the Rust tests cannot run beside it.
+    let rust = rust.run();
+    together(linters, || end_to_end.run()).and(rust)
 }
 
 /// The sweeps, the trials at scale, and the component, which needs a build of its own.
@@ -85,11 +91,21 @@ pub fn lint() -> Result<()> {
     build::parts(&SITE)?;
     dist::report_types()?;
     native("build --bin xtask-imports").run()?;
+    linters()
+}
 
-    let mut clippy = command("cargo clippy --workspace --all-targets");
+/// A linter gives way to any tests that run beside it.
+fn linter(line: &str) -> Command {
+    command(&format!("{}{line}", if cfg!(unix) { "nice " } else { "" }))
+}
+
+fn linters() -> Result<()> {
+    let mut clippy = linter("cargo clippy --workspace --all-targets");
+    // Clippy links nothing, so libFuzzer's C++ need not be compiled.
+    clippy.args(["--exclude", COMPONENT]).env("CUSTOM_LIBFUZZER_PATH", path("libfuzzer.a"));
     clippy.args(["--features", "skillpin-embed/schema,skillpin-fuzz/targets"]);
     // One run covers the Worker's pages and the islands, since both features of `web` can be on.
-    let mut clippy_wasm = command("cargo clippy --all-targets --features skillpin-web/hydrate");
+    let mut clippy_wasm = linter("cargo clippy --all-targets --features skillpin-web/hydrate");
     for name in ["skillpin-worker", "skillpin-web", "skillpin-embed", COMPONENT] {
         clippy_wasm.args(["--package", name]);
     }
@@ -105,11 +121,11 @@ pub fn lint() -> Result<()> {
         clippy_wasm,
     ];
     let scripts = [
-        command("node node_modules/prettier/bin/prettier.cjs --check ."),
-        command("node node_modules/eslint/bin/eslint.js --max-warnings 0 ."),
+        linter("node node_modules/prettier/bin/prettier.cjs --check ."),
+        linter("node node_modules/eslint/bin/eslint.js --max-warnings 0 ."),
     ];
     let types = TYPESCRIPT_PROJECTS
-        .map(|folder| command(&format!("node node_modules/typescript/bin/tsc -p {folder}")));
+        .map(|folder| linter(&format!("node node_modules/typescript/bin/tsc -p {folder}")));
     together(|| run_all(scripts.into_iter().chain(types)), || run_all(rust))
 }
 

@@ -33,6 +33,9 @@ enum Task {
     Serve(serve::Options),
     /// Build, and run the tests
     Test {
+        /// Also run the linters, beside the end-to-end tests
+        #[arg(long, conflicts_with = "playwright")]
+        lint: bool,
         /// Run only the end-to-end tests, with these arguments for `playwright test`
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
@@ -94,7 +97,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Build { parts } => build::parts(or_all(&parts)),
         Task::Serve(options) => serve::run(&options),
-        Task::Test { playwright } => check::test(&playwright),
+        Task::Test { lint, playwright } => check::test(lint, &playwright),
         Task::Long { playwright } => check::long(&playwright),
         Task::Packaging { playwright } => check::packaging(&playwright),
         Task::Wine { filter } => wine::test(&filter),
