@@ -27,19 +27,24 @@ macro_rules! covers {
 }
 
 /// SQL: whether `:account`, or a publisher that it belongs to, has a grant for the version `v` of the
-/// skill `s`: for the skill itself, for a set, or for its publisher.
+/// skill `s`: for the skill itself, for a set, or for its publisher. The `IN` list is made once for a
+/// whole listing, and spares most skills the two lookups after it.
 pub const GRANTED: &str = concat!(
     "(EXISTS (SELECT 1 FROM grants g WHERE g.account_id = :account AND g.skill_id = v.skill_id
               AND ifnull(g.version, v.number) = v.number)
     OR EXISTS (SELECT 1 FROM members m CROSS JOIN grants g USING (publisher_id)
                WHERE m.account_id = :account AND g.skill_id = v.skill_id
                  AND ifnull(g.version, v.number) = v.number)
-    OR EXISTS (SELECT 1 FROM set_grants g WHERE g.account_id = :account AND ",
+    OR s.publisher_id IN (
+        SELECT owner_id FROM set_grants WHERE account_id = :account
+        UNION ALL SELECT g.owner_id FROM members m CROSS JOIN set_grants g USING (publisher_id)
+        WHERE m.account_id = :account)
+    AND (EXISTS (SELECT 1 FROM set_grants g WHERE g.account_id = :account AND ",
     covers!(),
     ") OR EXISTS (SELECT 1 FROM members m CROSS JOIN set_grants g USING (publisher_id)
                   WHERE m.account_id = :account AND ",
     covers!(),
-    "))"
+    ")))"
 );
 
 /// SQL: the ids of the skills for which [`GRANTED`] holds at some version.
