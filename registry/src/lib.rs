@@ -11,6 +11,7 @@ mod error;
 mod http;
 pub mod limits;
 mod model;
+mod outgoing;
 pub mod ports;
 mod routes;
 mod service;

@@ -98,3 +98,6 @@ pub const DIFF_FILE_LINES: usize = 100_000;
 pub const DIFF_BYTES: u64 = 2 * DIFF_FILE_BYTES;
 pub const DIFF_FILES: usize = 50;
 pub const DIFF_LINES: usize = 20_000;
+
+/// The largest reply that is read from another server.
+pub const OUTGOING_REPLY_BYTES: u64 = 512 * KIB;

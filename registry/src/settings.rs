@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use skillpin_api::CapabilityPolicy;
 use skillpin_core::HostId;
+use url::Host;
 
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
@@ -33,6 +34,8 @@ pub struct Settings {
     pub(crate) uploads_per_minute: u32,
     /// The timeout for a body's next chunk, a database or bucket call, or a wait for memory.
     pub stall: Duration,
+    /// The hosts at private addresses that users may have the registry send requests to.
+    pub(crate) private_hosts: Vec<Host>,
     /// Whether to log all reads. Writes, 429s and server errors are always logged.
     pub(crate) log_reads: bool,
     /// For tests: a request for this path panics.
@@ -65,6 +68,7 @@ impl Settings {
             stall: Duration::from_secs(
                 get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
             ),
+            private_hosts: get("SKILLPIN_PRIVATE_HOSTS").hosts()?,
             log_reads: get("SKILLPIN_LOG_READS").or(false)?,
             panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
         })
@@ -89,6 +93,12 @@ impl Variable {
     fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {
         let items = self.text.as_deref().unwrap_or_default().split([',', ' ']);
         items.filter(|item| !item.is_empty()).map(|item| self.parse(item)).collect()
+    }
+
+    fn hosts(&self) -> Result<Vec<Host>> {
+        let wrong =
+            |why: url::ParseError| Error::Misconfigured { name: self.name, why: why.to_string() };
+        self.list::<String>()?.iter().map(|name| Host::parse(name).map_err(wrong)).collect()
     }
 
     /// Parses a list of skills. Installers name each folder after its skill, so names must differ.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::ports::{self, Blobs, Log, Runtime};
+use crate::ports::{self, Blobs, Log, Network, Runtime};
 use crate::settings::Settings;
 use crate::storage::{Bucket, Db, Id, OpenPackages, UploadSlots, WarmCache};
 use crate::time::Time;
@@ -13,6 +13,7 @@ pub struct Ports {
     pub database: Arc<dyn ports::Database>,
     pub blobs: Arc<dyn Blobs>,
     pub runtime: Arc<dyn Runtime>,
+    pub network: Arc<dyn Network>,
     pub log: Arc<dyn Log>,
 }
 

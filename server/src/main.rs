@@ -8,6 +8,7 @@ mod database;
 mod http;
 mod log;
 mod metrics;
+mod network;
 mod options;
 mod process;
 mod runtime;
@@ -49,6 +50,7 @@ fn start(options: &Options) -> Result<()> {
     let variable = |name: &str| Some(std::env::var_os(name)?.to_string_lossy().into_owned());
     let settings = Settings::read(variable).map_err(|error| anyhow!(error.problem().detail))?;
     options.check_token(variable("SKILLPIN_ADMIN_TOKEN").as_deref())?;
+    network::set_up_tls();
     process::raise_file_limit();
     process::return_freed_memory();
     let data = DataFolder::open(&options.data)?;
@@ -69,6 +71,7 @@ async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Resu
         database: Arc::new(Sqlite::open(data.database(), stall)?),
         blobs: store::open(options.s3.as_ref(), data, stall).await?,
         runtime: native.clone(),
+        network: Arc::new(network::Clients::default()),
         log: Arc::new(Stdout),
     };
     let registry = Arc::new(Registry::new(settings, ports));

@@ -50,7 +50,12 @@ export async function start({ port, data, vars, wrapper, inspectorPort, log = co
     ),
     r2Buckets: Object.fromEntries(config.r2_buckets.map((r2) => [r2.binding, r2.bucket_name])),
     bindings: { ...config.vars, ...vars, LOCAL_ASSET_ROOTS: assets.roots },
-    serviceBindings: { LOCAL_ASSETS: assets.serve },
+    serviceBindings: {
+      LOCAL_ASSETS: assets.serve,
+      LOCAL_PUBLIC_NETWORK: {
+        network: { allow: ["public"], tlsOptions: { trustBrowserCas: true } },
+      },
+    },
   });
   try {
     const { origin } = await miniflare.ready;

@@ -20,6 +20,7 @@ use worker::{Env, wasm_bindgen_futures};
 use crate::d1::D1;
 use crate::fault::internal;
 use crate::memory::{self, Holder};
+use crate::network::Outbound;
 use crate::r2::R2;
 use crate::runtime::{CONSOLE, Console, Isolate};
 use crate::timer::now;
@@ -51,6 +52,7 @@ impl Host {
             database: Arc::new(D1::new(env.d1("DB").map_err(internal)?, stall)),
             blobs: r2.clone(),
             runtime: Arc::new(Isolate { stall }),
+            network: Arc::new(Outbound::new(&env)),
             log: Arc::new(Console),
         };
         let host = Rc::new(Self { env, registry: Arc::new(Registry::new(settings, ports)), r2 });

@@ -9,6 +9,7 @@ mod d1;
 mod entry;
 mod fault;
 mod memory;
+mod network;
 mod r2;
 mod runtime;
 mod spool;

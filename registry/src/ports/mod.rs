@@ -7,6 +7,7 @@ mod blobs;
 mod database;
 mod http;
 pub mod log;
+pub mod network;
 mod runtime;
 
 pub use self::http::{Body, BodyMeter, Incoming, RequestBody, Upload};
@@ -14,4 +15,5 @@ pub use async_trait::async_trait;
 pub use blobs::{Blobs, ByteStream, Keys};
 pub use database::{Database, DatabaseError, Row, Statement};
 pub use log::Log;
+pub use network::{Network, NetworkError, Reach};
 pub use runtime::{Lease, Runtime, WhenFull};

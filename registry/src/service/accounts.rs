@@ -14,7 +14,7 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
     cx.signed_in()?.require_operator()?;
     let select = sql!(
         "SELECT id AS cursor, name, created_at, disabled_at FROM accounts
-         WHERE id < :before AND id <> :operator ORDER BY id DESC LIMIT :limit",
+         WHERE id < :before AND id <> :operator AND NOT machine ORDER BY id DESC LIMIT :limit",
         operator = OPERATOR,
     );
     page(cx, select, query).await

@@ -12,7 +12,7 @@ use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 
 const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
 const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joined_at
-    FROM members m JOIN accounts a ON a.id = m.account_id";
+    FROM members m JOIN accounts a ON a.id = m.account_id AND NOT a.machine";
 
 pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Member>> {
     let publisher = handle(publisher);

@@ -13,6 +13,7 @@ pub mod invitations;
 pub mod join;
 mod lineage;
 mod links;
+mod machines;
 pub mod members;
 pub mod offers;
 mod paging;

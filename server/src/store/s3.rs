@@ -52,8 +52,6 @@ impl S3 {
             CREDENTIALS.iter().any(|key| builder.get_config_value(key).is_some()),
             "--s3 needs credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
         );
-        #[allow(deprecated, reason = "the other provider takes minutes to compile")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let builder = builder
             .with_bucket_name(url.host_str().unwrap_or_default())
             .with_checksum_algorithm(Checksum::SHA256)

@@ -42,7 +42,7 @@ pub const KINDS: &[Kind] = &[
     kind(
         "account",
         "accounts",
-        &[Plain("id"), Plain("name"), Plain("created_at"), Plain("disabled_at")],
+        &[Plain("id"), Plain("name"), Flag("machine"), Plain("created_at"), Plain("disabled_at")],
     ),
     kind(
         "publisher",

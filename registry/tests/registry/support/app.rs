@@ -119,6 +119,7 @@ fn start(memory: &Arc<Memory>, variables: &[(&str, &str)]) -> Arc<Registry> {
         database: memory.clone(),
         blobs: memory.clone(),
         runtime: memory.clone(),
+        network: memory.network.clone(),
         log: memory.clone(),
     };
     Arc::new(Registry::new(Settings::read(variable).unwrap(), ports))

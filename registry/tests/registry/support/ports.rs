@@ -19,6 +19,7 @@ use skillpin_registry::time::Time;
 use skillpin_registry::{Result, sqlite};
 
 use super::faults::{Hook, yield_now};
+use super::network::Servers;
 
 /// D1's documented limits, so that SQL which passes here also runs there.
 const D1_LIMITS: [(Limit, i32); 6] = [
@@ -41,6 +42,7 @@ pub struct Memory {
     /// The time since 1970.
     pub clock: Mutex<Duration>,
     pub log: Mutex<Vec<String>>,
+    pub network: Arc<Servers>,
     pub hook: Hook,
 }
 
@@ -57,6 +59,7 @@ impl Memory {
             blobs: Mutex::default(),
             clock: Mutex::new(START),
             log: Mutex::default(),
+            network: Arc::default(),
             hook: Hook::default(),
         }
     }
