@@ -9,6 +9,7 @@ mod admin;
 mod agent;
 mod audit;
 mod capabilities;
+mod ci;
 mod contents;
 mod diff;
 mod form;
@@ -43,6 +44,7 @@ pub use agent::{
 };
 pub use audit::AuditEvent;
 pub use capabilities::{CapabilityPolicy, ListedCapability};
+pub use ci::CiJob;
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
 pub use grant::{

@@ -11,7 +11,7 @@ use url::Host;
 
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
-use crate::model::{HashedSecret, Secret, SkillRef};
+use crate::model::{HashedSecret, Seal, Secret, SkillRef};
 
 /// The default timeout. Cloudflare cancels a request 30 seconds after its client disconnects, so
 /// this is shorter.
@@ -20,7 +20,11 @@ const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
 pub struct Settings {
     /// Without it, writes are refused.
     pub(crate) operator_token: Option<HashedSecret>,
+    /// Seals the secrets that the registry keeps for other servers. It follows from the operator's token.
+    pub(crate) seal: Seal,
     pub(crate) open_sign_up: bool,
+    /// Whether anonymous callers may do nothing but sign in.
+    pub(crate) require_sign_in: bool,
     pub(crate) required_hosts: Vec<HostId>,
     pub(crate) policy: CapabilityPolicy,
     /// The skills in the discovery index at the registry's root.
@@ -52,8 +56,10 @@ impl Settings {
         let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
         let required_hosts = get("SKILLPIN_REQUIRED_HOSTS").list()?;
         Ok(Self {
+            seal: Seal::new(&operator_token),
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
+            require_sign_in: get("SKILLPIN_REQUIRE_SIGN_IN").or(false)?,
             policy: CapabilityPolicy {
                 forbid: get("SKILLPIN_FORBID").list()?,
                 // Ziggs loads only `SKILL.md` and references, and runs nothing in them. Other hosts would.

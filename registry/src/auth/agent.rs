@@ -4,7 +4,7 @@ use serde::Deserialize;
 use skillpin_api::Scope;
 
 use super::access::linked_version;
-use super::{Caller, OPERATOR};
+use super::{Caller, OPERATOR, Standing};
 use crate::error::Result;
 use crate::model::Secret;
 use crate::state::Registry;
@@ -40,10 +40,12 @@ pub async fn find_caller(
         owner: String,
         last_used_at: Option<String>,
         agent: Id,
+        standing: Option<Standing>,
     }
     let db = registry.db(now, None);
+    let standing = Standing::column("o.id");
     let lookup = sql!(
-        "SELECT a.id AS agent, a.last_used_at, o.id AS account, o.name AS owner
+        "SELECT a.id AS agent, a.last_used_at, o.id AS account, o.name AS owner, {standing}
          FROM agents a JOIN accounts o ON o.id = a.account_id
          WHERE a.hash = :hash AND (o.id <> :operator OR a.operator_hash = :operator_hash)
            AND o.disabled_at IS NULL AND (a.expires_at > :now) IS NOT 0",
@@ -51,7 +53,8 @@ pub async fn find_caller(
         operator = OPERATOR,
         operator_hash = registry.settings.operator_token,
     );
-    let Some(Row { account, owner, last_used_at, agent }) = db.first(lookup).await? else {
+    let Some(Row { account, owner, last_used_at, agent, standing }) = db.first(lookup).await?
+    else {
         return Ok(None);
     };
     if last_used_at < Some(now.minus(MINUTE).text()) {
@@ -65,5 +68,7 @@ pub async fn find_caller(
         memberships: Vec::new(),
         credential: None,
         agent: Some(agent),
+        job: None,
+        standing,
     }))
 }

@@ -1,8 +1,9 @@
 //! An authenticated caller, and the role and scope checks on their actions.
 
 use serde::{Deserialize, Serialize};
-use skillpin_api::{Membership, Role, Scope, Viewer};
+use skillpin_api::{CiJob, Membership, Role, Scope, Viewer};
 
+use super::Standing;
 use crate::error::{Error, Result};
 use crate::storage::Id;
 use crate::time::Time;
@@ -22,6 +23,10 @@ pub struct Caller {
     /// Set if the caller is one of the account's agents.
     #[serde(skip)]
     pub agent: Option<Id>,
+    /// Set if the token was issued to a CI job.
+    pub job: Option<CiJob>,
+    /// Of the person whom the caller is, or acts for.
+    pub standing: Option<Standing>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -74,6 +79,8 @@ impl Caller {
             memberships: Vec::new(),
             credential: None,
             agent: None,
+            job: None,
+            standing: None,
         }
     }
 

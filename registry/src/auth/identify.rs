@@ -1,6 +1,6 @@
 //! Token and session lookup. Nothing is cached, so a revocation applies from the next request.
 
-use super::{Caller, Kind, OPERATOR};
+use super::{Caller, Kind, OPERATOR, Standing};
 use crate::error::Result;
 use crate::model::Secret;
 use crate::state::Registry;
@@ -19,11 +19,12 @@ pub async fn find_caller(
         return Ok(Some(Caller::operator()));
     }
     let db = registry.db(now, None);
+    let standing = Standing::column("a.id");
     let lookup = sql!(
         r#"SELECT c.id, c.kind, c.expires_at, c.last_used_at, c.scopes AS "scopes:json",
              iif(c.kind = 'token', c.id, t.id) AS token,
              iif(c.kind = 'token', c.expires_at, t.expires_at) AS token_expires_at,
-             a.id AS account, a.name,
+             a.id AS account, a.name, c.job AS "job:json", {standing},
              (SELECT json_group_array(json_object('publisher', p.name, 'role', m.role))
               FROM members m JOIN publishers p ON p.id = m.publisher_id
               WHERE m.account_id = a.id) AS "memberships:json"

@@ -6,7 +6,9 @@ mod caller;
 mod context;
 mod identify;
 mod permit;
+mod standing;
 
 pub use caller::{Caller, Kind, OPERATOR, Permission};
 pub use context::{Client, Cx};
 pub use permit::{Permit, Permits, StoredFile};
+pub use standing::Standing;

@@ -5,10 +5,6 @@
 
 use std::time::Duration;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use chacha20poly1305::aead::Aead;
-use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
 use serde::{Deserialize, Serialize};
 use skillpin_api::IDEMPOTENCY_KEY;
 use skillpin_core::Digest;
@@ -18,7 +14,7 @@ use super::{Reply, Request, Route};
 use crate::auth::Kind;
 use crate::error::{Error, Result};
 use crate::limits::{KEY_CHARS, KEY_LOCK_SECONDS, REPLY_SECONDS};
-use crate::model::Secret;
+use crate::model::{Seal, Secret};
 use crate::storage::{Id, sql};
 
 /// How many times a retry polls for the first request's reply, and the delay between polls.
@@ -37,8 +33,7 @@ struct StoredOutcome {
 /// A request that has an idempotency key.
 struct Attempt<'a> {
     req: &'a Request,
-    id: Digest,
-    cipher: ChaCha20Poly1305,
+    seal: Seal,
 }
 
 pub async fn once(req: &Request, route: &Route) -> Result<Reply> {
@@ -71,15 +66,12 @@ impl<'a> Attempt<'a> {
         }
         let request =
             (key, req.method.as_str(), req.url.as_str(), Digest::of(req.small_body().await?));
-        let derive =
-            |purpose: &str| Ok::<_, Error>(Digest::of(&serde_json::to_vec(&(purpose, &request))?));
-        let cipher = ChaCha20Poly1305::new(derive("cipher")?.as_bytes().into());
-        Ok(Some(Self { req, id: derive("id")?, cipher }))
+        Ok(Some(Self { req, seal: Seal::new(&request) }))
     }
 
     /// Returns the stored reply, or `None` if this request should run the handler.
     async fn claim(&self) -> Result<Option<Reply>> {
-        let (req, key) = (self.req, self.id);
+        let (req, key) = (self.req, self.seal.id);
         for _ in 0..WAITS {
             let batch = vec![
                 sql!("DELETE FROM replies WHERE key = :key AND expires_at <= :now", key = key),
@@ -109,7 +101,8 @@ impl<'a> Attempt<'a> {
     /// So resubmitting a form from the browser's history after a sign-out reveals nothing.
     async fn repeat(&self, sealed: &str) -> Result<Option<Reply>> {
         let damaged = || Error::internal("a stored reply is damaged");
-        let StoredOutcome { reply, sender, session } = self.open(sealed).ok_or_else(damaged)?;
+        let StoredOutcome { reply, sender, session } =
+            self.seal.open(sealed).ok_or_else(damaged)?;
         let is_theirs = match session.as_deref().map(Secret::new) {
             Some(session) => {
                 let holds = self.req.find_caller(Kind::Session, &session).await?.is_some();
@@ -124,7 +117,7 @@ impl<'a> Attempt<'a> {
     async fn store_reply(&self, reply: Option<&Reply>) -> Result<()> {
         let Some(reply) = reply.filter(|reply| reply.status < 400) else {
             let release =
-                sql!("DELETE FROM replies WHERE key = :key AND sealed IS NULL", key = self.id);
+                sql!("DELETE FROM replies WHERE key = :key AND sealed IS NULL", key = self.seal.id);
             return self.req.db().run(release).await.map(drop);
         };
         let session = self.req.new_session.borrow().clone();
@@ -136,8 +129,8 @@ impl<'a> Attempt<'a> {
         let update = sql!(
             "UPDATE replies SET sealed = :sealed, expires_at = :then,
                account_id = iif(:status = 303, :account, NULL) WHERE key = :key",
-            key = self.id,
-            sealed = self.seal(&kept)?,
+            key = self.seal.id,
+            sealed = self.seal.close(&kept),
             status = reply.status,
             then = self.req.now().plus(REPLY_SECONDS).text(),
         );
@@ -146,18 +139,5 @@ impl<'a> Attempt<'a> {
 
     fn sender(&self) -> Option<(Id, Option<Id>)> {
         Some((self.req.caller()?.account, self.req.credential()))
-    }
-
-    fn seal(&self, kept: &StoredOutcome) -> Result<String> {
-        let mut nonce = [0; 12];
-        getrandom::fill(&mut nonce).expect("the runtime has a source of randomness");
-        let sealed = self.cipher.encrypt(&nonce.into(), &*serde_json::to_vec(kept)?);
-        Ok(BASE64_STANDARD.encode([&nonce[..], &sealed.expect("a reply is not too long")].concat()))
-    }
-
-    fn open(&self, sealed: &str) -> Option<StoredOutcome> {
-        let bytes = BASE64_STANDARD.decode(sealed).ok()?;
-        let (nonce, sealed) = bytes.split_first_chunk::<12>()?;
-        serde_json::from_slice(&self.cipher.decrypt(nonce.into(), sealed).ok()?).ok()
     }
 }

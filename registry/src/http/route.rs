@@ -20,6 +20,8 @@ pub struct Route {
     pub path: &'static str,
     /// Whether anonymous callers are let through. The service still checks permissions.
     pub public: bool,
+    /// Whether it stays public where the settings require sign-in for everything.
+    pub before_sign_in: bool,
     /// Whether it accepts an agent's token. Such a route must write nothing but the agent's trace.
     pub for_agents: bool,
     /// Whether it is available during a restore.
@@ -49,6 +51,7 @@ impl Route {
             method,
             path,
             public: false,
+            before_sign_in: false,
             for_agents: false,
             while_restoring: false,
             uploads: false,
@@ -67,6 +70,7 @@ impl Route {
             method: "GET",
             path,
             public: true,
+            before_sign_in: false,
             for_agents: false,
             while_restoring: false,
             uploads: false,
@@ -86,6 +90,10 @@ impl Route {
 
     pub fn public(self) -> Self {
         Self { public: true, ..self }
+    }
+
+    pub fn before_sign_in(self) -> Self {
+        Self { before_sign_in: true, ..self.public() }
     }
 
     pub fn for_agents(self) -> Self {

@@ -1,7 +1,9 @@
 //! Value types for names and secrets.
 
 mod names;
+mod seal;
 mod secret;
 
 pub use names::{SkillRef, checked_text, handle, new_handle, required};
+pub use seal::Seal;
 pub use secret::{HashedSecret, Secret};

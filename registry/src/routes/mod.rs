@@ -102,7 +102,7 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
     let route = route?;
     if req.agent().is_some() && !route.for_agents {
         return Err(Error::AgentToken);
-    } else if !route.public {
+    } else if !route.public || (req.settings().require_sign_in && !route.before_sign_in) {
         req.signed_in()?;
     }
     if !route.while_restoring {

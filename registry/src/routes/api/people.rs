@@ -20,11 +20,11 @@ pub fn routes() -> Vec<Route> {
                 Ok(Json(viewer))
             },
         )
-        .public(),
+        .before_sign_in(),
         Route::api("DELETE /api/v1/session", "End the cookie's session", async |req, ()| {
             sessions::sign_out(req).await.map(|()| req.set_session(None))
         })
-        .public(),
+        .before_sign_in(),
         Route::api(
             "POST /api/v1/join",
             "Use an invitation, or sign up",
@@ -32,7 +32,7 @@ pub fn routes() -> Vec<Route> {
                 Ok(Json(join::join(req, &wanted, CredentialsToIssue::Token).await?.0))
             },
         )
-        .public(),
+        .before_sign_in(),
         Route::api("GET /api/v1/accounts", "List the accounts", async |req, Query(query)| {
             accounts::list(req, &query).await.map(Json)
         }),

@@ -17,5 +17,5 @@ pub fn routes() -> Vec<Route> {
             Ok(Json(openapi::document()))
         }),
     ];
-    routes.map(Route::public).into()
+    routes.map(Route::before_sign_in).into()
 }
