@@ -2,12 +2,12 @@ import { defineConfig } from "@playwright/test";
 import { findChromium } from "./xtask/js/chromium.mjs";
 
 /** What must hold on both hosts: the access table, stored data, and HTTP itself. */
-const BOTH = ["api/access/routes", "api/fixtures", "api/host", "api/packages"];
+const BOTH = ["api/access/routes", "api/fixtures", "api/host", "api/packages", "api/cli-ci"];
 
 /** Each project's host, and its files in `tests`. Those that wait the most come first. */
 const PROJECTS = {
   workerd: ["workerd", "workerd/*", ...BOTH],
-  server: ["server", "server/*", "api/**/*", "browser/validate-journey"],
+  server: ["server", "server/*", "api/**/*", "browser/validate-journey", "browser/store-provider"],
   site: ["workerd", "browser/*", "embed/*"],
   packaging: ["server", "packaging/*"],
 };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Membership, Role, form};
+use crate::{Identity, Membership, Role, form};
 
 /// The account of a person or a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,8 @@ pub struct Account {
     /// `null` unless the operator has disabled it.
     #[serde(default)]
     pub disabled_at: Option<String>,
+    #[serde(default)]
+    pub identities: Vec<Identity>,
 }
 
 /// What the operator may change about an account.

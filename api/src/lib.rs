@@ -16,6 +16,7 @@ mod form;
 mod grant;
 #[cfg(feature = "diff")]
 mod hunks;
+mod identity;
 mod listing;
 mod origin;
 mod page;
@@ -44,13 +45,14 @@ pub use agent::{
 };
 pub use audit::AuditEvent;
 pub use capabilities::{CapabilityPolicy, ListedCapability};
-pub use ci::CiJob;
+pub use ci::{CiIdentity, CiJob, JobToken, NewCiIdentity};
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
 pub use grant::{
     AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
     RequestStatus, StillAllowed,
 };
+pub use identity::{Identity, IdentityProvider, Newcomer};
 pub use listing::{Listing, ListingDetail, ListingPage, Version};
 pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};

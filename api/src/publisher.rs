@@ -93,6 +93,9 @@ pub struct Membership {
 pub struct Member {
     pub account: String,
     pub role: Role,
+    /// The role that their groups at an identity provider give them, which `role` is never below.
+    #[serde(default)]
+    pub group_role: Option<Role>,
     pub joined_at: String,
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skillpin_core::HostId;
 
-use crate::CapabilityPolicy;
+use crate::{CapabilityPolicy, IdentityProvider};
 
 /// The registry's version and settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +13,11 @@ pub struct RegistryInfo {
     pub version: String,
     /// Whether anyone may create an account without an invitation.
     pub open_sign_up: bool,
+    /// Whether anonymous callers can do nothing but sign in.
+    #[serde(default)]
+    pub require_sign_in: bool,
+    #[serde(default)]
+    pub providers: Vec<IdentityProvider>,
     /// A skill that any of these hosts rejects or damages cannot be published.
     pub required_hosts: Vec<HostId>,
     /// A skill with a capability that this forbids can be neither published nor fetched.

@@ -35,8 +35,13 @@ macro_rules! errors {
 
 errors! {
     BadRequest { why: String } => 400 "bad_request" "Bad request", "{why}";
+    SignInFailed { why: String } => 400 "sign_in_failed" "Sign-in failed",
+        "Nobody was signed in, since {why}.";
     Unauthorized => 401 "unauthorized" "Sign-in needed",
         "Sign in, or send a token as `Authorization: Bearer TOKEN`.";
+    SignInLapsed { provider: String } => 401 "sign_in_lapsed" "Sign-in has lapsed",
+        "{provider} no longer confirms this account, so its tokens are suspended. Sign in to the \
+         registry's site with {provider} to go on.";
     InvalidToken => 401 "invalid_token" "Token not accepted",
         "The token is wrong, has expired or has been revoked. Check that all of it was copied.";
     MissingScope { scope: Scope } => 403 "missing_scope" "Scope missing",
@@ -54,6 +59,9 @@ errors! {
         "The registry takes no changes until its operator sets the SKILLPIN_ADMIN_TOKEN secret.";
     SignUpClosed => 403 "sign_up_closed" "Sign-up is closed",
         "Ask the operator, or an owner of your publisher, for an invitation.";
+    NotAdmitted { why: String } => 403 "not_admitted" "Not admitted", "{why}";
+    JobRefused { why: String } => 403 "job_refused" "CI job not accepted",
+        "The CI job was not accepted, since {why}.";
     OverQuota { publisher: String, used: u64, quota: u64, size: u64 }
         => 403 "quota_exceeded" "Quota exceeded",
         "@{publisher} uses {} of its {}, and this package is {}. Delete old versions, or ask the \
@@ -80,6 +88,8 @@ errors! {
         "The name {name} is in use. Choose another.";
     NameClash { first: String, second: String } => 409 "name_clash" "Two skills of one name",
         "An agent or a set cannot have both {first} and {second}, since a skill goes by its name.";
+    GroupRole { role: Role } => 409 "group_role" "Given by a group",
+        "This member's groups give them the {} role. Change that at the identity provider.", role.id();
     LastOwner => 409 "last_owner" "An owner is needed",
         "A publisher must keep an owner. Make someone else an owner first.";
     LastWayIn => 409 "last_way_in" "Last way in",
@@ -138,6 +148,10 @@ errors! {
     StorageDown { cause: String } => 503 "storage_unavailable" "Storage unavailable",
         "The registry's storage is not answering, or is full. Try again in a moment; a change may \
          have been made already. If it goes on, tell the operator.";
+    ProviderDown { provider: String, cause: String }
+        => 503 "provider_unavailable" "Provider unavailable",
+        "The registry could not ask {provider}, since {cause}. Try again in a moment; if it goes \
+         on, tell the operator.";
     Restoring => 503 "restoring" "Being restored",
         "The registry is being restored from a backup, and opens when that is finished.";
 }
@@ -187,6 +201,7 @@ impl Error {
             Self::Internal { cause } | Self::Constraint { cause } | Self::StorageDown { cause } => {
                 Some(cause)
             }
+            Self::ProviderDown { cause, .. } => Some(cause),
             Self::Misconfigured { name, .. } => Some(name),
             _ => None,
         }
@@ -210,12 +225,14 @@ impl Error {
     pub(crate) fn header(&self) -> Option<(HeaderName, String)> {
         Some(match self {
             Self::Unauthorized => (WWW_AUTHENTICATE, "Bearer".into()),
-            Self::InvalidToken => (WWW_AUTHENTICATE, r#"Bearer error="invalid_token""#.into()),
+            Self::InvalidToken | Self::SignInLapsed { .. } => {
+                (WWW_AUTHENTICATE, r#"Bearer error="invalid_token""#.into())
+            }
             Self::MethodNotAllowed { allowed } => (ALLOW, allowed.clone()),
             Self::RangeNotSatisfiable { size } => (CONTENT_RANGE, format!("bytes */{size}")),
             Self::RateLimited { seconds } => (RETRY_AFTER, seconds.to_string()),
             Self::Busy => (RETRY_AFTER, "1".into()),
-            Self::StorageDown { .. } => (RETRY_AFTER, "2".into()),
+            Self::StorageDown { .. } | Self::ProviderDown { .. } => (RETRY_AFTER, "2".into()),
             Self::Restoring => (RETRY_AFTER, "120".into()),
             _ => return None,
         })

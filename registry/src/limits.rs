@@ -3,7 +3,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::time::{DAY, HOUR};
+use crate::time::{DAY, HOUR, MINUTE};
 
 pub const KIB: u64 = 1024;
 pub const MIB: u64 = 1024 * KIB;
@@ -40,6 +40,7 @@ pub const TOKENS_PER_ACCOUNT: u32 = 200;
 pub const PUBLISHERS_PER_ACCOUNT: u32 = 10;
 
 pub const AGENTS_PER_ACCOUNT: u32 = 100;
+pub const CI_IDENTITIES_PER_PUBLISHER: u32 = 200;
 pub const SETS_PER_PUBLISHER: u32 = 100;
 /// The most skills of an agent or a set.
 pub const LINKS_PER_HOLDER: u32 = 200;
@@ -74,6 +75,10 @@ pub const KEY_LOCK_SECONDS: u32 = 60;
 pub const REPLY_SECONDS: u32 = HOUR;
 
 pub const SESSION_SECONDS: u32 = 30 * DAY;
+/// How long a person may take at their identity provider, and then to choose a name.
+pub const SIGN_IN_SECONDS: u32 = 30 * MINUTE;
+/// The lifetime of the token that a CI job gets.
+pub const JOB_TOKEN_SECONDS: u32 = 30 * MINUTE;
 pub const INVITATION_SECONDS: u32 = 7 * DAY;
 pub const LONGEST_INVITATION_SECONDS: u32 = 30 * DAY;
 /// How long an uploaded package may go without a version before upkeep deletes it.

@@ -1,5 +1,7 @@
 //! The operator's settings, read from the same variables on every host.
 
+mod providers;
+
 use std::fmt::Display;
 use std::num::NonZeroU16;
 use std::str::FromStr;
@@ -9,13 +11,17 @@ use skillpin_api::CapabilityPolicy;
 use skillpin_core::HostId;
 use url::Host;
 
+pub(crate) use self::providers::{CiSystem, Forge, GITHUB, Protocol, Provider, is_protected};
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
 use crate::model::{HashedSecret, Seal, Secret, SkillRef};
+use crate::time::MINUTE;
 
 /// The default timeout. Cloudflare cancels a request 30 seconds after its client disconnects, so
 /// this is shorter.
 const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
+
+const RECHECK_MINUTES: NonZeroU16 = NonZeroU16::new(60).unwrap();
 
 pub struct Settings {
     /// Without it, writes are refused.
@@ -25,6 +31,10 @@ pub struct Settings {
     pub(crate) open_sign_up: bool,
     /// Whether anonymous callers may do nothing but sign in.
     pub(crate) require_sign_in: bool,
+    pub(crate) providers: Vec<Provider>,
+    /// For how long a provider's word on a person holds.
+    pub(crate) recheck_seconds: u32,
+    pub(crate) ci_systems: [CiSystem; 2],
     pub(crate) required_hosts: Vec<HostId>,
     pub(crate) policy: CapabilityPolicy,
     /// The skills in the discovery index at the registry's root.
@@ -60,6 +70,10 @@ impl Settings {
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
             require_sign_in: get("SKILLPIN_REQUIRE_SIGN_IN").or(false)?,
+            providers: Provider::read_all(&get)?,
+            recheck_seconds: MINUTE
+                * u32::from(get("SKILLPIN_RECHECK_MINUTES").or(RECHECK_MINUTES)?.get()),
+            ci_systems: CiSystem::read_all(&get)?,
             policy: CapabilityPolicy {
                 forbid: get("SKILLPIN_FORBID").list()?,
                 // Ziggs loads only `SKILL.md` and references, and runs nothing in them. Other hosts would.
@@ -80,6 +94,10 @@ impl Settings {
         })
     }
 
+    pub(crate) fn provider_at(&self, issuer: &str) -> Option<&Provider> {
+        self.providers.iter().find(|provider| provider.issuer == issuer)
+    }
+
     /// Whether writes are refused, because the operator's token is not set.
     pub fn is_read_only(&self) -> bool {
         self.operator_token.is_none()
@@ -92,6 +110,10 @@ struct Variable {
 }
 
 impl Variable {
+    fn wrong(&self, why: impl Display) -> Error {
+        Error::Misconfigured { name: self.name, why: why.to_string() }
+    }
+
     fn or<T: FromStr<Err: Display>>(&self, default: T) -> Result<T> {
         self.text.as_deref().map_or(Ok(default), |text| self.parse(text))
     }
@@ -102,9 +124,8 @@ impl Variable {
     }
 
     fn hosts(&self) -> Result<Vec<Host>> {
-        let wrong =
-            |why: url::ParseError| Error::Misconfigured { name: self.name, why: why.to_string() };
-        self.list::<String>()?.iter().map(|name| Host::parse(name).map_err(wrong)).collect()
+        let names = self.list::<String>()?;
+        names.iter().map(|name| Host::parse(name).map_err(|why| self.wrong(why))).collect()
     }
 
     /// Parses a list of skills. Installers name each folder after its skill, so names must differ.
@@ -115,12 +136,11 @@ impl Variable {
             None if skills.len() <= FEATURED_SKILLS => return Ok(skills),
             None => format!("it has more than {FEATURED_SKILLS} skills"),
         };
-        Err(Error::Misconfigured { name: self.name, why })
+        Err(self.wrong(why))
     }
 
     fn parse<T: FromStr<Err: Display>>(&self, text: &str) -> Result<T> {
-        let wrong = |why: T::Err| Error::Misconfigured { name: self.name, why: why.to_string() };
-        text.to_ascii_lowercase().parse().map_err(wrong)
+        text.to_ascii_lowercase().parse().map_err(|why| self.wrong(why))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Timestamps, and their format in the database.
 
-use chrono::{DateTime, SecondsFormat};
+use chrono::{DateTime, SecondsFormat, Utc};
 
 /// A moment, in milliseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -25,8 +25,11 @@ impl Time {
 
     /// RFC 3339 in UTC with milliseconds, which sorts as text.
     pub fn text(self) -> String {
-        let moment = DateTime::from_timestamp_millis(self.0 as i64).expect("the time is a date");
-        moment.to_rfc3339_opts(SecondsFormat::Millis, true)
+        self.date().to_rfc3339_opts(SecondsFormat::Millis, true)
+    }
+
+    pub(crate) fn date(self) -> DateTime<Utc> {
+        DateTime::from_timestamp_millis(self.0 as i64).expect("the time is a date")
     }
 }
 

@@ -24,9 +24,10 @@ const TRANSIENT = [
   "rate_limits",
   "replies",
   "restore",
+  "tickets",
 ];
-/** A column that only such rows fill: an upload that is under way. */
-const TRANSIENT_COLUMNS = ["packages.claimed_at"];
+/** A column that only such rows fill: an upload or a question to a provider that is under way. */
+const TRANSIENT_COLUMNS = ["identities.asking_until", "packages.claimed_at"];
 
 /** Every row of every table, found from the schema. Package ids differ between registries, so digests replace them. */
 async function dump(registry) {

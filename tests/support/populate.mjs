@@ -5,6 +5,20 @@ import { skillFiles } from "./skills.mjs";
 /** Text that JSON, SQL or a line reader could trip over. */
 const AWKWARD = 'Zählt "Zebras" \\ \'; -- 斑马を数える\u2028 🦓\nOn a second line.';
 
+/** The rows that a sign-in with a provider, and one by a CI job, would leave. */
+const FROM_OTHER_SERVERS = [
+  `INSERT INTO identities (account_id, issuer, subject, label, linked, roles, sealed, created_at, confirmed_at)
+   SELECT id, 'https://id.example', '1', 'ex@example.com', 1, '[{"publisher":"acme","role":"reader"}]',
+     'c2VhbGVk', created_at, created_at FROM accounts WHERE name = 'ex'`,
+  `INSERT INTO members (publisher_id, account_id, role, group_role, own_role, joined_at)
+   SELECT 1, id, 'publisher', 'reader', 'publisher', created_at FROM accounts WHERE name = 'ex'`,
+  "UPDATE ci_identities SET last_used_at = created_at",
+  `INSERT INTO credentials (hash, kind, account_id, name, scopes, created_at, job)
+   SELECT lower(hex(randomblob(32))), 'token', account_id, name, '["read"]', created_at,
+     json_object('repository', repository, 'commit', '${"1".repeat(40)}', 'workflow', workflow)
+   FROM ci_identities`,
+];
+
 /** Fills an empty registry, and gives the secrets that it handed out. */
 export async function populate(registry) {
   const owner = await registry.account({ name: "ada" });
@@ -70,6 +84,16 @@ export async function populate(registry) {
   });
   await as(owner, "/publishers/acme/grants", { to: { publisher: "mirror" }, set: "starter" });
   await as(owner, "/publishers/acme/grants", { to: { account: reader.name } });
+
+  await as(owner, "/publishers/acme/ci", {
+    name: "release",
+    repository: "acme/skills",
+    workflow: "release.yml",
+    ref: "main",
+    environment: "production",
+    owner_id: "7",
+  });
+  for (const statement of FROM_OTHER_SERVERS) await registry.sql(statement);
 
   const century = 100 * 365 * 24 * 3600;
   await as(owner, "/tokens", { name: "ci", scopes: ["read"], expires_in: century });

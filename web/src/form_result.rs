@@ -32,6 +32,8 @@ pub enum Done {
     LinkWithdrawn,
     TokenRevoked,
     SessionEnded,
+    IdentityLinked,
+    IdentityUnlinked,
     Disabled,
     Enabled,
     Requested,

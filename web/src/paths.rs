@@ -82,6 +82,11 @@ pub fn sign_in(next: &str) -> String {
     }
 }
 
+/// A step of signing in with an identity provider. The first has no `step`.
+pub fn with_provider(provider: &str, step: &str) -> String {
+    format!("{SIGN_IN}/{provider}{step}")
+}
+
 /// `path`, which may have a query already, with the fields of `query` that are set.
 pub fn with_query(path: &str, query: &impl Serialize) -> String {
     let separator = if path.contains('?') { '&' } else { '?' };

@@ -29,7 +29,12 @@ impl Visit {
 
     /// The sign-in page, which leads back here.
     pub(crate) fn sign_in(&self) -> String {
-        if self.path == paths::SIGN_IN { self.here() } else { paths::sign_in(&self.here()) }
+        match self.path.strip_prefix(paths::SIGN_IN) {
+            Some("") => self.here(),
+            // A step of a provider's sign-in cannot be repeated.
+            Some(_) => paths::SIGN_IN.into(),
+            None => paths::sign_in(&self.here()),
+        }
     }
 
     pub(crate) fn url(&self, path: &str) -> String {

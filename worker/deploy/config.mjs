@@ -30,9 +30,8 @@ export function storageOf(name) {
  * @returns {void}
  */
 export function writeConfig(folder, name, { accountId, databaseId, workersDev = false } = {}) {
-  if ("SKILLPIN_ADMIN_TOKEN" in source.vars) {
-    throw new Error("SKILLPIN_ADMIN_TOKEN is a secret: take it out of worker/wrangler.json");
-  }
+  const secret = Object.keys(source.vars).find((key) => /_(TOKEN|SECRET)$/.test(key));
+  if (secret) throw new Error(`${secret} is a secret: take it out of worker/wrangler.json`);
   const address = ["route", "routes", "workers_dev"].find((key) => key in source);
   if (address) {
     throw new Error(

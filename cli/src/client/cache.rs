@@ -17,11 +17,12 @@ use crate::system::terminal;
 
 pub const CHECKS: &str = "checks";
 pub const INDEX_HASHES: &str = "index-hashes";
+pub const JOBS: &str = "jobs";
 pub const OMISSIONS: &str = "omissions";
 const PACKAGES: &str = "packages";
 /// Which digests are known to be versions of which skill.
 pub const VERSIONS: &str = "versions";
-const KINDS: [&str; 5] = [CHECKS, INDEX_HASHES, OMISSIONS, PACKAGES, VERSIONS];
+const KINDS: [&str; 6] = [CHECKS, INDEX_HASHES, JOBS, OMISSIONS, PACKAGES, VERSIONS];
 
 /// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {

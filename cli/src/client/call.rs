@@ -103,6 +103,11 @@ impl<'a> Call<'a> {
     }
 }
 
+/// A random idempotency key.
+pub fn fresh_key() -> anyhow::Result<String> {
+    Ok(format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?))
+}
+
 #[cfg(test)]
 mod tests {
     use skillpin_api::{Access, InvitationQuery, ListingQuery, PageQuery, PublishOptions, Sort};

@@ -18,6 +18,8 @@ use crate::system::terminal::{self, visible};
 pub struct Client {
     pub address: Address,
     token: Option<Token>,
+    /// Why a CI job got no token.
+    pub(super) job_refusal: Option<String>,
     connection: Connection,
 }
 
@@ -70,7 +72,11 @@ impl error::Error for Refused {}
 
 impl Client {
     pub fn new(address: Address, token: Option<Token>) -> Result<Self> {
-        Ok(Self { connection: Connection::to(&address)?, address, token })
+        Ok(Self { connection: Connection::to(&address)?, address, token, job_refusal: None })
+    }
+
+    pub(super) fn without_token_since(self, why: String) -> Self {
+        Self { job_refusal: Some(why), ..self }
     }
 
     pub fn has_token(&self) -> bool {
@@ -178,6 +184,9 @@ impl Client {
 
     pub(super) fn needs_token(&self) -> String {
         let address = &self.address;
+        if let Some(why) = &self.job_refusal {
+            return format!("{address} needs a token. {why}");
+        }
         format!(
             "{address} needs a token: run `skillpin login {address}`, \
              or set SKILLPIN_REGISTRY to that address and SKILLPIN_TOKEN"
@@ -194,6 +203,9 @@ impl Client {
         let status = reply.status();
         let problem: Option<Problem> = serde_json::from_slice(reply.body()).ok();
         let mut message = match (status.as_u16(), &problem, text_of(reply, header::LOCATION)) {
+            (401, Some(problem), _) if problem.code == "sign_in_lapsed" => {
+                format!("{address}: {}", visible(&problem.detail))
+            }
             (401, ..) if self.has_token() => {
                 format!("{address} does not accept the token; it may have expired or been revoked")
             }

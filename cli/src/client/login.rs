@@ -1,16 +1,16 @@
 //! Saved logins, and choosing a registry and its token.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Client, Reference, Token};
+use super::{Address, Client, Reference, Token, job};
 use crate::system::disk::{self, At, if_present};
-use crate::system::terminal;
+use crate::system::{terminal, variable};
 
 /// The saved logins.
 #[derive(Default, Serialize, Deserialize)]
@@ -100,12 +100,21 @@ impl RegistryArg {
         self.client_for(&self.address()?)
     }
 
+    /// Like [`Self::client`]. In a CI job, it acts for `publisher`.
+    pub fn client_as(&self, publisher: Option<&str>) -> Result<Client> {
+        self.connect(&self.address()?, publisher)
+    }
+
     /// A client with the token for `address`, if there is one.
     ///
-    /// `SKILLPIN_TOKEN` is sent only to `SKILLPIN_REGISTRY` or, if that is unset, to the chosen
-    /// registry. A saved token is sent only to the registry it was saved for. So an address from a
-    /// mirror, a lock or an invitation never receives another registry's token.
+    /// `SKILLPIN_TOKEN` and a CI job's ID token are sent only to `SKILLPIN_REGISTRY` or, if that is
+    /// unset, to the chosen registry. A saved token is sent only to the registry it was saved for. So
+    /// an address from a mirror, a lock or an invitation never receives another registry's token.
     pub fn client_for(&self, address: &Address) -> Result<Client> {
+        self.connect(address, variable("SKILLPIN_PUBLISHER").as_deref())
+    }
+
+    fn connect(&self, address: &Address, publisher: Option<&str>) -> Result<Client> {
         let home = || from_environment()?.map_or_else(|| self.chosen(), |it| Ok(Some(it)));
         let token = match variable("SKILLPIN_TOKEN") {
             Some(token) if home()?.as_ref() == Some(address) => {
@@ -113,7 +122,14 @@ impl RegistryArg {
             }
             _ => Logins::load()?.registries.remove(address).map(|login| login.token),
         };
-        Client::new(address.clone(), token)
+        if token.is_some() || !job::is_running() || home()?.as_ref() != Some(address) {
+            return Client::new(address.clone(), token);
+        }
+        // A job that is refused goes on without a token, since what it wants may be public.
+        Ok(match job::token(address, publisher) {
+            Ok(token) => Client::new(address.clone(), Some(token))?,
+            Err(why) => Client::new(address.clone(), None)?.without_token_since(why),
+        })
     }
 }
 
@@ -121,9 +137,4 @@ fn from_environment() -> Result<Option<Address>> {
     variable("SKILLPIN_REGISTRY")
         .map(|text| text.parse().context("SKILLPIN_REGISTRY is wrong"))
         .transpose()
-}
-
-/// An empty variable counts as unset, since CI systems leave one empty when its secret is missing.
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().filter(|value| !value.trim().is_empty())
 }

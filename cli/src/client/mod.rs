@@ -7,6 +7,7 @@ mod call;
 mod connection;
 mod download;
 mod http;
+mod job;
 mod login;
 mod proxy;
 mod reference;
@@ -18,7 +19,7 @@ mod token;
 mod unresponsive;
 
 pub use address::Address;
-pub use call::Call;
+pub use call::{Call, fresh_key};
 pub use download::download;
 pub use http::{Client, Refused};
 pub use login::{Logins, RegistryArg};

@@ -60,8 +60,11 @@ impl Client {
 
     /// Says that the registry has no such thing for this caller.
     pub fn lacks(&self, what: impl Display) -> String {
-        let hint =
-            if self.has_token() { "that you may see" } else { "in public; try `skillpin login`" };
+        let hint = match &self.job_refusal {
+            Some(why) => &format!("in public. {why}"),
+            None if self.has_token() => "that you may see",
+            None => "in public; try `skillpin login`",
+        };
         format!("{} has no {what} {hint}", self.address)
     }
 

@@ -4,3 +4,8 @@ pub mod disk;
 pub mod exit;
 pub mod git;
 pub mod terminal;
+
+/// An empty variable counts as unset, since CI systems leave one empty when its secret is missing.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}

@@ -54,6 +54,10 @@ impl Cx {
         Ok(())
     }
 
+    pub fn make_anonymous(&mut self) {
+        self.caller = None;
+    }
+
     pub async fn find_caller(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {
         identify::find_caller(&self.registry, self.now, kind, secret).await
     }

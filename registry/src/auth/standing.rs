@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::storage::Id;
 
-/// Only an account that has an identity has one. `service::identities::standing` keeps it fresh.
+/// Only an account that has an identity has one. `service::standing` keeps it fresh.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Standing {
     pub person: Id,

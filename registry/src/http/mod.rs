@@ -1,7 +1,7 @@
 //! Requests, replies and route definitions.
 
 mod coding;
-mod cookie;
+pub mod cookie;
 mod download;
 pub mod idempotency;
 pub mod policy;

@@ -16,7 +16,7 @@ use super::cookie;
 use super::typed::get_lossy;
 use crate::auth::{Client, Cx};
 use crate::error::{Error, Result};
-use crate::limits::BODY_BYTES;
+use crate::limits::{BODY_BYTES, SESSION_SECONDS};
 use crate::model::Secret;
 use crate::ports::{BodyMeter, Incoming, RequestBody, Upload};
 use crate::state::Registry;
@@ -64,11 +64,15 @@ impl Request {
     pub async fn authenticate(&mut self) -> Result<()> {
         if let Some(bearer) = get_lossy::<Authorization<Bearer>>(&self.headers) {
             self.cx.authenticate_token(&Secret::new(bearer.token())).await
-        } else if let Some(session) = cookie::read_session(&self.url, &self.headers) {
+        } else if let Some(session) = cookie::read(&self.url, &self.headers, cookie::SESSION) {
             self.cx.authenticate_session(&session).await
         } else {
             Ok(())
         }
+    }
+
+    pub fn make_anonymous(&mut self) {
+        self.cx.make_anonymous();
     }
 
     /// Makes the response set the session cookie, or remove it for `None`.
@@ -78,7 +82,13 @@ impl Request {
 
     /// The response's `Set-Cookie` header.
     pub fn cookie_to_set(&self) -> Option<String> {
-        Some(cookie::write_session(&self.url, self.new_session.borrow().as_ref()?.as_deref()))
+        let session = self.new_session.borrow();
+        Some(cookie::write(
+            &self.url,
+            cookie::SESSION,
+            session.as_ref()?.as_deref(),
+            SESSION_SECONDS,
+        ))
     }
 
     /// Whether the method is `GET` or `HEAD`.

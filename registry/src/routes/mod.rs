@@ -11,11 +11,13 @@ use http::Response;
 use http::header::{ORIGIN, SET_COOKIE};
 use percent_encoding::percent_decode_str;
 
+use crate::auth::{Kind, Standing};
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request, Route, RouteName, error_response, idempotency, policy};
 use crate::ports::log::AnsweredRequest;
 use crate::ports::{Body, Incoming};
 use crate::service::admin::restore;
+use crate::service::standing;
 use crate::state::Registry;
 
 /// Path prefixes under which an unknown URL gets a JSON error instead of an HTML page.
@@ -97,7 +99,7 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
             return Err(Error::ReadOnly);
         }
     }
-    req.authenticate().await?;
+    authenticate(req).await?;
     assert_ne!(req.settings().panic_path.as_deref(), Some(req.url.path()), "a test asked for this");
     let route = route?;
     if req.agent().is_some() && !route.for_agents {
@@ -109,6 +111,28 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
         restore::require_not_restoring(req).await?;
     }
     idempotency::once(req, route).await
+}
+
+/// Finds the caller, and asks their identity providers about them if that is due.
+async fn authenticate(req: &mut Request) -> Result<()> {
+    req.authenticate().await?;
+    let Some(caller) = req.caller() else { return Ok(()) };
+    let is_due = |it: &&Standing| standing::is_due(req.registry(), req.now(), it);
+    let Some(Standing { person, .. }) = caller.standing.as_ref().filter(is_due) else {
+        return Ok(());
+    };
+    let is_browser = caller.credential.as_ref().is_some_and(|it| it.kind == Kind::Session);
+    restore::require_not_restoring(req).await?;
+    match standing::require(req.registry(), *person).await {
+        // Their roles may have changed.
+        Ok(()) => req.authenticate().await?,
+        // A browser must still reach the pages on which it can sign in again.
+        Err(Error::SignInLapsed { .. } | Error::ProviderDown { .. }) if is_browser => {
+            req.make_anonymous()
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(())
 }
 
 /// Successful reads are not logged by default, since logging costs more than most reads.

@@ -3,6 +3,7 @@
 use skillpin_api::{Account, AccountUpdate, Page, PageQuery};
 
 use super::audit::event;
+use super::identities::OF_ACCOUNT;
 use super::lineage;
 use super::paging::page;
 use crate::auth::{Cx, OPERATOR};
@@ -13,8 +14,9 @@ use crate::storage::sql;
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Account>> {
     cx.signed_in()?.require_operator()?;
     let select = sql!(
-        "SELECT id AS cursor, name, created_at, disabled_at FROM accounts
-         WHERE id < :before AND id <> :operator AND NOT machine ORDER BY id DESC LIMIT :limit",
+        r#"SELECT id AS cursor, name, created_at, disabled_at, {OF_ACCOUNT} AS "identities:json"
+         FROM accounts a
+         WHERE id < :before AND id <> :operator AND NOT machine ORDER BY id DESC LIMIT :limit"#,
         operator = OPERATOR,
     );
     page(cx, select, query).await
@@ -36,8 +38,13 @@ pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Accou
     }
     batch.push(sql!(
         "UPDATE accounts SET disabled_at = iif(:disabled, ifnull(disabled_at, :now), NULL)
-         WHERE id = :id RETURNING name, created_at, disabled_at",
+         WHERE id = :id",
         disabled = u8::from(update.disabled),
+        id = id,
+    ));
+    batch.push(sql!(
+        r#"SELECT name, created_at, disabled_at, {OF_ACCOUNT} AS "identities:json"
+           FROM accounts a WHERE id = :id"#,
         id = id,
     ));
     cx.db().batch(batch).await?.one()

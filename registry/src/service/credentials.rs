@@ -1,6 +1,6 @@
 //! Issuing tokens and sessions.
 
-use skillpin_api::Scope;
+use skillpin_api::{CiJob, Scope};
 
 use super::audit::event;
 use crate::auth::{Cx, Kind, OPERATOR};
@@ -28,6 +28,7 @@ pub(super) struct NewCredential<'a> {
     scopes: &'a [Scope],
     pub expires_at: Option<String>,
     pub parent: Parent,
+    pub job: Option<CiJob>,
 }
 
 impl<'a> NewCredential<'a> {
@@ -39,6 +40,7 @@ impl<'a> NewCredential<'a> {
             scopes,
             expires_at: None,
             parent: Parent::default(),
+            job: None,
         }
     }
 
@@ -57,9 +59,9 @@ impl<'a> NewCredential<'a> {
         let secret = Secret::generate(if self.kind == Kind::Token { "skp" } else { "sks" });
         let insert = sql!(
             "INSERT INTO credentials
-               (hash, kind, account_id, parent_id, operator_hash, name, scopes, created_at, expires_at)
+               (hash, kind, account_id, parent_id, operator_hash, name, scopes, created_at, expires_at, job)
              SELECT :hash, :kind, id, ifnull(:parent, (SELECT id FROM credentials WHERE hash = :parent_hash)),
-               iif(id = :operator, :operator_hash, NULL), :title, :scopes, :now, :expires_at
+               iif(id = :operator, :operator_hash, NULL), :title, :scopes, :now, :expires_at, :job
              FROM accounts WHERE name = :holder RETURNING {COLUMNS}",
             hash = secret.hash(),
             kind = self.kind,
@@ -71,6 +73,7 @@ impl<'a> NewCredential<'a> {
             title = self.name,
             scopes = self.scopes,
             expires_at = self.expires_at,
+            job = self.job,
         );
         (secret, insert)
     }

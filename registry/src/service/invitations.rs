@@ -4,6 +4,7 @@ use skillpin_api::{Invitation, InvitationLink, NewInvitation, Page, PageQuery, R
 
 use super::audit::event;
 use super::paging::page;
+use super::standing;
 use crate::auth::{Caller, Cx, OPERATOR, Permission};
 use crate::error::{Error, Result};
 use crate::limits::{INVITATION_SECONDS, LONGEST_INVITATION_SECONDS};
@@ -134,7 +135,14 @@ pub async fn revoke(cx: &Cx, id: Id) -> Result<()> {
 
 /// Looks up an invitation without consuming it, since mail scanners open links too.
 pub async fn preview(cx: &Cx, link: &str) -> Result<Invitation> {
-    cx.db().first(by_secret(cx, &secret_of(link))).await?.ok_or(Error::InvalidInvitation)
+    let found = cx.db().first::<Invitation>(by_secret(cx, &secret_of(link))).await?;
+    let invitation = found.ok_or(Error::InvalidInvitation)?;
+    // A link is suspended along with its maker's tokens.
+    match standing::require(cx.registry(), cx.db().account_id(&invitation.invited_by).await?).await
+    {
+        Err(Error::SignInLapsed { .. }) => Err(Error::InvalidInvitation),
+        confirmed => confirmed.map(|()| invitation),
+    }
 }
 
 /// Consumes an invitation, or aborts the transaction if it no longer exists.

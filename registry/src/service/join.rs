@@ -5,10 +5,11 @@ use skillpin_api::{Invitation, Join, Joined, Membership, Scope};
 use super::audit::event;
 use super::credentials::NewCredential;
 use super::rate::{self, Action};
-use super::{invitations, lineage, members, sessions};
-use crate::auth::Cx;
+use super::{identities, invitations, lineage, members, sessions};
+use crate::auth::{Caller, Cx};
 use crate::error::{Error, Result};
 use crate::model::{Secret, new_handle};
+use crate::settings::Provider;
 use crate::storage::{Sql, sql};
 
 /// The credentials to issue to a new or recovered account.
@@ -42,14 +43,19 @@ pub async fn join(
     let (account, state) = who(cx, join, link.as_ref())?;
 
     let mut batch: Vec<_> = link.iter().flat_map(invitations::consume).collect();
-    // `acme` and `@acme` are easily confused in a grant, so an account may take a publisher's name
-    // only through that publisher's invitation.
-    let is_member = link.as_ref().is_some_and(|link| link.publisher.as_ref() == Some(&account));
-    if state == AccountState::New && !is_member {
-        let free = sql!("NOT EXISTS (SELECT 1 FROM publishers WHERE name = :name)", name = account);
-        batch.push(free.or_abort());
+    match state {
+        AccountState::New => {
+            let is_member = link.as_ref().is_some_and(|it| it.publisher.as_ref() == Some(&account));
+            batch.extend(creating(&account, is_member));
+        }
+        // Revoke the old credentials, since someone else may have found the lost token.
+        AccountState::Recovered => {
+            batch.extend(lineage::revoke_account(cx.db().account_id(&account).await?));
+            batch.extend(identities::removing_linked(cx, &account).await?);
+            batch.extend(event("account.recover", &account).by(&account).for_teams());
+        }
+        AccountState::SignedIn => {}
     }
-    batch.extend(entering(cx, &account, state).await?);
     let membership = link.as_ref().and_then(|link| offered(cx, link, state));
     batch.extend(membership.iter().flat_map(|place| members::joining(&account, place)));
     let (mut token, mut session) = (None, None);
@@ -87,6 +93,10 @@ fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Accou
             "This link signs in to the account {account}, and makes no new one."
         ))),
         (Some(account), ..) => Ok((account, AccountState::Recovered)),
+        (None, Some(_), _) if link.is_some_and(|link| !makes_accounts(cx, link)) => {
+            let why = "This registry's accounts come from its identity provider. Sign in to its site, and then use the link again.";
+            Err(Error::NotAdmitted { why: why.into() })
+        }
         (None, Some(name), _) => Ok((name, AccountState::New)),
         (None, None, Some(caller)) if joins && !caller.is_operator() => {
             Ok((caller.require_scope(Scope::Manage)?.name.clone(), AccountState::SignedIn))
@@ -95,22 +105,26 @@ fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Accou
     }
 }
 
-async fn entering(cx: &Cx, account: &str, state: AccountState) -> Result<Vec<Sql>> {
-    let mut batch = Vec::new();
-    match state {
-        AccountState::New => {
-            batch.push(sql!("NOT EXISTS (SELECT 1 FROM accounts WHERE name = :holder)").or_abort());
-            batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
-            batch.extend(event("account.create", account).by(account).for_teams());
-        }
-        // Revoke the old credentials, since someone else may have found the lost token.
-        AccountState::Recovered => {
-            batch.extend(lineage::revoke_account(cx.db().account_id(account).await?));
-            batch.extend(event("account.recover", account).by(account).for_teams());
-        }
-        AccountState::SignedIn => {}
-    }
-    Ok(batch.into_iter().map(|sql| sql.with("holder", account)).collect())
+/// Creates an account, or aborts the transaction if its name is taken.
+///
+/// `acme` and `@acme` are easily confused in a grant, so an account may take a publisher's name only
+/// if that publisher has invited it.
+pub(super) fn creating(account: &str, invited_by_namesake: bool) -> Vec<Sql> {
+    let tables = if invited_by_namesake { &["accounts"][..] } else { &["accounts", "publishers"] };
+    let free = |table| sql!("NOT EXISTS (SELECT 1 FROM {table} WHERE name = :holder)").or_abort();
+    let mut batch: Vec<_> = tables.iter().map(free).collect();
+    batch.push(sql!("INSERT INTO accounts (name, created_at) VALUES (:holder, :now)"));
+    batch.extend(event("account.create", account).by(account).for_teams());
+    batch.into_iter().map(|sql| sql.with("holder", account)).collect()
+}
+
+/// Where a provider decides who may join, only the operator's links make accounts. Otherwise any
+/// owner could let in a stranger, or keep a second account for after they have left.
+pub fn makes_accounts(cx: &Cx, link: &Invitation) -> bool {
+    let settings = cx.settings();
+    settings.open_sign_up
+        || link.invited_by == Caller::operator().name
+        || !settings.providers.iter().any(Provider::has_rules)
 }
 
 /// The membership that an invitation gives. It never lowers an existing member's role.

@@ -10,8 +10,10 @@ use crate::error::{Error, Result};
 use crate::model::handle;
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 
-const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
-const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.joined_at
+pub(super) const MEMBER_ID: &str = "(SELECT id FROM accounts WHERE name = :member)";
+/// SQL: the owners of the publisher whose id comes next.
+const OWNERS: &str = "SELECT account_id FROM members WHERE role = 'owner' AND publisher_id =";
+const MEMBERS: &str = "SELECT m.id AS cursor, a.name AS account, m.role, m.group_role, m.joined_at
     FROM members m JOIN accounts a ON a.id = m.account_id AND NOT a.machine";
 
 pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Member>> {
@@ -43,7 +45,8 @@ async fn find(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
 pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership) -> Vec<Sql> {
     let mut batch = vec![sql!(
         "INSERT INTO members (publisher_id, account_id, role, joined_at)
-         VALUES ({PUBLISHER_ID}, {MEMBER_ID}, :role, :now) ON CONFLICT DO UPDATE SET role = :role",
+         VALUES ({PUBLISHER_ID}, {MEMBER_ID}, :role, :now)
+         ON CONFLICT DO UPDATE SET role = :role, own_role = iif(role = :role, own_role, :role)",
         publisher = publisher,
         member = account,
         role = role,
@@ -57,12 +60,15 @@ pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Re
     let (publisher, account) = (handle(publisher), handle(account));
     cx.signed_in()?.require(Permission::Own, &publisher)?;
     let update = sql!(
-        "UPDATE members SET role = :role
+        "UPDATE members SET role = :role, own_role = nullif(:role, group_role)
          WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}",
         role = role,
     );
     let changed = event("member.role", &account).detail(role.id());
-    Ok(Member { role, ..change(cx, &publisher, &account, vec![update], changed).await? })
+    Ok(Member {
+        role,
+        ..change(cx, &publisher, &account, Some(role), vec![update], changed).await?
+    })
 }
 
 /// Removes a member, with their grants to the publisher's skills. An owner may remove anyone, and
@@ -73,18 +79,7 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
     if caller.name != account {
         caller.require(Permission::Own, &publisher)?;
     }
-    let delete = sql!(
-        "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
-    );
-    let ungrant = sql!(
-        "DELETE FROM grants AS g WHERE account_id = {MEMBER_ID}
-           AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
-    );
-    let ungrant_sets =
-        sql!("DELETE FROM set_grants WHERE account_id = {MEMBER_ID} AND owner_id = {PUBLISHER_ID}");
-    let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
-    let batch = vec![delete, ungrant, ungrant_sets, grants::revoke_ungranted_requests(&theirs)];
-    change(cx, &publisher, &account, batch, event("member.remove", &account)).await?;
+    change(cx, &publisher, &account, None, leaving(), event("member.remove", &account)).await?;
     let shared = sql!(
         "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)
          CROSS JOIN skills s ON s.id = g.skill_id
@@ -97,29 +92,49 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
     Ok(Vec::from_iter(cx.db().value::<Id>(shared).await?.map(|_| OtherAccess::Grant)))
 }
 
-/// Runs `batch` on a member, and returns their previous state. Only the operator may remove or
+/// Takes `:member` out of `:publisher`, with their grants to its skills.
+pub(super) fn leaving() -> Vec<Sql> {
+    let delete = sql!(
+        "DELETE FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
+    );
+    let ungrant = sql!(
+        "DELETE FROM grants AS g WHERE account_id = {MEMBER_ID}
+           AND (SELECT publisher_id FROM skills WHERE id = g.skill_id) = {PUBLISHER_ID}"
+    );
+    let ungrant_sets =
+        sql!("DELETE FROM set_grants WHERE account_id = {MEMBER_ID} AND owner_id = {PUBLISHER_ID}");
+    let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
+    vec![delete, ungrant, ungrant_sets, grants::revoke_ungranted_requests(&theirs)]
+}
+
+/// Deletes the invitations of `:member` unless they still own `:publisher`, since they could use
+/// one to rejoin.
+pub(super) fn withdrawing_links() -> Sql {
+    sql!(
+        "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
+           AND created_by NOT IN ({OWNERS} {PUBLISHER_ID})"
+    )
+}
+
+/// Runs `batch`, which leaves a member with `role`, and returns their previous state. Only the operator may remove or
 /// demote the last owner.
 async fn change(
     cx: &Cx,
     publisher: &str,
     account: &str,
+    role: Option<Role>,
     mut batch: Vec<Sql>,
     event: Event<'_>,
 ) -> Result<Member> {
     let bind = |sql: Sql| sql.with("publisher", publisher).with("member", account);
     let before = find(cx, publisher, account).await?;
 
-    let owners = format!(
-        "SELECT account_id FROM members WHERE publisher_id = {PUBLISHER_ID} AND role = 'owner'"
-    );
-    // Delete a former owner's invitations, which they could use to rejoin.
-    let withdraw = sql!(
-        "DELETE FROM invitations WHERE publisher_id = {PUBLISHER_ID} AND created_by = {MEMBER_ID}
-           AND created_by NOT IN ({owners})"
-    );
-    batch.push(withdraw);
+    if let Some(given) = before.group_role.filter(|given| Some(*given) > role) {
+        return Err(Error::GroupRole { role: given });
+    }
+    batch.push(withdrawing_links());
     if before.role == Role::Owner && !cx.signed_in()?.is_operator() {
-        batch.push(sql!("EXISTS ({owners})").or_abort());
+        batch.push(sql!("EXISTS ({OWNERS} {PUBLISHER_ID})").or_abort());
     }
     batch.extend(event.for_publisher(publisher));
     let batch = batch.into_iter().map(bind).collect();

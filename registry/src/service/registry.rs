@@ -1,9 +1,10 @@
 //! Registry information and the health check.
 
-use skillpin_api::RegistryInfo;
+use skillpin_api::{IdentityProvider, RegistryInfo};
 
 use crate::auth::Cx;
 use crate::error::Result;
+use crate::settings::Provider;
 use crate::storage::sql;
 
 pub fn info(cx: &Cx) -> RegistryInfo {
@@ -11,10 +12,17 @@ pub fn info(cx: &Cx) -> RegistryInfo {
     RegistryInfo {
         version: env!("CARGO_PKG_VERSION").into(),
         open_sign_up: settings.open_sign_up,
+        require_sign_in: settings.require_sign_in,
+        providers: settings.providers.iter().map(shown).collect(),
         required_hosts: settings.required_hosts.clone(),
         capability_policy: settings.policy.clone(),
         read_only: settings.is_read_only(),
     }
+}
+
+fn shown(provider: &Provider) -> IdentityProvider {
+    let Provider { name, issuer, .. } = provider;
+    IdentityProvider { id: provider.id().into(), name: name.clone(), issuer: issuer.clone() }
 }
 
 /// Fails unless the database is migrated and both it and the bucket answer.

@@ -6,6 +6,7 @@ use super::audit::event;
 use super::credentials::NewCredential;
 use super::paging::page;
 use super::rate::{self, Action};
+use super::standing;
 use crate::auth::{Cx, Kind};
 use crate::error::{Error, Result};
 use crate::limits::SESSION_SECONDS;
@@ -17,6 +18,11 @@ pub async fn sign_in(cx: &Cx, token: &str) -> Result<(Viewer, Secret)> {
     rate::count(cx, Action::SignIn).await?;
     let holder =
         cx.find_caller(Kind::Token, &Secret::new(token)).await?.ok_or(Error::InvalidToken)?;
+    if holder.job.is_some() {
+        return Err(Error::bad_request("A CI job's token does not sign in to the site."));
+    } else if let Some(it) = &holder.standing {
+        standing::require(cx.registry(), it.person).await?;
+    }
     let mut session = NewCredential::session(cx, &holder.name, &holder.scopes);
     session.parent.id = holder.token();
     session.expires_at = holder.expiry(Some(cx.now().plus(SESSION_SECONDS)));

@@ -77,11 +77,12 @@ pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {
 
 /// SQL: whether revoking the token `:id` is safe from lock-out. If it has `manage` and is
 /// unexpired, another token must remain with at least its scopes and lifetime, since a token cannot
-/// create a stronger one.
+/// create a stronger one. An identity is as good as any token.
 fn another_is_left() -> Sql {
     let family = lineage::descendants(":id");
     sql!(
-        r#"SELECT NOT instr(c.scopes, '"manage"') OR c.expires_at <= :now OR EXISTS (
+        r#"SELECT NOT instr(c.scopes, '"manage"') OR c.expires_at <= :now
+           OR EXISTS (SELECT 1 FROM identities WHERE account_id = :account) OR EXISTS (
              SELECT 1 FROM credentials other WHERE {OWN} AND id NOT IN {family}
                AND (other.expires_at IS NULL OR other.expires_at >= c.expires_at)
                AND NOT EXISTS (SELECT 1 FROM json_each(c.scopes) WHERE NOT instr(other.scopes, value)))

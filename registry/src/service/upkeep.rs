@@ -1,7 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
-use super::unread;
+use super::{standing, unread};
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
 use crate::state::Registry;
@@ -17,6 +17,8 @@ pub async fn run(registry: &Registry) -> Result<bool> {
     let db = registry.db(now, None);
     db.batch(vec![
         sql!("DELETE FROM credentials WHERE kind = 'session' AND expires_at <= :now"),
+        sql!("DELETE FROM credentials WHERE job IS NOT NULL AND expires_at <= :now"),
+        sql!("DELETE FROM tickets WHERE expires_at <= :now"),
         sql!("DELETE FROM invitations WHERE expires_at <= :now"),
         sql!("DELETE FROM replies WHERE expires_at <= :now"),
         sql!("DELETE FROM rate_limits WHERE resets_at <= :now"),
@@ -28,6 +30,7 @@ pub async fn run(registry: &Registry) -> Result<bool> {
     ])
     .await?;
     remove_discarded(db, registry.bucket()).await?;
+    standing::for_upkeep(registry).await?;
     unread::for_upkeep(registry).await
 }
 

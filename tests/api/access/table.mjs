@@ -105,6 +105,26 @@ const ofPublisher = (world) => ({ query: `publisher=${world.publisher}` });
 /** These would end the caller's session, which later rows still need. */
 const noCookie = given({ bearer: true });
 
+const unconfigured = [unfeatured, given({ provider: "oidc" })];
+const newIdentity = async ({ registry }) => {
+  const { name } = await registry.account();
+  const [{ id }] = await registry.sql(
+    `INSERT INTO identities (account_id, issuer, subject, label, linked, roles, created_at)
+     SELECT id, 'https://id.example', name, name, 1, '[]', created_at FROM accounts WHERE name = ?
+     RETURNING id`,
+    name,
+  );
+  return { id };
+};
+const ciFields = () => ({ ...newName(), repository: "acme/skills", workflow: "release.yml" });
+const newCi = async (world) => ({ identity: (await world.team("/ci", { json: ciFields() })).name });
+/** It hands out read and publish, so it needs those scopes too. */
+const trusting = {
+  ...owning,
+  refusal: (caller) =>
+    owning.refusal(caller) ?? member.refusal(caller) ?? publishing.refusal(caller),
+};
+
 const SKILL = "/api/v1/skills/{publisher}/{name}";
 const PUBLISHER = "/api/v1/publishers/{publisher}";
 const AGENT = "/api/v1/agents/{agent}";
@@ -211,6 +231,11 @@ export const TABLE = {
   [`DELETE ${PUBLISHER}/members/{account}`]: [owning, newMember],
   [`GET ${PUBLISHER}/audit`]: [managing],
 
+  "POST /api/v1/ci/token": [nobody, given({ json: { token: "a.b.c" } })],
+  [`GET ${PUBLISHER}/ci`]: [managing],
+  [`POST ${PUBLISHER}/ci`]: [trusting, sending("json", ciFields)],
+  [`DELETE ${PUBLISHER}/ci/{identity}`]: [owning, newCi],
+
   "GET /api/v1/me": [signedIn],
   "POST /api/v1/session": [anyone, sending("json", someToken)],
   "DELETE /api/v1/session": [anyone],
@@ -226,6 +251,8 @@ export const TABLE = {
     operator(),
     both(newMember, given({ json: { disabled: true } })),
   ],
+  "GET /api/v1/identities": [account("manage")],
+  "DELETE /api/v1/identities/{id}": [operator(), newIdentity],
   "GET /api/v1/sessions": [account("manage")],
   "DELETE /api/v1/sessions/{id}": [account("manage"), ownSession],
   "GET /api/v1/audit": [account("manage")],
@@ -269,6 +296,10 @@ export const TABLE = {
   "GET /sign-in": [anyone],
   "POST /sign-in": [anyone, both(noCookie, sending("form", someToken))],
   "POST /sign-out": [anyone, noCookie],
+  "GET /sign-in/{provider}": unconfigured,
+  "GET /sign-in/{provider}/callback": unconfigured,
+  "GET /sign-in/{provider}/new": unconfigured,
+  "POST /sign-in/{provider}/new": unconfigured,
   "GET /join": [nobody],
   "POST /join": [nobody, sending("form", newName)],
   "GET /join/{secret}": [anyone, plainLink],
@@ -287,6 +318,7 @@ export const TABLE = {
     operator(),
     both(newMember, given({ form: { disabled: true } })),
   ],
+  "POST /account/people/identities/{id}/unlink": [operator(), newIdentity],
   "POST /account/people/invitations": [operator()],
   "POST /account/people/invitations/{id}/withdraw": [operator(404), plainLink],
 
@@ -310,6 +342,9 @@ export const TABLE = {
   [`POST ${TEAM}/invitations/{id}/withdraw`]: [withdrawing, teamLink],
   [`POST ${TEAM}/settings`]: [owning, given({ form: { default_access: "private" } })],
   [`POST ${TEAM}/quota`]: [operator()],
+  [`GET ${TEAM}/ci`]: [managing],
+  [`POST ${TEAM}/ci`]: [trusting, sending("form", ciFields)],
+  [`POST ${TEAM}/ci/{identity}/remove`]: [owning, newCi],
   [`GET ${TEAM}/requests`]: [managing],
   [`POST ${TEAM}/requests/{id}/grant`]: [answering, newRequest],
   [`POST ${TEAM}/requests/{id}/decline`]: [answering, newRequest],

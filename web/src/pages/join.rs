@@ -1,11 +1,12 @@
 //! Making an account, joining a publisher, and recovering a sign-in.
 
 use leptos::prelude::*;
-use skillpin_api::{Invitation, Role};
+use skillpin_api::{Invitation, Newcomer, Role};
 
 use crate::parts::block::{hint, intro, link, moment};
 use crate::parts::form::{Field, Form};
 use crate::parts::layout::narrow;
+use crate::text::revealed;
 use crate::{Page, Visit, paths};
 
 const NAME: Field = Field(
@@ -23,7 +24,7 @@ pub fn sign_up(visit: &Visit) -> Page {
 
 /// The invitation page. A GET does not consume the link, so a chat app's link preview cannot use it
 /// up.
-pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
+pub fn invitation(visit: &Visit, invitation: &Invitation, makes_accounts: bool) -> Page {
     let from = &invitation.invited_by;
     let form = Form::new(visit, &visit.path);
     let (title, lead, form) = match (&invitation.account, &invitation.publisher) {
@@ -36,6 +37,9 @@ pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
             let role = invitation.role.unwrap_or(Role::Reader).id();
             let form = match &visit.viewer {
                 Some(viewer) => form.submit(&format!("Join as {}", viewer.name)),
+                None if !makes_accounts => markup! {
+                    <p><a class="button primary" href=visit.sign_in()>"Sign in to join"</a></p>
+                },
                 None => markup! {
                     {form.line(NAME).submit("Make the account and join")}
                     <p class="hint">
@@ -60,6 +64,41 @@ pub fn invitation(visit: &Visit, invitation: &Invitation) -> Page {
         <p class="hint">"This link works once, until " {moment(&invitation.expires_at)} "."</p>
     };
     Page::new(&title, narrow(visit, intro(&title, &lead), content))
+}
+
+/// For an identity that no account has: make one, or link it to the viewer's.
+pub fn newcomer(visit: &Visit, newcomer: &Newcomer) -> Page {
+    let Newcomer { provider, label, suggested_name, may_join } = newcomer;
+    let form = || Form::new(visit, visit.here());
+    let (title, form) = match visit.viewer.as_ref().filter(|viewer| !viewer.operator) {
+        Some(viewer) => {
+            let lasting = format!(
+                "You can then sign in with it. The account and its tokens work only for as long as {provider} knows you, and only the operator can unlink it."
+            );
+            (
+                "Link this identity",
+                form().with(hint(&lasting)).submit(&format!("Link it to {}", viewer.name)),
+            )
+        }
+        None => {
+            let create = match may_join {
+                true => form().suggested_line(NAME, suggested_name).submit("Make the account"),
+                false => {
+                    hint("This store takes new accounts by invitation. Ask its operator for one.")
+                }
+            };
+            let sign_in = link(&paths::sign_in(&visit.here()), "Sign in to it");
+            let content = markup! {
+                {create}
+                <p class="hint">"Have an account here already? " {sign_in} ", and link this identity."</p>
+            };
+            ("Welcome", content)
+        }
+    };
+    let content = markup! {
+        <p>{provider.clone()} " knows you as " <strong><bdi>{revealed(label)}</bdi></strong> "."</p> {form}
+    };
+    Page::new(title, narrow(visit, intro(title, "No account here has this identity yet."), content))
 }
 
 /// Shows a new or recovered account its token, with a link to `onward`.

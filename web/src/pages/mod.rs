@@ -22,7 +22,7 @@ mod validate;
 pub use catalog::catalog;
 pub use embed::embed;
 pub use error::error;
-pub use join::{invitation, sign_up, welcome};
+pub use join::{invitation, newcomer, sign_up, welcome};
 pub use rules::{rule, rules};
 pub use sign_in::sign_in;
 pub use validate::validate;

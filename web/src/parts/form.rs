@@ -39,7 +39,11 @@ impl<'a> Form<'a> {
     pub fn new(visit: &'a Visit, action: impl Into<String>) -> Self {
         let action = action.into();
         let sent = match &visit.outcome {
-            Some(FormResult::Refused { fields, .. }) if visit.path == action => Some(&fields[..]),
+            Some(FormResult::Refused { fields, .. })
+                if visit.path == action || visit.here() == action =>
+            {
+                Some(&fields[..])
+            }
             _ => None,
         };
         Self { action, sent, parts: Vec::new(), key: Some(key()) }
@@ -64,6 +68,11 @@ impl<'a> Form<'a> {
     /// A required single-line input.
     pub fn line(self, field: Field) -> Self {
         self.input(field, true, None)
+    }
+
+    /// Like [`Self::line`], with a value to start from.
+    pub fn suggested_line(self, field: Field, initial: &str) -> Self {
+        self.input(field, true, Some(initial))
     }
 
     pub fn optional_line(self, field: Field, initial: &str) -> Self {

@@ -32,6 +32,8 @@ impl Done {
             Self::LinkWithdrawn => "The link no longer works.",
             Self::TokenRevoked => "The token is revoked.",
             Self::SessionEnded => "That browser is signed out.",
+            Self::IdentityLinked => "The identity is linked. You can sign in with it from now on.",
+            Self::IdentityUnlinked => "The identity no longer signs in to that account.",
             Self::Disabled => "The account is disabled, and all that it held has ended.",
             Self::Enabled => "The account is enabled. It needs a sign-in link to get in again.",
             Self::Requested => "Your request is sent.",

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use skillpin_api::{Join, Joined};
 
 use super::whoami::Identity;
-use crate::client::{Address, Call, Client, Logins, Refused, RegistryArg, Token};
+use crate::client::{Address, Call, Client, Logins, Refused, RegistryArg, Token, fresh_key};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output, visible};
 
@@ -29,8 +29,7 @@ pub fn run(Args { link, name, output }: Args) -> Result<ExitStatus> {
     let (address, path) = Address::split(&link)?;
     // An invitation works only once, so check first that the login file can be written.
     let mut logins = Logins::load()?;
-    let fresh = format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?);
-    let key = logins.joining.get_or_insert(fresh).clone();
+    let key = logins.joining.get_or_insert(fresh_key()?).clone();
     logins.save()?;
     let mut client = RegistryArg::default().client_for(&address)?;
     // Send no token for a new account, or if the saved one is dead, as in account recovery.

@@ -1,10 +1,11 @@
 //! `skillpin accounts`.
 
 use anyhow::Result;
-use skillpin_api::{Account, AccountUpdate};
+use serde_json::json;
+use skillpin_api::{Account, AccountUpdate, Identity};
 
 use crate::client::Call;
-use crate::commands::args::{Remote, day};
+use crate::commands::args::{Remote, day, row_id};
 use crate::system::exit::ExitStatus;
 
 pub const EXAMPLES: &str = "  \
@@ -34,16 +35,31 @@ enum Action {
         /// The account's name
         account: String,
     },
+    /// Unlink an identity from its account; if it has lapsed, the account's tokens end too
+    Unlink {
+        /// The identity's number, from the list
+        #[arg(value_parser = row_id)]
+        id: u64,
+    },
 }
 
 pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let client = remote.client()?;
+    if let Action::Unlink { id } = action {
+        client.bytes(&Call::api(&["identities", &id.to_string()]).delete())?;
+        return remote.done(&json!({ "unlinked": id }), "Unlinked the identity.");
+    }
     let (Action::Disable { account } | Action::Enable { account }) = &action else {
         let accounts = client.items(&Call::api(&["accounts"]), usize::MAX)?;
-        return remote.list(&accounts, ["NAME", "JOINED", "DISABLED"], |it: &Account| {
-            let disabled = it.disabled_at.as_deref().map(day).unwrap_or_default();
-            [it.name.clone(), day(&it.created_at), disabled]
-        });
+        return remote.list(
+            &accounts,
+            ["NAME", "JOINED", "DISABLED", "IDENTITIES"],
+            |it: &Account| {
+                let disabled = it.disabled_at.as_deref().map(day).unwrap_or_default();
+                let identities: Vec<_> = it.identities.iter().map(describe).collect();
+                [it.name.clone(), day(&it.created_at), disabled, identities.join(", ")]
+            },
+        );
     };
     let disabled = matches!(action, Action::Disable { .. });
     let call = Call::api(&["accounts", account]).patch(&AccountUpdate { disabled });
@@ -56,4 +72,8 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         }
     };
     remote.done(&account, &sentence)
+}
+
+fn describe(Identity { id, label, confirmed_at, .. }: &Identity) -> String {
+    format!("{id}: {label}{}", if confirmed_at.is_none() { " (lapsed)" } else { "" })
 }

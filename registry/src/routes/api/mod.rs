@@ -2,6 +2,7 @@
 
 mod admin;
 mod agents;
+mod ci;
 mod installers;
 mod openapi;
 mod packages;
@@ -17,8 +18,8 @@ use crate::http::{Request, Route};
 use crate::model::SkillRef;
 
 /// The routes, grouped by their OpenAPI tags.
-fn groups() -> [(&'static str, Vec<Route>); 11] {
-    [
+fn groups() -> Vec<(&'static str, Vec<Route>)> {
+    vec![
         ("Skills", skills::routes()),
         ("Packages", packages::routes()),
         ("Sharing", sharing::routes()),
@@ -27,6 +28,7 @@ fn groups() -> [(&'static str, Vec<Route>); 11] {
         ("MCP", mcp::routes()),
         ("Installers", installers::routes()),
         ("Publishers", publishers::routes()),
+        ("CI", ci::routes()),
         ("People", people::routes()),
         ("Registry", registry::routes()),
         ("Operator", admin::routes()),

@@ -4,7 +4,7 @@ use skillpin_api::{InvitationQuery, SignIn};
 
 use crate::http::{Created, Json, Query, Route};
 use crate::service::join::{self, CredentialsToIssue};
-use crate::service::{accounts, audit, invitations, sessions, tokens};
+use crate::service::{accounts, audit, identities, invitations, sessions, tokens};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -43,6 +43,14 @@ pub fn routes() -> Vec<Route> {
                 accounts::update(req, req.param("account"), &update).await.map(Json)
             },
         ),
+        Route::api(
+            "GET /api/v1/identities",
+            "List the caller's identities at providers",
+            async |req, Query(query)| identities::list(req, &query).await.map(Json),
+        ),
+        Route::api("DELETE /api/v1/identities/{id}", "Unlink an identity", async |req, ()| {
+            identities::unlink(req, req.number("id")?).await
+        }),
         Route::api(
             "GET /api/v1/sessions",
             "List the caller's sessions",

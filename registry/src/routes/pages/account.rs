@@ -1,6 +1,6 @@
 //! The signed-in account's own pages and forms.
 
-use skillpin_api::{NewToken, RequestQuery, Scope};
+use skillpin_api::{NewToken, PageQuery, RequestQuery, Scope};
 use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
@@ -24,8 +24,11 @@ pub async fn tokens(req: &Request, visit: Visit) -> Result<Reply> {
     let tokens = service::tokens::list(req, &paging(req, "cursor")).await?;
     let sessions = service::sessions::list(req, &paging(req, "sessions")).await?;
     let limit = req.signed_in()?.expiry(None);
+    let identities = service::identities::list(req, &PageQuery::default()).await?.items;
+    let providers = service::registry::info(req).providers;
     render(&visit, |visit| {
-        pages::account::tokens(visit, viewer, &tokens, &sessions, limit.as_deref())
+        let identities = pages::account::identities(viewer, &providers, &identities);
+        pages::account::tokens(visit, viewer, &tokens, &sessions, identities, limit.as_deref())
     })
 }
 
@@ -73,6 +76,11 @@ pub async fn set_disabled(req: &Request, fields: &Fields) -> Result<Next> {
     let account = service::accounts::update(req, req.param("account"), &fields.parse()?).await?;
     let news = if account.disabled_at.is_some() { Done::Disabled } else { Done::Enabled };
     Ok(Next::done(news, paths::PEOPLE))
+}
+
+pub async fn unlink(req: &Request, _: &Fields) -> Result<Next> {
+    service::identities::unlink(req, req.number("id")?).await?;
+    Ok(Next::done(Done::IdentityUnlinked, paths::PEOPLE))
 }
 
 pub async fn invite(req: &Request, fields: &Fields) -> Result<Next> {

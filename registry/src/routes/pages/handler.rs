@@ -88,6 +88,9 @@ pub fn signed_in(visit: &Visit) -> Result<&Viewer> {
 
 /// Reads a list's cursor from the query parameter `name`.
 pub fn paging(req: &Request, name: &str) -> PageQuery {
-    let cursor = req.url.query_pairs().find(|(key, _)| key == name);
-    PageQuery { cursor: cursor.map(|(_, value)| value.into_owned()), limit: None }
+    PageQuery { cursor: parameter(req, name), limit: None }
+}
+
+pub fn parameter(req: &Request, name: &str) -> Option<String> {
+    req.url.query_pairs().find(|(key, _)| key == name).map(|(_, value)| value.into_owned())
 }

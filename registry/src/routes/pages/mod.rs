@@ -2,8 +2,10 @@
 
 mod account;
 mod agent;
+mod ci;
 mod form;
 mod handler;
+mod provider;
 mod public;
 mod publisher;
 mod sets;
@@ -29,6 +31,10 @@ pub fn routes() -> Vec<Route> {
         page(paths::SIGN_IN, welcome::sign_in_page).before_sign_in(),
         form(paths::SIGN_IN, welcome::sign_in, welcome::sign_in_page).before_sign_in(),
         form(paths::SIGN_OUT, welcome::sign_out, public::catalog).before_sign_in(),
+        page("/sign-in/{provider}", provider::begin).before_sign_in(),
+        page("/sign-in/{provider}/callback", provider::callback).before_sign_in(),
+        page("/sign-in/{provider}/new", provider::newcomer).before_sign_in(),
+        form("/sign-in/{provider}/new", provider::settle, provider::newcomer).before_sign_in(),
         page(paths::JOIN, welcome::sign_up_page).before_sign_in(),
         form(paths::JOIN, welcome::sign_up, welcome::sign_up_page).before_sign_in(),
         page("/join/{secret}", welcome::invitation).before_sign_in(),
@@ -44,6 +50,7 @@ pub fn routes() -> Vec<Route> {
         page(paths::ACTIVITY, account::activity),
         page(paths::PEOPLE, account::people),
         form("/account/people/accounts/{account}", account::set_disabled, account::people),
+        form("/account/people/identities/{id}/unlink", account::unlink, account::people),
         form("/account/people/invitations", account::invite, account::people),
         form("/account/people/invitations/{id}/withdraw", account::withdraw, account::people),
         //
@@ -75,6 +82,9 @@ pub fn routes() -> Vec<Route> {
         ),
         form("/publishers/{publisher}/settings", publisher::configure, publisher::members),
         form("/publishers/{publisher}/quota", publisher::set_quota, publisher::members),
+        page("/publishers/{publisher}/ci", ci::list),
+        form("/publishers/{publisher}/ci", ci::make, ci::list),
+        form("/publishers/{publisher}/ci/{identity}/remove", ci::remove, ci::list),
         page("/publishers/{publisher}/requests", sharing::inbox),
         form(
             "/publishers/{publisher}/requests/{id}/grant",

@@ -49,7 +49,8 @@ pub async fn sign_up(req: &Request, fields: &Fields) -> Result<Next> {
 
 pub async fn invitation(req: &Request, visit: Visit) -> Result<Reply> {
     let invitation = invitations::preview(req, req.param("secret")).await?;
-    render(&visit, |visit| pages::invitation(visit, &invitation))
+    let makes_accounts = join::makes_accounts(req, &invitation);
+    render(&visit, |visit| pages::invitation(visit, &invitation, makes_accounts))
 }
 
 pub async fn accept(req: &Request, fields: &Fields) -> Result<Next> {

@@ -6,6 +6,7 @@ mod json;
 mod app;
 mod client;
 mod faults;
+pub mod issuer;
 pub mod network;
 mod ports;
 mod reply;

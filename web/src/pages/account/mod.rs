@@ -1,6 +1,7 @@
 //! The signed-in account's own pages.
 
 mod agents;
+mod identities;
 mod people;
 mod tokens;
 
@@ -8,6 +9,7 @@ use leptos::prelude::*;
 use skillpin_api::{AccessRequest, AuditEvent, Membership, Page as Paged, Role, Scope, Viewer};
 
 pub use self::agents::agents;
+pub use self::identities::identities;
 pub use self::people::people;
 pub use self::tokens::tokens;
 use super::{audit, requests};

@@ -1,8 +1,10 @@
 //! The operator's view of every account.
 
+use leptos::prelude::*;
 use skillpin_api::{Account, Invitation, Page as Paged, Viewer};
 
-use crate::markup::Markup;
+use super::identities;
+use crate::markup::{Markup, each};
 use crate::pages::invitations;
 use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, date, hint, section, strong};
@@ -35,10 +37,10 @@ pub fn people(
 fn entry(
     visit: &Visit,
     invite: &str,
-    Account { name, created_at, disabled_at }: &Account,
+    Account { name, created_at, disabled_at, identities }: &Account,
 ) -> Markup {
     let update = format!("{}/accounts/{name}", paths::PEOPLE);
-    let actions = match disabled_at {
+    let mut actions = match disabled_at {
         Some(_) => vec![inline(&update, Some(hidden("disabled", "false")), "Enable", name)],
         None => vec![
             inline(
@@ -55,6 +57,17 @@ fn entry(
                 .confirm("Disable", name, &format!("Disable {name}")),
         ],
     };
+    actions.extend(identities.iter().map(|identity| {
+        Form::new(visit, format!("{}/identities/{}/unlink", paths::PEOPLE, identity.id))
+            .with(markup! { <p>{identities::name(identity)}</p> })
+            .with(hint("It no longer signs in here, and its groups' roles end. If it has lapsed, the account's tokens end too."))
+            .confirm("Unlink", &format!("{name} from {}", identity.issuer), "Unlink the identity")
+    }));
+    let identities = each(identities, |it| markup! { " · " {identities::name(it)} });
     let mark = disabled_at.as_ref().map(|_| badge(Badge::new(Tone::Bad, "Disabled")));
-    record(markup! { {strong(name)} {mark} }, markup! { "Joined " {date(created_at)} }, actions)
+    record(
+        markup! { {strong(name)} {mark} },
+        markup! { "Joined " {date(created_at)} {identities} },
+        actions,
+    )
 }

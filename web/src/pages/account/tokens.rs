@@ -19,6 +19,7 @@ pub fn tokens(
     viewer: &Viewer,
     tokens: &Paged<Token>,
     sessions: &Paged<Session>,
+    identities: Option<Markup>,
     limit: Option<&str>,
 ) -> Page {
     let empty = "You have no token. Make one for each program or machine that acts for you.";
@@ -28,6 +29,7 @@ pub fn tokens(
         List { path: paths::TOKENS, cursor: "sessions", empty: "No browser is signed in." };
     let main = markup! {
         {section("Your tokens", list)} {section("Signed-in browsers", browsers.of(sessions, session))}
+        {identities}
     };
     let content = columns(main, section("New token", form(visit, viewer, limit)));
     super::frame(visit, viewer, "Tokens", content)

@@ -28,7 +28,12 @@ pub fn members(
             Some(_) => controls(visit, &path, member),
             None => vec![badge(Badge::new(Tone::Plain, member.role.id()))],
         };
-        record(strong(&member.account), markup! { "Joined " {date(&member.joined_at)} }, actions)
+        let by_group = member.group_role.map(|role| format!(" · {} through a group", role.id()));
+        record(
+            strong(&member.account),
+            markup! { "Joined " {date(&member.joined_at)} {by_group} },
+            actions,
+        )
     });
     let main = markup! {
         {section("Members", list)} {links.map(|links| invitations::unused(&path, &invite, links))}

@@ -1,5 +1,6 @@
 //! A publisher's pages. Only its skills and its sets are public.
 
+mod ci;
 mod members;
 mod sets;
 
@@ -8,6 +9,7 @@ use skillpin_api::{
     AccessRequest, AuditEvent, ListingPage, ListingQuery, Page as Paged, Publisher, Role, Scope,
 };
 
+pub use self::ci::ci;
 pub use self::members::members;
 pub use self::sets::{grants, set, sets};
 use super::search::Search;
@@ -69,6 +71,7 @@ fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) ->
     if may_manage(visit, publisher) {
         offered.push(("Requests", paths::team(name, "requests")));
         offered.push(("Grants", paths::team(name, "grants")));
+        offered.push(("CI", paths::team(name, "ci")));
         offered.push(("Audit log", paths::team(name, "audit")));
     }
     let under = match publisher.role {

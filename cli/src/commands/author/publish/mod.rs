@@ -84,7 +84,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitStatus> {
-    let client = args.registry.client()?;
+    let client = args.registry.client_as(args.publisher.as_deref())?;
     let config = args.paths.config()?;
     let default_access = args.paths.access(&config);
     // Packages are spooled to disk, so the checked bytes are sent without holding them all in

@@ -1,5 +1,6 @@
 //! `skillpin publisher`.
 
+mod ci;
 mod set;
 
 use anyhow::Result;
@@ -17,6 +18,7 @@ pub const EXAMPLES: &str = "  \
   skillpin publisher create acme
   skillpin publisher members acme
   skillpin publisher set-role acme ada owner
+  skillpin publisher ci add acme release --repository acme/skills --workflow release.yml --ref main
   skillpin publisher set create @acme/+starter @acme/draft-notes @acme/triage --follow";
 
 /// Create a publisher, and manage its members, sets and settings
@@ -39,6 +41,9 @@ enum Action {
     /// Manage named sets of skills, which `add` installs together
     #[command(subcommand)]
     Set(Box<set::Action>),
+    /// Manage the CI jobs that act for a publisher with no stored secret
+    #[command(subcommand)]
+    Ci(Box<ci::Action>),
     /// Change a member's role
     SetRole {
         #[command(flatten)]
@@ -75,7 +80,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Named {
+pub struct Named {
     /// The publisher's name
     #[arg(value_parser = publisher_name)]
     publisher: String,
@@ -107,6 +112,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             remote.done(&made, &format!("Made the publisher @{}.", made.name))
         }
         Action::Set(action) => set::run(&action, &remote, &client),
+        Action::Ci(action) => ci::run(*action, &remote, &client),
         Action::Show(of) => show(of.call(&[])),
         Action::SetDefaultAccess { of, level } => {
             show(of.call(&["settings"]).patch(&PublisherSettings { default_access: level }))

@@ -1,0 +1,7 @@
+//! Signing in with identity providers.
+
+mod github;
+mod groups;
+mod sign_in;
+mod standing;
+mod support;
