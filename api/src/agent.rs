@@ -11,15 +11,48 @@ use crate::{ListingDetail, PageQuery, Version, form};
 pub struct Agent {
     /// Unique among the owner's agents.
     pub name: String,
+    /// The publisher that owns it. `null` for a person's agent.
+    #[serde(default)]
+    pub publisher: Option<String>,
+    /// For a publisher's agent: the account that was shown its token.
+    #[serde(default)]
+    pub issued_to: Option<String>,
+    /// Whether that account has left the publisher or lost its sign-in, while the token still works.
+    #[serde(default)]
+    pub needs_new_token: bool,
     pub created_at: String,
     /// Accurate to a minute. `null` if the agent's token has never been used.
     pub last_used_at: Option<String>,
-    /// When the agent's token expires, which is when the token that created it does.
+    /// When the agent's token expires. A person's agent's does with the token that created it.
     #[serde(default)]
     pub expires_at: Option<String>,
     /// Sorted by name. The names are unique.
     #[serde(default)]
     pub skills: Vec<AgentSkill>,
+}
+
+impl Agent {
+    /// What routes and commands call it: `name`, or `name@publisher`.
+    pub fn id(&self) -> String {
+        match &self.publisher {
+            Some(publisher) => format!("{}@{publisher}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// Says who still knows the token, if [`Self::needs_new_token`].
+    pub fn token_warning(&self) -> Option<String> {
+        let leaver = self.issued_to.as_ref().filter(|_| self.needs_new_token)?;
+        Some(format!("{leaver} has left, and may still have the token of {}.", self.id()))
+    }
+}
+
+/// A request to give one's own agent to a publisher.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct AgentMove {
+    pub publisher: String,
 }
 
 /// One skill of an agent.
@@ -102,6 +135,9 @@ impl LinkState {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct AgentQuery {
+    /// List this publisher's agents, and not the caller's own.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
     /// `@publisher/name`. List only the agents that have this skill, and omit their other skills.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub skill: Option<String>,
@@ -114,7 +150,7 @@ pub struct AgentQuery {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct NewAgent {
-    /// Lower-case ASCII letters, digits and hyphens.
+    /// Lower-case ASCII letters, digits and hyphens. `name@publisher` makes it the publisher's.
     pub name: String,
     #[serde(default)]
     pub skills: Vec<NewLink>,

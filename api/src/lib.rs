@@ -40,10 +40,10 @@ pub use admin::{
     StoredPackage,
 };
 pub use agent::{
-    Agent, AgentQuery, AgentSkill, AgentUsage, IssuedAgent, LinkState, Load, NewAgent, NewLink,
-    NewLinks, Release, VersionUsage,
+    Agent, AgentMove, AgentQuery, AgentSkill, AgentUsage, IssuedAgent, LinkState, Load, NewAgent,
+    NewLink, NewLinks, Release, VersionUsage,
 };
-pub use audit::AuditEvent;
+pub use audit::{AuditEvent, AuditFormat, AuditQuery};
 pub use capabilities::{CapabilityPolicy, ListedCapability};
 pub use ci::{CiIdentity, CiJob, JobToken, NewCiIdentity};
 pub use contents::{Contents, FileGroup, PackageFile};

@@ -21,6 +21,9 @@ pub const MIN_GZIP_BYTES: u64 = KIB;
 
 pub const LISTINGS_PER_PAGE: u32 = 24;
 pub const MOST_PER_PAGE: u32 = 100;
+/// How many audit events an export reads at once, and how many old ones one upkeep removes.
+pub const EXPORTED_EVENTS: usize = 250;
+pub const EXPIRED_EVENTS: u32 = 5000;
 /// The most distinct words in one search.
 pub const SEARCH_WORDS: usize = 32;
 pub const SEARCH_CHARS: usize = skillpin_core::limits::DESCRIPTION_CHARS;

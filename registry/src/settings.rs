@@ -50,6 +50,8 @@ pub struct Settings {
     pub stall: Duration,
     /// The hosts at private addresses that users may have the registry send requests to.
     pub(crate) private_hosts: Vec<Host>,
+    /// How long an audit event is kept. `None` is for ever.
+    pub(crate) audit_days: Option<NonZeroU16>,
     /// Whether to log all reads. Writes, 429s and server errors are always logged.
     pub(crate) log_reads: bool,
     /// For tests: a request for this path panics.
@@ -89,6 +91,7 @@ impl Settings {
                 get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
             ),
             private_hosts: get("SKILLPIN_PRIVATE_HOSTS").hosts()?,
+            audit_days: get("SKILLPIN_AUDIT_DAYS").optional()?,
             log_reads: get("SKILLPIN_LOG_READS").or(false)?,
             panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
         })
@@ -116,6 +119,10 @@ impl Variable {
 
     fn or<T: FromStr<Err: Display>>(&self, default: T) -> Result<T> {
         self.text.as_deref().map_or(Ok(default), |text| self.parse(text))
+    }
+
+    fn optional<T: FromStr<Err: Display>>(&self) -> Result<Option<T>> {
+        self.text.as_deref().map(|text| self.parse(text)).transpose()
     }
 
     fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {

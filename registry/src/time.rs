@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, SecondsFormat, Utc};
 
+const END_OF_9998: i64 = 253_370_764_799_999;
+
 /// A moment, in milliseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Time(f64);
@@ -9,6 +11,12 @@ pub struct Time(f64);
 impl Time {
     pub fn from_millis(since_1970: f64) -> Self {
         Self(since_1970)
+    }
+
+    /// Parses RFC 3339. A later year than 9998 counts as that, so that times near it sort as text.
+    pub fn parse(text: &str) -> Option<Self> {
+        let moment = DateTime::parse_from_rfc3339(text).ok()?;
+        Some(Self(moment.timestamp_millis().min(END_OF_9998) as f64))
     }
 
     pub fn plus(self, seconds: u32) -> Self {

@@ -137,7 +137,7 @@ test("thousands of records and large packages go there and back @long", async ({
   const numbers =
     "WITH RECURSIVE n (i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)";
   await source.sql(
-    `${numbers} INSERT INTO audit_events SELECT i, '2026', 1, 'a', 'b', ? FROM n`,
+    `${numbers} INSERT INTO audit_events SELECT i, '2026', 1, 'a', 'b', ?, NULL, NULL FROM n`,
     "\u0001\0é".repeat(700),
   );
   await source.sql(`${numbers} INSERT INTO audit_readers SELECT 1, i FROM n`);

@@ -49,6 +49,7 @@ pub enum Done {
     Deleted,
     Linked,
     Unlinked,
+    AgentMoved,
     LeftSet,
 }
 

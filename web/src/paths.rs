@@ -17,6 +17,7 @@ pub const ACCOUNT: &str = "/account";
 pub const TOKENS: &str = "/account/tokens";
 pub const SENT_REQUESTS: &str = "/account/requests";
 pub const ACTIVITY: &str = "/account/activity";
+pub const AUDIT: &str = "/account/audit";
 pub const PEOPLE: &str = "/account/people";
 pub const AGENTS: &str = "/agents";
 pub const PUBLISHERS: &str = "/publishers";
@@ -55,6 +56,11 @@ pub fn within(listing: &Listing, part: impl Display) -> String {
 /// The viewer, at the listing's version.
 pub fn files(listing: &Listing) -> String {
     format!("{}/files", version(&listing.publisher, &listing.name, listing.version.number))
+}
+
+/// The list of a publisher's agents, or of one's own.
+pub fn agents(publisher: Option<&str>) -> String {
+    publisher.map_or(AGENTS.into(), |publisher| team(publisher, "agents"))
 }
 
 pub fn agent(name: &str) -> String {

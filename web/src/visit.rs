@@ -1,6 +1,6 @@
 //! The request context that every page gets.
 
-use skillpin_api::{Scope, Viewer};
+use skillpin_api::{Role, Scope, Viewer};
 
 use crate::{FormResult, paths};
 
@@ -45,6 +45,13 @@ impl Visit {
     /// requested.
     pub fn has_scope(&self, scope: Scope) -> bool {
         self.viewer.as_ref().is_some_and(|viewer| viewer.scopes.contains(&scope))
+    }
+
+    /// The publishers in which the viewer may act as an owner, as a member.
+    pub(crate) fn owned(&self) -> impl Iterator<Item = &str> {
+        let viewer = self.viewer.iter().filter(|_| self.has_scope(Scope::Manage));
+        let places = viewer.flat_map(|viewer| &viewer.memberships);
+        places.filter(|place| place.role == Role::Owner).map(|place| place.publisher.as_str())
     }
 
     pub(crate) fn is_operator(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use skillpin_api::Viewer;
+use skillpin_api::{Scope, Viewer};
 
 use super::caller::{Caller, Kind};
 use super::{agent, identify};
@@ -16,6 +16,7 @@ use crate::storage::{Bucket, Db, Id};
 use crate::time::Time;
 
 /// The registry, the caller, and the time of the request.
+#[derive(Clone)]
 pub struct Cx {
     registry: Arc<Registry>,
     now: Time,
@@ -24,6 +25,7 @@ pub struct Cx {
 }
 
 /// Where a call comes from.
+#[derive(Clone)]
 pub struct Client {
     /// The origin of the request's URL, such as `https://skills.example`.
     pub origin: String,
@@ -56,6 +58,12 @@ impl Cx {
 
     pub fn make_anonymous(&mut self) {
         self.caller = None;
+    }
+
+    /// A context that reads with the rights of another account, and can change nothing.
+    pub fn reading_as(&self, account: Id, name: String) -> Self {
+        let reader = Caller { account, name, scopes: vec![Scope::Read], ..Caller::operator() };
+        Self { caller: Some(reader), ..self.clone() }
     }
 
     pub async fn find_caller(&self, kind: Kind, secret: &Secret) -> Result<Option<Caller>> {

@@ -4,6 +4,6 @@ mod names;
 mod seal;
 mod secret;
 
-pub use names::{SkillRef, checked_text, handle, new_handle, required};
+pub use names::{AgentRef, SkillRef, checked_text, handle, new_handle, required};
 pub use seal::Seal;
 pub use secret::{HashedSecret, Secret};

@@ -68,6 +68,28 @@ impl fmt::Display for SkillRef {
     }
 }
 
+/// An agent: `name` for the caller's own, or `name@publisher`. It need not exist.
+#[derive(Clone, PartialEq, Eq)]
+pub struct AgentRef {
+    pub name: String,
+    pub publisher: Option<String>,
+}
+
+impl AgentRef {
+    pub fn new(typed: &str) -> Self {
+        let typed = handle(typed);
+        let (name, publisher) = typed.split_once('@').unzip();
+        Self { name: name.unwrap_or(&typed).into(), publisher: publisher.map(String::from) }
+    }
+}
+
+impl fmt::Display for AgentRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.publisher.iter().try_for_each(|publisher| write!(f, "@{publisher}"))
+    }
+}
+
 /// Normalises an account's or a publisher's name: trimmed, lower case, and without the `@`.
 pub fn handle(typed: &str) -> String {
     let typed = typed.trim();

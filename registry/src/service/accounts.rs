@@ -31,8 +31,16 @@ pub async fn update(cx: &Cx, name: &str, update: &AccountUpdate) -> Result<Accou
             "Set a new SKILLPIN_ADMIN_TOKEN to end the operator's tokens.",
         ));
     }
-    let action = if update.disabled { "account.disable" } else { "account.enable" };
-    let mut batch = Vec::from(event(action, handle(name)).for_teams_of(id));
+    let (action, now) = if update.disabled {
+        ("account.disable", "disabled")
+    } else {
+        ("account.enable", "enabled")
+    };
+    let was = sql!(
+        "SELECT iif(disabled_at IS NULL, 'enabled', 'disabled') FROM accounts WHERE id = :id",
+        id = id
+    );
+    let mut batch = Vec::from(event(action, handle(name)).change_of(was, now).for_teams_of(id));
     if update.disabled {
         batch.extend(lineage::revoke_account(id));
     }

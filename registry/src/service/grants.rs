@@ -57,7 +57,7 @@ pub(super) async fn granting(cx: &Cx, skill: &SkillRef, wanted: &NewGrant) -> Re
         Grantee::Publisher(_) => "SELECT account_id FROM members WHERE publisher_id = :grantee",
     };
     let made = event("grant.create", skill.at(wanted.version)).detail(&wanted.to);
-    let mut batch = Vec::from(made.for_publisher(&*skill.publisher));
+    let mut batch = made.for_publisher(&*skill.publisher);
     batch.extend([
         sql!(
             "INSERT INTO grants (skill_id, {column}, version, granted_by, created_at)

@@ -71,7 +71,7 @@ pub async fn create(cx: &Cx, wanted: &NewInvitation) -> Result<InvitationLink> {
     let secret = Secret::generate("ski");
     let subject = purpose(publisher.as_deref(), wanted.account.as_deref());
     let made = event("invitation.create", subject).detail(role.map_or("", Role::id));
-    let mut batch = Vec::from(made.for_publisher(publisher.as_deref()));
+    let mut batch = made.for_publisher(publisher.as_deref());
     batch.push(sql!(
         "INSERT INTO invitations (hash, publisher_id, role, account_id, created_by, created_at, expires_at,
            parent_id, operator_hash)

@@ -43,17 +43,25 @@ async fn find(cx: &Cx, publisher: &str, account: &str) -> Result<Member> {
 }
 
 pub(super) fn joining(account: &str, Membership { publisher, role }: &Membership) -> Vec<Sql> {
-    let mut batch = vec![sql!(
+    let was = role_now().with("publisher", publisher).with("member", account);
+    let joined = event("member.join", account).detail(role.id()).change_of(was, role.id());
+    let mut batch = joined.by(account).for_publisher(publisher.as_str());
+    batch.push(sql!(
         "INSERT INTO members (publisher_id, account_id, role, joined_at)
          VALUES ({PUBLISHER_ID}, {MEMBER_ID}, :role, :now)
          ON CONFLICT DO UPDATE SET role = :role, own_role = iif(role = :role, own_role, :role)",
         publisher = publisher,
         member = account,
         role = role,
-    )];
-    let joined = event("member.join", account).detail(role.id()).by(account);
-    batch.extend(joined.for_publisher(publisher.as_str()));
+    ));
     batch
+}
+
+/// SQL: the role of `:member` in `:publisher`.
+fn role_now() -> Sql {
+    sql!(
+        "SELECT role FROM members WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}"
+    )
 }
 
 pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Result<Member> {
@@ -64,7 +72,7 @@ pub async fn set_role(cx: &Cx, publisher: &str, account: &str, role: Role) -> Re
          WHERE publisher_id = {PUBLISHER_ID} AND account_id = {MEMBER_ID}",
         role = role,
     );
-    let changed = event("member.role", &account).detail(role.id());
+    let changed = event("member.role", &account).detail(role.id()).change_of(role_now(), role.id());
     Ok(Member {
         role,
         ..change(cx, &publisher, &account, Some(role), vec![update], changed).await?
@@ -79,7 +87,8 @@ pub async fn remove(cx: &Cx, publisher: &str, account: &str) -> Result<Vec<Other
     if caller.name != account {
         caller.require(Permission::Own, &publisher)?;
     }
-    change(cx, &publisher, &account, None, leaving(), event("member.remove", &account)).await?;
+    let removed = event("member.remove", &account).change_of(role_now(), "");
+    change(cx, &publisher, &account, None, leaving(), removed).await?;
     let shared = sql!(
         "SELECT g.id FROM members m CROSS JOIN grants g USING (publisher_id)
          CROSS JOIN skills s ON s.id = g.skill_id
@@ -136,8 +145,7 @@ async fn change(
     if before.role == Role::Owner && !cx.signed_in()?.is_operator() {
         batch.push(sql!("EXISTS ({OWNERS} {PUBLISHER_ID})").or_abort());
     }
-    batch.extend(event.for_publisher(publisher));
-    let batch = batch.into_iter().map(bind).collect();
+    let batch = event.for_publisher(publisher).into_iter().chain(batch).map(bind).collect();
     cx.db().batch(batch).await.map_err(|error| error.on_conflict(Error::LastOwner))?;
     Ok(before)
 }

@@ -22,8 +22,17 @@ struct Row<T> {
 /// Fetches one page. `select` must return up to `:limit` rows whose `cursor` column is below
 /// `:before`, in descending order.
 pub async fn page<T: DeserializeOwned>(cx: &Cx, select: Sql, query: &PageQuery) -> Result<Page<T>> {
+    page_of(cx, select, query, size(query.limit, MOST_PER_PAGE)).await
+}
+
+/// As [`page`], with `size` in place of the query's limit.
+pub async fn page_of<T: DeserializeOwned>(
+    cx: &Cx,
+    select: Sql,
+    query: &PageQuery,
+    size: usize,
+) -> Result<Page<T>> {
     let before = query.cursor.as_deref().map_or(Ok(MAX_ID), id)?;
-    let size = size(query.limit, MOST_PER_PAGE);
     let mut rows: Vec<Row<T>> =
         cx.db().all(select.with("before", &before).with("limit", &(size + 1))).await?;
     let next_cursor = cut(&mut rows, size).map(|last| last.cursor.to_string());

@@ -128,8 +128,11 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
         name = name,
         quota = quota,
     )];
-    let detail = quota.map_or("the default".into(), byte_size);
-    batch.extend(event("publisher.quota", format!("@{name}")).detail(detail).for_publisher(&*name));
+    let was = sql!("SELECT quota_bytes FROM publishers WHERE name = :name", name = name);
+    let [was, now] =
+        [cx.db().value(was).await?, quota].map(|it| it.map_or("the default".into(), byte_size));
+    let changed = event("publisher.quota", format!("@{name}")).detail(&now).change(was, &now);
+    batch.extend(changed.for_publisher(&*name));
     cx.db().batch(batch).await?;
     get(cx, &name).await
 }
@@ -137,13 +140,18 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
 pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
     cx.signed_in()?.require(Permission::Own, &handle(name))?;
     let Publisher { name, .. } = get(cx, name).await?;
-    let mut batch = vec![sql!(
+    let was = sql!(
+        "SELECT ifnull(default_access, 'private') FROM publishers WHERE name = :name",
+        name = name
+    );
+    let level = settings.default_access.id();
+    let changed = event("publisher.default_access", format!("@{name}")).detail(level);
+    let mut batch = changed.change_of(was, level).for_publisher(&*name);
+    batch.push(sql!(
         "UPDATE publishers SET default_access = :access WHERE name = :name",
         name = name,
         access = settings.default_access,
-    )];
-    let changed = event("publisher.default_access", format!("@{name}"));
-    batch.extend(changed.detail(settings.default_access.id()).for_publisher(&*name));
+    ));
     cx.db().batch(batch).await?;
     get(cx, &name).await
 }

@@ -35,7 +35,8 @@ pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Resu
          ON CONFLICT DO UPDATE SET message = :message",
         message = message,
     );
-    cx.db().batch(skill.bind_all([insert, own_latest()])).await?.one()
+    let asked = event("request.create", skill).for_publisher(&*skill.publisher);
+    cx.db().batch(skill.bind_all(asked.into_iter().chain([insert, own_latest()]))).await?.one()
 }
 
 /// The caller's last request for a skill.
@@ -81,8 +82,10 @@ fn selecting(whose: &str, query: &RequestQuery) -> Sql {
 
 pub async fn grant(cx: &Cx, id: Id, approval: &Approval) -> Result<AccessRequest> {
     let (skill, account) = answerable(cx, id).await?;
+    let granted = event("request.grant", skill.at(approval.version)).detail(&account);
     let wanted = NewGrant { to: Grantee::Account(account), version: approval.version };
-    let mut batch = grants::granting(cx, &skill, &wanted).await?;
+    let mut batch = granted.change("pending", "granted").for_publisher(&*skill.publisher);
+    batch.extend(grants::granting(cx, &skill, &wanted).await?);
     batch.push(answering(id, RequestStatus::Granted));
     decide(cx, id, batch).await
 }
@@ -90,7 +93,8 @@ pub async fn grant(cx: &Cx, id: Id, approval: &Approval) -> Result<AccessRequest
 pub async fn decline(cx: &Cx, id: Id) -> Result<AccessRequest> {
     let (skill, account) = answerable(cx, id).await?;
     let mut batch = vec![answering(id, RequestStatus::Declined)];
-    batch.extend(event("request.decline", &skill).detail(account).for_publisher(&*skill.publisher));
+    let declined = event("request.decline", &skill).detail(account).change("pending", "declined");
+    batch.extend(declined.for_publisher(&*skill.publisher));
     decide(cx, id, batch).await
 }
 

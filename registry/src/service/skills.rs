@@ -36,6 +36,10 @@ impl SkillChoices {
     pub fn saving(&self, skill: &SkillRef, before: &Self) -> Vec<Sql> {
         let mut batch = Vec::new();
         if self.access != before.access {
+            let level = self.access.id();
+            let was = sql!("SELECT access FROM skills WHERE id = {SKILL_ID}");
+            let changed = event("skill.access", skill).detail(level).change_of(was, level);
+            batch.extend(changed.for_publisher(&*skill.publisher));
             // Cap existing versions at the stored level, which may be stricter than `before`.
             batch.push(sql!(
                 "UPDATE versions AS v SET access_ceiling = {LEVEL} FROM skills s
@@ -47,19 +51,19 @@ impl SkillChoices {
                 "UPDATE skills SET access = :access WHERE id = {SKILL_ID}",
                 access = self.access
             ));
-            let changed = event("skill.access", skill).detail(self.access.id());
-            batch.extend(changed.for_publisher(&*skill.publisher));
         }
         if self.store_description != before.store_description {
             let text = self.store_description.as_deref();
+            let was = sql!("SELECT store_description FROM skills WHERE id = {SKILL_ID}");
+            let now = text.unwrap_or_default();
+            let changed = event("skill.describe", skill).detail(now).change_of(was, now);
+            batch.extend(changed.for_publisher(&*skill.publisher));
             batch.push(sql!(
                 "UPDATE skills SET store_description = :text, store_words = ifnull(:words, :text)
                  WHERE id = {SKILL_ID}",
                 text = text,
                 words = text.and_then(words::for_index),
             ));
-            let changed = event("skill.describe", skill).detail(text.unwrap_or_default());
-            batch.extend(changed.for_publisher(&*skill.publisher));
         }
         skill.bind_all(batch)
     }
@@ -110,8 +114,17 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
         }
         let numbers: Vec<_> = update.versions.iter().map(u32::to_string).collect();
         let detail = format!("{}: {}", after.access.id(), numbers.join(", "));
-        batch
-            .extend(event("version.access", skill).detail(detail).for_publisher(&*skill.publisher));
+        let was = sql!(
+            "SELECT group_concat(level || :colon || numbers, '; ') FROM (
+               SELECT {LEVEL} AS level, group_concat(v.number, ', ') AS numbers
+               FROM skills s CROSS JOIN versions v ON v.skill_id = s.id WHERE s.id = {SKILL_ID}
+                 AND v.number IN (SELECT value FROM json_each(:versions)) GROUP BY 1)",
+            colon = ": ",
+            versions = update.versions,
+        );
+        let changed =
+            event("version.access", skill).detail(&detail).change_of(skill.bind(was), &detail);
+        batch.extend(changed.for_publisher(&*skill.publisher));
     }
     batch.extend([
         lift_access_ceiling(skill, update.access.is_some(), &update.versions),

@@ -1,7 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
-use super::{standing, unread};
+use super::{audit, standing, unread};
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
 use crate::state::Registry;
@@ -11,7 +11,7 @@ use crate::storage::{Bucket, Db, Object, sql};
 const OBJECTS_PER_CALL: usize = 1000;
 
 /// Removes expired rows, and the packages of deleted versions and of interrupted publishes. Then
-/// reads some versions that lack their capabilities, and returns whether more of those are waiting.
+/// reads some versions that lack their capabilities, and returns whether work is left.
 pub async fn run(registry: &Registry) -> Result<bool> {
     let now = registry.ports.runtime.now();
     let db = registry.db(now, None);
@@ -31,7 +31,7 @@ pub async fn run(registry: &Registry) -> Result<bool> {
     .await?;
     remove_discarded(db, registry.bucket()).await?;
     standing::for_upkeep(registry).await?;
-    unread::for_upkeep(registry).await
+    Ok(audit::expire(registry, now).await? | unread::for_upkeep(registry).await?)
 }
 
 /// Deletes discarded packages. Each object goes before its row, so it is safe to interrupt.

@@ -18,6 +18,14 @@ fn twins() -> String {
     )
 }
 
+/// SQL: the state of the version `:version`, for the audit log.
+fn was() -> Sql {
+    sql!(
+        "SELECT CASE WHEN blocked THEN 'blocked' WHEN yanked NOT NULL THEN 'yanked' ELSE 'available' END
+         FROM versions WHERE skill_id = {SKILL_ID} AND number = :version"
+    )
+}
+
 /// Yanking a blocked version again changes the reason, and leaves it blocked.
 pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Result<()> {
     cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
@@ -26,7 +34,12 @@ pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Resul
     let blocking = yank.block.then(|| {
         sql!("UPDATE versions SET blocked = 1, yanked = ifnull(yanked, :reason) WHERE {twins}")
     });
-    let yanked = event(action, skill.at(Some(version))).detail(reason);
+    let stays_blocked = !yank.block && {
+        let select = skill.bind(was()).with("version", &version);
+        cx.db().value::<String>(select).await?.is_some_and(|state| state == "blocked")
+    };
+    let now = if yank.block || stays_blocked { "blocked" } else { "yanked" };
+    let yanked = event(action, skill.at(Some(version))).detail(reason).change_of(was(), now);
     set_yanked(cx, skill, version, Some(reason), blocking, yanked).await
 }
 
@@ -34,7 +47,7 @@ pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
     cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
     let twins = twins();
     let unblocking = sql!("UPDATE versions SET blocked = 0 WHERE {twins}");
-    let undone = event("version.unyank", skill.at(Some(version)));
+    let undone = event("version.unyank", skill.at(Some(version))).change_of(was(), "available");
     set_yanked(cx, skill, version, None, Some(unblocking), undone).await
 }
 
@@ -50,7 +63,7 @@ async fn set_yanked(
     let update = sql!(
         "UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version"
     );
-    let batch = [update].into_iter().chain(block).chain(event.for_publisher(&*skill.publisher));
+    let batch = event.for_publisher(&*skill.publisher).into_iter().chain([update]).chain(block);
     let bind = |sql: Sql| sql.with("reason", &reason).with("version", &version);
     cx.db().batch(skill.bind_all(batch.map(bind))).await?;
     cx.registry().open_packages.invalidate();

@@ -68,9 +68,13 @@ fn a_request_is_granted_survives_a_replace_is_revoked_and_all_of_it_is_on_record
             ["operator", "invitation.create"],
             [seller.name, "member.join"],
             [seller.name, "token.create"],
+            [buyer.name, "request.create"],
+            [buyer.name, "request.create"],
+            [seller.name, "request.grant"],
             [seller.name, "grant.create"],
             ["operator", "version.publish"],
             [seller.name, "grant.revoke"],
+            [buyer.name, "request.create"],
             [seller.name, "request.decline"],
             [seller.name, "skill.delete"],
         ]

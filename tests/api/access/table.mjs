@@ -58,6 +58,7 @@ const newRequest = async (world) => ({ id: (await world.newRequest()).id });
 const newGrant = async (world) => ({
   id: (await world.grant({ account: (await world.registry.account()).name })).id,
 });
+const thePublisher = ({ publisher }) => ({ publisher });
 const theSet = ({ set }) => ({ set });
 const newSet = async (world) => ({ set: await world.newSet() });
 /** Not the world's own skill, since a refusal may repeat the address. */
@@ -194,6 +195,7 @@ export const TABLE = {
   [`GET ${AGENT}`]: [account("read"), ownAgent],
   [`DELETE ${AGENT}`]: [keeper, ownAgent],
   [`POST ${AGENT}/token`]: [keeper, ownAgent],
+  [`POST ${AGENT}/move`]: [owning, both(ownAgent, sending("json", thePublisher))],
   [`POST ${AGENT}/skills`]: [
     keeper,
     both(
@@ -264,6 +266,7 @@ export const TABLE = {
   "DELETE /api/v1/invitations/{id}": [withdrawing, teamLink],
 
   "GET /api/v1/registry": [anyone],
+  "GET /api/v1/registry/audit": [administrator],
   "GET /api/v1/health": [anyone],
   "GET /api/v1/openapi.json": [anyone],
 
@@ -313,6 +316,7 @@ export const TABLE = {
   "POST /account/sessions/{id}/end": [account("manage"), ownSession],
   "GET /account/requests": [account("read")],
   "GET /account/activity": [account("manage")],
+  "GET /account/audit": [administrator],
   "GET /account/people": [operator()],
   "POST /account/people/accounts/{account}": [
     operator(),
@@ -332,6 +336,7 @@ export const TABLE = {
   "GET /agents/{agent}/trace": [account("read"), ownAgent],
   "GET /agents/{agent}/settings": [keeper, ownAgent],
   "POST /agents/{agent}/token": [keeper, ownAgent],
+  "POST /agents/{agent}/move": [owning, both(ownAgent, sending("form", thePublisher))],
   "POST /agents/{agent}/delete": [keeper, ownAgent],
 
   "GET /@{publisher}": [anyone],
@@ -349,6 +354,8 @@ export const TABLE = {
   [`POST ${TEAM}/requests/{id}/grant`]: [answering, newRequest],
   [`POST ${TEAM}/requests/{id}/decline`]: [answering, newRequest],
   [`GET ${TEAM}/audit`]: [managing],
+  [`GET ${TEAM}/agents`]: [owning],
+  [`POST ${TEAM}/agents`]: [owning, sending("form", newName)],
 
   [`GET ${TEAM}/sets`]: [anyone],
   [`POST ${TEAM}/sets`]: [curating, sending("form", newName)],

@@ -19,6 +19,7 @@ mod sign_in;
 pub mod skill;
 mod validate;
 
+pub use audit::Events;
 pub use catalog::catalog;
 pub use embed::embed;
 pub use error::error;

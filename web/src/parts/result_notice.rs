@@ -49,6 +49,7 @@ impl Done {
             Self::Deleted => "Deleted.",
             Self::Linked => "Saved. It holds from the agent's next request.",
             Self::Unlinked => "The skill is switched off.",
+            Self::AgentMoved => "The agent now belongs to the publisher. Its token is the same.",
             Self::LeftSet => "The skill has left the set, and the set's grants no longer cover it.",
         }
     }

@@ -1,4 +1,4 @@
-//! The caller's agents, their skills and their traces.
+//! Agents, their skills and their traces. `{agent}` is `name`, or `name@publisher`.
 
 use skillpin_api::NewLinks;
 
@@ -24,6 +24,13 @@ pub fn routes() -> Vec<Route> {
             "POST /api/v1/agents/{agent}/token",
             "Replace an agent's token",
             async |req, ()| agents::renew_token(req, req.param("agent")).await.map(Json),
+        ),
+        Route::api(
+            "POST /api/v1/agents/{agent}/move",
+            "Give one's own agent to a publisher",
+            async |req, Json(wanted)| {
+                agents::hand_over(req, req.param("agent"), &wanted).await.map(Json)
+            },
         ),
         Route::api(
             "POST /api/v1/agents/{agent}/skills",

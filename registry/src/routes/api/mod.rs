@@ -2,6 +2,7 @@
 
 mod admin;
 mod agents;
+mod audit;
 mod ci;
 mod installers;
 mod openapi;
@@ -30,6 +31,7 @@ fn groups() -> Vec<(&'static str, Vec<Route>)> {
         ("Publishers", publishers::routes()),
         ("CI", ci::routes()),
         ("People", people::routes()),
+        ("Audit log", audit::routes()),
         ("Registry", registry::routes()),
         ("Operator", admin::routes()),
     ]

@@ -4,7 +4,7 @@ use skillpin_api::{InvitationQuery, SignIn};
 
 use crate::http::{Created, Json, Query, Route};
 use crate::service::join::{self, CredentialsToIssue};
-use crate::service::{accounts, audit, identities, invitations, sessions, tokens};
+use crate::service::{accounts, identities, invitations, sessions, tokens};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -59,11 +59,6 @@ pub fn routes() -> Vec<Route> {
         Route::api("DELETE /api/v1/sessions/{id}", "End a session", async |req, ()| {
             sessions::end(req, req.number("id")?).await
         }),
-        Route::api(
-            "GET /api/v1/audit",
-            "List what the caller has done",
-            async |req, Query(query)| audit::own(req, &query).await.map(Json),
-        ),
         Route::api("GET /api/v1/tokens", "List the caller's tokens", async |req, Query(query)| {
             tokens::list(req, &query).await.map(Json)
         }),

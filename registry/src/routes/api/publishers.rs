@@ -1,9 +1,9 @@
-//! Publishers, their members and their logs.
+//! Publishers and their members.
 
 use skillpin_api::MemberUpdate;
 
 use crate::http::{Created, Json, Query, Route};
-use crate::service::{audit, members, publishers};
+use crate::service::{members, publishers};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -49,13 +49,6 @@ pub fn routes() -> Vec<Route> {
             "Remove a member, or leave",
             async |req, ()| {
                 members::remove(req, req.param("publisher"), req.param("account")).await
-            },
-        ),
-        Route::api(
-            "GET /api/v1/publishers/{publisher}/audit",
-            "Read a publisher's audit log",
-            async |req, Query(query)| {
-                audit::of_publisher(req, req.param("publisher"), &query).await.map(Json)
             },
         ),
     ]

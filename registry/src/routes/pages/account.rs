@@ -59,12 +59,6 @@ pub async fn requests(req: &Request, visit: Visit) -> Result<Reply> {
     render(&visit, |visit| pages::account::requests(visit, viewer, &sent))
 }
 
-pub async fn activity(req: &Request, visit: Visit) -> Result<Reply> {
-    let viewer = signed_in(&visit)?;
-    let events = service::audit::own(req, &paging(req, "cursor")).await?;
-    render(&visit, |visit| pages::account::activity(visit, viewer, &events))
-}
-
 pub async fn people(req: &Request, visit: Visit) -> Result<Reply> {
     let viewer = signed_in(&visit)?;
     let accounts = service::accounts::list(req, &paging(req, "cursor")).await?;

@@ -11,7 +11,7 @@ use super::handler::{paging, render, signed_in};
 use super::skill::named;
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
-use crate::model::{SkillRef, handle};
+use crate::model::{AgentRef, SkillRef, handle, new_handle};
 use crate::service::{self, agents};
 
 /// How many search results an agent's page shows. More would push its own skills out of view.
@@ -23,25 +23,41 @@ async fn of_path(req: &Request) -> Result<Agent> {
 
 pub async fn list(req: &Request, visit: Visit) -> Result<Reply> {
     let viewer = signed_in(&visit)?;
-    let own = agents::list(req, &AgentQuery { skill: None, page: paging(req, "cursor") }).await?;
+    let query = AgentQuery { page: paging(req, "cursor"), ..AgentQuery::default() };
+    let own = agents::list(req, &query).await?;
     render(&visit, |visit| skillpin_web::pages::account::agents(visit, viewer, &own))
 }
 
+pub async fn of_publisher(req: &Request, visit: Visit) -> Result<Reply> {
+    let name = req.param("publisher");
+    let query =
+        AgentQuery { publisher: Some(name.into()), skill: None, page: paging(req, "cursor") };
+    let (all, exposed) =
+        (agents::list(req, &query).await?, agents::needing_new_tokens(req, name).await?);
+    let publisher = service::publishers::get(req, name).await?;
+    render(&visit, |visit| {
+        skillpin_web::pages::publisher::agents(visit, &publisher, &all, &exposed)
+    })
+}
+
 pub async fn make(req: &Request, fields: &Fields) -> Result<Next> {
-    let wanted = NewAgent { name: fields.get("name").to_owned(), skills: Vec::new() };
+    req.signed_in()?.require_scope(Scope::Manage)?;
+    let publisher = req.optional_param("publisher").map(handle);
+    let name = AgentRef { name: new_handle(fields.get("name"))?, publisher }.to_string();
+    let wanted = NewAgent { name, skills: Vec::new() };
     Ok(Next::Show(FormResult::AgentToken(agents::create(req, &wanted).await?.token)))
 }
 
 pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
-    let agent = of_path(req).await?;
+    let (owner, agent) = agents::with_owner(req, req.param("agent")).await?;
     let mut offer = None;
     if visit.has_scope(Scope::Manage) {
         let query: ListingQuery = req.query()?;
         let few = ListingQuery { limit: Some(OFFERED), ..query.clone() };
-        let found = service::catalog::search_with_rights(req, &few).await?;
+        let found = service::catalog::search_with_rights(&owner.cx, &few).await?;
         offer = Some(Offer { query, listings: found.items, next_cursor: found.next_cursor });
     }
-    let lists = agents::skill_lists(req, &agent.name).await?;
+    let lists = agents::skill_lists(req, &agent.id()).await?;
     render(&visit, |visit| pages::skills(visit, &agent, &lists, offer.as_ref()))
 }
 
@@ -51,18 +67,18 @@ fn held<'a>(agent: &'a Agent, skill: &SkillRef) -> Option<&'a AgentSkill> {
 
 /// Shows what the latest version would bring: its diff from the pin, or else all that it can run.
 pub async fn review(req: &Request, visit: Visit) -> Result<Reply> {
-    let (agent, skill) = (of_path(req).await?, named(req));
+    let ((owner, agent), skill) = (agents::with_owner(req, req.param("agent")).await?, named(req));
     let held = held(&agent, &skill);
     let latest = match held {
         Some(link) => link.latest,
         None => {
-            let detail = service::catalog::detail(req, &skill, None).await?;
+            let detail = service::catalog::detail(&owner.cx, &skill, None).await?;
             let version = NewLink::default().brings(None, &detail);
             version.and_then(|it| Some(Release { version: it.number, digest: it.digest? }))
         }
     };
     let Some(to) = latest else {
-        return Ok(Reply::redirect(paths::agent(&agent.name)));
+        return Ok(Reply::redirect(paths::agent(&agent.id())));
     };
     let change = match held.and_then(AgentSkill::served) {
         Some(served) => {
@@ -88,14 +104,14 @@ pub async fn link(req: &Request, fields: &Fields) -> Result<Next> {
         return Ok(Next::Reply(Reply::redirect(paths::with_query(&review, &search))));
     }
     let agent = agents::link(req, req.param("agent"), &wanted).await?;
-    Ok(Next::done(Done::Linked, &paths::with_query(&paths::agent(&agent.name), &search)))
+    Ok(Next::done(Done::Linked, &paths::with_query(&paths::agent(&agent.id()), &search)))
 }
 
 /// Whether the link would newly run something by itself. Makes it pin the version that was judged.
 async fn needs_consent(req: &Request, skill: &SkillRef, wanted: &mut NewLink) -> Result<bool> {
     req.signed_in()?.require_scope(Scope::Manage)?;
-    let agent = of_path(req).await?;
-    let detail = match service::catalog::detail(req, skill, None).await {
+    let (owner, agent) = agents::with_owner(req, req.param("agent")).await?;
+    let detail = match service::catalog::detail(&owner.cx, skill, None).await {
         // Linking fails too, and says why.
         Err(Error::NotFound | Error::Deleted | Error::Blocked { .. }) => return Ok(false),
         detail => detail?,
@@ -122,7 +138,7 @@ pub async fn connect(req: &Request, visit: Visit) -> Result<Reply> {
 
 pub async fn trace(req: &Request, visit: Visit) -> Result<Reply> {
     let agent = of_path(req).await?;
-    let loads = agents::loads(req, &agent.name, &paging(req, "cursor")).await?;
+    let loads = agents::loads(req, &agent.id(), &paging(req, "cursor")).await?;
     render(&visit, |visit| pages::trace(visit, &agent, &loads))
 }
 
@@ -138,7 +154,14 @@ pub async fn renew_token(req: &Request, _: &Fields) -> Result<Next> {
     )))
 }
 
+pub async fn hand_over(req: &Request, fields: &Fields) -> Result<Next> {
+    req.signed_in()?.require_scope(Scope::Manage)?;
+    let agent = agents::hand_over(req, req.param("agent"), &fields.parse()?).await?;
+    Ok(Next::done(Done::AgentMoved, &paths::agent(&agent.id())))
+}
+
 pub async fn delete(req: &Request, _: &Fields) -> Result<Next> {
     agents::delete(req, req.param("agent")).await?;
-    Ok(Next::done(Done::Deleted, paths::AGENTS))
+    let publisher = AgentRef::new(req.param("agent")).publisher;
+    Ok(Next::done(Done::Deleted, &paths::agents(publisher.as_deref())))
 }

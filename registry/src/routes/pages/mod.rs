@@ -2,6 +2,7 @@
 
 mod account;
 mod agent;
+mod audit;
 mod ci;
 mod form;
 mod handler;
@@ -47,7 +48,8 @@ pub fn routes() -> Vec<Route> {
         form("/account/tokens/{id}/revoke", account::revoke_token, account::tokens),
         form("/account/sessions/{id}/end", account::end_session, account::tokens),
         page(paths::SENT_REQUESTS, account::requests),
-        page(paths::ACTIVITY, account::activity),
+        page(paths::ACTIVITY, audit::own),
+        page(paths::AUDIT, audit::of_registry),
         page(paths::PEOPLE, account::people),
         form("/account/people/accounts/{account}", account::set_disabled, account::people),
         form("/account/people/identities/{id}/unlink", account::unlink, account::people),
@@ -64,6 +66,7 @@ pub fn routes() -> Vec<Route> {
         page("/agents/{agent}/trace", agent::trace),
         page("/agents/{agent}/settings", agent::settings),
         form("/agents/{agent}/token", agent::renew_token, agent::connect),
+        form("/agents/{agent}/move", agent::hand_over, agent::settings),
         form("/agents/{agent}/delete", agent::delete, agent::settings),
         //
         page("/@{publisher}", publisher::skills),
@@ -96,7 +99,9 @@ pub fn routes() -> Vec<Route> {
             sharing::decline_in_inbox,
             sharing::inbox,
         ),
-        page("/publishers/{publisher}/audit", publisher::audit),
+        page("/publishers/{publisher}/audit", audit::of_publisher),
+        page("/publishers/{publisher}/agents", agent::of_publisher),
+        form("/publishers/{publisher}/agents", agent::make, agent::of_publisher),
         //
         page("/publishers/{publisher}/sets", sets::list),
         form("/publishers/{publisher}/sets", sets::make, sets::list),

@@ -31,13 +31,6 @@ pub async fn members(req: &Request, visit: Visit) -> Result<Reply> {
     render(&visit, |visit| pages::publisher::members(visit, &publisher, &members, links.as_ref()))
 }
 
-pub async fn audit(req: &Request, visit: Visit) -> Result<Reply> {
-    let name = req.param("publisher");
-    let events = service::audit::of_publisher(req, name, &paging(req, "cursor")).await?;
-    let publisher = service::publishers::get(req, name).await?;
-    render(&visit, |visit| pages::publisher::audit(visit, &publisher, &events))
-}
-
 pub async fn set_role(req: &Request, fields: &Fields) -> Result<Next> {
     let (publisher, account) = (req.param("publisher"), req.param("account"));
     let now = service::members::get(req, publisher, account).await?.role;
@@ -51,11 +44,14 @@ pub async fn set_role(req: &Request, fields: &Fields) -> Result<Next> {
 pub async fn remove(req: &Request, _: &Fields) -> Result<Next> {
     let account = req.param("account");
     let others = service::members::remove(req, req.param("publisher"), account).await?;
-    Ok(match req.viewer() {
-        Some(viewer) if viewer.name == account => Next::done(Done::Left, paths::ACCOUNT),
-        _ if others.is_empty() => back(req, Done::MemberRemoved),
-        _ => back(req, Done::RemovedButGranted),
-    })
+    if req.viewer().is_some_and(|viewer| viewer.name == account) {
+        return Ok(Next::done(Done::Left, paths::ACCOUNT));
+    }
+    let news = if others.is_empty() { Done::MemberRemoved } else { Done::RemovedButGranted };
+    // The agents' page says which tokens to replace. The removal has succeeded in any case.
+    let exposed = service::agents::needing_new_tokens(req, req.param("publisher")).await;
+    let tab = if exposed.is_ok_and(|agents| !agents.is_empty()) { "agents" } else { "members" };
+    Ok(Next::done(news, &paths::team(req.param("publisher"), tab)))
 }
 
 pub async fn invite(req: &Request, fields: &Fields) -> Result<Next> {

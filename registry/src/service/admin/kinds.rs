@@ -243,11 +243,12 @@ pub const KINDS: &[Kind] = &[
         "agents",
         &[
             Plain("id"),
-            Owner("account_id", "accounts"),
+            Pin("account_id", "accounts"),
             Plain("name"),
             Plain("hash"),
             Plain("operator_hash"),
             Pin("parent_id", "credentials"),
+            Pin("issued_to", "accounts"),
             Plain("created_at"),
             Plain("expires_at"),
             Plain("last_used_at"),
@@ -292,6 +293,8 @@ pub const KINDS: &[Kind] = &[
             Plain("action"),
             Plain("subject"),
             Plain("detail"),
+            Plain("old_value"),
+            Plain("new_value"),
         ],
     ),
     Kind {

@@ -10,8 +10,8 @@ use super::Arguments;
 use crate::auth::Cx;
 use crate::error::Result;
 use crate::model::SkillRef;
-use crate::service::links::{self, OF_AGENTS, read};
-use crate::storage::{Id, SKILL_ID, Sql};
+use crate::service::links::{self, OF_AGENTS, read, selecting};
+use crate::storage::{Id, SKILL_ID};
 
 /// A skill that an agent can load.
 #[derive(Debug, Deserialize)]
@@ -35,15 +35,16 @@ pub(super) struct Listed {
 
 pub(super) type Link<About = Served> = links::Link<About>;
 
-/// Returns the links of the caller's `agents`, optionally to one skill `only`. Omits `served`.
+/// Returns the links of `agents` as the caller may read them, optionally to one skill `only`. Omits
+/// `served`.
 pub(super) async fn of_agents(
     cx: &Cx,
     agents: &[Id],
     only: Option<&SkillRef>,
 ) -> Result<Vec<Link>> {
     let select = match only {
-        Some(skill) => skill.bind(selecting("NULL", &format!("s.id = {SKILL_ID}"))),
-        None => selecting("NULL", "1"),
+        Some(skill) => skill.bind(selecting(OF_AGENTS, "NULL", &format!("s.id = {SKILL_ID}"))),
+        None => selecting(OF_AGENTS, "NULL", "1"),
     };
     read(cx, select.with("holders", agents)).await
 }
@@ -53,7 +54,7 @@ pub(super) async fn for_serving(cx: &Cx, agent: Id) -> Result<Vec<Link>> {
     let served = "iif(v.id IS NULL, NULL, json_object('publisher', p.name, 'name', s.name,
         'version', v.number, 'digest', v.digest, 'description', v.description,
         'prompt_only', json(iif(f.prompt_only, 'true', 'false')), 'arguments', json(f.arguments)))";
-    read(cx, selecting(served, "1").with("holders", &[agent])).await
+    read(cx, selecting(OF_AGENTS, served, "1").with("holders", &[agent])).await
 }
 
 /// Returns the verdicts and the listed fields of the versions that one agent can load.
@@ -61,11 +62,6 @@ pub(super) async fn for_listing(cx: &Cx, agent: Id) -> Result<Vec<Listed>> {
     let listed = "iif(v.id IS NULL, NULL, json_object('hosts', json(v.hosts),
         'fields', json((SELECT json_group_object(key, f.fields -> fullkey) FROM json_each(f.fields)
             WHERE key IN ('name', 'description', 'when_to_use', 'paths', 'disable-model-invocation')))))";
-    let links = read(cx, selecting(listed, "1").with("holders", &[agent])).await?;
+    let links = read(cx, selecting(OF_AGENTS, listed, "1").with("holders", &[agent])).await?;
     Ok(links.into_iter().filter_map(|link| link.served).collect())
-}
-
-fn selecting(about: &str, which: &str) -> Sql {
-    let own = "(SELECT account_id FROM agents WHERE id = l.agent_id) = :account";
-    links::selecting(OF_AGENTS, about, &format!("{own} AND {which}"))
 }

@@ -1,8 +1,10 @@
 //! Agents: managing them, and serving their skills.
 
 mod frontmatter;
+mod handover;
 mod links;
 mod manage;
+mod owner;
 mod set;
 mod shown;
 mod trace;
@@ -10,8 +12,11 @@ mod usage;
 
 pub use frontmatter::Arguments;
 pub(super) use frontmatter::storing_frontmatter;
+pub use handover::hand_over;
 pub use links::Served;
-pub use manage::{create, delete, get, link, list, relink, renew_token, unlink};
+pub use manage::{
+    create, delete, get, link, list, needing_new_tokens, relink, renew_token, unlink, with_owner,
+};
 pub use set::SkillSet;
 pub use shown::skill_lists;
 pub(super) use trace::expiring_loads;

@@ -3,7 +3,7 @@
 use skillpin_core::visible;
 
 use super::links::{self, Link, Served};
-use super::manage::find;
+use super::owner::find;
 use super::trace;
 use crate::auth::{Cx, Permit, StoredFile};
 use crate::error::{Error, Result};
@@ -25,7 +25,8 @@ impl<'a> SkillSet<'a> {
 
     /// The skills of one of the caller's agents.
     pub async fn of(cx: &'a Cx, agent: &str) -> Result<Self> {
-        let links = links::for_serving(cx, find(cx, agent).await?.id).await?;
+        let (owner, row) = find(cx, agent).await?;
+        let links = links::for_serving(&owner.cx, row.id).await?;
         Ok(Self { cx, links, left_out: Vec::new() })
     }
 

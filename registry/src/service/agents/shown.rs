@@ -3,7 +3,7 @@
 use skillpin_core::{Origin, SKILL_MD, SkillList, Verdict, installed_together, read_files};
 
 use super::links::{self, Listed};
-use super::manage::find;
+use super::owner::find;
 use crate::auth::Cx;
 use crate::error::Result;
 
@@ -18,6 +18,7 @@ pub async fn skill_lists(cx: &Cx, agent: &str) -> Result<Vec<SkillList>> {
         }
         Some(offers)
     };
-    let listed = links::for_listing(cx, find(cx, agent).await?.id).await?;
+    let (owner, row) = find(cx, agent).await?;
+    let listed = links::for_listing(&owner.cx, row.id).await?;
     Ok(installed_together(&listed.into_iter().filter_map(offers).collect::<Vec<_>>()))
 }

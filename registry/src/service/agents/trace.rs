@@ -2,7 +2,7 @@
 
 use skillpin_api::{Load, Page, PageQuery};
 
-use super::manage::find;
+use super::owner::find;
 use crate::auth::{Cx, Permit};
 use crate::error::Result;
 use crate::service::paging::page;
@@ -38,7 +38,7 @@ pub async fn loads(cx: &Cx, agent: &str, query: &PageQuery) -> Result<Page<Load>
          CROSS JOIN skills s ON s.id = v.skill_id CROSS JOIN publishers p ON p.id = s.publisher_id
          WHERE t.agent_id = :id AND t.number < :before AND t.at >= :oldest
          ORDER BY t.number DESC LIMIT :limit",
-        id = find(cx, agent).await?.id,
+        id = find(cx, agent).await?.1.id,
         oldest = oldest(cx.now()),
     );
     page(cx, select, query).await

@@ -74,12 +74,13 @@ pub async fn linking(
 
     let found = find(cx, &wishes).await?;
     let mut changes: Vec<_> = going.iter().map(|skill| format!("drops {skill}")).collect();
-    let mut rows = Vec::new();
+    let (mut rows, mut after) = (Vec::new(), Vec::new());
     for (position, wish) in wishes.iter().enumerate() {
         let version =
             wish.judge(cx, holder, found.iter().find(|version| version.wish == position))?;
         let pinned_id = (!wish.follow).then_some(version.version_id);
         rows.push(Row { name: &wish.skill.name, skill_id: version.skill_id, pinned_id });
+        after.push(wish.skill.at(pinned_id.map(|_| version.number)));
         changes.push(match pinned_id {
             Some(_) => format!("pins {}", wish.skill.at(Some(version.number))),
             None => format!("follows {}", wish.skill),
@@ -89,16 +90,29 @@ pub async fn linking(
         return Ok(Vec::new());
     }
     let mut batch = writing(holder, going, &rows);
-    batch.extend(holder.recording(changes.join(", ")));
+    let is_changed = |link: &&AgentSkill| {
+        going.contains(&SkillRef::from(*link)) || wishes.iter().any(|wish| wish.names(link))
+    };
+    let before: Vec<_> = held.iter().filter(is_changed).map(as_text).collect();
+    batch.extend(holder.recording(&changes.join(", "), &before.join(", "), &after.join(", ")));
     Ok(batch)
 }
 
-/// Returns the statements that take `skill` from `holder`.
-pub fn unlinking(holder: Holder<'_>, skill: &SkillRef) -> Vec<Sql> {
+/// `@publisher/name@3` for a pin, and without the version for a link that follows.
+fn as_text(link: &AgentSkill) -> String {
+    SkillRef::from(link).at(link.pin.map(|pin| pin.version))
+}
+
+/// Returns the statements that take `link` from `holder`.
+pub fn unlinking(holder: Holder<'_>, link: &AgentSkill) -> Vec<Sql> {
+    let skill = SkillRef::from(link);
     let LinkTable { table, column, id, .. } = holder.links();
     let delete =
         sql!("DELETE FROM {table} WHERE {column} = {id} AND name = :name", name = skill.name);
-    [delete].into_iter().chain(holder.recording(format!("drops {skill}"))).collect()
+    [delete]
+        .into_iter()
+        .chain(holder.recording(&format!("drops {skill}"), &as_text(link), ""))
+        .collect()
 }
 
 /// Checks the limit on skills, and that names are unique, since a model asks by name alone.
@@ -211,6 +225,7 @@ impl LinkRequest {
         let noun = holder.noun();
         let is_foreign =
             matches!(holder, Holder::Set(set) if set.publisher != self.skill.publisher);
+        let is_teams = matches!(holder, Holder::Agent(agent) if agent.publisher.is_some());
         let why = match found.map(|version| (version, right(cx.caller(), version.facts))) {
             Some((Found { deleted: true, .. }, Right::Package)) => {
                 format!("{asked} has been deleted.")
@@ -228,6 +243,10 @@ impl LinkRequest {
                 format!("{asked} is private, so only its own publisher's sets can have it.")
             }
             Some((version, Right::Package)) => return Ok(version),
+            _ if is_teams => format!(
+                "There is no {asked} that the agent's publisher may read. A grant to you does not \
+                 count, but one to the publisher does."
+            ),
             // Not for a digest: this message would confirm a guess at the skill's files.
             Some((Found { deleted: false, .. }, Right::Listing)) if self.digest.is_none() => {
                 format!("You may not read {asked}, so your {noun} may not. Ask for access first.")

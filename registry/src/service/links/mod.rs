@@ -8,10 +8,11 @@ use skillpin_api::SetRef;
 pub use self::choose::{Others, linking, unlinking};
 pub use self::resolve::{Link, read, selecting};
 use super::audit::event;
+use crate::model::AgentRef;
 use crate::storage::Sql;
 
-/// SQL: the id of the caller's agent that is called `:agent`.
-pub const AGENT_ID: &str = "(SELECT id FROM agents WHERE account_id = :account AND name = :agent)";
+/// SQL: the id of the agent `:agent` of the account `:owner`.
+pub const AGENT_ID: &str = "(SELECT id FROM agents WHERE account_id = :owner AND name = :agent)";
 
 /// SQL: the id of the set `:set` of the publisher `:publisher`.
 pub const SET_ID: &str = "(SELECT id FROM sets WHERE name = :set
@@ -47,7 +48,7 @@ pub const OF_SETS: LinkTable = LinkTable {
 
 #[derive(Clone, Copy)]
 pub enum Holder<'a> {
-    Agent(&'a str),
+    Agent(&'a AgentRef),
     Set(&'a SetRef),
 }
 
@@ -66,13 +67,12 @@ impl Holder<'_> {
         }
     }
 
-    /// The audit event for a change to its links.
-    fn recording(self, changes: String) -> [Sql; 2] {
-        match self {
-            Self::Agent(name) => event("agent.skills", name).detail(changes).for_publisher(None),
-            Self::Set(set) => {
-                event("set.skills", set).detail(changes).for_publisher(&*set.publisher)
-            }
-        }
+    /// The audit event for a change to its links. `before` and `after` list the links that differ.
+    fn recording(self, changes: &str, before: &str, after: &str) -> Vec<Sql> {
+        let (changed, publisher) = match self {
+            Self::Agent(agent) => (event("agent.skills", agent), agent.publisher.as_deref()),
+            Self::Set(set) => (event("set.skills", set), Some(&*set.publisher)),
+        };
+        changed.detail(changes).change(before, after).for_publisher(publisher)
     }
 }

@@ -7,7 +7,7 @@ use super::{bind_all, named, settling_requests};
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::limits::SETS_PER_PUBLISHER;
-use crate::model::{SkillRef, new_handle};
+use crate::model::new_handle;
 use crate::service::audit::event;
 use crate::service::links::{Holder, Others, SET_ID, linking, unlinking};
 use crate::storage::{PUBLISHER_ID, Sql, sql};
@@ -74,6 +74,6 @@ pub async fn unlink(cx: &Cx, publisher: &str, name: &str, skill: &str) -> Result
     let held = held(cx, &set).await?;
     let link = held.iter().find(|link| link.name.as_str().eq_ignore_ascii_case(skill));
     let lacks = || Error::Unavailable { why: format!("{set} has no skill of that name.") };
-    let batch = unlinking(Holder::Set(&set), &SkillRef::from(link.ok_or_else(lacks)?));
+    let batch = unlinking(Holder::Set(&set), link.ok_or_else(lacks)?);
     change(cx, &set, batch).await
 }

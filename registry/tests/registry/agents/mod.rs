@@ -4,6 +4,7 @@ mod links;
 mod marketplace;
 mod mcp;
 mod pages;
+mod publishers;
 mod shown;
 mod support;
 mod trace;

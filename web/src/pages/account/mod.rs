@@ -6,13 +6,14 @@ mod people;
 mod tokens;
 
 use leptos::prelude::*;
-use skillpin_api::{AccessRequest, AuditEvent, Membership, Page as Paged, Role, Scope, Viewer};
+use skillpin_api::{AccessRequest, Membership, Page as Paged, Role, Scope, Viewer};
 
 pub use self::agents::agents;
 pub use self::identities::identities;
 pub use self::people::people;
 pub use self::tokens::tokens;
-use super::{audit, requests};
+use super::audit::{Events, log};
+use super::requests;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, empty, hint, link, section, text};
@@ -46,9 +47,14 @@ pub fn requests(visit: &Visit, viewer: &Viewer, sent: &Paged<AccessRequest>) -> 
     frame(visit, viewer, "Requests", section("Skills that you asked for", list))
 }
 
-pub fn activity(visit: &Visit, viewer: &Viewer, events: &Paged<AuditEvent>) -> Page {
-    let log = audit::log(paths::ACTIVITY, events);
-    frame(visit, viewer, "Activity", section("What this account did", log))
+pub fn activity(visit: &Visit, viewer: &Viewer, events: &Events) -> Page {
+    let log = log("What this account did", paths::ACTIVITY, "/api/v1/audit", events);
+    frame(visit, viewer, "Activity", log)
+}
+
+pub fn audit(visit: &Visit, viewer: &Viewer, events: &Events) -> Page {
+    let log = log("Who did what in this store", paths::AUDIT, "/api/v1/registry/audit", events);
+    frame(visit, viewer, "Audit log", log)
 }
 
 fn membership(
@@ -83,6 +89,7 @@ fn frame(visit: &Visit, viewer: &Viewer, current: &str, content: Markup) -> Page
         ("Requests", paths::SENT_REQUESTS, true),
         ("Activity", paths::ACTIVITY, manages),
         ("People", paths::PEOPLE, manages && viewer.operator),
+        ("Audit log", paths::AUDIT, manages && viewer.operator),
     ];
     let offered = offered.into_iter().filter(|tab| tab.2).map(|tab| (tab.0, tab.1.to_owned()));
     let under = if viewer.operator { "The operator of this store" } else { "Your account" };

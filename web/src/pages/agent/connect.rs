@@ -41,7 +41,7 @@ pub fn connect(visit: &Visit, agent: &Agent) -> Page {
     };
     let state = markup! {
         <p class="hint">
-            {super::last_seen(agent)} ". " {link(&paths::agent(&agent.name), "Its skills")}
+            {super::last_seen(agent)} ". " {link(&paths::agent(&agent.id()), "Its skills")}
             " can change at any time, and the client needs no restart."
         </p>
         {hint("A lost token cannot be shown again. Make a new one in the settings.")}

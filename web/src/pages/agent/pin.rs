@@ -77,7 +77,7 @@ pub fn pin(visit: &Visit, agent: &Agent, review: &PinReview) -> Page {
     // The form submits the digest on screen, so a version published in the meantime is not pinned
     // by accident.
     let action =
-        paths::with_query(&paths::agent_skill(&agent.name, publisher, name), &review.search);
+        paths::with_query(&paths::agent_skill(&agent.id(), publisher, name), &review.search);
     let content = markup! {
         <div class="panel stack tight">{Vec::from(pins)}</div>
         {changes}
@@ -86,7 +86,7 @@ pub fn pin(visit: &Visit, agent: &Agent, review: &PinReview) -> Page {
             <p class="row">
                 <button class="button primary">{format!("Pin version {}", to.version)}</button>
                 <a class="button" href=format!("{version}/files")>"Read all of it"</a>
-                <a class="button" href=paths::with_query(&paths::agent(&agent.name), &review.search)>"Cancel"</a>
+                <a class="button" href=paths::with_query(&paths::agent(&agent.id()), &review.search)>"Cancel"</a>
             </p>
         </form>
     };

@@ -74,7 +74,7 @@ fn linked(agent: &Agent, skill: &AgentSkill, editable: bool) -> Markup {
 }
 
 fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
-    let path = paths::agent_skill(&agent.name, &skill.publisher, &skill.name);
+    let path = paths::agent_skill(&agent.id(), &skill.publisher, &skill.name);
     let differs = |latest: &Release| skill.pin.is_some_and(|pin| pin.digest != latest.digest);
     let review = skill.latest.filter(|latest| skill.ended || differs(latest));
     // Switching to "follow" would also change the version, so it is offered only after the review.
@@ -94,9 +94,9 @@ fn actions(agent: &Agent, skill: &AgentSkill, label: &str) -> Vec<Markup> {
 }
 
 fn choices(agent: &Agent, offer: &Offer) -> Markup {
-    let search = Search { path: &paths::agent(&agent.name), query: &offer.query };
+    let search = Search { path: &paths::agent(&agent.id()), query: &offer.query };
     let list = if offer.listings.is_empty() {
-        let advice = "An agent can have your own skills, those shared with you, and open ones.";
+        let advice = "An agent can have its owner's skills, those shared with them, and open ones.";
         empty("No skill matches", text(advice))
     } else {
         let records = each(&offer.listings, |(listing, readable)| {
@@ -121,7 +121,7 @@ fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool
         None if listing.version.withheld => badge(Badge::withheld()),
         None => {
             // Keep the search query, so that the next skill can be picked from the same list.
-            let path = paths::agent_skill(&agent.name, &listing.publisher, &listing.name);
+            let path = paths::agent_skill(&agent.id(), &listing.publisher, &listing.name);
             let digest = listing.version.digest.map(|it| hidden("digest", &it.to_string()));
             inline(&paths::with_query(&path, query), digest, "Switch on", label)
         }

@@ -18,7 +18,7 @@ pub fn trace(visit: &Visit, agent: &Agent, loads: &Paged<Load>) -> Page {
         number(Load::KEPT_PER_AGENT.into()),
     );
     let empty = "Nothing has been loaded. Each skill or file that a client reads appears here.";
-    let list = List { path: &paths::of_agent(&agent.name, "trace"), cursor: "cursor", empty };
+    let list = List { path: &paths::of_agent(&agent.id(), "trace"), cursor: "cursor", empty };
     let content = markup! { {hint(&retention)} {list.of(loads, entry)} };
     super::frame(visit, agent, "Trace", section("What it loaded", content))
 }

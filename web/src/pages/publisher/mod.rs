@@ -6,16 +6,17 @@ mod sets;
 
 use leptos::prelude::*;
 use skillpin_api::{
-    AccessRequest, AuditEvent, ListingPage, ListingQuery, Page as Paged, Publisher, Role, Scope,
+    AccessRequest, Agent, ListingPage, ListingQuery, Page as Paged, Publisher, Role, Scope,
 };
 
 pub use self::ci::ci;
 pub use self::members::members;
 pub use self::sets::{grants, set, sets};
 use super::search::Search;
-use super::{audit, catalog, requests};
-use crate::markup::Markup;
-use crate::parts::block::{section, text};
+use super::{Events, agent, audit, catalog, requests};
+use crate::markup::{Markup, each};
+use crate::parts::badge::Tone;
+use crate::parts::block::{hint, notice, section, text};
 use crate::parts::layout::{heading, tabbed, tabs};
 use crate::parts::list::List;
 use crate::{Page, Visit, paths};
@@ -48,9 +49,21 @@ pub fn requests(visit: &Visit, publisher: &Publisher, received: &Paged<AccessReq
     frame(visit, publisher, "Requests", section("Requests for access", markup! { {about} {list} }))
 }
 
-pub fn audit(visit: &Visit, publisher: &Publisher, events: &Paged<AuditEvent>) -> Page {
-    let log = audit::log(&paths::team(&publisher.name, "audit"), events);
-    frame(visit, publisher, "Audit log", section("Who did what", log))
+pub fn audit(visit: &Visit, publisher: &Publisher, events: &Events) -> Page {
+    let path = paths::team(&publisher.name, "audit");
+    let log = audit::log("Who did what", &path, &format!("/api/v1{path}"), events);
+    frame(visit, publisher, "Audit log", log)
+}
+
+/// `exposed` are the agents whose tokens are known to someone who has left.
+pub fn agents(visit: &Visit, publisher: &Publisher, all: &Paged<Agent>, exposed: &[Agent]) -> Page {
+    let warnings = each(exposed.iter().filter_map(Agent::token_warning), |warning| {
+        notice(Tone::Warn, &format!("{warning} Replace it in the agent's settings."))
+    });
+    let about = "These agents read what the publisher may read, and outlive whoever made them. \
+        Replace a token when someone who had it leaves.";
+    let about = markup! { {hint(about)} {warnings} };
+    frame(visit, publisher, "Agents", agent::list(visit, Some(&publisher.name), about, all))
 }
 
 /// Whether to show requests, grants, the audit log and the forms that change sets.
@@ -73,6 +86,9 @@ fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) ->
         offered.push(("Grants", paths::team(name, "grants")));
         offered.push(("CI", paths::team(name, "ci")));
         offered.push(("Audit log", paths::team(name, "audit")));
+    }
+    if publisher.role == Some(Role::Owner) && visit.has_scope(Scope::Manage) {
+        offered.push(("Agents", paths::team(name, "agents")));
     }
     let under = match publisher.role {
         Some(role) => format!("Publisher · your role is {}", role.id()),

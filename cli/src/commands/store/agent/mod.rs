@@ -6,22 +6,28 @@ mod text;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use skillpin_api::{Agent, ClientSetup, IssuedAgent, Load, NewAgent, NewLink};
+use skillpin_api::{
+    Agent, AgentMove, AgentQuery, ClientSetup, IssuedAgent, Load, NewAgent, NewLink,
+};
 use skillpin_core::byte_size;
 
-use crate::client::{Call, Client, Reference};
+use crate::client::{Call, Client, Reference, publisher_name};
 use crate::commands::args::{Remote, RunConsent, day};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Consent, in_words};
 
 pub const EXAMPLES: &str = "  \
   skillpin agent create reviewer @acme/review-code     Create an agent, and print its token
+  skillpin agent create triager@acme @acme/triage      An agent that belongs to @acme
+  skillpin agent move reviewer acme                    Give yours to @acme, as reviewer@acme
   skillpin agent import .claude/agents/reviewer.md     The same, from a Markdown definition
   skillpin agent add reviewer @acme/draft-notes --follow
   skillpin agent setup reviewer codex                  What to put in a client's configuration
   skillpin agent trace reviewer                        What it has loaded";
 
 /// Manage agents, which load sets of skills over MCP
+///
+/// Your own agent goes by its name. A publisher's is NAME@PUBLISHER, and its owners manage it.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(subcommand)]
@@ -32,8 +38,12 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// List your agents
-    List,
+    /// List your agents, or a publisher's
+    List {
+        /// List this publisher's agents
+        #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
+        publisher: Option<String>,
+    },
     /// Show an agent's skills, and which pins are outdated
     Show {
         /// The agent's name
@@ -87,6 +97,14 @@ enum Action {
         /// The agent's name
         agent: String,
     },
+    /// Give your agent to a publisher that you own; its token stays the same
+    Move {
+        /// The agent's name
+        agent: String,
+        /// The publisher's name
+        #[arg(value_parser = publisher_name)]
+        publisher: String,
+    },
     /// Delete an agent, with its token and its trace
     Delete {
         /// The agent's name
@@ -121,12 +139,12 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         _ => remote.client()?,
     };
     match action {
-        Action::List => {
-            let agents = client.items(&Call::api(&["agents"]), usize::MAX)?;
+        Action::List { publisher } => {
+            let agents = list(&client, publisher)?;
             remote.list(&agents, ["NAME", "SKILLS", "BEHIND", "LAST USED"], |it: &Agent| {
                 let behind = it.skills.iter().filter(|skill| skill.behind().is_some()).count();
                 let used = it.last_used_at.as_deref().map_or("never".into(), day);
-                [it.name.clone(), it.skills.len().to_string(), behind.to_string(), used]
+                [it.id(), it.skills.len().to_string(), behind.to_string(), used]
             })
         }
         Action::Show { agent } => show(&remote, &client.json(&route(&agent, &[]))?),
@@ -154,7 +172,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             if id.starts_with("claude-marketplace") {
                 // After its first line, the description names the skills that are left out.
                 let served: serde_json::Value =
-                    client.json(&route(&agent.name, &["marketplace.json"]))?;
+                    client.json(&route(&agent.id(), &["marketplace.json"]))?;
                 let about = served["description"].as_str().unwrap_or_default();
                 about.lines().skip(1).for_each(terminal::warn);
             }
@@ -173,6 +191,9 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         Action::Token { agent } => {
             issued(&remote, &client.json(&route(&agent, &["token"]).post(&json!({})))?)
         }
+        Action::Move { agent, publisher } => {
+            show(&remote, &client.json(&route(&agent, &["move"]).post(&AgentMove { publisher }))?)
+        }
         Action::Delete { agent, consent } => {
             consent.ask(&format!("Delete the agent {agent} for good?"))?;
             client.bytes(&route(&agent, &[]).delete())?;
@@ -181,7 +202,22 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     }
 }
 
+/// The agents of a publisher, or one's own. Warns of each token that should be replaced.
+pub fn list(client: &Client, publisher: Option<String>) -> Result<Vec<Agent>> {
+    let call = Call::api(&["agents"]).query(&AgentQuery { publisher, ..AgentQuery::default() });
+    let agents = client.items(&call, usize::MAX)?;
+    agents.iter().for_each(warn_of_token);
+    Ok(agents)
+}
+
+fn warn_of_token(agent: &Agent) {
+    if let Some(warning) = agent.token_warning() {
+        terminal::warn(format!("{warning} Replace it with `skillpin agent token {}`.", agent.id()));
+    }
+}
+
 fn show(remote: &Remote, agent: &Agent) -> Result<ExitStatus> {
+    warn_of_token(agent);
     remote.output.print(agent, text::skills)?;
     Ok(ExitStatus::Success)
 }

@@ -5,7 +5,8 @@ use skillpin_api::{Agent, AgentSkill, LinkState};
 use crate::system::terminal::{STRONG, count, one_line, table, visible};
 
 pub fn skills(agent: &Agent) -> String {
-    let (name, skills) = (visible(&agent.name), count(agent.skills.len(), "skill"));
+    let id = agent.id();
+    let (name, skills) = (visible(&id), count(agent.skills.len(), "skill"));
     let end =
         agent.expires_at.as_deref().map(|end| format!(" Its token's end is {}.", visible(end)));
     let end = end.unwrap_or_default();

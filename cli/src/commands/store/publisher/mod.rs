@@ -133,6 +133,8 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         }
         Action::RemoveMember { of, account } => {
             let still = client.revoke(of.call(&["members", &account]))?;
+            // Someone who has just left may not list the agents, and the removal is done anyway.
+            let _ = super::agent::list(&client, Some(of.publisher.clone()));
             let mut sentence =
                 format!("Removed {account} from @{}, with their grants.", of.publisher);
             if !still.is_empty() {

@@ -12,7 +12,7 @@ use super::packages::{describe_file, send_file};
 use crate::auth::{Permit, Permits};
 use crate::error::{Error, Result};
 use crate::http::{Json, Reply, Request, Route};
-use crate::model::{SkillRef, handle};
+use crate::model::{AgentRef, SkillRef, handle};
 use crate::service::agents::SkillSet;
 use crate::service::offers::{self, Offer};
 
@@ -103,9 +103,9 @@ async fn publishers_marketplace(req: &Request, (): ()) -> Result<Json<Value>> {
 }
 
 async fn agents_marketplace(req: &Request, (): ()) -> Result<Json<Value>> {
-    let agent = handle(req.param("agent"));
-    let offers: Vec<_> = SkillSet::of(req, &agent).await?.all().map(Offer::from).collect();
-    marketplace::of_agent(req, &agent, &offers).await.map(Json)
+    let agent = req.param("agent");
+    let offers: Vec<_> = SkillSet::of(req, agent).await?.all().map(Offer::from).collect();
+    marketplace::of_agent(req, &AgentRef::new(agent).name, &offers).await.map(Json)
 }
 
 fn package_url(origin: &str, digest: Digest) -> String {
