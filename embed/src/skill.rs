@@ -21,8 +21,10 @@ impl Settings {
         hosts: Vec<String>,
         rules: Vec<String>,
         levels: Vec<String>,
+        allowed_keys: Vec<String>,
     ) -> Result<Self, TypeError> {
         let mut options = Options::default();
+        options.allowed_keys = allowed_keys;
         for host in hosts {
             options.hosts.push(host.parse().map_err(wrong_option)?);
         }

@@ -52,6 +52,12 @@ test("calls that overlap keep their own input and options", async () => {
   expect(seen).toEqual(names.map((name, index) => [name, index % 2 === 0]));
 });
 
+test("an allowed key is not reported", async () => {
+  const skill = listed(skillFiles({ name: "a", more: "colour: red" }), (text) => new Blob([text]));
+  expect(rules(await skillpin.check(skill))).toEqual(["unknown-field"]);
+  expect(rules(await skillpin.check(skill, { allowedKeys: ["colour"] }))).toEqual([]);
+});
+
 test("a wrong call is a TypeError that names the mistake", async () => {
   const mistakes = [
     [[undefined], /a list of \{path, bytes\}/],
@@ -62,6 +68,7 @@ test("a wrong call is a TypeError that names the mistake", async () => {
     [[[], { host: "codex" }], /unknown field `host`/],
     [[[], { hosts: ["codx"] }], /codx.*codex/],
     [[[], { hosts: "codex" }], /`hosts` is a list/],
+    [[[], { allowedKeys: "colour" }], /`allowedKeys` is a list/],
     [[[], { rules: ["bom"] }], /`rules` is an object/],
     [[[], { rules: { bom: "never" } }], /`never` is not a level/],
     [[[], { rules: { "unknown-feld": "off" } }], /unknown-feld/],

@@ -10,17 +10,24 @@ export interface CheckOptions {
   hosts?: HostId[];
   /** The level of a rule or a set of rules, by its name, as in `skillpin.toml`. */
   rules?: Record<string, "off" | "on" | Severity | boolean>;
+  /** Frontmatter keys that your own tools read, which are then neither unknown nor misspelt. */
+  allowedKeys?: string[];
 }
 
 /** Throws a `TypeError` for an option, a host or a rule that does not exist. */
 export function settings(options: CheckOptions): Settings {
-  const { hosts = [], rules = {} } = known(options, ["hosts", "rules"]);
+  const {
+    hosts = [],
+    rules = {},
+    allowedKeys = [],
+  } = known(options, ["hosts", "rules", "allowedKeys"]);
   if (!Array.isArray(hosts)) throw new TypeError("options: `hosts` is a list of host ids");
   if (!isRecord(rules)) throw new TypeError("options: `rules` is an object of name to level");
+  if (!Array.isArray(allowedKeys)) throw new TypeError("options: `allowedKeys` is a list of keys");
   const levels = Object.values(rules).map((level) =>
     typeof level === "boolean" ? (level ? "on" : "off") : String(level),
   );
-  return new Settings(hosts.map(String), Object.keys(rules), levels);
+  return new Settings(hosts.map(String), Object.keys(rules), levels, allowedKeys.map(String));
 }
 
 /**
