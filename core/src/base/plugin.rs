@@ -8,10 +8,16 @@ pub struct PluginPart {
     pub pattern: &'static str,
     /// What Claude Code would do with it, as the end of the sentence "Claude Code would".
     pub effect: &'static str,
+    /// Whether a host can start something by itself because of it.
+    pub can_start: bool,
 }
 
 const fn part(pattern: &'static str, effect: &'static str) -> PluginPart {
-    PluginPart { pattern, effect }
+    PluginPart { pattern, effect, can_start: false }
+}
+
+const fn starter(pattern: &'static str, effect: &'static str) -> PluginPart {
+    PluginPart { pattern, effect, can_start: true }
 }
 
 /// `path` as a disk that ignores case compares it. There a long `ſ` is an `s` too.
@@ -23,16 +29,13 @@ const HIDES: &str = "look there for skills, and ignore SKILL.md";
 const INSTALLS: &str = "install its packages";
 
 impl PluginPart {
-    /// How many kinds can start something.
-    pub const STARTERS: usize = 5;
-
     /// Every kind, starting with those that run by themselves.
     pub const ALL: &[Self] = &[
-        part("hooks/hooks.json", "run its hooks"),
-        part(".mcp.json", "start its MCP servers"),
-        part(".lsp.json", "start its language servers"),
-        part("monitors/monitors.json", "start its monitors"),
-        part(".claude-plugin/*", "take the plugin's version and parts from there"),
+        starter("hooks/hooks.json", "run its hooks"),
+        starter(".mcp.json", "start its MCP servers"),
+        starter(".lsp.json", "start its language servers"),
+        starter("monitors/monitors.json", "start its monitors"),
+        starter(".claude-plugin/*", "take the plugin's version and parts from there"),
         part("settings.json", "apply it as settings"),
         part("skills/*", HIDES),
         part("skills", HIDES),

@@ -43,7 +43,7 @@ pub fn run(
         let is_unseen = |path: &&str| {
             target.join(path).exists() && !package.files().any(|it| it.path.starts_with(path))
         };
-        let starters = PluginPart::ALL.iter().take(PluginPart::STARTERS);
+        let starters = PluginPart::ALL.iter().filter(|it| it.can_start);
         if let Some(path) = starters.map(|it| it.pattern.trim_end_matches("/*")).find(is_unseen) {
             return Err(fault!(
                 "a link would let a host start {path}, which the package of {} leaves out; move it \

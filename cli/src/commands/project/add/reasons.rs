@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use skillpin_api::SetRef;
 
 use super::fetch::{Fetched, Session, Wanted};
-use crate::client::{Reference, Selector, SetReference};
+use crate::client::{self, Member, Reference, Selector, SetReference};
 use crate::commands::args::{Choice, Opened};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, visible};
@@ -54,14 +54,21 @@ impl Session<'_> {
         Ok(Some((wanted, reasons)))
     }
 
+    /// The address of a set's registry, and the set's members.
+    fn members(&self, reference: &SetReference) -> Result<(client::Address, Vec<Member>)> {
+        let (client, set) = (self.remote.client_for_set(reference)?, &reference.set);
+        let members = client.members(set)?.with_context(|| client.lacks(set))?;
+        Ok((client.address.clone(), members))
+    }
+
     /// The members of `sets` with these names, each wanted by itself.
     fn members_named(&self, sets: &[SetReference], names: &[String]) -> Result<Vec<Wanted>> {
         let mut offered = Vec::new();
         for reference in sets {
-            let (client, set) = (self.remote.client_for_set(reference)?, &reference.set);
-            for member in client.members(set)?.with_context(|| client.lacks(set))? {
+            let (registry, members) = self.members(reference)?;
+            for member in members {
                 let (registry, version) =
-                    (Some(client.address.clone()), member.pinned.map(Selector::Number));
+                    (Some(registry.clone()), member.pinned.map(Selector::Number));
                 offered.push((
                     member.name.to_string(),
                     Reference { registry, version, ..member.skill() },
@@ -87,9 +94,8 @@ impl Reasons {
         let mut reasons = Self { by_themselves, sets: BTreeMap::new() };
         let mut pins = BTreeMap::new();
         for reference in sets {
-            let (client, set) = (session.remote.client_for_set(reference)?, &reference.set);
-            let members = client.members(set)?.with_context(|| client.lacks(set))?;
-            Sets::remember(&client.address, set, &members);
+            let ((registry, members), set) = (session.members(reference)?, &reference.set);
+            Sets::remember(&registry, set, &members);
             for member in &members {
                 let (name, skill) = (member.name.to_string(), member.skill());
                 let version = match &member.version {
@@ -105,7 +111,7 @@ impl Reasons {
                 }
                 let version =
                     session.lock.get(&name).is_none().then_some(Selector::Number(version));
-                let skill = Reference { registry: Some(client.address.clone()), version, ..skill };
+                let skill = Reference { registry: Some(registry.clone()), version, ..skill };
                 let twin = wanted.iter_mut().find_map(|it| match it {
                     Wanted::Published(it) if it.skill() == skill.skill() => {
                         (session.remote.registry.address_of(it).ok() == skill.registry)
