@@ -8,8 +8,9 @@ rule! {
     /// The frontmatter has a key that neither the specification nor a known agent defines.
     ///
     /// Whatever the key was meant to do, it does not. One that only describes the skill, such as
-    /// `version` or `author`, loses nothing by that, so it is a note. The host verdicts show the few
-    /// agents that refuse a skill with any extra key.
+    /// `version` or `author`, loses nothing by that, so it is a note. So is one that lists what the
+    /// skill needs, such as `requires` or `env`, which other tools read. The host verdicts show the
+    /// few agents that refuse a skill with any extra key.
     ///
     /// To accept a key that a tool of yours reads, list it in `allowed-keys` in `skillpin.toml`.
     ///
@@ -27,7 +28,10 @@ rule! {
 /// Keys that describe a skill to people and catalogs, and those of OpenClaw's commands.
 const HARMLESS: &str = "version author authors maintainer owner tags keywords category title slug \
     homepage repository source url changelog created updated date emoji icon platforms \
-    command-dispatch command-tool command-arg-mode";
+    command-dispatch command-tool command-arg-mode links";
+/// Keys that list what a skill needs, for ClawHub, Hermes and people.
+const NEEDS: [&str; 6] =
+    ["requires", "requirements", "prerequisites", "env", "primaryEnv", "credentials"];
 
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let document = subject.document;
@@ -44,6 +48,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
             continue;
         }
         let is_harmless = HARMLESS.split(' ').any(|it| it == key)
+            || NEEDS.contains(&key)
+            || ["required_", "required-"].iter().any(|start| key.starts_with(start))
             || ["_url", "-url", "_notes", "-notes"].iter().any(|ending| key.ends_with(ending));
         let help = if key.contains(' ') {
             "if this line continues the value above it, indent it and put that value in quotes"

@@ -12,7 +12,7 @@ rule! {
     /// A skill is installed by itself, so a file elsewhere in its repository or on its author's
     /// disk will be missing. The digest does not cover that file either. Web links are not
     /// reported. A link to another skill works if both are installed, so it is a note. So is a
-    /// second link into the same folder.
+    /// second link into the same folder, or into one below it.
     ///
     /// ```markdown bad
     /// Follow [the style](../../docs/style.md).
@@ -37,7 +37,13 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
         if let Target::Outside = link.target {
             let is_skill = link.typed().starts_with("../") && link.typed().ends_with("/SKILL.md");
             let folder = link.typed().rsplit_once('/').map_or("", |it| it.0);
-            let is_again = !findings.is_full() && !folders.borrow_mut().insert(folder.to_owned());
+            let mut folders = folders.borrow_mut();
+            // `..` and `/` are above everything, so they do not count as a shared folder.
+            let above = folder.match_indices('/').map(|(end, _)| &folder[..end]);
+            let mut named =
+                above.filter(|it| !it.is_empty() && !it.ends_with(['.', '~', ':', '/']));
+            let is_again = named.any(|it| folders.contains(it))
+                || (!findings.is_full() && !folders.insert(folder.to_owned()));
             findings.add_as(
                 if is_skill || is_again { Severity::Note } else { Severity::Warning },
                 link.at(),
