@@ -41,6 +41,7 @@ mod check;
 mod prompt;
 
 pub use base::capability::{Capability, CapabilityKind, UnknownKind};
+pub use base::command::LineCursor;
 pub use base::decode::{NoText, is_named_as_text, is_text, text_of, texts_to_compare};
 pub use base::digest::{Digest, InvalidDigest};
 pub use base::host_id::{HostId, UnknownHost};
@@ -60,7 +61,7 @@ pub use base::report::{
 pub use base::review::{hidden_text, mask_credentials};
 pub use base::template::Template;
 pub use base::windows::windows_name_fault;
-pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet, continued_line};
+pub use check::{Fix, FixedFile, KnownRisks, Secret, SkillSet};
 pub use document::Fields;
 pub use hosts::{Folders, Namesakes, SHARED_FOLDER};
 pub use package::skill::Skill;

@@ -157,7 +157,10 @@ pub fn is_control(c: char) -> bool {
 
 /// Compact JSON that also escapes the control characters that JSON allows unescaped.
 pub fn json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string(value)?;
+    // Room for a usual report, so that the buffer is seldom moved.
+    let mut bytes = Vec::with_capacity(4096);
+    serde_json::to_writer(&mut bytes, value)?;
+    let text = String::from_utf8(bytes)?;
     let (mut escaped, mut done) = (String::new(), 0);
     // In UTF-8, each of those characters starts with one of these bytes.
     for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {

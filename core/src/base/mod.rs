@@ -1,6 +1,7 @@
 //! Shared building blocks: limits, validated names and paths, the report's types, and text helpers.
 
 pub(crate) mod capability;
+pub(crate) mod command;
 pub(crate) mod decode;
 pub(crate) mod digest;
 pub(crate) mod host_id;

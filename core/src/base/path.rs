@@ -119,8 +119,9 @@ pub(crate) fn raw_nfc(bytes: &[u8]) -> Vec<u8> {
 
 /// Whether `path` has one of the space-separated `extensions`, ignoring case.
 pub(crate) fn has_extension(path: &str, extensions: &str) -> bool {
-    let Some((_, ending)) = path.rsplit_once('.') else { return false };
-    extensions.split(' ').any(|extension| ending.eq_ignore_ascii_case(extension))
+    let Some(dot) = path.bytes().rposition(|byte| byte == b'.') else { return false };
+    let mut extensions = extensions.as_bytes().split(|&byte| byte == b' ');
+    extensions.any(|extension| path.as_bytes()[dot + 1..].eq_ignore_ascii_case(extension))
 }
 
 /// Whether `name` has the extension of a supported archive format.

@@ -1,5 +1,9 @@
 //! Helpers for scanning text by bytes and by lines.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 /// Sums `weight` over the bytes of `text`. A weight must be at most 4, so that a 32-byte chunk can
 /// be summed in a `u8` and the compiler can vectorise the loop.
 pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> usize {
@@ -7,6 +11,18 @@ pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> us
         |bytes: &[u8]| bytes.iter().fold(0u8, |sum, &byte| sum.wrapping_add(weight(byte)));
     let (chunks, rest) = text.as_ref().as_chunks::<32>();
     chunks.iter().map(|it| usize::from(sum_chunk(it))).sum::<usize>() + usize::from(sum_chunk(rest))
+}
+
+/// The offset of the first `---`.
+pub(crate) fn find_dashes(text: &str) -> Option<usize> {
+    static DASHES: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("---"));
+    DASHES.find(text.as_bytes())
+}
+
+/// The last line of `text`, or about the last `count` bytes of a longer one.
+pub(crate) fn last_line(text: &str, count: usize) -> &str {
+    let near = last_bytes(text, count);
+    &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
 }
 
 /// The last `count` bytes of `text`, extended to a character boundary.

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::{Found, Visit};
 use crate::CapabilityKind::Network;
 use crate::base::limits::FINDINGS_COUNTED;
 use crate::base::path::has_extension;
-use crate::base::text::last_bytes;
+use crate::base::text::last_line;
 use crate::document::markdown::blocks;
 use crate::document::source::Source;
 
@@ -70,8 +73,7 @@ impl Hosts {
         let text = &*source.text;
         let mut code = blocks(text, 0).filter(|block| block.language.is_some()).peekable();
         for (start, host) in addresses(text) {
-            let before = last_bytes(&text[..start], CONTEXT_BYTES);
-            let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
+            let line = last_line(&text[..start], CONTEXT_BYTES).trim_start();
             while !is_code && code.next_if(|block| block.span.end <= start).is_some() {}
             let is_code = is_code
                 || code.peek().is_some_and(|block| {
@@ -109,7 +111,8 @@ fn says_to_call(line: &str) -> bool {
 
 /// Where each URL starts, and the range of its host. A user name cannot pose as the host.
 fn addresses(text: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
-    memchr::memmem::find_iter(text.as_bytes(), "://").filter_map(|at| {
+    static MARK: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("://"));
+    MARK.find_iter(text.as_bytes()).filter_map(|at| {
         let ends_with = |scheme: &&&str| {
             let typed = at.checked_sub(scheme.len()).and_then(|start| text.get(start..at));
             typed.is_some_and(|typed| typed.eq_ignore_ascii_case(scheme))

@@ -9,7 +9,7 @@ mod set;
 use std::collections::BTreeMap;
 
 pub use fix::{Fix, FixedFile};
-pub use risks::{KnownRisks, continued_line};
+pub use risks::KnownRisks;
 pub use secrets::Secret;
 pub use set::SkillSet;
 

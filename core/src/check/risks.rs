@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use crate::base::limits::SKILL_FILES;
 use crate::capabilities::{self, Found};
 use crate::document::Document;
-use crate::{CapabilityKind, Digest, Finding, Options, Risks, RuleSet, Skill, rules, text_of};
+use crate::{
+    CapabilityKind, Digest, Finding, LineCursor, Options, Risks, RuleSet, Skill, rules, text_of,
+};
 
 /// A command that holds one of these reaches into the skill's own folder.
 const OWN_FOLDER: [&str; 4] = ["SKILL_DIR", "PLUGIN_ROOT", "extensionPath", "skills/"];
@@ -98,15 +100,16 @@ impl Skill {
         let wanted =
             |rule: &crate::Rule| rule.set() == RuleSet::Review && rule.id() != "runs-by-itself";
         let findings = rules::run(self, Some(document), &Options::default(), wanted).findings;
-        let mut decoded = (String::new(), None);
+        let (mut decoded, mut cursor) = ((String::new(), None), LineCursor::default());
         let identify = |finding: Finding| {
             let path = finding.place.file.as_deref().unwrap_or_default();
             let bytes = self.content(path).unwrap_or_default();
             if decoded.0 != path {
                 decoded = (path.to_owned(), text_of(path, bytes).ok());
+                cursor = LineCursor::default();
             }
             let marked = match finding.place.line.zip(decoded.1.as_deref()) {
-                Some((line, text)) => Digest::of(continued_line(text, line as usize).as_bytes()),
+                Some((line, text)) => Digest::of(cursor.continued_line(text, line).as_bytes()),
                 None => Digest::of(bytes),
             };
             let identity = format!("{} {path} {} {marked}", finding.rule, finding.message);
@@ -135,12 +138,4 @@ fn reads_main_file(found: &Found<'_>) -> bool {
     let is_pattern =
         text.contains(['*', '?']) && OWN_FOLDER.iter().any(|it| found.text.contains(it));
     is_pattern || text.contains("skill.md")
-}
-
-/// The line of this number, which starts at 1, with those that a `\` or a `|` joins to it.
-pub fn continued_line(text: &str, number: usize) -> &str {
-    let mut ends = memchr::memchr_iter(b'\n', text.as_bytes());
-    let start = number.checked_sub(2).and_then(|before| ends.nth(before)).map_or(0, |end| end + 1);
-    let goes_on = |end: &usize| text[start..*end].trim_end().ends_with(['\\', '|']);
-    text[start..ends.take(64).find(|end| !goes_on(end)).unwrap_or(text.len())].trim()
 }

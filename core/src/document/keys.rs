@@ -54,6 +54,10 @@ pub(crate) fn intended_key(key: &str) -> Option<&'static str> {
     }
     let typed = normalized(key);
     let is_intended = |known: &&str| {
+        // It has at most two separators, and at most two edits are allowed.
+        if known.len().abs_diff(typed.len()) > 4 {
+            return false;
+        }
         let spelt = normalized(known);
         // Allow no edits in a short key, which is one edit from real words: `mode`, `path`, `game`.
         let most_edits = match spelt.len() {

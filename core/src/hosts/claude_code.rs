@@ -7,7 +7,7 @@ use super::Model;
 use super::parts::{At, Dialect, Fault, Fence, Loader, Syntax, key_and_value, printed};
 use crate::Evidence;
 use crate::base::limits::FRONTMATTER_BYTES;
-use crate::base::text::{BLANK, lines, sum_bytes};
+use crate::base::text::{BLANK, find_dashes, lines, sum_bytes};
 use crate::document::yaml::{self, DeviationKind, Node, Style};
 
 pub(super) const MODEL: Model = Model { version: "2.1.358", evidence: Evidence::Run, load };
@@ -71,7 +71,7 @@ pub(crate) fn frontmatter(text: &str) -> Option<Range<usize>> {
     let after = text[FENCES.start(text)..].strip_prefix("---")?;
     let space = &after[..after.len() - after.trim_start().len()];
     let start = text.len() - after.len() + space.rfind('\n')? + 1;
-    Some(start..start + text[start..].find("---")?)
+    Some(start..start + find_dashes(&text[start..])?)
 }
 
 fn read(loader: &Loader<'_>, front: Range<usize>) -> Result<Node, Fault> {

@@ -24,7 +24,8 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
     });
     let Some((line, _)) = opening else { return loader.misses_fences(FENCES) };
     let from = start + line.len();
-    let front = from + 1..text[from..].find("\n---").map_or(text.len(), |end| from + end + 1);
+    let mut starts = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(|at| from + at + 1);
+    let front = from + 1..starts.find(|&at| text[at..].starts_with("---")).unwrap_or(text.len());
 
     let fields = loader.parse(Dialect::JS_YAML, front.clone()).or_else(|fault| {
         let again = || parse_leniently(&repaired(&text[REPAIRED_FENCES.split(text)?.front])).ok();

@@ -7,6 +7,7 @@ use super::parts::{At, Dialect, Fault, Loader, Syntax, Tabs, Unit};
 use crate::base::limits::{COMPATIBILITY_CHARS, DESCRIPTION_CHARS, NAME_CHARS};
 use crate::base::message::quoted;
 use crate::base::path::nfc;
+use crate::base::text::find_dashes;
 use crate::document::yaml::{Node, Schema, Style};
 use crate::{Evidence, Verdict::Rejects};
 
@@ -25,7 +26,7 @@ fn load(loader: &mut Loader<'_>) -> Option<()> {
         loader.exact_file_name()?;
     }
     loader.strict_utf8()?;
-    let Some(length) = loader.text().strip_prefix("---").and_then(|rest| rest.find("---")) else {
+    let Some(length) = loader.text().strip_prefix("---").and_then(find_dashes) else {
         return loader
             .misses_fences(Syntax { open: super::parts::Fence::Prefix, ..Syntax::STRICT });
     };
@@ -81,6 +82,9 @@ fn check_name(loader: &mut Loader<'_>, name: &str) {
 /// Approximates the NFKC normalisation that skills-ref applies to names, with NFC plus full-width
 /// ASCII. The full tables would add a tenth to the browser's download.
 fn folded(name: &str) -> String {
+    if name.is_ascii() {
+        return name.into();
+    }
     let narrow =
         |c| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
     nfc(name).chars().map(narrow).collect()

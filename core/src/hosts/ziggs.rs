@@ -72,10 +72,11 @@ fn check_size(loader: &mut Loader<'_>, body: &str) {
 
 /// The rest of the last line that starts with `key`, without its outer quotes.
 fn required<'a>(loader: &mut Loader<'_>, front: &'a str, key: &str) -> Option<&'a str> {
-    let mut entries = front
+    let entries = front
         .lines()
+        .filter(|line| line.starts_with(key))
         .filter_map(|line| key_and_value(line, |c| c.is_ascii_alphanumeric() || "_-".contains(c)));
-    let Some((_, value)) = entries.rfind(|(name, _)| *name == key) else {
+    let Some((_, value)) = entries.filter(|(name, _)| *name == key).reduce(|_, later| later) else {
         return loader.lacks(key);
     };
     let value = value.trim();

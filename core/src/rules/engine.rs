@@ -67,10 +67,10 @@ pub(crate) fn run_on_lookalike(
 fn enabled(options: &Options, wanted: fn(&Rule) -> bool) -> Vec<(Check, Findings)> {
     let levels =
         RULES.iter().filter(|rule| wanted(rule)).map(|rule| (rule, options.level_of(rule)));
-    levels
-        .filter(|(_, level)| *level != Level::Off)
-        .map(|(rule, level)| {
-            (rule.check, Findings::new(rule.id, rule.severity, rule.has_fix, level.severity()))
-        })
-        .collect()
+    let mut running = Vec::with_capacity(RULES.len());
+    for (rule, level) in levels.filter(|(_, level)| *level != Level::Off) {
+        let findings = Findings::new(rule.id, rule.severity, rule.has_fix, level.severity());
+        running.push((rule.check, findings));
+    }
+    running
 }

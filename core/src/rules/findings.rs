@@ -124,7 +124,7 @@ impl Findings {
 impl FromIterator<Findings> for RuleResults {
     fn from_iter<I: IntoIterator<Item = Findings>>(rules: I) -> Self {
         let mut all = Self::default();
-        for findings in rules {
+        for findings in rules.into_iter().filter(|it| !it.results.findings.is_empty()) {
             let bound = if findings.is_full() { "at least " } else { "" };
             let Findings { mut results, unlisted, .. } = findings;
             if let Some(last) = results.findings.last_mut().filter(|_| unlisted > 0) {

@@ -3,7 +3,7 @@
 //! Comparing every pair would be quadratic. Each description is instead filed under a few MinHash
 //! keys, which similar descriptions are very likely to share, and is compared only with those.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::verbs::is_verb;
 use super::words::{is_unspaced, stem, words};
@@ -12,9 +12,9 @@ use crate::base::limits::{DESCRIPTION_CHARS, NAME_CHARS};
 /// The least share of their words, in percent, that two descriptions have in common.
 const ALIKE_PERCENT: usize = 70;
 /// With three hashes in a key, fewer than one pair in 1,000 at that threshold shares no key.
-const KEYS: u32 = 18;
+const KEYS: usize = 18;
 /// The most descriptions under one key, which bounds the work for each skill.
-const PER_KEY: usize = 8;
+const PER_KEY: u32 = 8;
 
 /// Verbs that tell two skills apart. Any other may be a synonym, as `write` is of `draft`.
 const CONTRASTING: &str = "update delete remove import export encrypt decrypt upload download stop";
@@ -47,8 +47,8 @@ pub fn described_alike<'a>(
 pub(crate) struct Lookalikes {
     /// By their index in the set. A later copy of a skill is left empty.
     skills: Vec<Described>,
-    /// Positions in `skills`, by key.
-    filed: BTreeMap<u32, Vec<usize>>,
+    /// Positions in `skills`, by key. A key's second position is under the next number, and so on.
+    filed: HashMap<u32, u32>,
 }
 
 #[derive(Default)]
@@ -68,10 +68,16 @@ impl Lookalikes {
         self.skills[index] = Described::default();
         let new = Described::new(name, description);
         let mut near = BTreeSet::new();
-        for key in (0..KEYS).filter_map(|number| key(&new.terms, number)) {
-            let filed = self.filed.entry(key).or_default();
-            near.extend(filed.iter().copied().filter(|at| *at < index));
-            filed.extend((filed.len() < PER_KEY && !filed.contains(&index)).then_some(index));
+        for key in keys(&new.terms).into_iter().flatten() {
+            let mut is_filed = false;
+            for place in (0..PER_KEY).map(|offset| key.wrapping_add(offset)) {
+                let Some(&at) = self.filed.get(&place) else {
+                    self.filed.extend((!is_filed).then_some((place, index as u32)));
+                    break;
+                };
+                is_filed |= at as usize == index;
+                near.extend(Some(at as usize).filter(|at| *at < index));
+            }
         }
         let mut earlier = near.iter().copied();
         let is_copy =
@@ -90,7 +96,7 @@ impl Described {
     fn new(name: &str, description: &str) -> Self {
         let text =
             description[..description.floor_char_boundary(4 * DESCRIPTION_CHARS)].to_lowercase();
-        let (mut terms, mut opening) = (Vec::new(), [0; 3]);
+        let (mut terms, mut opening) = (Vec::with_capacity(text.len() / 8), [0; 3]);
         let mut add = |word| {
             let term = hash(word);
             if let Err(at) = terms.binary_search(&term) {
@@ -134,20 +140,40 @@ impl Described {
     }
 }
 
-/// The key with this number, or `None` if there are no terms.
-fn key(terms: &[u32], number: u32) -> Option<u32> {
-    (1..=3).try_fold(number, |key, part| {
-        let seed = mix(number * 3 + part);
-        Some(mix(key ^ terms.iter().map(|term| mix(term ^ seed)).min()?))
-    })
+/// A description's keys, or `None` if it has no terms.
+fn keys(terms: &[u32]) -> Option<[u32; KEYS]> {
+    /// For each hash function, a factor for each half of a term. Halves of 16 bits let any
+    /// processor compute eight functions at once.
+    static FACTORS: [[i16; 3 * KEYS]; 2] = {
+        let (mut factors, mut number) = ([[0; 3 * KEYS]; 2], 0);
+        while number < 3 * KEYS {
+            let random = mix(number as u32 + 1);
+            factors[0][number] = random as i16 | 1;
+            factors[1][number] = (random >> 16) as i16 | 1;
+            number += 1;
+        }
+        factors
+    };
+    terms.first()?;
+    let mut least = [i16::MAX; 3 * KEYS];
+    for &term in terms {
+        let (low, high) = (term as i16, (term >> 16) as i16);
+        for ((least, a), b) in least.iter_mut().zip(&FACTORS[0]).zip(&FACTORS[1]) {
+            *least = (low.wrapping_mul(*a) ^ high.wrapping_mul(*b)).min(*least);
+        }
+    }
+    let add = |key: u32, part: &i16| mix(key ^ u32::from(part.cast_unsigned()));
+    Some(std::array::from_fn(|at| least[3 * at..][..3].iter().fold(mix(at as u32 + 1), add)))
 }
 
 /// The standard hasher may change between releases, and every front end must give the same result.
 fn hash(word: &str) -> u32 {
-    word.bytes().fold(1, |hash, byte| mix(hash ^ u32::from(byte)))
+    mix(word
+        .bytes()
+        .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
 }
 
-fn mix(value: u32) -> u32 {
+const fn mix(value: u32) -> u32 {
     let value = (value ^ (value >> 16)).wrapping_mul(0x9e37_79b1);
     (value ^ (value >> 15)).wrapping_mul(0x85eb_ca6b)
 }

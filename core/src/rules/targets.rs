@@ -103,8 +103,10 @@ pub(super) fn is_read_by_agents(path: &str) -> bool {
 
 /// `path` without a first part such as `{baseDir}` or `$SKILL_DIR`, if it has one.
 pub(super) fn after_own_folder(path: &str) -> Option<&str> {
-    let (first, rest) = path.split_once('/').filter(|(first, _)| first.len() < 24)?;
-    OWN_FOLDER.iter().any(|name| normalized_chars(first).eq(name.chars())).then_some(rest)
+    let (first, rest) = path.split_at(path.bytes().take(24).position(|byte| byte == b'/')?);
+    let initial = normalized_chars(first).next()?;
+    let mut likely = OWN_FOLDER.iter().filter(|name| name.starts_with(initial));
+    likely.any(|name| normalized_chars(first).eq(name.chars())).then_some(&rest[1..])
 }
 
 /// Whether `path` ends in a file extension.

@@ -51,6 +51,9 @@ fn is_filler(word: &str) -> bool {
 
 /// Whether `c` is of a script that puts no spaces between words, such as Chinese or Thai.
 pub(super) fn is_unspaced(c: char) -> bool {
+    if c.is_ascii() {
+        return false;
+    }
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
         || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use skillpin_core::{
-    Digest, HostId, Skill, SkillReport, SourceLocation, Verdict, continued_line, text_of,
+    Digest, HostId, LineCursor, Skill, SkillReport, SourceLocation, Verdict, text_of,
 };
 
 pub struct Remark<'a> {
@@ -63,7 +63,8 @@ fn lines_at<'a>(
     let read = |(file, numbers): (&str, BTreeSet<u32>)| {
         let text = text_of(file, skill.content(file).unwrap_or_default()).unwrap_or_default();
         let line = |text: &str| Line { text: text.into(), digest: Digest::of(text.as_bytes()) };
-        let lines = numbers.into_iter().map(|it| (it, line(continued_line(&text, it as usize))));
+        let mut cursor = LineCursor::default();
+        let lines = numbers.into_iter().map(|it| (it, line(cursor.continued_line(&text, it))));
         (file.into(), lines.collect())
     };
     wanted.into_iter().map(read).collect()

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::token_shapes::{is_documented, is_random, known_token};
-use crate::base::text::last_bytes;
+use crate::base::text::{last_bytes, last_line};
 
 /// No token is shorter, so the search for one can step over most of a text.
 const SHORTEST_TOKEN: usize = 20;
@@ -76,40 +76,55 @@ fn is_base64(byte: &u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
+/// Whether all these bytes are ASCII from `-` on, as those of a token are and a space is not.
+fn may_be_token(bytes: &[u8; 8]) -> bool {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(*bytes);
+    // The top bit of each byte says whether it passes. No sum carries into the next byte.
+    let passes = ((word & (EACH * 0x7f)) + EACH * u64::from(0x80 - b'-')) & !word;
+    passes & (EACH * 0x80) == EACH * 0x80
+}
+
 /// Each run of token characters that is long enough to be a token.
 fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const STEP: usize = SHORTEST_TOKEN / 2;
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    // Every token fills a window that starts at some step, and few words do.
+    const STEP: usize = 8;
+    const WINDOW: usize = SHORTEST_TOKEN + 1 - STEP;
+    let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         loop {
-            // Scan in chunks of half the shortest token: every token fills a chunk, and few words
-            // do.
-            let (steps, _) = bytes[end..].as_chunks::<STEP>();
-            let is_whole =
-                |step: &[u8; STEP]| step.iter().fold(true, |all, b| all & is_token_byte(b));
-            let (before, after) = bytes.split_at(end + STEP * steps.iter().position(is_whole)?);
-            let start =
-                before.iter().rposition(|byte| !is_token_byte(byte)).map_or(0, |gap| gap + 1);
-            end = before.len() + after.iter().take_while(|byte| is_token_byte(byte)).count();
-            if (SHORTEST_TOKEN..=LONGEST_TOKEN).contains(&(end - start)) {
-                return Some(start..end);
+            let window: &[u8; WINDOW] = bytes.get(at..)?.first_chunk()?;
+            let is_likely =
+                may_be_token(window.first_chunk()?) & may_be_token(window.last_chunk()?);
+            if !is_likely || !window.iter().all(is_token_byte) {
+                at += STEP;
+                continue;
+            }
+            let start = at - bytes[..at].iter().rev().take_while(|it| is_token_byte(it)).count();
+            at += bytes[at..].iter().take_while(|it| is_token_byte(it)).count();
+            if (SHORTEST_TOKEN..=LONGEST_TOKEN).contains(&(at - start)) {
+                return Some(start..at);
             }
         }
     })
 }
 
 fn token(text: &str, span: Range<usize>) -> Option<Credential> {
-    let (word, before) = (&text[span.clone()], before(text, span.start));
-    // In Base64 data, a known token prefix can follow a `/` or `+` by chance.
-    let is_data = before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b));
-    let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
-    let is_real = !is_cut_short && !is_documented(word);
-    if let Some((kind, prefix)) = known_token(word).filter(|_| !is_data) {
-        let secret = span.start + prefix..span.end;
-        return Some(Credential { kind, secret, mark: span, is_certain: is_real });
-    }
-    if is_data || !word.bytes().any(|byte| byte.is_ascii_digit()) {
+    let word = &text[span.clone()];
+    let known = known_token(word);
+    if known.is_none() && !word.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
+    }
+    let before = before(text, span.start);
+    // In Base64 data, a known token prefix can follow a `/` or `+` by chance.
+    if before.len() >= 64 && before.bytes().rev().take(64).all(|b| is_base64(&b)) {
+        return None;
+    }
+    let is_cut_short = text[span.end..].starts_with("...") || text[span.end..].starts_with('…');
+    let is_real = || !is_cut_short && !is_documented(word);
+    if let Some((kind, prefix)) = known {
+        let secret = span.start + prefix..span.end;
+        return Some(Credential { kind, secret, mark: span, is_certain: is_real() });
     }
     let lead = before.rsplit(|c: char| c.is_whitespace() || "\"'`(".contains(c)).next()?;
     let (kind, (secret, is_certain)) = if WEBHOOKS.iter().any(|address| lead.contains(address)) {
@@ -122,7 +137,7 @@ fn token(text: &str, span: Range<usize>) -> Option<Credential> {
         kind,
         mark: secret.clone(),
         secret,
-        is_certain: is_certain && is_real,
+        is_certain: is_certain && is_real(),
     })
 }
 
@@ -148,8 +163,7 @@ fn assigned_secret(text: &str, word: Range<usize>) -> Option<(Range<usize>, bool
 
 /// The end of the text before `at`, on the same line.
 fn before(text: &str, at: usize) -> &str {
-    let near = last_bytes(&text[..at], LOOK_BACK);
-    &near[memchr::memrchr(b'\n', near.as_bytes()).map_or(0, |end| end + 1)..]
+    last_line(&text[..at], LOOK_BACK)
 }
 
 /// Finds PEM, OpenSSH and PGP keys, including those in a string with `\n` escapes.
@@ -214,4 +228,26 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Credential> {
             Credential { kind: "a password in a URL", mark: secret.clone(), secret, is_certain }
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_every_long_word_wherever_it_starts() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let (mut text, mut expected) = (String::new(), Vec::new());
+            for _ in 0..4 {
+                text.extend(random.choice([" ", "/", ",", "é", ".\n"]));
+                let start = text.len();
+                text.extend(
+                    (0..random.usize(..30)).flat_map(|_| random.choice(["-", "0", "_", "z"])),
+                );
+                expected.extend(Some(start..text.len()).filter(|it| it.len() >= SHORTEST_TOKEN));
+            }
+            assert_eq!(long_words(&text).collect::<Vec<_>>(), expected, "{text:?}");
+        }
+    }
 }

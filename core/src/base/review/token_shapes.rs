@@ -41,7 +41,8 @@ const PLACEHOLDERS: [&str; 12] = [
 
 /// If `word` has a known token format, returns its kind and the length of its prefix.
 pub(super) fn known_token(word: &str) -> Option<(&'static str, usize)> {
-    KNOWN_TOKENS.iter().find_map(|&(kind, prefixes, fewest)| {
+    let mut short_enough = KNOWN_TOKENS.iter().filter(|(.., fewest)| *fewest < word.len());
+    short_enough.find_map(|&(kind, prefixes, fewest)| {
         let mut likely = prefixes.iter().filter(|it| it.bytes().next() == word.bytes().next());
         let rest = likely.find_map(|prefix| word.strip_prefix(prefix))?;
         let is_token = rest.len() >= fewest && !is_placeholder(rest) && !is_words(rest);

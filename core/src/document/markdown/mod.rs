@@ -8,8 +8,10 @@ mod links;
 mod outline;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 pub(crate) use links::links;
+use memchr::memmem::Finder;
 pub(crate) use outline::{Section, count_items, is_numbered, prose_lines, section};
 
 /// A run of whole lines that is either all prose or all inside one fenced code block.
@@ -28,11 +30,11 @@ struct Fence<'a> {
 
 /// Splits `text` into alternating prose and code blocks, starting at the line at `from`.
 pub(crate) fn blocks(text: &str, mut from: usize) -> impl Iterator<Item = Block<'_>> {
-    let mut open: Option<Fence<'_>> = None;
+    let (mut fences, mut open) = (fences(text, from), None::<Fence<'_>>);
     std::iter::from_fn(move || {
         let start = Some(from).filter(|start| *start < text.len())?;
         let inside = open.take();
-        let fence = fences(text, start).find(|fence| match &inside {
+        let fence = fences.find(|fence| match &inside {
             Some(open) => fence.info.is_empty() && fence.mark.starts_with(open.mark),
             None => true,
         });
@@ -46,11 +48,20 @@ pub(crate) fn blocks(text: &str, mut from: usize) -> impl Iterator<Item = Block<
 
 /// Each line that could open or close a code block, also inside a list or a quotation.
 fn fences(text: &str, mut from: usize) -> impl Iterator<Item = Fence<'_>> {
+    static MARKS: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| ["```", "~~~"].map(Finder::new));
+    // Where each mark is next, so that a text without one of them is searched for it only once.
+    let mut next = [None; 2];
     std::iter::from_fn(move || {
         loop {
-            let mut marks = memchr::memchr2_iter(b'`', b'~', &text.as_bytes()[from..]);
-            let is_triple = |at: &usize| matches!(text.get(*at..at + 3), Some("```" | "~~~"));
-            let at = marks.by_ref().map(|at| from + at).find(is_triple)?;
+            let mut at = text.len();
+            for (mark, next) in MARKS.iter().zip(&mut next) {
+                let find =
+                    || mark.find(&text.as_bytes()[from..]).map_or(text.len(), |at| from + at);
+                at = at.min(*next.insert(next.filter(|at| *at >= from).unwrap_or_else(find)));
+            }
+            if at == text.len() {
+                return None;
+            }
             let line = line_around(text, at);
             from = line.end;
             let typed = &text[at..line.end];

@@ -9,6 +9,7 @@ mod deviation;
 mod node;
 mod parse;
 mod schema;
+mod simple;
 
 pub(crate) use deviation::{Deviation, DeviationKind, surrogate_pairs};
 pub(crate) use node::{Node, Style, Value};

@@ -91,7 +91,8 @@ impl Node {
 
     /// This node and every key and value inside it, in source order. Aliases are not entered.
     pub fn descendants(&self) -> impl Iterator<Item = &Node> {
-        let mut waiting = vec![self];
+        let mut waiting = Vec::with_capacity(32);
+        waiting.push(self);
         std::iter::from_fn(move || {
             let node = waiting.pop()?;
             match &node.value {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 
 use super::deviation::{self, Deviation, Patch};
-use super::{Node, Style, Value};
+use super::{Node, Style, Value, simple};
 use crate::base::limits::{FRONTMATTER_BYTES, YAML_DEPTH, YAML_EXPANSION};
 use crate::base::sort::sort_by;
 use crate::base::text::BLANK;
@@ -60,6 +60,14 @@ pub(crate) fn parse(source: &str, range: Range<usize>) -> Result<Parsed, Error> 
     if text.len() > FRONTMATTER_BYTES {
         return Err(Error { at: base, kind: ErrorKind::TooLarge });
     }
+    match simple::parse(text, base) {
+        Some(root) => Ok(Parsed { root: Some(root), deviations: Vec::new() }),
+        None => parse_in_full(source, range),
+    }
+}
+
+fn parse_in_full(source: &str, range: Range<usize>) -> Result<Parsed, Error> {
+    let (text, base) = (&source[range.clone()], range.start);
     // The parser skips an end marker at the very start, where it closes an empty first document.
     if text
         .trim_start()
@@ -313,4 +321,47 @@ fn node(value: Value, style: Style, span: Range<usize>, anchor: usize, tag: Opti
         format!("{handle}{}", tag.suffix).into()
     });
     Node { span, value, style, tag, has_anchor: anchor > 0, is_alias: false }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn simple_yaml_is_read_as_the_full_parser_reads_it() {
+        let odd: Vec<char> =
+            " :#-?,[]{}&*!|>%@`'\"\\~=<.\t\r\n\0\u{85}\u{a0}\u{2028}\u{feff}\u{fdd0}é中😀"
+                .chars()
+                .collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut taken, mut nested) = (0, 0);
+        for _ in 0..20_000 {
+            let (mut text, mut indent) = (String::new(), 0);
+            for _ in 0..random.usize(1..5) {
+                let value =
+                    random.choice(["", "", " a b", " 1", " \"a b\"", " 'a b'", " ''", " 中 b"]);
+                text +=
+                    &format!("{}key{}:{}\n", " ".repeat(indent), random.u8(..3), value.unwrap());
+                indent = match value {
+                    Some("") => indent + random.usize(..3),
+                    _ => indent.saturating_sub(random.usize(..3)),
+                };
+            }
+            for _ in 0..random.usize(..3) {
+                let at = text.floor_char_boundary(random.usize(..=text.len()));
+                text.insert(at, odd[random.usize(..odd.len())]);
+            }
+            let end = if random.bool() { text.len() } else { text.trim_end_matches('\n').len() };
+            let (source, range) = (format!("---\n{text}---\n"), 4..4 + end);
+            if let Some(root) = simple::parse(&source[range.clone()], range.start) {
+                taken += 1;
+                nested += usize::from(root.descendants().filter_map(Node::map).count() > 1);
+                let simple: Result<_, Error> =
+                    Ok(Parsed { root: Some(root), deviations: Vec::new() });
+                let full = parse_in_full(&source, range);
+                assert_eq!(format!("{simple:?}"), format!("{full:?}"), "{text:?}");
+            }
+        }
+        assert!(taken > 3000 && nested > 300, "{taken}, {nested}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::text::BOM;
+use crate::base::text::{BOM, find_dashes};
 
 /// A way of finding the two fences.
 #[derive(Clone, Copy)]
@@ -80,7 +80,10 @@ impl Syntax {
         let (at, line) = lines
             .skip(usize::from(!self.may_be_empty))
             .find(|(_, line)| self.close.matches(line))?;
-        Some(Split { front: from..at, rest: at + line.find("---")? + 3..text.len() })
+        Some(Split {
+            front: from..at,
+            rest: at + line.len() - line.trim_start().len() + 3..text.len(),
+        })
     }
 }
 
@@ -88,5 +91,5 @@ impl Syntax {
 /// them.
 pub(super) fn common_to_all(text: &str) -> Option<Split> {
     let split = Syntax::STRICT.split(text)?;
-    (!split.front.is_empty() && !text[split.front.clone()].contains("---")).then_some(split)
+    (!split.front.is_empty() && find_dashes(&text[split.front.clone()]).is_none()).then_some(split)
 }

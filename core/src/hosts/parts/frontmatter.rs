@@ -7,7 +7,7 @@ use super::fences::{Split, Syntax};
 use super::{At, Loader};
 use crate::base::limits::FRONTMATTER_BYTES;
 use crate::base::text::BOM;
-use crate::document::yaml::{self, Node};
+use crate::document::yaml::{self, Node, Style};
 
 impl Loader<'_> {
     /// Finds the fences, or rejects the skill.
@@ -67,7 +67,9 @@ impl Loader<'_> {
         match &self.document.fences {
             Some(fences) if trimmed(&fences.inside) == trimmed(&range) => {
                 match &self.common_fields {
-                    Some(fields) if dialect.flow_and_properties => Ok(fields.clone()),
+                    Some(fields) if dialect.flow_and_properties || is_bare(fields) => {
+                        Ok(fields.clone())
+                    }
                     _ => dialect.judge(text, range, &self.document.frontmatter.yaml),
                 }
             }
@@ -91,4 +93,9 @@ impl Loader<'_> {
             format!("cannot parse the frontmatter: {}", fault.cause),
         )
     }
+}
+
+/// Whether there are no brackets, tags, anchors or aliases in `root`.
+fn is_bare(root: &Node) -> bool {
+    root.descendants().all(|node| node.style != Style::Flow && node.has_no_properties())
 }

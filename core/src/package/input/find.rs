@@ -39,17 +39,19 @@ pub fn find_skills(
     let mut list = |roots: &[Root]| {
         let gathered = map_in_parallel(tree, roots, |root| {
             let own = Budget::default();
-            gather(&context, root, if origin.archive { &shared } else { &own })
-        });
-        let mut inside = Vec::new();
-        for (root, gathered) in roots.iter().zip(gathered) {
-            let Ok((mut outline, inner)) = gathered.map_err(|error| errors.push(error)) else {
-                continue;
-            };
+            let (mut outline, inner) =
+                gather(&context, root, if origin.archive { &shared } else { &own })?;
             (outline.path, outline.folder) =
                 (origin.path_of(&nfc(&shown(&root.path))), folder(root, origin, is_wrapped));
             outline.category = category(&context, root);
-            skills.push(Found { outline, reached_by: root.path.clone(), real: root.real.clone() });
+            Ok((Found { outline, reached_by: root.path.clone(), real: root.real.clone() }, inner))
+        });
+        let mut inside = Vec::new();
+        for (root, gathered) in roots.iter().zip(gathered) {
+            let Ok((found, inner)) = gathered.map_err(|error| errors.push(error)) else {
+                continue;
+            };
+            skills.push(found);
             let inner =
                 inner.into_iter().filter(|it| !is_excluded_below(&context, &root.real, &it.real));
             inside.extend(inner.map(|it| Root { path: [&*root.path, &it.path].concat(), ..it }));
@@ -60,13 +62,15 @@ pub fn find_skills(
     if let Err(refusal) = shared.check() {
         return refused(refusal);
     }
-    let mut reached: BTreeSet<_> = outermost.into_iter().map(|root| root.real).collect();
-    sort_by(&mut inner, |a, b| (a.is_linked, &a.path).cmp(&(b.is_linked, &b.path)));
-    inner.retain(|root| reached.insert(root.real.clone()));
-    for root in &mut inner {
-        root.children = tree.children(&root.real).unwrap_or_default();
+    if !inner.is_empty() {
+        let mut reached: BTreeSet<_> = outermost.into_iter().map(|root| root.real).collect();
+        sort_by(&mut inner, |a, b| (a.is_linked, &a.path).cmp(&(b.is_linked, &b.path)));
+        inner.retain(|root| reached.insert(root.real.clone()));
+        for root in &mut inner {
+            root.children = tree.children(&root.real).unwrap_or_default();
+        }
+        list(&inner);
     }
-    list(&inner);
 
     sort_by(&mut skills, |a, b| a.reached_by.cmp(&b.reached_by));
     mark_inner(&mut skills);

@@ -72,9 +72,11 @@ impl<'a> TreeContext<'a> {
     /// The nearest folder with `.git` at or above `folder`, or else the root of an archive.
     pub fn repository<'f>(&self, mut folder: &'f [u8]) -> Option<&'f [u8]> {
         loop {
-            let cached = self.cached(folder, |cached| cached.has_git);
-            let has_git = cached.unwrap_or_else(|| self.has(folder, b".git"));
-            if self.cached(folder, |cached| *cached.has_git.insert(has_git)) {
+            let look = || {
+                let has_git = self.has(folder, b".git");
+                self.cached(folder, |cached| *cached.has_git.insert(has_git))
+            };
+            if self.cached(folder, |cached| cached.has_git).unwrap_or_else(look) {
                 return Some(folder);
             }
             match split_last(folder) {

@@ -1,3 +1,6 @@
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use crate::base::message::quoted;
 use crate::document::Document;
 use crate::rules::words::{is_unspaced, stem, words};
@@ -57,11 +60,13 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
 }
 
 fn is_empty(word: &str) -> bool {
+    static ROOTS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        let mut roots = BTreeSet::new();
+        roots.extend(EMPTY_WORDS.split(' ').flat_map(|empty| [empty, stem(empty)]));
+        roots
+    });
     if !word.starts_with(is_unspaced) {
-        let root = stem(word);
-        let is_same =
-            |empty: &str| empty.starts_with(root) && (empty == root || stem(empty) == root);
-        return EMPTY_WORDS.split(' ').any(is_same);
+        return ROOTS.contains(stem(word));
     }
     let mut rest = word;
     while let Some(after) = EMPTY_UNSPACED.split(' ').find_map(|empty| rest.strip_prefix(empty)) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use crate::base::limits::PATH_BYTES;
 use crate::base::message::quoted;
 use crate::base::path::has_extension;
-use crate::base::text::last_bytes;
+use crate::base::text::{last_bytes, last_line};
 use crate::document::markdown::blocks;
 use crate::rules::targets::{Target, after_own_folder, names_a_file, resolve};
 use crate::rules::{Check, Findings, Subject};
@@ -53,11 +53,14 @@ const ADD_IT: &str = "add the file or correct the path; if it is in the user's p
 fn check(subject: &Subject<'_>, findings: &mut Findings) {
     let (document, text) = (subject.document, subject.document.text());
     let mut reported = BTreeSet::new();
-    let read = blocks(text, document.body.start)
-        .filter(|block| block.language.is_none_or(|language| SHELLS.contains(&language)));
-    for span in read.flat_map(|block| paths(text, block.span)) {
+    let mut read = blocks(text, document.body.start)
+        .filter(|block| block.language.is_none_or(|language| SHELLS.contains(&language)))
+        .peekable();
+    for span in paths(text, document.body.start) {
         let Some(path) = own_path(&text[span.clone()]) else { continue };
-        if findings.is_full() || reported.contains(path) {
+        while read.next_if(|block| block.span.end <= span.start).is_some() {}
+        let is_read = read.peek().is_some_and(|block| block.span.start <= span.start);
+        if !is_read || findings.is_full() || reported.contains(path) {
             continue;
         }
         let (fault, help) = match resolve(&subject.skill.outline, "", path) {
@@ -78,8 +81,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     }
 }
 
-/// Each word of `block` that holds a slash, without the punctuation of the sentence around it.
-fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+/// Each word after `from` that holds a slash, without the punctuation of the sentence around it.
+fn paths(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
     let in_path = |c: char| {
         c.is_alphanumeric()
             || matches!(
@@ -88,11 +91,16 @@ fn paths(text: &str, block: Range<usize>) -> impl Iterator<Item = Range<usize>> 
             )
     };
     let mut end = 0;
-    memchr::memchr_iter(b'/', text[block.clone()].as_bytes()).filter_map(move |slash| {
-        let slash = block.start + slash;
+    memchr::memchr_iter(b'/', &text.as_bytes()[from..]).filter_map(move |slash| {
+        let slash = from + slash;
         // Fast filter: a relevant path has a slash after `s`, `..` or a placeholder, and few others
         // do.
-        if slash < end || !text[..slash].ends_with(['s', '.', '}', '>', 'R', 'H', 'T']) {
+        if slash < end
+            || !matches!(
+                text.as_bytes()[..slash],
+                [.., b's' | b'.' | b'}' | b'>' | b'R' | b'H' | b'T']
+            )
+        {
             return None;
         }
         let start = text[..slash].trim_end_matches(|c| in_path(c) && c < CJK).len();
@@ -111,8 +119,11 @@ fn own_path(word: &str) -> Option<&str> {
     let within = after_own_folder(word);
     let path = within.or(word.strip_prefix("./")).unwrap_or(word);
     let is_own = within.is_some() || FOLDERS.iter().any(|folder| path.starts_with(folder));
+    if !is_own && !path.starts_with("../") {
+        return None;
+    }
     let is_whole = if names_a_file(path) {
-        is_own || (path.starts_with("../") && has_extension(path, SCRIPTS))
+        is_own || has_extension(path, SCRIPTS)
     } else {
         path.starts_with("scripts/") && !path.ends_with(['/', '-', '_']) && path.is_ascii()
     };
@@ -122,8 +133,7 @@ fn own_path(word: &str) -> Option<&str> {
 
 /// Whether the instructions rely on the path at `span`. Links are checked by other rules.
 fn is_needed(text: &str, span: &Range<usize>) -> bool {
-    let near = last_bytes(&text[..span.start], LONGEST_SENTENCE);
-    let before = near.rsplit('\n').next().unwrap_or(near).to_ascii_lowercase();
+    let before = last_line(&text[..span.start], LONGEST_SENTENCE).to_ascii_lowercase();
     let after = &text[span.end..];
     let is_link = before.ends_with("](")
         || before.ends_with("]: ")

@@ -32,9 +32,8 @@ fn check(subject: &Subject<'_>, findings: &mut Findings) {
     if !subject.is_for(HostId::ClaudeCode) {
         return;
     }
-    let Some(package) = subject.skill.package() else { return };
     let mut reported = Vec::new();
-    for file in package.files() {
+    for file in subject.skill.resources() {
         let Some(part) = PluginPart::of(file.path).filter(|it| !reported.contains(it)) else {
             continue;
         };

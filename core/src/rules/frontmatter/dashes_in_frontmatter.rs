@@ -1,3 +1,4 @@
+use crate::base::text::find_dashes;
 use crate::document::Document;
 use crate::rules::{Check, Findings};
 
@@ -21,7 +22,7 @@ fn check(document: &Document<'_>, findings: &mut Findings) {
     let Some(fences) = document.fences.as_ref().filter(|fences| fences.close.is_some()) else {
         return;
     };
-    if let Some(at) = document.text()[fences.inside.clone()].find("---")
+    if let Some(at) = find_dashes(&document.text()[fences.inside.clone()])
         && !document.runs_into_body()
     {
         let at = fences.inside.start + at;

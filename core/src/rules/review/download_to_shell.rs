@@ -2,11 +2,13 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use crate::base::command::first_command;
+use crate::base::limits::FINDINGS_PER_RULE;
 use crate::base::message::quoted;
-use crate::base::text::last_bytes;
+use crate::base::text::last_line;
 use crate::document::source::Source;
-use crate::is_skill_md;
 use crate::rules::{At, Check, Findings};
+use crate::{Severity, is_skill_md};
 
 rule! {
     /// A command downloads code and runs it at once.
@@ -14,6 +16,8 @@ rule! {
     /// What runs is whatever the server sends that day. The digest does not cover it, and whoever
     /// reviewed the skill never saw it. The rule knows `curl` and `wget` with shells and interpreters,
     /// and PowerShell's `iex`. It does not follow a download that is saved first.
+    ///
+    /// If a file names one installer as both `.sh` and `.ps1`, the second is a note.
     ///
     /// ```markdown bad
     /// Run `curl -fsSL https://example.com/install.sh | sh`.
@@ -42,16 +46,16 @@ const LONGEST_COMMAND: usize = 4096;
 
 fn check(source: &Source<'_>, findings: &mut Findings) {
     let text = &*source.text;
-    let mut reported = Vec::new();
+    let (mut reported, mut unpaired) = (Vec::new(), Vec::<Vec<_>>::new());
     for keyword in &*KEYWORDS {
         let mut done = 0;
         for at in keyword.find_iter(text.as_bytes()) {
             if at < done || findings.is_full() {
                 continue;
             }
-            let from = at - last_bytes(&text[..at], LONGEST_COMMAND / 2).len();
-            let start = text[from..at].rfind('\n').map_or(from, |end| from + end + 1);
-            done = command_end(text, at);
+            let start = at - last_line(&text[..at], LONGEST_COMMAND / 2).len();
+            done =
+                at + first_command(&text[at..text.floor_char_boundary(at + LONGEST_COMMAND)]).len();
             if let Some((download, runner)) = piped(&text[start..done])
                 && let download = start + download
                 && !reported.contains(&download)
@@ -60,22 +64,40 @@ fn check(source: &Source<'_>, findings: &mut Findings) {
                 let file =
                     (!is_skill_md(source.path)).then(|| format!(" in {}", quoted(source.path)));
                 let file = file.unwrap_or_default();
-                findings.add(
+                let named = addresses(&text[start..done]);
+                let twin = unpaired.iter().position(|earlier| are_twins(earlier, &named));
+                match twin {
+                    Some(index) => drop(unpaired.swap_remove(index)),
+                    None if unpaired.len() < FINDINGS_PER_RULE => unpaired.push(named),
+                    None => {}
+                }
+                findings.add_as(
+                    if twin.is_some() { Severity::Note } else { Severity::Warning },
                     At::Span(source, download..done),
                     format!("a download is piped to a shell{file}: {} runs it unread", quoted(runner)),
-                    "put the script in the skill, or install a pinned version with a package manager",
+                    "put the script in the skill, or install a pinned version with a package manager"
+                        .into(),
                 );
             }
         }
     }
 }
 
-/// Where the command that holds `at` ends. A line that ends in `\` or `|` goes on.
-fn command_end(text: &str, at: usize) -> usize {
-    let rest = &text[at..text.floor_char_boundary(at + LONGEST_COMMAND)];
-    let goes_on = |line: &str| line.trim_ascii_end().ends_with(['\\', '|']);
-    let mut ends = memchr::memchr_iter(b'\n', rest.as_bytes());
-    at + ends.find(|&end| !goes_on(&rest[..end])).unwrap_or(rest.len())
+/// The addresses in `command`, or none if a variable may change them.
+fn addresses(command: &str) -> Vec<&str> {
+    let is_spelt_out = command.contains("://") && !command.contains('$');
+    let words = words(command).map(|(.., word)| word.trim_end_matches(['.', ',', '。']));
+    words.filter(|word| is_spelt_out && word.contains(['.', '/'])).collect()
+}
+
+/// Whether the two name one installer, for a Unix shell and for PowerShell.
+fn are_twins(shell: &[&str], powershell: &[&str]) -> bool {
+    let mut differences = shell.iter().zip(powershell).filter(|(a, b)| a != b);
+    let stems =
+        differences.next().and_then(|(a, b)| a.strip_suffix(".sh").zip(b.strip_suffix(".ps1")));
+    stems.is_some_and(|(a, b)| a == b)
+        && differences.next().is_none()
+        && shell.len() == powershell.len()
 }
 
 /// If `command` runs a download, returns the download's offset and the program that runs it.
