@@ -55,3 +55,11 @@ pub(crate) fn flag<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error>
         },
     }
 }
+
+/// Like [`flag`], for a setting that is unchanged if it is omitted or `null`.
+pub(crate) fn optional_flag<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
+    #[derive(Deserialize)]
+    struct Flag(#[serde(deserialize_with = "flag")] bool);
+
+    Ok(Option::<Flag>::deserialize(from)?.map(|flag| flag.0))
+}

@@ -21,10 +21,12 @@ mod listing;
 mod origin;
 mod page;
 mod problem;
+mod provenance;
 mod publish;
 mod publisher;
 mod query;
 mod registry;
+mod review;
 mod session;
 mod set;
 mod setup;
@@ -57,6 +59,7 @@ pub use listing::{Listing, ListingDetail, ListingPage, Version};
 pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};
 pub use problem::Problem;
+pub use provenance::{Binding, Provenance, VersionSource, repository_address};
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
 pub use publisher::{
     Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherSettings, PublisherUpdate,
@@ -64,6 +67,9 @@ pub use publisher::{
 };
 pub use query::{ListingQuery, Shelf, Sort};
 pub use registry::RegistryInfo;
+pub use review::{
+    Rejection, Review, ReviewApproval, ReviewChanges, ReviewChangesQuery, ReviewQuery, ReviewStatus,
+};
 pub use session::{Session, SignIn, Viewer};
 pub use set::{NewSet, NewSetGrant, Set, SetGrant, SetGrantQuery, SetRef, SetSkill};
 pub use setup::ClientSetup;

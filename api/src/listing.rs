@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
 
-use crate::{Access, ListedCapability, Role, VersionOrigin};
+use crate::{Access, ListedCapability, Provenance, Role, VersionOrigin};
 
 /// A skill as the store shows it.
 ///
@@ -57,9 +57,12 @@ pub struct Version {
     /// Whether it is yanked as harmful, so that even pins cannot fetch it.
     #[serde(default)]
     pub blocked: bool,
-    /// Where its publisher says that it is from. Omitted whenever `digest` is `null`.
+    /// The repository that its publisher says it mirrors. Omitted whenever `provenance` is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<VersionOrigin>,
+    /// Omitted if `digest` is `null`, unless the publisher shows it to everyone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
 }
 
 impl Version {
@@ -68,10 +71,13 @@ impl Version {
         Some(self.capabilities.as_ref()?.iter().any(|it| it.automatic))
     }
 
-    /// Removes the digest and the origin, and rounds the sizes, for a caller who may not download
-    /// the version.
-    pub fn conceal(&mut self) {
-        (self.digest, self.origin) = (None, None);
+    /// Removes the digest and rounds the sizes, for a caller who may not download the version. It
+    /// also removes where the version is from, unless the publisher `shows_provenance`.
+    pub fn conceal(&mut self, shows_provenance: bool) {
+        self.digest = None;
+        if !shows_provenance {
+            (self.origin, self.provenance) = (None, None);
+        }
         self.size = roughly(self.size.div_ceil(1024)) * 1024;
         let TokenEstimate { description, body, resources, .. } = &mut self.tokens;
         for estimate in [description, body, resources] {

@@ -5,7 +5,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, Report, SkillName};
 
-use crate::{Access, Listing, VersionOrigin, form};
+use crate::{Access, Binding, Listing, VersionOrigin, VersionSource, form};
 
 /// The query parameters of an upload.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,10 +30,11 @@ pub struct PublishOptions {
     /// Publish even if the skill contains a credential. The audit log records this.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_credentials: bool,
-    /// Publish even if the package is identical to a yanked or deleted version.
+    /// Publish even if the package is identical to a yanked or deleted version, or to a rejected
+    /// upload.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub allow_withdrawn: bool,
-    /// The git repository that the skill is from, without credentials. It needs `origin_commit`.
+    /// The git repository that the skill mirrors, without credentials. It needs `origin_commit`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin_repository: Option<String>,
     /// The branch or tag in that repository.
@@ -45,9 +46,33 @@ pub struct PublishOptions {
     /// The commit's full ID.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin_commit: Option<String>,
+    /// The remote of the git checkout that the upload is from, without credentials. A CI job's
+    /// token overrides this and `source_commit`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_repository: Option<String>,
+    /// The full ID of the commit that is checked out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_commit: Option<String>,
+    /// The skill's folder in that checkout, which is empty for its root.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_path: Option<String>,
+    /// Whether the upload differs from that folder of that commit.
+    #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
+    pub source_modified: bool,
 }
 
 impl PublishOptions {
+    pub fn with_source(self, source: Option<VersionSource>) -> Self {
+        let VersionSource { repository, commit, path, modified, .. } = source.unwrap_or_default();
+        Self {
+            source_repository: repository,
+            source_commit: commit,
+            source_path: path,
+            source_modified: modified,
+            ..self
+        }
+    }
+
     pub fn with_origin(self, origin: Option<VersionOrigin>) -> Self {
         let Some(VersionOrigin { repository, reference, path, commit }) = origin else {
             return self;
@@ -62,17 +87,26 @@ impl PublishOptions {
     }
 }
 
-/// The response to an upload: 201 for a new version, or 200 if it is identical to the latest.
+/// The response to an upload: 201 for a new version, 202 if it waits for review, or 200 if it is
+/// identical to the latest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Published {
     pub publisher: String,
     pub name: SkillName,
-    pub version: u32,
+    /// `null` if the upload waits for review.
+    pub version: Option<u32>,
     pub digest: Digest,
+    /// The skill's level or, if the upload waits, the level that approving it gives.
     pub access: Access,
     /// Whether this upload created the version or, in a dry run, would have.
     pub created: bool,
+    /// Whether it waits for review or, in a dry run, would.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub waiting: bool,
+    /// The ID of that review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<u64>,
     /// In a dry run: exactly what the store would show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preview: Option<Listing>,
@@ -92,6 +126,9 @@ pub struct SkillSettings {
     /// Earlier versions that still have a narrower level than `access`, newest first.
     #[serde(default)]
     pub held_back: Vec<u32>,
+    /// Omitted until a version that names a repository binds the skill, or an owner sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub binding: Option<Binding>,
 }
 
 /// Changes to a skill's settings. Omitted fields are unchanged.

@@ -42,15 +42,28 @@ pub struct Publisher {
     /// The access level for new skills. Shown only to members.
     #[serde(default)]
     pub default_access: Option<Access>,
+    /// Whether a new version waits for a second person's approval. Shown only to members.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub require_review: Option<bool>,
+    /// Whether everyone who sees a listing sees its provenance. Shown only to members.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub show_provenance: Option<bool>,
 }
 
-/// What an owner may change about a publisher.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What an owner may change about a publisher. Omitted fields are unchanged.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct PublisherSettings {
     /// The access level for a new skill whose upload sets none. Existing skills are unchanged.
-    pub default_access: Access,
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub default_access: Option<Access>,
+    /// Whether a new version waits for a second person's approval.
+    #[serde(deserialize_with = "form::optional_flag", skip_serializing_if = "Option::is_none")]
+    pub require_review: Option<bool>,
+    /// Whether everyone who sees a listing sees its provenance, even without its package.
+    #[serde(deserialize_with = "form::optional_flag", skip_serializing_if = "Option::is_none")]
+    pub show_provenance: Option<bool>,
 }
 
 /// A publisher's storage use and quota, in bytes.

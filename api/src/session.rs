@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Membership, Scope};
+use crate::{Access, Membership, Scope};
 
 /// A signed-in caller.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +17,12 @@ pub struct Viewer {
     pub memberships: Vec<Membership>,
     /// What the token or session of this request allows.
     pub scopes: Vec<Scope>,
+    /// Whether the registry's settings let this caller make publishers.
+    #[serde(default)]
+    pub makes_publishers: bool,
+    /// The widest level that the registry's settings let this caller give a skill.
+    #[serde(default)]
+    pub widest_access: Access,
 }
 
 /// A request to exchange a token for a session cookie.

@@ -49,6 +49,11 @@ errors! {
     MissingRole { publisher: String, role: Role } => 403 "forbidden" "Not allowed",
         "This needs the {} role in @{publisher}. Ask one of its owners.", role.id();
     OperatorOnly => 403 "operator_only" "Not allowed", "Only the registry's operator may do this.";
+    Restricted { who: String, what: String } => 403 "restricted" "Not allowed here",
+        "On this registry, only {who} may {what}.";
+    NotAReviewer { why: &'static str } => 403 "not_a_reviewer" "Another person is needed", "{why}";
+    NotTheAuthor => 403 "not_the_author" "Not your upload",
+        "Only the account that uploaded it can withdraw it. A reviewer can reject it.";
     AgentToken => 403 "agent_token" "Not for an agent",
         "An agent's token reaches only /mcp, and the agent's marketplace and packages.";
     AgentNeeded => 403 "agent_needed" "An agent's token is needed",
@@ -86,6 +91,19 @@ errors! {
         "Nothing was published, since this equals {version}, which {how}.";
     HandleTaken { name: String } => 409 "handle_taken" "Name taken",
         "The name {name} is in use. Choose another.";
+    LookAlike { name: String, other: String } => 409 "look_alike" "Name too similar",
+        "@{name} looks like {other}. Choose another name, or ask the operator to make it.";
+    Bound { skill: String, binding: String, upload: String } => 409 "bound" "Bound to a repository",
+        "{skill} takes new versions only from {binding}, and this upload {upload}. If it is \
+         another skill, give it another name. If the skill has moved, an owner of its publisher \
+         can rebind or unbind it, in its settings or with `skillpin settings`.";
+    OtherWaits { skill: String } => 409 "other_waits" "Another upload waits",
+        "An upload of {skill} with other content waits for review. Replace it, or choose another \
+         name.";
+    ReviewClosed { status: &'static str } => 409 "review_closed" "No longer waiting",
+        "This upload has been {status}, so it no longer waits for review.";
+    WrongDigest => 409 "wrong_digest" "Another digest",
+        "That is not the digest of this upload, so nothing was approved. Read the upload again.";
     NameClash { first: String, second: String } => 409 "name_clash" "Two skills of one name",
         "An agent or a set cannot have both {first} and {second}, since a skill goes by its name.";
     GroupRole { role: Role } => 409 "group_role" "Given by a group",

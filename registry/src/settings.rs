@@ -7,14 +7,14 @@ use std::num::NonZeroU16;
 use std::str::FromStr;
 use std::time::Duration;
 
-use skillpin_api::CapabilityPolicy;
+use skillpin_api::{Access, CapabilityPolicy, Membership};
 use skillpin_core::HostId;
 use url::Host;
 
 pub(crate) use self::providers::{CiSystem, Forge, GITHUB, Protocol, Provider, is_protected};
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
-use crate::model::{HashedSecret, Seal, Secret, SkillRef};
+use crate::model::{Entitled, HashedSecret, Seal, Secret, SkillRef};
 use crate::time::MINUTE;
 
 /// The default timeout. Cloudflare cancels a request 30 seconds after its client disconnects, so
@@ -29,6 +29,10 @@ pub struct Settings {
     /// Seals the secrets that the registry keeps for other servers. It follows from the operator's token.
     pub(crate) seal: Seal,
     pub(crate) open_sign_up: bool,
+    /// Who may make a publisher, make a skill listed, and make one open.
+    pub(crate) publisher_makers: Entitled,
+    pub(crate) listers: Entitled,
+    pub(crate) openers: Entitled,
     /// Whether anonymous callers may do nothing but sign in.
     pub(crate) require_sign_in: bool,
     pub(crate) providers: Vec<Provider>,
@@ -67,10 +71,19 @@ impl Settings {
         };
         let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
         let required_hosts = get("SKILLPIN_REQUIRED_HOSTS").list()?;
+        // If only one of these is set, it holds for both levels.
+        let (listers, openers) = (get("SKILLPIN_WHO_LISTS"), get("SKILLPIN_WHO_OPENS"));
+        let (listers, openers) = (
+            listers.or(openers.or(Entitled::Anyone)?)?,
+            openers.or(listers.or(Entitled::Anyone)?)?,
+        );
         Ok(Self {
             seal: Seal::new(&operator_token),
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
+            publisher_makers: get("SKILLPIN_WHO_MAKES_PUBLISHERS").or(Entitled::Anyone)?,
+            listers,
+            openers,
             require_sign_in: get("SKILLPIN_REQUIRE_SIGN_IN").or(false)?,
             providers: Provider::read_all(&get)?,
             recheck_seconds: MINUTE
@@ -99,6 +112,34 @@ impl Settings {
 
     pub(crate) fn provider_at(&self, issuer: &str) -> Option<&Provider> {
         self.providers.iter().find(|provider| provider.issuer == issuer)
+    }
+
+    /// The widest level that an account with these memberships may give a skill.
+    pub(crate) fn widest_access(&self, is_operator: bool, memberships: &[Membership]) -> Access {
+        if is_operator || self.openers.includes(memberships) {
+            Access::Open
+        } else if self.listers.includes(memberships) {
+            Access::Listed
+        } else {
+            Access::Private
+        }
+    }
+
+    /// Fails if `level` is wider than the `widest` that someone may give a skill.
+    pub(crate) fn require_level(&self, level: Access, widest: Access) -> Result<()> {
+        if level <= widest {
+            return Ok(());
+        }
+        let who = if level == Access::Open { &self.openers } else { &self.listers };
+        Err(Error::Restricted {
+            who: who.to_string(),
+            what: format!("make a skill {}", level.id()),
+        })
+    }
+
+    /// Whether the members of this publisher get a right from a setting.
+    pub(crate) fn entitles(&self, publisher: &str) -> bool {
+        [&self.publisher_makers, &self.listers, &self.openers].iter().any(|it| it.names(publisher))
     }
 
     /// Whether writes are refused, because the operator's token is not set.

@@ -92,10 +92,10 @@ for (const [from, to] of [HOSTS, HOSTS.toReversed()]) {
     await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
     const { stdout } = await operator(target, project).run("admin restore backup");
     expect(stdout).toContain(
-      "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 7 packages",
+      "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 8 packages",
     );
     expect(await dump(target)).toEqual(before);
-    expect(await operator(target).json("admin fsck")).toEqual({ packages: 7, defects: [] });
+    expect(await operator(target).json("admin fsck")).toEqual({ packages: 8, defects: [] });
 
     await target
       .publish("acme", skillFiles({ name: "gone", body: "New.\n" }), { token: secrets.owner })
@@ -211,7 +211,7 @@ test("a backup that fails leaves the one before it whole, and the next run finis
   });
   expect(project.files("backup")).toMatchObject(before);
 
-  expect(await project.json(replace)).toMatchObject({ packages: 7, transferred: 1 });
+  expect(await project.json(replace)).toMatchObject({ packages: 8, transferred: 1 });
   expect(Object.keys(project.files("backup"))).toHaveLength(Object.keys(before).length);
   await project.run("admin restore backup --dry-run");
 });

@@ -91,6 +91,19 @@ test.beforeAll(async () => {
   await store.api("/publishers/acme/grants", {
     json: { to: { account: "barbara" }, set: "starter" },
   });
+  await store.api("/publishers/acme/settings", { method: "PATCH", json: { require_review: true } });
+  await store.publish("acme", notes(BODY.replace("Group", "Rank")), {
+    replace: true,
+    access: "open",
+    source_repository: "https://git.example/acme/skills",
+    source_commit: "1".repeat(40),
+    source_path: "skills/release-notes",
+    source_modified: true,
+  });
+  await store.api("/publishers/acme/settings", {
+    method: "PATCH",
+    json: { require_review: false },
+  });
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
@@ -124,6 +137,8 @@ async function signUp(page) {
 /** Each row: a name, the signed-in user, the URL, and an optional action to run first. */
 const PAGES = [
   ["catalog", null, "/"],
+  ["reviews", "owner", "/publishers/acme/reviews"],
+  ["review", "owner", "/reviews/1"],
   ["catalog-menus", "owner", "/?shelf=mine", (page) => page.getByText("Loads in any host").click()],
   [
     "no-results",

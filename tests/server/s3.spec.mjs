@@ -50,7 +50,7 @@ test("a backup moves a registry from a folder to S3, and fsck reads it there", a
   await project.run("admin backup backup");
   const moved = new Project({ registry: target, token: target.token, folder: project.folder });
   await moved.run("admin restore backup");
-  expect(await moved.json("admin fsck")).toEqual({ packages: 7, defects: [] });
+  expect(await moved.json("admin fsck")).toEqual({ packages: 8, defects: [] });
 
   const [{ id, digest }] = await target.sql("SELECT id, digest FROM packages ORDER BY digest DESC");
   await target.sql("INSERT INTO discarded_packages (id, digest) VALUES (?, ?)", id, digest);

@@ -51,6 +51,7 @@ export async function expectJustWhatIsListed(registry) {
   expect(await upkeepMuchLater(registry)).toBe("ok");
   const listed = await registry.sql(`SELECT DISTINCT
     'packages/' || substr(digest, 8) || '/' || package_id || '.zip' AS key
-    FROM versions WHERE package_id IS NOT NULL`);
+    FROM (SELECT digest, package_id FROM versions UNION SELECT digest, package_id FROM reviews)
+    WHERE package_id IS NOT NULL`);
   expect((await registry.objects()).sort()).toEqual(listed.map(({ key }) => key).sort());
 }

@@ -40,10 +40,35 @@ export async function populate(registry) {
   }
   await as(owner, "/skills/acme/notes/versions/1", undefined, "DELETE");
   await as(owner, "/skills/acme/notes/versions/4/yank", { reason: AWKWARD }, "PUT");
-  await publish(
-    { name: "secret", more: "disable-model-invocation: true" },
-    { access: "private", store_description: "Résumés, quietly." },
+  const requireReview = (on) =>
+    as(owner, "/publishers/acme/settings", { require_review: on }, "PATCH");
+  await requireReview(true);
+  const secret = { name: "secret", more: "disable-model-invocation: true" };
+  const source = {
+    source_repository: "git@git.example:acme/skills",
+    source_commit: "2".repeat(40),
+  };
+  const { review, digest } = await publish(secret, {
+    access: "private",
+    store_description: "Résumés, quietly.",
+    ...source,
+  });
+  await registry.api(`/reviews/${review}/approve`, { json: { digest } });
+  const rejected = await publish(
+    { ...secret, body: `Use ghp_${"Zq8x".repeat(3)}3kT9bWm2LcVd7RnYh5Gp1JsE.\n` },
+    { ...source, allow_credentials: true },
   );
+  await registry.api(`/reviews/${rejected.review}/reject`, { json: { reason: AWKWARD } });
+  await publish(
+    { name: "notes", body: "Waits.\n" },
+    {
+      access: "open",
+      allow_withdrawn: true,
+      origin_repository: "https://git.example/notes",
+      origin_commit: "3".repeat(40),
+    },
+  );
+  await requireReview(false);
   await publish({ name: "gone" });
   await as(reader, "/agents", { name: "left-behind", skills: [{ skill: "@acme/gone" }] });
   await as(owner, "/skills/acme/gone", undefined, "DELETE");
@@ -56,7 +81,7 @@ export async function populate(registry) {
   });
   await registry.api("/publishers/mirror/settings", {
     method: "PATCH",
-    json: { default_access: "open" },
+    json: { default_access: "open", require_review: true, show_provenance: true },
   });
   await publish({ name: "opened", body: "Harmful.\n" });
   await publish({ name: "opened" }, { access: "open" });

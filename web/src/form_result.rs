@@ -51,6 +51,9 @@ pub enum Done {
     Unlinked,
     AgentMoved,
     LeftSet,
+    Approved,
+    Rejected,
+    UploadWithdrawn,
 }
 
 impl Done {

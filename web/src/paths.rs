@@ -58,6 +58,10 @@ pub fn files(listing: &Listing) -> String {
     format!("{}/files", version(&listing.publisher, &listing.name, listing.version.number))
 }
 
+pub fn review(id: u64) -> String {
+    format!("/reviews/{id}")
+}
+
 /// The list of a publisher's agents, or of one's own.
 pub fn agents(publisher: Option<&str>) -> String {
     publisher.map_or(AGENTS.into(), |publisher| team(publisher, "agents"))

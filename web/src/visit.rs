@@ -1,6 +1,6 @@
 //! The request context that every page gets.
 
-use skillpin_api::{Role, Scope, Viewer};
+use skillpin_api::{Access, Role, Scope, Viewer};
 
 use crate::{FormResult, paths};
 
@@ -52,6 +52,11 @@ impl Visit {
         let viewer = self.viewer.iter().filter(|_| self.has_scope(Scope::Manage));
         let places = viewer.flat_map(|viewer| &viewer.memberships);
         places.filter(|place| place.role == Role::Owner).map(|place| place.publisher.as_str())
+    }
+
+    /// The widest level that the store's settings let the viewer give a skill.
+    pub(crate) fn widest_access(&self) -> Access {
+        self.viewer.as_ref().map(|viewer| viewer.widest_access).unwrap_or_default()
     }
 
     pub(crate) fn is_operator(&self) -> bool {

@@ -24,5 +24,6 @@ pub use download::download;
 pub use http::{Client, Refused};
 pub use login::{Logins, RegistryArg};
 pub use reference::{Reference, Selector, publisher_name};
+pub use routes::verify_package;
 pub use set::{Member, SetReference};
 pub use token::Token;

@@ -98,6 +98,7 @@ commands! {
         Agent = store::agent,
         Settings = store::settings,
         Requests = store::requests,
+        Reviews = store::reviews,
         Grants = store::grants,
         Yank = store::yank,
         Delete = store::delete,

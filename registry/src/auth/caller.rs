@@ -1,10 +1,11 @@
 //! An authenticated caller, and the role and scope checks on their actions.
 
 use serde::{Deserialize, Serialize};
-use skillpin_api::{CiJob, Membership, Role, Scope, Viewer};
+use skillpin_api::{Access, CiJob, Membership, Role, Scope, Viewer};
 
 use super::Standing;
 use crate::error::{Error, Result};
+use crate::settings::Settings;
 use crate::storage::Id;
 use crate::time::Time;
 
@@ -51,9 +52,11 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub enum Permission {
     SeeMembers,
+    /// Read the uploads that wait for review.
+    SeeReviews,
     /// Publish, yank, and change a skill's settings.
     Publish,
-    /// Delete, answer requests, grant and revoke, and read the audit log.
+    /// Delete, answer requests and reviews, grant and revoke, and read the audit log.
     Manage,
     /// Invite, promote and remove members.
     Own,
@@ -63,6 +66,7 @@ impl Permission {
     fn needs(self) -> (Role, Scope) {
         match self {
             Self::SeeMembers => (Role::Reader, Scope::Read),
+            Self::SeeReviews => (Role::Publisher, Scope::Read),
             Self::Publish => (Role::Publisher, Scope::Publish),
             Self::Manage => (Role::Publisher, Scope::Manage),
             Self::Own => (Role::Owner, Scope::Manage),
@@ -129,7 +133,16 @@ impl Caller {
         wanted.map(Time::text).into_iter().chain(own).min()
     }
 
-    pub fn viewer(&self) -> Viewer {
+    /// The widest level that the settings let the caller give a skill.
+    pub fn widest_access(&self, settings: &Settings) -> Access {
+        settings.widest_access(self.is_operator(), &self.memberships)
+    }
+
+    pub fn makes_publishers(&self, settings: &Settings) -> bool {
+        self.is_operator() || settings.publisher_makers.includes(&self.memberships)
+    }
+
+    pub fn viewer(&self, settings: &Settings) -> Viewer {
         let publishers = self.memberships.iter().map(|place| place.publisher.clone());
         Viewer {
             name: self.name.clone(),
@@ -139,6 +152,8 @@ impl Caller {
                 .collect(),
             memberships: self.memberships.clone(),
             scopes: self.scopes.clone(),
+            makes_publishers: self.makes_publishers(settings),
+            widest_access: self.widest_access(settings),
         }
     }
 }

@@ -88,7 +88,7 @@ impl Cx {
     }
 
     pub fn viewer(&self) -> Option<Viewer> {
-        self.caller().map(Caller::viewer)
+        self.caller().map(|caller| caller.viewer(self.settings()))
     }
 
     pub fn registry(&self) -> &Registry {

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::limits::WARM_ITEM_BYTES;
 use crate::model::SkillRef;
 use crate::ports::{ByteStream, WhenFull};
-use crate::storage::{Coding, Id, Object, Runs, SKILL_ID, Sql, sql};
+use crate::storage::{Coding, Id, Object, PUBLISHER_ID, Runs, SKILL_ID, Sql, sql};
 
 const FILE_COLUMNS: &str =
     r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
@@ -95,8 +95,29 @@ impl<'a> Permit<'a> {
         cx.signed_in()?.require_operator()?;
         let select = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
         let mut candidates: Vec<Candidate> = cx.db().lookup(select).await?;
+        if candidates.iter().all(|version| version.package_id.is_none()) {
+            let reviews = Self::of_reviews("r.digest = :digest").with("digest", &digest);
+            candidates.extend(cx.db().lookup::<Candidate>(reviews).await?);
+        }
         candidates.iter_mut().for_each(|version| version.blocked = None);
         Self::despite_settings(cx, candidates)
+    }
+
+    /// The package that waits in one of a publisher's reviews, for those who may review it.
+    pub async fn for_review(cx: &'a Cx, publisher: &str, id: Id) -> Result<Self> {
+        cx.signed_in()?.require(Permission::SeeReviews, publisher)?;
+        let select = Self::of_reviews(&format!("r.id = :id AND r.publisher_id = {PUBLISHER_ID}"));
+        let select = select.with("id", &id).with("publisher", publisher);
+        Self::despite_settings(cx, cx.db().lookup(select).await?)
+    }
+
+    /// Selects the reviews that match `which`, as private versions of the caller's publisher.
+    fn of_reviews(which: &str) -> Sql {
+        sql!(
+            r#"SELECT 'private' AS access, 1 AS "member:bool", 0 AS "granted:bool",
+                 0 AS "instructions_only:bool", r.package_id, r.digest, r.size
+               FROM reviews r WHERE {which}"#
+        )
     }
 
     fn despite_settings(cx: &'a Cx, mut candidates: Vec<Candidate>) -> Result<Self> {

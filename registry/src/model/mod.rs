@@ -1,9 +1,11 @@
 //! Value types for names and secrets.
 
+mod entitled;
 mod names;
 mod seal;
 mod secret;
 
+pub use entitled::Entitled;
 pub use names::{AgentRef, SkillRef, checked_text, handle, new_handle, required};
 pub use seal::Seal;
 pub use secret::{HashedSecret, Secret};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use skillpin_api::{Change, Diff, DiffQuery, FileDiff, Hunk, Omitted};
-use skillpin_core::texts_to_compare;
+use skillpin_core::{Risks, texts_to_compare};
 
 use super::inspect;
 use crate::auth::{Cx, Permit, StoredFile};
@@ -24,23 +24,39 @@ struct Budget {
 
 pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Diff> {
     let &DiffQuery { from, to, .. } = query;
-    let permits =
-        [Permit::for_version(cx, skill, from).await?, Permit::for_version(cx, skill, to).await?];
+    let old = Permit::for_version(cx, skill, from).await?;
+    let new = Permit::for_version(cx, skill, to).await?;
+    let (risks, files) =
+        of_packages(cx, &skill.name, Some(&old), &new, query.path.as_deref()).await?;
+    Ok(Diff { from, to, risks, files })
+}
+
+/// The risks that `new` adds, and the files that differ, or only that at `path`. Without `old`,
+/// every file is added.
+pub(super) async fn of_packages(
+    cx: &Cx,
+    name: &str,
+    old: Option<&Permit<'_>>,
+    new: &Permit<'_>,
+    path: Option<&str>,
+) -> Result<(Risks, Vec<FileDiff>)> {
+    let permits = [old, Some(new)];
     let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
     for (side, permit) in permits.iter().enumerate() {
+        let Some(permit) = permit else { continue };
         for file in permit.files().await? {
             let pair = pairs.entry(file.path.clone()).or_default();
             pair[side] = Some(file);
         }
     }
-    if let Some(path) = &query.path {
+    if let Some(path) = path {
         pairs = [pairs.remove_entry(path).ok_or(Error::NotFound)?].into();
     }
     pairs.retain(|_, [old, new]| {
         old.as_ref().map(|it| it.digest) != new.as_ref().map(|it| it.digest)
     });
 
-    let risks = inspect::risks(cx, &skill.name, Some(&permits[0]), &permits[1]).await?;
+    let risks = inspect::risks(cx, name, old, new).await?;
 
     let wanted: u64 = pairs.values().flatten().flatten().map(|file| file.size).sum();
     let _lease = cx.runtime().reserve(2 * wanted.min(DIFF_BYTES), WhenFull::Refuse).await?;
@@ -59,12 +75,12 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
         };
         files.push(FileDiff { path, change, old_size, new_size, hunks, omitted });
     }
-    Ok(Diff { from, to, risks, files })
+    Ok((risks, files))
 }
 
 async fn compare(
     cx: &Cx,
-    permits: &[Permit<'_>; 2],
+    permits: &[Option<&Permit<'_>>; 2],
     path: &str,
     pair: &Pair,
     budget: &mut Budget,
@@ -82,7 +98,7 @@ async fn compare(
 
     let mut versions = [Vec::new(), Vec::new()];
     for ((bytes, permit), file) in versions.iter_mut().zip(permits).zip(pair) {
-        if let Some(file) = file {
+        if let (Some(permit), Some(file)) = (permit, file) {
             *bytes = permit.read_file(file).await?;
         }
     }

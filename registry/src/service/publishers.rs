@@ -8,8 +8,8 @@ use skillpin_api::{
 use skillpin_core::byte_size;
 
 use super::audit::event;
-use super::members;
 use super::paging::MAX_ID;
+use super::{lookalikes, members};
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::limits::PUBLISHERS_PER_ACCOUNT;
@@ -21,15 +21,24 @@ struct Row {
     #[serde(flatten)]
     storage: Storage,
     default_access: Access,
+    require_review: bool,
+    show_provenance: bool,
 }
 
 pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
     let name = handle(name);
     let row = find(cx, &name).await?.ok_or(Error::NotFound)?;
     let is_member = cx.caller().is_some_and(|it| it.require(Permission::SeeMembers, &name).is_ok());
-    let (storage, default_access) = is_member.then_some((row.storage, row.default_access)).unzip();
+
     let role = cx.caller().and_then(|caller| caller.role_in(&name));
-    Ok(Publisher { name, role, storage, default_access })
+    Ok(Publisher {
+        name,
+        role,
+        storage: is_member.then_some(row.storage),
+        default_access: is_member.then_some(row.default_access),
+        require_review: is_member.then_some(row.require_review),
+        show_provenance: is_member.then_some(row.show_provenance),
+    })
 }
 
 /// Returns the default access of each publisher that the caller may publish as, unless private.
@@ -47,14 +56,18 @@ pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
         own = viewer.publishers,
     );
     let chosen: Vec<Chosen> = cx.db().all(select).await?;
-    Ok(chosen.into_iter().map(|it| (it.name, it.default_access)).collect())
+    Ok(chosen
+        .into_iter()
+        .map(|it| (it.name, it.default_access.min(viewer.widest_access)))
+        .collect())
 }
 
 async fn find(cx: &Cx, name: &str) -> Result<Option<Row>> {
     let select = sql!(
-        "SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
-           ifnull(default_access, 'private') AS default_access
-         FROM publishers WHERE name = :name",
+        r#"SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
+           ifnull(default_access, 'private') AS default_access,
+             require_review AS "require_review:bool", show_provenance AS "show_provenance:bool"
+           FROM publishers WHERE name = :name"#,
         name = name,
         quota = cx.settings().quota_bytes,
     );
@@ -65,6 +78,13 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let name = new_handle(&wanted.name)?;
     let most = PUBLISHERS_PER_ACCOUNT;
+    if !caller.makes_publishers(cx.settings()) {
+        let who = cx.settings().publisher_makers.to_string();
+        return Err(Error::Restricted { who, what: "make a publisher".into() });
+    } else if !caller.is_operator() && cx.settings().entitles(&name) {
+        // Its maker would otherwise get the rights that the settings give its members.
+        return Err(Error::HandleTaken { name });
+    }
     let holder = sql!("SELECT id FROM accounts WHERE name = :name AND id <> :account", name = name);
     if !caller.is_operator() && cx.db().value::<Id>(holder).await?.is_some() {
         return Err(Error::HandleTaken { name });
@@ -77,6 +97,8 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
             most = most
         );
         batch.push(room.or_abort());
+        let is_distinct = lookalikes::holder(&name).within(|it| format!("NOT EXISTS ({it})"));
+        batch.insert(0, is_distinct.or_abort());
         let place = Membership { publisher: name.clone(), role: Role::Owner };
         batch.extend(members::joining(&caller.name, &place));
     }
@@ -84,19 +106,22 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
         Err(Error::Conflict) if find(cx, &name).await?.is_some() => {
             return Err(Error::HandleTaken { name });
         }
-        Err(error) => {
-            return Err(
-                error.on_conflict(Error::TooMany { most, things: "publishers for an account" })
-            );
+        Err(Error::Conflict) => {
+            return Err(match cx.db().value(lookalikes::holder(&name)).await? {
+                Some(other) => Error::LookAlike { name, other },
+                None => Error::TooMany { most, things: "publishers for an account" },
+            });
         }
-        Ok(_) => {}
-    }
+        outcome => outcome?,
+    };
     let storage = Storage { used: 0, quota: cx.settings().quota_bytes };
     Ok(Publisher {
         name,
         role: Some(Role::Owner),
         storage: Some(storage),
         default_access: Some(Access::default()),
+        require_review: Some(false),
+        show_provenance: Some(false),
     })
 }
 
@@ -138,19 +163,45 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
 }
 
 pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
-    cx.signed_in()?.require(Permission::Own, &handle(name))?;
+    let caller = cx.signed_in()?.require(Permission::Own, &handle(name))?;
     let Publisher { name, .. } = get(cx, name).await?;
-    let was = sql!(
-        "SELECT ifnull(default_access, 'private') FROM publishers WHERE name = :name",
-        name = name
-    );
-    let level = settings.default_access.id();
-    let changed = event("publisher.default_access", format!("@{name}")).detail(level);
-    let mut batch = changed.change_of(was, level).for_publisher(&*name);
+    let PublisherSettings { default_access, require_review, show_provenance } = *settings;
+    let widest = caller.widest_access(cx.settings());
+    cx.settings().require_level(default_access.unwrap_or_default(), widest)?;
+
+    let switch = |on: bool| if on { "on" } else { "off" };
+    let mut batch = Vec::new();
+    for (action, was, value) in [
+        (
+            "publisher.default_access",
+            "ifnull(default_access, 'private')",
+            default_access.map(Access::id),
+        ),
+        (
+            "publisher.require_review",
+            "iif(require_review, 'on', 'off')",
+            require_review.map(switch),
+        ),
+        (
+            "publisher.show_provenance",
+            "iif(show_provenance, 'on', 'off')",
+            show_provenance.map(switch),
+        ),
+    ] {
+        let Some(value) = value else { continue };
+        let was = sql!("SELECT {was} FROM publishers WHERE name = :name", name = name);
+        let changed = event(action, format!("@{name}")).detail(value).change_of(was, value);
+        batch.extend(changed.for_publisher(&*name));
+    }
     batch.push(sql!(
-        "UPDATE publishers SET default_access = :access WHERE name = :name",
+        "UPDATE publishers SET default_access = ifnull(:access, default_access),
+           require_review = ifnull(:review, require_review),
+           show_provenance = ifnull(:provenance, show_provenance)
+         WHERE name = :name",
         name = name,
-        access = settings.default_access,
+        access = default_access,
+        review = require_review,
+        provenance = show_provenance,
     ));
     cx.db().batch(batch).await?;
     get(cx, &name).await

@@ -28,7 +28,7 @@ pub async fn sign_in(cx: &Cx, token: &str) -> Result<(Viewer, Secret)> {
     session.expires_at = holder.expiry(Some(cx.now().plus(SESSION_SECONDS)));
     let (secret, opening) = session.issue(cx);
     cx.db().batch(vec![ending(cx), opening]).await?;
-    Ok((holder.viewer(), secret))
+    Ok((holder.viewer(cx.settings()), secret))
 }
 
 pub async fn sign_out(cx: &Cx) -> Result<()> {

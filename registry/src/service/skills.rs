@@ -67,6 +67,16 @@ impl SkillChoices {
         }
         skill.bind_all(batch)
     }
+
+    /// For a caller who may not give a skill this level: aborts if the stored level is no longer
+    /// that of `before`, since [`Self::saving`] could then widen it.
+    pub fn only_narrowing(&self, skill: &SkillRef, before: &Self) -> Option<Sql> {
+        let same = sql!(
+            "SELECT access = :access FROM skills WHERE id = {SKILL_ID}",
+            access = before.access
+        );
+        (self.access != before.access).then(|| skill.bind(same).or_abort())
+    }
 }
 
 /// Lifts the access ceiling of `versions`, and of the latest if `latest` is set, so that they
@@ -89,7 +99,7 @@ pub async fn settings(cx: &Cx, skill: &SkillRef) -> Result<SkillSettings> {
 
 fn selecting(skill: &SkillRef) -> Sql {
     skill.bind(sql!(
-        r#"SELECT s.access, s.store_description, shown.description,
+        r#"SELECT s.access, s.store_description, shown.description, s.binding AS "binding:json",
              (SELECT json_group_array(v.number ORDER BY v.number DESC) FROM versions v
               WHERE v.skill_id = s.id AND v.package_id NOT NULL AND {LEVEL} <> s.access
              ) AS "held_back:json"
@@ -101,7 +111,13 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     let SkillSettings { access, store_description, .. } = settings(cx, skill).await?;
     let before = SkillChoices { access, store_description };
     let after = before.with(update.access, update.store_description.as_deref())?;
-    let mut batch = after.saving(skill, &before);
+    let widest = cx.signed_in()?.widest_access(cx.settings());
+    if after.access > before.access || !update.versions.is_empty() {
+        cx.settings().require_level(after.access, widest)?;
+    }
+    let may_widen = after.access <= widest;
+    let mut batch = Vec::from_iter(after.only_narrowing(skill, &before).filter(|_| !may_widen));
+    batch.extend(after.saving(skill, &before));
     if !update.versions.is_empty() {
         let unknown = sql!(
             "SELECT value FROM json_each(:versions) WHERE NOT EXISTS (SELECT 1 FROM versions
@@ -127,7 +143,7 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
         batch.extend(changed.for_publisher(&*skill.publisher));
     }
     batch.extend([
-        lift_access_ceiling(skill, update.access.is_some(), &update.versions),
+        lift_access_ceiling(skill, may_widen && update.access.is_some(), &update.versions),
         selecting(skill),
     ]);
     let saved = cx.db().batch(batch).await?;

@@ -2,6 +2,7 @@
 
 use super::agents::expiring_loads;
 use super::{audit, standing, unread};
+use crate::auth::Cx;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
 use crate::state::Registry;
@@ -34,8 +35,15 @@ pub async fn run(registry: &Registry) -> Result<bool> {
     Ok(audit::expire(registry, now).await? | unread::for_upkeep(registry).await?)
 }
 
+/// Only logs a failure: the packages are already unreachable, and the hourly upkeep retries.
+pub(super) async fn remove_discarded_now(cx: &Cx) {
+    if let Err(error) = remove_discarded(cx.db(), cx.bucket()).await {
+        cx.log_error("discard", &error);
+    }
+}
+
 /// Deletes discarded packages. Each object goes before its row, so it is safe to interrupt.
-pub(super) async fn remove_discarded(db: Db<'_>, bucket: Bucket<'_>) -> Result<()> {
+async fn remove_discarded(db: Db<'_>, bucket: Bucket<'_>) -> Result<()> {
     loop {
         let select =
             sql!("SELECT id, digest FROM discarded_packages LIMIT :most", most = OBJECTS_PER_CALL);

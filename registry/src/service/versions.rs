@@ -76,7 +76,7 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     skills::must_exist(cx, skill, version).await?;
     let mut batch = vec![sql!(
         "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL,
-               origin = NULL
+               origin = NULL, source = NULL
              WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)
                AND package_id IS NOT NULL",
         version = version,
@@ -87,9 +87,6 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     cx.db().batch(skill.bind_all(batch)).await?;
     cx.registry().open_packages.invalidate();
 
-    // Only log a failure: the package is already unreachable, and the hourly upkeep retries.
-    if let Err(error) = upkeep::remove_discarded(cx.db(), cx.bucket()).await {
-        cx.log_error("discard", &error);
-    }
+    upkeep::remove_discarded_now(cx).await;
     Ok(())
 }

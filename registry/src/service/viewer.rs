@@ -41,7 +41,14 @@ pub async fn file(
     version: u32,
     path: &str,
 ) -> Result<(PackageFile, Option<String>)> {
-    let permit = Permit::for_version(cx, skill, version).await?;
+    file_in(cx, &Permit::for_version(cx, skill, version).await?, path).await
+}
+
+pub(super) async fn file_in(
+    cx: &Cx,
+    permit: &Permit<'_>,
+    path: &str,
+) -> Result<(PackageFile, Option<String>)> {
     let file = permit.file(path).await?;
     if file.size > VIEWED_BYTES {
         let text = file.may_be_text();

@@ -2,7 +2,7 @@
 //
 // The second part of a row takes the world and the caller, and gives path parameters, `query`, and
 // `json`, `form` or `body`. It runs for each allowed caller, and once for all refused ones.
-import { tarGz, unique } from "../../support/registry.mjs";
+import { skillFiles, tarGz, unique } from "../../support/registry.mjs";
 import { bytesOf } from "../../support/replies.mjs";
 import {
   account,
@@ -38,6 +38,13 @@ const curating = {
   ...managing,
   refusal: (caller) => managing.refusal(caller) ?? keeper.refusal(caller),
 };
+const reviewing = role("publisher", "read", 404);
+const readingUpload = { ...reviewing, reveals: true };
+const deciding = {
+  ...answering,
+  refusal: (caller) => keeper.refusal(caller) ?? answering.refusal(caller),
+};
+const retracting = role("publisher", "publish", 404);
 const administrator = operator();
 const NO_BACKUP = `sha256:${"0".repeat(64)}`;
 const agentsOnly = { ...anyone, refusal: (caller) => (caller.name ? 403 : 401) };
@@ -59,6 +66,18 @@ const newGrant = async (world) => ({
   id: (await world.grant({ account: (await world.registry.account()).name })).id,
 });
 const thePublisher = ({ publisher }) => ({ publisher });
+const newReview = (world) => world.newReview();
+const ownReview = (world, caller) => world.newReview(caller);
+/** A refused form shows its page again, with the upload, to a caller who may read it. */
+const PLAIN = (name) => skillFiles({ name });
+const approval = (kind, files) => async (world) => {
+  const { id, digest } = await world.newReview(undefined, files);
+  return { id, [kind]: { digest } };
+};
+const rejection = (kind, files) => async (world) => ({
+  ...(await world.newReview(undefined, files)),
+  [kind]: { reason: "No." },
+});
 const theSet = ({ set }) => ({ set });
 const newSet = async (world) => ({ set: await world.newSet() });
 /** Not the world's own skill, since a refusal may repeat the address. */
@@ -156,6 +175,15 @@ export const TABLE = {
   [`GET ${SKILL}/versions/{version}/package.tar.gz`]: [contents],
   [`GET ${SKILL}/versions/{version}/contents`]: [contents],
   [`GET ${SKILL}/diff`]: [contents, compared],
+
+  [`PUT ${SKILL}/binding`]: [owning, given({ json: {} })],
+  [`GET ${PUBLISHER}/reviews`]: [role("publisher", "read")],
+  "GET /api/v1/reviews/{id}": [reviewing, newReview],
+  "GET /api/v1/reviews/{id}/changes": [readingUpload, newReview],
+  "GET /api/v1/reviews/{id}/package.zip": [readingUpload, newReview],
+  "POST /api/v1/reviews/{id}/approve": [deciding, approval("json")],
+  "POST /api/v1/reviews/{id}/reject": [deciding, rejection("json")],
+  "POST /api/v1/reviews/{id}/withdraw": [retracting, ownReview],
 
   [`POST ${SKILL}/requests`]: [asker, given({ json: {} })],
   "GET /api/v1/requests": [account("read")],
@@ -357,6 +385,13 @@ export const TABLE = {
   [`GET ${TEAM}/agents`]: [owning],
   [`POST ${TEAM}/agents`]: [owning, sending("form", newName)],
 
+  [`GET ${TEAM}/reviews`]: [role("publisher", "read")],
+  "GET /reviews/{id}": [readingUpload, newReview],
+  "GET /reviews/{id}/files": [readingUpload, both(newReview, given({ query: "path=SKILL.md" }))],
+  "POST /reviews/{id}/approve": [deciding, approval("form", PLAIN)],
+  "POST /reviews/{id}/reject": [deciding, rejection("form", PLAIN)],
+  "POST /reviews/{id}/withdraw": [retracting, (world, caller) => world.newReview(caller, PLAIN)],
+
   [`GET ${TEAM}/sets`]: [anyone],
   [`POST ${TEAM}/sets`]: [curating, sending("form", newName)],
   "GET /@{publisher}/+{set}": [listing, theSet],
@@ -373,6 +408,7 @@ export const TABLE = {
   [`GET ${PAGE}/diff`]: [viewer, compared],
   [`GET ${PAGE}/settings`]: [publishing],
   [`POST ${PAGE}/settings`]: [publishing, sending("form", (world) => ({ access: world.level }))],
+  [`POST ${PAGE}/binding`]: [owning],
   [`POST ${PAGE}/versions/{version}/access`]: [
     publishing,
     (world) => ({ version: 1, form: { access: world.level } }),

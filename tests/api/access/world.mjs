@@ -68,6 +68,19 @@ export class World {
     return request;
   }
 
+  /** An upload that waits for review, by its id. Its author is a new member unless one is given. */
+  async newReview(author, files = markedSkill) {
+    const { registry, publisher } = this;
+    const { token } = author ?? (await registry.account({ publisher, role: "publisher" }));
+    const set = (on) => this.team("/settings", { method: "PATCH", json: { require_review: on } });
+    await set(true);
+    const { review, digest } = await registry.publish(publisher, files(unique("new"), 1), {
+      token,
+    });
+    await set(false);
+    return { id: review, digest };
+  }
+
   /** A new agent of a caller's, with an open skill of another publisher. */
   async newAgent({ token } = this.callers.owner) {
     this.common ??= await this.registry.publish(unique("common"), skillFiles(), { access: "open" });

@@ -14,16 +14,23 @@ use crate::text::revealed;
 /// Renders `diff`. `skill` is the path of the skill's page.
 pub fn changes(skill: &str, diff: &Diff) -> Markup {
     let (path, title) = (&format!("{skill}/diff"), format!("New in version {}", diff.to));
+    let alone = |file: &str| {
+        paths::with_query(
+            path,
+            &DiffQuery { from: diff.from, to: diff.to, path: Some(file.into()) },
+        )
+    };
     match diff.files.len() {
         0 => empty("No difference", text("These two versions hold the same bytes.")),
         _ => markup! {
             {risks(&title, &format!("{skill}@{}", diff.to), &diff.risks)}
-            {each(&diff.files, |it| file(path, diff, it))}
+            {each(&diff.files, |it| file(it, &alone))}
         },
     }
 }
 
-fn file(path: &str, diff: &Diff, file: &FileDiff) -> Markup {
+/// `alone` gives the page that compares only one file.
+pub fn file(file: &FileDiff, alone: &dyn Fn(&str) -> String) -> Markup {
     let change = match file.change {
         Change::Added => Badge::new(Tone::Good, "Added"),
         Change::Removed => Badge::new(Tone::Bad, "Removed"),
@@ -39,10 +46,7 @@ fn file(path: &str, diff: &Diff, file: &FileDiff) -> Markup {
         Some(Omitted::TooLarge) => {
             remark(text("This file is too large to compare here. Download both versions."))
         }
-        Some(Omitted::NoRoom) => {
-            let alone = DiffQuery { from: diff.from, to: diff.to, path: Some(file.path.clone()) };
-            remark(link(&paths::with_query(path, &alone), "Show the changes of this file"))
-        }
+        Some(Omitted::NoRoom) => remark(link(&alone(&file.path), "Show the changes of this file")),
     };
     markup! {
         <section class="sheet">

@@ -26,12 +26,15 @@ pub fn place_link(page: String, place: &SourceLocation) -> Option<Markup> {
     Some(markup! { <a href=path>{revealed(&label)}</a> })
 }
 
+/// Links a place to its file in the viewer that is below `page`.
+pub fn place_below(page: &str, place: &SourceLocation) -> Option<Markup> {
+    let query = [("path", place.file.as_deref()?), ("source", "true")];
+    place_link(paths::with_query(&format!("{page}/files"), &query), place)
+}
+
 /// `risks` under `title`. `version` is the path of the page of the version that has them.
 pub fn risks(title: &str, version: &str, risks: &Risks) -> Markup {
-    let places = |place: &SourceLocation| {
-        let query = [("path", place.file.as_deref()?), ("source", "true")];
-        place_link(paths::with_query(&format!("{version}/files"), &query), place)
-    };
+    let places = |place: &SourceLocation| place_below(version, place);
     let content = if risks.is_empty() {
         hint("The check found no capability or review finding to show. Read it all the same.")
     } else {

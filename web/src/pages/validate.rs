@@ -55,12 +55,14 @@ fn publish(visit: &Visit, defaults: Vec<(String, Access)>) -> Markup {
         Some(_) if !visit.has_scope(Scope::Publish) => {
             first(&visit.sign_in(), "Sign in with a token that has the publish scope")
         }
-        Some(viewer) if viewer.publishers.is_empty() && !viewer.operator => {
-            first(paths::ACCOUNT, "Make a publisher")
-        }
+        Some(viewer) if viewer.publishers.is_empty() && !viewer.operator => first(
+            paths::ACCOUNT,
+            if viewer.makes_publishers { "Make a publisher" } else { "Join a publisher" },
+        ),
         Some(viewer) => {
             let (publishers, operator) = (viewer.publishers.clone(), viewer.operator);
-            markup! { <Publish publishers operator defaults /> }
+            let widest = viewer.widest_access;
+            markup! { <Publish publishers operator defaults widest /> }
         }
     }
 }

@@ -121,6 +121,19 @@ impl AccessLevel {
         [Access::Private, Access::Listed, Access::Open].map(Self::of)
     }
 
+    /// Why the levels above `widest` are not offered, if there are any.
+    pub fn restriction(widest: Access) -> Option<&'static str> {
+        match widest {
+            Access::Private => Some(
+                "This store lets only some people make a skill listed or open. Ask its operator.",
+            ),
+            Access::Listed => {
+                Some("This store lets only some people make a skill open. Ask its operator.")
+            }
+            Access::Open => None,
+        }
+    }
+
     pub fn of(access: Access) -> Self {
         let (label, meaning) = match access {
             Access::Listed => {

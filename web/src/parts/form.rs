@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use skillpin_api::{Access, IDEMPOTENCY_KEY};
 
 use super::badge::AccessLevel;
+use super::block::hint;
 use crate::markup::{Markup, each};
 use crate::{FormResult, Visit};
 
@@ -115,15 +116,26 @@ impl<'a> Form<'a> {
         )
     }
 
-    /// Radio buttons for an access level.
-    pub fn access(self, field: Field, now: Access) -> Self {
-        let levels = AccessLevel::all().map(|AccessLevel { access, label, meaning }| Choice {
+    /// Radio buttons for the access levels up to `widest`, or up to the present one.
+    pub fn access(self, field: Field, now: Access, widest: Access) -> Self {
+        let offered = AccessLevel::all().into_iter().filter(|it| it.access <= widest.max(now));
+        let levels = offered.map(|AccessLevel { access, label, meaning }| Choice {
             value: access.id(),
             label,
             meaning,
             checked: access == now,
         });
-        self.choices(field, "radio", levels.into()).was(field.0, now.id())
+        let restriction = AccessLevel::restriction(widest).map(hint);
+        self.choices(field, "radio", levels.collect())
+            .was(field.0, now.id())
+            .with(markup! { {restriction} })
+    }
+
+    /// Two radio buttons for a setting that is off or on, each with its label and its meaning.
+    pub fn switch(self, field: Field, now: bool, [off, on]: [(&str, &str); 2]) -> Self {
+        let choice = |value, (label, meaning), checked| Choice { value, label, meaning, checked };
+        let choices = vec![choice("false", off, !now), choice("true", on, now)];
+        self.choices(field, "radio", choices).was(field.0, &now.to_string())
     }
 
     pub fn submit(self, label: &str) -> Markup {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use sha2::{Digest as _, Sha256};
 use skillpin_api::{BACKUP_FORMAT, Record, RecordBatch};
 use skillpin_core::Digest;
@@ -76,14 +77,20 @@ impl Records {
     }
 
     /// Copies the records to `draft`, marking the versions that use the `deleted` packages as
-    /// deleted.
+    /// deleted, and the reviews as withdrawn.
     pub fn without(&self, deleted: &[Digest], mut draft: Draft) -> Result<Self> {
         self.each(|mut record| {
             if package_of(&record).is_some_and(|(digest, _)| deleted.contains(&digest)) {
-                let blanks = [("deleted", true.into()), ("description", "".into())];
-                let blanks = blanks.into_iter().chain([("license", serde_json::Value::Null)]);
-                record.fields.extend(blanks.map(|(name, value)| (name.into(), value)));
-            }
+                let blanks = match record.kind.as_str() {
+ "review" => json!({ "deleted": true, "status": "withdrawn" }),
+ _ => json!({ "deleted": true, "description": "", "license": null, "origin": null, "source": null }),
+ };
+ let blanks = blanks.as_object().into_iter().flatten();
+ // A backup of an earlier format lacks some of these.
+ for (name, blank) in blanks {
+    record.fields.entry(name.clone()).and_modify(|value| *value = blank.clone());
+ }
+}
             draft.push(&record)
         })?;
         draft.finish()
@@ -97,9 +104,9 @@ impl Records {
     }
 }
 
-/// The package digest and size of a version record, unless the version is deleted.
+/// The package digest and size of a version or a review, unless its package is deleted.
 fn package_of(Record { kind, fields }: &Record) -> Option<(Digest, u64)> {
-    if kind != "version" || fields.get("deleted")? == true {
+    if !matches!(kind.as_str(), "version" | "review") || fields.get("deleted")? == true {
         return None;
     }
     Some((fields.get("digest")?.as_str()?.parse().ok()?, fields.get("size")?.as_u64()?))

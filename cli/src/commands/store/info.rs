@@ -61,8 +61,16 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
     let bound = if version.digest.is_some() { "" } else { "up to " };
     let tokens = version.tokens;
     let broken = broken_hosts(version.hosts.iter().map(|(host, verdict)| (*host, *verdict)));
+    let provenance = version.provenance.as_ref();
+    let source = provenance.and_then(|it| it.source.as_ref());
+    let approval = provenance.and_then(|it| it.approved_by.as_ref().zip(it.approved_at.as_ref()));
     let facts = [
         ("digest", version.digest.map(|digest| digest.to_string())),
+        ("published by", provenance.map(|it| it.account.clone())),
+        ("source", source.map(|it| format!("{it}, {}", it.evidence()))),
+        ("workflow", source.and_then(|it| it.workflow.clone())),
+        ("run", source.and_then(|it| it.run_url.clone())),
+        ("approved by", approval.map(|(who, when)| format!("{who}, on {}", day(when)))),
         ("origin", version.origin.as_ref().map(|it| format!("{it}, as its publisher states"))),
         (withdrawal(version), version.yanked.clone()),
         ("withheld", version.withheld.then(|| WITHHELD.into())),

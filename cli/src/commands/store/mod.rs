@@ -10,6 +10,7 @@ pub mod invitations;
 pub mod publisher;
 pub mod request;
 pub mod requests;
+pub mod reviews;
 pub mod search;
 pub mod settings;
 pub mod yank;

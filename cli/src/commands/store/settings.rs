@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use skillpin_api::{Access, SkillSettings, SkillUpdate};
+use skillpin_api::{Access, Binding, SkillSettings, SkillUpdate, repository_address};
 
 use crate::client::{Call, Reference};
 use crate::commands::args::{Remote, access_levels};
@@ -12,9 +12,10 @@ use crate::system::terminal::{self, STRONG, in_words, table};
 pub const EXAMPLES: &str = "  \
   skillpin settings @acme/draft-notes
   skillpin settings @acme/draft-notes @acme/triage --access listed
-  skillpin settings @acme/draft-notes@2 --access open     Version 2 too, and not only the latest";
+  skillpin settings @acme/draft-notes@2 --access open     Version 2 too, and not only the latest
+  skillpin settings @acme/draft-notes --bind https://github.com/acme/skills --require-proof";
 
-/// Show or change a skill's access level and store description
+/// Show or change a skill's access level, store description and repository
 #[derive(clap::Args)]
 pub struct Args {
     /// @publisher/name; with @VERSION, the access level also applies to that earlier version
@@ -26,6 +27,18 @@ pub struct Args {
     /// The description to show in the store instead of the skill's own; empty text removes it
     #[arg(long, value_name = "TEXT")]
     store_description: Option<String>,
+    /// Take new versions only from this git repository (owners only)
+    #[arg(long, value_name = "ADDRESS")]
+    bind: Option<String>,
+    /// And only from this folder of it; `.` is its root [default: any folder]
+    #[arg(long, value_name = "PATH", requires = "bind")]
+    bind_path: Option<String>,
+    /// And only from a CI job that proves that repository
+    #[arg(long, requires = "bind")]
+    require_proof: bool,
+    /// Take new versions from anywhere (owners only)
+    #[arg(long, conflicts_with = "bind")]
+    unbind: bool,
     #[command(flatten)]
     remote: Remote,
 }
@@ -68,11 +81,26 @@ fn apply(args: &Args, skill: &Reference) -> Result<Row> {
     let named = args.skills.iter().filter(|it| it.version.is_some() && it.at(None) == *skill);
     let versions = named.map(|it| client.number_of(it)).collect::<Result<_>>()?;
     let (access, store_description) = (args.access, args.store_description.clone());
+    let binds = args.bind.is_some() || args.unbind;
+    if binds {
+        // Its credentials, if it has any, stay here.
+        let address = |it: &String| {
+            repository_address(it)
+                .context("--bind takes a git address, such as https://github.com/acme/skills")
+        };
+        let repository = args.bind.as_ref().map(address).transpose()?;
+        let binding =
+            Binding { repository, path: args.bind_path.clone(), proof: args.require_proof };
+        client
+            .bytes(&Call::skill(skill, &["binding"]).put(&binding))
+            .with_context(|| skill.skill())?;
+    }
     let mut call = Call::skill(skill, &["settings"]);
     if access.is_some() || store_description.is_some() {
         call = call.patch(&SkillUpdate { access, versions, store_description });
     }
-    let settings = client.json(&call).with_context(|| skill.skill())?;
+    let done = if binds { " has its new binding, but" } else { "" };
+    let settings = client.json(&call).with_context(|| format!("{}{done}", skill.skill()))?;
     Ok(Row { skill: skill.skill(), settings })
 }
 
@@ -87,5 +115,9 @@ fn facts(Row { skill, settings }: &Row) -> String {
         ["access".into(), access],
         ["description".into(), settings.description.clone()],
         ["store description".into(), settings.store_description.clone().unwrap_or("(none)".into())],
+        [
+            "versions from".into(),
+            settings.binding.as_ref().map_or("(not bound yet)".into(), Binding::to_string),
+        ],
     ])
 }

@@ -1,5 +1,6 @@
 //! Turns the paths on the command line into skills.
 
+mod checkout;
 mod disk_tree;
 mod folder;
 mod git_ignored;
@@ -11,6 +12,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use checkout::Checkouts;
 pub use folder::Folder;
 pub use located::{Input, InputPath};
 use rayon::prelude::*;

@@ -10,6 +10,7 @@ mod packages;
 mod people;
 mod publishers;
 mod registry;
+mod reviews;
 mod sets;
 mod sharing;
 mod skills;
@@ -23,6 +24,7 @@ fn groups() -> Vec<(&'static str, Vec<Route>)> {
     vec![
         ("Skills", skills::routes()),
         ("Packages", packages::routes()),
+        ("Reviews", reviews::routes()),
         ("Sharing", sharing::routes()),
         ("Sets", sets::routes()),
         ("Agents", agents::routes()),

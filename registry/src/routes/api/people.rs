@@ -9,7 +9,7 @@ use crate::service::{accounts, identities, invitations, sessions, tokens};
 pub fn routes() -> Vec<Route> {
     vec![
         Route::api("GET /api/v1/me", "Tell who the caller is", async |req, ()| {
-            Ok(Json(req.signed_in()?.viewer()))
+            Ok(Json(req.signed_in()?.viewer(req.settings())))
         }),
         Route::api(
             "POST /api/v1/session",

@@ -23,7 +23,7 @@ pub fn routes() -> Vec<Route> {
         ),
         Route::api(
             "PATCH /api/v1/publishers/{publisher}/settings",
-            "Set the access level of a publisher's new skills",
+            "Set a publisher's default access, review and provenance",
             async |req, Json(settings)| {
                 publishers::configure(req, req.param("publisher"), &settings).await.map(Json)
             },

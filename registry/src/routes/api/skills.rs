@@ -8,7 +8,7 @@ use skillpin_core::limits::UPLOAD_BYTES;
 use super::skill;
 use crate::error::Result;
 use crate::http::{Json, Operation, Query, Reply, Request, Route};
-use crate::service::{catalog, publish, skills, versions};
+use crate::service::{bindings, catalog, publish, skills, versions};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -44,6 +44,11 @@ pub fn routes() -> Vec<Route> {
             async |req, Json(update)| skills::update(req, &skill(req), &update).await.map(Json),
         ),
         Route::api(
+            "PUT /api/v1/skills/{publisher}/{name}/binding",
+            "Bind a skill to a repository, or unbind it",
+            async |req, Json(binding)| bindings::set(req, &skill(req), &binding).await.map(Json),
+        ),
+        Route::api(
             "PUT /api/v1/skills/{publisher}/{name}/versions/{version}/yank",
             "Yank a version",
             async |req, Json(yank)| {
@@ -72,18 +77,24 @@ async fn upload(req: &Request, Query(options): Query<PublishOptions>) -> Result<
     let body = req.upload(UPLOAD_BYTES);
     let published = publish::upload(req, req.param("publisher"), &options, body).await?;
     let reply = Reply::json(&published);
-    if !published.created || options.dry_run {
-        return Ok(reply);
-    }
-    let Published { publisher, name, version, .. } = published;
-    let location = format!("/api/v1/skills/{publisher}/{name}/versions/{version}");
-    Ok(reply.status(201).header(LOCATION, location))
+    Ok(match published {
+        _ if options.dry_run => reply,
+        Published { review: Some(id), .. } => {
+            reply.status(202).header(LOCATION, format!("/api/v1/reviews/{id}"))
+        }
+        Published { publisher, name, version: Some(version), created: true, .. } => {
+            let location = format!("/api/v1/skills/{publisher}/{name}/versions/{version}");
+            reply.status(201).header(LOCATION, location)
+        }
+        _ => reply,
+    })
 }
 
 fn describe_upload(operation: &mut Operation<'_>) {
     let about = "One skill as a .zip, .skill, .tar.gz or a SKILL.md alone, told by its content";
     operation.takes(json!({ "application/octet-stream": { "schema": { "description": about } } }));
     operation.responds_with::<Published>("201", "A new version");
+    operation.responds_with::<Published>("202", "It waits for review");
     operation
         .responds_with::<Published>("200", "It equals the latest version, or this was a dry run");
 }

@@ -9,6 +9,7 @@ mod handler;
 mod provider;
 mod public;
 mod publisher;
+mod reviews;
 mod sets;
 mod sharing;
 mod skill;
@@ -103,6 +104,13 @@ pub fn routes() -> Vec<Route> {
         page("/publishers/{publisher}/agents", agent::of_publisher),
         form("/publishers/{publisher}/agents", agent::make, agent::of_publisher),
         //
+        page("/publishers/{publisher}/reviews", reviews::list),
+        page("/reviews/{id}", reviews::show),
+        page("/reviews/{id}/files", reviews::file),
+        form("/reviews/{id}/approve", reviews::approve, reviews::show),
+        form("/reviews/{id}/reject", reviews::reject, reviews::show),
+        form("/reviews/{id}/withdraw", reviews::withdraw, reviews::show),
+        //
         page("/publishers/{publisher}/sets", sets::list),
         form("/publishers/{publisher}/sets", sets::make, sets::list),
         page("/@{publisher}/+{set}", sets::show),
@@ -119,6 +127,7 @@ pub fn routes() -> Vec<Route> {
         page("/@{publisher}/{name}/diff", skill::diff),
         page("/@{publisher}/{name}/settings", skill::settings),
         form("/@{publisher}/{name}/settings", skill::save, skill::settings),
+        form("/@{publisher}/{name}/binding", skill::bind, skill::settings),
         form("/@{publisher}/{name}/versions/{version}/access", skill::release, skill::settings),
         form("/@{publisher}/{name}/versions/{version}/yank", skill::yank, skill::settings),
         form("/@{publisher}/{name}/versions/{version}/restore", skill::restore, skill::settings),

@@ -80,10 +80,13 @@ pub async fn set_quota(req: &Request, fields: &Fields) -> Result<Next> {
 pub async fn configure(req: &Request, fields: &Fields) -> Result<Next> {
     let name = req.param("publisher");
     req.signed_in()?.require(Permission::Own, &handle(name))?;
-    let now = service::publishers::get(req, name).await?.default_access.unwrap_or_default();
-    if fields.only_changed("default_access", "the default", now.id())?.has("default_access") {
-        service::publishers::configure(req, name, &fields.parse()?).await?;
-    }
+    let now = service::publishers::get(req, name).await?;
+    let switch = |on: Option<bool>| on.unwrap_or_default().to_string();
+    let changes = fields
+        .only_changed("default_access", "the default", now.default_access.unwrap_or_default().id())?
+        .only_changed("require_review", "the need for review", &switch(now.require_review))?
+        .only_changed("show_provenance", "who sees provenance", &switch(now.show_provenance))?;
+    service::publishers::configure(req, name, &changes.parse()?).await?;
     Ok(back(req, Done::Saved))
 }
 

@@ -6,10 +6,11 @@ use skillpin_api::{
 };
 use skillpin_core::HostId;
 use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, ViewerQuery};
-use skillpin_web::{Done, Visit, paths};
+use skillpin_web::{Done, Visit, WAS, paths};
 
 use super::form::{Fields, Next};
 use super::handler::render;
+use crate::auth::Permission;
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
 use crate::model::SkillRef;
@@ -105,6 +106,16 @@ pub async fn save(req: &Request, fields: &Fields) -> Result<Next> {
         .only_changed("access", "the access level", now.access.id())?
         .only_changed("store_description", "the store description", &description)?;
     service::skills::update(req, &named(req), &changes.parse()?).await?;
+    Ok(back(req, "/settings", Done::Saved))
+}
+
+pub async fn bind(req: &Request, fields: &Fields) -> Result<Next> {
+    req.signed_in()?.require(Permission::Own, &named(req).publisher)?;
+    let now = service::skills::settings(req, &named(req)).await?.binding.unwrap_or_default();
+    if fields.all(&format!("{WAS}binding")).any(|was| was != now.to_string()) {
+        return Err(Error::Stale { what: "the binding" });
+    }
+    service::bindings::set(req, &named(req), &fields.parse()?).await?;
     Ok(back(req, "/settings", Done::Saved))
 }
 

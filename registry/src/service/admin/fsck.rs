@@ -66,12 +66,14 @@ const CHECKS: &[Check] = &[
     },
     Check {
         code: "wrong_usage",
-        detail: "its used storage is not the sum of its versions",
+        detail: "its used storage is not the sum of its versions and waiting uploads",
         table: "publishers",
         subject: "'@' || t.name",
         wrong: "t.used_bytes <> :right",
         right: "(SELECT ifnull(sum(v.size), 0) FROM skills s CROSS JOIN versions v
-                 WHERE s.publisher_id = t.id AND v.skill_id = s.id AND v.package_id IS NOT NULL)",
+                 WHERE s.publisher_id = t.id AND v.skill_id = s.id AND v.package_id IS NOT NULL)
+                + (SELECT ifnull(sum(size), 0) FROM reviews
+                   WHERE publisher_id = t.id AND status = 'waiting')",
         repair: "UPDATE publishers AS t SET used_bytes = :right WHERE",
     },
 ];

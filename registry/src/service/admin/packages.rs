@@ -20,7 +20,7 @@ use crate::storage::{Object, Runs, sql};
 /// The most versions that one defect names.
 const NAMED_VERSIONS: u32 = 10;
 
-/// A package that versions refer to.
+/// A package that versions or reviews refer to.
 #[derive(Deserialize)]
 struct PackageRow {
     #[serde(flatten)]
@@ -33,7 +33,8 @@ struct PackageRow {
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<StoredPackage>> {
     require_operator(cx)?;
     let select = sql!(
-        "SELECT id AS cursor, digest, (SELECT size FROM versions WHERE package_id = p.id) AS size
+        "SELECT id AS cursor, digest, ifnull((SELECT size FROM versions WHERE package_id = p.id),
+           (SELECT size FROM reviews WHERE package_id = p.id)) AS size
          FROM packages p WHERE id < :before AND claimed_at IS NULL ORDER BY id DESC LIMIT :limit"
     );
     page(cx, select, query).await
@@ -92,7 +93,12 @@ async fn find_package(cx: &Cx, digest: Digest) -> Result<Option<PackageRow>> {
            SELECT k.id, k.digest, v.size, '@' || p.name || '/' || s.name || '@' || v.number AS label
            FROM packages k JOIN versions v ON v.package_id = k.id
            JOIN skills s ON s.id = v.skill_id JOIN publishers p ON p.id = s.publisher_id
-           WHERE k.digest = :digest LIMIT :most
+           WHERE k.digest = :digest
+           UNION ALL
+           SELECT r.package_id, r.digest, r.size, '@' || p.name || '/' || r.name || ' in review ' || r.id
+           FROM reviews r JOIN publishers p ON p.id = r.publisher_id
+           WHERE r.digest = :digest AND +r.package_id IS NOT NULL
+           LIMIT :most
          ) GROUP BY id",
         digest = digest,
         most = NAMED_VERSIONS,

@@ -21,6 +21,7 @@ struct Row {
     license: Option<String>,
     has_store_description: bool,
     deleted: bool,
+    show_provenance: bool,
     #[serde(flatten)]
     version: Version,
     #[serde(flatten)]
@@ -59,7 +60,7 @@ async fn as_stored(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(L
 
     for row in &mut rows {
         let readable = readable(row);
-        complete(cx, &mut row.version, readable);
+        complete(cx, &mut row.version, readable, row.show_provenance);
     }
 
     let shown = match version {

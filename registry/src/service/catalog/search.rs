@@ -25,6 +25,7 @@ const MATCHES: &str = "search CROSS JOIN skills s ON s.shown_id = search.rowid";
 struct Row {
     tier: usize,
     id: Id,
+    show_provenance: bool,
     #[serde(flatten)]
     listing: Listing,
     #[serde(flatten)]
@@ -79,9 +80,9 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
     let next_cursor = paging::cut(&mut rows, size).map(|last| {
         Cursor { tier: last.tier, name: last.listing.name.to_string(), id: last.id }.text(sort)
     });
-    let with_right = |Row { mut listing, facts, .. }| {
+    let with_right = |Row { mut listing, facts, show_provenance, .. }| {
         let readable = right(cx.caller(), facts) == Right::Package;
-        complete(cx, &mut listing.version, readable);
+        complete(cx, &mut listing.version, readable, show_provenance);
         (listing, readable)
     };
     Ok(Page { items: rows.into_iter().map(with_right).collect(), next_cursor })

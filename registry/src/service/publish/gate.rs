@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skillpin_api::{CapabilityPolicy, PublishOptions, VersionOrigin};
+use skillpin_api::{CapabilityPolicy, PublishOptions};
 use skillpin_core::limits::SKILL_BYTES;
 use skillpin_core::{
     Capability, Demands, Found, HostId, Options, Package, Report, Skill, SkillName, SkillReport,
@@ -25,7 +25,7 @@ pub struct Admitted {
     pub hosts: BTreeMap<HostId, Verdict>,
     /// How many credentials were found in the skill and allowed by the uploader.
     pub secrets: usize,
-    pub origin: Option<VersionOrigin>,
+
     /// Shown only to the uploader.
     pub report: Report,
 }
@@ -103,7 +103,7 @@ pub fn admit(
         tokens: report.tokens,
         hosts: packaged.hosts.iter().map(|(host, judged)| (*host, judged.verdict)).collect(),
         secrets: secrets.len(),
-        origin: None,
+
         report: whole,
     })
 }

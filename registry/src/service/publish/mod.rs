@@ -3,23 +3,31 @@
 //! The package is written to the bucket before the transaction that creates the version, so a
 //! listing never lacks its package. The transaction checks the plan's assumptions. If a concurrent
 //! request has broken them, the publish is planned again and retried.
+//!
+//! If the publisher requires review, the package waits in a review instead. Approving that runs the
+//! same checks and the same plan again, since the settings and the skill may have changed.
 
 mod commit;
 mod gate;
-mod origin;
 mod plan;
+mod submission;
+mod waiting;
 
-use skillpin_api::{Listing, PublishOptions, Published, Version};
+use skillpin_api::{Listing, Provenance, PublishOptions, Published, Version};
 
 pub(super) use self::commit::indexing;
 use self::gate::Admitted;
 use self::plan::Plan;
+pub(super) use self::waiting::closing;
+
+pub(super) use self::submission::{Approval, Submission};
+use super::origin;
 use super::rate::{self, Action};
-use super::skills;
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::model::{SkillRef, new_handle};
 use crate::ports::Upload;
+
 use crate::time::Time;
 
 const ATTEMPTS: usize = 4;
@@ -32,43 +40,63 @@ pub async fn upload(
     body: impl Future<Output = Result<Upload>>,
 ) -> Result<Published> {
     let publisher = new_handle(publisher)?;
-    cx.signed_in()?.require(Permission::Publish, &publisher)?;
+    let caller = cx.signed_in()?.require(Permission::Publish, &publisher)?;
     rate::count(cx, Action::Upload).await?;
-    let origin = origin::stated(options)?;
-    let Upload { bytes, mut lease } = body.await?;
-    let (asked, hosts) = (options.clone(), cx.settings().required_hosts.clone());
+    let submission = Submission {
+        publisher,
+        options: options.clone(),
+        origin: origin::mirrored(options)?,
+        source: origin::source(options, caller.job.as_ref())?,
+        author: caller.name.clone(),
+        widest: caller.widest_access(cx.settings()),
+        approval: None,
+    };
+    submit(cx, &submission, body.await?).await
+}
+
+/// It does not check the caller's role.
+pub(super) async fn submit(cx: &Cx, submission: &Submission, body: Upload) -> Result<Published> {
+    let Upload { bytes, mut lease } = body;
+    let (asked, hosts) = (submission.options.clone(), cx.settings().required_hosts.clone());
     let policy = cx.settings().policy.clone();
     let admit = move || gate::admit(bytes, &asked, &hosts, &policy);
-    let admitted = Admitted { origin, ..cx.runtime().compute(admit).await? };
+    let admitted = cx.runtime().compute(admit).await?;
     lease.resize(admitted.size())?;
-    let skill = SkillRef::new(&publisher, admitted.name.as_str());
+    if submission.approval.is_some_and(|it| it.digest != admitted.package.digest()) {
+        return Err(Error::internal("a waiting package does not have its digest"));
+    }
+
+    let skill = SkillRef::new(&submission.publisher, admitted.name.as_str());
     for _ in 1..ATTEMPTS {
-        match attempt(cx, &skill, &admitted, options).await {
+        match attempt(cx, &skill, &admitted, submission).await {
             Err(Error::Conflict) => {}
             outcome => return outcome,
         }
     }
-    attempt(cx, &skill, &admitted, options).await
+    attempt(cx, &skill, &admitted, submission).await
 }
 
 async fn attempt(
     cx: &Cx,
     skill: &SkillRef,
     admitted: &Admitted,
-    options: &PublishOptions,
+    submission: &Submission,
 ) -> Result<Published> {
-    let plan = Plan::make(cx, skill, admitted, options).await?;
-    let version = if options.dry_run {
-        plan.version
-    } else if plan.creates {
-        commit::version(cx, skill, admitted, &plan).await?
-    } else {
-        let mut batch = plan.after.saving(skill, &plan.before);
-        batch.extend(
-            options.access.map(|_| skills::lift_access_ceiling(skill, false, &[plan.version])),
-        );
-        cx.db().batch(batch).await?;
-        plan.version
+    let plan = Plan::make(cx, skill, admitted, submission).await?;
+    let dry_run = submission.options.dry_run;
+    let (version, review) = match plan.repeats {
+        Some(review) => (None, Some(review)),
+        None if dry_run => (Some(plan.version).filter(|_| !plan.waits), None),
+        None if plan.waits => {
+            (None, Some(commit::review(cx, skill, admitted, submission, &plan).await?))
+        }
+        None if plan.creates => {
+            (Some(commit::version(cx, skill, admitted, submission, &plan).await?), None)
+        }
+        None => {
+            commit::settings(cx, skill, submission, &plan).await?;
+            (Some(plan.version), None)
+        }
     };
     if plan.after.access != plan.before.access {
         cx.registry().open_packages.invalidate();
@@ -79,16 +107,18 @@ async fn attempt(
         version,
         digest: admitted.package.digest(),
         access: plan.after.access,
-        created: plan.creates,
-        preview: options.dry_run.then(|| preview(admitted, skill, &plan, cx.now())),
-        report: options.dry_run.then(|| admitted.report.clone()),
+        created: plan.creates && !plan.waits,
+        waiting: plan.waits,
+        review,
+        preview: dry_run.then(|| preview(admitted, submission, &plan, cx.now())),
+        report: dry_run.then(|| admitted.report.clone()),
     })
 }
 
 /// The listing as it would be after `plan`.
-fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listing {
+fn preview(upload: &Admitted, submission: &Submission, plan: &Plan, now: Time) -> Listing {
     Listing {
-        publisher: skill.publisher.clone(),
+        publisher: submission.publisher.clone(),
         name: upload.name.clone(),
         description: plan.after.store_description.as_ref().unwrap_or(&upload.description).clone(),
         license: upload.license.clone(),
@@ -105,7 +135,13 @@ fn preview(upload: &Admitted, skill: &SkillRef, plan: &Plan, now: Time) -> Listi
             hosts: upload.hosts.clone(),
             yanked: None,
             blocked: false,
-            origin: upload.origin.clone(),
+            origin: submission.origin.clone(),
+            provenance: Some(Provenance {
+                account: submission.author.clone(),
+                source: submission.source.clone(),
+                approved_by: None,
+                approved_at: None,
+            }),
         },
     }
 }

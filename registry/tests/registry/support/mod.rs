@@ -7,6 +7,7 @@ mod app;
 mod client;
 mod faults;
 pub mod issuer;
+mod machines;
 pub mod network;
 mod ports;
 mod reply;

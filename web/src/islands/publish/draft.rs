@@ -22,6 +22,8 @@ pub enum PublishStatus {
 pub enum Override {
     Credential,
     Withdrawn,
+    /// Another upload of the name waits for review.
+    Waiting,
 }
 
 #[derive(Clone, Copy)]
@@ -156,7 +158,7 @@ impl Draft {
         let description = self.typed_description().unwrap_or_default();
         let allows = |kind| self.allowed.read_value().contains(&kind);
         let options = PublishOptions {
-            replace,
+            replace: replace || allows(Override::Waiting),
             access: self.access.get(),
             default_access: Some(self.default_access()),
             store_description: Some(description)
@@ -179,11 +181,14 @@ impl Draft {
                 Err(refusal) if refusal.code == "withdrawn" && !options.allow_withdrawn => {
                     Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Withdrawn))
                 }
+                Err(refusal) if refusal.code == "other_waits" => {
+                    Ok(PublishStatus::NeedsOverride(refusal.detail, Override::Waiting))
+                }
                 reply => reply.map(PublishStatus::Published),
             };
             let existing = match &status {
                 Ok(PublishStatus::Existing(existing)) => Some(existing.clone()),
-                Ok(PublishStatus::Published(it)) if !it.created => {
+                Ok(PublishStatus::Published(it)) if !it.created && it.review.is_none() => {
                     upload::existing(&publisher, &name).await.ok()
                 }
                 _ => None,

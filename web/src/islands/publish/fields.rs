@@ -47,13 +47,14 @@ pub fn publisher(draft: Draft, publishers: Vec<String>, operator: bool) -> impl 
     }
 }
 
-pub fn access(draft: Draft) -> impl IntoView {
+pub fn access(draft: Draft, widest: Access) -> impl IntoView {
     let choice = move |level: AccessLevel| {
         view! {
             <label class="choice">
                 <input
                     type="radio"
                     name="access"
+                    disabled={level.access > widest}
                     prop:checked=move || draft.resulting_access() == level.access
                     on:click=move |_| draft.access.set(Some(level.access))
                 />
@@ -66,6 +67,7 @@ pub fn access(draft: Draft) -> impl IntoView {
         <fieldset class="stack tight">
             <legend>"Access"</legend>
             {AccessLevel::all().into_iter().map(choice).collect_view()}
+            {AccessLevel::restriction(widest).map(|why| view! { <p class="hint">{why}</p> })}
         </fieldset>
     }
 }

@@ -5,12 +5,13 @@ mod fields;
 mod upload;
 mod validator;
 
-use leptos::either::EitherOf5;
+use leptos::either::EitherOf6;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use skillpin_api::Access;
 
 use self::draft::{Draft, Override, PublishStatus};
+use self::upload::Receipt;
 use crate::format::count;
 use crate::paths;
 
@@ -20,6 +21,7 @@ pub fn Publish(
     publishers: Vec<String>,
     operator: bool,
     defaults: Vec<(String, Access)>,
+    widest: Access,
 ) -> impl IntoView {
     let draft = Draft::new(publishers.first().cloned().unwrap_or_default(), defaults);
     Effect::new(move || validator::follow_selection(move |skill| draft.select(skill)));
@@ -39,7 +41,7 @@ pub fn Publish(
                 <div class="stack">
                     {fields::publisher(draft, publishers, operator)}
                     <fieldset class="stack" disabled=move || draft.is_sent()>
-                        {fields::access(draft)}
+                        {fields::access(draft, widest)}
                         {fields::store_description(draft)}
                     </fieldset>
                 </div>
@@ -65,11 +67,11 @@ fn followers(agents: u32) -> String {
 
 fn status(draft: Draft, status: PublishStatus) -> impl IntoView {
     match status {
-        PublishStatus::Sending => EitherOf5::A(view! { <p class="notice plain">"Publishing…"</p> }),
+        PublishStatus::Sending => EitherOf6::A(view! { <p class="notice plain">"Publishing…"</p> }),
         PublishStatus::Refused(reason) => {
-            EitherOf5::B(view! { <p class="notice bad">{reason}</p> })
+            EitherOf6::B(view! { <p class="notice bad">{reason}</p> })
         }
-        PublishStatus::Existing(existing) => EitherOf5::C(view! {
+        PublishStatus::Existing(existing) => EitherOf6::C(view! {
             <div class="notice warn">
                 <strong>{format!("@{}/{} already exists", existing.publisher, existing.name)}</strong>
                 <p>
@@ -90,7 +92,7 @@ fn status(draft: Draft, status: PublishStatus) -> impl IntoView {
                 </p>
             </div>
         }),
-        PublishStatus::NeedsOverride(reason, kind) => EitherOf5::E(view! {
+        PublishStatus::NeedsOverride(reason, kind) => EitherOf6::E(view! {
             <div class="notice bad">
                 <p>{reason}</p>
                 <p class="row">
@@ -98,17 +100,28 @@ fn status(draft: Draft, status: PublishStatus) -> impl IntoView {
                         {match kind {
                             Override::Credential => "Publish with the credential",
                             Override::Withdrawn => "Publish it again",
+                            Override::Waiting => "Replace that upload",
                         }}
                     </button>
                 </p>
             </div>
         }),
+        PublishStatus::Published(Receipt { publisher, name, digest, review: Some(id), .. }) => {
+            EitherOf6::F(view! {
+                <div class="notice info">
+                    <strong>"Waiting for review"</strong>
+                    <p>{format!("@{publisher}/{name} is published once another person approves this digest.")}</p>
+                    <code>{digest}</code>
+                    <a href=paths::review(id)>"Open the review"</a>
+                </div>
+            })
+        }
         PublishStatus::Published(published) => {
             let (publisher, name) = (published.publisher, published.name);
             let news = if published.created { "Published" } else { "Already published" };
-            EitherOf5::D(view! {
+            EitherOf6::D(view! {
                 <div class="notice good">
-                    <strong>{format!("{news} as version {}", published.version)}</strong>
+                    <strong>{format!("{news} as version {}", published.version.unwrap_or_default())}</strong>
                     <a href=paths::skill(&publisher, &name)>{format!("@{publisher}/{name}")}</a>
                     <code>{published.digest}</code>
                     <p>

@@ -15,7 +15,9 @@ use crate::paths;
 pub struct Receipt {
     pub publisher: String,
     pub name: String,
-    pub version: u32,
+    pub version: Option<u32>,
+    /// Set in place of `version` if the upload waits for review.
+    pub review: Option<u64>,
     pub digest: String,
     pub access: Access,
     pub created: bool,

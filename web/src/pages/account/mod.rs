@@ -24,7 +24,10 @@ use crate::{Page, Visit, paths};
 
 pub fn publishers(visit: &Visit, viewer: &Viewer) -> Page {
     let list = if viewer.memberships.is_empty() {
-        let advice = "Make one to publish skills, or ask an owner of one for an invitation.";
+        let advice = match viewer.makes_publishers {
+            true => "Make one to publish skills, or ask an owner of one for an invitation.",
+            false => "Ask an owner of one for an invitation.",
+        };
         empty("You belong to no publisher", text(advice))
     } else {
         let records = each(&viewer.memberships, |it| membership(visit, viewer, it));
@@ -35,7 +38,12 @@ pub fn publishers(visit: &Visit, viewer: &Viewer) -> Page {
         "Name",
         "Lower-case letters, digits and hyphens. Its skills are @name/skill.",
     );
-    let form = Form::new(visit, paths::PUBLISHERS).line(name).submit("Make the publisher");
+    let form = match viewer.makes_publishers {
+        true => Form::new(visit, paths::PUBLISHERS).line(name).submit("Make the publisher"),
+        false => {
+            hint("This store lets only some people make publishers. Ask its operator for one.")
+        }
+    };
     let content = columns(section("Your publishers", list), section("New publisher", form));
     frame(visit, viewer, "Publishers", content)
 }

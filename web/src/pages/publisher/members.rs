@@ -41,6 +41,7 @@ pub fn members(
     let side = markup! {
         {links.map(|_| section("Invite someone", invitation_form(visit, &invite)))}
         {links.map(|_| section("New skills", default_form(visit, publisher)))}
+        {links.map(|_| section("New versions", versions_form(visit, publisher)))}
         {publisher.storage.map(|it| section("Storage", storage(visit, &publisher.name, it)))}
     };
     super::frame(visit, publisher, "Members", columns(main, side))
@@ -87,8 +88,31 @@ fn default_form(visit: &Visit, publisher: &Publisher) -> Markup {
     let level = publisher.default_access.unwrap_or_default();
     let field = Field("default_access", "Access, unless a publish says otherwise", "");
     Form::new(visit, paths::team(&publisher.name, "settings"))
-        .access(field, level)
+        .access(field, level, visit.widest_access())
         .submit("Set the default")
+}
+
+fn versions_form(visit: &Visit, publisher: &Publisher) -> Markup {
+    let review = [
+        ("Not required", "An upload is published at once."),
+        ("Required", "An upload waits, unseen, until another person approves it."),
+    ];
+    let provenance = [
+        ("Those who may download it", "For an open skill, that is anyone."),
+        ("Anyone who sees the listing", "It names the account, the repository and the commit."),
+    ];
+    Form::new(visit, paths::team(&publisher.name, "settings"))
+        .switch(
+            Field("require_review", "Review", ""),
+            publisher.require_review == Some(true),
+            review,
+        )
+        .switch(
+            Field("show_provenance", "Who sees where a version is from", ""),
+            publisher.show_provenance == Some(true),
+            provenance,
+        )
+        .submit("Set the rules")
 }
 
 fn storage(visit: &Visit, publisher: &str, Storage { used, quota }: Storage) -> Markup {

@@ -6,14 +6,14 @@ mod sets;
 
 use leptos::prelude::*;
 use skillpin_api::{
-    AccessRequest, Agent, ListingPage, ListingQuery, Page as Paged, Publisher, Role, Scope,
+    AccessRequest, Agent, ListingPage, ListingQuery, Page as Paged, Publisher, Review, Role, Scope,
 };
 
 pub use self::ci::ci;
 pub use self::members::members;
 pub use self::sets::{grants, set, sets};
 use super::search::Search;
-use super::{Events, agent, audit, catalog, requests};
+use super::{Events, agent, audit, catalog, requests, review};
 use crate::markup::{Markup, each};
 use crate::parts::badge::Tone;
 use crate::parts::block::{hint, notice, section, text};
@@ -49,6 +49,32 @@ pub fn requests(visit: &Visit, publisher: &Publisher, received: &Paged<AccessReq
     frame(visit, publisher, "Requests", section("Requests for access", markup! { {about} {list} }))
 }
 
+pub fn reviews(
+    visit: &Visit,
+    publisher: &Publisher,
+    waiting: &Paged<Review>,
+    decided: &Paged<Review>,
+) -> Page {
+    let path = paths::team(&publisher.name, "reviews");
+    let empty = match publisher.require_review {
+        Some(true) => "Nothing waits. Each new version does, until another person approves it.",
+        _ => "This publisher does not require review. An owner can turn it on, under Members.",
+    };
+    let waiting = List { path: &path, cursor: "waiting", empty }.of(waiting, review::entry);
+    let decided = (!decided.items.is_empty()).then(|| {
+        section(
+            "Earlier",
+            List { path: &path, cursor: "cursor", empty: "" }.of(decided, review::entry),
+        )
+    });
+    frame(
+        visit,
+        publisher,
+        "Reviews",
+        markup! { {section("Waiting for review", waiting)} {decided} },
+    )
+}
+
 pub fn audit(visit: &Visit, publisher: &Publisher, events: &Events) -> Page {
     let path = paths::team(&publisher.name, "audit");
     let log = audit::log("Who did what", &path, &format!("/api/v1{path}"), events);
@@ -80,6 +106,9 @@ fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) ->
     let mut offered = vec![("Skills", paths::publisher(name)), ("Sets", paths::team(name, "sets"))];
     if publisher.role.is_some() {
         offered.push(("Members", paths::team(name, "members")));
+    }
+    if publisher.role >= Some(Role::Publisher) && visit.has_scope(Scope::Read) {
+        offered.push(("Reviews", paths::team(name, "reviews")));
     }
     if may_manage(visit, publisher) {
         offered.push(("Requests", paths::team(name, "requests")));

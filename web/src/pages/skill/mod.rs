@@ -7,7 +7,7 @@ mod hosts;
 mod install;
 mod overview;
 mod package;
-mod report;
+
 mod request;
 mod settings;
 mod viewer;

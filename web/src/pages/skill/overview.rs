@@ -2,12 +2,13 @@
 //! viewer is.
 
 use leptos::prelude::*;
-use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version, VersionOrigin};
+use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
 use skillpin_core::{HostId, byte_size};
 
 use super::{OVERVIEW, capabilities, frame, hosts, install, latest, request};
 use crate::format::count;
 use crate::markup::{Markup, each};
+use crate::pages::provenance::{origin, provenance};
 use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, date, facts, hint, link, more, section, snippet, text};
 use crate::parts::layout::columns;
@@ -144,22 +145,8 @@ fn about(listing: &Listing) -> Markup {
             {section("About", general)}
             {section("Estimated context", cost)}
             {section("Digest", digest)}
-            {version.origin.as_ref().map(|it| section("Origin", origin(it)))}
+            {version.provenance.as_ref().map(provenance)}
+            {version.origin.as_ref().map(origin)}
         </div>
     }
-}
-
-/// The address is not a link, since the registry has not checked where it leads.
-fn origin(origin: &VersionOrigin) -> Markup {
-    let parts = [
-        ("Repository", Some(&origin.repository)),
-        ("Branch or tag", origin.reference.as_ref()),
-        ("Folder", Some(&origin.path).filter(|path| !path.is_empty())),
-        ("Commit", Some(&origin.commit)),
-    ];
-    let given = parts.into_iter().filter_map(|(term, value)| Some((term, value?)));
-    let lines = each(given, |(term, value)| {
-        markup! { <p><span class="muted small">{term}</span><br /><code>{revealed(value)}</code></p> }
-    });
-    markup! { {lines} {hint("As its publisher states it. The registry has not checked this.")} }
 }

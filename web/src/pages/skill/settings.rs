@@ -1,14 +1,14 @@
 //! A skill's settings: its listing, and yanking or deleting its versions.
 
 use leptos::prelude::*;
-use skillpin_api::{AgentUsage, ListingDetail, Scope, SkillSettings, Version};
+use skillpin_api::{AgentUsage, ListingDetail, Role, Scope, SkillSettings, Version};
 use skillpin_core::byte_size;
 
 use super::{frame, may};
 use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
-use crate::parts::block::{badge, date, hint, link, notice, section, strong};
+use crate::parts::block::{badge, date, hint, link, more, notice, section, strong};
 use crate::parts::card::Card;
 use crate::parts::form::{Choice, Field, Form, hidden, inline};
 use crate::parts::layout::columns;
@@ -30,6 +30,7 @@ pub fn settings(
     };
     let main = markup! {
         {section("Listing", listing_form(visit, detail, settings))}
+        {section("Repository", binding(visit, detail, settings))}
         {section("Versions", versions)}
         {may(visit, detail, Scope::Manage).then(|| section("Delete this skill", delete(visit, detail, usage)))}
     };
@@ -47,7 +48,7 @@ fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings)
     let advice = (description.is_none() && trigger::reads_as_trigger(&settings.description))
         .then(|| notice(Tone::Info, trigger::ADVICE));
     Form::new(visit, paths::within(&detail.listing, "settings"))
-        .access(Field("access", "Access", ""), settings.access)
+        .access(Field("access", "Access", ""), settings.access, visit.widest_access())
         .with(hint("A narrower level holds for every version, and a wider one from the latest on."))
         .area(
             Field("store_description", "Store description", trigger::HINT),
@@ -56,6 +57,37 @@ fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings)
         .was("store_description", description.unwrap_or(""))
         .with(markup! { {advice} })
         .submit("Save")
+}
+
+fn binding(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings) -> Markup {
+    let now = match &settings.binding {
+        None => {
+            "It is not bound yet. The next version that names a repository binds it there.".into()
+        }
+        Some(binding) => format!("New versions may come from {binding}."),
+    };
+    if detail.role != Some(Role::Owner) || !visit.has_scope(Scope::Manage) {
+        return markup! { <p class="message">{now}</p> {hint("An owner can change this.")} };
+    }
+    let binding = settings.binding.clone().unwrap_or_default();
+    let repository = Field(
+        "repository",
+        "Repository",
+        "A git address. Leave it and the folder empty to unbind the skill.",
+    );
+    let path = Field(
+        "path",
+        "Folder",
+        "From the repository's root, which is a dot. Leave it empty for any.",
+    );
+    let meaning = "Only a CI job that proves its repository may publish it.";
+    let proof = Choice { value: "true", label: "Demand proof", meaning, checked: binding.proof };
+    let form = Form::new(visit, paths::within(&detail.listing, "binding"))
+        .optional_line(repository, binding.repository.as_deref().unwrap_or_default())
+        .optional_line(path, binding.path.as_deref().unwrap_or_default())
+        .choices(Field("proof", "Proof", ""), "checkbox", vec![proof])
+        .was("binding", &binding.to_string());
+    markup! { <p class="message">{now}</p> {more("Change the binding", form.submit("Set the binding"))} }
 }
 
 fn version(
@@ -72,9 +104,15 @@ fn version(
 
     let level = settings.access.id();
     let is_held_back = settings.held_back.contains(&version.number);
-    let mut actions = Vec::from_iter(is_held_back.then(|| {
-        inline(&action("access"), Some(hidden("access", level)), &format!("Make {level}"), &subject)
-    }));
+    let mut actions =
+        Vec::from_iter((is_held_back && settings.access <= visit.widest_access()).then(|| {
+            inline(
+                &action("access"),
+                Some(hidden("access", level)),
+                &format!("Make {level}"),
+                &subject,
+            )
+        }));
     actions.extend(withdrawal(visit, version, action));
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))

@@ -3,11 +3,13 @@
 use leptos::prelude::*;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use skillpin_api::{Contents, FileGroup, Listing, ListingDetail, PackageFile};
-use skillpin_core::{SKILL_MD, byte_size};
+use skillpin_core::{SKILL_MD, SourceLocation, byte_size};
 
+use super::frame;
 use super::package::Package;
-use super::{frame, report};
 use crate::markup::{Markup, each};
+use crate::pages::report::{can_run, report};
+use crate::pages::risks::place_link;
 use crate::parts::block::{empty, link, section};
 use crate::parts::icon::Icon;
 use crate::parts::layout::columns;
@@ -35,10 +37,12 @@ pub fn viewer(
     open: Option<&OpenFile>,
 ) -> Page {
     let package = Package { listing: &detail.listing, contents };
+    let places =
+        |place: &SourceLocation| place_link(package.page(place.file.as_deref()?, true)?, place);
     let main = match open {
         Some(open) => package.file(open),
         None => markup! {
-            {report::can_run(&package)} {package.instructions()} {report::report(&package)}
+            {can_run(&contents.report, &places)} {package.instructions()} {report(&contents.report, &places)}
         },
     };
     let shown = open.map_or(SKILL_MD, |open| &open.file.path);

@@ -38,8 +38,9 @@ pub const EXAMPLES: &str = "  \
 /// Publish one skill, or every skill in a repository
 ///
 /// A skill that is identical to its latest version is left unchanged, so it is safe to repeat an
-/// interrupted run. In place of the paths it takes one git address, as `add` does. Each version then
-/// records its commit, and a later run says what has changed upstream.
+/// interrupted run. A version from a git checkout records its repository, commit and folder. In
+/// place of the paths it takes one git address, as `add` does, and a later run then says what has
+/// changed upstream.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -72,9 +73,12 @@ pub struct Args {
     /// Publish even if a skill contains a credential; the audit log records this
     #[arg(long)]
     allow_credentials: bool,
-    /// Publish even if a skill is identical to a yanked or deleted version
+    /// Publish even if a skill is identical to a yanked or deleted version, or a rejected upload
     #[arg(long)]
     allow_withdrawn: bool,
+    /// Do not tell the registry the repository, commit and folder of the git checkout
+    #[arg(long)]
+    no_source: bool,
     #[command(flatten)]
     run: RunConsent,
     #[command(flatten)]
@@ -195,19 +199,19 @@ impl Progress {
             let rows =
                 receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
             rows.filter_map(|(index, row)| {
-                Some((index, row.name.clone()?, row.digest?, row.origin.clone()))
+                Some((index, row.name.clone()?, row.digest?, row.place()))
             })
             .collect()
         });
         let bar =
             terminal::progress(if record_all { "Publishing" } else { "Trying" }, waiting.len());
         let mut exit = ExitStatus::Success;
-        for (index, name, digest, origin) in waiting {
+        for (index, name, digest, place) in waiting {
             bar.set_message(name.to_string());
             if !sender.options.dry_run {
                 self.update(|receipt| receipt.skills[index].status = Status::Unknown);
             }
-            let sent = sender.send(&name, digest, origin);
+            let sent = sender.send(&name, digest, place);
             let failure =
                 sent.as_ref().err().map(|error| bar.suspend(|| ExitStatus::report(error)));
             self.update(|Receipt { skills, .. }| match sent {

@@ -12,7 +12,7 @@ use super::changes::Changes;
 use super::receipt::{PassedOver, Row, SkipReason, Status};
 use crate::project::{CopyCertainty, Installed};
 use crate::skill::config::Config;
-use crate::skill::input::{Input, InputPath};
+use crate::skill::input::{Checkouts, Input, InputPath};
 use crate::skill::report::{self, Criteria};
 use crate::skill::silence::{Baseline, Silencer};
 use crate::system::disk::{At, label};
@@ -46,7 +46,7 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
         !args.choice.is_given(),
         "--skill, --all and --list are for a git address; to choose among folders, give their paths"
     );
-    let installed = Installed::default();
+    let (installed, checkouts) = (Installed::default(), Checkouts::default());
     let baseline = config.baseline().map(|file| Baseline::read(&file, false)).transpose()?;
     let silencer = config.silencer(baseline)?;
     let (skills, exit) = args.paths.shareable(args.paths.find_all(config)?).collect(|input| {
@@ -67,7 +67,17 @@ pub fn prepare(args: &Args, config: &Config, spool: &Path) -> Result<Prepared> {
         };
         Ok(match reason {
             Some(reason) => (name, Err(PassedOver { path: input.skill.path().into(), reason })),
-            None => (name, Ok(row(&input, config, &silencer, args.allow_credentials, spool)?)),
+            None => {
+                let row = row(&input, config, &silencer, args.allow_credentials, spool)?;
+                let is_sent = row.digest.is_some() && !args.no_source;
+                (
+                    name,
+                    Ok(Row {
+                        source: is_sent.then(|| checkouts.source_of(&input)).flatten(),
+                        ..row
+                    }),
+                )
+            }
         })
     })?;
     let mut prepared = Prepared { exit, ..Prepared::default() };

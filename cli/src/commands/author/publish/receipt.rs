@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use skillpin_api::{Access, Listing, VersionOrigin};
+use skillpin_api::{Access, Listing, VersionOrigin, VersionSource};
 use skillpin_core::{Digest, LeftOut, SkillName};
 
 use super::changes::Changes;
@@ -18,9 +18,15 @@ pub struct Row {
     pub version: Option<u32>,
     pub digest: Option<Digest>,
     pub access: Option<Access>,
-    /// Where in git it is from.
+    /// The repository that it mirrors.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<VersionOrigin>,
+    /// The git checkout that it is in, as this command states it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<VersionSource>,
+    /// The ID of the review in which it waits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<u64>,
     /// In a dry run: what the store would show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Listing>,
@@ -38,6 +44,8 @@ pub struct Row {
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Published,
+    /// It is published once another person approves it.
+    Waiting,
     Unchanged,
     Failed,
     /// The upload was interrupted, and may or may not have arrived.
@@ -107,9 +115,11 @@ pub fn followers_note(followers: Option<u32>) -> String {
 }
 
 pub fn text(receipt: &Receipt) -> String {
-    let published = if receipt.dry_run { "to publish" } else { "published" };
+    let (published, waiting) =
+        if receipt.dry_run { ("to publish", "to wait") } else { ("published", "waiting") };
     let kinds = [
         (Status::Published, published, GOOD),
+        (Status::Waiting, waiting, WARNING),
         (Status::Unchanged, "unchanged", FAINT),
         (Status::Failed, "failed", BAD),
         (Status::Unknown, "interrupted", BAD),
@@ -122,7 +132,11 @@ pub fn text(receipt: &Receipt) -> String {
         let rows: Vec<_> = receipt.skills.iter().filter(|row| row.status == status).collect();
         for row in &rows {
             let what = match (status, &row.name, row.digest) {
-                (Status::Published | Status::Unchanged, Some(name), Some(digest)) => {
+                (
+                    Status::Published | Status::Waiting | Status::Unchanged,
+                    Some(name),
+                    Some(digest),
+                ) => {
                     let version =
                         row.version.map(|number| format!("@{number}")).unwrap_or_default();
                     let followers_note = followers_note(row.following_agents);
@@ -135,6 +149,16 @@ pub fn text(receipt: &Receipt) -> String {
                 let shown = row.preview.as_ref().map(|listing| one_line(&listing.description));
                 let shown = shown.unwrap_or_else(|| format!("{place}/{name}"));
                 text += &format!("  {}: {shown}\n", access.id());
+            }
+            if status == Status::Waiting {
+                let page = row.review.map(|id| format!(": {}/reviews/{id}", receipt.registry));
+                text += &format!(
+                    "  not published until another person approves it{}\n",
+                    page.unwrap_or_default()
+                );
+            }
+            if let (Status::Published | Status::Waiting, Some(source)) = (status, &row.source) {
+                text += &format!("  from {}\n", visible(&source.to_string()));
             }
         }
         counts.extend((!rows.is_empty()).then(|| format!("{} {word}", rows.len())));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use skillpin_api::{PublishOptions, Published, VersionOrigin};
+use skillpin_api::{PublishOptions, Published, VersionOrigin, VersionSource};
 use skillpin_core::{Digest, Severity, SkillName};
 
 use super::receipt::{Row, Status, followers_note};
@@ -21,6 +21,9 @@ pub struct Sender<'a> {
     pub spool: &'a Path,
 }
 
+/// The repository that a skill mirrors, and the checkout that it is in.
+type Place = (Option<VersionOrigin>, Option<VersionSource>);
+
 /// The registry's reply to an upload.
 pub struct Sent {
     reply: Published,
@@ -28,25 +31,20 @@ pub struct Sent {
 }
 
 impl Sender<'_> {
-    pub fn send(
-        &self,
-        name: &SkillName,
-        digest: Digest,
-        origin: Option<VersionOrigin>,
-    ) -> Result<Sent> {
+    pub fn send(&self, name: &SkillName, digest: Digest, place: Place) -> Result<Sent> {
         let (client, skill): (_, Reference) =
             (self.client, format!("@{}/{name}", self.publisher).parse()?);
         let followers = || client.usage(&skill).ok().map(|usage| usage.following());
         let reply =
-            self.upload(digest, origin).map_err(|error| explain(error, &skill, followers))?;
-        let replaces = reply.created && reply.version > 1;
+            self.upload(digest, place).map_err(|error| explain(error, &skill, followers))?;
+        let replaces = reply.created && reply.version > Some(1);
         Ok(Sent { reply, following_agents: replaces.then(followers).flatten() })
     }
 
-    fn upload(&self, digest: Digest, origin: Option<VersionOrigin>) -> Result<Published> {
+    fn upload(&self, digest: Digest, (origin, source): Place) -> Result<Published> {
         let file = self.spool.join(digest.hex());
         let package = fs::read(&file).at("read", &file)?;
-        let options = self.options.clone().with_origin(origin);
+        let options = self.options.clone().with_origin(origin).with_source(source);
         let call = Call::api(&["publishers", self.publisher, "skills"]).query(&options);
         let reply: Published = self.client.json(&call.upload(&package))?;
         if reply.digest != Digest::of(&package) {
@@ -60,9 +58,18 @@ impl Sender<'_> {
 }
 
 impl Row {
+    pub fn place(&self) -> Place {
+        (self.origin.clone(), self.source.clone())
+    }
+
     pub fn record(&mut self, Sent { reply, following_agents }: Sent) {
-        self.status = if reply.created { Status::Published } else { Status::Unchanged };
-        (self.version, self.access) = (Some(reply.version), Some(reply.access));
+        self.status = match reply {
+            Published { waiting: true, .. } => Status::Waiting,
+            Published { created: true, .. } => Status::Published,
+            _ => Status::Unchanged,
+        };
+        (self.version, self.review, self.access) =
+            (reply.version, reply.review, Some(reply.access));
         (self.preview, self.following_agents) = (reply.preview, following_agents);
     }
 }
@@ -82,6 +89,12 @@ fn explain(
             "{why}; pass --replace to make a new version{}",
             followers_note(followers())
         );
+    } else if problem.code == "other_waits" {
+        return fault!(
+            "another upload of {skill} waits for review; pass --replace to take its place"
+        );
+    } else if problem.code == "bound" {
+        return fault!("{error}\n  skillpin settings {skill} --bind REPOSITORY, or --unbind");
     } else if problem.code == "withdrawn" {
         return fault!(
             "{}",

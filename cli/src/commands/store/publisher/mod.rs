@@ -4,6 +4,7 @@ mod ci;
 mod set;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use skillpin_api::{
     Access, Member, MemberUpdate, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role,
@@ -19,6 +20,7 @@ pub const EXAMPLES: &str = "  \
   skillpin publisher members acme
   skillpin publisher set-role acme ada owner
   skillpin publisher ci add acme release --repository acme/skills --workflow release.yml --ref main
+  skillpin publisher set-review acme on
   skillpin publisher set create @acme/+starter @acme/draft-notes @acme/triage --follow";
 
 /// Create a publisher, and manage its members, sets and settings
@@ -34,7 +36,7 @@ pub struct Args {
 enum Action {
     /// Create a publisher, with you as its owner
     Create(Named),
-    /// Show a publisher's storage use and default access level
+    /// Show a publisher's storage use and settings
     Show(Named),
     /// List a publisher's members; `skillpin invitations` adds one
     Members(Named),
@@ -62,6 +64,10 @@ enum Action {
         #[arg(value_parser = access_levels())]
         level: Access,
     },
+    /// Set whether a new version waits until another person approves it
+    SetReview(Switch),
+    /// Set whether those who see only a listing also see its account, repository and commit
+    SetPublicProvenance(Switch),
     /// Remove a member, and their grants to the publisher's skills
     RemoveMember {
         #[command(flatten)]
@@ -86,6 +92,16 @@ pub struct Named {
     publisher: String,
 }
 
+#[derive(clap::Args)]
+struct Switch {
+    #[command(flatten)]
+    of: Named,
+    /// The new state
+    #[arg(value_name = "STATE", action = clap::ArgAction::Set)]
+    #[arg(value_parser = PossibleValuesParser::new(["on", "off"]).map(|word| word == "on"))]
+    on: bool,
+}
+
 impl Named {
     fn call(&self, parts: &[&str]) -> Call<'static> {
         Call::api(&[&["publishers", &self.publisher], parts].concat())
@@ -103,8 +119,16 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             format!("uses {} of {}", byte_size(storage.used), byte_size(storage.quota))
         });
         let default = it.default_access.map(|it| format!(" Its new skills are {}.", it.id()));
-        remote.done(&it, &format!("@{} {usage}.{}", it.name, default.unwrap_or_default()))
+        let rules = [
+            (it.require_review, " New versions wait for review."),
+            (it.show_provenance, " Its listings show their provenance to everyone."),
+        ];
+        let rules: String = rules.iter().filter(|it| it.0 == Some(true)).map(|it| it.1).collect();
+        remote.done(&it, &format!("@{} {usage}.{}{rules}", it.name, default.unwrap_or_default()))
     };
+    let configure =
+        |of: Named, settings: PublisherSettings| show(of.call(&["settings"]).patch(&settings));
+    let same = PublisherSettings::default();
     match action {
         Action::Create(new) => {
             let call = Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher });
@@ -115,7 +139,13 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         Action::Ci(action) => ci::run(*action, &remote, &client),
         Action::Show(of) => show(of.call(&[])),
         Action::SetDefaultAccess { of, level } => {
-            show(of.call(&["settings"]).patch(&PublisherSettings { default_access: level }))
+            configure(of, PublisherSettings { default_access: Some(level), ..same })
+        }
+        Action::SetReview(Switch { of, on }) => {
+            configure(of, PublisherSettings { require_review: Some(on), ..same })
+        }
+        Action::SetPublicProvenance(Switch { of, on }) => {
+            configure(of, PublisherSettings { show_provenance: Some(on), ..same })
         }
         Action::SetQuota { of, quota } => show(
             of.call(&[]).patch(&PublisherUpdate { quota: quota.map(|mib| u64::from(mib) << 20) }),

@@ -1,22 +1,20 @@
-//! The report on a stored version: its findings, and each host's reasons.
+//! The report on a stored package: its findings, and each host's reasons.
 
 use leptos::prelude::*;
-use skillpin_core::{Evidence, HostId, HostReport, SourceLocation};
+use skillpin_core::{Evidence, HostId, HostReport, SkillReport};
 
-use super::package::Package;
 use crate::markup::{Markup, each};
-use crate::pages::risks::{capabilities, finding, place_link};
+use crate::pages::risks::{Places, capabilities, finding};
 use crate::parts::badge::Badge;
 use crate::parts::block::{badge, hint, section, strong};
 use crate::parts::list::record;
 use crate::text::with_code;
 
-pub(super) fn report(package: &Package) -> Markup {
-    let report = &package.contents.report;
+pub fn report(report: &SkillReport, places: Places) -> Markup {
     let findings = if report.findings.is_empty() {
         hint("The check found nothing. That is no review: read a skill before you trust it.")
     } else {
-        let records = each(&report.findings, |it| finding(it, &|it| place(package, it)));
+        let records = each(&report.findings, |it| finding(it, places));
         markup! { <ul class="records">{records}</ul> }
     };
 
@@ -28,26 +26,26 @@ pub(super) fn report(package: &Package) -> Markup {
     let plain =
         (!plain.is_empty()).then(|| hint(&format!("Loads as written in {}.", plain.join(", "))));
     let explained = (!explained.is_empty()).then(|| {
-        markup! { <ul class="records">{each(explained, |(id, it)| host(package, *id, it))}</ul> }
+        markup! { <ul class="records">{each(explained, |(id, it)| host(*id, it, places))}</ul> }
     });
     markup! { {section("Findings", findings)} {section("Hosts", markup! { {plain} {explained} })} }
 }
 
 /// What the version can run, unless there is nothing.
-pub(super) fn can_run(package: &Package) -> Option<Markup> {
-    let records = capabilities(&package.contents.report.capabilities, &|it| place(package, it));
+pub fn can_run(report: &SkillReport, places: Places) -> Option<Markup> {
+    let records = capabilities(&report.capabilities, places);
     (!records.is_empty())
         .then(|| section("What it can run", markup! { <ul class="records">{records}</ul> }))
 }
 
-fn host(package: &Package, id: HostId, host: &HostReport) -> Markup {
+fn host(id: HostId, host: &HostReport, places: Places) -> Markup {
     let evidence = match host.evidence {
         Evidence::Run => "tested against the host",
         Evidence::Source => "from its source",
         Evidence::Docs => "from its documentation",
     };
     let reasons = each(&host.reasons, |reason| {
-        markup! { <p>{with_code(&reason.message)} " " {place(package, &reason.place)}</p> }
+        markup! { <p>{with_code(&reason.message)} " " {places(&reason.place)}</p> }
     });
     record(
         markup! {
@@ -57,8 +55,4 @@ fn host(package: &Package, id: HostId, host: &HostReport) -> Markup {
         markup! { {reasons} },
         Vec::new(),
     )
-}
-
-fn place(package: &Package, place: &SourceLocation) -> Option<Markup> {
-    place_link(package.page(place.file.as_deref()?, true)?, place)
 }
