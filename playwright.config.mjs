@@ -7,7 +7,14 @@ const BOTH = ["api/access/routes", "api/fixtures", "api/host", "api/packages", "
 /** Each project's host, and its files in `tests`. Those that wait the most come first. */
 const PROJECTS = {
   workerd: ["workerd", "workerd/*", ...BOTH],
-  server: ["server", "server/*", "api/**/*", "browser/validate-journey", "browser/store-provider"],
+  server: [
+    "server",
+    "server/*",
+    "api/**/*",
+    "browser/validate-journey",
+    "browser/store-provider",
+    "browser/oauth-*",
+  ],
   site: ["workerd", "browser/*", "embed/*"],
   packaging: ["server", "packaging/*"],
 };

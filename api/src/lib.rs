@@ -18,6 +18,7 @@ mod grant;
 mod hunks;
 mod identity;
 mod listing;
+mod oauth;
 mod origin;
 mod page;
 mod problem;
@@ -56,6 +57,10 @@ pub use grant::{
 };
 pub use identity::{Identity, IdentityProvider, Newcomer};
 pub use listing::{Listing, ListingDetail, ListingPage, Version};
+pub use oauth::{
+    AgentChoice, Applicant, Connection, Destination, DeviceCodes, DeviceLogin, DeviceRequest,
+    GrantedTokens, TokenRequest,
+};
 pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};
 pub use problem::Problem;

@@ -30,6 +30,11 @@ impl Scope {
             Self::Manage => "manage",
         }
     }
+
+    /// As OAuth writes a list of scopes.
+    pub fn joined(scopes: &[Self]) -> String {
+        Vec::from_iter(scopes.iter().map(|scope| scope.id())).join(" ")
+    }
 }
 
 /// A token, without its secret.
@@ -59,6 +64,9 @@ pub struct Dependents {
     /// The names of the agents whose tokens would be revoked.
     pub agents: Vec<String>,
     pub invitations: u32,
+    /// How many MCP clients would be disconnected.
+    #[serde(default)]
+    pub connections: u32,
 }
 
 impl Dependents {
@@ -71,7 +79,12 @@ impl Dependents {
             1 => Some("1 unused link".into()),
             links => Some(format!("{links} unused links")),
         };
-        tokens.chain(agents).chain(links).collect()
+        let connections = match self.connections {
+            0 => None,
+            1 => Some("the connection of 1 MCP client".into()),
+            clients => Some(format!("the connections of {clients} MCP clients")),
+        };
+        tokens.chain(agents).chain(links).chain(connections).collect()
     }
 }
 

@@ -35,6 +35,26 @@ macro_rules! errors {
 
 errors! {
     BadRequest { why: String } => 400 "bad_request" "Bad request", "{why}";
+    InvalidClient { why: String } => 400 "invalid_client" "Client not accepted", "{why}";
+    InvalidClientMetadata { why: String } => 400 "invalid_client_metadata" "Client not accepted",
+        "The client's description is wrong: {why}.";
+    InvalidRedirectUri { why: String } => 400 "invalid_redirect_uri" "Client not accepted",
+        "The client's redirect URI {why}.";
+    InvalidGrant { why: &'static str } => 400 "invalid_grant" "Grant not accepted", "{why}";
+    InvalidScope => 400 "invalid_scope" "Unknown scope", "The scopes are read, publish and manage.";
+    InvalidTarget { resource: String } => 400 "invalid_target" "Unknown resource",
+        "The only resource here is {resource}. Give the client that address.";
+    UnsupportedResponseType => 400 "unsupported_response_type" "Not supported",
+        "The only `response_type` is `code`.";
+    UnsupportedGrantType => 400 "unsupported_grant_type" "Not supported",
+        "The grant types are the authorization code, the refresh token and the device code.";
+    UnsupportedTokenType => 400 "unsupported_token_type" "Not supported",
+        "An agent's own token and the operator's are ended by replacing them.";
+    AuthorizationPending => 400 "authorization_pending" "Not approved yet",
+        "Nobody has approved the login yet. Ask again.";
+    SlowDown => 400 "slow_down" "Too fast", "Wait 5 seconds longer between requests.";
+    AccessDenied => 400 "access_denied" "Denied", "The request was denied in the browser.";
+    ExpiredToken => 400 "expired_token" "Expired", "The login was not approved in time.";
     SignInFailed { why: String } => 400 "sign_in_failed" "Sign-in failed",
         "Nobody was signed in, since {why}.";
     Unauthorized => 401 "unauthorized" "Sign-in needed",
@@ -81,6 +101,8 @@ errors! {
     Unavailable { why: String } => 404 "skill_unavailable" "Skill not available", "{why}";
     InvalidInvitation => 404 "invalid_invitation" "Link not valid",
         "The link has been used, has expired or was withdrawn. Ask for a new one.";
+    InvalidUserCode => 404 "invalid_user_code" "Code not valid",
+        "The code is mistyped, has been used or has expired. Check it, or run `skillpin login` again.";
     MethodNotAllowed { allowed: String } => 405 "method_not_allowed" "Method not allowed",
         "This address takes {allowed}.";
     Stalled => 408 "stalled" "Upload stalled",

@@ -109,3 +109,29 @@ pub const DIFF_LINES: usize = 20_000;
 
 /// The largest reply that is read from another server.
 pub const OUTGOING_REPLY_BYTES: u64 = 512 * KIB;
+
+/// How long a person has to approve a `skillpin login`, and how often the command may ask.
+pub const DEVICE_LOGIN_SECONDS: u32 = 10 * MINUTE;
+pub const DEVICE_POLL_SECONDS: u32 = 2;
+/// How often an account may look up a user code, and have a client's document fetched.
+pub const USER_CODES_PER_MINUTE: u32 = 10;
+pub const CLIENT_DOCUMENTS_PER_MINUTE: u32 = 20;
+/// The lifetimes of an authorization code, an access token and an unused refresh token.
+pub const CODE_SECONDS: u32 = 5 * MINUTE;
+pub const ACCESS_TOKEN_SECONDS: u32 = HOUR;
+pub const REFRESH_TOKEN_SECONDS: u32 = 30 * DAY;
+/// How long the answer to a refresh is held back, for copies of the request to join it.
+pub const REFRESH_HOLD_SECONDS: u32 = 1;
+pub const CONNECTIONS_PER_AGENT: u32 = 100;
+/// The most agents that the approval page offers.
+pub const AGENT_CHOICES: u32 = 500;
+/// The most redirect URIs of a client, and the longest one or client ID.
+pub const REDIRECT_URIS: usize = 10;
+pub const CLIENT_URL_BYTES: usize = 512;
+/// How much of a client's or a device's name is kept.
+pub const CLIENT_NAME_CHARS: usize = 60;
+/// A registration that nobody has approved lasts this long, or until this many more have come.
+pub const NEW_CLIENT_SECONDS: u32 = 30 * DAY;
+pub const NEW_CLIENTS: u32 = 10_000;
+/// How long an approved registration outlasts its last use.
+pub const USED_CLIENT_SECONDS: u32 = 365 * DAY;

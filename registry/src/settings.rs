@@ -56,6 +56,8 @@ pub struct Settings {
     pub(crate) private_hosts: Vec<Host>,
     /// How long an audit event is kept. `None` is for ever.
     pub(crate) audit_days: Option<NonZeroU16>,
+    /// Whether an MCP client may name itself by the address of a document, which is then fetched.
+    pub(crate) client_documents: bool,
     /// Whether to log all reads. Writes, 429s and server errors are always logged.
     pub(crate) log_reads: bool,
     /// For tests: a request for this path panics.
@@ -105,6 +107,7 @@ impl Settings {
             ),
             private_hosts: get("SKILLPIN_PRIVATE_HOSTS").hosts()?,
             audit_days: get("SKILLPIN_AUDIT_DAYS").optional()?,
+            client_documents: get("SKILLPIN_CLIENT_DOCUMENTS").or(true)?,
             log_reads: get("SKILLPIN_LOG_READS").or(false)?,
             panic_path: get("SKILLPIN_TEST_PANIC_PATH").text,
         })

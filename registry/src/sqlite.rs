@@ -22,6 +22,7 @@ const MIGRATIONS: &[(&str, &str)] = migrations![
     "0007_capabilities.sql",
     "0008_origins_and_sets.sql",
     "0009_sign_in.sql",
+    "0010_oauth.sql",
     "0011_review.sql",
     "0012_records.sql",
 ];

@@ -20,6 +20,7 @@ const operator = (registry, project) =>
 const TRANSIENT = [
   "broken_conditions",
   "d1_migrations",
+  "device_logins",
   "discarded_packages",
   "rate_limits",
   "replies",

@@ -2,6 +2,7 @@
 // folder, each is also saved there to be looked at.
 import path from "node:path";
 import axe from "axe-core";
+import { authorizationQuery, connectClient, startLogin } from "../support/oauth.mjs";
 import {
   button,
   choose,
@@ -104,6 +105,9 @@ test.beforeAll(async () => {
     method: "PATCH",
     json: { require_review: false },
   });
+  await connectClient(store, { token: people.owner }, "release-bot");
+  links.client = `/oauth/authorize?${await authorizationQuery(store, "https://chat.example/back")}`;
+  links.login = (await startLogin(store)).verification_uri_complete;
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
@@ -170,6 +174,10 @@ const PAGES = [
   ["agent-connect", "owner", `${AGENT}/connect`],
   ["agent-trace", "owner", `${AGENT}/trace`],
   ["agent-settings", "owner", `${AGENT}/settings`],
+  ["approve-client", "owner", () => links.client],
+  ["approve-first-client", "buyer", () => links.client],
+  ["login-code", "owner", "/device"],
+  ["approve-login", "owner", () => links.login],
   ["sent-requests", "asker", "/account/requests"],
   ["activity", "owner", "/account/activity"],
   ["people", "operator", "/account/people"],

@@ -22,6 +22,9 @@ const [CACHE, QUIET, CODEX_CONFIG] = JSON.parse(
   output("python3", ["-B", "-c", SETTINGS], { cwd: repo("tests/oracles") }),
 );
 
+const IN_TERMINAL =
+  "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";
+
 export class Box {
   home = scratch();
   project = scratch();
@@ -43,10 +46,11 @@ export class Box {
     return this;
   }
 
-  #start(line) {
+  #start(line, wrapper = []) {
     const [name, ...args] = line.split(" ");
     const [program] = globSync(path.join(CACHE, "node_modules", PROGRAMS[name]));
-    return spawn(program, args, { cwd: this.project, env: this.env, timeout: 120_000 });
+    const [first, ...rest] = [...wrapper, program, ...args];
+    return spawn(first, rest, { cwd: this.project, env: this.env, timeout: 120_000 });
   }
 
   async run(line) {
@@ -55,6 +59,19 @@ export class Box {
     const ended = [text(host.stdout), text(host.stderr), once(host, "close")];
     const [stdout, stderr, [status]] = await Promise.all(ended);
     return { stdout, stderr, status };
+  }
+
+  /** Runs a command in a terminal, and calls `act` with the first match of `pattern` that it prints. */
+  async watch(line, pattern, act) {
+    const host = this.#start(line, ["python3", "-c", IN_TERMINAL]);
+    let [printed, acting] = ["", undefined];
+    host.stdout.on("data", (more) => {
+      const match = pattern.exec((printed += more));
+      if (match) acting ??= act(match);
+    });
+    const [status] = await once(host, "close");
+    await acting;
+    return { printed, status };
   }
 
   /**

@@ -3,9 +3,9 @@ import { output, SKILLPIN } from "../support/disk.mjs";
 import { Box } from "./box.mjs";
 
 /** Returns the `file` and `text` that `skillpin agent setup` prints. */
-export function setupOf(registry, agent, client) {
+export function setupOf(registry, agent, client, ...options) {
   const env = { SKILLPIN_REGISTRY: registry.url, SKILLPIN_TOKEN: registry.token };
-  const args = ["agent", "setup", agent.name, client, "--format", "json"];
+  const args = ["agent", "setup", agent.name, client, ...options, "--format", "json"];
   return JSON.parse(output(SKILLPIN, args, { env, stdio: "pipe" }));
 }
 

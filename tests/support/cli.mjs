@@ -10,6 +10,8 @@ const RECENT_NODE = process.env.SKILLPIN_RECENT_NODE;
 /** Skips a test, or a file's tests, if `cargo xtask test` has found no Node for the `skills` CLI. */
 export const needsSkillsCli = () => test.skip(!RECENT_NODE, "the skills CLI needs Node 22.20");
 
+export const needsRecentNode = () => test.skip(!RECENT_NODE, "it needs Node 22.20");
+
 /** A working folder, and a home folder that nothing else uses. */
 export class Project {
   /** `registry` and `token` become SKILLPIN_REGISTRY and SKILLPIN_TOKEN. */

@@ -1,4 +1,5 @@
 // A small registry with something in every column of every table, for backups and fixtures.
+import { connectClient } from "./oauth.mjs";
 import { bytesOf } from "./replies.mjs";
 import { skillFiles } from "./skills.mjs";
 
@@ -139,6 +140,10 @@ export async function populate(registry) {
   await as(backups, "/agents", { name: "caretaker" });
   const load = { jsonrpc: "2.0", id: 1, method: "prompts/get", params: { name: "notes" } };
   await bytesOf(registry.fetch("/mcp", { token: agent.token, json: load }));
+  await connectClient(registry, backups, "caretaker");
+  const connected = await connectClient(registry, owner, "writer");
+  const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
+  await bytesOf(registry.fetch("/mcp", { token: connected.access_token, json: ping }));
 
   return {
     owner: owner.token,

@@ -13,6 +13,8 @@ pub const RULES: &str = "/rules";
 pub const SIGN_IN: &str = "/sign-in";
 pub const SIGN_OUT: &str = "/sign-out";
 pub const JOIN: &str = "/join";
+pub const DEVICE: &str = "/device";
+pub const AUTHORIZE: &str = "/oauth/authorize";
 pub const ACCOUNT: &str = "/account";
 pub const TOKENS: &str = "/account/tokens";
 pub const SENT_REQUESTS: &str = "/account/requests";
@@ -82,6 +84,11 @@ pub fn agent_skill(agent: &str, publisher: &str, name: impl Display) -> String {
 
 pub fn package(digest: &Digest) -> String {
     format!("/packages/{}.zip", digest.hex())
+}
+
+/// Where the `skillpin login` with this code is approved.
+pub fn device(user_code: &str) -> String {
+    with_query(DEVICE, &[("user_code", user_code)])
 }
 
 /// The sign-in page, which leads back to `next`.

@@ -38,7 +38,10 @@ pub fn run(options: &Options) -> Result<()> {
     command("unshare --map-root-user --net sh -c")
         .arg("ip link set lo up && node --test --test-reporter spec \"$@\"")
         .arg("sh")
-        .args(["clients", "tools", "marketplace"].map(|it| format!("tests/conformance/{it}.mjs")))
+        .args(
+            ["clients", "oauth", "tools", "marketplace"]
+                .map(|it| format!("tests/conformance/{it}.mjs")),
+        )
         .env("PATH", &search)
         .run()?;
     if let Some(corpus) = env::var_os("SKILLPIN_CORPUS") {

@@ -30,6 +30,14 @@ impl Address {
         Ok((Self(url.join("/")?), url.path().trim_end_matches('/').into()))
     }
 
+    /// Parses `text` if it is the address of a page on this registry.
+    pub fn page(&self, text: &str) -> Option<Url> {
+        // A `blob:` URL has the origin of the one inside it, so compare the parts instead.
+        let is_ours =
+            |url: &Url| url.scheme() == self.0.scheme() && url.authority() == self.0.authority();
+        Url::parse(text).ok().filter(is_ours)
+    }
+
     pub fn host(&self) -> &str {
         self.0.host_str().unwrap_or_default()
     }

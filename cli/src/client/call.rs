@@ -64,6 +64,13 @@ impl<'a> Call<'a> {
         self.send(Method::POST, body)
     }
 
+    /// Posts `fields` as an HTML form would, which is what OAuth takes.
+    pub fn form(self, fields: &impl Serialize) -> Self {
+        let form = serde_urlencoded::to_string(fields).expect("a form is a flat struct");
+        let body = Some(("application/x-www-form-urlencoded", form.into_bytes().into()));
+        Self { method: Method::POST, body, idempotent: false, ..self }
+    }
+
     pub fn put(self, body: &impl Serialize) -> Self {
         self.send(Method::PUT, body)
     }

@@ -5,6 +5,7 @@ pub mod backup;
 pub mod cache;
 mod call;
 mod connection;
+mod device;
 mod download;
 mod http;
 mod job;
@@ -20,6 +21,7 @@ mod unresponsive;
 
 pub use address::Address;
 pub use call::{Call, fresh_key};
+pub use device::PendingLogin;
 pub use download::download;
 pub use http::{Client, Refused};
 pub use login::{Logins, RegistryArg};

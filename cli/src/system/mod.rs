@@ -1,5 +1,6 @@
-//! The terminal, the exit status, the file system and `git`.
+//! The terminal, the exit status, the file system, the browser and `git`.
 
+pub mod browser;
 pub mod disk;
 pub mod exit;
 pub mod git;

@@ -1,7 +1,6 @@
 //! Agents as callers. An agent has its owner's read access, limited to the versions in its set.
 
 use serde::Deserialize;
-use skillpin_api::Scope;
 
 use super::access::linked_version;
 use super::{Caller, OPERATOR, Standing};
@@ -61,14 +60,5 @@ pub async fn find_caller(
         let used = sql!("UPDATE agents SET last_used_at = :now WHERE id = :id", id = agent);
         db.batch_or_log("last_used", vec![used]).await;
     }
-    Ok(Some(Caller {
-        account,
-        name: owner,
-        scopes: vec![Scope::Read],
-        memberships: Vec::new(),
-        credential: None,
-        agent: Some(agent),
-        job: None,
-        standing,
-    }))
+    Ok(Some(Caller::agent(agent, account, owner, standing)))
 }

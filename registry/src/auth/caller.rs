@@ -88,6 +88,20 @@ impl Caller {
         }
     }
 
+    /// One of an account's agents.
+    pub(super) fn agent(agent: Id, account: Id, name: String, standing: Option<Standing>) -> Self {
+        Self {
+            account,
+            name,
+            scopes: vec![Scope::Read],
+            memberships: Vec::new(),
+            credential: None,
+            agent: Some(agent),
+            job: None,
+            standing,
+        }
+    }
+
     pub fn is_operator(&self) -> bool {
         self.account == OPERATOR
     }

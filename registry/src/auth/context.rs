@@ -6,7 +6,7 @@ use std::sync::Arc;
 use skillpin_api::{Scope, Viewer};
 
 use super::caller::{Caller, Kind};
-use super::{agent, identify};
+use super::{agent, connection, identify};
 use crate::error::{Error, Result};
 use crate::model::Secret;
 use crate::ports::Runtime;
@@ -39,10 +39,12 @@ impl Cx {
         Self { now: registry.ports.runtime.now(), registry, caller: None, client }
     }
 
-    /// Sets the caller from an account's or an agent's token. Fails if the token is not valid.
+    /// Sets the caller from a token of an account, an agent or a connection. Fails if it is not valid.
     pub async fn authenticate_token(&mut self, token: &Secret) -> Result<()> {
         let holder = if token.has_prefix(agent::TOKEN_PREFIX) {
             agent::find_caller(&self.registry, self.now, token).await?
+        } else if token.has_prefix(connection::TOKEN_PREFIX) {
+            connection::find_caller(&self.registry, self.now, token).await?
         } else {
             self.find_caller(Kind::Token, token).await?
         };

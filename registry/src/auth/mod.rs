@@ -3,6 +3,7 @@
 pub mod access;
 pub mod agent;
 mod caller;
+pub mod connection;
 mod context;
 mod identify;
 mod permit;

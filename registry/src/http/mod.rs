@@ -17,4 +17,4 @@ pub use policy::error_response;
 pub use reply::Reply;
 pub use request::Request;
 pub use route::{Route, RouteName};
-pub use shape::{Created, Json, Operation, Query};
+pub use shape::{Created, Form, Json, Operation, Query};

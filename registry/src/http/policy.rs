@@ -1,7 +1,9 @@
-//! The cross-site check, and the default security and caching headers.
+//! The cross-site check, CORS, and the default security and caching headers.
 
 use http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS, ACCESS_CONTROL_ALLOW_ORIGIN,
+    ACCESS_CONTROL_EXPOSE_HEADERS, ACCESS_CONTROL_MAX_AGE, CACHE_CONTROL, CONTENT_SECURITY_POLICY,
+    REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
 use http::{HeaderValue, Response};
 
@@ -29,6 +31,30 @@ pub fn is_cross_site(fetch_site: Option<&str>, origin: Option<&str>, ours: &str)
         Some(site) => !matches!(site, "same-origin" | "none"),
         None => origin.is_some_and(|origin| origin != ours),
     }
+}
+
+/// The reply to a browser that asks whether another site may send a request.
+pub fn preflight() -> Reply {
+    // The wildcard does not cover `Authorization`.
+    Reply::empty(204)
+        .header(ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, *")
+        .header(ACCESS_CONTROL_ALLOW_METHODS, "*")
+        .header(ACCESS_CONTROL_MAX_AGE, "7200")
+}
+
+/// Lets any site read the reply. With a wildcard, browsers refuse that to a request with cookies.
+pub fn share(reply: Reply) -> Reply {
+    reply
+        .header(ACCESS_CONTROL_ALLOW_ORIGIN, "*")
+        .header(ACCESS_CONTROL_EXPOSE_HEADERS, "WWW-Authenticate, Retry-After")
+}
+
+/// Lets the page's forms be redirected to another site. Chromium applies `form-action` to every
+/// redirect that follows a form, including the other site's own, so no list of targets would do.
+pub fn leading_elsewhere(page: Reply) -> Reply {
+    let policy =
+        String::from_utf8_lossy(PAGE_POLICY.as_bytes()).replace("form-action 'self'; ", "");
+    page.header(CONTENT_SECURITY_POLICY, policy)
 }
 
 /// Adds default headers where the handler set none. `personal` is whether the reply may depend on

@@ -60,10 +60,14 @@ impl Request {
         }
     }
 
+    pub fn bearer(&self) -> Option<Secret> {
+        get_lossy::<Authorization<Bearer>>(&self.headers).map(|it| Secret::new(it.token()))
+    }
+
     /// Finds the caller from the bearer token, or else from the session cookie.
     pub async fn authenticate(&mut self) -> Result<()> {
-        if let Some(bearer) = get_lossy::<Authorization<Bearer>>(&self.headers) {
-            self.cx.authenticate_token(&Secret::new(bearer.token())).await
+        if let Some(token) = self.bearer() {
+            self.cx.authenticate_token(&token).await
         } else if let Some(session) = cookie::read(&self.url, &self.headers, cookie::SESSION) {
             self.cx.authenticate_session(&session).await
         } else {

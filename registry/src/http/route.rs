@@ -4,9 +4,10 @@ use futures_util::future::LocalBoxFuture;
 
 use super::shape::{Input, Operation, Output};
 use super::{Reply, Request};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 type Handler = Box<dyn for<'a> Fn(&'a Request) -> LocalBoxFuture<'a, Result<Reply>> + Send + Sync>;
+type Refusal = fn(&Request, &Error) -> Reply;
 type Describe = fn(&mut Operation<'_>);
 
 /// A response extension that holds the matched route's path pattern.
@@ -26,6 +27,10 @@ pub struct Route {
     pub for_agents: bool,
     /// Whether it is available during a restore.
     pub while_restoring: bool,
+    /// Whether pages of other sites may call it. It then ignores the session cookie.
+    pub cross_origin: bool,
+    /// Makes the reply to an error, where a protocol wants more than the usual one.
+    pub refusal: Option<Refusal>,
     /// Whether its body may be large.
     uploads: bool,
     /// Its summary in the OpenAPI document. `None` for a page.
@@ -54,6 +59,8 @@ impl Route {
             before_sign_in: false,
             for_agents: false,
             while_restoring: false,
+            cross_origin: false,
+            refusal: None,
             uploads: false,
             summary: Some(summary),
             describe,
@@ -73,6 +80,8 @@ impl Route {
             before_sign_in: false,
             for_agents: false,
             while_restoring: false,
+            cross_origin: false,
+            refusal: None,
             uploads: false,
             summary: None,
             describe: Vec::new(),
@@ -104,13 +113,23 @@ impl Route {
         Self { while_restoring: true, ..self }
     }
 
+    pub fn cross_origin(self) -> Self {
+        Self { cross_origin: true, ..self }
+    }
+
+    pub fn refusing(self, refusal: Refusal) -> Self {
+        Self { refusal: Some(refusal), ..self }
+    }
+
     pub fn uploads(self) -> Self {
         Self { uploads: true, ..self }
     }
 
-    /// Whether it accepts an idempotency key. The other routes are safe to retry without one.
+    /// Whether it accepts an idempotency key. The other routes are safe to retry without one, or
+    /// follow OAuth's rules for a repeated request.
     pub fn accepts_idempotency_key(&self) -> bool {
-        self.method != "GET" && !(self.uploads || self.for_agents || self.while_restoring)
+        self.method != "GET"
+            && !(self.uploads || self.for_agents || self.while_restoring || self.cross_origin)
     }
 
     /// Adds OpenAPI details that the handler's types cannot express, such as a non-JSON body.

@@ -14,6 +14,8 @@ pub struct Json<T>(pub T);
 /// A 201 with a JSON body.
 pub struct Created<T>(pub T);
 pub struct Query<T>(pub T);
+/// A request body that is encoded as an HTML form's is.
+pub struct Form<T>(pub T);
 
 pub trait Input: Sized + 'static {
     async fn read(req: &Request) -> Result<Self>;
@@ -51,6 +53,17 @@ impl<T: DeserializeOwned + JsonSchema + 'static> Input for Json<T> {
 
     fn describe(operation: &mut Operation<'_>) {
         let content = operation.json::<T>("application/json");
+        operation.takes(content);
+    }
+}
+
+impl<T: DeserializeOwned + JsonSchema + 'static> Input for Form<T> {
+    async fn read(req: &Request) -> Result<Self> {
+        req.form().await.map(Self)
+    }
+
+    fn describe(operation: &mut Operation<'_>) {
+        let content = operation.json::<T>("application/x-www-form-urlencoded");
         operation.takes(content);
     }
 }

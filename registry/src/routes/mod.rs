@@ -7,11 +7,11 @@ mod pages;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use http::Response;
-use http::header::{ORIGIN, SET_COOKIE};
+use http::header::{COOKIE, ORIGIN, SET_COOKIE};
+use http::{Method, Response};
 use percent_encoding::percent_decode_str;
 
-use crate::auth::{Kind, Standing};
+use crate::auth::{Kind, Standing, connection};
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request, Route, RouteName, error_response, idempotency, policy};
 use crate::ports::log::AnsweredRequest;
@@ -21,7 +21,7 @@ use crate::service::standing;
 use crate::state::Registry;
 
 /// Path prefixes under which an unknown URL gets a JSON error instead of an HTML page.
-const API_ROOTS: [&str; 4] = ["/api/", "/packages/", "/mcp", "/.well-known/"];
+const API_ROOTS: [&str; 5] = ["/api/", "/packages/", "/mcp", "/oauth/", "/.well-known/"];
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
 
@@ -55,6 +55,12 @@ impl Table {
             Error::MethodNotAllowed { allowed: methods.join(", ").replace("GET", "GET, HEAD") }
         })
     }
+
+    /// Whether other sites may call a route at this path, whatever its method.
+    fn is_cross_origin(&self, path: &str) -> bool {
+        let found = self.by_path.at(path.trim_end_matches('/'));
+        found.is_ok_and(|found| found.value.iter().any(|route| route.cross_origin))
+    }
 }
 
 fn routes() -> Vec<Route> {
@@ -69,11 +75,27 @@ pub async fn answer(registry: Arc<Registry>, incoming: Incoming) -> Response<Bod
         Ok(route) => (route.is_page(), Some(route.path)),
         Err(_) => (!API_ROOTS.iter().any(|root| req.url.path().starts_with(root)), None),
     };
-    let result = run(&mut req, route).await;
+    let (cross_origin, refusal) = match route {
+        Ok(route) => (route.cross_origin, route.refusal),
+        Err(_) => (TABLE.is_cross_origin(req.url.path()), None),
+    };
+    if cross_origin {
+        req.headers.remove(COOKIE);
+    }
+    let result = if cross_origin && req.method == Method::OPTIONS {
+        Ok(policy::preflight())
+    } else {
+        run(&mut req, route).await
+    };
     log_result(&req, path, &result);
-    let mut reply = result.unwrap_or_else(|error| {
-        if is_page { pages::error_page(&req, &error) } else { Reply::problem(&error) }
+    let mut reply = result.unwrap_or_else(|error| match refusal {
+        Some(refusal) => refusal(&req, &error),
+        None if is_page => pages::error_page(&req, &error),
+        None => Reply::problem(&error),
     });
+    if cross_origin {
+        reply = policy::share(reply);
+    }
     if let Some(cookie) = req.cookie_to_set() {
         reply = reply.header(SET_COOKIE, cookie);
     }
@@ -93,7 +115,10 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
         && !req.is_read()
     {
         let (site, origin) = (req.header("Sec-Fetch-Site"), req.header(ORIGIN));
-        if policy::is_cross_site(site.as_deref(), origin.as_deref(), req.origin()) {
+        // Another site may send only the token that a person has granted it through OAuth.
+        let is_welcome = route.cross_origin
+            && req.bearer().is_none_or(|token| token.has_prefix(connection::TOKEN_PREFIX));
+        if !is_welcome && policy::is_cross_site(site.as_deref(), origin.as_deref(), req.origin()) {
             return Err(Error::CrossSite);
         } else if req.settings().is_read_only() && !route.for_agents {
             return Err(Error::ReadOnly);

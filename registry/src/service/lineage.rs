@@ -1,5 +1,5 @@
-//! Cascading revocation: a token's sessions, and the tokens, agents' tokens and invitations that
-//! were created with it.
+//! Cascading revocation: a token's sessions, and the tokens, agents' tokens, invitations and
+//! connections that were created with it.
 
 use crate::storage::{Id, Sql, sql};
 
@@ -25,20 +25,20 @@ pub fn dependents() -> String {
                            WHERE parent_id IN {family} AND kind = 'token' AND {live})),
            'agents', json((SELECT json_group_array(name) FROM agents
                            WHERE parent_id IN {family} AND {live})),
+           'connections', (SELECT count(*) FROM connections WHERE parent_id IN {family} AND {live}),
            'invitations', (SELECT count(*) FROM invitations WHERE parent_id IN {family} AND {live}))"
     )
 }
 
 /// Moves the children of the token `:id`, except sessions, to its parent. Expiries do not change.
-pub fn reparent_children() -> [Sql; 3] {
-    [("credentials", "kind = 'token'"), ("agents", "1"), ("invitations", "1")].map(
-        |(table, which)| {
+pub fn reparent_children() -> [Sql; 4] {
+    [("credentials", "kind = 'token'"), ("agents", "1"), ("invitations", "1"), ("connections", "1")]
+        .map(|(table, which)| {
             sql!(
                 "UPDATE {table} SET parent_id = (SELECT parent_id FROM credentials WHERE id = :id)
              WHERE parent_id = :id AND {which}"
             )
-        },
-    )
+        })
 }
 
 /// Revokes the token `:id` and all of its descendants.
@@ -52,11 +52,12 @@ pub fn revoke_token() -> [Sql; 3] {
     ]
 }
 
-/// Revokes all of an account's tokens, sessions, agents' tokens and invitations.
-pub fn revoke_account(account: Id) -> [Sql; 4] {
+/// Revokes all of an account's tokens, sessions, agents' tokens, invitations and connections.
+pub fn revoke_account(account: Id) -> [Sql; 5] {
     [
         ending_agents("account_id = :holder_id"),
         sql!("DELETE FROM invitations WHERE account_id = :holder_id OR created_by = :holder_id"),
+        sql!("DELETE FROM connections WHERE approved_by = :holder_id"),
         sql!("UPDATE credentials SET parent_id = NULL WHERE account_id = :holder_id"),
         sql!("DELETE FROM credentials WHERE account_id = :holder_id"),
     ]

@@ -20,6 +20,7 @@ mod links;
 mod lookalikes;
 mod machines;
 pub mod members;
+pub mod oauth;
 pub mod offers;
 mod openid;
 mod origin;

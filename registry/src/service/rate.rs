@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::auth::Cx;
 use crate::error::{Error, Result};
+use crate::limits::{CLIENT_DOCUMENTS_PER_MINUTE, USER_CODES_PER_MINUTE};
 use crate::storage::sql;
 use crate::time::{HOUR, MINUTE};
 
@@ -14,6 +15,10 @@ pub enum Action {
     SignIn,
     AccessRequest,
     Upload,
+    DeviceLogin,
+    UserCode,
+    Registration,
+    ClientDocument,
 }
 
 /// Counts one action, and fails over the limit. The operator is limited only on sign-ins.
@@ -23,6 +28,10 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
         Action::SignIn => ("sign-in", settings.sign_ins_per_minute, MINUTE),
         Action::AccessRequest => ("request", settings.access_requests_per_hour, HOUR),
         Action::Upload => ("upload", settings.uploads_per_minute, MINUTE),
+        Action::DeviceLogin => ("device", settings.sign_ins_per_minute, MINUTE),
+        Action::UserCode => ("user-code", USER_CODES_PER_MINUTE, MINUTE),
+        Action::Registration => ("registration", settings.sign_ins_per_minute, MINUTE),
+        Action::ClientDocument => ("client-document", CLIENT_DOCUMENTS_PER_MINUTE, MINUTE),
     };
     let who = match (action, cx.caller()) {
         (Action::SignIn, _) | (_, None) => {

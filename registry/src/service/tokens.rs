@@ -10,10 +10,12 @@ use super::paging::page;
 use crate::auth::Cx;
 use crate::error::{Error, Result};
 use crate::limits::{TOKEN_NAME_CHARS, TOKENS_PER_ACCOUNT};
-use crate::model::required;
+use crate::model::{Secret, required};
 use crate::storage::{Id, Sql, sql};
 
 const OWN: &str = "account_id = :account AND kind = 'token'";
+pub(super) const TOO_MANY: Error =
+    Error::TooMany { most: TOKENS_PER_ACCOUNT, things: "tokens for an account" };
 
 pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Token>> {
     cx.signed_in()?.require_scope(Scope::Manage)?;
@@ -26,6 +28,18 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Token>> {
 }
 
 pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
+    let (secret, batch) = creating(cx, wanted, None)?;
+    let details = cx.db().batch(batch).await.map_err(|error| error.on_conflict(TOO_MANY))?.one()?;
+    Ok(IssuedToken { details, token: secret.reveal() })
+}
+
+/// Returns a new token's secret, and the statements that store it. They abort if the account has
+/// [`TOO_MANY`]. The token expires by `latest`.
+pub(super) fn creating(
+    cx: &Cx,
+    wanted: &NewToken,
+    latest: Option<String>,
+) -> Result<(Secret, Vec<Sql>)> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let name = required("token's name", &wanted.name, TOKEN_NAME_CHARS)?;
     let scopes: Vec<_> =
@@ -41,16 +55,15 @@ pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
 
     let mut token = NewCredential::token(&caller.name, name, &scopes);
     token.parent.id = caller.token();
-    token.expires_at = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
+    let expiry = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
+    token.expires_at = expiry.into_iter().chain(latest).min();
     let (secret, mut batch) = token.issue_audited(cx);
     let most = TOKENS_PER_ACCOUNT;
     batch.insert(
         0,
         sql!("SELECT count(*) < :most FROM credentials WHERE {OWN}", most = most).or_abort(),
     );
-    let too_many = Error::TooMany { most, things: "tokens for an account" };
-    let details = cx.db().batch(batch).await.map_err(|error| error.on_conflict(too_many))?.one()?;
-    Ok(IssuedToken { details, token: secret.reveal() })
+    Ok((secret, batch))
 }
 
 pub async fn revoke(cx: &Cx, id: Id, how: Revocation) -> Result<()> {

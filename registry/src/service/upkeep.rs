@@ -1,7 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
-use super::{audit, standing, unread};
+use super::{audit, oauth, standing, unread};
 use crate::auth::Cx;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
@@ -30,6 +30,7 @@ pub async fn run(registry: &Registry) -> Result<bool> {
         ),
     ])
     .await?;
+    db.batch(oauth::expiring(now)).await?;
     remove_discarded(db, registry.bucket()).await?;
     standing::for_upkeep(registry).await?;
     Ok(audit::expire(registry, now).await? | unread::for_upkeep(registry).await?)

@@ -13,6 +13,7 @@ mod ci;
 mod credentials;
 mod faults;
 mod leaks;
+mod oauth;
 mod operation;
 mod origins;
 mod packages;

@@ -2,6 +2,7 @@
 //
 // The second part of a row takes the world and the caller, and gives path parameters, `query`, and
 // `json`, `form` or `body`. It runs for each allowed caller, and once for all refused ones.
+import { approvedGrant, authorizationQuery, startLogin } from "../../support/oauth.mjs";
 import { skillFiles, tarGz, unique } from "../../support/registry.mjs";
 import { bytesOf } from "../../support/replies.mjs";
 import {
@@ -114,6 +115,19 @@ const ownSession = async ({ registry, callers }, caller) => {
   return { id: (await registry.api("/sessions", { token })).items[0].id };
 };
 const ownAgent = async (world, caller) => ({ agent: (await world.newAgent(caller)).name });
+const ownGrant = async (world, caller = world.callers.owner) => {
+  const { agent } = await ownAgent(world, caller);
+  return { agent, grant: await approvedGrant(world.registry, caller, agent) };
+};
+const ownConnection = async (world, caller = world.callers.owner) => {
+  const { agent } = await ownGrant(world, caller);
+  const { items } = await world.registry.api(`/agents/${agent}/connections`, caller);
+  return { agent, id: items[0].id };
+};
+const clientRequest = sending("query", ({ registry }) => authorizationQuery(registry));
+const waitingLogin = async ({ registry }) => ({
+  query: `user_code=${(await startLogin(registry)).user_code}`,
+});
 const commonSkill = ({ common: { publisher, name } }) => ({ publisher, name });
 const bySkill = (world) => ({ skill: world.name });
 const outsider = async (world) => (await world.registry.account()).name;
@@ -234,9 +248,18 @@ export const TABLE = {
   [`PUT ${AGENT}/skills`]: [keeper, both(ownAgent, given({ json: { skills: [] } }))],
   [`DELETE ${AGENT}/skills/{publisher}/{name}`]: [keeper, both(ownAgent, commonSkill)],
   [`GET ${AGENT}/loads`]: [account("read"), ownAgent],
+  [`GET ${AGENT}/connections`]: [account("read"), ownAgent],
+  [`DELETE ${AGENT}/connections/{id}`]: [keeper, ownConnection],
   [`GET ${AGENT}/marketplace.json`]: [account("read"), ownAgent],
   [`GET ${SKILL}/agents`]: [mayChange],
   "POST /mcp": [agentsOnly, given({ json: { jsonrpc: "2.0", id: 1, method: "prompts/list" } })],
+
+  "GET /.well-known/oauth-protected-resource/mcp": [anyone],
+  "GET /.well-known/oauth-authorization-server": [anyone],
+  "POST /oauth/register": [anyone, given({ json: { redirect_uris: ["https://app.example/"] } })],
+  "POST /oauth/device": [anyone, given({ form: { client_id: "skillpin" } })],
+  "POST /oauth/token": [anyone, sending("form", async (world) => (await ownGrant(world)).grant)],
+  "POST /oauth/revoke": [anyone, given({ form: { token: "skr_ended_long-ago" } })],
 
   "GET /.well-known/agent-skills/index.json": [anyone],
   "GET /.well-known/skills/index.json": [anyone],
@@ -354,6 +377,14 @@ export const TABLE = {
   "POST /account/people/invitations": [operator()],
   "POST /account/people/invitations/{id}/withdraw": [operator(404), plainLink],
 
+  "GET /device": [account("manage"), waitingLogin],
+  "POST /device": [
+    account("manage"),
+    both(waitingLogin, given({ form: { confirmed: true, scope: "manage" } })),
+  ],
+  "GET /oauth/authorize": [keeper, clientRequest],
+  "POST /oauth/authorize": [keeper, both(clientRequest, sending("form", ownAgent))],
+
   "GET /agents": [account("read")],
   "POST /agents": [keeper, sending("form", newName)],
   "GET /agents/{agent}": [account("read"), both(ownAgent, ofPublisher)],
@@ -361,6 +392,7 @@ export const TABLE = {
   [`POST ${LINK}`]: [keeper, both(ownAgent, commonSkill, given({ form: { follow: "true" } }))],
   [`POST ${LINK}/remove`]: [keeper, both(ownAgent, commonSkill)],
   "GET /agents/{agent}/connect": [account("read"), ownAgent],
+  "POST /agents/{agent}/connections/{id}/revoke": [keeper, ownConnection],
   "GET /agents/{agent}/trace": [account("read"), ownAgent],
   "GET /agents/{agent}/settings": [keeper, ownAgent],
   "POST /agents/{agent}/token": [keeper, ownAgent],

@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod agent;
+pub mod approval;
 mod audit;
 mod catalog;
 mod diff;

@@ -1,7 +1,7 @@
 //! HTML forms. A refused form is shown again with the values that were submitted.
 
 use leptos::prelude::*;
-use skillpin_api::{Access, IDEMPOTENCY_KEY};
+use skillpin_api::{Access, IDEMPOTENCY_KEY, Scope};
 
 use super::badge::AccessLevel;
 use super::block::hint;
@@ -138,8 +138,34 @@ impl<'a> Form<'a> {
         self.choices(field, "radio", choices).was(field.0, &now.to_string())
     }
 
+    /// A checkbox for each of the `offered` scopes.
+    pub fn scopes(self, offered: &[Scope], ticked: &[Scope]) -> Self {
+        let choice = |scope: &Scope| {
+            let (label, meaning) = match scope {
+                Scope::Read => ("Read", "Fetch packages, see private listings and ask for access."),
+                Scope::Publish => ("Publish", "Publish and yank versions, and change settings."),
+                Scope::Manage => ("Manage", "Delete, grant, invite and make tokens."),
+            };
+            Choice { value: scope.id(), label, meaning, checked: ticked.contains(scope) }
+        };
+        self.choices(Field("scope", "Scopes", ""), "checkbox", offered.iter().map(choice).collect())
+    }
+
     pub fn submit(self, label: &str) -> Markup {
         self.finish("panel stack", label, "button primary")
+    }
+
+    /// Like [`Self::submit`], with a second button that sends the field `deny`.
+    pub fn submit_or_deny(self, label: &str) -> Markup {
+        markup! {
+            <form class="panel stack" method="post" action=self.action autocomplete="off">
+                {self.parts} {self.key}
+                <p class="row">
+                    <button class="button primary">{label}</button>
+                    <button class="button" name="deny" value="true" formnovalidate>"Deny"</button>
+                </p>
+            </form>
+        }
     }
 
     /// Hides the form behind a button, for a destructive change that needs a second click.

@@ -34,6 +34,11 @@ impl Done {
             Self::SessionEnded => "That browser is signed out.",
             Self::IdentityLinked => "The identity is linked. You can sign in with it from now on.",
             Self::IdentityUnlinked => "The identity no longer signs in to that account.",
+            Self::LoginApproved => {
+                "The login is approved. Close this page, and return to your terminal."
+            }
+            Self::LoginDenied => "The login is denied, and its code no longer works.",
+            Self::Disconnected => "The connection is revoked. That client must sign in again.",
             Self::Disabled => "The account is disabled, and all that it held has ended.",
             Self::Enabled => "The account is enabled. It needs a sign-in link to get in again.",
             Self::Requested => "Your request is sent.",

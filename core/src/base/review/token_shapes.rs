@@ -17,7 +17,7 @@ const KNOWN_TOKENS: &[(&str, &[&str], usize)] = &[
     ("a PyPI token", &["pypi-AgE"], 50),
     ("a Shopify token", &["shpat_", "shpss_"], 32),
     ("a DigitalOcean token", &["dop_v1_"], 64),
-    ("a Skillpin token", &["skp_", "ska_", "sks_", "ski_"], 64),
+    ("a Skillpin token", &["skp_", "ska_", "sks_", "ski_", "sko_", "skr_"], 64),
 ];
 
 /// Fragments of the example keys in GitHub's, Google's and Stripe's documentation.

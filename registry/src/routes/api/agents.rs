@@ -59,6 +59,18 @@ pub fn routes() -> Vec<Route> {
             },
         ),
         Route::api(
+            "GET /api/v1/agents/{agent}/connections",
+            "List the MCP clients that have signed in as an agent",
+            async |req, Query(query)| {
+                agents::connections(req, req.param("agent"), &query).await.map(Json)
+            },
+        ),
+        Route::api(
+            "DELETE /api/v1/agents/{agent}/connections/{id}",
+            "Revoke an MCP client's connection",
+            async |req, ()| agents::disconnect(req, req.param("agent"), req.number("id")?).await,
+        ),
+        Route::api(
             "GET /api/v1/skills/{publisher}/{name}/agents",
             "Count the agents that load a skill",
             async |req, ()| agents::usage(req, &skill(req)).await.map(Json),

@@ -5,6 +5,7 @@ mod agents;
 mod audit;
 mod ci;
 mod installers;
+mod oauth;
 mod openapi;
 mod packages;
 mod people;
@@ -29,6 +30,7 @@ fn groups() -> Vec<(&'static str, Vec<Route>)> {
         ("Sets", sets::routes()),
         ("Agents", agents::routes()),
         ("MCP", mcp::routes()),
+        ("OAuth", oauth::routes()),
         ("Installers", installers::routes()),
         ("Publishers", publishers::routes()),
         ("CI", ci::routes()),

@@ -15,6 +15,7 @@ mod revision;
 mod tools;
 mod uri;
 
+use http::header::WWW_AUTHENTICATE;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -25,6 +26,7 @@ use self::revision::Revision;
 use crate::error::{Error, Result};
 use crate::http::{Operation, Query, Reply, Request, Route};
 use crate::service::agents::SkillSet;
+use crate::service::oauth;
 
 // Hosts cut long instructions and tool descriptions, so both stay short and name no skills.
 const INSTRUCTIONS: &str = "Skills are instructions for particular tasks. Before a task, call \
@@ -40,7 +42,19 @@ struct SkillFilter {
 
 pub fn routes() -> Vec<Route> {
     let route = Route::api("POST /mcp", "Serve an agent's skills over MCP", serve);
-    vec![route.for_agents().with_openapi(describe)]
+    vec![route.for_agents().cross_origin().refusing(challenge).with_openapi(describe)]
+}
+
+/// Tells a client without a valid token where it can sign in, as RFC 9728 has it.
+fn challenge(req: &Request, error: &Error) -> Reply {
+    let reason = match error {
+        Error::Unauthorized => "",
+        _ if error.status() == 401 => r#"error="invalid_token", "#,
+        _ => return Reply::problem(error),
+    };
+    let metadata = oauth::metadata::resource_address(req, req.url.query());
+    let challenge = format!(r#"Bearer {reason}resource_metadata="{metadata}", scope="read""#);
+    Reply::problem(error).header(WWW_AUTHENTICATE, challenge)
 }
 
 async fn serve(req: &Request, Query(filter): Query<SkillFilter>) -> Result<Reply> {

@@ -1,6 +1,6 @@
 //! The signed-in account's own pages and forms.
 
-use skillpin_api::{NewToken, PageQuery, RequestQuery, Scope};
+use skillpin_api::{NewToken, PageQuery, RequestQuery};
 use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
@@ -33,10 +33,9 @@ pub async fn tokens(req: &Request, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn make_token(req: &Request, fields: &Fields) -> Result<Next> {
-    let ticked = |scope: &Scope| fields.all("scope").any(|id| id == scope.id());
     let wanted = NewToken {
         name: fields.get("name").to_owned(),
-        scopes: Scope::ALL.iter().copied().filter(ticked).collect(),
+        scopes: fields.scopes(),
         expires_in: fields.number("expires_in")?,
     };
     Ok(Next::Show(FormResult::NewToken(service::tokens::create(req, &wanted).await?.token)))

@@ -133,7 +133,13 @@ pub async fn unlink(req: &Request, _: &Fields) -> Result<Next> {
 
 pub async fn connect(req: &Request, visit: Visit) -> Result<Reply> {
     let agent = of_path(req).await?;
-    render(&visit, |visit| pages::connect(visit, &agent))
+    let connections = agents::connections(req, req.param("agent"), &paging(req, "cursor")).await?;
+    render(&visit, |visit| pages::connect(visit, &agent, &connections))
+}
+
+pub async fn disconnect(req: &Request, _: &Fields) -> Result<Next> {
+    agents::disconnect(req, req.param("agent"), req.number("id")?).await?;
+    Ok(Next::done(Done::Disconnected, &paths::of_agent(&handle(req.param("agent")), "connect")))
 }
 
 pub async fn trace(req: &Request, visit: Visit) -> Result<Reply> {

@@ -1,7 +1,7 @@
 //! Parsing a submitted form, and the response to it.
 
 use serde::de::DeserializeOwned;
-use skillpin_api::IDEMPOTENCY_KEY;
+use skillpin_api::{IDEMPOTENCY_KEY, Scope};
 use skillpin_web::{Done, FormResult, WAS};
 
 use crate::error::{Error, Result};
@@ -27,6 +27,12 @@ impl Fields {
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let name = name.to_owned();
         self.0.iter().filter(move |(key, _)| *key == name).map(|(_, value)| value.trim())
+    }
+
+    /// The scopes that are ticked.
+    pub fn scopes(&self) -> Vec<Scope> {
+        let ticked = |scope: &Scope| self.all("scope").any(|id| id == scope.id());
+        Scope::ALL.iter().copied().filter(ticked).collect()
     }
 
     /// Parses the field as a number. Returns `None` if it is empty.

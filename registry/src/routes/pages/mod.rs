@@ -2,6 +2,7 @@
 
 mod account;
 mod agent;
+mod approval;
 mod audit;
 mod ci;
 mod form;
@@ -57,6 +58,11 @@ pub fn routes() -> Vec<Route> {
         form("/account/people/invitations", account::invite, account::people),
         form("/account/people/invitations/{id}/withdraw", account::withdraw, account::people),
         //
+        page(paths::DEVICE, approval::device),
+        form(paths::DEVICE, approval::answer_device, approval::device),
+        page(paths::AUTHORIZE, approval::client),
+        form(paths::AUTHORIZE, approval::answer_client, approval::client),
+        //
         page(paths::AGENTS, agent::list),
         form(paths::AGENTS, agent::make, agent::list),
         page("/agents/{agent}", agent::skills),
@@ -64,6 +70,7 @@ pub fn routes() -> Vec<Route> {
         form("/agents/{agent}/skills/{publisher}/{name}", agent::link, agent::skills),
         form("/agents/{agent}/skills/{publisher}/{name}/remove", agent::unlink, agent::skills),
         page("/agents/{agent}/connect", agent::connect),
+        form("/agents/{agent}/connections/{id}/revoke", agent::disconnect, agent::connect),
         page("/agents/{agent}/trace", agent::trace),
         page("/agents/{agent}/settings", agent::settings),
         form("/agents/{agent}/token", agent::renew_token, agent::connect),

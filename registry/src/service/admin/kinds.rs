@@ -316,6 +316,42 @@ pub const KINDS: &[Kind] = &[
         )
     },
     kind(
+        "oauth_client",
+        "oauth_clients",
+        &[
+            Plain("id"),
+            Plain("client_id"),
+            Plain("name"),
+            Json("redirect_uris"),
+            Flag("approved"),
+            Plain("expires_at"),
+        ],
+    ),
+    kind(
+        "connection",
+        "connections",
+        &[
+            Plain("id"),
+            Owner("agent_id", "agents"),
+            Owner("approved_by", "accounts"),
+            Owner("parent_id", "credentials"),
+            Plain("operator_hash"),
+            Plain("client_id"),
+            Plain("client_name"),
+            Plain("redirect_uri"),
+            Plain("code_hash"),
+            Plain("code_challenge"),
+            Plain("family_hash"),
+            Plain("refresh_hash"),
+            Plain("access_hash"),
+            Plain("access_expires_at"),
+            Plain("created_at"),
+            Plain("last_used_at"),
+            Plain("expires_at"),
+            Plain("ends_at"),
+        ],
+    ),
+    kind(
         "audit_event",
         "audit_events",
         &[

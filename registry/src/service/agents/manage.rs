@@ -67,7 +67,7 @@ async fn with_skills(
 }
 
 /// Requires `read` as well as `manage`, since an agent's token can read skills.
-pub(super) fn manager(cx: &Cx) -> Result<&Caller> {
+pub fn manager(cx: &Cx) -> Result<&Caller> {
     cx.signed_in()?.require_scope(Scope::Manage)?.require_scope(Scope::Read)
 }
 
@@ -78,8 +78,8 @@ pub(super) async fn change(cx: &Cx, owner: &Owner, agent: &str, batch: Vec<Sql>)
 }
 
 /// A publisher's agent is in that publisher's log alone.
-fn recording(owner: &Owner, event: Event<'_>) -> Vec<Sql> {
-    match owner.publisher.as_deref() {
+pub(super) fn recording(agent: &AgentRef, event: Event<'_>) -> Vec<Sql> {
+    match agent.publisher.as_deref() {
         Some(publisher) => event.for_publisher(publisher),
         None => event.for_teams().into(),
     }
@@ -134,7 +134,7 @@ pub async fn create(cx: &Cx, wanted: &NewAgent) -> Result<IssuedAgent> {
     );
     let (secret, insert) = issuing(cx, caller, &owner, insert);
     let mut batch = vec![has_room(), insert];
-    batch.extend(recording(&owner, event("agent.create", &agent)));
+    batch.extend(recording(&agent, event("agent.create", &agent)));
     batch.extend(
         linking(&owner.cx, Holder::Agent(&agent), &[], &wanted.skills, Others::Stay).await?,
     );
@@ -155,7 +155,7 @@ pub async fn renew_token(cx: &Cx, name: &str) -> Result<IssuedAgent> {
     );
     let (secret, update) = issuing(cx, caller, &owner, update);
     let mut batch = vec![update];
-    batch.extend(recording(&owner, event("agent.token", before.id())));
+    batch.extend(recording(&owner.agent(&before.name), event("agent.token", before.id())));
     change(cx, &owner, &before.name, batch).await?;
     // Nothing is read after the change, since a failure would lose the only copy of the token.
     let is_teams = owner.publisher.is_some();
@@ -174,7 +174,7 @@ pub async fn delete(cx: &Cx, name: &str) -> Result<()> {
     manager(cx)?;
     let (owner, Row { id, agent }) = find(cx, name).await?;
     let mut batch = vec![sql!("DELETE FROM agents WHERE id = :id", id = id)];
-    batch.extend(recording(&owner, event("agent.delete", agent.id())));
+    batch.extend(recording(&owner.agent(&agent.name), event("agent.delete", agent.id())));
     change(cx, &owner, &agent.name, batch).await
 }
 

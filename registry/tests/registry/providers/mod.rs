@@ -4,4 +4,4 @@ mod github;
 mod groups;
 mod sign_in;
 mod standing;
-mod support;
+pub mod support;

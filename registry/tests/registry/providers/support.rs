@@ -32,7 +32,7 @@ pub struct Directory {
 }
 
 pub struct Company {
-    app: App,
+    pub app: App,
     pub issuer: Issuer,
     pub directory: Arc<Mutex<Directory>>,
 }

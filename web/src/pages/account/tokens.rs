@@ -96,14 +96,6 @@ fn session(session: &Session) -> Markup {
 }
 
 fn form(visit: &Visit, viewer: &Viewer, limit: Option<&str>) -> Markup {
-    let choice = |scope: &Scope| {
-        let (label, meaning) = match scope {
-            Scope::Read => ("Read", "Fetch packages, see private listings and ask for access."),
-            Scope::Publish => ("Publish", "Publish and yank versions, and change settings."),
-            Scope::Manage => ("Manage", "Delete, grant, invite and make tokens."),
-        };
-        Choice { value: scope.id(), label, meaning, checked: *scope == Scope::Read }
-    };
     let mut lifetimes = lifetimes(&[7, 30, 90, 365]);
     lifetimes.push((String::new(), "Never".into()));
     let limit = limit.map(|end| {
@@ -111,11 +103,7 @@ fn form(visit: &Visit, viewer: &Viewer, limit: Option<&str>) -> Markup {
     });
     Form::new(visit, paths::TOKENS)
         .line(Field("name", "Name", "What it is for, such as laptop or CI."))
-        .choices(
-            Field("scope", "Scopes", ""),
-            "checkbox",
-            viewer.scopes.iter().map(choice).collect(),
-        )
+        .scopes(&viewer.scopes, &[Scope::Read])
         .select(Field("expires_in", "Expires in", ""), lifetimes, &(90 * DAY_SECONDS).to_string())
         .with(markup! { {limit} })
         .submit("Make the token")

@@ -7,14 +7,14 @@ mod text;
 use anyhow::{Context, Result};
 use serde_json::json;
 use skillpin_api::{
-    Agent, AgentMove, AgentQuery, ClientSetup, IssuedAgent, Load, NewAgent, NewLink,
+    Agent, AgentMove, AgentQuery, ClientSetup, Connection, IssuedAgent, Load, NewAgent, NewLink,
 };
 use skillpin_core::byte_size;
 
 use crate::client::{Call, Client, Reference, publisher_name};
-use crate::commands::args::{Remote, RunConsent, day};
+use crate::commands::args::{Remote, RunConsent, day, row_id};
 use crate::system::exit::ExitStatus;
-use crate::system::terminal::{self, Consent, in_words};
+use crate::system::terminal::{self, Consent, in_words, visible};
 
 pub const EXAMPLES: &str = "  \
   skillpin agent create reviewer @acme/review-code     Create an agent, and print its token
@@ -22,7 +22,8 @@ pub const EXAMPLES: &str = "  \
   skillpin agent move reviewer acme                    Give yours to @acme, as reviewer@acme
   skillpin agent import .claude/agents/reviewer.md     The same, from a Markdown definition
   skillpin agent add reviewer @acme/draft-notes --follow
-  skillpin agent setup reviewer codex                  What to put in a client's configuration
+  skillpin agent setup reviewer codex --oauth          What to put in a client's configuration
+  skillpin agent connections reviewer                  The clients that have signed in as it
   skillpin agent trace reviewer                        What it has loaded";
 
 /// Manage agents, which load sets of skills over MCP
@@ -83,6 +84,22 @@ enum Action {
         agent: String,
         /// The client, such as claude-code, codex or cursor
         client: String,
+        /// Have the client's user sign in, instead of giving it the agent's token
+        #[arg(long)]
+        oauth: bool,
+    },
+    /// List the clients that have signed in as an agent
+    Connections {
+        /// The agent's name
+        agent: String,
+    },
+    /// Revoke one client's connection to an agent
+    Disconnect {
+        /// The agent's name
+        agent: String,
+        /// The connection's ID, from `agent connections`
+        #[arg(value_parser = row_id)]
+        id: u64,
     },
     /// List what an agent has loaded, newest first
     Trace {
@@ -163,9 +180,10 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
             client.bytes(&link.delete())?;
             show(&remote, &client.json(&route(&agent, &[]))?)
         }
-        Action::Setup { agent, client: id } => {
+        Action::Setup { agent, client: id, oauth } => {
             let agent: Agent = client.json(&route(&agent, &[]))?;
-            let all = ClientSetup::all(&client.address.to_string(), &agent.name);
+            let setups = if oauth { ClientSetup::with_oauth } else { ClientSetup::all };
+            let all = setups(&client.address.to_string(), &agent.name);
             let known = in_words(all.iter().map(|setup| setup.id));
             let setup = all.iter().find(|setup| setup.id == id);
             let setup = setup.with_context(|| format!("the clients are {known}, not `{id}`"))?;
@@ -176,9 +194,21 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
                 let about = served["description"].as_str().unwrap_or_default();
                 about.lines().skip(1).for_each(terminal::warn);
             }
-            let variable = ClientSetup::TOKEN_VARIABLE;
-            terminal::tell(&format!("Add this to {}, and set {variable}.\n", setup.file));
+            terminal::tell(&format!("Add this to {}. {}\n", setup.file, visible(&setup.then)));
             remote.done(setup, &setup.text)
+        }
+        Action::Connections { agent } => {
+            let connections = client.items(&route(&agent, &["connections"]), usize::MAX)?;
+            let heads = ["ID", "CLIENT", "APPROVED BY", "SINCE", "LAST USED"];
+            remote.list(&connections, heads, |it: &Connection| {
+                let used = it.last_used_at.as_deref().map_or("never".into(), day);
+                let (name, person) = (it.client_name.clone(), it.approved_by.clone());
+                [it.id.to_string(), name, person, day(&it.created_at), used]
+            })
+        }
+        Action::Disconnect { agent, id } => {
+            client.bytes(&route(&agent, &["connections", &id.to_string()]).delete())?;
+            remote.done(&json!({ "revoked": id }), &format!("Revoked connection {id}."))
         }
         Action::Trace { agent, limit } => {
             let loads = client.items(&route(&agent, &["loads"]), limit)?;
