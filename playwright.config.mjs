@@ -2,7 +2,14 @@ import { defineConfig } from "@playwright/test";
 import { findChromium } from "./xtask/js/chromium.mjs";
 
 /** What must hold on both hosts: the access table, stored data, and HTTP itself. */
-const BOTH = ["api/access/routes", "api/fixtures", "api/host", "api/packages", "api/cli-ci"];
+const BOTH = [
+  "api/access/routes",
+  "api/fixtures",
+  "api/host",
+  "api/packages",
+  "api/records",
+  "api/cli-ci",
+];
 
 /** Each project's host, and its files in `tests`. Those that wait the most come first. */
 const PROJECTS = {

@@ -12,6 +12,7 @@ mod capabilities;
 mod ci;
 mod contents;
 mod diff;
+mod fetch;
 mod form;
 mod grant;
 #[cfg(feature = "diff")]
@@ -32,6 +33,7 @@ mod session;
 mod set;
 mod setup;
 mod token;
+mod webhook;
 
 pub use access::Access;
 pub use account::{
@@ -51,6 +53,7 @@ pub use capabilities::{CapabilityPolicy, ListedCapability};
 pub use ci::{CiIdentity, CiJob, JobToken, NewCiIdentity};
 pub use contents::{Contents, FileGroup, PackageFile};
 pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
+pub use fetch::{Fetch, FetchCounts, FetchQuery, FetchSummary, FetcherKind, VersionFetches};
 pub use grant::{
     AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
     RequestStatus, StillAllowed,
@@ -75,10 +78,13 @@ pub use registry::RegistryInfo;
 pub use review::{
     Rejection, Review, ReviewApproval, ReviewChanges, ReviewChangesQuery, ReviewQuery, ReviewStatus,
 };
-pub use session::{Session, SignIn, Viewer};
+pub use session::{Session, SignIn, Viewer, Waiting};
 pub use set::{NewSet, NewSetGrant, Set, SetGrant, SetGrantQuery, SetRef, SetSkill};
 pub use setup::ClientSetup;
 pub use token::{Dependents, IssuedToken, NewToken, Revocation, Scope, Token};
+pub use webhook::{
+    Delivery, DeliveryState, IssuedWebhook, NewWebhook, PayloadData, Topic, Webhook, WebhookPayload,
+};
 
 /// The header, and the form field, that makes a request safe to retry.
 pub const IDEMPOTENCY_KEY: &str = "Idempotency-Key";

@@ -46,3 +46,12 @@ pub struct Session {
     /// Whether this is the session that made the request.
     pub current: bool,
 }
+
+/// How many things of one kind wait for the viewer's answer in one publisher.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Waiting {
+    pub publisher: String,
+    /// `request` or `review`.
+    pub kind: String,
+    pub count: u64,
+}

@@ -1,7 +1,8 @@
 //! The Skillpin registry, independent of where it runs.
 //!
 //! A host implements the traits in [`ports`], builds a [`Registry`] from them, passes each request
-//! to [`answer`], and calls [`upkeep`] every hour.
+//! to [`answer`], runs what [`background_work`] gives it, and calls [`upkeep`] every hour. If it can,
+//! it calls [`record_fetches`] before it stops.
 //!
 //! Each module uses only those before it: `ports`, `model`, `storage`, `auth`, `service`, `http`,
 //! `routes`. A route is thin. It calls `service`, which asks `auth` what the caller may do.
@@ -25,6 +26,8 @@ pub mod time;
 pub use self::http::{RouteName, accepts_gzip, error_response};
 pub use error::{Error, Result};
 pub use routes::answer;
+pub use service::background::background_work;
+pub use service::fetches::write_pending as record_fetches;
 pub use service::rate::client_network;
 pub use service::upkeep::run as upkeep;
 pub use settings::Settings;

@@ -135,3 +135,17 @@ pub const NEW_CLIENT_SECONDS: u32 = 30 * DAY;
 pub const NEW_CLIENTS: u32 = 10_000;
 /// How long an approved registration outlasts its last use.
 pub const USED_CLIENT_SECONDS: u32 = 365 * DAY;
+
+/// How many fetchers of versions wait in memory to be written, and how many are remembered as known.
+pub const PENDING_FETCHES: usize = 10_000;
+pub const KNOWN_FETCHES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+/// How long a fetcher's first fetch of a version waits to be written, and how long a repeat does.
+pub const FIRST_FETCH_SECONDS: u32 = 1;
+pub const REPEATED_FETCH_SECONDS: u32 = 15;
+
+pub const WEBHOOKS_PER_PUBLISHER: u32 = 10;
+pub const WEBHOOK_URL_BYTES: usize = 1024;
+/// Pings and redeliveries, from one account.
+pub const MANUAL_DELIVERIES_PER_MINUTE: u32 = 30;
+/// The wait before each further attempt at a delivery.
+pub const RETRY_SECONDS: [u32; 8] = [5, 60, 300, HOUR / 2, 2 * HOUR, 5 * HOUR, 10 * HOUR, DAY];

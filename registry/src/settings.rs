@@ -14,7 +14,7 @@ use url::Host;
 pub(crate) use self::providers::{CiSystem, Forge, GITHUB, Protocol, Provider, is_protected};
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
-use crate::model::{Entitled, HashedSecret, Seal, Secret, SkillRef};
+use crate::model::{Entitled, HashedSecret, Seal, Secret, SigningKey, SkillRef};
 use crate::time::MINUTE;
 
 /// The default timeout. Cloudflare cancels a request 30 seconds after its client disconnects, so
@@ -22,6 +22,7 @@ use crate::time::MINUTE;
 const STALL_SECONDS: NonZeroU16 = NonZeroU16::new(25).unwrap();
 
 const RECHECK_MINUTES: NonZeroU16 = NonZeroU16::new(60).unwrap();
+const KEY_BYTES: usize = 32;
 
 pub struct Settings {
     /// Without it, writes are refused.
@@ -54,6 +55,8 @@ pub struct Settings {
     pub stall: Duration,
     /// The hosts at private addresses that users may have the registry send requests to.
     pub(crate) private_hosts: Vec<Host>,
+    /// What each webhook's secret is derived from.
+    pub(crate) webhook_key: Option<SigningKey>,
     /// How long an audit event is kept. `None` is for ever.
     pub(crate) audit_days: Option<NonZeroU16>,
     /// Whether an MCP client may name itself by the address of a document, which is then fetched.
@@ -72,6 +75,7 @@ impl Settings {
             Variable { name, text: text.filter(|text| !text.is_empty()) }
         };
         let operator_token = get("SKILLPIN_ADMIN_TOKEN").text;
+        let webhook_key = get("SKILLPIN_WEBHOOK_KEY").key()?.or_else(|| operator_token.clone());
         let required_hosts = get("SKILLPIN_REQUIRED_HOSTS").list()?;
         // If only one of these is set, it holds for both levels.
         let (listers, openers) = (get("SKILLPIN_WHO_LISTS"), get("SKILLPIN_WHO_OPENS"));
@@ -106,6 +110,7 @@ impl Settings {
                 get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
             ),
             private_hosts: get("SKILLPIN_PRIVATE_HOSTS").hosts()?,
+            webhook_key: webhook_key.as_deref().map(SigningKey::from_setting),
             audit_days: get("SKILLPIN_AUDIT_DAYS").optional()?,
             client_documents: get("SKILLPIN_CLIENT_DOCUMENTS").or(true)?,
             log_reads: get("SKILLPIN_LOG_READS").or(false)?,
@@ -167,6 +172,15 @@ impl Variable {
 
     fn optional<T: FromStr<Err: Display>>(&self) -> Result<Option<T>> {
         self.text.as_deref().map(|text| self.parse(text)).transpose()
+    }
+
+    /// A secret that is long enough not to be guessed.
+    fn key(self) -> Result<Option<String>> {
+        if self.text.as_ref().is_some_and(|text| text.len() < KEY_BYTES) {
+            let why = format!("it needs at least {KEY_BYTES} random characters");
+            return Err(Error::Misconfigured { name: self.name, why });
+        }
+        Ok(self.text)
     }
 
     fn list<T: FromStr<Err: Display>>(&self) -> Result<Vec<T>> {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::ports::{self, Blobs, Log, Network, Runtime};
 use crate::settings::Settings;
-use crate::storage::{Bucket, Db, Id, OpenPackages, UploadSlots, WarmCache};
+use crate::storage::{Alarm, Bucket, Db, Id, OpenPackages, PendingFetches, UploadSlots, WarmCache};
 use crate::time::Time;
 
 /// What a host provides.
@@ -24,6 +24,9 @@ pub struct Registry {
     pub(crate) open_packages: OpenPackages,
     pub(crate) warm: WarmCache,
     pub(crate) upload_slots: UploadSlots,
+    pub(crate) fetches: PendingFetches,
+    /// For webhooks' deliveries.
+    pub(crate) deliveries: Alarm,
     /// Set once the registry is known to hold data, after which no restore can begin.
     pub(crate) in_use: AtomicBool,
 }
@@ -36,6 +39,8 @@ impl Registry {
             open_packages: OpenPackages::default(),
             warm: WarmCache::default(),
             upload_slots: UploadSlots::default(),
+            fetches: PendingFetches::default(),
+            deliveries: Alarm::default(),
             in_use: AtomicBool::new(false),
         }
     }

@@ -27,6 +27,18 @@ impl Time {
         Self(self.0 - f64::from(seconds) * 1000.0)
     }
 
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    pub fn unix_seconds(self) -> i64 {
+        (self.0 / 1000.0) as i64
+    }
+
     pub fn millis_since(self, earlier: Self) -> u32 {
         (self.0 - earlier.0) as u32
     }

@@ -35,6 +35,7 @@ use self::options::Options;
 use self::runtime::Native;
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(3600);
+const BACKGROUND_INTERVAL: Duration = Duration::from_millis(250);
 
 fn main() -> ExitCode {
     match start(&Options::read()) {
@@ -83,6 +84,7 @@ async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Resu
         tokio::task::spawn_local(metrics.clone().serve(listener, stall));
     }
     tokio::task::spawn_local(run_upkeep(registry.clone(), metrics.clone()));
+    tokio::task::spawn_local(run_background(registry.clone()));
 
     log::watch_for_panics();
     let url = format!("http://{}", listener.local_addr()?);
@@ -92,8 +94,9 @@ async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Resu
         "listening",
         json!({ "url": url, "metrics": metrics_url, "version": version, "read_only": read_only }),
     );
-    let handler = Handler::new(options, registry, native, metrics, data.temporary());
+    let handler = Handler::new(options, registry.clone(), native, metrics, data.temporary());
     let finished = http::serve(listener, handler, options.max_connections, stop).await?;
+    skillpin_registry::record_fetches(&registry).await;
     log::event(Level::Info, "stopped", json!({ "requests_finished": finished }));
     Ok(())
 }
@@ -101,6 +104,16 @@ async fn serve(options: &Options, settings: Settings, data: &DataFolder) -> Resu
 async fn bind(address: SocketAddr, option: &str) -> Result<TcpListener> {
     let bound = TcpListener::bind(address).await;
     bound.with_context(|| format!("cannot listen on {address}; choose another with {option}"))
+}
+
+/// Starts each piece of background work as a task of its own, so that a slow one delays no other.
+async fn run_background(registry: Arc<Registry>) {
+    loop {
+        if let Some(work) = skillpin_registry::background_work(&registry) {
+            tokio::task::spawn_local(work);
+        }
+        tokio::time::sleep(BACKGROUND_INTERVAL).await;
+    }
 }
 
 /// Runs the upkeep at the start, and then every hour, or at once while it has work left.

@@ -93,7 +93,7 @@ for (const [from, to] of [HOSTS, HOSTS.toReversed()]) {
     await target.api("/tokens", { json: { name: "trying it out", scopes: ["read"] } });
     const { stdout } = await operator(target, project).run("admin restore backup");
     expect(stdout).toContain(
-      "6 skills, 10 versions, 6 accounts, 2 grants and 3 agents, with 8 packages",
+      "6 skills, 10 versions, 8 accounts, 2 grants and 4 agents, with 8 packages",
     );
     expect(await dump(target)).toEqual(before);
     expect(await operator(target).json("admin fsck")).toEqual({ packages: 8, defects: [] });

@@ -3,6 +3,7 @@
 import path from "node:path";
 import axe from "axe-core";
 import { authorizationQuery, connectClient, startLogin } from "../support/oauth.mjs";
+import { startReceiver } from "../support/receiver.mjs";
 import {
   button,
   choose,
@@ -108,6 +109,13 @@ test.beforeAll(async () => {
   await connectClient(store, { token: people.owner }, "release-bot");
   links.client = `/oauth/authorize?${await authorizationQuery(store, "https://chat.example/back")}`;
   links.login = (await startLogin(store)).verification_uri_complete;
+  const leaver = await store.account({ name: "ken", publisher: "acme", role: "owner" });
+  await store.api("/agents", { ...leaver, json: { name: "triager@acme", skills } });
+  await store.api("/publishers/acme/members/ken", { method: "DELETE" });
+  await store.api("/skills/acme/release-notes/versions/3/contents", { token: people.owner });
+  const url = (await startReceiver(() => 410)).url;
+  await store.api("/publishers/acme/webhooks", { json: { url } });
+  await store.api("/publishers/acme/webhooks/1/ping", { json: {} });
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
@@ -166,6 +174,10 @@ const PAGES = [
   ["grants", "owner", "/publishers/acme/grants"],
   ["inbox", "owner", "/publishers/acme/requests"],
   ["audit", "owner", "/publishers/acme/audit"],
+  ["fetches", "owner", `${SKILL}/fetches`],
+  ["team-agents", "owner", "/publishers/acme/agents"],
+  ["webhooks", "owner", "/publishers/acme/webhooks"],
+  ["webhook", "owner", "/publishers/acme/webhooks/1"],
   ["account", "owner", "/account"],
   ["tokens", "owner", "/account/tokens", newToken],
   ["agents", "owner", "/agents"],

@@ -2,6 +2,9 @@
 // fail or wait. faults.mjs steers it through /__faults.
 import worker from "./front.mjs";
 
+/** These statements follow a response at their own pace, and are not a request's calls. */
+const BACKGROUND = /INSERT INTO fetches|"hooks:json"/;
+
 let plan = {};
 let calls = [];
 let patched = false;
@@ -39,6 +42,8 @@ function patch({ DB, PACKAGES }) {
     for (const method of methods) {
       const real = prototype[method];
       prototype[method] = function (...args) {
+        const { statement = "" } = (method === "batch" ? args[0][0] : this) ?? {};
+        if (BACKGROUND.test(statement)) return real.apply(this, args);
         return intercept(`${service}.${method}`, args[0], () => real.apply(this, args));
       };
     }

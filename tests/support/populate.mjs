@@ -20,6 +20,19 @@ const FROM_OTHER_SERVERS = [
    FROM ci_identities`,
 ];
 
+/** A webhook whose secret fits no key, so that no copy of this registry sends anything. */
+const WEBHOOK = [
+  `INSERT INTO webhooks (publisher_id, url, topics, salt, hash, created_by, created_at)
+   SELECT id, 'https://hooks.example/in', '["reviews"]', 'salt', 'hash', 1, created_at
+   FROM publishers WHERE name = 'mirror'`,
+  `INSERT INTO deliveries
+     (webhook_id, message, event, state, attempts, status, failure, created_at, attempted_at, next_at)
+   SELECT 1, 'msg_' || key, json_object('id', e.id, 'at', at, 'actor', 'ada', 'action', action,
+       'subject', subject, 'detail', detail), 'waiting', 1, iif(key, 500, NULL),
+     iif(key, NULL, 'it cannot be reached'), at, at, '9000-01-01T00:00:00.000Z'
+   FROM audit_events e, json_each('[0, 1]') WHERE e.id = 1`,
+];
+
 /** Fills an empty registry, and gives the secrets that it handed out. */
 export async function populate(registry) {
   const owner = await registry.account({ name: "ada" });
@@ -144,6 +157,10 @@ export async function populate(registry) {
   const connected = await connectClient(registry, owner, "writer");
   const ping = { jsonrpc: "2.0", id: 1, method: "ping" };
   await bytesOf(registry.fetch("/mcp", { token: connected.access_token, json: ping }));
+  // Reading the fetches also writes them.
+  await as(owner, "/skills/acme/notes/fetches");
+  await as(owner, "/agents", { name: "shared@acme" });
+  for (const statement of WEBHOOK) await registry.sql(statement);
 
   return {
     owner: owner.token,

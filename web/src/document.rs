@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
-use skillpin_api::{ListingQuery, Shelf, Viewer};
+use skillpin_api::{ListingQuery, Shelf, Viewer, Waiting};
 
-use crate::format::excerpt;
+use crate::format::{count, excerpt};
 use crate::markup::{Markup, each};
 use crate::parts::block::link;
 use crate::{Visit, paths};
@@ -99,7 +99,7 @@ impl Visit {
             markup! { <a href=path aria-current=current>{label}</a> }
         };
         let (validate, account) = match &self.viewer {
-            Some(viewer) => ("Publish", account_menu(viewer)),
+            Some(viewer) => ("Publish", account_menu(viewer, &self.waiting)),
             None => ("Validate", place(&self.sign_in(), "Sign in")),
         };
         markup! {
@@ -110,7 +110,8 @@ impl Visit {
                         {SITE}
                     </a>
                     <nav aria-label="Site">
-                        {place(paths::CATALOG, "Skills")} {place(paths::VALIDATE, validate)} {account}
+                        {place(paths::CATALOG, "Skills")} {place(paths::VALIDATE, validate)}
+                        {notice(&self.waiting)} {account}
                     </nav>
                 </div>
             </header>
@@ -118,7 +119,17 @@ impl Visit {
     }
 }
 
-fn account_menu(viewer: &Viewer) -> Markup {
+fn inbox(waiting: &Waiting) -> String {
+    paths::team(&waiting.publisher, format_args!("{}s", waiting.kind))
+}
+
+/// Leads to the first list in which something waits. The account menu has them all.
+fn notice(waiting: &[Waiting]) -> Option<Markup> {
+    let label = format!("{} waiting", waiting.iter().map(|it| it.count).sum::<u64>());
+    waiting.first().map(|first| markup! { <a class="waiting" href=inbox(first)>{label}</a> })
+}
+
+fn account_menu(viewer: &Viewer, waiting: &[Waiting]) -> Markup {
     let shelf = |shelf| {
         let query = ListingQuery { shelf: Some(shelf), ..ListingQuery::default() };
         paths::with_query(paths::CATALOG, &query)
@@ -126,13 +137,16 @@ fn account_menu(viewer: &Viewer) -> Markup {
     let publishers = each(viewer.memberships.iter().take(MENU_PUBLISHERS), |membership| {
         link(&paths::publisher(&membership.publisher), &format!("@{}", membership.publisher))
     });
+    let inboxes = each(waiting.iter().take(MENU_PUBLISHERS), |it| {
+        link(&inbox(it), &format!("{} for @{}", count(it.count, &it.kind), it.publisher))
+    });
     markup! {
         <details class="menu">
             <summary>{viewer.name.as_str()}</summary>
             <div class="menu-items">
                 {link(&shelf(Shelf::Mine), "My skills")}
                 {link(&shelf(Shelf::Shared), "Shared with me")}
-                {publishers}
+                {publishers} {inboxes}
                 <hr />
                 {link(paths::ACCOUNT, "Account")}
                 {link(paths::AGENTS, "Agents")}

@@ -16,6 +16,7 @@ pub enum FormResult {
     NewToken(String),
     AgentToken(String),
     NewLink(String),
+    WebhookSecret(String),
 }
 
 /// A successful change. It is passed in a redirect's query string, so it is a fixed code and never
@@ -53,6 +54,7 @@ pub enum Done {
     Linked,
     Unlinked,
     AgentMoved,
+    Queued,
     LeftSet,
     Approved,
     Rejected,

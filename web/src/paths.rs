@@ -38,6 +38,10 @@ pub fn team(publisher: &str, part: impl Display) -> String {
     format!("{PUBLISHERS}/{publisher}/{part}")
 }
 
+pub fn webhook(publisher: &str, id: u64) -> String {
+    team(publisher, format_args!("webhooks/{id}"))
+}
+
 pub fn skill(publisher: &str, name: impl Display) -> String {
     format!("/@{publisher}/{name}")
 }

@@ -1,6 +1,6 @@
 //! The request context that every page gets.
 
-use skillpin_api::{Access, Role, Scope, Viewer};
+use skillpin_api::{Access, Role, Scope, Viewer, Waiting};
 
 use crate::{FormResult, paths};
 
@@ -12,6 +12,7 @@ pub struct Visit {
     /// Without its `?`.
     pub query: String,
     pub viewer: Option<Viewer>,
+    pub waiting: Vec<Waiting>,
     /// RFC 3339, in UTC.
     pub now: String,
     /// The result of the form that was just submitted, if any.

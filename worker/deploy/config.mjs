@@ -30,7 +30,7 @@ export function storageOf(name) {
  * @returns {void}
  */
 export function writeConfig(folder, name, { accountId, databaseId, workersDev = false } = {}) {
-  const secret = Object.keys(source.vars).find((key) => /_(TOKEN|SECRET)$/.test(key));
+  const secret = Object.keys(source.vars).find((key) => /_(TOKEN|SECRET|KEY)$/.test(key));
   if (secret) throw new Error(`${secret} is a secret: take it out of worker/wrangler.json`);
   const address = ["route", "routes", "workers_dev"].find((key) => key in source);
   if (address) {

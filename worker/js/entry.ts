@@ -1,10 +1,19 @@
 // The Worker's entry point. It replaces the Rust module if it is broken, then dispatches the event.
-import { __wbg_reset_state, handle_fetch, handle_scheduled, has_stranded_lease } from "#bindings";
+import {
+  __wbg_reset_state,
+  handle_fetch,
+  handle_scheduled,
+  has_stranded_lease,
+  start_background_work,
+} from "#bindings";
 import { Interrupted, recover, replace, replaceWith } from "./supervisor.ts";
 
 interface Context {
   waitUntil(work: Promise<unknown>): void;
 }
+
+/** Keeps the hourly job's background work well within Cloudflare's 15 minutes. */
+const HOURLY_ROUNDS = 20;
 
 replaceWith(__wbg_reset_state);
 
@@ -40,17 +49,29 @@ function problem(status: number, code: string, title: string, detail: string): R
   return Response.json({ code, status, title, detail }, { status, headers });
 }
 
+/** Returns whether there was work. If the module was replaced, the supervisor has logged that. */
+async function background(): Promise<boolean> {
+  const work = start_background_work();
+  await work?.catch(() => {});
+  return work !== undefined;
+}
+
 export default {
   fetch(request: Request, env: object, context: Context): Promise<Response> {
     prepare();
     const response = answer(request, env);
     // Keep running if the client disconnects: a cancelled request would leak its Rust memory.
-    context.waitUntil(response);
+    // A Worker has no timers between requests, so background work follows a response.
+    context.waitUntil(response.then(background));
     return response;
   },
 
-  scheduled(_event: unknown, env: object): Promise<void> {
+  async scheduled(_event: unknown, env: object): Promise<void> {
     prepare();
-    return handle_scheduled(env);
+    try {
+      await handle_scheduled(env);
+    } finally {
+      for (let round = 0; round < HOURLY_ROUNDS; round++) if (!(await background())) break;
+    }
   },
 };

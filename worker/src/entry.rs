@@ -112,6 +112,20 @@ pub fn handle_fetch(request: Request, env: Env, trapped: Function) -> JsValue {
     }
 }
 
+/// Starts the work that no request waits for, if there is any.
+#[wasm_bindgen(unchecked_return_type = "Promise<void> | undefined")]
+pub fn start_background_work() -> JsValue {
+    let work =
+        HOST.with_borrow(|host| skillpin_registry::background_work(&host.as_ref()?.registry));
+    work.map_or(JsValue::UNDEFINED, |work| {
+        let finished = async move {
+            work.await;
+            Ok(JsValue::UNDEFINED)
+        };
+        future_to_promise(finished).into()
+    })
+}
+
 /// Whether the runtime has dropped a request that held memory, which only a new module frees.
 ///
 /// No wait is longer than the `stall` setting, so a request that has not run for twice that is gone.

@@ -59,6 +59,11 @@ const SENTENCES: &[(&str, &str)] = &[
     ("version.publish", "published {subject}[ as {detail}]"),
     ("version.unyank", "put back {subject}[, which was {before}]"),
     ("version.yank", "yanked {subject}[, which was {before},] because \"{detail}\""),
+    ("webhook.create", "created {subject}, for {detail}"),
+    ("webhook.delete", "deleted {subject}"),
+    ("webhook.ping", "sent a test to {subject}"),
+    ("webhook.redeliver", "sent delivery {detail} again to {subject}"),
+    ("webhook.secret", "replaced the secret of {subject}"),
 ];
 
 /// For an action that the table lacks, such as one that a later Skillpin recorded.

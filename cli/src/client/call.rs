@@ -21,6 +21,8 @@ pub struct Call<'a> {
     /// Whether the request is safe to retry.
     pub(super) idempotent: bool,
     pub(super) key: Option<String>,
+    /// The skill that a package is wanted for.
+    pub(super) skill: Option<String>,
 }
 
 impl<'a> Call<'a> {
@@ -34,7 +36,7 @@ impl<'a> Call<'a> {
         let target = parts.iter().fold(path.into(), |path, part| {
             format!("{path}/{}", utf8_percent_encode(part, RESERVED))
         });
-        Self { method: Method::GET, target, body: None, idempotent: true, key: None }
+        Self { method: Method::GET, target, body: None, idempotent: true, key: None, skill: None }
     }
 
     pub fn api(parts: &[&str]) -> Self {
@@ -48,6 +50,11 @@ impl<'a> Call<'a> {
 
     pub fn package(digest: Digest) -> Self {
         Self::new(&["packages", &format!("{}.zip", digest.hex())])
+    }
+
+    /// Tells the registry for which skill to record the fetch, since several may have the digest.
+    pub fn for_skill(self, skill: &Reference) -> Self {
+        Self { skill: Some(skill.skill()), ..self }
     }
 
     /// Appends `query` to the query string. Fields that are `None` are omitted.

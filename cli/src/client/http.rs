@@ -156,6 +156,9 @@ impl Client {
         if let Some(key) = &call.key {
             request = request.header(IDEMPOTENCY_KEY, key);
         }
+        if let Some(skill) = &call.skill {
+            request = request.header(skillpin_api::Fetch::SKILL_HEADER, skill);
+        }
         let agent = &self.connection.agent;
         let reply = match &call.body {
             Some((kind, body)) => {

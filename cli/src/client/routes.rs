@@ -137,7 +137,7 @@ impl Client {
 
     /// Downloads a package, and verifies it against `digest`.
     pub fn package(&self, skill: &Reference, digest: Digest) -> Result<Package> {
-        let bytes = self.bytes(&Call::package(digest));
+        let bytes = self.bytes(&Call::package(digest).for_skill(skill));
         let (address, name) = (&self.address, skill.skill());
         let bytes = bytes.map_err(|error| match Refused::code_of(&error) {
             Some("not_found") => fault!(

@@ -131,6 +131,12 @@ impl Caller {
         Ok(self)
     }
 
+    /// Requires permission to yank or to delete the publisher's skills.
+    pub fn require_to_withdraw(&self, publisher: &str) -> Result<&Self> {
+        let power = if self.has(Scope::Manage) { Permission::Manage } else { Permission::Publish };
+        self.require(power, publisher)
+    }
+
     pub fn require_operator(&self) -> Result<&Self> {
         self.require_scope(Scope::Manage)?;
         if self.is_operator() { Ok(self) } else { Err(Error::OperatorOnly) }

@@ -2,6 +2,7 @@
 
 mod several;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use bytes::Bytes;
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::limits::WARM_ITEM_BYTES;
 use crate::model::SkillRef;
 use crate::ports::{ByteStream, WhenFull};
-use crate::storage::{Coding, Id, Object, PUBLISHER_ID, Runs, SKILL_ID, Sql, sql};
+use crate::storage::{Asked, Coding, Fetched, Id, Object, PUBLISHER_ID, Runs, SKILL_ID, Sql, sql};
 
 const FILE_COLUMNS: &str =
     r#"path, start, size, digest, is_text AS "utf8:bool", is_executable AS "executable:bool""#;
@@ -31,6 +32,8 @@ pub struct Permit<'a> {
     pub open: bool,
     /// If the caller is an agent, the version in its set that has this package.
     pub served: Option<Id>,
+    /// Set until the fetch has been counted. A backup's is never set.
+    uncounted: Cell<Option<Asked>>,
 }
 
 /// A file's metadata and its byte range in the package.
@@ -67,7 +70,8 @@ impl<'a> Permit<'a> {
         let open = &cx.registry().open_packages;
         // Agents skip the cache, since even an open package must be in the agent's set.
         if let Some((object, size)) = open.get(digest, cx.now()).filter(|_| cx.agent().is_none()) {
-            return Ok(Self { cx, object, size, open: true, served: None });
+            let uncounted = Cell::new(Some(Asked::default()));
+            return Ok(Self { cx, object, size, open: true, served: None, uncounted });
         }
         let start = open.start_query(cx.now());
         let candidates = Self::candidates(cx, "v.digest = :digest").with("digest", &digest);
@@ -75,7 +79,12 @@ impl<'a> Permit<'a> {
         if permit.open {
             open.insert(start, permit.object, permit.size);
         }
-        Ok(permit)
+        Ok(permit.of_skill(None))
+    }
+
+    /// Says which skill the client wants, since several may have the digest. It gives no access.
+    pub fn of_skill(self, skill: Option<SkillRef>) -> Self {
+        Self { uncounted: Cell::new(Some(Asked { skill, number: None })), ..self }
     }
 
     /// Those who may publish the skill also get a version that is withheld, so that they can mend it.
@@ -84,10 +93,13 @@ impl<'a> Permit<'a> {
         let select = skill.bind(Self::candidates(cx, &which)).with("number", &number);
         let may_publish =
             cx.caller().is_some_and(|it| it.require(Permission::Publish, &skill.publisher).is_ok());
-        if may_publish && !cx.settings().policy.allows_all() {
-            return Self::despite_settings(cx, cx.db().lookup(select).await?);
-        }
-        Self::from_query(cx, select).await
+        let permit = if may_publish && !cx.settings().policy.allows_all() {
+            Self::despite_settings(cx, cx.db().lookup(select).await?)?
+        } else {
+            Self::from_query(cx, select).await?
+        };
+        permit.uncounted.set(Some(Asked { skill: Some(skill.clone()), number: Some(number) }));
+        Ok(permit)
     }
 
     /// For the operator only. Allows blocked and withheld packages, since a backup must be complete.
@@ -180,7 +192,16 @@ impl<'a> Permit<'a> {
         }
         let object = Object { id: best.package_id.ok_or(Error::Deleted)?, digest: best.digest };
         Self::require_allowed(cx, &best.runs)?;
-        Ok(Self { cx, object, size: best.size, open: is_open(best), served: best.served })
+        let (size, served, uncounted) = (best.size, best.served, Cell::new(None));
+        Ok(Self { cx, object, size, open: is_open(best), served, uncounted })
+    }
+
+    /// Counts one fetch, however often it is called. Every method that returns bytes calls it.
+    pub fn count_fetch(&self) {
+        let Some(asked) = self.uncounted.take() else { return };
+        let (cx, digest, served) = (self.cx, self.digest(), self.served);
+        let (account, agent) = (cx.caller().map(|caller| caller.account), cx.agent());
+        cx.registry().fetches.count(Fetched { digest, account, agent, served, asked }, cx.now());
     }
 
     pub fn digest(&self) -> Digest {
@@ -205,7 +226,8 @@ impl<'a> Permit<'a> {
     }
 
     pub async fn stream(&self, range: Range<u64>) -> Result<Box<dyn ByteStream>> {
-        self.unless_deleted(self.cx.bucket().stream(self.object, range).await).await
+        let stream = self.cx.bucket().stream(self.object, range).await;
+        self.unless_deleted(stream).await.inspect(|_| self.count_fetch())
     }
 
     /// Reads a small package or file from the cache. On a miss, verifies its digest and caches it.
@@ -217,7 +239,10 @@ impl<'a> Permit<'a> {
     ) -> Result<Bytes> {
         let warm = &self.cx.registry().warm;
         match warm.get(digest, coding) {
-            Some(bytes) => Ok(bytes),
+            Some(bytes) => {
+                self.count_fetch();
+                Ok(bytes)
+            }
             None => Ok(warm.insert(digest, coding, self.read(range, digest).await?)),
         }
     }
@@ -238,7 +263,7 @@ impl<'a> Permit<'a> {
         let checked = if is_small { check() } else { self.cx.runtime().compute(check).await };
         let damaged =
             || Error::internal(format!("the stored package {} is damaged", self.digest()));
-        checked?.ok_or_else(damaged)
+        checked?.ok_or_else(damaged).inspect(|_| self.count_fetch())
     }
 
     /// Turns an error into [`Error::Deleted`] if the package was deleted after the access check.

@@ -56,6 +56,10 @@ impl Download {
             .typed_get()
             .is_some_and(|known: IfNoneMatch| !known.precondition_passes(&etag))
         {
+            // The client has the bytes, and is about to use them.
+            if req.method == Method::GET {
+                permit.count_fetch();
+            }
             return Ok(reply.status(304));
         }
 

@@ -4,8 +4,10 @@ mod entitled;
 mod names;
 mod seal;
 mod secret;
+mod signing;
 
 pub use entitled::Entitled;
 pub use names::{AgentRef, SkillRef, checked_text, handle, new_handle, required};
 pub use seal::Seal;
 pub use secret::{HashedSecret, Secret};
+pub use signing::SigningKey;

@@ -10,7 +10,7 @@ use skillpin_core::{SkillName, visible};
 use crate::error::{Error, Result};
 
 /// A reference to a skill, `@publisher/name`. The skill need not exist.
-#[derive(Clone, PartialEq, Eq, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct SkillRef {
     pub publisher: String,
     pub name: String,

@@ -135,7 +135,12 @@ async fn run(req: &mut Request, route: Result<&Route>) -> Result<Reply> {
     if !route.while_restoring {
         restore::require_not_restoring(req).await?;
     }
-    idempotency::once(req, route).await
+    let result = idempotency::once(req, route).await;
+    // Even a change that reports a failure may have been made, with its deliveries.
+    if !(req.is_read() || route.for_agents || route.while_restoring) && req.caller().is_some() {
+        req.registry().deliveries.set(req.now());
+    }
+    result
 }
 
 /// Finds the caller, and asks their identity providers about them if that is due.

@@ -18,6 +18,12 @@ pub(super) fn ci_of(publisher: &str, identity: &str) -> String {
     format!("CI {identity} of @{publisher}")
 }
 
+/// Reverses [`agents_of`] and [`ci_of`]: the publisher, and the name of a CI identity.
+pub(super) fn parse(account: &str) -> Option<(&str, Option<&str>)> {
+    let (what, publisher) = account.rsplit_once(" of @")?;
+    Some((publisher, what.strip_prefix("CI ")))
+}
+
 /// Creates the account unless it exists, and gives it `role` in the publisher.
 pub(super) fn ensuring(account: &str, publisher: &str, role: Role) -> [Sql; 2] {
     [

@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use crate::auth::Cx;
 use crate::error::{Error, Result};
-use crate::limits::{CLIENT_DOCUMENTS_PER_MINUTE, USER_CODES_PER_MINUTE};
+use crate::limits::{
+    CLIENT_DOCUMENTS_PER_MINUTE, MANUAL_DELIVERIES_PER_MINUTE, USER_CODES_PER_MINUTE,
+};
 use crate::storage::sql;
 use crate::time::{HOUR, MINUTE};
 
@@ -19,6 +21,8 @@ pub enum Action {
     UserCode,
     Registration,
     ClientDocument,
+    /// A ping or a redelivery.
+    Delivery,
 }
 
 /// Counts one action, and fails over the limit. The operator is limited only on sign-ins.
@@ -27,6 +31,7 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
     let (name, most, window) = match action {
         Action::SignIn => ("sign-in", settings.sign_ins_per_minute, MINUTE),
         Action::AccessRequest => ("request", settings.access_requests_per_hour, HOUR),
+        Action::Delivery => ("delivery", MANUAL_DELIVERIES_PER_MINUTE, MINUTE),
         Action::Upload => ("upload", settings.uploads_per_minute, MINUTE),
         Action::DeviceLogin => ("device", settings.sign_ins_per_minute, MINUTE),
         Action::UserCode => ("user-code", USER_CODES_PER_MINUTE, MINUTE),

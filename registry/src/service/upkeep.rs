@@ -1,7 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
-use super::{audit, oauth, standing, unread};
+use super::{audit, oauth, standing, unread, webhooks};
 use crate::auth::Cx;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
@@ -16,6 +16,7 @@ const OBJECTS_PER_CALL: usize = 1000;
 pub async fn run(registry: &Registry) -> Result<bool> {
     let now = registry.ports.runtime.now();
     let db = registry.db(now, None);
+    registry.deliveries.set(now);
     db.batch(vec![
         sql!("DELETE FROM credentials WHERE kind = 'session' AND expires_at <= :now"),
         sql!("DELETE FROM credentials WHERE job IS NOT NULL AND expires_at <= :now"),
@@ -24,6 +25,7 @@ pub async fn run(registry: &Registry) -> Result<bool> {
         sql!("DELETE FROM replies WHERE expires_at <= :now"),
         sql!("DELETE FROM rate_limits WHERE resets_at <= :now"),
         expiring_loads(now),
+        webhooks::expiring_deliveries(now),
         sql!(
             "DELETE FROM packages WHERE claimed_at < :then",
             then = now.minus(CLAIM_SECONDS).text()

@@ -1,18 +1,22 @@
 //! The database and the bucket as the services use them, and the caches in front of them.
 
+mod alarm;
 mod bucket;
 mod database;
 mod names;
 mod open;
+mod pending;
 mod runs;
 mod slots;
 mod sql;
 mod warm;
 
+pub use alarm::Alarm;
 pub use bucket::{Bucket, Object};
 pub use database::Db;
 pub use names::{PUBLISHER_ID, SKILL_ID};
 pub use open::OpenPackages;
+pub use pending::{Asked, Fetched, PendingFetches, Tally};
 pub use runs::Runs;
 pub use slots::UploadSlots;
 pub use sql::Sql;

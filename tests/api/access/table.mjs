@@ -92,6 +92,19 @@ const setMember = async (world) => {
 const newSetGrant = async (world) => ({
   id: (await world.team("/grants", { json: { to: { account: await outsider(world) } } })).id,
 });
+const hookTo = ({ receiver }) => ({ url: receiver, topics: ["reviews"] });
+const noHooks = async (world) => {
+  for (const { id } of (await world.team("/webhooks")).items)
+    await world.team(`/webhooks/${id}`, { method: "DELETE" });
+  return {};
+};
+const newHook = both(noHooks, async (world) => ({
+  id: (await world.team("/webhooks", { json: hookTo(world) })).id,
+}));
+const newDelivery = async (world) => {
+  const { id } = await newHook(world);
+  return { id, delivery: (await world.team(`/webhooks/${id}/ping`, { json: {} })).id };
+};
 const newMember = async ({ registry, publisher }) => ({
   account: (await registry.account({ publisher })).name,
 });
@@ -180,6 +193,8 @@ export const TABLE = {
     publishing,
     given({ version: 1, json: { reason: "Old." } }),
   ],
+  [`GET ${SKILL}/fetches`]: [managing],
+  [`GET ${SKILL}/fetches/summary`]: [mayChange],
   [`DELETE ${SKILL}/versions/{version}/yank`]: [publishing, given({ version: 1 })],
   [`DELETE ${SKILL}/versions/{version}`]: [managing, newSkill],
   [`DELETE ${SKILL}`]: [managing, newSkill],
@@ -283,6 +298,14 @@ export const TABLE = {
   ],
   [`DELETE ${PUBLISHER}/members/{account}`]: [owning, newMember],
   [`GET ${PUBLISHER}/audit`]: [managing],
+
+  [`GET ${PUBLISHER}/webhooks`]: [owning],
+  [`POST ${PUBLISHER}/webhooks`]: [owning, both(noHooks, sending("json", hookTo))],
+  [`DELETE ${PUBLISHER}/webhooks/{id}`]: [owning, newHook],
+  [`POST ${PUBLISHER}/webhooks/{id}/secret`]: [owning, newHook],
+  [`POST ${PUBLISHER}/webhooks/{id}/ping`]: [owning, newHook],
+  [`GET ${PUBLISHER}/webhooks/{id}/deliveries`]: [owning, newDelivery],
+  [`POST ${PUBLISHER}/webhooks/{id}/deliveries/{delivery}/redeliver`]: [owning, newDelivery],
 
   "POST /api/v1/ci/token": [nobody, given({ json: { token: "a.b.c" } })],
   [`GET ${PUBLISHER}/ci`]: [managing],
@@ -424,6 +447,20 @@ export const TABLE = {
   "POST /reviews/{id}/reject": [deciding, rejection("form", PLAIN)],
   "POST /reviews/{id}/withdraw": [retracting, (world, caller) => world.newReview(caller, PLAIN)],
 
+  [`GET ${TEAM}/webhooks`]: [owning],
+  [`POST ${TEAM}/webhooks`]: [
+    owning,
+    both(
+      noHooks,
+      sending("form", ({ receiver }) => ({ url: receiver, topic: "reviews" })),
+    ),
+  ],
+  [`GET ${TEAM}/webhooks/{id}`]: [owning, newDelivery],
+  [`POST ${TEAM}/webhooks/{id}/secret`]: [owning, newHook],
+  [`POST ${TEAM}/webhooks/{id}/delete`]: [owning, newHook],
+  [`POST ${TEAM}/webhooks/{id}/ping`]: [owning, newHook],
+  [`POST ${TEAM}/webhooks/{id}/deliveries/{delivery}/redeliver`]: [owning, newDelivery],
+
   [`GET ${TEAM}/sets`]: [anyone],
   [`POST ${TEAM}/sets`]: [curating, sending("form", newName)],
   "GET /@{publisher}/+{set}": [listing, theSet],
@@ -438,6 +475,7 @@ export const TABLE = {
   [`GET ${PAGE}`]: [listing],
   [`GET ${PAGE}/files`]: [viewer],
   [`GET ${PAGE}/diff`]: [viewer, compared],
+  [`GET ${PAGE}/fetches`]: [managing],
   [`GET ${PAGE}/settings`]: [publishing],
   [`POST ${PAGE}/settings`]: [publishing, sending("form", (world) => ({ access: world.level }))],
   [`POST ${PAGE}/binding`]: [owning],

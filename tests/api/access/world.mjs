@@ -1,4 +1,5 @@
 // A publisher with one skill, and every kind of caller.
+import { startReceiver } from "../../support/receiver.mjs";
 import { skillFiles, unique } from "../../support/registry.mjs";
 
 const SCOPES = ["read", "publish", "manage"];
@@ -23,6 +24,7 @@ export class World {
 
   static async make(registry, level) {
     const world = Object.assign(new World(), { registry, level });
+    world.receiver = (await startReceiver()).url;
     Object.assign(world, await world.newSkill());
     world.set = await world.newSet();
     world.callers = await world.#callers();

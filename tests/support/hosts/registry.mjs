@@ -22,6 +22,8 @@ export class Registry {
     await this.halt();
     await this.launch({
       SKILLPIN_ADMIN_TOKEN: this.token,
+      // The servers that tests start for it to call are on loopback.
+      SKILLPIN_PRIVATE_HOSTS: "127.0.0.1",
       ...ROOMY,
       ...this.options.vars,
       ...vars,

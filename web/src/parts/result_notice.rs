@@ -58,6 +58,7 @@ impl Done {
             Self::Linked => "Saved. It holds from the agent's next request.",
             Self::Unlinked => "The skill is switched off.",
             Self::AgentMoved => "The agent now belongs to the publisher. Its token is the same.",
+            Self::Queued => "It is queued. Load this page again to see how it went.",
             Self::LeftSet => "The skill has left the set, and the set's grants no longer cover it.",
         }
     }
@@ -82,6 +83,9 @@ impl FormResult {
             }
             Self::AgentToken(token) => {
                 secret("the token", "Whoever has it can load this agent's skills.", token)
+            }
+            Self::WebhookSecret(key) => {
+                secret("the secret", "The receiver checks each delivery's signature with it.", key)
             }
             Self::NewLink(url) => secret(
                 "the link",

@@ -36,10 +36,15 @@ pub fn run(Args { skill, consent, remote }: Args) -> Result<ExitStatus> {
         let all = detail.versions.iter().map(|version| version.number).collect();
         (Call::skill(&skill, &[]), format!("every version of {name}"), all)
     };
-    let agents = client.usage(&skill)?.loading(skill.version.map(|_| version.number));
-    terminal::tell(&format!("This affects {}.\n", count(agents as usize, "agent")));
+    let number = skill.version.map(|_| version.number);
+    let agents = client.usage(&skill)?.loading(number);
+    let fetched = super::fetches::tell(&client, &skill, number);
+    if agents > 0 {
+        terminal::tell(&format!("This affects {}.\n", count(agents as usize, "agent")));
+    }
     consent.ask(&format!("Delete {what} for good?"))?;
     client.bytes(&call.delete())?;
-    let receipt = json!({ "skill": name, "deleted": versions, "agents": agents });
+    let receipt =
+        json!({ "skill": name, "deleted": versions, "agents": agents, "fetched": fetched });
     remote.done(&receipt, &format!("Deleted {what}."))
 }

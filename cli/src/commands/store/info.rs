@@ -12,19 +12,26 @@ use crate::system::terminal::{STRONG, in_words, one_line, table};
 
 pub const EXAMPLES: &str = "  \
   skillpin info @acme/draft-notes         The latest version, and the version list
-  skillpin info @acme/draft-notes@2       An earlier version";
+  skillpin info @acme/draft-notes@2       An earlier version
+  skillpin info @acme/draft-notes --fetches    Who has fetched it, for its publisher";
 
 /// Show a skill's listing and its versions
 #[derive(clap::Args)]
 pub struct Args {
     /// @publisher/name, optionally with @VERSION or @sha256:HEX
     skill: Reference,
+    /// Show who has fetched it and when, if you manage it
+    #[arg(long)]
+    fetches: bool,
     #[command(flatten)]
     remote: Remote,
 }
 
 pub fn run(args: Args) -> Result<ExitStatus> {
     let client = args.remote.client_for(&args.skill)?;
+    if args.fetches {
+        return super::fetches::show(&args.remote, &client, &args.skill);
+    }
     let (mut detail, version) = client.resolve(&args.skill)?;
     if version.number != detail.listing.version.number {
         detail =

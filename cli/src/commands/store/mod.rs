@@ -4,6 +4,7 @@ pub mod agent;
 pub mod audit;
 pub mod delete;
 pub mod diff;
+mod fetches;
 pub mod grants;
 pub mod info;
 pub mod invitations;

@@ -38,6 +38,7 @@ pub fn run(Args { skill, reason, block, remote, .. }: Args) -> Result<ExitStatus
     let client = remote.client_for(&skill)?;
     let number = client.number_of(&skill)?;
     let call = Call::skill(&skill, &["versions", &number.to_string(), "yank"]);
+    let fetched = reason.as_ref().and_then(|_| super::fetches::tell(&client, &skill, Some(number)));
     let (call, did) = match reason.clone() {
         Some(reason) => {
             (call.put(&Yank { reason, block }), if block { "Blocked" } else { "Yanked" })
@@ -45,7 +46,9 @@ pub fn run(Args { skill, reason, block, remote, .. }: Args) -> Result<ExitStatus
         None => (call.delete(), "Put back"),
     };
     client.bytes(&call).with_context(|| skill.to_string())?;
-    let result =
-        json!({ "skill": skill.skill(), "version": number, "yanked": reason, "blocked": block });
+    let result = json!({
+        "skill": skill.skill(), "version": number, "yanked": reason, "blocked": block,
+        "fetched": fetched,
+    });
     remote.done(&result, &format!("{did} {}@{number}.", skill.skill()))
 }

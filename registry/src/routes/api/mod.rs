@@ -15,6 +15,7 @@ mod reviews;
 mod sets;
 mod sharing;
 mod skills;
+mod webhooks;
 
 use super::mcp;
 use crate::http::{Request, Route};
@@ -35,6 +36,7 @@ fn groups() -> Vec<(&'static str, Vec<Route>)> {
         ("Publishers", publishers::routes()),
         ("CI", ci::routes()),
         ("People", people::routes()),
+        ("Webhooks", webhooks::routes()),
         ("Audit log", audit::routes()),
         ("Registry", registry::routes()),
         ("Operator", admin::routes()),

@@ -1,8 +1,9 @@
 //! Package downloads, contents and diffs. Every route here needs a `Permit`.
 
-use http::Method;
 use http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use http::{HeaderName, Method};
 use serde_json::json;
+use skillpin_api::Fetch;
 use skillpin_core::Digest;
 
 use super::skill;
@@ -13,6 +14,7 @@ use crate::ports::Body;
 use crate::service::{agents, diff, tarball, viewer};
 
 pub(super) const ZIP: &str = "application/zip";
+const SKILL_HEADER: HeaderName = HeaderName::from_static(Fetch::SKILL_HEADER);
 const GZIP: &str = "application/gzip";
 const TEXT: &str = "text/plain; charset=utf-8";
 const BYTES: &str = "application/octet-stream";
@@ -49,7 +51,8 @@ pub fn routes() -> Vec<Route> {
 
 async fn permit(req: &Request) -> Result<Permit<'_>> {
     let digest = Digest::from_hex(req.param("hex")).map_err(|_| Permit::refusal(req))?;
-    Permit::for_digest(req, digest).await
+    let skill = req.header(SKILL_HEADER).and_then(|named| named.parse().ok());
+    Ok(Permit::for_digest(req, digest).await?.of_skill(skill))
 }
 
 async fn package(req: &Request, (): ()) -> Result<Reply> {
@@ -100,7 +103,7 @@ pub(super) fn describe_file(operation: &mut Operation<'_>) {
 }
 
 fn describe_download(operation: &mut Operation<'_>, media_types: &[&str]) {
-    for header in ["If-None-Match", "If-Range", "Range"] {
+    for header in ["If-None-Match", "If-Range", "Range", Fetch::SKILL_HEADER] {
         operation.parameter("header", header, false, &json!({ "type": "string" }));
     }
     let content = || media_types.iter().map(|&media_type| (media_type, json!({}))).collect();

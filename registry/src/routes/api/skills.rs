@@ -8,7 +8,7 @@ use skillpin_core::limits::UPLOAD_BYTES;
 use super::skill;
 use crate::error::Result;
 use crate::http::{Json, Operation, Query, Reply, Request, Route};
-use crate::service::{bindings, catalog, publish, skills, versions};
+use crate::service::{bindings, catalog, fetches, publish, skills, versions};
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -47,6 +47,16 @@ pub fn routes() -> Vec<Route> {
             "PUT /api/v1/skills/{publisher}/{name}/binding",
             "Bind a skill to a repository, or unbind it",
             async |req, Json(binding)| bindings::set(req, &skill(req), &binding).await.map(Json),
+        ),
+        Route::api(
+            "GET /api/v1/skills/{publisher}/{name}/fetches",
+            "List who has fetched a skill",
+            async |req, Query(query)| fetches::list(req, &skill(req), &query).await.map(Json),
+        ),
+        Route::api(
+            "GET /api/v1/skills/{publisher}/{name}/fetches/summary",
+            "Count who has fetched each version",
+            async |req, ()| fetches::summary(req, &skill(req)).await.map(Json),
         ),
         Route::api(
             "PUT /api/v1/skills/{publisher}/{name}/versions/{version}/yank",

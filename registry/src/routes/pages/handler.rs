@@ -13,7 +13,7 @@ pub trait Show: AsyncFn(&Request, Visit) -> Result<Reply> + Copy + Send + Sync +
 impl<F: AsyncFn(&Request, Visit) -> Result<Reply> + Copy + Send + Sync + 'static> Show for F {}
 
 pub fn page(path: &'static str, show: impl Show) -> Route {
-    Route::page(path, async move |req: &Request| show(req, visit(req, news(req))).await)
+    Route::page(path, async move |req: &Request| show(req, full_visit(req, news(req)).await).await)
 }
 
 pub fn form(
@@ -32,7 +32,7 @@ pub fn form(
                 (FormResult::Refused { problem, fields: fields.0 }, Some(error))
             }
         };
-        finish(show(req, visit(req, Some(outcome))).await, refusal)
+        finish(show(req, full_visit(req, Some(outcome)).await).await, refusal)
     })
 }
 
@@ -65,9 +65,17 @@ pub fn visit(req: &Request, outcome: Option<FormResult>) -> Visit {
         path: req.url.path().to_owned(),
         query: req.url.query().unwrap_or_default().to_owned(),
         viewer: req.viewer(),
+        waiting: Vec::new(),
         now: req.now().text(),
         outcome,
     }
+}
+
+/// As [`visit`], with what waits for the viewer. A page is shown even if that cannot be read.
+async fn full_visit(req: &Request, outcome: Option<FormResult>) -> Visit {
+    let waiting = service::waiting::for_caller(req).await;
+    let waiting = waiting.inspect_err(|error| req.log_error("waiting", error)).unwrap_or_default();
+    Visit { waiting, ..visit(req, outcome) }
 }
 
 fn news(req: &Request) -> Option<FormResult> {

@@ -14,6 +14,7 @@ mod reviews;
 mod sets;
 mod sharing;
 mod skill;
+mod webhooks;
 mod welcome;
 
 use skillpin_web::paths;
@@ -118,6 +119,22 @@ pub fn routes() -> Vec<Route> {
         form("/reviews/{id}/reject", reviews::reject, reviews::show),
         form("/reviews/{id}/withdraw", reviews::withdraw, reviews::show),
         //
+        page("/publishers/{publisher}/webhooks", webhooks::list),
+        form("/publishers/{publisher}/webhooks", webhooks::make, webhooks::list),
+        page("/publishers/{publisher}/webhooks/{id}", webhooks::show),
+        form(
+            "/publishers/{publisher}/webhooks/{id}/secret",
+            webhooks::renew_secret,
+            webhooks::show,
+        ),
+        form("/publishers/{publisher}/webhooks/{id}/delete", webhooks::delete, webhooks::show),
+        form("/publishers/{publisher}/webhooks/{id}/ping", webhooks::ping, webhooks::show),
+        form(
+            "/publishers/{publisher}/webhooks/{id}/deliveries/{delivery}/redeliver",
+            webhooks::redeliver,
+            webhooks::show,
+        ),
+        //
         page("/publishers/{publisher}/sets", sets::list),
         form("/publishers/{publisher}/sets", sets::make, sets::list),
         page("/@{publisher}/+{set}", sets::show),
@@ -132,6 +149,7 @@ pub fn routes() -> Vec<Route> {
         page("/@{publisher}/{name}", skill::overview),
         page("/@{publisher}/{name}/files", skill::files),
         page("/@{publisher}/{name}/diff", skill::diff),
+        page("/@{publisher}/{name}/fetches", skill::fetches),
         page("/@{publisher}/{name}/settings", skill::settings),
         form("/@{publisher}/{name}/settings", skill::save, skill::settings),
         form("/@{publisher}/{name}/binding", skill::bind, skill::settings),

@@ -2,10 +2,11 @@
 
 use serde::Deserialize;
 use skillpin_api::{
-    DiffQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope, SkillUpdate, Yank,
+    DiffQuery, FetchQuery, ListingDetail, PageQuery, RequestQuery, RequestStatus, Scope,
+    SkillUpdate, Yank,
 };
 use skillpin_core::HostId;
-use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, ViewerQuery};
+use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, Usage, ViewerQuery};
 use skillpin_web::{Done, Visit, WAS, paths};
 
 use super::form::{Fields, Next};
@@ -95,8 +96,23 @@ pub async fn settings(req: &Request, visit: Visit) -> Result<Reply> {
     let skill = named(req);
     let settings = service::skills::settings(req, &skill).await?;
     let detail = service::catalog::detail(req, &skill, None).await?;
-    let usage = service::agents::usage(req, &skill).await?;
+    let mut usage = Usage {
+        agents: service::agents::usage(req, &skill).await?,
+        fetches: service::fetches::summary(req, &skill).await?,
+        recent: Vec::new(),
+    };
+    if visit.has_scope(Scope::Manage) {
+        usage.recent = service::fetches::list(req, &skill, &FetchQuery::default()).await?.items;
+    }
     render(&visit, |visit| pages::settings(visit, &detail, &settings, &usage))
+}
+
+pub async fn fetches(req: &Request, visit: Visit) -> Result<Reply> {
+    let (skill, query): (_, FetchQuery) = (named(req), req.query()?);
+    let list = service::fetches::list(req, &skill, &query).await?;
+    let summary = service::fetches::summary(req, &skill).await?;
+    let detail = service::catalog::detail(req, &skill, None).await?;
+    render(&visit, |visit| pages::fetches(visit, &detail, query.version, &summary, &list))
 }
 
 pub async fn save(req: &Request, fields: &Fields) -> Result<Next> {

@@ -13,6 +13,7 @@ use super::kinds::{Field, KINDS, Kind};
 use super::{read_cursor, require_operator, write_cursor};
 use crate::auth::Cx;
 use crate::error::{Error, Result};
+use crate::service::fetches;
 use crate::service::paging::{cut, wrong_cursor};
 use crate::storage::{Id, Sql, sql};
 
@@ -58,6 +59,7 @@ pub async fn records(cx: &Cx, query: &PageQuery) -> Result<RecordPage> {
 
 impl BackupCursor {
     async fn first(cx: &Cx) -> Result<Self> {
+        fetches::write_pending(cx.registry()).await;
         let newest = |Kind { table, .. }: &Kind| {
             format!("ifnull((SELECT max(id) FROM {table}), 0) AS {table}")
         };

@@ -373,6 +373,51 @@ pub const KINDS: &[Kind] = &[
             &[Owner("publisher_id", "publishers"), Owner("event_id", "audit_events")],
         )
     },
+    kind(
+        "fetch",
+        "fetches",
+        &[
+            Plain("id"),
+            Owner("skill_id", "skills"),
+            Owner("version_id", "versions"),
+            Owner("account_id", "accounts"),
+            Plain("agent"),
+            Plain("count"),
+            Plain("first_at"),
+            Plain("last_at"),
+        ],
+    ),
+    kind(
+        "webhook",
+        "webhooks",
+        &[
+            Plain("id"),
+            Owner("publisher_id", "publishers"),
+            Plain("url"),
+            Json("topics"),
+            Plain("salt"),
+            Plain("hash"),
+            Owner("created_by", "accounts"),
+            Plain("created_at"),
+        ],
+    ),
+    kind(
+        "delivery",
+        "deliveries",
+        &[
+            Plain("id"),
+            Owner("webhook_id", "webhooks"),
+            Plain("message"),
+            Json("event"),
+            Plain("state"),
+            Plain("attempts"),
+            Plain("status"),
+            Plain("failure"),
+            Plain("created_at"),
+            Plain("attempted_at"),
+            Plain("next_at"),
+        ],
+    ),
 ];
 
 impl Kind {

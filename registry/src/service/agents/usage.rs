@@ -1,9 +1,9 @@
 //! Counts the agents that a change to a skill would affect, without revealing their owners.
 
-use skillpin_api::{AgentUsage, Scope};
+use skillpin_api::AgentUsage;
 
+use crate::auth::Cx;
 use crate::auth::agent::served;
-use crate::auth::{Cx, Permission};
 use crate::error::Result;
 use crate::model::SkillRef;
 use crate::service::skills;
@@ -11,9 +11,7 @@ use crate::storage::{SKILL_ID, sql};
 
 /// Requires permission to publish or delete the skill.
 pub async fn usage(cx: &Cx, skill: &SkillRef) -> Result<AgentUsage> {
-    let caller = cx.signed_in()?;
-    let power = if caller.has(Scope::Manage) { Permission::Manage } else { Permission::Publish };
-    caller.require(power, &skill.publisher)?;
+    cx.signed_in()?.require_to_withdraw(&skill.publisher)?;
     skills::must_exist(cx, skill, None).await?;
     let served = served();
     let select = sql!(

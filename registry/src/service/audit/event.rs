@@ -1,6 +1,8 @@
 //! The statements that write an event.
 
-use crate::storage::{Id, SKILL_ID, Sql, sql};
+use skillpin_api::Topic;
+
+use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, Sql, sql};
 
 #[derive(Default)]
 pub struct Event<'a> {
@@ -44,14 +46,20 @@ impl<'a> Event<'a> {
         Self { numbered: true, ..self }
     }
 
-    /// Writes the event to the actor's log, and to the publisher's if one is given.
+    /// Writes the event to the actor's log, and to the publisher's if one is given. It is then also
+    /// queued for the publisher's webhooks that have its topic.
     pub fn for_publisher<'b>(self, publisher: impl Into<Option<&'b str>>) -> Vec<Sql> {
+        let publisher = publisher.into();
         let readers = sql!(
             "INSERT INTO audit_readers (publisher_id, event_id)
              SELECT id, last_insert_rowid() FROM publishers WHERE name = :publisher",
-            publisher = publisher.into(),
+            publisher = publisher,
         );
-        vec![self.insert(), readers]
+        let deliveries = Topic::of(self.action).zip(publisher).map(|(topic, publisher)| {
+            let subscribed = "EXISTS (SELECT 1 FROM json_each(w.topics) WHERE value = :topic)";
+            queueing(publisher, subscribed).with("topic", &topic)
+        });
+        [self.insert(), readers].into_iter().chain(deliveries).collect()
     }
 
     /// Writes the event to the actor's log, and to the logs of all of the actor's publishers.
@@ -92,4 +100,23 @@ impl<'a> Event<'a> {
             .with("detail", &self.detail)
             .with("new_value", &self.after)
     }
+}
+
+/// Queues the event that was just written for each of the publisher's webhooks `w` that match `which`.
+/// A rejection's detail is `review ID: reason`. The reason may quote the skill, so it is left out.
+pub fn queueing(publisher: &str, which: &str) -> Sql {
+    sql!(
+        "INSERT INTO deliveries (webhook_id, message, event, state, attempts, created_at, next_at)
+         SELECT w.id, 'msg_' || lower(hex(randomblob(16))),
+           json_object('id', e.id, 'at', e.at, 'actor', a.name, 'action', e.action,
+             'subject', e.subject, 'detail', iif(e.action = 'review.reject',
+               substr(e.detail, 1, instr(e.detail, :colon) - 1), e.detail),
+             'before', e.old_value, 'after', e.new_value, 'publisher', :publisher),
+           'waiting', 0, :now, :now
+         FROM webhooks w CROSS JOIN audit_events e ON e.id = (SELECT max(id) FROM audit_events)
+         CROSS JOIN accounts a ON a.id = e.actor_id
+         WHERE w.publisher_id = {PUBLISHER_ID} AND {which}",
+        publisher = publisher,
+        colon = ":",
+    )
 }

@@ -4,6 +4,6 @@ mod event;
 mod read;
 mod retention;
 
-pub(super) use self::event::{Event, event};
+pub(super) use self::event::{Event, event, queueing};
 pub use self::read::{Log, export, list};
 pub(super) use self::retention::expire;

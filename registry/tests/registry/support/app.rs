@@ -94,6 +94,16 @@ impl App {
         self.memory.log.lock().join("\n")
     }
 
+    /// The background work that is due, as a host would run it after a request.
+    pub fn background_work(&self) -> impl Future<Output = ()> + use<> {
+        let work = skillpin_registry::background_work(&self.registry.borrow());
+        futures_util::FutureExt::map(futures_util::future::OptionFuture::from(work), drop)
+    }
+
+    pub fn settle(&self) {
+        block_on(self.background_work());
+    }
+
     /// Runs the hourly job, which must succeed.
     pub fn upkeep(&self) {
         block_on(self.upkeep_after(0)).unwrap();

@@ -3,6 +3,7 @@
 mod ci;
 mod members;
 mod sets;
+mod webhooks;
 
 use leptos::prelude::*;
 use skillpin_api::{
@@ -12,6 +13,7 @@ use skillpin_api::{
 pub use self::ci::ci;
 pub use self::members::members;
 pub use self::sets::{grants, set, sets};
+pub use self::webhooks::{webhook, webhooks};
 use super::search::Search;
 use super::{Events, agent, audit, catalog, requests, review};
 use crate::markup::{Markup, each};
@@ -118,6 +120,7 @@ fn body(visit: &Visit, publisher: &Publisher, current: &str, content: Markup) ->
     }
     if publisher.role == Some(Role::Owner) && visit.has_scope(Scope::Manage) {
         offered.push(("Agents", paths::team(name, "agents")));
+        offered.push(("Webhooks", paths::team(name, "webhooks")));
     }
     let under = match publisher.role {
         Some(role) => format!("Publisher · your role is {}", role.id()),

@@ -3,6 +3,7 @@
 mod access;
 mod capabilities;
 mod diff;
+mod fetches;
 mod hosts;
 mod install;
 mod overview;
@@ -16,6 +17,7 @@ use skillpin_api::{ListingDetail, Role, Scope};
 
 pub use self::access::access;
 pub use self::diff::diff;
+pub use self::fetches::{Usage, fetches};
 pub use self::overview::{RelevantRequests, overview};
 pub use self::package::ViewerQuery;
 pub use self::settings::settings;
@@ -67,6 +69,7 @@ fn offered(visit: &Visit, detail: &ListingDetail) -> Vec<Tab> {
         ("Files", paths::files(listing), detail.readable),
         ("Changes", paths::within(listing, "diff"), detail.readable_versions.len() > 1),
         ("Access", paths::within(listing, "access"), may(visit, detail, Scope::Manage)),
+        ("Fetches", paths::within(listing, "fetches"), may(visit, detail, Scope::Manage)),
         ("Settings", paths::within(listing, "settings"), may(visit, detail, Scope::Publish)),
     ];
     offered.into_iter().filter(|tab| tab.2).map(|tab| (tab.0, tab.1)).collect()

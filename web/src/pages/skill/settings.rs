@@ -1,10 +1,10 @@
 //! A skill's settings: its listing, and yanking or deleting its versions.
 
 use leptos::prelude::*;
-use skillpin_api::{AgentUsage, ListingDetail, Role, Scope, SkillSettings, Version};
+use skillpin_api::{ListingDetail, Role, Scope, SkillSettings, Version};
 use skillpin_core::byte_size;
 
-use super::{frame, may};
+use super::{Usage, frame, may};
 use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::parts::badge::{Badge, Tone};
@@ -19,7 +19,7 @@ pub fn settings(
     visit: &Visit,
     detail: &ListingDetail,
     settings: &SkillSettings,
-    usage: &AgentUsage,
+    usage: &Usage,
 ) -> Page {
     let versions = markup! {
         <p class="hint">
@@ -95,7 +95,7 @@ fn version(
     detail: &ListingDetail,
     settings: &SkillSettings,
     version: &Version,
-    usage: &AgentUsage,
+    usage: &Usage,
 ) -> Markup {
     let listing = &detail.listing;
     let subject = format!("version {}", version.number);
@@ -113,15 +113,16 @@ fn version(
                 &subject,
             )
         }));
-    actions.extend(withdrawal(visit, version, action));
+    let affected = || usage.affected(visit, detail, Some(version.number));
+    actions.extend(withdrawal(visit, version, action, affected));
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))
+            .with(affected())
             .with(hint("Its bytes go for good, pins of it stop fetching, and its number is never used again."))
-            .with(affected(usage.loading(Some(version.number))))
             .confirm("Delete", &subject, &format!("Delete {subject} for good"))
     }));
 
-    let agents = usage.loading(Some(version.number));
+    let agents = usage.agents.loading(Some(version.number));
     let agents = (agents > 0).then(|| format!(" · loaded by {}", count(agents.into(), "agent")));
     let reason =
         version.yanked.as_deref().map(|it| markup! { <p class="message" dir="auto">{it}</p> });
@@ -136,11 +137,16 @@ fn version(
     )
 }
 
-fn withdrawal(visit: &Visit, version: &Version, action: impl Fn(&str) -> String) -> Vec<Markup> {
+fn withdrawal(
+    visit: &Visit,
+    version: &Version,
+    action: impl Fn(&str) -> String,
+    affected: impl Fn() -> Markup,
+) -> Vec<Markup> {
     let subject = format!("version {}", version.number);
     let form = || {
         let reason = Field("reason", "Reason", "Whoever can see the listing can read this.");
-        Form::new(visit, action("yank")).line(reason)
+        Form::new(visit, action("yank")).with(affected()).line(reason)
     };
     let block = "For a harmful version: not even a pin fetches it, and no agent loads it.";
     if version.yanked.is_none() {
@@ -160,20 +166,13 @@ fn withdrawal(visit: &Visit, version: &Version, action: impl Fn(&str) -> String)
     actions
 }
 
-fn affected(agents: u32) -> Markup {
-    match agents {
-        0 => hint("It affects no agent."),
-        _ => notice(Tone::Warn, &format!("It affects {}.", count(agents.into(), "agent"))),
-    }
-}
-
-fn delete(visit: &Visit, detail: &ListingDetail, usage: &AgentUsage) -> Markup {
+fn delete(visit: &Visit, detail: &ListingDetail, usage: &Usage) -> Markup {
     let name = detail.listing.name.as_str();
     Form::new(visit, paths::within(&detail.listing, "delete"))
+        .with(usage.affected(visit, detail, None))
         .with(hint(
             "Every version goes for good, with every grant, and no pin or agent gets it any more.",
         ))
-        .with(affected(usage.loading(None)))
         .line(Field("name", &format!("Type {name} to confirm"), ""))
         .confirm("Delete", "every version", "Delete every version for good")
 }

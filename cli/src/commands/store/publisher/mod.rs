@@ -2,6 +2,7 @@
 
 mod ci;
 mod set;
+mod webhook;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -21,6 +22,7 @@ pub const EXAMPLES: &str = "  \
   skillpin publisher set-role acme ada owner
   skillpin publisher ci add acme release --repository acme/skills --workflow release.yml --ref main
   skillpin publisher set-review acme on
+  skillpin publisher webhook create acme https://hooks.example.com/skills --topic requests
   skillpin publisher set create @acme/+starter @acme/draft-notes @acme/triage --follow";
 
 /// Create a publisher, and manage its members, sets and settings
@@ -46,6 +48,9 @@ enum Action {
     /// Manage the CI jobs that act for a publisher with no stored secret
     #[command(subcommand)]
     Ci(Box<ci::Action>),
+    /// Manage webhooks, which tell your own servers of requests, versions, reviews and withdrawals
+    #[command(subcommand)]
+    Webhook(webhook::Action),
     /// Change a member's role
     SetRole {
         #[command(flatten)]
@@ -137,6 +142,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         }
         Action::Set(action) => set::run(&action, &remote, &client),
         Action::Ci(action) => ci::run(*action, &remote, &client),
+        Action::Webhook(action) => webhook::run(action, &remote, &client),
         Action::Show(of) => show(of.call(&[])),
         Action::SetDefaultAccess { of, level } => {
             configure(of, PublisherSettings { default_access: Some(level), ..same })

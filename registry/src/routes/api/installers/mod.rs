@@ -91,7 +91,9 @@ async fn v01_index(req: &Request, offers: &[Offer]) -> Result<Value> {
 /// Serves a file of the 0.1 index. The URL has no version, so caches must revalidate it.
 async fn v01_file(req: &Request, offers: &[Offer]) -> Result<Reply> {
     let offer = offers.iter().find(|offer| offer.name == req.param("skill"));
-    let permit = Permit::for_digest(req, offer.ok_or(Error::NotFound)?.release.digest).await?;
+    let Offer { publisher, name, release, .. } = offer.ok_or(Error::NotFound)?;
+    let permit = Permit::for_digest(req, release.digest).await?;
+    let permit = permit.of_skill(Some(SkillRef::new(publisher, name)));
     let fresh = if req.caller().is_some() { "private, no-store" } else { "private, no-cache" };
     Ok(send_file(req, &permit).await?.header(CACHE_CONTROL, fresh))
 }
