@@ -79,7 +79,8 @@ test("a publisher sees how many agents a replace or a delete affects", ({ regist
     const page = await visitor(owner.token);
     await page.goto(`/${skill}/settings`);
     await page.getByLabel("Delete version 1").click();
-    await expect(entry(page, "Version 1").getByText("It affects 3 agents.")).toBeVisible();
+    const form = entry(page, "Version 1").locator("details[open]");
+    await expect(form.getByText("It affects 3 agents.")).toBeVisible();
 
     await page.goto("/validate");
     await choose(page, skillFiles({ name: "notes", body: "Changed.\n" }));
