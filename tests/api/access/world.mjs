@@ -78,6 +78,7 @@ export class World {
     await set(true);
     const { review, digest } = await registry.publish(publisher, files(unique("new"), 1), {
       token,
+      access: this.level,
     });
     await set(false);
     return { id: review, digest };
