@@ -26,6 +26,12 @@ impl Rule {
         page::render(self, self.doc_comment())
     }
 
+    /// What [`Self::page`] is made from, with the examples in the notation that tests run.
+    #[doc(hidden)]
+    pub fn page_source(&self) -> String {
+        page::lines(self.doc_comment()).flat_map(|line| [line, "\n"]).collect()
+    }
+
     /// Doc comments are in a separate table, so that the linker can drop them from a program that
     /// never shows one.
     fn doc_comment(&self) -> &'static str {

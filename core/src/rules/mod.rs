@@ -3,6 +3,7 @@
 mod audience;
 mod catalog;
 mod engine;
+mod example;
 mod findings;
 mod lookalikes;
 mod options;

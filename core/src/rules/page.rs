@@ -1,12 +1,12 @@
 //! Renders a rule's doc comment as its page in the manual.
 //!
 //! A comment is one sentence that says what is found, paragraphs that say why it matters, and code
-//! blocks marked `bad` and then `good`. The tests run each example as its page shows it:
-//! `docs/checking.md` has the notation.
+//! blocks marked `bad` and then `good`. The tests run those examples, and [`example`] words them
+//! for the page.
 
-use super::Rule;
+use super::{Rule, example};
 
-fn lines(comment: &str) -> impl Iterator<Item = &str> {
+pub(super) fn lines(comment: &str) -> impl Iterator<Item = &str> {
     comment.lines().map(|line| line.strip_prefix(' ').unwrap_or(line))
 }
 
@@ -17,14 +17,18 @@ pub(super) fn summary(comment: &str) -> String {
 pub(super) fn render(rule: &Rule, comment: &str) -> String {
     let mut page = format!("# {}\n\n{}\n\n", rule.id(), facts(rule));
     let mut last_label = "";
-    for mut line in lines(comment) {
-        if let Some((fence, label)) = line.split_once(' ').filter(|_| line.starts_with("```")) {
-            if std::mem::replace(&mut last_label, label) != label {
-                page += if label == "bad" { "## Reported\n\n" } else { "## Instead\n\n" };
-            }
-            line = fence;
+    let mut lines = lines(comment);
+    while let Some(line) = lines.next() {
+        let Some((language, label)) = line.strip_prefix("```").and_then(|it| it.split_once(' '))
+        else {
+            page.extend([line, "\n"]);
+            continue;
+        };
+        if std::mem::replace(&mut last_label, label) != label {
+            page += if label == "bad" { "## Reported\n\n" } else { "## Instead\n\n" };
         }
-        page.extend([line, "\n"]);
+        let block: Vec<_> = lines.by_ref().take_while(|line| *line != "```").collect();
+        page += &example::render(language, &block.join("\n"));
     }
     page
 }

@@ -11,10 +11,20 @@ use crate::harness::{found_in_set, setting};
 
 /// The bad and the good example of a rule's page.
 fn examples(rule: &Rule) -> (Vec<Skill>, Vec<Skill>) {
-    let page = rule.page();
-    let (_, examples) = page.split_once("## Reported\n").expect(&page);
-    let (bad, good) = examples.split_once("## Instead\n").expect(&page);
-    (example::read_all(bad), example::read_all(good))
+    let source = rule.page_source();
+    let labelled = |label: &str| example::read_all(&source.replace(&format!(" {label}\n"), "\n"));
+    (labelled("bad"), labelled("good"))
+}
+
+#[test]
+fn no_page_shows_the_notation_of_its_examples() {
+    for rule in Rule::all() {
+        let page = rule.page();
+        for notation in [" times: ", "<LF>", "<CR>", "<U+", "<0x", "```files", " bytes)", " -> "] {
+            let examples = page.split_once("## Reported\n").expect(&page).1;
+            assert!(!examples.contains(notation), "{page}");
+        }
+    }
 }
 
 #[test]
@@ -63,8 +73,8 @@ fn names_are_distinct() {
 
 fn index() -> String {
     let mut index = String::from(
-        "# The rules\n\n[Checking and fixing](../checking.md) says how to turn them on and off, and \
-         how to read their examples. These pages are generated from the rules' source.\n",
+        "# The rules\n\n[Checking and fixing](../checking.md) says how to turn them on and off. \
+         Each example is a skill in a folder named `draft-notes`. These pages are generated from the rules' source.\n",
     );
     for &set in RuleSet::ALL {
         index += &format!("\n## {}\n\nSet `{}`. {}\n\n", set.title(), set.id(), set.summary());
