@@ -27,6 +27,19 @@ pub struct Diff {
     #[serde(default)]
     pub risks: Risks,
     pub files: Vec<FileDiff>,
+    /// The removed and added files that are one file under two names. Both are also in `files`.
+    #[serde(default)]
+    pub renames: Vec<Rename>,
+}
+
+/// A file that has a new path, and the same or mostly the same content.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Rename {
+    pub from: String,
+    pub to: String,
+    /// Empty if only the path has changed.
+    pub hunks: Vec<Hunk>,
 }
 
 /// How one file differs.
@@ -85,6 +98,18 @@ pub struct DiffLine {
     pub new: Option<u32>,
     /// The line, including its line ending if it has one.
     pub text: String,
+    /// The words and white space that changed, each as a start and an end in the UTF-8 bytes of
+    /// `text`. Omitted if the line is unchanged, or changed as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<[usize; 2]>,
+}
+
+impl DiffLine {
+    /// The line without its ending, and that ending.
+    pub fn split_ending(&self) -> (&str, &str) {
+        let words = self.text.strip_suffix("\r\n").or(self.text.strip_suffix('\n'));
+        self.text.split_at(words.unwrap_or(&self.text).len())
+    }
 }
 
 /// Whether a line is unchanged, removed or added.

@@ -1,7 +1,10 @@
 //! Comparing two texts line by line.
 
-use similar::{Algorithm, Change, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
+use std::time::Instant;
 
+use similar::{Algorithm, Change, ChangeTag, DiffOp, capture_diff_slices_deadline, group_diff_ops};
+
+use crate::words::Marker;
 use crate::{DiffLine, Hunk, LineKind};
 
 /// How many unchanged lines are shown on each side of a change.
@@ -13,12 +16,20 @@ impl Hunk {
     /// It needs no clock, so it runs on wasm: `similar` caps its Myers search by the input's size,
     /// and accepts a longer diff instead of taking quadratic time.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
+        Self::until(None, old, new)
+    }
+
+    /// Like [`Self::between`]. After `deadline` the diff is still correct, but may be longer.
+    pub fn until(deadline: Option<Instant>, old: &str, new: &str) -> Vec<Self> {
         let [old, new] = [old, new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+        let mut marker = Marker::default();
         let hunk = |group: Vec<DiffOp>| {
             let changes = group.iter().flat_map(|op| op.iter_changes(&old, &new));
-            Self { lines: changes.map(line).collect() }
+            let mut lines: Vec<_> = changes.map(line).collect();
+            marker.mark(&mut lines);
+            Self { lines }
         };
-        let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+        let operations = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
         group_diff_ops(operations, CONTEXT).into_iter().map(hunk).collect()
     }
 }
@@ -30,7 +41,7 @@ fn line(change: Change<&str>) -> DiffLine {
         ChangeTag::Insert => LineKind::Added,
     };
     let [old, new] = [change.old_index(), change.new_index()].map(|index| Some(index? as u32 + 1));
-    DiffLine { kind, old, new, text: change.value().into() }
+    DiffLine { kind, old, new, text: change.value().into(), marks: Vec::new() }
 }
 
 #[cfg(test)]

@@ -22,18 +22,23 @@ mod listing;
 mod oauth;
 mod origin;
 mod page;
+mod pieces;
 mod problem;
 mod provenance;
 mod publish;
 mod publisher;
 mod query;
 mod registry;
+#[cfg(feature = "diff")]
+mod renames;
 mod review;
 mod session;
 mod set;
 mod setup;
 mod token;
 mod webhook;
+#[cfg(feature = "diff")]
+mod words;
 
 pub use access::Access;
 pub use account::{
@@ -52,7 +57,7 @@ pub use audit::{AuditEvent, AuditFormat, AuditQuery};
 pub use capabilities::{CapabilityPolicy, ListedCapability};
 pub use ci::{CiIdentity, CiJob, JobToken, NewCiIdentity};
 pub use contents::{Contents, FileGroup, PackageFile};
-pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted};
+pub use diff::{Change, Diff, DiffLine, DiffQuery, FileDiff, Hunk, LineKind, Omitted, Rename};
 pub use fetch::{Fetch, FetchCounts, FetchQuery, FetchSummary, FetcherKind, VersionFetches};
 pub use grant::{
     AccessRequest, Approval, Grant, Grantee, NewAccessRequest, NewGrant, OtherAccess, RequestQuery,
@@ -66,6 +71,7 @@ pub use oauth::{
 };
 pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};
+pub use pieces::{Piece, PieceKind};
 pub use problem::Problem;
 pub use provenance::{Binding, Provenance, VersionSource, repository_address};
 pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
@@ -75,6 +81,8 @@ pub use publisher::{
 };
 pub use query::{ListingQuery, Shelf, Sort};
 pub use registry::RegistryInfo;
+#[cfg(feature = "diff")]
+pub use renames::{Unpaired, find_renames};
 pub use review::{
     Rejection, Review, ReviewApproval, ReviewChanges, ReviewChangesQuery, ReviewQuery, ReviewStatus,
 };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, Risks, SkillName, SkillReport};
 
-use crate::{Access, FileDiff, PageQuery, VersionOrigin, VersionSource, form};
+use crate::{Access, FileDiff, PageQuery, Rename, VersionOrigin, VersionSource, form};
 
 /// An upload to a publisher that requires review. It becomes a version when it is approved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +84,9 @@ pub struct ReviewChanges {
     /// The capabilities and review findings that it has and `from` lacks.
     pub risks: Risks,
     pub files: Vec<FileDiff>,
+    /// The removed and added files that are one file under two names.
+    #[serde(default)]
+    pub renames: Vec<Rename>,
     /// All of its capabilities and findings.
     pub report: SkillReport,
 }

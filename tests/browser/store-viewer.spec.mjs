@@ -87,6 +87,20 @@ test("files are grouped, linked and readable under any name", async ({ registry,
   expect((await page.goto(`${path}/files?path=missing.md`)).status()).toBe(404);
 });
 
+test("on a phone the files come first, and a link leads to its section", async ({
+  registry,
+  visitor,
+}) => {
+  const body = `[Skip ahead](#main)\n\n${"A step.\n\n".repeat(100)}## Main\n\n- [x] Read\n- [ ] Write\n`;
+  const { path } = await publish(registry, { body });
+  const page = await visitor(null, { viewport: { width: 375, height: 800 } });
+  await page.goto(`${path}/files`);
+  await expect(link(page, "Download .zip")).toBeInViewport();
+  await link(page, "Skip ahead").click();
+  await expect(page.getByRole("heading", { name: "Main" })).toBeInViewport();
+  await expect(entry(page.locator(".markdown"), "Read").getByRole("checkbox")).toBeChecked();
+});
+
 test("a finding leads to its line and its rule, and a host gives its reasons", async ({
   registry,
   visitor,

@@ -7,6 +7,7 @@ mod checkout;
 mod config;
 mod convert;
 mod corpus;
+mod diff;
 mod discover;
 mod fix;
 mod folders;

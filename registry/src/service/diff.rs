@@ -1,9 +1,11 @@
 //! What changed between two versions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use skillpin_api::{Change, Diff, DiffQuery, FileDiff, Hunk, Omitted};
-use skillpin_core::{Risks, texts_to_compare};
+use skillpin_api::{
+    Change, Diff, DiffQuery, FileDiff, Hunk, Omitted, Rename, Unpaired, find_renames,
+};
+use skillpin_core::{Digest, Risks, texts_to_compare};
 
 use super::inspect;
 use crate::auth::{Cx, Permit, StoredFile};
@@ -26,9 +28,9 @@ pub async fn between(cx: &Cx, skill: &SkillRef, query: &DiffQuery) -> Result<Dif
     let &DiffQuery { from, to, .. } = query;
     let old = Permit::for_version(cx, skill, from).await?;
     let new = Permit::for_version(cx, skill, to).await?;
-    let (risks, files) =
+    let (risks, files, renames) =
         of_packages(cx, &skill.name, Some(&old), &new, query.path.as_deref()).await?;
-    Ok(Diff { from, to, risks, files })
+    Ok(Diff { from, to, risks, files, renames })
 }
 
 /// The risks that `new` adds, and the files that differ, or only that at `path`. Without `old`,
@@ -39,7 +41,7 @@ pub(super) async fn of_packages(
     old: Option<&Permit<'_>>,
     new: &Permit<'_>,
     path: Option<&str>,
-) -> Result<(Risks, Vec<FileDiff>)> {
+) -> Result<(Risks, Vec<FileDiff>, Vec<Rename>)> {
     let permits = [old, Some(new)];
     let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
     for (side, permit) in permits.iter().enumerate() {
@@ -62,20 +64,66 @@ pub(super) async fn of_packages(
     let _lease = cx.runtime().reserve(2 * wanted.min(DIFF_BYTES), WhenFull::Refuse).await?;
     let mut budget = Budget { files: DIFF_FILES, bytes: DIFF_BYTES, lines: DIFF_LINES };
     let mut files = Vec::new();
-    for (path, pair) in pairs {
+    for (path, pair) in moved_last(pairs) {
         let (hunks, omitted) = match compare(cx, &permits, &path, &pair, &mut budget).await? {
             Ok(hunks) => (hunks, None),
             Err(omitted) => (Vec::new(), Some(omitted)),
         };
+        let digest = pair.iter().flatten().next().ok_or(Error::NotFound)?.digest;
         let [old_size, new_size] = pair.map(|file| Some(file?.size));
         let change = match (old_size, new_size) {
             (None, _) => Change::Added,
             (_, None) => Change::Removed,
             _ => Change::Modified,
         };
-        files.push(FileDiff { path, change, old_size, new_size, hunks, omitted });
+        files.push((FileDiff { path, change, old_size, new_size, hunks, omitted }, digest));
     }
-    Ok((risks, files))
+    files.sort_by(|a, b| a.0.path.cmp(&b.0.path));
+    let finish = move || {
+        let renames = renames(&files);
+        Ok((risks, files.into_iter().map(|it| it.0).collect(), renames))
+    };
+    cx.runtime().compute(finish).await
+}
+
+/// Files that have only moved come last, so that they leave the budget to those that have changed.
+fn moved_last(pairs: BTreeMap<String, Pair>) -> Vec<(String, Pair)> {
+    let alone = |pair: &Pair| match pair {
+        [Some(file), None] => Some((Change::Removed, file.digest)),
+        [None, Some(file)] => Some((Change::Added, file.digest)),
+        _ => None,
+    };
+    let [removed, added] = [Change::Removed, Change::Added].map(|change| {
+        let files = pairs.values().filter_map(alone).filter(|it| it.0 == change);
+        files.map(|it| it.1).collect::<HashSet<_>>()
+    });
+    let mut pairs = Vec::from_iter(pairs);
+    pairs.sort_by_key(|(_, pair)| {
+        alone(pair).is_some_and(|(_, digest)| removed.contains(&digest) && added.contains(&digest))
+    });
+    pairs
+}
+
+/// The hunks of a removed or an added file have all of its lines, so nothing is read again.
+fn renames(files: &[(FileDiff, Digest)]) -> Vec<Rename> {
+    let [removed, added] = [Change::Removed, Change::Added].map(|change| {
+        let files = files.iter().filter(|(file, _)| file.change == change);
+        Vec::from_iter(files.map(|(file, digest)| {
+            let lines = file.hunks.iter().flat_map(|hunk| &hunk.lines).map(|line| &*line.text);
+            Unpaired { path: &file.path, digest: *digest, lines: lines.collect() }
+        }))
+    });
+    let rename = |(old, new): (usize, usize)| {
+        let (old, new) = (&removed[old], &added[new]);
+        let mut hunks = Vec::new();
+        if old.digest != new.digest {
+            hunks = Hunk::between(&old.lines.concat(), &new.lines.concat());
+            // The same text in other bytes, such as another encoding, is not a plain rename.
+            hunks.first()?;
+        }
+        Some(Rename { from: old.path.into(), to: new.path.into(), hunks })
+    };
+    find_renames(&removed, &added).into_iter().filter_map(rename).collect()
 }
 
 async fn compare(

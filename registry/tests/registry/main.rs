@@ -9,6 +9,7 @@ mod audit;
 mod bodies;
 mod capabilities;
 mod catalog;
+mod changes;
 mod ci;
 mod credentials;
 mod faults;

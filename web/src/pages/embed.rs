@@ -7,7 +7,7 @@ use crate::{Page, Visit, paths};
 
 const TITLE: &str = "Put the validator on your site";
 const LEAD: &str = "One script and one element give any page Skillpin's findings, host verdicts \
-    and digest. It runs in your visitor's browser and sends nothing anywhere.";
+    and digest. It runs in your visitor's browser, and sends nothing unless you put it in a form.";
 
 const IN_A_FORM: &str = r#"<form method="post" enctype="multipart/form-data">
   <skill-validator name="package" hosts="claude-code codex" required></skill-validator>
@@ -27,14 +27,13 @@ const THEMED: &str = "skill-validator {
 
 pub fn embed(visit: &Visit) -> Page {
     let script = visit.url(paths::VALIDATOR_SCRIPT);
-    let tags = format!(
-        "<script type=\"module\" src=\"{script}\"></script>\n<skill-validator></skill-validator>"
-    );
+    let script = format!("<script type=\"module\" src=\"{script}\"></script>");
+    let tags = format!("{script}\n<skill-validator></skill-validator>");
     let example = |title: &str, about: &str, what: &str, code: &str| {
         section(title, markup! { {hint(about)} {snippet(what, code)} })
     };
     let live = markup! {
-        <skill-validator rule-docs=paths::rule("")>
+        <skill-validator history="" rule-docs=paths::rule("")>
             <p class="empty">"The validator needs JavaScript."</p>
         </skill-validator>
     };
@@ -45,9 +44,11 @@ pub fn embed(visit: &Visit) -> Page {
             {section("Try it", live)}
             {example(
                 "In a form",
-                "An invalid skill blocks the form, and a valid one is sent as its canonical zip.",
+                "An invalid skill blocks the form, and a valid one is sent as its canonical zip. \
+                 Anyone can send a form without the element, so your server must still check \
+                 what it receives.",
                 "the form",
-                IN_A_FORM,
+                &format!("{script}\n{IN_A_FORM}"),
             )}
             {example("From a script", "The event carries the whole report.", "the script", LISTENING)}
             {example("In your colours", "It also follows the page's colour scheme.", "the style", THEMED)}

@@ -1,7 +1,7 @@
 //! The report on a stored package: its findings, and each host's reasons.
 
 use leptos::prelude::*;
-use skillpin_core::{Evidence, HostId, HostReport, SkillReport};
+use skillpin_core::{Evidence, HostId, HostReport, SkillReport, SourceLocation};
 
 use crate::markup::{Markup, each};
 use crate::pages::risks::{Places, capabilities, finding};
@@ -45,7 +45,10 @@ fn host(id: HostId, host: &HostReport, places: Places) -> Markup {
         Evidence::Docs => "from its documentation",
     };
     let reasons = each(&host.reasons, |reason| {
-        markup! { <p>{with_code(&reason.message)} " " {places(&reason.place)}</p> }
+        let SourceLocation { file, line, .. } = &reason.place;
+        let is_named = |file: &String| reason.message.contains(&format!("`{file}`"));
+        let adds_to_it = line.is_some() || !file.as_ref().is_some_and(is_named);
+        markup! { <p>{with_code(&reason.message)} " " {adds_to_it.then(|| places(&reason.place))}</p> }
     });
     record(
         markup! {

@@ -8,7 +8,7 @@ use super::report::{can_run, report};
 use super::risks::{place_below, risks};
 use super::{diff, provenance};
 use crate::format::count;
-use crate::markup::{Markup, each};
+use crate::markup::Markup;
 use crate::parts::badge::{AccessLevel, Badge, Tone};
 use crate::parts::block::{
     badge, date, empty, facts, hint, link, moment, notice, section, snippet, text,
@@ -111,7 +111,7 @@ fn contents(review: &Review, changes: &ReviewChanges, is_partial: bool) -> Marku
         |file: &str| paths::with_query(&page, &[("path", file)]),
         |place: &SourceLocation| place_below(&page, place),
     );
-    let files = count(changes.files.len() as u64, "file");
+    let files = count((changes.files.len() - changes.renames.len()) as u64, "file");
     let title = match changes.from {
         _ if is_partial => "One file".into(),
         Some(from) => format!("{files} changed from version {from}"),
@@ -120,7 +120,7 @@ fn contents(review: &Review, changes: &ReviewChanges, is_partial: bool) -> Marku
     let compared = markup! {
         {changes.from.map(|_| risks("New in this upload", &page, &changes.risks))}
         {is_partial.then(|| markup! { <p>{link(&page, "Show every file")}</p> })}
-        {each(&changes.files, |it| diff::file(it, &alone))}
+        {diff::files(&changes.files, &changes.renames, &alone)}
     };
     markup! {
         {can_run(&changes.report, &places)}

@@ -54,6 +54,16 @@ pub fn narrow(visit: &Visit, intro: Markup, content: Markup) -> Markup {
     markup! { <div class="narrow stack loose">{intro} {outcome} {content}</div> }
 }
 
+/// Like [`columns`], but on a phone `side` comes first.
+pub fn columns_side_first(main: Markup, side: Markup) -> Markup {
+    markup! {
+        <div class="columns side-first">
+            <div class="stack loose">{side}</div>
+            <div class="stack loose">{main}</div>
+        </div>
+    }
+}
+
 /// On a phone, `side` comes after `main`.
 pub fn columns(main: Markup, side: Markup) -> Markup {
     markup! {

@@ -48,8 +48,9 @@ impl<'a> Dropped<'a> {
 
     fn up_to(&self, end: usize) -> Option<String> {
         let gap = self.text.get(self.seen..end)?.trim();
-        // Markdown syntax is ASCII and has no letters, so anything else is content.
-        let has_words = gap.contains(|c: char| c.is_alphabetic() || !c.is_ascii());
+        // Markdown syntax is ASCII and has no letters but a ticked box, so anything else is content.
+        let unticked = gap.strip_suffix("[x]").or(gap.strip_suffix("[X]")).unwrap_or(gap);
+        let has_words = unticked.contains(|c: char| c.is_alphabetic() || !c.is_ascii());
         has_words.then(|| format!("<pre><code>{}</code></pre>", revealed_html(gap)))
     }
 }

@@ -1,7 +1,7 @@
 //! Renders untrusted Markdown for review.
 //!
-//! HTML is shown as code, no image is loaded, and a link leads only to the web or to another file
-//! of the package. Text that Markdown would hide, such as a comment or a link's title, is shown.
+//! HTML is shown as code, no image is loaded, and a link leads only to the web or into the
+//! package. Text that Markdown would hide, such as a comment or a link's title, is shown.
 
 use html_escape::encode_double_quoted_attribute;
 use leptos::prelude::*;
@@ -12,6 +12,7 @@ use pulldown_cmark::{
 };
 use skillpin_core::hidden_text;
 
+use super::anchors::{self, Anchors};
 use super::dropped::Dropped;
 use super::reveal::revealed_html;
 use super::truncated;
@@ -35,9 +36,12 @@ impl Links<'_> {
     /// Agents resolve a path from the skill's root, and people from the file's folder, so both are
     /// tried.
     fn resolve(&self, target: &str) -> Option<String> {
+        let fragment = target.split_once('#').map(|it| format!("#{}", anchors::named_by(it.1)));
         let target = percent_decode_str(target.split(['#', '?']).next()?).decode_utf8().ok()?;
         let folder = self.from.rsplit_once('/').map_or("", |(folder, _)| folder);
-        [folder, ""].into_iter().find_map(|base| (self.page)(&joined(base, &target)?))
+        let page =
+            [folder, ""].into_iter().find_map(|base| (self.page)(&joined(base, &target)?))?;
+        Some(page + &fragment.unwrap_or_default())
     }
 }
 
@@ -65,10 +69,20 @@ pub fn manual(text: &str) -> Markup {
 }
 
 fn to_html(text: &str, links: &Links, top_heading: usize) -> String {
-    let parser = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH);
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let anchors = Anchors::of(Parser::new_ext(text, options));
+    let parser = Parser::new_ext(text, options);
     let mut dropped = Dropped::new(text);
-    let mut filter =
-        Filter { links, file_links: 0, top_heading, outline: Vec::new(), open_links: Vec::new() };
+    let mut filter = Filter {
+        links,
+        anchors,
+        headings: 0,
+        file_links: 0,
+        top_heading,
+        outline: Vec::new(),
+        open_links: Vec::new(),
+    };
     let events = TextMergeWithOffset::new(parser.into_offset_iter()).flat_map(|(event, span)| {
         let before = dropped.before(&event, span).map(|html| Event::Html(html.into()));
         before.into_iter().chain([filter.apply(event)])
@@ -81,6 +95,9 @@ fn to_html(text: &str, links: &Links, top_heading: usize) -> String {
 
 struct Filter<'a> {
     links: &'a Links<'a>,
+    anchors: Anchors,
+    /// How many headings have been written.
+    headings: usize,
     file_links: usize,
     top_heading: usize,
     /// The source levels of the enclosing headings.
@@ -129,9 +146,17 @@ impl Filter<'_> {
             Event::Start(Tag::Heading { level, .. }) => {
                 self.outline.retain(|open| *open < level);
                 self.outline.push(level);
-                format!("<h{}>", self.heading_level())
+                self.headings += 1;
+                let id = self.anchors.nth(self.headings - 1);
+                format!("<h{} id=\"{id}\">", self.heading_level())
             }
             Event::End(TagEnd::Heading(_)) => format!("</h{}>", self.heading_level()),
+
+            Event::TaskListMarker(done) => {
+                let state =
+                    if done { "checked aria-label=\"Done\"" } else { "aria-label=\"To do\"" };
+                format!("<input type=\"checkbox\" disabled {state}>")
+            }
 
             // Alignment would be written as an inline style, which the site's
             // Content-Security-Policy forbids.
@@ -156,6 +181,9 @@ impl Filter<'_> {
         let href = match (linkable, on_the_web) {
             (false, _) => None,
             (true, true) => Some(target.to_owned()),
+            (true, false) if target.starts_with('#') => {
+                self.anchors.find(&target[1..]).map(|id| format!("#{id}"))
+            }
             (true, false) => {
                 self.file_links += 1;
                 self.links.resolve(target).filter(|_| self.file_links <= FILE_LINKS)
@@ -210,7 +238,7 @@ mod tests {
         ] {
             assert!(!html(&format!("[a]({target})")).contains("<a"), "{target}");
         }
-        for target in ["b%20c.md", "./b%20c.md#top", "<references/b c.md>"] {
+        for target in ["b%20c.md", "./b%20c.md?raw", "<references/b c.md>"] {
             assert!(
                 html(&format!("[a]({target})")).contains("href=\"/references/b c.md\""),
                 "{target}"
@@ -263,6 +291,36 @@ mod tests {
 
     #[test]
     fn headings_skip_no_level() {
-        assert_eq!(html("## a\n##### b\n# c"), "<h3>a</h3><h4>b</h4><h3>c</h3>");
+        assert_eq!(
+            html("## a\n##### b\n# c"),
+            r#"<h3 id="section-a">a</h3><h4 id="section-b">b</h4><h3 id="section-c">c</h3>"#
+        );
+    }
+
+    #[test]
+    fn a_link_to_a_section_leads_to_its_heading() {
+        let headings = "# Step 1: `run` it!\n# main\n# Main-1\n# main\n# Café \"x\"\n";
+        for (target, id) in [
+            ("#step-1-run-it", "step-1-run-it"),
+            ("#main", "main"),
+            ("#Main-2", "main-2"),
+            ("#caf%C3%A9-x", "café-x"),
+        ] {
+            let shown = html(&format!("[a]({target})\n\n{headings}"));
+            assert!(shown.contains(&format!("href=\"#section-{id}\"")), "{shown}");
+            assert_eq!(shown.matches(&format!("id=\"section-{id}\"")).count(), 1, "{shown}");
+        }
+        assert_eq!(html("[a](#none)"), "<p>a <small>(#none)</small></p>");
+        assert!(html("[a](b%20c.md#Set-up)").contains("c.md#section-set-up\""));
+        assert!(html("[a](b%20c.md#L12)").contains("c.md#L12\""));
+    }
+
+    #[test]
+    fn a_task_list_has_boxes() {
+        for text in ["- [ ] a\n- [x] b", "1. [ ] a\n\n2. [X] b\n\n   c", "> - [ ]\n> - [x]\n"] {
+            let shown = html(text);
+            let boxes = (shown.matches("checkbox").count(), shown.matches("checked").count());
+            assert!(boxes == (2, 1) && !shown.contains('['), "{shown}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Renders a skill's text as HTML, with markup escaped and hidden characters made visible.
 
+mod anchors;
 mod dropped;
 mod markdown;
 mod reveal;
@@ -7,7 +8,7 @@ mod reveal;
 use leptos::prelude::*;
 
 pub use self::markdown::{Links, manual, markdown};
-pub use self::reveal::revealed;
+pub use self::reveal::{revealed, spelt};
 use crate::markup::{Markup, each};
 
 /// The most of one file that a page shows. Its HTML can be many times as large.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use html_escape::encode_text_to_string;
+use html_escape::{encode_text, encode_text_to_string};
 use skillpin_core::hidden_text;
 
 use crate::markup::Markup;
@@ -15,14 +15,21 @@ pub fn revealed(text: &str) -> Markup {
     Markup::new(revealed_html(text))
 }
 
+/// The mark that stands for a run of hidden characters.
+pub fn spelt(run: &str) -> Markup {
+    Markup::new(mark(run))
+}
+
+fn mark(run: &str) -> String {
+    format!("<mark>{}</mark>", encode_text(&spelt_out(run)))
+}
+
 pub(super) fn revealed_html(text: &str) -> String {
     let mut html = String::with_capacity(text.len());
     let mut start = 0;
     for run in hidden_text(text) {
         encode_text_to_string(&text[start..run.start], &mut html);
-        html.push_str("<mark>");
-        encode_text_to_string(spelt_out(&text[run.clone()]), &mut html);
-        html.push_str("</mark>");
+        html.push_str(&mark(&text[run.clone()]));
         start = run.end;
     }
     encode_text_to_string(&text[start..], &mut html);

@@ -1,11 +1,10 @@
 //! The pages on which uploads are reviewed.
 
 use skillpin_api::{ReviewChangesQuery, ReviewQuery, ReviewStatus};
-use skillpin_web::pages::skill::ViewerQuery;
 use skillpin_web::{Done, Visit, pages, paths};
 
 use super::form::{Fields, Next};
-use super::handler::{paging, render};
+use super::handler::{paging, parameter, render};
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
 use crate::service::{publishers, reviews};
@@ -31,7 +30,7 @@ pub async fn show(req: &Request, visit: Visit) -> Result<Reply> {
 }
 
 pub async fn file(req: &Request, visit: Visit) -> Result<Reply> {
-    let ViewerQuery { path, .. } = req.query()?;
+    let path = parameter(req, "path");
     let review = reviews::get(req, req.number("id")?).await?;
     let (file, text) = reviews::file(req, &review, &path.ok_or(Error::NotFound)?).await?;
     render(&visit, |visit| pages::review::file(visit, &review, &file, text.as_deref()))

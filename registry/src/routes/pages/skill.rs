@@ -6,11 +6,11 @@ use skillpin_api::{
     SkillUpdate, Yank,
 };
 use skillpin_core::HostId;
-use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, Usage, ViewerQuery};
+use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, Usage};
 use skillpin_web::{Done, Visit, WAS, paths};
 
 use super::form::{Fields, Next};
-use super::handler::render;
+use super::handler::{parameter, render};
 use crate::auth::Permission;
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
@@ -62,7 +62,9 @@ pub async fn pending(
 }
 
 pub async fn files(req: &Request, visit: Visit) -> Result<Reply> {
-    let ViewerQuery { path, source } = req.query()?;
+    // Links that are shared often gain a `source` of their own, such as `source=newsletter`.
+    let source = parameter(req, "source").is_some_and(|it| it == "true");
+    let path = parameter(req, "path");
     let (skill, detail) = at_version(req).await?;
     let version = detail.listing.version.number;
     let contents = service::viewer::contents(req, &skill, version).await?;
@@ -76,20 +78,22 @@ pub async fn files(req: &Request, visit: Visit) -> Result<Reply> {
     render(&visit, |visit| pages::viewer(visit, &detail, &contents, open.as_ref()))
 }
 
-/// Without a query, it compares the two newest versions that the caller may read.
+/// `to` defaults to the newest version that the caller may read, and `from` to the one before `to`.
 pub async fn diff(req: &Request, visit: Visit) -> Result<Reply> {
+    #[derive(Deserialize)]
+    struct Asked {
+        from: Option<u32>,
+        to: Option<u32>,
+    }
+    let Asked { from, to } = req.query()?;
     let skill = named(req);
     let detail = service::catalog::detail(req, &skill, None).await?;
-    let query = match detail.readable_versions[..] {
-        _ if !visit.query.is_empty() => req.query()?,
-        [to, from, ..] => DiffQuery { from, to, path: None },
-        _ => {
-            let only = *detail.readable_versions.first().unwrap_or(&detail.listing.version.number);
-            DiffQuery { from: only, to: only, path: None }
-        }
-    };
+    let mut readable = detail.readable_versions.iter().copied();
+    let to = to.or_else(|| readable.next()).unwrap_or(detail.listing.version.number);
+    let from = from.or_else(|| readable.find(|number| *number < to)).unwrap_or(to);
+    let query = DiffQuery { from, to, path: parameter(req, "path").filter(|it| !it.is_empty()) };
     let diff = service::diff::between(req, &skill, &query).await?;
-    render(&visit, |visit| pages::diff(visit, &detail, &diff))
+    render(&visit, |visit| pages::diff(visit, &detail, &diff, query.path.as_deref()))
 }
 
 pub async fn settings(req: &Request, visit: Visit) -> Result<Reply> {

@@ -80,10 +80,11 @@ pub async fn changes(cx: &Cx, review: &Review, path: Option<&str>) -> Result<Rev
         },
         None => None,
     };
-    let (risks, files) = diff::of_packages(cx, &skill.name, old.as_ref(), &new, path).await?;
+    let (risks, files, renames) =
+        diff::of_packages(cx, &skill.name, old.as_ref(), &new, path).await?;
     let report =
         inspect::package(cx, &new, &skill.name, |it| Ok(it.check(&Options::default()))).await?;
-    Ok(ReviewChanges { from: old.and(from), risks, files, report })
+    Ok(ReviewChanges { from: old.and(from), risks, files, renames, report })
 }
 
 /// One file, and its text unless it is binary or too large to show.

@@ -5,13 +5,16 @@ use skillpin_api::{Access, Listing, ListingDetail};
 use skillpin_core::{Digest, HostId, SHARED_FOLDER};
 
 use super::overview_path;
-use crate::markup::Markup;
+use crate::markup::{Markup, each};
 use crate::parts::badge::Tone;
 use crate::parts::block::{hint, link, more, notice, snippet};
 use crate::parts::card::loads;
 use crate::parts::icon::Icon;
 use crate::text::with_code;
 use crate::{Visit, paths};
+
+/// How many hosts are offered beside the command. The list of hosts has them all.
+const OFFERED_HOSTS: usize = 4;
 
 pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> Markup {
     let listing = &detail.listing;
@@ -80,8 +83,42 @@ fn methods(
     });
     markup! {
         {step("the command", format!("skillpin add {page}{flag}"), &advice)}
-        <div class="stack tight">{npx} {more("With curl", with_curl)}</div>
+        {host.is_none().then(|| choose_host(detail))}
+        <div class="stack tight">{newcomer()} {npx} {more("With curl", with_curl)}</div>
     }
+}
+
+/// A project that has no host's folder yet gets the shared one, which not every host reads.
+fn choose_host(detail: &ListingDetail) -> Markup {
+    let page = overview_path(detail);
+    let verdicts = detail.listing.version.hosts.iter();
+    let mut hosts: Vec<_> = verdicts
+        .filter(|(host, verdict)| loads(**verdict) && host.folders().is_some())
+        .map(|(host, _)| *host)
+        .collect();
+    hosts.sort_by_key(|host| host.prominence());
+    let links = each(hosts.iter().take(OFFERED_HOSTS), |host| {
+        markup! { {link(&format!("{page}?host={host}#install"), &format!("For {}", host.label()))} }
+    });
+    markup! { <p class="row small">{links}</p> }
+}
+
+/// What the command is, and how to get it.
+fn newcomer() -> Markup {
+    let what = "`skillpin` is a command that installs agent skills. It shows what each can run, and \
+        pins it, so that everyone on a team gets the same bytes.";
+    let packages = "It is not on npm or PyPI yet, and a package of that name there is someone \
+        else's. Ask whoever runs this store for its packages, a folder named `dist`, and run:";
+    let source = "Or compile it in a copy of Skillpin's source, with Rust:";
+    let content = markup! {
+        <p>{with_code(what)}</p>
+        <p class="hint">{with_code(packages)}</p>
+        {snippet("the uv command", "uv tool install --no-index --find-links dist skillpin")}
+        {hint(source)}
+        {snippet("the cargo command", "cargo install --locked --path cli")}
+        {hint("The other ways on this page work without it.")}
+    };
+    more("What skillpin is, and how to get it", content)
 }
 
 fn step(what: &str, command: String, advice: &str) -> Markup {

@@ -19,7 +19,6 @@ pub use self::access::access;
 pub use self::diff::diff;
 pub use self::fetches::{Usage, fetches};
 pub use self::overview::{RelevantRequests, overview};
-pub use self::package::ViewerQuery;
 pub use self::settings::settings;
 pub use self::viewer::{OpenFile, viewer};
 use crate::markup::{Markup, each};

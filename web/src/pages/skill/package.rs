@@ -1,20 +1,19 @@
 //! Links to the files of a package, shared by the file viewer and the report.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use skillpin_api::{Contents, Listing};
 use skillpin_core::SKILL_MD;
 
 use crate::paths;
 
 /// Which file to show. Without a path, it is the instructions and the report.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ViewerQuery {
+#[derive(Serialize)]
+struct ViewerQuery {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
+    path: Option<String>,
     /// Show Markdown as source instead of rendering it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub source: bool,
+    source: bool,
 }
 
 pub(super) struct Package<'a> {

@@ -12,7 +12,7 @@ use crate::pages::report::{can_run, report};
 use crate::pages::risks::place_link;
 use crate::parts::block::{empty, link, section};
 use crate::parts::icon::Icon;
-use crate::parts::layout::columns;
+use crate::parts::layout::columns_side_first;
 use crate::text::{Links, markdown, numbered, revealed};
 use crate::{Page, Visit, paths};
 
@@ -47,7 +47,7 @@ pub fn viewer(
     };
     let shown = open.map_or(SKILL_MD, |open| &open.file.path);
     let side = markup! { {section("Files", package.index(shown))} {package.downloads()} };
-    frame(visit, detail, "Files", columns(main, side))
+    frame(visit, detail, "Files", columns_side_first(main, side))
 }
 
 impl Package<'_> {
@@ -142,7 +142,7 @@ impl Package<'_> {
             })
         });
         markup! {
-            <nav class="panel stack small" aria-label="Files">
+            <nav class="panel stack small file-index" aria-label="Files">
                 {list(&main, FileGroup::Other)} {groups.collect_view()}
             </nav>
         }
