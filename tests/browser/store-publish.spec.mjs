@@ -101,6 +101,10 @@ test("a refusal or a lost connection is told, and trying again works", async ({
   await page.route("**/api/**", (route) => route.abort(), { times: 1 });
   await button(form(page), "Publish").click();
   await expect(form(page)).toContainText("The registry did not answer");
+  const tooLarge = { status: 413, body: "<h1>Request Entity Too Large</h1>" };
+  await page.route("**/api/**", (route) => route.fulfill(tooLarge), { times: 1 });
+  await button(form(page), "Publish").click();
+  await expect(form(page)).toContainText("The package is larger than");
   await button(form(page), "Publish").click();
   await expect(form(page)).toContainText("Published as version 1");
 });
@@ -130,4 +134,25 @@ test("whoever cannot publish yet is told the missing step", async ({ registry, v
     await expect(page.getByText(step)).toBeVisible();
     await expect(page.getByText("Publish…")).toBeHidden();
   }
+});
+
+test("what the store would refuse is not offered for publishing", async ({
+  ownRegistry,
+  visitor,
+}) => {
+  const at = await ownRegistry({
+    vars: { SKILLPIN_REQUIRED_HOSTS: "magec", SKILLPIN_FORBID: "shell" },
+  });
+  const page = await visitor(at.token, { at });
+  await page.goto("/validate");
+  for (const [skill, why] of [
+    [{ files: { "other/a.md": "A." } }, "until that is fixed"],
+    [{ body: "Today is !`date`.\n" }, "this store forbids"],
+  ]) {
+    await choose(page, skillFiles(skill));
+    await expect(page.getByText(why)).toBeVisible();
+    await expect(page.getByText("Publish…")).toBeHidden();
+  }
+  await choose(page, skillFiles());
+  await expect(page.getByText("Publish…")).toBeVisible();
 });

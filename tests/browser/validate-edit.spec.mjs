@@ -25,6 +25,10 @@ test("findings follow the typing, and the package holds the edit", async ({ page
   await button(page, "Undo all changes").click();
   await expect(part(page, "status")).toHaveText("Not valid");
   await expect(editor(page)).toContainText("name: Xnotes");
+
+  await button(page, "Restore my changes").click();
+  await expect(part(page, "digest")).toHaveText(digest);
+  await expect(editor(page)).toContainText("name: notes");
   expect(heard).toEqual([]);
 });
 

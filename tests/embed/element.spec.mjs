@@ -70,14 +70,17 @@ test("an invalid skill blocks its form, and a valid one submits its package", as
     await button(page, "Send").click();
     await expect(button(page, "Choose a folder")).toBeFocused();
   };
+  await expect(part(page, "drop-zone")).toContainText("uploaded when you send this form");
   await blocked(/Choose a skill/);
   await drop(page, writeFolder("notes", skillFiles({ name: "Other" })));
   await blocked(/not valid.*Other/);
   await drop(page, writeFolder("repo", { ...under("notes/", FILES), ...under("other/", FILES) }));
   await blocked(/Choose one of the skills/);
 
-  await page.getByRole("row", { name: "repo/notes" }).getByRole("button").click();
+  const entries = await page.evaluate(() => history.length);
+  await button(page, "notes").first().click();
   await expect(part(page, "digest")).toBeVisible();
+  expect(await page.evaluate(() => history.length)).toBe(entries);
   await button(page, "Send").click();
   await expect.poll(() => forms.length).toBe(1);
   const sent = forms[0].get("package");

@@ -2,7 +2,7 @@ import type { Report, SkillReport } from "#report";
 import { button, element, styleSheet } from "./dom.ts";
 import css from "./element.css";
 import type { PublicState, Session } from "./session.ts";
-import { type Choice, dropZone, takeDrops } from "./zone.ts";
+import { type Choice, dropZone, sayWhereItGoes, takeDrops } from "./zone.ts";
 
 /** Both events bubble, and cross shadow roots. */
 export interface SkillValidatorEvents {
@@ -26,9 +26,11 @@ const EMPTY_STATE: PublicState = {
   file: null,
   obstacle: null,
   caveat: null,
+  accepted: false,
 };
-const SETTINGS = ["hosts", "ruleDocs", "name", "required", "disabled"] as const;
+const SETTINGS = ["hosts", "ruleDocs", "history", "name", "required", "disabled"] as const;
 const DISCARD = "Discard your changes? They are not in your files, and have not been downloaded.";
+const NO_FILES = "The browser gave this page a link, and no file. Use “Choose a file” instead.";
 const sheet = styleSheet(css);
 
 /**
@@ -37,7 +39,7 @@ const sheet = styleSheet(css);
  */
 export class SkillValidatorElement extends HTMLElement {
   static readonly formAssociated = true;
-  static readonly observedAttributes = ["hosts", "required"];
+  static readonly observedAttributes = ["hosts", "name", "required"];
 
   readonly #internals = this.attachInternals();
   readonly #zone = dropZone((choice) => this.#choose(choice));
@@ -61,7 +63,10 @@ export class SkillValidatorElement extends HTMLElement {
   constructor() {
     super();
     this.#frame.append(this.#zone, this.#alert, this.#results);
-    takeDrops(this.#frame, (choice) => this.#choose(choice));
+    takeDrops(this.#frame, (choice) => {
+      if (choice.items.length > 0) this.#choose(choice);
+      else this.#warn(NO_FILES);
+    });
     const root = this.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [sheet];
     root.append(this.#frame);
@@ -85,6 +90,11 @@ export class SkillValidatorElement extends HTMLElement {
     return this.#publicState.caveat;
   }
 
+  /** Whether the skill on screen has a package, no error, and loads intact in each of `hosts`. */
+  get accepted(): boolean {
+    return this.#publicState.accepted;
+  }
+
   /** The ids of the hosts that must load the skill, separated by spaces or commas. */
   get hosts(): string {
     return this.getAttribute("hosts") ?? "";
@@ -99,6 +109,14 @@ export class SkillValidatorElement extends HTMLElement {
   }
   set ruleDocs(prefix: string) {
     this.setAttribute("rule-docs", prefix);
+  }
+
+  /** Whether opening a repository's skill adds an entry to the browser's history. */
+  get history(): boolean {
+    return this.hasAttribute("history");
+  }
+  set history(history: boolean) {
+    this.toggleAttribute("history", history);
   }
 
   /** The form field that gets the package. */
@@ -204,6 +222,10 @@ export class SkillValidatorElement extends HTMLElement {
     this.#tellForm();
   }
 
+  formAssociatedCallback(): void {
+    this.#tellForm();
+  }
+
   formResetCallback(): void {
     this.clear();
   }
@@ -231,6 +253,7 @@ export class SkillValidatorElement extends HTMLElement {
     this.#frame.classList.add("in-use");
     this.#session = new screen.Session(choice, this.#hostIds(), {
       container: this.#results,
+      history: this.history,
       ruleUrl: (rule) => (this.ruleDocs ? this.ruleDocs + rule : null),
       take: (publicState) => this.#take(publicState),
       fail: (message) => this.#fail(message),
@@ -248,11 +271,22 @@ export class SkillValidatorElement extends HTMLElement {
   #fail(message: string): void {
     this.clear();
     // Offer "Dismiss", or a failure would block a form in which the skill is optional.
-    this.#alert.append(
-      element("p", {}, message),
-      button("Dismiss", () => this.#startOver()),
-    );
+    this.#warn(message);
     this.#take({ ...EMPTY_STATE, obstacle: message });
+  }
+
+  #warn(message: string): void {
+    this.#alert.replaceChildren(
+      element("p", {}, message),
+      button("Dismiss", () => this.#dismiss()),
+    );
+  }
+
+  /** Removes the alert, and keeps any skill that is on screen. */
+  #dismiss(): void {
+    if (!this.#choice) return this.#startOver();
+    this.#alert.textContent = "";
+    this.#firstButton()?.focus();
   }
 
   #take(publicState: PublicState): void {
@@ -272,6 +306,7 @@ export class SkillValidatorElement extends HTMLElement {
   #tellForm(): void {
     const { file, obstacle } = this.#publicState;
     const missing = this.required && !file && !obstacle;
+    sayWhereItGoes(this.#zone, Boolean(this.form && this.name));
     this.#internals.setFormValue(obstacle ? null : file);
     this.#internals.setValidity(
       { customError: Boolean(obstacle), valueMissing: missing },

@@ -6,6 +6,7 @@ import type { Host } from "../worker/checker.ts";
 import { connect } from "./connect.ts";
 import { styleSheet } from "./dom.ts";
 import { Gaps } from "./gaps.ts";
+import { Trail } from "./trail.ts";
 import { chooseHosts, obstacle } from "./verdict.ts";
 import { download } from "./view/parts.tsx";
 import css from "./view/screen.css";
@@ -22,11 +23,15 @@ export interface PublicState {
   obstacle: string | null;
   /** A warning about files that the browser may have hidden from the skill on screen. */
   caveat: string | null;
+  /** Whether nothing about the skill on screen would block a form. */
+  accepted: boolean;
 }
 
 /** The callbacks through which a session talks to its element. */
 export interface Owner {
   container: HTMLElement;
+  /** Whether the session may add entries to the browser's history. */
+  history: boolean;
   ruleUrl(rule: string): string | null;
   take(publicState: PublicState): void;
   fail(message: string): void;
@@ -45,6 +50,7 @@ export class Session implements Actions {
   readonly #owner: Owner;
   readonly #connection = connect();
   readonly #checker = this.#connection.checker;
+  readonly #trail: Trail | null;
   #allHosts: Host[] = [];
   #state: State;
   #report: Report | null = null;
@@ -60,6 +66,7 @@ export class Session implements Actions {
 
   constructor(choice: Choice, hostIds: string[], owner: Owner) {
     this.#owner = owner;
+    this.#trail = owner.history ? new Trail((index) => this.#select(index)) : null;
     this.#state = {
       hosts: chooseHosts([], []),
       progress: { listed: 0 },
@@ -111,6 +118,7 @@ export class Session implements Actions {
 
   end(): void {
     this.#ended = true;
+    this.#trail?.end();
     this.#connection.close();
     this.#interrupt();
     render(null, this.#owner.container);
@@ -128,6 +136,11 @@ export class Session implements Actions {
   }
 
   select(index: number | null): void {
+    if (this.#trail) this.#trail.go(index);
+    else this.#select(index);
+  }
+
+  #select(index: number | null): void {
     this.#run(async () => {
       this.#state = { ...this.#state, editing: false, shown: null, rewrite: null, failure: null };
       if (index !== null) return this.#show(index);
@@ -166,6 +179,13 @@ export class Session implements Actions {
     this.#change(async (index) => {
       await this.#checker.revert(index);
       return "Your changes are undone.";
+    });
+  }
+
+  restore(): void {
+    this.#change(async (index) => {
+      await this.#checker.restore(index);
+      return "Your changes are back.";
     });
   }
 
@@ -281,6 +301,7 @@ export class Session implements Actions {
       file: shown?.file ?? null,
       obstacle: this.#waiting ? "The skill is still being checked." : problem,
       caveat: (shown?.listed && gaps?.caveat) || null,
+      accepted: !problem,
     });
   }
 }

@@ -27,11 +27,7 @@ export function dropZone(choose: (choice: Choice) => void): HTMLElement {
       "div",
       {},
       element("p", { class: "invitation" }, "Drop a skill here"),
-      element(
-        "p",
-        { class: "muted" },
-        "A folder, a repository, an archive or a SKILL.md. It is checked in your browser, and not uploaded.",
-      ),
+      element("p", { class: "muted" }, about(false)),
     ),
     element(
       "div",
@@ -45,13 +41,27 @@ export function dropZone(choose: (choice: Choice) => void): HTMLElement {
   );
 }
 
+/** Keeps the zone's promise true: a form does upload the skill. */
+export function sayWhereItGoes(zone: HTMLElement, isField: boolean): void {
+  zone.querySelector(".muted")!.textContent = about(isField);
+}
+
+function about(isField: boolean): string {
+  const fate = isField ? "uploaded when you send this form" : "not uploaded";
+  return `A folder, a repository, an archive or a SKILL.md. It is checked in your browser, and ${fate}.`;
+}
+
 /**
  * Accepts drops anywhere in `area`, so that missing the drop zone does not navigate away from the
  * page.
  */
 export function takeDrops(area: HTMLFieldSetElement, choose: (choice: Choice) => void): void {
   const follow = (event: DragEvent): void => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    // WebKit on Linux gives a page only a dropped file's address. Outside the zone, an address may
+    // be text for the editor or a form.
+    const isInZone = event.target instanceof Element && event.target.closest(".zone");
+    const wanted = isInZone ? ["Files", "text/uri-list"] : ["Files"];
+    if (!event.dataTransfer?.types.some((type) => wanted.includes(type))) return;
     event.preventDefault();
     const open = !area.disabled;
     event.dataTransfer.dropEffect = open ? "copy" : "none";

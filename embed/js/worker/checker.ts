@@ -51,6 +51,8 @@ export interface Detail {
   /** `null` unless `SKILL.md` exists, is within its size limit, and is UTF-8. */
   skillMd: { path: string; text: string } | null;
   edited: boolean;
+  /** Whether there are undone changes to restore. */
+  undone: boolean;
 }
 
 /** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
@@ -64,6 +66,8 @@ export class Checker {
   #comparison!: Comparison;
   /** The skills that have been changed, by index. */
   readonly #edited = new Map<number, Skill>();
+  /** The changes that were undone, kept until that skill is changed again. */
+  readonly #undone = new Map<number, Skill>();
   /** The last skill that was shown, as it was dropped. */
   #original?: { index: number; skill: Skill };
 
@@ -130,6 +134,7 @@ export class Checker {
       file: bytes ? new File([bytes], name, { type: "application/zip" }) : null,
       skillMd: editable(skill, report),
       edited: this.#edited.has(index),
+      undone: this.#undone.has(index),
     };
   }
 
@@ -147,8 +152,11 @@ export class Checker {
   }
 
   revert(index: number): void {
-    this.#edited.get(index)?.free();
-    this.#edited.delete(index);
+    move(index, this.#edited, this.#undone);
+  }
+
+  restore(index: number): void {
+    move(index, this.#undone, this.#edited);
   }
 
   #check(index: number, skill: Skill): SkillReport {
@@ -157,7 +165,9 @@ export class Checker {
   }
 
   #replace(index: number, skill: Skill): void {
-    this.revert(index);
+    // At most one of the two has it.
+    (this.#edited.get(index) ?? this.#undone.get(index))?.free();
+    this.#undone.delete(index);
     this.#edited.set(index, skill);
   }
 
@@ -171,6 +181,12 @@ export class Checker {
     }
     return this.#original.skill;
   }
+}
+
+function move(index: number, from: Map<number, Skill>, to: Map<number, Skill>): void {
+  const skill = from.get(index);
+  if (skill) to.set(index, skill);
+  from.delete(index);
 }
 
 function editable(skill: Skill, report: SkillReport): Detail["skillMd"] {

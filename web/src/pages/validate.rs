@@ -1,7 +1,7 @@
 //! The validator, and publishing from it.
 
 use leptos::prelude::*;
-use skillpin_api::{Access, RegistryInfo, Scope};
+use skillpin_api::{Access, CapabilityPolicy, RegistryInfo, Scope};
 
 use crate::islands::Publish;
 use crate::markup::Markup;
@@ -30,7 +30,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, A
         <div class="stack loose">
             {intro(title, LEAD)}
             {demand}
-            <skill-validator hosts=ids.join(" ") rule-docs=paths::rule("")>
+            <skill-validator history="" hosts=ids.join(" ") rule-docs=paths::rule("")>
                 <p class="empty">
                     <span>
                         "The validator needs JavaScript. In a terminal, "
@@ -38,7 +38,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, A
                         " gives the same report."
                     </span>
                 </p>
-                {leptos::html::div().attr("slot", "actions").child(publish(visit, defaults))}
+                {leptos::html::div().attr("slot", "actions").child(publish(visit, policy.clone(), defaults))}
             </skill-validator>
         </div>
     };
@@ -46,7 +46,7 @@ pub fn validate(visit: &Visit, registry: &RegistryInfo, defaults: Vec<(String, A
 }
 
 /// The publish form, or a hint about what the viewer must do first.
-fn publish(visit: &Visit, defaults: Vec<(String, Access)>) -> Markup {
+fn publish(visit: &Visit, policy: CapabilityPolicy, defaults: Vec<(String, Access)>) -> Markup {
     let first = |path: &str, step: &str| {
         markup! { <p class="hint">{link(path, step)} " to publish it in this store."</p> }
     };
@@ -62,7 +62,7 @@ fn publish(visit: &Visit, defaults: Vec<(String, Access)>) -> Markup {
         Some(viewer) => {
             let (publishers, operator) = (viewer.publishers.clone(), viewer.operator);
             let widest = viewer.widest_access;
-            markup! { <Publish publishers operator defaults widest /> }
+            markup! { <Publish publishers operator policy defaults widest /> }
         }
     }
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Evidence, HostReport, SkillReport, Verdict } from "#report";
+import type { Evidence, HostReport, Reason, SkillReport, Verdict } from "#report";
 import type { Host } from "../../worker/checker.ts";
 import { type HostChoice, judged, loadsIntact } from "../verdict.ts";
 import { Message, usePage } from "./parts.tsx";
@@ -73,10 +73,15 @@ function Tile({ host, opener }: { host: Host & HostReport; opener: Opener }): VN
       </p>
       {reasons.map((reason) => (
         <p class="reason">
-          <Message text={reason.message} /> <PlaceLink place={reason} opener={opener} />
+          <Message text={reason.message} />{" "}
+          {!namesItsPlace(reason) && <PlaceLink place={reason} opener={opener} />}
         </p>
       ))}
       {more}
     </li>
   );
+}
+
+function namesItsPlace({ message, file, line }: Reason): boolean {
+  return line === null && message.includes(`\`${file}\``);
 }

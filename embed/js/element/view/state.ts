@@ -33,6 +33,8 @@ export interface Actions {
   download(): void;
   downloadText(skillMd: string): void;
   revert(): void;
+  /** Brings back the changes that `revert` undid. */
+  restore(): void;
   clear(): void;
 }
 

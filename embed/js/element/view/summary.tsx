@@ -7,7 +7,9 @@ import { Badge, Button, count, Message, number, title } from "./parts.tsx";
 import type { SkillProps } from "./state.ts";
 
 export function Summary({ shown, hosts, editing, several, gaps, actions }: SkillProps): VNode {
-  const { report, file, skillMd, edited } = shown;
+  const { report, file, skillMd, edited, undone } = shown;
+  // The findings explain an error. Anything else that blocks the skill is said here.
+  const problem = report.digest && (report.valid || !file) && obstacle(report, hosts);
   const heading = useRef<HTMLHeadingElement>(null);
   // Move the focus here, because the table row that had it is now hidden.
   useLayoutEffect(() => {
@@ -37,9 +39,9 @@ export function Summary({ shown, hosts, editing, several, gaps, actions }: Skill
       {gaps && shown.listed && report.files.length > 0 && (
         <GapNotice gaps={gaps} within={several && report.path !== "." ? `${report.path}/` : ""} />
       )}
-      {report.digest && !file && (
+      {problem && (
         <p class="gaps">
-          <Message text={obstacle(report, hosts) ?? ""} />
+          <Message text={problem} />
         </p>
       )}
       <div class="buttons">
@@ -60,6 +62,14 @@ export function Summary({ shown, hosts, editing, several, gaps, actions }: Skill
           The package and its digest include your changes. The files on your disk do not.{" "}
           <button type="button" class="link" onClick={() => actions.revert()}>
             Undo all changes
+          </button>
+        </p>
+      )}
+      {undone && (
+        <p class="muted">
+          The package is as you dropped it.{" "}
+          <button type="button" class="link" onClick={() => actions.restore()}>
+            Restore my changes
           </button>
         </p>
       )}
@@ -99,7 +109,14 @@ function Digest({ digest }: { digest: string }): VNode {
   };
   return (
     <div class="digest">
-      <code part="digest">{digest}</code>
+      <dl>
+        <dt class="muted">
+          <strong>Digest</strong>, the SHA-256 of the package
+        </dt>
+        <dd>
+          <code part="digest">{digest}</code>
+        </dd>
+      </dl>
       {isSecureContext && (
         <Button press={copy}>
           {label}

@@ -16,6 +16,8 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
   const failing = all.filter(({ skill }) => !statusOf(skill, hosts).ok);
   const [rows, more] = usePage(onlyFailing ? failing : all, 50);
 
+  const base = sharedFolder(skills.map(({ path }) => path));
+
   const opened = useRef<HTMLElement | null>(null);
   const hidden = shown !== null;
   useLayoutEffect(() => {
@@ -40,6 +42,11 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
         )}
         <Button press={() => actions.clear()}>Clear</Button>
       </header>
+      {base && (
+        <p class="muted">
+          In <bdi>{base.slice(0, -1)}</bdi>
+        </p>
+      )}
       {gaps && !hidden && <GapNotice gaps={gaps} />}
       <table>
         <thead>
@@ -59,6 +66,7 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
             <Row
               key={index}
               skill={skill}
+              base={base}
               hosts={hosts}
               open={(button) => {
                 opened.current = button;
@@ -73,23 +81,39 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
   );
 }
 
+/** The folders that all of `paths` start with, and a slash. Empty if there are none. */
+function sharedFolder(paths: string[]): string {
+  const parent = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+  let shared = parent(paths[0] ?? "");
+  for (const path of paths) while (!path.startsWith(shared)) shared = parent(shared.slice(0, -1));
+  return shared;
+}
+
 function Row(props: {
   skill: SkillReport;
+  /** The start of every row's path, which is shown once above the table. */
+  base: string;
   hosts: HostChoice;
   open: (button: HTMLElement) => void;
 }): VNode {
-  const { skill, hosts, open } = props;
+  const { skill, base, hosts, open } = props;
+  const relative = (path: string): string =>
+    path.startsWith(base) ? path.slice(base.length) : path;
+  const path = relative(skill.path);
+  const name = title({ ...skill, path });
   const verdicts = judged(skill, hosts);
   return (
     <tr>
       <th scope="row">
         <button type="button" class="link clamped" onClick={(event) => open(event.currentTarget)}>
-          {title(skill)}
+          {name}
         </button>
-        <p class="muted">
-          {skill.path}
-          {skill.within !== null && `, within ${skill.within}`}
-        </p>
+        {path !== name && (
+          <p class="muted">
+            {path}
+            {skill.within !== null && `, within ${relative(skill.within)}`}
+          </p>
+        )}
       </th>
       <td>
         <Badge skill={skill} hosts={hosts} />

@@ -98,11 +98,6 @@ impl Draft {
         self.publish(false);
     }
 
-    /// `None` when no skill is on screen.
-    pub fn is_valid(self) -> Option<bool> {
-        self.skill.read().as_ref().map(|skill| skill.valid)
-    }
-
     pub fn awaits_sending(self) -> bool {
         matches!(*self.status.read(), None | Some(PublishStatus::Refused(_)))
     }

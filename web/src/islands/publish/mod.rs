@@ -8,7 +8,7 @@ mod validator;
 use leptos::either::EitherOf6;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use skillpin_api::Access;
+use skillpin_api::{Access, CapabilityPolicy};
 
 use self::draft::{Draft, Override, PublishStatus};
 use self::upload::Receipt;
@@ -20,6 +20,7 @@ use crate::paths;
 pub fn Publish(
     publishers: Vec<String>,
     operator: bool,
+    policy: CapabilityPolicy,
     defaults: Vec<(String, Access)>,
     widest: Access,
 ) -> impl IntoView {
@@ -31,11 +32,11 @@ pub fn Publish(
         draft.publish(false);
     };
     let caveat = move || draft.skill.read().as_ref().and_then(|skill| skill.caveat.clone());
+    let policy = StoredValue::new(policy);
+    let hindrance = move || draft.skill.read().as_ref()?.hindrance(&policy.read_value());
     view! {
-        <p class="muted small" hidden=move || draft.is_valid() != Some(false)>
-            "It can be published once it has no errors."
-        </p>
-        <details hidden=move || draft.is_valid() != Some(true)>
+        <p class="muted small" hidden=move || hindrance().is_none()>{hindrance}</p>
+        <details hidden=move || draft.skill.read().is_none() || hindrance().is_some()>
             <summary class="button primary">"Publish…"</summary>
             <form class="publish panel" aria-label="Publish" on:submit=submit>
                 <div class="stack">

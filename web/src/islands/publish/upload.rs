@@ -6,9 +6,14 @@ use gloo_net::http::{Request, Response};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use skillpin_api::{Access, AgentUsage, PublishOptions};
+use wasm_bindgen::JsCast;
 
 use super::validator;
 use crate::paths;
+
+/// nginx's default limit on a request's body. A proxy may close the connection of a larger upload
+/// before the browser has read its 413.
+const PROXY_LIMIT: f64 = 1024.0 * 1024.0;
 
 /// The version that an upload created, or the existing one with the same digest.
 #[derive(Clone, Deserialize)]
@@ -60,7 +65,15 @@ pub async fn publish(publisher: &str, options: &PublishOptions) -> Result<Receip
     let package = validator::package().await.map_err(|reason| Refusal::local(&reason))?;
     let path = format!("/api/v1/publishers/{}/skills", js_sys::encode_uri_component(publisher));
     let request = Request::post(&paths::with_query(&path, options)).body(&package)?;
-    read(request.send().await?).await.inspect(|_| validator::saved(&package))
+    let broke_off = |error| {
+        let mut refusal = Refusal::from(error);
+        if package.unchecked_ref::<web_sys::Blob>().size() > PROXY_LIMIT {
+            refusal.detail +=
+                " If it happens again, a proxy may be cutting off uploads this large.";
+        }
+        refusal
+    };
+    read(request.send().await.map_err(broke_off)?).await.inspect(|_| validator::saved(&package))
 }
 
 pub async fn existing(publisher: &str, name: &str) -> Result<Existing, Refusal> {
@@ -71,5 +84,18 @@ pub async fn existing(publisher: &str, name: &str) -> Result<Existing, Refusal> 
 }
 
 async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {
-    if response.ok() { Ok(response.json().await?) } else { Err(response.json().await?) }
+    if response.ok() {
+        return Ok(response.json().await?);
+    }
+    // A proxy's refusal is a page of its own, and not one of the API's errors.
+    Err(response.json().await.unwrap_or_else(|_| match response.status() {
+        413 => Refusal::local(
+            "The package is larger than a server in front of this registry accepts (error 413). \
+             Make it smaller, or ask the operator to raise that limit.",
+        ),
+        status => Refusal::local(&format!(
+            "A server in front of this registry answered with error {status}. It is safe to try \
+             again."
+        )),
+    }))
 }

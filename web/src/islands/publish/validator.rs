@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use leptos::prelude::document;
 use leptos::web_sys::EventTarget;
 use serde::Deserialize;
-use skillpin_api::ListedCapability;
+use skillpin_api::{CapabilityPolicy, ListedCapability};
 use skillpin_core::{HostId, Verdict};
 use wasm_bindgen::prelude::*;
 
@@ -19,6 +19,9 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn caveat(this: &SkillValidator) -> Option<String>;
+
+    #[wasm_bindgen(method, getter)]
+    fn accepted(this: &SkillValidator) -> bool;
 
     #[wasm_bindgen(method)]
     fn saved(this: &SkillValidator, file: &JsValue);
@@ -42,6 +45,24 @@ pub struct Selection {
     /// A warning about files that the browser may have hidden.
     #[serde(skip)]
     pub caveat: Option<String>,
+    /// Whether it has a package, and loads intact in the required hosts.
+    #[serde(skip)]
+    pub accepted: bool,
+}
+
+impl Selection {
+    /// Why the registry would refuse it. The validator and the page show the details.
+    pub fn hindrance(&self, policy: &CapabilityPolicy) -> Option<&'static str> {
+        if !self.valid {
+            Some("It can be published once it has no errors.")
+        } else if !self.accepted {
+            Some("It cannot be published here until that is fixed.")
+        } else if policy.withholds(Some(&self.capabilities), self.instructions_only) {
+            Some("It cannot be published here, since this store forbids something that it can run.")
+        } else {
+            None
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -59,7 +80,11 @@ pub fn follow_selection(select: impl Fn(Option<Selection>) + 'static) {
     let target = EventTarget::clone(&validator);
     let report = move || {
         let skill = serde_wasm_bindgen::from_value(validator.selected()).ok();
-        select(skill.map(|skill| Selection { caveat: validator.caveat(), ..skill }));
+        select(skill.map(|skill| Selection {
+            caveat: validator.caveat(),
+            accepted: validator.accepted(),
+            ..skill
+        }));
     };
     report();
     let listener = Closure::<dyn Fn()>::new(report).into_js_value();
