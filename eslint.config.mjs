@@ -9,7 +9,7 @@ export default defineConfig(
   { files: ["**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   // These hand functions to the page.
   {
-    files: ["tests/{bench,browser,embed,support}/**"],
+    files: ["tests/{bench,browser,embed,engines,support}/**"],
     languageOptions: { globals: globals.browser },
   },
   {

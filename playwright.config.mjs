@@ -23,6 +23,7 @@ const PROJECTS = {
     "browser/oauth-*",
   ],
   site: ["workerd", "browser/*", "embed/*"],
+  engines: ["server", "engines/*"],
   packaging: ["server", "packaging/*"],
 };
 

@@ -85,6 +85,20 @@ pub fn packaging(playwright_arguments: &[String]) -> Result<()> {
     end_to_end.args(["test", "--project=packaging"]).args(playwright_arguments).run()
 }
 
+/// The site in the browsers that the other tests do not use.
+pub fn browsers(playwright_arguments: &[String]) -> Result<()> {
+    build::parts(&[build::Part::Server])?;
+    setup::python()?;
+    setup::python_gtk()?;
+    // Both browsers have background services, so they get loopback and no other network.
+    let mut end_to_end = command("unshare --map-root-user --net sh -c");
+    end_to_end.arg(format!("ip link set lo up && {PLAYWRIGHT} \"$@\"")).arg("sh");
+    for (variable, found) in programs::for_browsers() {
+        end_to_end.env(variable, found?);
+    }
+    end_to_end.args(["test", "--project=engines", "--workers=1"]).args(playwright_arguments).run()
+}
+
 pub fn lint() -> Result<()> {
     setup::rust_linters()?;
     // TypeScript needs the declarations that come with the bindings.

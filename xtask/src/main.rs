@@ -52,6 +52,12 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         playwright: Vec<String>,
     },
+    /// Run the validator, its form and signing in, in Firefox and WebKit
+    Browsers {
+        /// Arguments for `playwright test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        playwright: Vec<String>,
+    },
     /// Run the command's tests on its Windows build, under Wine
     Wine {
         /// Arguments for the tests, such as a part of a name
@@ -100,6 +106,7 @@ fn run(task: Task) -> Result<()> {
         Task::Test { lint, playwright } => check::test(lint, &playwright),
         Task::Long { playwright } => check::long(&playwright),
         Task::Packaging { playwright } => check::packaging(&playwright),
+        Task::Browsers { playwright } => check::browsers(&playwright),
         Task::Wine { filter } => wine::test(&filter),
         Task::Lint => check::lint(),
         Task::Conformance(options) => conformance::run(&options),

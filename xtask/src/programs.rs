@@ -30,6 +30,17 @@ pub fn for_packaging() -> [(&'static str, Result<PathBuf>); 3] {
     ]
 }
 
+/// The same for `cargo xtask browsers`, which fails without one.
+pub fn for_browsers() -> [(&'static str, Result<PathBuf>); 5] {
+    [
+        ("SKILLPIN_FIREFOX", from_debian("firefox-esr", "firefox-esr")),
+        ("SKILLPIN_GECKODRIVER", from_conda_forge("geckodriver", "geckodriver")),
+        ("SKILLPIN_WEBKIT_DRIVER", from_debian("webkit2gtk-driver", "WebKitWebDriver")),
+        ("SKILLPIN_XVFB", from_debian("xvfb", "Xvfb")),
+        ("SKILLPIN_XDOTOOL", from_debian("xdotool", "xdotool")),
+    ]
+}
+
 pub fn recent_node() -> Result<PathBuf> {
     let installed = || recent(&conda_forge("recent-node", "nodejs>=22.20,<23", "node")?);
     recent(Path::new("node")).or_else(installed).context(

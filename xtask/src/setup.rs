@@ -109,6 +109,17 @@ pub fn python() -> Result<()> {
     Ok(())
 }
 
+/// What `tests/engines/drag_source.py` needs.
+pub fn python_gtk() -> Result<()> {
+    let script = "import gi; gi.require_version('Gtk', '3.0')";
+    let found = command("/usr/bin/python3 -c").arg(script).answer().is_some();
+    ensure!(
+        found || (apt_install("python3-gi") && apt_install("gir1.2-gtk-3.0")),
+        "dragging files needs Debian's python3-gi and gir1.2-gtk-3.0"
+    );
+    Ok(())
+}
+
 pub fn chromium() -> Result<()> {
     let script =
         "import('./xtask/js/chromium.mjs').then((m) => console.log(m.findChromium() ?? ''))";
