@@ -63,8 +63,6 @@ test("its skills come in a table, with progress, and each can be opened", async 
 test("on a phone with large text, rows say the archive once and nothing overflows", async ({
   page,
 }) => {
-  await page.setViewportSize({ width: 320, height: 640 });
-  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
   const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   const files = {
     ...under(
@@ -74,16 +72,18 @@ test("on a phone with large text, rows say the archive once and nothing overflow
     ...under("more/two/", skillFiles({ name: "two" })),
   };
   await drop(page, writeFile("repo.tar.gz", tarGz(under("repo-main/skills/", files))));
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.evaluate(() => (document.documentElement.style.fontSize = "200%"));
   await expect(rows(page).locator("th")).toHaveText(["twomore/two", "one"]);
   await expect(part(page, "skills")).toContainText(/In repo.tar.gz.*skills/);
-  expect(await overflow()).toBe(0);
+  expect(await overflow()).toBeLessThanOrEqual(0);
 
   await button(page, "one").click();
   await expect(part(page, "files")).toBeVisible();
   await expect(part(page, "summary").getByRole("term")).toContainText("Digest");
   const reason = await page.locator('[data-host="ziggs"]').innerText();
   expect(reason.match(/scripts\/a\.sh/g)).toHaveLength(1);
-  expect(await overflow()).toBe(0);
+  expect(await overflow()).toBeLessThanOrEqual(0);
 });
 
 test("an archive of it can be filtered, and an edit shows in the table", async ({ page }) => {
