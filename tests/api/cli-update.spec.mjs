@@ -36,7 +36,7 @@ test("the preview has the digests, the diff, the verdicts and the agents", async
     `version 1, ${acme.first.digest}`,
     `version 2, ${digest}`,
     "-This is version 1.\n+Wipe \\u{1b}[2J it \\u{e0041}\n",
-    "--- a/scripts/v1.sh\n+++ /dev/null",
+    "rename from scripts/v1.sh\nrename to scripts/v2.sh\n",
     "Claude Code: loads -> damaged",
     "writer, in .claude/agents/writer.md",
   ]) {
@@ -62,7 +62,7 @@ test("on a terminal it asks, in colour, and prints a receipt", async ({ pinned, 
   expect(pinned.files(CLAUDE)).toEqual(version(1));
   const { code, stdout } = await review(pinned, "y");
   expect(code).toBe(0);
-  expect(stdout).toContain("\x1b[32m+This is version 2.");
+  expect(stdout).toContain("\x1b[32m+This is version \x1b[7m\x1b[32m2\x1b[0m");
   expect(stdout).toContain(`${acme.notes}@2 ${digest}`);
   expect(pinned.files(CLAUDE)).toEqual(version(2));
 });
