@@ -4,10 +4,12 @@ import path from "node:path";
 import axe from "axe-core";
 import { authorizationQuery, connectClient, startLogin } from "../support/oauth.mjs";
 import { startReceiver } from "../support/receiver.mjs";
+import { signInAt, startProvider } from "../support/provider.mjs";
 import {
   button,
   choose,
   expect,
+  link,
   open,
   skillFiles,
   startRegistry,
@@ -51,11 +53,14 @@ const notes = (body) =>
   skillFiles({ name: "release-notes", more: "license: MIT\nversoin: 2", body, files: FILES });
 
 let store;
+let provider;
 const people = {};
 const links = {};
 
 test.beforeAll(async () => {
-  store = await startRegistry({ vars: { SKILLPIN_OPEN_SIGN_UP: "true" } });
+  provider = await startProvider();
+  store = await startRegistry({ vars: { SKILLPIN_OPEN_SIGN_UP: "true", ...provider.vars } });
+  provider.serve(store);
   await store.publish("acme", notes(BODY.replace("Group", "Sort")));
   for (const body of [BODY.replace("**user**", "reader"), BODY]) {
     await store.publish("acme", notes(body), { replace: true });
@@ -116,10 +121,25 @@ test.beforeAll(async () => {
   const url = (await startReceiver(() => 410)).url;
   await store.api("/publishers/acme/webhooks", { json: { url } });
   await store.api("/publishers/acme/webhooks/1/ping", { json: {} });
+  await store.api("/publishers/acme/ci", {
+    json: { name: "release", repository: "acme/skills", workflow: "release.yml", ref: "main" },
+  });
   links.join = (await store.api("/invitations", { json: { publisher: "acme" } })).url;
 });
 
-test.afterAll(() => store.stop());
+test.afterAll(() => Promise.all([store.stop(), provider.stop()]));
+
+const arrive = (login, label) => async (page) => {
+  provider.people.set(login, { email: `${login}@acme.example` });
+  await signInAt(page, link(page, `${label} Acme ID`), login);
+  await expect(page.getByText("knows you as")).toBeVisible();
+};
+
+async function linked(page) {
+  await arrive("ada", "Link")(page);
+  await button(page, "Link it to ada").click();
+  await expect(page.getByRole("status")).toBeVisible();
+}
 
 async function conflict(page) {
   await choose(page, notes("Changed.\n"));
@@ -135,6 +155,7 @@ async function newToken(page) {
 }
 
 async function refusedSignIn(page) {
+  await page.getByText("Sign in with a token").click();
   await page.getByLabel("Token").fill("wrong");
   await button(page, "Sign in").click();
   await expect(page.getByRole("alert")).toBeVisible();
@@ -172,6 +193,7 @@ const PAGES = [
   ["set", "owner", "/@acme/+starter"],
   ["sets", "owner", "/publishers/acme/sets"],
   ["grants", "owner", "/publishers/acme/grants"],
+  ["ci", "owner", "/publishers/acme/ci", (page) => page.getByText("GitHub Actions").click()],
   ["inbox", "owner", "/publishers/acme/requests"],
   ["audit", "owner", "/publishers/acme/audit"],
   ["fetches", "owner", `${SKILL}/fetches`],
@@ -180,6 +202,8 @@ const PAGES = [
   ["webhook", "owner", "/publishers/acme/webhooks/1"],
   ["account", "owner", "/account"],
   ["tokens", "owner", "/account/tokens", newToken],
+  ["identity-link", "buyer", "/account/tokens", arrive("grace", "Link")],
+  ["identities", "owner", "/account/tokens", linked],
   ["agents", "owner", "/agents"],
   ["agent", "owner", AGENT],
   ["agent-pin", "owner", `${AGENT}/skills/acme/release-notes`],
@@ -193,7 +217,9 @@ const PAGES = [
   ["sent-requests", "asker", "/account/requests"],
   ["activity", "owner", "/account/activity"],
   ["people", "operator", "/account/people"],
-  ["sign-in", null, "/sign-in", refusedSignIn],
+  ["sign-in", null, "/sign-in"],
+  ["sign-in-refused", null, "/sign-in", refusedSignIn],
+  ["newcomer", null, "/sign-in", arrive("mary.jackson", "Sign in with")],
   ["sign-up", null, "/join"],
   ["welcome", null, "/join", signUp],
   ["invitation", null, () => links.join],

@@ -13,6 +13,8 @@ pub struct Visit {
     pub query: String,
     pub viewer: Option<Viewer>,
     pub waiting: Vec<Waiting>,
+    /// Whether even an open skill needs a sign-in.
+    pub requires_sign_in: bool,
     /// RFC 3339, in UTC.
     pub now: String,
     /// The result of the form that was just submitted, if any.

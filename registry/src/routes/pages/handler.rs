@@ -66,6 +66,7 @@ pub fn visit(req: &Request, outcome: Option<FormResult>) -> Visit {
         query: req.url.query().unwrap_or_default().to_owned(),
         viewer: req.viewer(),
         waiting: Vec::new(),
+        requires_sign_in: req.settings().require_sign_in,
         now: req.now().text(),
         outcome,
     }

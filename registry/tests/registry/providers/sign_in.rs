@@ -181,6 +181,7 @@ fn where_sign_in_is_required_an_anonymous_caller_can_only_sign_in() {
         assert_contains(reply.header("Cache-Control").unwrap(), "private");
         assert_eq!(company.anonymous.get(route).status(), 401, "{route}");
     }
+    assert_contains(&ada.get("/@acme/notes").send().text(), "skillpin login");
     let document = company.anonymous.get("openapi.json").ok();
     let api = document["paths"].as_object().unwrap().keys().map(String::as_str);
     let site =

@@ -32,7 +32,7 @@ pub fn install(visit: &Visit, detail: &ListingDetail, host: Option<HostId>) -> M
             </a>
         }
     });
-    let token = (listing.access != Access::Open).then(|| {
+    let token = needs_token(visit, listing).then(|| {
         markup! {
             <p class="hint">
                 "It needs " {link(paths::TOKENS, "a token")} " of an account with access, in "
@@ -71,10 +71,10 @@ fn methods(
         None => "It installs for the hosts that your project uses".to_owned(),
     };
     advice += ", and pins the digest in `skills-lock.json`.";
-    if listing.access != Access::Open {
+    if needs_token(visit, listing) {
         advice += &format!(" First run `skillpin login {}`.", visit.origin);
     }
-    let npx = (listing.access == Access::Open).then(|| {
+    let npx = (!needs_token(visit, listing)).then(|| {
         let advice = "It asks which hosts to install for, and needs Node 22.20.";
         more(
             "With the skills CLI",
@@ -121,6 +121,10 @@ fn newcomer() -> Markup {
     more("What skillpin is, and how to get it", content)
 }
 
+fn needs_token(visit: &Visit, listing: &Listing) -> bool {
+    listing.access != Access::Open || visit.requires_sign_in
+}
+
 fn step(what: &str, command: String, advice: &str) -> Markup {
     markup! { {snippet(what, &command)} <p class="hint">{with_code(advice)}</p> }
 }
@@ -155,9 +159,9 @@ fn with_curl(visit: &Visit, listing: &Listing, digest: Digest, host: Option<Host
 
 /// Downloads the package, and fails unless it has the digest.
 fn fetch(visit: &Visit, listing: &Listing, digest: Digest) -> String {
-    let credentials = match listing.access {
-        Access::Open => "",
-        _ => " -H \"Authorization: Bearer $SKILLPIN_TOKEN\"",
+    let credentials = match needs_token(visit, listing) {
+        false => "",
+        true => " -H \"Authorization: Bearer $SKILLPIN_TOKEN\"",
     };
     let name = &listing.name;
     let url = visit.url(&paths::package(&digest));
