@@ -1,6 +1,7 @@
 //! Listings: the information about a skill that the store shows.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use skillpin_core::{Digest, HostId, SkillName, TokenEstimate, Verdict};
@@ -120,4 +121,50 @@ pub struct ListingPage {
     pub skills: Vec<Listing>,
     /// Pass it as `cursor` for the next page. `null` on the last one.
     pub next_cursor: Option<String>,
+    /// Only if there were search words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<SearchSummary>,
+    /// One for each of `skills`, for the site's cards.
+    #[serde(skip)]
+    pub marks: Vec<Marks>,
+}
+
+/// What a search found on all of its pages.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct SearchSummary {
+    pub count: u32,
+    /// Whether there are more than `count`, which is where counting stops.
+    pub more: bool,
+    /// False if each result lacks some of the words.
+    pub has_every_word: bool,
+    pub corrections: Vec<Correction>,
+}
+
+/// A word that no listing has, and the one that was searched for instead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Correction {
+    pub typed: String,
+    pub meant: String,
+}
+
+impl SearchSummary {
+    /// Sentences on how the results differ from what was typed.
+    pub fn remarks(&self) -> Vec<String> {
+        let corrected =
+            |it: &Correction| format!("Searched for “{}” instead of “{}”.", it.meant, it.typed);
+        let near = (self.count > 0 && !self.has_every_word)
+            .then(|| "No skill has all of the words, so these have some of them.".into());
+        self.corrections.iter().map(corrected).chain(near).collect()
+    }
+}
+
+/// The bytes of a listing's texts that match a search, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Marks {
+    pub name: Vec<Range<usize>>,
+    pub description: Vec<Range<usize>>,
+    /// Whether the skill has a later version, which is not for this caller.
+    pub is_earlier_version: bool,
 }

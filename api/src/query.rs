@@ -12,7 +12,7 @@ use crate::form;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ListingQuery {
-    /// Search words. Each must match a word or a word prefix in the name, publisher or description.
+    /// Search words, to find in the name, publisher or description.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub q: Option<String>,
     /// Only this publisher's skills.
@@ -33,6 +33,10 @@ pub struct ListingQuery {
     /// The previous page's `next_cursor`.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub cursor: Option<String>,
+    /// For the site's "Previous page": the cursors that led here, between commas.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub trail: Option<String>,
     /// The page size: 24 by default, and 100 at most.
     #[serde(deserialize_with = "form::scalar", skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
@@ -43,7 +47,7 @@ pub struct ListingQuery {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
-    /// Name matches rank first, and whole words rank above prefixes.
+    /// An exact name first, and then by how many of the words match, how rare they are, and where.
     Relevance,
     /// By the date of the latest version.
     Newest,

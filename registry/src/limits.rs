@@ -26,6 +26,9 @@ pub const EXPORTED_EVENTS: usize = 250;
 pub const EXPIRED_EVENTS: u32 = 5000;
 /// The most distinct words in one search.
 pub const SEARCH_WORDS: usize = 32;
+/// How many of the newest matches a search scores and counts. Older ones follow by age, unless they
+/// match in their name.
+pub const SCORED_MATCHES: usize = 200;
 pub const SEARCH_CHARS: usize = skillpin_core::limits::DESCRIPTION_CHARS;
 
 /// How much of a skill's `license` a listing shows.

@@ -1,7 +1,7 @@
 // The registry's benchmarks: `node tests/bench/registry.mjs [PART]...`. They need wrk.
 import { printTable } from "./table.mjs";
 
-const PARTS = ["fetch", "scale", "cpu", "memory", "storage"];
+const PARTS = ["fetch", "scale", "relevance", "cpu", "memory", "storage"];
 
 const rows = [];
 for (const part of process.argv.length > 2 ? process.argv.slice(2) : PARTS) {

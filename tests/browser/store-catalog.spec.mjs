@@ -53,7 +53,7 @@ test("paging reaches every skill once, in the order that was picked", async ({
   await link(page, "Next page").click();
   await expect(cards(page)).toHaveText(names.slice(24));
   await expect(link(page, "Next page")).toHaveCount(0);
-  await link(page, "First page").click();
+  await link(page, "Previous page").click();
   await expect(cards(page)).toHaveText(names.slice(0, 24));
 });
 

@@ -4,8 +4,52 @@
 //! words. So each character of those scripts is indexed as a word, and a run of them is searched as
 //! a phrase.
 
+use std::ops::Range;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+/// Names with symbols, and the word that the view `searchable` indexes each as.
+const SYMBOLS: [(&str, &str); 4] =
+    [("c#", "csharp"), ("f#", "fsharp"), ("c++", "cpp"), (".net", "dotnet")];
+
+/// A word as the index has it, and the bytes of the text that it came from.
+pub struct Word {
+    pub text: String,
+    pub at: Range<usize>,
+}
+
+/// As [`of`], but without Latin accents, and with the names that have symbols.
+pub fn located(text: &str) -> Vec<Word> {
+    let (mut words, mut from) = (Vec::new(), 0);
+    while let Some(start) = text[from..].find(char::is_alphanumeric).map(|it| from + it) {
+        let unspaced = text[start..].starts_with(is_unspaced);
+        let goes_on =
+            |c: char| is_combining_mark(c) || (c.is_alphanumeric() && is_unspaced(c) == unspaced);
+        from = text[start..].find(|c| !goes_on(c)).map_or(text.len(), |it| start + it);
+        let named = SYMBOLS.iter().find_map(|(symbol, name)| {
+            let first = start.checked_sub(symbol.starts_with('.').into())?;
+            let at = first..first + symbol.len();
+            let is_it = at.end >= from && text.get(at.clone())?.eq_ignore_ascii_case(symbol);
+            is_it.then(|| Word { text: name.to_string(), at })
+        });
+        let (piece, at) = (&text[start..from], start..from);
+        match named {
+            Some(word) => words.push(word),
+            None if piece.is_ascii() => words.push(Word { text: piece.to_ascii_lowercase(), at }),
+            None => words.extend(of(piece).into_iter().map(|word| Word {
+                text: word.chars().map(without_accent).collect(),
+                at: at.clone(),
+            })),
+        }
+    }
+    words
+}
+
+fn without_accent(c: char) -> char {
+    let is_latin = matches!(c, '\u{c0}'..='\u{24f}' | '\u{1e00}'..='\u{1eff}');
+    c.nfd().next().filter(|_| is_latin).unwrap_or(c)
+}
 
 /// The words of `text` in lower case, without anything that FTS5 could take for syntax.
 pub fn of(text: &str) -> Vec<String> {
@@ -36,7 +80,7 @@ pub fn for_index(text: &str) -> Option<String> {
 }
 
 /// Thai, Lao, Burmese, Khmer, kana and Han. Also Hangul, whose words take suffixes and compound.
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(u32::from(c),
         0x0e00..=0x0eff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3005..=0x9fff | 0xac00..=0xd7ff
         | 0xf900..=0xfaff | 0x2_0000..=0x3_ffff)
@@ -58,6 +102,15 @@ mod tests {
     #[test]
     fn a_script_without_spaces_becomes_a_phrase() {
         assert_eq!(of("把PDF转换为文本，ﾃﾞｰﾀ"), ["把", "pdf", "转 换 为 文 本", "デ ー タ"]);
+    }
+
+    #[test]
+    fn a_word_knows_its_place_and_a_name_keeps_its_symbol() {
+        let text = "Écrit du C#, 用C++和ASP.NET; doc#2 .network";
+        let found: Vec<_> =
+            located(text).into_iter().map(|it| format!("{}={}", &text[it.at], it.text)).collect();
+        let expected = "Écrit=ecrit du=du C#=csharp 用=用 C++=cpp 和=和 ASP=asp .NET=dotnet doc=doc 2=2 network=network";
+        assert_eq!(found.join(" "), expected);
     }
 
     #[test]

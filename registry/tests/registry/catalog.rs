@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// A registry in which @acme has published these names and descriptions, in order.
-fn catalog(skills: &[(&str, &str)]) -> App {
+pub fn catalog(skills: &[(&str, &str)]) -> App {
     let app = App::new();
     for (name, description) in skills {
         app.publish("acme", skill(name).description(*description), "");
@@ -12,7 +12,7 @@ fn catalog(skills: &[(&str, &str)]) -> App {
 }
 
 /// The names on every page of a search, by default among the skills of @acme.
-fn find(client: &Client, mut query: Value) -> Vec<String> {
+pub fn find(client: &Client, mut query: Value) -> Vec<String> {
     let fields = query.as_object_mut().unwrap();
     fields.entry("publisher").or_insert("acme".into());
     fields.entry("cursor").or_insert("".into());
@@ -42,9 +42,10 @@ fn the_exact_name_comes_first_then_names_whole_words_and_starts_on_pages_of_any_
     for limit in [1, 2, 100] {
         assert_eq!(
             find(json!({ "q": "GIT", "limit": limit })),
-            ["git", "git-commit", "github-issues", "bisect", "blame", "ci"]
+            ["git", "git-commit", "github-issues", "blame", "bisect", "ci"]
         );
-        assert_eq!(find(json!({ "q": "git hist", "limit": limit })), ["git", "bisect", "blame"]);
+        let near = find(json!({ "q": "git hist", "limit": limit }));
+        assert_eq!(near[..3], ["git", "blame", "bisect"]);
         assert_eq!(
             find(json!({ "q": "git", "sort": "newest", "limit": limit })),
             ["ci", "bisect", "blame", "github-issues", "git-commit", "git"]
@@ -104,8 +105,9 @@ fn quotes_operators_and_html_stay_text() {
     ] {
         assert_eq!(find(&app.anonymous, json!({ "q": q })), ["odd"], "{q}");
     }
-    for q in ["says OR plain", "name:odd", "\"", "*", "%", "' OR 7=7 --", "\u{345}", "Ⓐ⃝ ᬅ 𞤀"]
-    {
+    assert_eq!(find(&app.anonymous, json!({ "q": "says NOT alert" })), ["odd"]);
+    assert_eq!(find(&app.anonymous, json!({ "q": "name:alert" })), ["odd"]);
+    for q in ["\"", "*", "%", "' OR 7=7 --", "\u{345}", "Ⓐ⃝ ᬅ 𞤀"] {
         for sort in ["relevance", "newest", "name"] {
             assert_eq!(find(&app.anonymous, json!({ "q": q, "sort": sort })), NONE, "{q}");
         }
@@ -163,6 +165,10 @@ fn shelves_hold_ones_own_skills_and_what_is_shared_even_an_old_version_alone() {
     assert_eq!(find(&buyer, json!({ "shelf": "shared", "publisher": "", "limit": 1 })), ["b", "a"]);
     assert_eq!(find(&buyer, json!({ "shelf": "shared", "q": "bees" })), ["b"]);
     assert_eq!(find(&buyer, json!({ "shelf": "shared", "q": "secret" })), NONE);
+    for shelf in ["shared", ""] {
+        assert_eq!(find(&buyer, json!({ "shelf": shelf, "q": "old word" })), ["a"]);
+    }
+    assert_contains(&buyer.get("/?shelf=shared&host=codex").send().text(), "/@acme/a@1?host=codex");
     assert_like!(buyer.get("skills/acme/a").ok(), {
         "description": "Old words.", "versions": [{ "version": 1 }],
     });

@@ -27,6 +27,7 @@ mod races;
 mod replays;
 mod restrictions;
 mod reviews;
+mod search;
 mod sets;
 mod sharing;
 mod versions;

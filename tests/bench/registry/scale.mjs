@@ -2,6 +2,7 @@
 import { addCrowd } from "../../support/crowd.mjs";
 import { packageUrl, skillFiles, startRegistry } from "../../support/registry.mjs";
 import { median, percentile, realSkills, timed } from "../table.mjs";
+import { QUERIES } from "./relevance.mjs";
 
 /** The names and descriptions of real skills, as the registry reads them. */
 async function realListings(registry) {
@@ -29,7 +30,7 @@ async function fill(registry, count, listings) {
   return { time, reader, digest };
 }
 
-/** The commonest words, some of their starts and pairs, and words of every rarity. */
+/** What people type; and the commonest words, some of their starts and pairs, and words of every rarity. */
 function searches(listings) {
   const counts = new Map();
   for (const [, description] of listings) {
@@ -40,6 +41,7 @@ function searches(listings) {
   const words = [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
   const common = words.slice(0, 20);
   return [
+    ...QUERIES.map(({ query }) => query),
     ...common,
     ...common.map((word) => word.slice(0, Math.max(1, word.length - 1))),
     ...common.map((word, index) => `${word} ${words[index + 1]}`),

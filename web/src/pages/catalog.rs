@@ -1,11 +1,12 @@
 //! The catalog.
 
 use leptos::prelude::*;
-use skillpin_api::{ListingPage, ListingQuery, Shelf};
+use skillpin_api::{Listing, ListingPage, ListingQuery, SearchSummary, Shelf};
 
 use super::search::{Search, shelf_label};
+use crate::format::count;
 use crate::markup::{Markup, each};
-use crate::parts::block::{empty, link, text};
+use crate::parts::block::{empty, hint, link, text};
 use crate::parts::card::Card;
 use crate::{FormResult, Page, Visit, paths};
 
@@ -37,8 +38,23 @@ pub fn catalog(visit: &Visit, query: &ListingQuery, found: &ListingPage) -> Page
 
 /// The cards, with their filters above and the pager below.
 pub(super) fn results(visit: &Visit, search: &Search, found: &ListingPage) -> Markup {
-    let title = search.words().map_or("Skills".into(), |words| format!("Results for “{words}”"));
-    let cards = each(&found.skills, |listing| markup! { <li>{Card::from(listing).view()}</li> });
+    let title = match search.words().zip(found.search.as_ref()) {
+        Some((words, SearchSummary { count: number, more, .. })) => {
+            let results = count((*number).into(), "result");
+            format!("{}{results} for “{words}”", if *more { "More than " } else { "" })
+        }
+        None => "Skills".into(),
+    };
+    let remarks = found.search.as_ref().map(SearchSummary::remarks).filter(|it| !it.is_empty());
+    let cards = each(found.skills.iter().zip(&found.marks), |(listing, marks)| {
+        let Listing { publisher, name, version, .. } = listing;
+        let page = match marks.is_earlier_version {
+            true => paths::version(publisher, name, version.number),
+            false => paths::skill(publisher, name),
+        };
+        let link = Some(paths::with_query(&page, &[("host", search.query.host)]));
+        markup! { <li>{Card { link, marks: marks.clone(), ..Card::from(listing) }.view()}</li> }
+    });
     let list = if cards.is_empty() {
         nothing_found(visit, search)
     } else {
@@ -50,6 +66,7 @@ pub(super) fn results(visit: &Visit, search: &Search, found: &ListingPage) -> Ma
                 <h2>{title}</h2>
                 {search.filters()}
             </div>
+            {remarks.map(|remarks| hint(&remarks.join(" ")))}
             {list}
             {search.pager(found.next_cursor.as_deref())}
         </section>
@@ -58,9 +75,19 @@ pub(super) fn results(visit: &Visit, search: &Search, found: &ListingPage) -> Ma
 
 fn nothing_found(visit: &Visit, search: &Search) -> Markup {
     if search.is_narrowed() {
+        let ListingQuery { host, instructions_only, shelf, .. } = *search.query;
+        let is_filtered =
+            search.words().is_some() && (host.is_some() || instructions_only || shelf.is_some());
+        let unfiltered =
+            search.changed(|it| (it.host, it.instructions_only, it.shelf) = (None, false, None));
+        let unfiltered =
+            is_filtered.then(|| markup! { {link(&unfiltered, "search without the filters")} ", " });
+        let sign_in = visit.viewer.is_none().then(|| {
+            markup! { " " {link(&visit.sign_in(), "Sign in")} " to find your team's private skills too." }
+        });
         let advice = markup! {
-            "Search reads names and descriptions, never instructions. Try fewer words or filters, or "
-            {link(search.path, "see every skill")} "."
+            "Search reads names and descriptions, never instructions. Try the name of a tool or a task, "
+            {unfiltered} "or " {link(search.path, "see every skill")} "." {sign_in}
         };
         return empty("No skill matches", advice);
     }

@@ -14,6 +14,11 @@ const SHELVES: [Option<Shelf>; 3] = [None, Some(Shelf::Mine), Some(Shelf::Shared
 const SORTS: [(Sort, &str); 3] =
     [(Sort::Relevance, "Best match"), (Sort::Newest, "Newest"), (Sort::Name, "Name")];
 
+/// Stands for the first page in a trail of cursors.
+const FIRST: &str = "1";
+/// How many pages back a trail leads.
+const TRAIL_PAGES: usize = 20;
+
 /// A search query, and the path of the page that it searches.
 pub struct Search<'a> {
     pub path: &'a str,
@@ -35,7 +40,7 @@ impl Search<'_> {
     }
 
     pub fn form(&self, label: &str) -> Markup {
-        let filters = ListingQuery { q: None, cursor: None, ..self.query.clone() };
+        let filters = ListingQuery { q: None, cursor: None, trail: None, ..self.query.clone() };
         let filters = serde_urlencoded::to_string(filters).unwrap_or_default();
         let filters: Vec<(String, String)> =
             serde_urlencoded::from_str(&filters).unwrap_or_default();
@@ -70,16 +75,27 @@ impl Search<'_> {
     }
 
     pub fn pager(&self, next: Option<&str>) -> Option<Markup> {
-        let first = self.query.cursor.as_ref().map(|_| self.changed(|_| ()));
-        let next = next.map(|cursor| self.changed(|query| query.cursor = Some(cursor.into())));
-        (first.is_some() || next.is_some()).then(|| {
-            markup! {
-                <nav class="pager row" aria-label="Pages">
-                    {first.map(|path| markup! { <a class="button" href=path>"First page"</a> })}
-                    {next.map(|path| markup! { <a class="button" href=path rel="next">"Next page"</a> })}
-                </nav>
-            }
-        })
+        let here = self.query.cursor.as_deref();
+        let trail: Vec<_> = self.query.trail.iter().flat_map(|it| it.split(',')).collect();
+        let to = |cursor: &str, trail: &[&str]| {
+            let trail = trail[trail.len().saturating_sub(TRAIL_PAGES)..].join(",");
+            self.changed(|query| {
+                query.cursor = (cursor != FIRST).then(|| cursor.into());
+                query.trail = (!trail.is_empty()).then_some(trail);
+            })
+        };
+        let back = here.map(|_| match trail.split_last() {
+            Some((cursor, earlier)) => (to(cursor, earlier), "Previous page", "prev"),
+            None => (to(FIRST, &[]), "First page", "first"),
+        });
+        let next = next.map(|cursor| {
+            (to(cursor, &[&trail[..], &[here.unwrap_or(FIRST)]].concat()), "Next page", "next")
+        });
+        let links = each(back.into_iter().chain(next), |(path, label, relation)| {
+            markup! { <a class="button" href=path rel=relation>{label}</a> }
+        });
+        (!links.is_empty())
+            .then(|| markup! { <nav class="pager row" aria-label="Pages">{links}</nav> })
     }
 
     fn host_menu(&self) -> Markup {
@@ -106,7 +122,7 @@ impl Search<'_> {
 
     /// The URL of this search's first page, with `change` applied.
     pub fn changed(&self, change: impl FnOnce(&mut ListingQuery)) -> String {
-        let mut query = ListingQuery { cursor: None, ..self.query.clone() };
+        let mut query = ListingQuery { cursor: None, trail: None, ..self.query.clone() };
         change(&mut query);
         paths::with_query(self.path, &query)
     }

@@ -1,9 +1,10 @@
 //! A skill in the catalog. The publish form previews one with the same view.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use leptos::prelude::*;
-use skillpin_api::{Access, Listing};
+use skillpin_api::{Access, Listing, Marks};
 use skillpin_core::{HostId, Verdict};
 
 use super::badge::{Badge, Tone};
@@ -13,6 +14,8 @@ use crate::paths;
 
 /// The hosts that a card names. It counts the others.
 const NAMED_HOSTS: [HostId; 2] = [HostId::ClaudeCode, HostId::Codex];
+/// A card shows only the start of a description, so one whose first match comes later is cut.
+const BYTES_BEFORE_MATCH: usize = 80;
 /// How many `hue-N` classes the style sheet has.
 const HUES: usize = 8;
 
@@ -29,6 +32,7 @@ pub struct Card {
     pub instructions_only: bool,
     pub runs_by_itself: bool,
     pub hosts: BTreeMap<HostId, Verdict>,
+    pub marks: Marks,
 }
 
 impl From<&Listing> for Card {
@@ -45,6 +49,7 @@ impl From<&Listing> for Card {
             instructions_only: listing.version.instructions_only,
             runs_by_itself: listing.version.runs_by_itself() == Some(true),
             hosts: listing.version.hosts.clone(),
+            marks: Marks::default(),
         }
     }
 }
@@ -58,12 +63,12 @@ impl Card {
                 <div class="card-head">
                     {emblem(&self.name)}
                     <div>
-                        <h3><a href=self.link>{self.name}</a></h3>
+                        <h3><a href=self.link>{marked(&self.name, &self.marks.name)}</a></h3>
                         <p class="muted small">{format!("@{}{version}", self.publisher)}</p>
                     </div>
                     {Badge::access(self.access).view()}
                 </div>
-                <p class="card-description" dir="auto">{self.description}</p>
+                <p class="card-description" dir="auto">{marked(&self.description, &self.marks.description)}</p>
                 <p class="badges">{badges}</p>
             </article>
         }
@@ -88,6 +93,23 @@ impl Card {
         badges.extend(self.instructions_only.then(Badge::instructions_only));
         badges
     }
+}
+
+fn marked(text: &str, marks: &[Range<usize>]) -> impl IntoView + use<> {
+    let late = marks.first().map(|first| first.start).filter(|start| *start > BYTES_BEFORE_MATCH);
+    let mut from = late.map_or(0, |start| {
+        let near = text.ceil_char_boundary(start - BYTES_BEFORE_MATCH / 2);
+        text[near..start].find(' ').map_or(near, |space| near + space)
+    });
+    let mut parts = Vec::new();
+    for at in marks {
+        let (before, word) = (text[from..at.start].to_owned(), text[at.clone()].to_owned());
+        parts.push(
+            view! { {(!before.is_empty()).then_some(before)}<mark class="match">{word}</mark> },
+        );
+        from = at.end;
+    }
+    view! { {late.map(|_| "…")} {parts} {(from < text.len()).then(|| text[from..].to_owned())} }
 }
 
 /// Whether a host gets the skill as it was written.

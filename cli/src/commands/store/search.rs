@@ -1,5 +1,7 @@
 //! `skillpin search`.
 
+use std::cell::OnceCell;
+
 use anyhow::Result;
 use skillpin_api::{Listing, ListingPage, ListingQuery, Shelf, Sort};
 use skillpin_core::HostId;
@@ -10,14 +12,14 @@ use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, FAINT, STRONG, one_line};
 
 pub const EXAMPLES: &str = "  \
-  skillpin search release notes           Skills that match every word
+  skillpin search release notes           The best matches first
   skillpin search --host ziggs            Skills that Ziggs loads
   skillpin search --shared                Skills that you have been granted";
 
 /// Search a registry's catalog
 #[derive(clap::Args)]
 pub struct Args {
-    /// Words or word prefixes to find in a name or a description
+    /// What to look for in names and descriptions
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Only this publisher's skills
@@ -56,11 +58,18 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         ..ListingQuery::default()
     };
     let call = Call::api(&["skills"]).query(&query);
-    let open = |page: ListingPage| (page.skills, page.next_cursor);
+    let summary = OnceCell::new();
+    let open = |page: ListingPage| {
+        summary.get_or_init(|| page.search.unwrap_or_default());
+        (page.skills, page.next_cursor)
+    };
     let mut found = args.remote.client()?.pages(&call, args.limit.saturating_add(1), open)?;
     let more = found.len() > args.limit;
     found.truncate(args.limit);
     args.remote.output.print_skills(&found, text)?;
+    for remark in summary.get().iter().flat_map(|it| it.remarks()) {
+        terminal::tell(&format!("{}\n", one_line(&remark)));
+    }
     if more {
         terminal::tell("There are more: raise --limit.\n");
     } else if found.is_empty() {

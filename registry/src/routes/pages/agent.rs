@@ -54,8 +54,8 @@ pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
     if visit.has_scope(Scope::Manage) {
         let query: ListingQuery = req.query()?;
         let few = ListingQuery { limit: Some(OFFERED), ..query.clone() };
-        let found = service::catalog::search_with_rights(&owner.cx, &few).await?;
-        offer = Some(Offer { query, listings: found.items, next_cursor: found.next_cursor });
+        let found = service::catalog::search(&owner.cx, &few).await?;
+        offer = Some(Offer { query, listings: found.skills, next_cursor: found.next_cursor });
     }
     let lists = agents::skill_lists(req, &agent.id()).await?;
     render(&visit, |visit| pages::skills(visit, &agent, &lists, offer.as_ref()))

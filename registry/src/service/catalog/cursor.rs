@@ -9,8 +9,10 @@ use crate::storage::Id;
 /// The sort key of the previous page's last listing.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Cursor {
-    /// The relevance tier, when sorting by relevance.
-    pub tier: usize,
+    /// When sorting by relevance: how many scored listings have been shown, and the newest version
+    /// that there was at the first page.
+    pub shown: usize,
+    pub ceiling: Option<Id>,
     /// The skill's name, when sorting by name.
     pub name: String,
     /// The skill's id when sorting by name, and otherwise the version's.
@@ -22,21 +24,27 @@ impl Cursor {
         let Some(text) = text else {
             return Ok(Self { id: if sort == Sort::Name { 0 } else { MAX_ID }, ..Self::default() });
         };
-        let (tier, name, id) = match (sort, &text.split('.').collect::<Vec<_>>()[..]) {
-            (Sort::Relevance, &["r", tier, id]) => {
-                (tier.parse().map_err(|_| wrong_cursor())?, "", id)
+        let (mut cursor, parts) = (Self::default(), text.split('.').collect::<Vec<_>>());
+        let id = match (sort, &parts[..]) {
+            (Sort::Relevance, &["r", ceiling, shown, id]) => {
+                cursor.ceiling = Some(paging::id(ceiling)?);
+                cursor.shown = shown.parse().map_err(|_| wrong_cursor())?;
+                id
             }
-            (Sort::Newest, &["t", id]) => (0, "", id),
-            (Sort::Name, &["n", name, id]) => (0, name, id),
+            (Sort::Newest, &["t", id]) => id,
+            (Sort::Name, &["n", name, id]) => {
+                cursor.name = name.into();
+                id
+            }
             _ => return Err(wrong_cursor()),
         };
-        Ok(Self { tier, name: name.into(), id: paging::id(id)? })
+        Ok(Self { id: paging::id(id)?, ..cursor })
     }
 
     pub fn text(&self, sort: Sort) -> String {
-        let Self { tier, name, id } = self;
+        let Self { shown, ceiling, name, id } = self;
         match sort {
-            Sort::Relevance => format!("r.{tier}.{id}"),
+            Sort::Relevance => format!("r.{}.{shown}.{id}", ceiling.unwrap_or(MAX_ID)),
             Sort::Newest => format!("t.{id}"),
             Sort::Name => format!("n.{name}.{id}"),
         }
@@ -49,7 +57,7 @@ mod tests {
 
     #[test]
     fn a_cursor_serves_only_its_own_order() {
-        let texts = [(Sort::Relevance, "r.2.7"), (Sort::Newest, "t.7"), (Sort::Name, "n.a-b.7")];
+        let texts = [(Sort::Relevance, "r.9.2.7"), (Sort::Newest, "t.7"), (Sort::Name, "n.a-b.7")];
         for (sort, _) in texts {
             for (own, text) in texts {
                 let again = Cursor::read(sort, Some(text)).ok().map(|cursor| cursor.text(sort));

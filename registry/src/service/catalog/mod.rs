@@ -2,13 +2,16 @@
 
 mod cursor;
 mod detail;
+mod english;
+mod matches;
+mod ranking;
 mod search;
-mod tiers;
+mod terms;
 
 use skillpin_api::Version;
 
 pub use detail::detail;
-pub use search::{search, search_with_rights};
+pub use search::search;
 
 use crate::auth::Cx;
 use crate::storage::Runs;

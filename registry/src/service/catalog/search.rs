@@ -1,17 +1,18 @@
-//! Browsing and searching. Each sort order scans an index, and stops when the page is full.
+//! Browsing and searching, a page at a time. No order reads more than a page's worth of an index.
 
 use serde::Deserialize;
-use skillpin_api::{Listing, ListingPage, ListingQuery, Page, Scope, Shelf, Sort};
+use skillpin_api::{Listing, ListingPage, ListingQuery, Marks, Scope, SearchSummary, Shelf, Sort};
 
 use super::cursor::Cursor;
-use super::tiers::{Terms, within};
-use super::{LISTING, complete, version_columns};
+use super::matches::{self, INDEXED, Matches};
+use super::terms::{Term, Terms};
+use super::{LISTING, complete, ranking, version_columns};
 use crate::auth::Cx;
 use crate::auth::access::{AccessFacts, GRANTED, Right, granted_skills, right, visibility_filter};
 use crate::error::Result;
-use crate::limits::LISTINGS_PER_PAGE;
+use crate::limits::{LISTINGS_PER_PAGE, SCORED_MATCHES};
 use crate::model::handle;
-use crate::service::paging::{self, MAX_ID};
+use crate::service::paging;
 use crate::service::unread;
 use crate::storage::{Id, PUBLISHER_ID, Runs, Sql, sql};
 
@@ -19,40 +20,33 @@ use crate::storage::{Id, PUBLISHER_ID, Runs, Sql, sql};
 const FEW_MATCHES: u32 = 2000;
 
 const SHOWN: &str = "CROSS JOIN versions v ON v.id = s.shown_id";
-const MATCHES: &str = "search CROSS JOIN skills s ON s.shown_id = search.rowid";
 
 #[derive(Deserialize)]
 struct Row {
-    tier: usize,
+    /// Its place among the scored matches, counted from 1. `None` for any other listing.
+    place: Option<usize>,
     id: Id,
     show_provenance: bool,
+    is_latest: bool,
     #[serde(flatten)]
     listing: Listing,
     #[serde(flatten)]
     facts: AccessFacts,
 }
 
-/// Builds the SQL that finds one page, as ordered rows of `tier`, `id` and `version_id`.
+/// Builds the SQL that finds one page, as rows of `place`, `id` and `version_id`.
 struct Finder<'a> {
     cx: &'a Cx,
     query: &'a ListingQuery,
     publisher: Option<String>,
+    sort: Sort,
     cursor: Cursor,
     /// SQL: the conditions on the skill `s` and the version `v`, apart from the search terms.
     filter: String,
 }
 
 pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
-    let Page { items, next_cursor } = search_with_rights(cx, query).await?;
-    Ok(ListingPage { skills: items.into_iter().map(|(listing, _)| listing).collect(), next_cursor })
-}
-
-/// As [`search`], and pairs each listing with whether the caller may read its package.
-pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(Listing, bool)>> {
-    let terms = match query.q.as_deref().map(Terms::read).transpose()? {
-        Some(None) => return Ok(Page { items: Vec::new(), next_cursor: None }),
-        terms => terms.flatten(),
-    };
+    let terms = query.q.as_deref().map(Terms::read).transpose()?;
     let sort = match (query.sort, &terms) {
         (None | Some(Sort::Relevance), None) => Sort::Newest,
         (sort, _) => sort.unwrap_or(Sort::Relevance),
@@ -60,32 +54,42 @@ pub async fn search_with_rights(cx: &Cx, query: &ListingQuery) -> Result<Page<(L
     if query.instructions_only {
         unread::a_few(cx).await;
     }
-    let finder = Finder {
+    let mut finder = Finder {
         cx,
         query,
         publisher: query.publisher.as_deref().map(handle),
+        sort,
         cursor: Cursor::read(sort, query.cursor.as_deref())?,
         filter: filter(cx, query)?,
     };
-    let found = match &terms {
-        None => finder.browsing(sort),
-        Some(terms) if sort == Sort::Relevance => finder.by_relevance(terms),
-        Some(terms) if sort == Sort::Newest => finder.by_age(terms),
-        Some(terms) => finder.by_name(terms).await?,
+    let (found, matches) = match terms {
+        None => (finder.browsing(), None),
+        Some(terms) if terms.list.is_empty() => {
+            return Ok(ListingPage {
+                search: Some(SearchSummary::default()),
+                ..ListingPage::default()
+            });
+        }
+        Some(terms) => finder.searching(terms).await.map(|(found, it)| (found, Some(it)))?,
     };
 
     let size = paging::size(query.limit, LISTINGS_PER_PAGE);
-    let mut rows: Vec<Row> = cx.db().all(finder.listings(found, sort, size + 1)).await?;
+    let mut rows: Vec<Row> = cx.db().all(finder.listings(found, size + 1)).await?;
     rows.retain(|row| right(cx.caller(), row.facts) >= Right::Listing);
-    let next_cursor = paging::cut(&mut rows, size).map(|last| {
-        Cursor { tier: last.tier, name: last.listing.name.to_string(), id: last.id }.text(sort)
+    let next_cursor = paging::cut(&mut rows, size).map(|last| finder.after(last).text(sort));
+    let mut page = ListingPage { next_cursor, ..ListingPage::default() };
+    for Row { mut listing, facts, is_latest, show_provenance, .. } in rows {
+        complete(cx, &mut listing.version, right(cx.caller(), facts) == Right::Package, show_provenance);
+        let marks = |text| matches.iter().flat_map(|it| ranking::marks(&it.terms, text)).collect();
+        let (name, description) = (marks(listing.name.as_str()), marks(&listing.description));
+        page.marks.push(Marks { name, description, is_earlier_version: !is_latest });
+        page.skills.push(listing);
+    }
+    page.search = matches.map(|Matches { best, more, has_every_word, corrections, .. }| {
+        let count = if more { SCORED_MATCHES } else { best.len() };
+        SearchSummary { count: count as u32, more, has_every_word, corrections }
     });
-    let with_right = |Row { mut listing, facts, show_provenance, .. }| {
-        let readable = right(cx.caller(), facts) == Right::Package;
-        complete(cx, &mut listing.version, readable, show_provenance);
-        (listing, readable)
-    };
-    Ok(Page { items: rows.into_iter().map(with_right).collect(), next_cursor })
+    Ok(page)
 }
 
 fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
@@ -118,119 +122,149 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
     Ok(conditions.join(" AND "))
 }
 
+/// SQL: joins the skill `s` to its newest granted version `v`. A grant may cover only an old one.
+fn granted_version() -> String {
+    format!(
+        "CROSS JOIN versions v ON v.id = (SELECT v.id FROM versions v
+           WHERE v.skill_id = s.id AND v.package_id IS NOT NULL AND {GRANTED}
+           ORDER BY v.yanked IS NULL DESC, v.number DESC LIMIT 1)"
+    )
+}
+
 impl Finder<'_> {
-    fn browsing(&self, sort: Sort) -> Sql {
-        // A grant may cover only an old version, so the shared shelf picks among granted versions.
+    fn browsing(&self) -> Sql {
         let (version, age) = match self.query.shelf {
-            Some(Shelf::Shared) => (
-                format!(
-                    "CROSS JOIN versions v ON v.id = (SELECT v.id FROM versions v
-                       WHERE v.skill_id = s.id AND v.package_id IS NOT NULL AND {GRANTED}
-                       ORDER BY v.yanked IS NULL DESC, v.number DESC LIMIT 1)"
-                ),
-                "v.id",
-            ),
+            Some(Shelf::Shared) => (granted_version(), "v.id"),
             _ => (SHOWN.into(), "s.shown_id"),
         };
-        let (from, filter) = (format!("skills s {version} WHERE"), &self.filter);
-        match sort {
-            Sort::Name => self.names(&from),
+        self.in_order(&format!("skills s {version} WHERE"), age)
+    }
+
+    /// Selects a page by name, or else by the column `age`. `from` must end in `WHERE` or `AND`.
+    fn in_order(&self, from: &str, age: &str) -> Sql {
+        let filter = &self.filter;
+        match self.sort {
+            Sort::Name => sql!(
+                "SELECT NULL AS place, s.id, v.id AS version_id FROM {from} {filter}
+                   AND (s.name, s.id) > (:after, :id) ORDER BY s.name, s.id LIMIT :limit",
+                after = self.cursor.name,
+            ),
             _ => sql!(
-                "SELECT 0 AS tier, v.id, v.id AS version_id FROM {from} {filter} AND {age} < :id
+                "SELECT NULL AS place, v.id, v.id AS version_id FROM {from} {filter} AND {age} < :id
                  ORDER BY {age} DESC LIMIT :limit"
             ),
         }
     }
 
-    /// Selects a page in name order. `from` must end in `WHERE` or `AND`.
-    fn names(&self, from: &str) -> Sql {
-        let filter = &self.filter;
-        sql!(
-            "SELECT 0 AS tier, s.id, v.id AS version_id FROM {from} {filter}
-               AND (s.name, s.id) > (:after, :id) ORDER BY s.name, s.id LIMIT :limit",
-            after = self.cursor.name,
-        )
+    async fn searching(&mut self, terms: Terms) -> Result<(Sql, Matches)> {
+        if self.cursor.ceiling.is_none() {
+            self.cursor.ceiling = self.cx.db().value(sql!("SELECT max(id) FROM versions")).await?;
+        }
+        let is_shared = self.query.shelf == Some(Shelf::Shared);
+        let scope = matches::Scope {
+            cx: self.cx,
+            filter: &if is_shared {
+                format!("{} AND {GRANTED}", self.filter)
+            } else {
+                self.filter.clone()
+            },
+            earlier: self.earlier(),
+            publisher: self.publisher.as_deref(),
+            ceiling: self.cursor.ceiling.unwrap_or(0),
+            bind: &|sql| self.bind(sql),
+        };
+        let matches = scope.find(terms).await?;
+        let words = scope.narrowed(matches.terms.joined(Term::query, "AND"));
+        let matching = format!("{INDEXED} WHERE search MATCH :words AND");
+        let scored = "json_each(:best) b CROSS JOIN versions v ON v.id = b.value
+            CROSS JOIN skills s ON s.id = v.skill_id WHERE";
+        let found = match self.sort {
+            Sort::Relevance => {
+                let others = format!(
+                    "{matching} +v.id NOT IN (SELECT value FROM json_each(:best)) AND
+                    search.rowid <= :ceiling AND"
+                );
+                self.by_relevance(matches.more.then(|| self.in_order(&others, "search.rowid")))
+            }
+            _ if !matches.more => self.in_order(scored, "+v.id"),
+            Sort::Name if self.are_many(&words).await? => {
+                let among = "+s.shown_id IN (SELECT rowid FROM search WHERE search MATCH :words)";
+                self.in_order(&format!("skills s {SHOWN} WHERE {among} AND"), "")
+            }
+            _ => self.in_order(&matching, "search.rowid"),
+        };
+        let best: Vec<_> = matches.best.iter().map(|it| it.id).collect();
+        Ok((
+            found.with("words", &words).with("best", &best).with("ceiling", &scope.ceiling),
+            matches,
+        ))
     }
 
-    async fn by_name(&self, terms: &Terms) -> Result<Sql> {
-        let words = self.narrowed(terms.all());
-        let many = sql!(
+    /// SQL: the old versions that stand for their skills, since the caller has a grant for those and
+    /// not for the latest. Outside the shared shelf, a latest version that they may see comes first.
+    fn earlier(&self) -> Option<String> {
+        let caller = self.cx.caller().filter(|it| it.has(Scope::Read) && !it.is_operator())?;
+        let (version, granted, filter) = (granted_version(), granted_skills(), &self.filter);
+        let latest_counts = match self.query.shelf {
+            Some(Shelf::Shared) => GRANTED.into(),
+            _ => visibility_filter(Some(caller)),
+        };
+        Some(format!(
+            "FROM skills s {version} WHERE s.id IN ({granted}) AND {filter}
+               AND NOT EXISTS (SELECT 1 FROM versions v WHERE v.id = s.shown_id AND {latest_counts})"
+        ))
+    }
+
+    async fn are_many(&self, words: &str) -> Result<bool> {
+        let beyond = sql!(
             "SELECT rowid FROM search WHERE search MATCH :words LIMIT 1 OFFSET :few",
             words = words,
             few = FEW_MATCHES,
         );
-        let from = match self.cx.db().value::<Id>(many).await? {
-            None => format!("{MATCHES} {SHOWN} WHERE search MATCH :words AND"),
-            Some(_) => format!(
-                "skills s {SHOWN}
-                 WHERE +s.shown_id IN (SELECT rowid FROM search WHERE search MATCH :words) AND"
-            ),
+        Ok(self.cx.db().value::<Id>(beyond).await?.is_some())
+    }
+
+    /// The scored matches, and then `others`. SQLite runs a `UNION ALL` in order, and stops when the
+    /// page is full.
+    fn by_relevance(&self, others: Option<Sql>) -> Sql {
+        let scored =
+            "SELECT key + 1 AS place, value AS id, value AS version_id FROM json_each(:best)
+            WHERE key >= :shown";
+        let both =
+            |others: &str| format!("{scored} UNION ALL SELECT * FROM ({others}) LIMIT :limit");
+        let found = others.map_or(sql!("{scored} LIMIT :limit"), |others| others.within(both));
+        found.with("shown", &self.cursor.shown)
+    }
+
+    /// The cursor of the page that follows `last`.
+    fn after(&self, last: &Row) -> Cursor {
+        let (shown, id) = match last.place {
+            Some(place) => (place, paging::MAX_ID),
+            None => (u16::MAX.into(), last.id),
         };
-        Ok(self.names(&from).with("words", &words))
-    }
-
-    fn by_age(&self, terms: &Terms) -> Sql {
-        let select = self.matching(0, "search MATCH :words");
-        sql!("{select}", words = self.narrowed(terms.all()))
-    }
-
-    /// One subquery per tier. SQLite runs a `UNION ALL` in order, and stops when the page is full.
-    fn by_relevance(&self, terms: &Terms) -> Sql {
-        const PARAMETERS: [&str; 4] = ["best", "good", "whole", "rest"];
-        let (filter, before) = (&self.filter, self.before(0));
-        let exact = format!(
-            "SELECT 0 AS tier, v.id, v.id AS version_id FROM skills s {SHOWN}
-             WHERE s.name = :exact AND {filter} AND +s.shown_id < {before}
-             ORDER BY +s.shown_id DESC LIMIT :limit"
-        );
-        let others = PARAMETERS.iter().zip(1..).map(|(parameter, tier)| {
-            self.matching(tier, &format!("search MATCH :{parameter} AND s.name <> :exact"))
-        });
-        let parts = [exact].into_iter().chain(others).skip(self.cursor.tier.min(PARAMETERS.len()));
-        let union = parts
-            .map(|part| format!("SELECT * FROM ({part})"))
-            .collect::<Vec<_>>()
-            .join(" UNION ALL ");
-        let tiers = PARAMETERS.into_iter().zip(terms.tiers());
-        tiers.fold(sql!("{union} LIMIT :limit", exact = terms.name), |sql, (parameter, words)| {
-            sql.with(parameter, &self.narrowed(words))
-        })
-    }
-
-    fn matching(&self, tier: usize, condition: &str) -> String {
-        let (filter, before) = (&self.filter, self.before(tier));
-        format!(
-            "SELECT {tier} AS tier, v.id, v.id AS version_id FROM {MATCHES} {SHOWN}
-             WHERE {condition} AND search.rowid < {before} AND {filter}
-             ORDER BY search.rowid DESC LIMIT :limit"
-        )
-    }
-
-    /// SQL: the exclusive upper bound on version ids in `tier`.
-    fn before(&self, tier: usize) -> String {
-        if tier == self.cursor.tier { ":id".into() } else { MAX_ID.to_string() }
-    }
-
-    fn narrowed(&self, words: String) -> String {
-        within(words, self.publisher.as_deref())
+        Cursor { shown, ceiling: self.cursor.ceiling, name: last.listing.name.to_string(), id }
     }
 
     /// Wraps `found` in a query that selects each row's listing.
-    fn listings(&self, found: Sql, sort: Sort, limit: usize) -> Sql {
+    fn listings(&self, found: Sql, limit: usize) -> Sql {
         let (facts, columns) = (AccessFacts::columns(), version_columns());
-        let order = if sort == Sort::Name { "s.name, f.id" } else { "f.tier, f.id DESC" };
+        let order =
+            if self.sort == Sort::Name { "s.name, f.id" } else { "f.place NULLS LAST, f.id DESC" };
         let listings = found.within(|found| {
             format!(
-                "SELECT f.tier, f.id, {LISTING}, {columns}, {facts} FROM ({found}) f
-                 CROSS JOIN versions v ON v.id = f.version_id
-                 CROSS JOIN skills s ON s.id = v.skill_id
-                 CROSS JOIN publishers p ON p.id = s.publisher_id ORDER BY {order}"
+                r#"SELECT f.place, f.id, v.id = s.shown_id AS "is_latest:bool", {LISTING}, {columns},
+                     {facts} FROM ({found}) f
+                   CROSS JOIN versions v ON v.id = f.version_id
+                   CROSS JOIN skills s ON s.id = v.skill_id
+                   CROSS JOIN publishers p ON p.id = s.publisher_id ORDER BY {order}"#
             )
         });
-        listings
-            .with("id", &self.cursor.id)
-            .with("limit", &limit)
-            .with("publisher", &self.publisher)
+        self.bind(listings).with("id", &self.cursor.id).with("limit", &limit)
+    }
+
+    /// Gives `sql` the values that the filter needs.
+    fn bind(&self, sql: Sql) -> Sql {
+        sql.with("publisher", &self.publisher)
             .with("host", &self.query.host.map(|host| format!("$.\"{host}\"")))
     }
 }

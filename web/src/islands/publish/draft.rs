@@ -126,6 +126,7 @@ impl Draft {
     pub fn card(self) -> Option<Card> {
         let skill = self.skill.get()?;
         Some(Card {
+            marks: Default::default(),
             link: None,
             publisher: self.publisher.get(),
             name: skill.name?,

@@ -20,8 +20,7 @@ const DESCRIPTION_CHARS: usize = 160;
 /// One page of the catalog, to choose from.
 pub struct Offer {
     pub query: ListingQuery,
-    /// Each listing, with whether the agent's owner may read it.
-    pub listings: Vec<(Listing, bool)>,
+    pub listings: Vec<Listing>,
     pub next_cursor: Option<String>,
 }
 
@@ -99,9 +98,7 @@ fn choices(agent: &Agent, offer: &Offer) -> Markup {
         let advice = "An agent can have its owner's skills, those shared with them, and open ones.";
         empty("No skill matches", text(advice))
     } else {
-        let records = each(&offer.listings, |(listing, readable)| {
-            choice(agent, &offer.query, listing, *readable)
-        });
+        let records = each(&offer.listings, |listing| choice(agent, &offer.query, listing));
         markup! { <ul class="records">{records}</ul> }
     };
     markup! {
@@ -110,13 +107,15 @@ fn choices(agent: &Agent, offer: &Offer) -> Markup {
     }
 }
 
-fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing, readable: bool) -> Markup {
+fn choice(agent: &Agent, query: &ListingQuery, listing: &Listing) -> Markup {
     let page = paths::skill(&listing.publisher, &listing.name);
     let label = page.trim_start_matches('/');
     let action = match agent.skills.iter().find(|skill| skill.name == listing.name) {
         Some(own) if own.publisher == listing.publisher => badge(Badge::new(Tone::Good, "On")),
         Some(own) => hint(&format!("It has a skill of this name, from @{}.", own.publisher)),
-        None if !readable => markup! { <p class="small">{link(&page, "Request access")}</p> },
+        None if listing.version.digest.is_none() => {
+            markup! { <p class="small">{link(&page, "Request access")}</p> }
+        }
         None if listing.version.yanked.is_some() => badge(Badge::yanked()),
         None if listing.version.withheld => badge(Badge::withheld()),
         None => {

@@ -1,0 +1,30 @@
+-- The index drops symbols, so a name that has one is also indexed as a word. `words.rs` has the
+-- same list.
+DROP VIEW searchable;
+CREATE VIEW searchable AS
+SELECT shown_id, name, publisher, words
+  || iif(text GLOB '*[^a-z0-9]c#*', ' csharp', '')
+  || iif(text GLOB '*[^a-z0-9]f#*', ' fsharp', '')
+  || iif(text GLOB '*[^a-z0-9]c++*', ' cpp', '')
+  || iif(text GLOB '*.net[^a-z0-9]*', ' dotnet', '') AS description
+FROM (
+  SELECT s.shown_id, s.name, p.name AS publisher,
+    coalesce(s.store_words, v.words, v.description) AS words,
+    ' ' || lower(ifnull(s.store_description, v.description)) || ' ' AS text
+  FROM skills s
+  JOIN publishers p ON p.id = s.publisher_id
+  JOIN versions v ON v.id = s.shown_id
+);
+
+DROP TRIGGER listing_changed;
+CREATE TRIGGER listing_changed AFTER UPDATE OF shown_id, store_description ON skills
+WHEN old.shown_id IS NOT new.shown_id OR old.store_description IS NOT new.store_description BEGIN
+  DELETE FROM search WHERE rowid = old.shown_id;
+  INSERT INTO search (rowid, name, publisher, description)
+  SELECT * FROM searchable WHERE shown_id = new.shown_id;
+END;
+
+INSERT OR REPLACE INTO search (rowid, name, publisher, description)
+SELECT * FROM searchable
+WHERE description GLOB '* csharp*' OR description GLOB '* fsharp*' OR description GLOB '* cpp*'
+  OR description GLOB '* dotnet*';
