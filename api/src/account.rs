@@ -43,6 +43,9 @@ pub struct NewInvitation {
     /// Makes it a recovery link for this existing account. Only the operator may set this.
     #[serde(deserialize_with = "form::optional")]
     pub account: Option<String>,
+    /// A note on whom it is for, which the list of unused links shows.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// Seconds until it expires: 7 days by default, 30 at most, and never after the caller's token.
     #[serde(deserialize_with = "form::scalar")]
     pub expires_in: Option<u32>,
@@ -57,6 +60,8 @@ pub struct Invitation {
     pub role: Option<Role>,
     /// The account that it recovers, if it is a recovery link.
     pub account: Option<String>,
+    #[serde(default)]
+    pub label: Option<String>,
     pub invited_by: String,
     pub created_at: String,
     pub expires_at: String,

@@ -108,15 +108,16 @@ pub struct AccessRequest {
     pub decided_at: Option<String>,
 }
 
-/// The state of an access request.
+/// The state of an access request, given what its account can read now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum RequestStatus {
     Pending,
+    /// The account can read the skill, through a grant or because it has been opened.
     Granted,
     Declined,
-    /// The request was granted, and the grant was later revoked.
+    /// The request was granted, and the account can no longer read any version.
     Revoked,
 }
 

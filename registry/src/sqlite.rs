@@ -25,7 +25,7 @@ const MIGRATIONS: &[(&str, &str)] = migrations![
     "0010_oauth.sql",
     "0011_review.sql",
     "0012_records.sql",
-    "0013_search_symbols.sql",
+    "0013_finding.sql",
 ];
 
 /// The table of applied migrations, as Wrangler makes it, so that both hosts have one schema.

@@ -113,6 +113,7 @@ export async function populate(registry) {
   const request = await as(buyer, "/skills/acme/notes/requests", { message: AWKWARD });
   await as(owner, `/requests/${request.id}/grant`, { version: 2 });
   await as(stranger, "/skills/acme/notes/requests", {});
+  await as(stranger, "/skills/acme/opened/requests", {});
   await as(owner, "/skills/acme/secret/grants", { to: { publisher: "mirror" } });
   await as(owner, "/publishers/acme/sets", {
     name: "starter",
@@ -141,7 +142,11 @@ export async function populate(registry) {
   const backups = await registry.api("/tokens", {
     json: { name: "backups", scopes: ["read", "manage"], expires_in: century },
   });
-  const invitation = await as(owner, "/invitations", { publisher: "acme", role: "publisher" });
+  const invitation = await as(owner, "/invitations", {
+    publisher: "acme",
+    role: "publisher",
+    label: AWKWARD,
+  });
   await registry.api("/invitations", { json: { account: stranger.name } });
   await registry.cookie(reader.token);
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
-use skillpin_api::{ListingQuery, Shelf, Viewer, Waiting};
+use skillpin_api::{ListingQuery, Scope, Shelf, Viewer, Waiting};
 
 use crate::format::{count, excerpt};
 use crate::markup::{Markup, each};
@@ -134,6 +134,8 @@ fn account_menu(viewer: &Viewer, waiting: &[Waiting]) -> Markup {
         let query = ListingQuery { shelf: Some(shelf), ..ListingQuery::default() };
         paths::with_query(paths::CATALOG, &query)
     };
+    let needing =
+        |scope, path: &str, label| viewer.scopes.contains(&scope).then(|| link(path, label));
     let publishers = each(viewer.memberships.iter().take(MENU_PUBLISHERS), |membership| {
         link(&paths::publisher(&membership.publisher), &format!("@{}", membership.publisher))
     });
@@ -144,13 +146,13 @@ fn account_menu(viewer: &Viewer, waiting: &[Waiting]) -> Markup {
         <details class="menu">
             <summary>{viewer.name.as_str()}</summary>
             <div class="menu-items">
-                {link(&shelf(Shelf::Mine), "My skills")}
-                {link(&shelf(Shelf::Shared), "Shared with me")}
+                {needing(Scope::Read, &shelf(Shelf::Mine), "My skills")}
+                {needing(Scope::Read, &shelf(Shelf::Shared), "Shared with me")}
                 {publishers} {inboxes}
                 <hr />
                 {link(paths::ACCOUNT, "Account")}
-                {link(paths::AGENTS, "Agents")}
-                {link(paths::TOKENS, "Tokens")}
+                {needing(Scope::Read, paths::AGENTS, "Agents")}
+                {needing(Scope::Manage, paths::TOKENS, "Tokens")}
                 <form method="post" action=paths::SIGN_OUT>
                     <button>"Sign out"</button>
                 </form>

@@ -8,8 +8,8 @@ use super::typed::get_lossy;
 use crate::model::Secret;
 
 pub const SESSION: &str = "skillpin_session";
-/// Ties a sign-in at an identity provider to the browser that began it.
-pub const SIGN_IN: &str = "skillpin_sign_in";
+/// Ties a sign-in, and a form that waits for one, to the browser that began it.
+pub const BROWSER: &str = "skillpin_browser";
 
 pub fn read(url: &Url, headers: &HeaderMap, name: &str) -> Option<Secret> {
     let name = format!("{}{name}", prefix_and_flags(url).0);

@@ -1,7 +1,7 @@
 //! Requests, replies and route definitions.
 
 mod coding;
-pub mod cookie;
+mod cookie;
 mod download;
 pub mod idempotency;
 pub mod policy;

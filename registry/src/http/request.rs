@@ -7,19 +7,21 @@ use std::sync::Arc;
 
 use headers::authorization::Bearer;
 use headers::{Authorization, ContentLength, HeaderMapExt};
-use http::header::{AsHeaderName, CONTENT_TYPE, USER_AGENT};
+use http::header::{AsHeaderName, CONTENT_TYPE, SET_COOKIE, USER_AGENT};
 use http::{HeaderMap, Method};
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use super::cookie;
 use super::typed::get_lossy;
+use super::{Reply, cookie};
 use crate::auth::{Client, Cx};
 use crate::error::{Error, Result};
 use crate::limits::{BODY_BYTES, SESSION_SECONDS};
 use crate::model::Secret;
 use crate::ports::{BodyMeter, Incoming, RequestBody, Upload};
 use crate::state::Registry;
+
+const BROWSER_PREFIX: &str = "skb";
 
 pub struct Request {
     cx: Cx,
@@ -77,6 +79,25 @@ impl Request {
 
     pub fn make_anonymous(&mut self) {
         self.cx.make_anonymous();
+    }
+
+    /// The secret that tells this browser from others while it is not signed in.
+    pub fn browser(&self) -> Option<Secret> {
+        cookie::read(&self.url, &self.headers, cookie::BROWSER)
+            .filter(|it| it.has_prefix(BROWSER_PREFIX))
+    }
+
+    /// The same secret serves again, so that what another tab has begun goes on.
+    pub fn browser_or_new(&self) -> Secret {
+        self.browser().unwrap_or_else(|| Secret::generate(BROWSER_PREFIX))
+    }
+
+    pub fn remember_browser(&self, reply: Reply, browser: Secret) -> Reply {
+        let secret = browser.reveal();
+        reply.header(
+            SET_COOKIE,
+            cookie::write(&self.url, cookie::BROWSER, Some(&secret), SESSION_SECONDS),
+        )
     }
 
     /// Makes the response set the session cookie, or remove it for `None`.

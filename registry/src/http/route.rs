@@ -37,6 +37,8 @@ pub struct Route {
     pub summary: Option<&'static str>,
     /// Functions that add its parameters and responses to the OpenAPI document.
     pub describe: Vec<Describe>,
+    /// For a form: the page that shows it again after a sign-in.
+    pub resumed: Option<Box<Route>>,
     pub(super) handler: Handler,
 }
 
@@ -64,6 +66,7 @@ impl Route {
             uploads: false,
             summary: Some(summary),
             describe,
+            resumed: None,
             handler,
         }
     }
@@ -85,6 +88,7 @@ impl Route {
             uploads: false,
             summary: None,
             describe: Vec::new(),
+            resumed: None,
             handler,
         }
     }

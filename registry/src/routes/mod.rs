@@ -50,7 +50,10 @@ impl Table {
         let routes = found.value;
         req.params = found.params.iter().map(|(name, value)| (name.into(), value.into())).collect();
         let method = if req.is_read() { "GET" } else { req.method.as_str() };
-        routes.iter().find(|route| route.method == method).ok_or_else(|| {
+        let resumed = routes.iter().find_map(|route| route.resumed.as_deref()).filter(|_| {
+            req.is_read() && req.url.query_pairs().any(|(name, _)| name == pages::RESUMED)
+        });
+        resumed.or_else(|| routes.iter().find(|route| route.method == method)).ok_or_else(|| {
             let methods: Vec<_> = routes.iter().map(|route| route.method).collect();
             Error::MethodNotAllowed { allowed: methods.join(", ").replace("GET", "GET, HEAD") }
         })
@@ -79,6 +82,7 @@ pub async fn answer(registry: Arc<Registry>, incoming: Incoming) -> Response<Bod
         Ok(route) => (route.cross_origin, route.refusal),
         Err(_) => (TABLE.is_cross_origin(req.url.path()), None),
     };
+    let is_form = route.as_ref().is_ok_and(|it| it.resumed.is_some() && !it.before_sign_in);
     if cross_origin {
         req.headers.remove(COOKIE);
     }
@@ -88,6 +92,12 @@ pub async fn answer(registry: Arc<Registry>, incoming: Incoming) -> Response<Bod
         run(&mut req, route).await
     };
     log_result(&req, path, &result);
+    let result = match result {
+        Err(Error::Unauthorized) if is_form => {
+            Ok(pages::sign_in_first(&req, pages::visit(&req, None)).await)
+        }
+        result => result,
+    };
     let mut reply = result.unwrap_or_else(|error| match refusal {
         Some(refusal) => refusal(&req, &error),
         None if is_page => pages::error_page(&req, &error),

@@ -81,10 +81,7 @@ pub async fn revoke(cx: &Cx, skill: &SkillRef, id: Id) -> Result<Vec<OtherAccess
     cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     let select = selecting(&format!("g.id = :id AND g.skill_id = {SKILL_ID}")).with("id", &id);
     let grant: Grant = cx.db().first(skill.bind(select)).await?.ok_or(Error::NotFound)?;
-    let mut batch = vec![
-        sql!("DELETE FROM grants WHERE id = :id", id = id),
-        revoke_ungranted_requests(&format!("r.skill_id = {SKILL_ID}")),
-    ];
+    let mut batch = vec![sql!("DELETE FROM grants WHERE id = :id", id = id)];
     let revoked = event("grant.revoke", skill.at(grant.version)).detail(&grant.to);
     batch.extend(revoked.for_publisher(&*skill.publisher));
     let versions = format!("s.id = {SKILL_ID} AND v.number = ifnull(:version, v.number)");
@@ -122,23 +119,5 @@ pub(super) fn other_access(to: &Grantee, which: &str) -> Sql {
            FROM skills s JOIN versions v ON v.skill_id = s.id
            WHERE {which} AND v.package_id NOT NULL"#,
         holder = name,
-    )
-}
-
-/// SQL: whether the account of the request `r` has a grant for a version `v` that matches `which`.
-pub(super) fn asker_has_grant(which: &str) -> String {
-    let granted = GRANTED.replace(":account", "r.account_id");
-    format!(
-        "EXISTS (SELECT 1 FROM skills s CROSS JOIN versions v ON v.skill_id = s.id
-                 WHERE s.id = r.skill_id AND {which} AND {granted})"
-    )
-}
-
-/// Marks granted requests `r` that match `which` as revoked, if their account has no grant left.
-pub(super) fn revoke_ungranted_requests(which: &str) -> Sql {
-    let has_grant = asker_has_grant("1");
-    sql!(
-        "UPDATE access_requests AS r SET status = 'revoked', decided_at = :now
-         WHERE {which} AND status = 'granted' AND NOT {has_grant}"
     )
 }

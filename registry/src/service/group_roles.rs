@@ -74,10 +74,10 @@ fn changing(account: &str, place: &Place, given: Option<Role>) -> Vec<Sql> {
         )],
     };
     if role != place.role {
-        let name = |role: Option<Role>| role.map_or("none", Role::id);
-        let changed = format!("{} to {}", name(place.role), name(role));
+        let name = |role: Option<Role>| role.map_or("", Role::id);
         batch.push(members::withdrawing_links());
-        let changed = event("member.groups", account).detail(changed).by(account);
+        let changed =
+            event("member.groups", account).change(name(place.role), name(role)).by(account);
         batch.extend(changed.for_publisher(place.publisher.as_str()));
     }
     batch

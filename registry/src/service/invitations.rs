@@ -7,14 +7,14 @@ use super::paging::page;
 use super::standing;
 use crate::auth::{Caller, Cx, OPERATOR, Permission};
 use crate::error::{Error, Result};
-use crate::limits::{INVITATION_SECONDS, LONGEST_INVITATION_SECONDS};
-use crate::model::{Secret, handle};
+use crate::limits::{INVITATION_SECONDS, LONGEST_INVITATION_SECONDS, TOKEN_NAME_CHARS};
+use crate::model::{Secret, checked_text, handle};
 use crate::storage::{Id, PUBLISHER_ID, Sql, sql};
 use crate::time::DAY;
 
 /// SQL: selects the invitations `i` that are still valid.
 const OPEN: &str = "
-    SELECT i.id AS cursor, i.id, p.name AS publisher, i.role, a.name AS account,
+    SELECT i.id AS cursor, i.id, p.name AS publisher, i.role, a.name AS account, i.label,
       inviter.name AS invited_by, i.created_at, i.expires_at
     FROM invitations i JOIN accounts inviter ON inviter.id = i.created_by
     LEFT JOIN publishers p ON p.id = i.publisher_id LEFT JOIN accounts a ON a.id = i.account_id
@@ -74,9 +74,10 @@ pub async fn create(cx: &Cx, wanted: &NewInvitation) -> Result<InvitationLink> {
     let mut batch = made.for_publisher(publisher.as_deref());
     batch.push(sql!(
         "INSERT INTO invitations (hash, publisher_id, role, account_id, created_by, created_at, expires_at,
-           parent_id, operator_hash)
+           parent_id, operator_hash, label)
          VALUES (:hash, {PUBLISHER_ID}, :role, :recovered, :account, :now, :expires_at,
-           :parent, :operator_hash)",
+           :parent, :operator_hash, nullif(:label, ''))",
+        label = checked_text("label", wanted.label.as_deref().unwrap_or_default(), TOKEN_NAME_CHARS)?,
         parent = caller.token(),
         operator_hash = cx.settings().operator_token.as_ref().filter(|_| caller.is_operator()),
         hash = secret.hash(),

@@ -98,6 +98,13 @@ fn who(cx: &Cx, join: &Join, link: Option<&Invitation>) -> Result<(String, Accou
             Err(Error::NotAdmitted { why: why.into() })
         }
         (None, Some(name), _) => Ok((name, AccountState::New)),
+        (None, None, Some(caller))
+            if link.is_some_and(|it| joins && it.invited_by == caller.name) =>
+        {
+            Err(Error::bad_request(
+                "You made this link, so it is left for the person whom you send it to.",
+            ))
+        }
         (None, None, Some(caller)) if joins && !caller.is_operator() => {
             Ok((caller.require_scope(Scope::Manage)?.name.clone(), AccountState::SignedIn))
         }

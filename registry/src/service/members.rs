@@ -3,7 +3,6 @@
 use skillpin_api::{Member, Membership, OtherAccess, Page, PageQuery, Role, Scope};
 
 use super::audit::{Event, event};
-use super::grants;
 use super::paging::page;
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
@@ -23,6 +22,23 @@ pub async fn list(cx: &Cx, publisher: &str, query: &PageQuery) -> Result<Page<Me
         "{MEMBERS} WHERE m.publisher_id = {PUBLISHER_ID} AND m.id < :before
          ORDER BY m.id DESC LIMIT :limit",
         publisher = publisher,
+    );
+    page(cx, select, query).await
+}
+
+/// The caller's publishers. The operator is an owner of all.
+pub async fn places(cx: &Cx, query: &PageQuery) -> Result<Page<Membership>> {
+    let (role, which) = match cx.signed_in()?.is_operator() {
+        true => ("'owner'", "publishers p WHERE p.id"),
+        false => (
+            "m.role",
+            "members m CROSS JOIN publishers p ON p.id = m.publisher_id
+             WHERE m.account_id = :account AND +p.id",
+        ),
+    };
+    let select = sql!(
+        "SELECT p.id AS cursor, p.name AS publisher, {role} AS role FROM {which} < :before
+         ORDER BY p.id DESC LIMIT :limit"
     );
     page(cx, select, query).await
 }
@@ -112,8 +128,7 @@ pub(super) fn leaving() -> Vec<Sql> {
     );
     let ungrant_sets =
         sql!("DELETE FROM set_grants WHERE account_id = {MEMBER_ID} AND owner_id = {PUBLISHER_ID}");
-    let theirs = format!("r.account_id = {MEMBER_ID} AND +r.publisher_id = {PUBLISHER_ID}");
-    vec![delete, ungrant, ungrant_sets, grants::revoke_ungranted_requests(&theirs)]
+    vec![delete, ungrant, ungrant_sets]
 }
 
 /// Deletes the invitations of `:member` unless they still own `:publisher`, since they could use

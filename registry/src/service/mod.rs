@@ -11,6 +11,7 @@ pub mod ci;
 mod credentials;
 pub mod diff;
 pub mod fetches;
+pub mod drafts;
 pub mod grants;
 mod group_roles;
 pub mod identities;

@@ -15,7 +15,7 @@ use super::{join, sessions, standing, tickets};
 use crate::auth::{Caller, Cx};
 use crate::error::{Error, Result};
 use crate::limits::SIGN_IN_SECONDS;
-use crate::model::{Seal, Secret, new_handle};
+use crate::model::{HashedSecret, Seal, Secret, new_handle};
 use crate::settings::Provider;
 use crate::storage::{Id, Sql, sql};
 
@@ -23,7 +23,7 @@ use crate::storage::{Id, Sql, sql};
 pub struct Flow<'a> {
     cx: &'a Cx,
     provider: &'a Provider,
-    browser: Option<Secret>,
+    browser: Option<HashedSecret>,
 }
 
 /// What the provider sends the browser back with.
@@ -56,13 +56,13 @@ struct Arrived {
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(cx: &'a Cx, provider: &str, browser: Option<Secret>) -> Result<Self> {
+    pub fn new(cx: &'a Cx, provider: &str, browser: Option<&Secret>) -> Result<Self> {
         let provider = cx.settings().providers.iter().find(|it| it.id() == provider);
         let provider = provider.ok_or(Error::NotFound)?;
         if cx.settings().is_read_only() {
             return Err(Error::ReadOnly);
         }
-        Ok(Self { cx, provider, browser })
+        Ok(Self { cx, provider, browser: browser.map(Secret::hash) })
     }
 
     /// Returns the provider's page, which later sends the browser to the path `callback`.
@@ -226,7 +226,7 @@ impl<'a> Flow<'a> {
 
     fn seal(&self, step: &str, state: &str) -> Result<Seal> {
         let browser = self.browser.as_ref().ok_or_else(unknown_state)?;
-        Ok(Seal::new(&(step, self.provider.id(), browser.hash(), state)))
+        Ok(Seal::new(&(step, self.provider.id(), browser, state)))
     }
 }
 

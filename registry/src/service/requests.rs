@@ -1,7 +1,7 @@
 //! Access requests: asking a publisher for a grant, and approving or declining.
 
 use skillpin_api::{
-    AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery,
+    Access, AccessRequest, Approval, Grantee, NewAccessRequest, NewGrant, Page, RequestQuery,
     RequestStatus, Scope,
 };
 
@@ -9,17 +9,42 @@ use super::audit::event;
 use super::paging::page;
 use super::rate::{self, Action};
 use super::{catalog, grants};
+use crate::auth::access::{LEVEL, readable};
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
 use crate::limits::MESSAGE_CHARS;
 use crate::model::{SkillRef, checked_text, handle};
 use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, Sql, sql};
 
-const REQUESTS: &str = "
-    SELECT r.id AS cursor, r.id, p.name AS publisher, s.name, a.name AS account, r.message,
-      r.status, r.created_at, r.decided_at
-    FROM access_requests r CROSS JOIN skills s ON s.id = r.skill_id
-    JOIN publishers p ON p.id = r.publisher_id JOIN accounts a ON a.id = r.account_id";
+/// SQL: the status of the request `r`. Only the decision is stored; whether the account can read the
+/// skill now is worked out, so the two cannot disagree.
+pub(super) fn status() -> String {
+    let readable = readable("r.account_id");
+    let any = |which: &str| {
+        format!(
+            "EXISTS (SELECT 1 FROM skills s CROSS JOIN versions v ON v.skill_id = s.id
+                     WHERE s.id = r.skill_id AND v.package_id NOT NULL AND {which})"
+        )
+    };
+    let (some, lacks) = (any(&readable), any(&format!("NOT {readable}")));
+    let is_open = any(&format!("v.id = s.shown_id AND {LEVEL} = 'open'"));
+    format!(
+        "CASE r.status WHEN 'declined' THEN 'declined'
+           WHEN 'pending' THEN iif(NOT r.for_earlier AND {is_open} OR NOT {lacks}, 'granted', 'pending')
+           ELSE iif({some}, 'granted', 'revoked') END"
+    )
+}
+
+/// SQL: selects the requests `r`.
+fn requests() -> String {
+    format!(
+        "SELECT r.id AS cursor, r.id, p.name AS publisher, s.name, a.name AS account, r.message,
+           {} AS status, r.created_at, r.decided_at
+         FROM access_requests r CROSS JOIN skills s ON s.id = r.skill_id
+         JOIN publishers p ON p.id = r.publisher_id JOIN accounts a ON a.id = r.account_id",
+        status()
+    )
+}
 
 pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Result<AccessRequest> {
     cx.signed_in()?.require_scope(Scope::Read)?;
@@ -30,9 +55,10 @@ pub async fn create(cx: &Cx, skill: &SkillRef, asked: &NewAccessRequest) -> Resu
         return Err(Error::AlreadyAllowed);
     }
     let insert = sql!(
-        "INSERT INTO access_requests (skill_id, publisher_id, account_id, message, created_at)
-         VALUES ({SKILL_ID}, {PUBLISHER_ID}, :account, :message, :now)
-         ON CONFLICT DO UPDATE SET message = :message",
+        "INSERT INTO access_requests (skill_id, publisher_id, account_id, message, for_earlier, created_at)
+         VALUES ({SKILL_ID}, {PUBLISHER_ID}, :account, :message, :for_earlier, :now)
+         ON CONFLICT DO UPDATE SET message = :message, for_earlier = :for_earlier",
+        for_earlier = detail.listing.access == Access::Open,
         message = message,
     );
     let asked = event("request.create", skill).for_publisher(&*skill.publisher);
@@ -46,8 +72,9 @@ pub async fn latest(cx: &Cx, skill: &SkillRef) -> Result<Option<AccessRequest>> 
 }
 
 fn own_latest() -> Sql {
+    let requests = requests();
     sql!(
-        "{REQUESTS} WHERE r.skill_id = {SKILL_ID} AND r.account_id = :account ORDER BY r.id DESC LIMIT 1"
+        "{requests} WHERE r.skill_id = {SKILL_ID} AND r.account_id = :account ORDER BY r.id DESC LIMIT 1"
     )
 }
 
@@ -71,9 +98,11 @@ pub async fn received(
 }
 
 fn selecting(whose: &str, query: &RequestQuery) -> Sql {
+    let (requests, status) = (requests(), status());
     sql!(
-        "{REQUESTS} WHERE {whose} AND r.id < :before
-           AND r.status = ifnull(:status, r.status) AND s.name = ifnull(:name, s.name)
+        "{requests} WHERE {whose} AND r.id < :before
+           AND (:status IS NULL OR (:status <> 'pending' OR r.status = 'pending') AND {status} = :status)
+           AND s.name = ifnull(:name, s.name)
          ORDER BY r.id DESC LIMIT :limit",
         name = query.name.as_deref().map(str::to_ascii_lowercase),
         status = query.status,
@@ -122,5 +151,6 @@ async fn decide(cx: &Cx, id: Id, mut batch: Vec<Sql>) -> Result<AccessRequest> {
 }
 
 fn by_id(id: Id) -> Sql {
-    sql!("{REQUESTS} WHERE r.id = :id", id = id)
+    let requests = requests();
+    sql!("{requests} WHERE r.id = :id", id = id)
 }

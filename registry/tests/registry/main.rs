@@ -30,6 +30,7 @@ mod reviews;
 mod search;
 mod sets;
 mod sharing;
+mod truth;
 mod versions;
 mod visibility;
 mod webhooks;

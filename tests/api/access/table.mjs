@@ -287,6 +287,7 @@ export const TABLE = {
   [`GET ${PAGE}/.well-known/skills/{skill}/{path}`]: [openOnly, bySkill],
   "GET /@{publisher}/marketplace.json": [anyone],
 
+  "GET /api/v1/publishers": [signedIn],
   "POST /api/v1/publishers": [account("manage"), sending("json", newName)],
   [`GET ${PUBLISHER}`]: [anyone],
   [`PATCH ${PUBLISHER}`]: [operator(), given({ json: {} })],

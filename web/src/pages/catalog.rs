@@ -1,7 +1,7 @@
 //! The catalog.
 
 use leptos::prelude::*;
-use skillpin_api::{Listing, ListingPage, ListingQuery, SearchSummary, Shelf};
+use skillpin_api::{Listing, ListingPage, ListingQuery, Scope, SearchSummary, Shelf};
 
 use super::search::{Search, shelf_label};
 use crate::format::count;
@@ -12,7 +12,7 @@ use crate::{FormResult, Page, Visit, paths};
 
 pub fn catalog(visit: &Visit, query: &ListingQuery, found: &ListingPage) -> Page {
     let search = Search { path: paths::CATALOG, query };
-    let shelves = visit.viewer.as_ref().and_then(|_| search.shelves());
+    let shelves = search.shelves().filter(|_| visit.has_scope(Scope::Read));
     let body = markup! {
         <div class="stack loose">
             {visit.outcome.as_ref().map(FormResult::view)}

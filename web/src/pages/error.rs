@@ -11,13 +11,23 @@ pub fn error(visit: &Visit, problem: &Problem) -> Page {
     let may_help = visit.viewer.is_none() && matches!(problem.status, 401 | 403 | 404);
     let sign_in =
         may_help.then(|| markup! { <a class="button" href=visit.sign_in()>"Sign in"</a> });
+    // What is gone is a version, whose skill and publisher may still be there.
+    let place = visit.path.strip_prefix("/@").filter(|_| problem.status == 410);
+    let onward = place.and_then(|place| place.split_once('/')).map(|(publisher, rest)| {
+        let versioned = rest.split_once('@').filter(|(name, _)| !name.contains('/'));
+        let (path, label) = match versioned {
+            Some((name, _)) => (paths::skill(publisher, name), "See the latest version"),
+            None => (paths::publisher(publisher), "See the publisher's skills"),
+        };
+        markup! { <a class="button" href=path>{label}</a> }
+    });
     let body = markup! {
         <div class="narrow stack">
             <p class="muted">{format!("Error {}", problem.status)}</p>
             {intro(&problem.title, &problem.detail)}
             <p class="row">
                 <a class="button primary" href=paths::CATALOG>"Browse the skills"</a>
-                {sign_in}
+                {onward} {sign_in}
             </p>
         </div>
     };

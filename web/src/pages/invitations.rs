@@ -1,11 +1,13 @@
 //! One-time links that have not been used.
 
+use leptos::prelude::*;
 use skillpin_api::{Invitation, Page as Paged};
 
 use crate::markup::Markup;
 use crate::parts::block::{moment, section, strong};
 use crate::parts::form::{DAY_SECONDS, Field, Form, inline, lifetimes};
 use crate::parts::list::{List, record};
+use crate::text::revealed;
 
 /// Lists the links on the page at `path`. Their withdraw forms post under `actions`.
 pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Markup {
@@ -14,7 +16,7 @@ pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Mar
         let purpose = purpose(invitation);
         let withdraw = format!("{actions}/{}/withdraw", invitation.id);
         record(
-            strong(&purpose),
+            markup! { {invitation.label.as_deref().map(|it| markup! { <strong dir="auto">{revealed(it)}</strong> })} {strong(&purpose)} },
             markup! {
                 {format!("Made by {} · expires ", invitation.invited_by)}
                 {moment(&invitation.expires_at)}
@@ -28,7 +30,8 @@ pub fn unused(path: &str, actions: &str, invitations: &Paged<Invitation>) -> Mar
 /// Finishes an invitation form with the expiry field and the submit button.
 pub fn make_link(form: Form) -> Markup {
     let week = (7 * DAY_SECONDS).to_string();
-    form.select(Field("expires_in", "Expires in", ""), lifetimes(&[1, 7, 30]), &week)
+    form.optional_line(Field("label", "Label", "Whom it is for. They do not see this."), "")
+        .select(Field("expires_in", "Expires in", ""), lifetimes(&[1, 7, 30]), &week)
         .submit("Make the link")
 }
 

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use skillpin_api::{Invitation, Newcomer, Role};
 
-use crate::parts::block::{hint, intro, link, moment};
+use crate::parts::block::{hint, intro, link, moment, snippet};
 use crate::parts::form::{Field, Form};
 use crate::parts::layout::narrow;
 use crate::text::revealed;
@@ -27,7 +27,13 @@ pub fn sign_up(visit: &Visit) -> Page {
 pub fn invitation(visit: &Visit, invitation: &Invitation, makes_accounts: bool) -> Page {
     let from = &invitation.invited_by;
     let form = Form::new(visit, &visit.path);
+    let is_own = visit.viewer.as_ref().is_some_and(|viewer| viewer.name == *from);
     let (title, lead, form) = match (&invitation.account, &invitation.publisher) {
+        _ if is_own => (
+            "Your own link".to_owned(),
+            "You made this link. It is still unused: send it to the person whom it is for.".to_owned(),
+            snippet("the link", &visit.url(&visit.path)),
+        ),
         (Some(account), _) => (
             format!("Sign in as {account}"),
             format!("{from} made this link to let you back into your account."),
@@ -35,7 +41,7 @@ pub fn invitation(visit: &Visit, invitation: &Invitation, makes_accounts: bool) 
         ),
         (None, Some(publisher)) => {
             let role = invitation.role.unwrap_or(Role::Reader).id();
-            let form = match &visit.viewer {
+            let form = match visit.viewer.as_ref().filter(|viewer| !viewer.operator) {
                 Some(viewer) => form.submit(&format!("Join as {}", viewer.name)),
                 None if !makes_accounts => markup! {
                     <p><a class="button primary" href=visit.sign_in()>"Sign in to join"</a></p>

@@ -34,7 +34,7 @@ pub fn sign_in(visit: &Visit, registry: &RegistryInfo, next: &str) -> Page {
         by_token
     } else {
         let buttons = each(&registry.providers, |it| button(it, "Sign in with", next));
-        let was_refused = matches!(visit.outcome, Some(FormResult::Refused { .. }));
+        let was_refused = matches!(&visit.outcome, Some(FormResult::Refused { fields, .. }) if !fields.is_empty());
         markup! {
             <div class="stack">{buttons}</div>
             {if was_refused { by_token } else { more("Sign in with a token", by_token) }}

@@ -39,6 +39,9 @@ enum Action {
         /// only)
         #[arg(long, value_name = "ACCOUNT")]
         recover: Option<String>,
+        /// A note on whom it is for, which `list` shows
+        #[arg(long, value_name = "TEXT")]
+        label: Option<String>,
         /// Its lifetime, such as 12h [default: 7d]
         #[arg(long, value_name = "TIME", value_parser = lifetime)]
         expires: Option<u32>,
@@ -58,13 +61,20 @@ pub fn run(Args { action, publisher, remote }: Args) -> Result<ExitStatus> {
         Action::List => {
             let query = InvitationQuery { publisher, ..InvitationQuery::default() };
             let all = client.items(&invitations.query(&query), usize::MAX)?;
-            remote.list(&all, ["ID", "FOR", "BY", "EXPIRES"], |it: &Invitation| {
-                [it.id.to_string(), purpose(it), it.invited_by.clone(), day(&it.expires_at)]
+            remote.list(&all, ["ID", "FOR", "BY", "EXPIRES", "LABEL"], |it: &Invitation| {
+                [
+                    it.id.to_string(),
+                    purpose(it),
+                    it.invited_by.clone(),
+                    day(&it.expires_at),
+                    it.label.clone().unwrap_or_default(),
+                ]
             })
         }
-        Action::Create { role, recover, expires } => {
+        Action::Create { role, recover, label, expires } => {
             ensure!(role.is_none() || publisher.is_some(), "--role needs --publisher");
-            let new = NewInvitation { publisher, role, account: recover, expires_in: expires };
+            let new =
+                NewInvitation { publisher, role, account: recover, label, expires_in: expires };
             let link: InvitationLink = client.json(&invitations.post(&new))?;
             let about =
                 format!("For {}, once, until {}", purpose(&link.details), link.details.expires_at);

@@ -7,6 +7,11 @@ use crate::service::{members, publishers};
 
 pub fn routes() -> Vec<Route> {
     vec![
+        Route::api(
+            "GET /api/v1/publishers",
+            "List the caller's publishers",
+            async |req, Query(query)| members::places(req, &query).await.map(Json),
+        ),
         Route::api("POST /api/v1/publishers", "Make a publisher", async |req, Json(wanted)| {
             publishers::create(req, &wanted).await.map(Created)
         }),

@@ -9,9 +9,10 @@ use crate::error::Result;
 use crate::http::{Reply, Request};
 use crate::service;
 
-pub async fn publishers(_: &Request, visit: Visit) -> Result<Reply> {
+pub async fn publishers(req: &Request, visit: Visit) -> Result<Reply> {
     let viewer = signed_in(&visit)?;
-    render(&visit, |visit| pages::account::publishers(visit, viewer))
+    let places = service::members::places(req, &paging(req, "cursor")).await?;
+    render(&visit, |visit| pages::account::publishers(visit, viewer, &places))
 }
 
 pub async fn make_publisher(req: &Request, fields: &Fields) -> Result<Next> {

@@ -54,7 +54,15 @@ pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
     if visit.has_scope(Scope::Manage) {
         let query: ListingQuery = req.query()?;
         let few = ListingQuery { limit: Some(OFFERED), ..query.clone() };
-        let found = service::catalog::search(&owner.cx, &few).await?;
+        let mut found = service::catalog::search(&owner.cx, &few).await?;
+        // The owner may have a grant for an earlier version alone.
+        for listing in found.skills.iter_mut().filter(|it| it.version.digest.is_none()) {
+            let skill = SkillRef::new(&listing.publisher, listing.name.as_str());
+            let detail = service::catalog::detail(&owner.cx, &skill, None).await?;
+            let usable =
+                detail.versions.into_iter().find(|it| it.digest.is_some() && it.yanked.is_none());
+            listing.version = usable.unwrap_or(detail.listing.version);
+        }
         offer = Some(Offer { query, listings: found.skills, next_cursor: found.next_cursor });
     }
     let lists = agents::skill_lists(req, &agent.id()).await?;

@@ -5,6 +5,7 @@ use skillpin_api::{PageQuery, Viewer};
 use skillpin_web::{Done, FormResult, Page, Visit, pages, paths};
 
 use super::form::{Fields, Next};
+use super::resume;
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request, Route};
 use crate::service;
@@ -21,11 +22,14 @@ pub fn form(
     act: impl AsyncFn(&Request, &Fields) -> Result<Next> + Copy + Send + Sync + 'static,
     show: impl Show,
 ) -> Route {
-    Route::form(path, async move |req: &Request| {
+    let resumed =
+        async move |req: &Request| show(req, resume::restore(req, full_visit(req, None).await).await?).await;
+    let mut route = Route::form(path, async move |req: &Request| {
         let fields = Fields::read(req).await?;
         let (outcome, refusal) = match act(req, &fields).await {
             Ok(Next::Reply(reply)) => return Ok(reply),
             Ok(Next::Show(outcome)) => (outcome, None),
+            Err(Error::Unauthorized) => return Err(Error::Unauthorized),
             Err(error) if error.problem().status >= 500 => return Err(error),
             Err(error) => {
                 let problem = Box::new(error.problem());
@@ -33,7 +37,9 @@ pub fn form(
             }
         };
         finish(show(req, full_visit(req, Some(outcome)).await).await, refusal)
-    })
+    });
+    route.resumed = Some(Box::new(Route::page(path, resumed)));
+    route
 }
 
 /// Gives the page of a rejected form its error's status and headers. If the page itself fails to

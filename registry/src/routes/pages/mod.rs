@@ -11,6 +11,7 @@ mod provider;
 mod public;
 mod publisher;
 mod reviews;
+mod resume;
 mod sets;
 mod sharing;
 mod skill;
@@ -19,8 +20,9 @@ mod welcome;
 
 use skillpin_web::paths;
 
-pub use self::handler::error_page;
+pub use self::handler::{error_page, visit};
 use self::handler::{form, page};
+pub use self::resume::{RESUMED, sign_in_first};
 use crate::http::Route;
 
 /// Each `form` names its action, then the page to render again if the action fails.

@@ -1,28 +1,24 @@
 //! Signing in with an identity provider.
 
-use http::header::{CACHE_CONTROL, SET_COOKIE};
+use http::header::CACHE_CONTROL;
 use skillpin_web::{Done, Visit, pages, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{parameter, render};
 use crate::error::Result;
-use crate::http::{Reply, Request, cookie};
-use crate::limits::SESSION_SECONDS;
-use crate::model::Secret;
+use crate::http::{Reply, Request};
 use crate::service::provider_sign_in::{Answer, Flow, SignedIn};
 
 /// A link and not a form, since the pages' CSP lets no form lead to another site.
 pub async fn begin(req: &Request, _: Visit) -> Result<Reply> {
     let provider = req.param("provider");
-    // The same secret serves again, so that a sign-in in another tab goes on.
-    let secret = browser(req).unwrap_or_else(|| Secret::generate("skb")).reveal();
-    let flow = Flow::new(req, provider, Some(Secret::new(&secret)))?;
+    let browser = req.browser_or_new();
+    let flow = Flow::new(req, provider, Some(&browser))?;
     let next = parameter(req, "next").unwrap_or_default();
     let url = flow
         .begin(&paths::with_provider(provider, "/callback"), paths::on_this_site(&next))
         .await?;
-    let cookie = cookie::write(&req.url, cookie::SIGN_IN, Some(&secret), SESSION_SECONDS);
-    Ok(onward(&url).header(SET_COOKIE, cookie))
+    Ok(req.remember_browser(onward(&url), browser))
 }
 
 pub async fn callback(req: &Request, _: Visit) -> Result<Reply> {
@@ -53,11 +49,7 @@ pub async fn settle(req: &Request, fields: &Fields) -> Result<Next> {
 }
 
 fn flow(req: &Request) -> Result<Flow<'_>> {
-    Flow::new(req, req.param("provider"), browser(req))
-}
-
-fn browser(req: &Request) -> Option<Secret> {
-    cookie::read(&req.url, &req.headers, cookie::SIGN_IN).filter(|it| it.has_prefix("skb"))
+    Flow::new(req, req.param("provider"), req.browser().as_ref())
 }
 
 fn onward(to: &str) -> Reply {

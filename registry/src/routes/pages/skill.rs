@@ -7,7 +7,7 @@ use skillpin_api::{
 };
 use skillpin_core::HostId;
 use skillpin_web::pages::skill::{self as pages, OpenFile, RelevantRequests, Usage};
-use skillpin_web::{Done, Visit, WAS, paths};
+use skillpin_web::{Done, FormResult, Visit, WAS, paths};
 
 use super::form::{Fields, Next};
 use super::handler::{parameter, render};
@@ -33,7 +33,7 @@ async fn at_version(req: &Request) -> Result<(SkillRef, ListingDetail)> {
     Ok((skill, detail))
 }
 
-pub async fn overview(req: &Request, visit: Visit) -> Result<Reply> {
+pub async fn overview(req: &Request, mut visit: Visit) -> Result<Reply> {
     #[derive(Deserialize)]
     struct Install {
         host: Option<HostId>,
@@ -44,6 +44,10 @@ pub async fn overview(req: &Request, visit: Visit) -> Result<Reply> {
     let mut standing = RelevantRequests::default();
     if detail.listing.version.digest.is_none() && visit.has_scope(Scope::Read) {
         standing.asked = service::requests::latest(req, &skill).await?;
+    }
+    // The address outlives the request that it reports.
+    if standing.asked.as_ref().is_none_or(|it| it.status != RequestStatus::Pending) {
+        visit.outcome.take_if(|it| matches!(it, FormResult::Done(Done::Requested)));
     }
     if pages::may(&visit, &detail, Scope::Manage) {
         let one = PageQuery { cursor: None, limit: Some(1) };

@@ -51,7 +51,7 @@ pub async fn create(cx: &Cx, publisher: &str, wanted: &NewSetGrant) -> Result<Se
          VALUES ({PUBLISHER_ID}, {SET_ID}, :grantee, :account, :now) ON CONFLICT DO NOTHING",
         grantee = grantee,
     ));
-    batch.extend(settling_requests());
+    batch.push(settling_requests());
     batch.push(
         selecting(&format!("g.{column} = :grantee AND t.name IS :set")).with("grantee", &grantee),
     );
@@ -65,7 +65,6 @@ pub async fn revoke(cx: &Cx, publisher: &str, id: Id) -> Result<Vec<OtherAccess>
     let select = bind(&managed(cx, publisher, None)?, selecting("g.id = :id").with("id", &id));
     let SetGrant { to, covers, .. } = cx.db().first(select).await?.ok_or(Error::NotFound)?;
     let mut batch = vec![sql!("DELETE FROM set_grants WHERE id = :id", id = id)];
-    batch.extend(settling_requests());
     batch.extend(event("grant.revoke", &covers).detail(&to).for_publisher(&*covers.publisher));
     let covered = format!(
         "s.publisher_id = {PUBLISHER_ID} AND (:set IS NULL OR EXISTS (SELECT 1 FROM set_skills k

@@ -20,7 +20,7 @@ fn managed(cx: &Cx, publisher: &str, name: &str) -> Result<SetRef> {
 }
 
 async fn change(cx: &Cx, set: &SetRef, mut batch: Vec<Sql>) -> Result<()> {
-    batch.extend(settling_requests());
+    batch.push(settling_requests());
     cx.db().batch(bind_all(set, batch)).await.map(drop)
 }
 

@@ -8,7 +8,7 @@ use skillpin_api::SetRef;
 
 pub use self::manage::{create, delete, link, unlink};
 pub use self::read::{get, list};
-use super::grants::{asker_has_grant, revoke_ungranted_requests};
+use crate::auth::access::GRANTED;
 use crate::model::handle;
 use crate::storage::{PUBLISHER_ID, Sql, sql};
 
@@ -25,13 +25,13 @@ fn bind_all(set: &SetRef, batch: Vec<Sql>) -> Vec<Sql> {
     batch.into_iter().map(|sql| bind(set, sql)).collect()
 }
 
-/// Brings the publisher's access requests in line with its grants, after a set or a grant changes.
-fn settling_requests() -> [Sql; 2] {
-    let theirs = format!("r.publisher_id = {PUBLISHER_ID}");
-    let has_latest = asker_has_grant("v.id = s.shown_id");
-    let granting = sql!(
+/// Grants the publisher's waiting requests that a set or a grant has just come to cover.
+fn settling_requests() -> Sql {
+    let granted = GRANTED.replace(":account", "r.account_id");
+    sql!(
         "UPDATE access_requests AS r SET status = 'granted', decided_at = :now
-         WHERE {theirs} AND +status = 'pending' AND {has_latest}"
-    );
-    [granting, revoke_ungranted_requests(&theirs)]
+         WHERE r.publisher_id = {PUBLISHER_ID} AND +status = 'pending' AND EXISTS (
+           SELECT 1 FROM skills s CROSS JOIN versions v ON v.id = s.shown_id
+           WHERE s.id = r.skill_id AND {granted})"
+    )
 }

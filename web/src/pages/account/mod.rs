@@ -14,7 +14,7 @@ pub use self::people::people;
 pub use self::tokens::tokens;
 use super::audit::{Events, log};
 use super::requests;
-use crate::markup::{Markup, each};
+use crate::markup::Markup;
 use crate::parts::badge::{Badge, Tone};
 use crate::parts::block::{badge, empty, hint, link, section, text};
 use crate::parts::form::{Field, Form};
@@ -22,16 +22,16 @@ use crate::parts::layout::{columns, heading, tabbed, tabs};
 use crate::parts::list::{List, record};
 use crate::{Page, Visit, paths};
 
-pub fn publishers(visit: &Visit, viewer: &Viewer) -> Page {
-    let list = if viewer.memberships.is_empty() {
+pub fn publishers(visit: &Visit, viewer: &Viewer, places: &Paged<Membership>) -> Page {
+    let list = if places.items.is_empty() {
         let advice = match viewer.makes_publishers {
             true => "Make one to publish skills, or ask an owner of one for an invitation.",
             false => "Ask an owner of one for an invitation.",
         };
         empty("You belong to no publisher", text(advice))
     } else {
-        let records = each(&viewer.memberships, |it| membership(visit, viewer, it));
-        markup! { <ul class="records">{records}</ul> }
+        List { path: paths::ACCOUNT, cursor: "cursor", empty: "" }
+            .of(places, |it| membership(visit, viewer, it))
     };
     let name = Field(
         "name",
@@ -71,7 +71,9 @@ fn membership(
     Membership { publisher, role }: &Membership,
 ) -> Markup {
     let name = format!("@{publisher}");
-    let requests = (*role >= Role::Publisher)
+    let members =
+        visit.has_scope(Scope::Read).then(|| link(&paths::team(publisher, "members"), "Members"));
+    let requests = (*role >= Role::Publisher && visit.has_scope(Scope::Manage))
         .then(|| markup! { " · " {link(&paths::team(publisher, "requests"), "Requests")} });
     let leave = Form::new(
         visit,
@@ -83,8 +85,8 @@ fn membership(
     .confirm("Leave", &name, &format!("Leave {name}"));
     record(
         markup! { {link(&paths::publisher(publisher), &name)} {badge(Badge::new(Tone::Plain, role.id()))} },
-        markup! { {link(&paths::team(publisher, "members"), "Members")} {requests} },
-        vec![leave],
+        markup! { {members} {requests} },
+        Vec::from_iter((!viewer.operator && visit.has_scope(Scope::Manage)).then_some(leave)),
     )
 }
 
@@ -94,7 +96,7 @@ fn frame(visit: &Visit, viewer: &Viewer, current: &str, content: Markup) -> Page
         ("Publishers", paths::ACCOUNT, true),
         ("Agents", paths::AGENTS, visit.has_scope(Scope::Read)),
         ("Tokens", paths::TOKENS, manages),
-        ("Requests", paths::SENT_REQUESTS, true),
+        ("Requests", paths::SENT_REQUESTS, visit.has_scope(Scope::Read)),
         ("Activity", paths::ACTIVITY, manages),
         ("People", paths::PEOPLE, manages && viewer.operator),
         ("Audit log", paths::AUDIT, manages && viewer.operator),

@@ -37,10 +37,12 @@ pub fn tokens(
 
 fn entry(visit: &Visit, token: &Token) -> Markup {
     let scopes = each(&token.scopes, |scope| badge(Badge::new(Tone::Plain, scope.id())));
+    let has_expired = token.expires_at.as_ref().is_some_and(|end| *end <= visit.now);
+    let expired = has_expired.then(|| badge(Badge::new(Tone::Bad, "Expired")));
     let used = token.last_used_at.as_deref().map_or_else(|| text("never"), moment);
     let expiry = token.expires_at.as_deref().map_or_else(|| text("never"), date);
     record(
-        markup! { <strong dir="auto">{revealed(&token.name)}</strong> {scopes} },
+        markup! { <strong dir="auto">{revealed(&token.name)}</strong> {expired} {scopes} },
         markup! { "Made " {date(&token.created_at)} " · last used " {used} " · expiry " {expiry} },
         vec![revoke(visit, token)],
     )

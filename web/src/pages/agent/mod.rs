@@ -27,12 +27,15 @@ use crate::{Page, Visit, paths};
 fn badges(visit: &Visit, agent: &Agent) -> Markup {
     let behind = agent.skills.iter().filter(|skill| skill.behind().is_some()).count();
     let lost = agent.skills.iter().filter(|skill| skill.served().is_none()).count();
+    let yanked =
+        agent.skills.iter().filter(|it| it.yanked.is_some() && it.served().is_some()).count();
     let has_ended = agent.expires_at.as_ref().is_some_and(|end| *end <= visit.now);
     markup! {
         {has_ended.then(|| badge(Badge::new(Tone::Bad, "Its token has ended")))}
         {agent.needs_new_token.then(|| badge(Badge::new(Tone::Bad, "Needs a new token")))}
         {badge(Badge::new(Tone::Plain, count(agent.skills.len() as u64, "skill")))}
         {(behind > 0).then(|| badge(Badge::new(Tone::Warn, count(behind as u64, "pin") + " behind")))}
+        {(yanked > 0).then(|| badge(Badge::new(Tone::Warn, count(yanked as u64, "yanked pin"))))}
         {(lost > 0).then(|| badge(Badge::new(Tone::Bad, format!("{lost} not loading"))))}
     }
 }

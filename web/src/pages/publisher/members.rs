@@ -50,13 +50,17 @@ pub fn members(
 fn controls(visit: &Visit, path: &str, Member { account, role, .. }: &Member) -> Vec<Markup> {
     let roles = Role::ALL.iter().map(|role| (role.id().into(), describe(*role).0.into())).collect();
     let select = inline_select("role", &format!("Role of {account}"), roles, role.id());
+    let (action, subject) = (format!("{path}/{account}"), format!("the role of {account}"));
+    let change = if visit.viewer.as_ref().is_some_and(|viewer| viewer.name == *account) {
+        Form::new(visit, action)
+            .with(markup! { <p>{select}</p> })
+            .with(hint("With a lower role you can no longer manage members, and only another owner can undo that."))
+            .confirm("Change", &subject, "Change my own role")
+    } else {
+        inline(&action, Some(select), "Save", &subject)
+    };
     vec![
-        inline(
-            &format!("{path}/{account}"),
-            Some(select),
-            "Save",
-            &format!("the role of {account}"),
-        ),
+        change,
         Form::new(visit, format!("{path}/{account}/remove"))
             .with(hint("They lose this publisher's skills, their own grants to them, and what was granted to its members."))
             .confirm("Remove", account, &format!("Remove {account}")),

@@ -8,7 +8,8 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use skillpin_api::{
-    Access, Member, MemberUpdate, NewPublisher, Publisher, PublisherSettings, PublisherUpdate, Role,
+    Access, Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherSettings,
+    PublisherUpdate, Role,
 };
 use skillpin_core::byte_size;
 
@@ -36,6 +37,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// List your publishers; for the operator, all
+    List,
     /// Create a publisher, with you as its owner
     Create(Named),
     /// Show a publisher's storage use and settings
@@ -135,6 +138,12 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         |of: Named, settings: PublisherSettings| show(of.call(&["settings"]).patch(&settings));
     let same = PublisherSettings::default();
     match action {
+        Action::List => {
+            let places = client.items(&Call::api(&["publishers"]), usize::MAX)?;
+            remote.list(&places, ["PUBLISHER", "ROLE"], |it: &Membership| {
+                [format!("@{}", it.publisher), it.role.id().into()]
+            })
+        }
         Action::Create(new) => {
             let call = Call::api(&["publishers"]).post(&NewPublisher { name: new.publisher });
             let made: Publisher = client.json(&call)?;

@@ -28,3 +28,9 @@ INSERT OR REPLACE INTO search (rowid, name, publisher, description)
 SELECT * FROM searchable
 WHERE description GLOB '* csharp*' OR description GLOB '* fsharp*' OR description GLOB '* cpp*'
   OR description GLOB '* dotnet*';
+
+-- Whether the latest version was open when it was sent, so that it asks for the earlier ones.
+ALTER TABLE access_requests ADD COLUMN for_earlier INTEGER NOT NULL DEFAULT 0;
+
+-- Its maker's note on whom it is for.
+ALTER TABLE invitations ADD COLUMN label TEXT;
