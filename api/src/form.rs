@@ -38,6 +38,20 @@ where
     }
 }
 
+/// A list from JSON, or from a form, which has its items between commas.
+pub(crate) fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a list of texts")]
+    enum Written {
+        Bare(Vec<String>),
+        Text(String),
+    }
+    Ok(Option::<Written>::deserialize(from)?.map(|written| match written {
+        Written::Bare(items) => items,
+        Written::Text(text) => text.split(',').map(String::from).collect(),
+    }))
+}
+
 /// A boolean from JSON, a query string or a checkbox, which sends `on`.
 pub(crate) fn flag<'de, D: Deserializer<'de>>(from: D) -> Result<bool, D::Error> {
     #[derive(Deserialize)]

@@ -20,6 +20,9 @@ pub struct Listing {
     /// The store description if there is one, and otherwise the skill's own.
     pub description: String,
     pub license: Option<String>,
+    /// Set by its publisher.
+    #[serde(default)]
+    pub tags: Vec<String>,
     /// The access level of the described version.
     pub access: Access,
     /// The version that this listing describes: the latest, unless another was asked for.
@@ -55,6 +58,9 @@ pub struct Version {
     /// still fetch it.
     #[serde(default)]
     pub yanked: Option<String>,
+    /// What its publisher says has changed. Omitted whenever `digest` is `null`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// Whether it is yanked as harmful, so that even pins cannot fetch it.
     #[serde(default)]
     pub blocked: bool,
@@ -72,10 +78,10 @@ impl Version {
         Some(self.capabilities.as_ref()?.iter().any(|it| it.automatic))
     }
 
-    /// Removes the digest and rounds the sizes, for a caller who may not download the version. It
+    /// Removes the digest and the note, and rounds the sizes, for a caller who may not download the version. It
     /// also removes where the version is from, unless the publisher `shows_provenance`.
     pub fn conceal(&mut self, shows_provenance: bool) {
-        self.digest = None;
+        (self.digest, self.note) = (None, None);
         if !shows_provenance {
             (self.origin, self.provenance) = (None, None);
         }

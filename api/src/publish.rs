@@ -24,6 +24,9 @@ pub struct PublishOptions {
     /// Shown in the store in place of the skill's own description. Empty text removes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub store_description: Option<String>,
+    /// What has changed, for those who may download the new version.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
     /// Respond as for a real upload, but with 200 instead of 201, and store nothing.
     #[serde(deserialize_with = "form::flag", skip_serializing_if = "Not::not")]
     pub dry_run: bool,
@@ -121,6 +124,8 @@ pub struct Published {
 pub struct SkillSettings {
     pub access: Access,
     pub store_description: Option<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
     /// The latest version's own description.
     pub description: String,
     /// Earlier versions that still have a narrower level than `access`, newest first.
@@ -144,6 +149,9 @@ pub struct SkillUpdate {
     pub versions: Vec<u32>,
     /// Empty text removes it.
     pub store_description: Option<String>,
+    /// Replaces all of its tags.
+    #[serde(deserialize_with = "form::list", skip_serializing_if = "Option::is_none")]
+    pub tags: Option<Vec<String>>,
 }
 
 /// A request to yank a version, so that it is no longer the latest and cannot be newly installed.

@@ -35,6 +35,9 @@ impl Role {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Publisher {
     pub name: String,
+    /// Anyone can read it.
+    #[serde(default)]
+    pub description: Option<String>,
     /// The caller's role in the publisher. The operator is an owner of every publisher.
     pub role: Option<Role>,
     /// Shown only to members.
@@ -55,6 +58,9 @@ pub struct Publisher {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct PublisherSettings {
+    /// Shown to anyone on its page. Empty text removes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
     /// The access level for a new skill whose upload sets none. Existing skills are unchanged.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub default_access: Option<Access>,

@@ -18,6 +18,9 @@ pub struct ListingQuery {
     /// Only this publisher's skills.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub publisher: Option<String>,
+    /// Only skills with this tag.
+    #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
     /// Only skills that this host loads undamaged.
     #[serde(deserialize_with = "form::optional", skip_serializing_if = "Option::is_none")]
     pub host: Option<HostId>,
@@ -51,6 +54,8 @@ pub enum Sort {
     Relevance,
     /// By the date of the latest version.
     Newest,
+    /// The most fetched first. Each account, agent and CI identity counts once for a version.
+    Use,
     /// By the skill's name.
     Name,
 }

@@ -23,6 +23,9 @@ pub struct Review {
     pub access: Option<Access>,
     /// The store description that approving it sets. Empty text removes it, and `null` keeps it.
     pub store_description: Option<String>,
+    /// What its author says has changed.
+    #[serde(default)]
+    pub note: Option<String>,
     /// Whether its author let a credential in it pass.
     pub allow_credentials: bool,
     /// Once it is approved, the version has this and `source` instead.

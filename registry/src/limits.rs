@@ -34,6 +34,10 @@ pub const SEARCH_CHARS: usize = skillpin_core::limits::DESCRIPTION_CHARS;
 /// How much of a skill's `license` a listing shows.
 pub const LICENSE_CHARS: usize = 200;
 pub const MESSAGE_CHARS: usize = 2000;
+pub const NOTE_CHARS: usize = 1000;
+pub const PUBLISHER_DESCRIPTION_CHARS: usize = 500;
+pub const TAGS_PER_SKILL: usize = 8;
+pub const TAG_CHARS: usize = 32;
 pub const YANK_REASON_CHARS: usize = 500;
 /// The longest repository, ref or path in a version's origin.
 pub const ORIGIN_BYTES: usize = 1024;

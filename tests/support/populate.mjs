@@ -65,6 +65,7 @@ export async function populate(registry) {
   const { review, digest } = await publish(secret, {
     access: "private",
     store_description: "Résumés, quietly.",
+    note: AWKWARD,
     ...source,
   });
   await registry.api(`/reviews/${review}/approve`, { json: { digest } });
@@ -78,11 +79,13 @@ export async function populate(registry) {
     {
       access: "open",
       allow_withdrawn: true,
+      note: AWKWARD,
       origin_repository: "https://git.example/notes",
       origin_commit: "3".repeat(40),
     },
   );
   await requireReview(false);
+  await as(owner, "/skills/acme/notes/settings", { tags: ["git", "writing"] }, "PATCH");
   await publish({ name: "gone" });
   await as(reader, "/agents", { name: "left-behind", skills: [{ skill: "@acme/gone" }] });
   await as(owner, "/skills/acme/gone", undefined, "DELETE");
@@ -95,7 +98,12 @@ export async function populate(registry) {
   });
   await registry.api("/publishers/mirror/settings", {
     method: "PATCH",
-    json: { default_access: "open", require_review: true, show_provenance: true },
+    json: {
+      default_access: "open",
+      require_review: true,
+      show_provenance: true,
+      description: AWKWARD,
+    },
   });
   await publish({ name: "opened", body: "Harmful.\n" });
   await publish({ name: "opened" }, { access: "open" });

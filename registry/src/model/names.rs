@@ -8,6 +8,7 @@ use skillpin_api::AgentSkill;
 use skillpin_core::{SkillName, visible};
 
 use crate::error::{Error, Result};
+use crate::limits::TAG_CHARS;
 
 /// A reference to a skill, `@publisher/name`. The skill need not exist.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -101,6 +102,20 @@ pub fn new_handle(typed: &str) -> Result<String> {
     let name = handle(typed).parse::<SkillName>();
     name.map(|name| name.to_string())
         .map_err(|why| Error::bad_request(format!("That name cannot be used: {why}.")))
+}
+
+/// Normalises a tag: "#Data Science" is `data-science`.
+pub fn tag(typed: &str) -> Result<String> {
+    let words: Vec<_> = typed.trim().trim_start_matches('#').split_whitespace().collect();
+    let tag = words.join("-").to_ascii_lowercase();
+    if tag.len() > TAG_CHARS || tag.parse::<SkillName>().is_err() {
+        let rule = format!("up to {TAG_CHARS} letters and digits, with hyphens between them");
+        return Err(Error::bad_request(format!(
+            "“{:.40}” is not a tag, which is {rule}.",
+            visible(typed)
+        )));
+    }
+    Ok(tag)
 }
 
 /// Trims `typed`, and checks its length and characters. `what` names the field in errors.

@@ -12,14 +12,15 @@ use super::paging::MAX_ID;
 use super::{lookalikes, members};
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
-use crate::limits::PUBLISHERS_PER_ACCOUNT;
-use crate::model::{handle, new_handle};
+use crate::limits::{PUBLISHER_DESCRIPTION_CHARS, PUBLISHERS_PER_ACCOUNT};
+use crate::model::{checked_text, handle, new_handle};
 use crate::storage::{Id, Sql, sql};
 
 #[derive(Deserialize)]
 struct Row {
     #[serde(flatten)]
     storage: Storage,
+    description: Option<String>,
     default_access: Access,
     require_review: bool,
     show_provenance: bool,
@@ -29,10 +30,10 @@ pub async fn get(cx: &Cx, name: &str) -> Result<Publisher> {
     let name = handle(name);
     let row = find(cx, &name).await?.ok_or(Error::NotFound)?;
     let is_member = cx.caller().is_some_and(|it| it.require(Permission::SeeMembers, &name).is_ok());
-
     let role = cx.caller().and_then(|caller| caller.role_in(&name));
     Ok(Publisher {
         name,
+        description: row.description,
         role,
         storage: is_member.then_some(row.storage),
         default_access: is_member.then_some(row.default_access),
@@ -64,7 +65,7 @@ pub async fn defaults(cx: &Cx) -> Result<Vec<(String, Access)>> {
 
 async fn find(cx: &Cx, name: &str) -> Result<Option<Row>> {
     let select = sql!(
-        r#"SELECT used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
+        r#"SELECT description, used_bytes AS used, ifnull(quota_bytes, :quota) AS quota,
            ifnull(default_access, 'private') AS default_access,
              require_review AS "require_review:bool", show_provenance AS "show_provenance:bool"
            FROM publishers WHERE name = :name"#,
@@ -117,6 +118,7 @@ pub async fn create(cx: &Cx, wanted: &NewPublisher) -> Result<Publisher> {
     let storage = Storage { used: 0, quota: cx.settings().quota_bytes };
     Ok(Publisher {
         name,
+        description: None,
         role: Some(Role::Owner),
         storage: Some(storage),
         default_access: Some(Access::default()),
@@ -165,13 +167,18 @@ pub async fn update(cx: &Cx, name: &str, update: &PublisherUpdate) -> Result<Pub
 pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Result<Publisher> {
     let caller = cx.signed_in()?.require(Permission::Own, &handle(name))?;
     let Publisher { name, .. } = get(cx, name).await?;
-    let PublisherSettings { default_access, require_review, show_provenance } = *settings;
+    let PublisherSettings { default_access, require_review, show_provenance, .. } = *settings;
+    let description = settings.description.as_deref();
+    let description = description
+        .map(|it| checked_text("description", it, PUBLISHER_DESCRIPTION_CHARS))
+        .transpose()?;
     let widest = caller.widest_access(cx.settings());
     cx.settings().require_level(default_access.unwrap_or_default(), widest)?;
 
     let switch = |on: bool| if on { "on" } else { "off" };
     let mut batch = Vec::new();
     for (action, was, value) in [
+        ("publisher.describe", "description", description),
         (
             "publisher.default_access",
             "ifnull(default_access, 'private')",
@@ -195,10 +202,12 @@ pub async fn configure(cx: &Cx, name: &str, settings: &PublisherSettings) -> Res
     }
     batch.push(sql!(
         "UPDATE publishers SET default_access = ifnull(:access, default_access),
+           description = nullif(ifnull(:description, description), ''),
            require_review = ifnull(:review, require_review),
            show_provenance = ifnull(:provenance, show_provenance)
          WHERE name = :name",
         name = name,
+        description = description,
         access = default_access,
         review = require_review,
         provenance = show_provenance,

@@ -1,4 +1,6 @@
-//! A skill's settings: its access level and its store description.
+//! A skill's settings: its access level, its store description and its tags.
+
+use std::collections::BTreeSet;
 
 use skillpin_api::{Access, SkillSettings, SkillUpdate};
 use skillpin_core::limits::DESCRIPTION_CHARS;
@@ -8,7 +10,8 @@ use super::words;
 use crate::auth::access::LEVEL;
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
-use crate::model::{SkillRef, checked_text};
+use crate::limits::TAGS_PER_SKILL;
+use crate::model::{SkillRef, checked_text, tag};
 use crate::storage::{SKILL_ID, Sql, sql};
 
 /// The settings that a publisher can change.
@@ -99,7 +102,8 @@ pub async fn settings(cx: &Cx, skill: &SkillRef) -> Result<SkillSettings> {
 
 fn selecting(skill: &SkillRef) -> Sql {
     skill.bind(sql!(
-        r#"SELECT s.access, s.store_description, shown.description, s.binding AS "binding:json",
+        r#"SELECT s.access, s.store_description, shown.description,
+             ifnull(s.tags, '[]') AS "tags:json", s.binding AS "binding:json",
              (SELECT json_group_array(v.number ORDER BY v.number DESC) FROM versions v
               WHERE v.skill_id = s.id AND v.package_id NOT NULL AND {LEVEL} <> s.access
              ) AS "held_back:json"
@@ -108,7 +112,7 @@ fn selecting(skill: &SkillRef) -> Sql {
 }
 
 pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<SkillSettings> {
-    let SkillSettings { access, store_description, .. } = settings(cx, skill).await?;
+    let SkillSettings { access, store_description, tags, .. } = settings(cx, skill).await?;
     let before = SkillChoices { access, store_description };
     let after = before.with(update.access, update.store_description.as_deref())?;
     let widest = cx.signed_in()?.widest_access(cx.settings());
@@ -118,6 +122,9 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     let may_widen = after.access <= widest;
     let mut batch = Vec::from_iter(after.only_narrowing(skill, &before).filter(|_| !may_widen));
     batch.extend(after.saving(skill, &before));
+    if let Some(wanted) = &update.tags {
+        batch.extend(tagging(skill, &tags, wanted)?);
+    }
     if !update.versions.is_empty() {
         let unknown = sql!(
             "SELECT value FROM json_each(:versions) WHERE NOT EXISTS (SELECT 1 FROM versions
@@ -151,11 +158,29 @@ pub async fn update(cx: &Cx, skill: &SkillRef, update: &SkillUpdate) -> Result<S
     saved.all()?.pop().ok_or(Error::NotFound)
 }
 
-/// If the skill has no versions left, revokes its grants, its links from agents and sets, and its
-/// access requests, so that a new skill of the same name does not inherit them.
-pub(super) fn revoke_if_empty() -> [Sql; 4] {
+fn tagging(skill: &SkillRef, before: &[String], typed: &[String]) -> Result<Vec<Sql>> {
+    let given = typed.iter().filter(|it| !it.trim().is_empty());
+    let tags = Vec::from_iter(given.map(|it| tag(it)).collect::<Result<BTreeSet<_>>>()?);
+    if tags.len() > TAGS_PER_SKILL {
+        return Err(Error::bad_request(format!("A skill has at most {TAGS_PER_SKILL} tags.")));
+    } else if tags == before {
+        return Ok(Vec::new());
+    }
+    let changed = event("skill.tag", skill).change(before.join(", "), tags.join(", "));
+    let mut batch = changed.for_publisher(&*skill.publisher);
+    batch.push(sql!(
+        "UPDATE skills SET tags = nullif(:tags, '[]') WHERE id = {SKILL_ID}",
+        tags = tags
+    ));
+    Ok(skill.bind_all(batch))
+}
+
+/// If the skill has no versions left, ends its tags, its grants, its links from agents and sets, and
+/// its access requests, so that a new skill of the same name does not inherit them.
+pub(super) fn revoke_if_empty() -> [Sql; 5] {
     let vacant = format!("(SELECT id FROM skills WHERE id = {SKILL_ID} AND shown_id IS NULL)");
     [
+        sql!("UPDATE skills SET tags = NULL WHERE id = {vacant}"),
         sql!("DELETE FROM grants WHERE skill_id = {vacant}"),
         sql!("DELETE FROM set_skills WHERE skill_id = {vacant}"),
         sql!("UPDATE agent_skills SET ended = 1 WHERE skill_id = {vacant}"),

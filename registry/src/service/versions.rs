@@ -76,7 +76,7 @@ pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<(
     skills::must_exist(cx, skill, version).await?;
     let mut batch = vec![sql!(
         "UPDATE versions SET package_id = NULL, description = '', words = NULL, license = NULL,
-               origin = NULL, source = NULL
+               origin = NULL, source = NULL, note = NULL
              WHERE skill_id = {SKILL_ID} AND number = ifnull(:version, number)
                AND package_id IS NOT NULL",
         version = version,

@@ -7,6 +7,7 @@ mod support;
 mod agents;
 mod audit;
 mod bodies;
+mod browsing;
 mod capabilities;
 mod catalog;
 mod changes;

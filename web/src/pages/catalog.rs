@@ -66,6 +66,7 @@ pub(super) fn results(visit: &Visit, search: &Search, found: &ListingPage) -> Ma
                 <h2>{title}</h2>
                 {search.filters()}
             </div>
+            {search.tags(&found.skills)}
             {remarks.map(|remarks| hint(&remarks.join(" ")))}
             {list}
             {search.pager(found.next_cursor.as_deref())}
@@ -76,10 +77,14 @@ pub(super) fn results(visit: &Visit, search: &Search, found: &ListingPage) -> Ma
 fn nothing_found(visit: &Visit, search: &Search) -> Markup {
     if search.is_narrowed() {
         let ListingQuery { host, instructions_only, shelf, .. } = *search.query;
-        let is_filtered =
-            search.words().is_some() && (host.is_some() || instructions_only || shelf.is_some());
-        let unfiltered =
-            search.changed(|it| (it.host, it.instructions_only, it.shelf) = (None, false, None));
+        let is_filtered = search.words().is_some()
+            && (host.is_some()
+                || instructions_only
+                || shelf.is_some()
+                || search.query.tag.is_some());
+        let unfiltered = search.changed(|it| {
+            (it.host, it.tag, it.instructions_only, it.shelf) = (None, None, false, None)
+        });
         let unfiltered =
             is_filtered.then(|| markup! { {link(&unfiltered, "search without the filters")} ", " });
         let sign_in = visit.viewer.is_none().then(|| {

@@ -99,10 +99,13 @@ fn consequences(review: &Review) -> Markup {
             </div>
         },
     });
+    let note = review.note.as_deref().map(|it| markup! {
+        <div class="notice info"><strong>"Its author's note"</strong> <p class="message" dir="auto">{revealed(it)}</p></div>
+    });
     let credential = review
         .allow_credentials
         .then(|| notice(Tone::Bad, "It holds a credential, which its author let pass."));
-    markup! { {credential} {access} {description} }
+    markup! { {credential} {access} {note} {description} }
 }
 
 fn contents(review: &Review, changes: &ReviewChanges, is_partial: bool) -> Markup {

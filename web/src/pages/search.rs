@@ -1,7 +1,10 @@
 //! The controls of a catalog. Each filter is a link, so it applies at once without a script.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
-use skillpin_api::{ListingQuery, Shelf, Sort};
+use skillpin_api::{Listing, ListingQuery, Shelf, Sort};
 use skillpin_core::HostId;
 
 use crate::markup::{Markup, each};
@@ -11,9 +14,14 @@ use crate::parts::layout::named_tabs;
 use crate::paths;
 
 const SHELVES: [Option<Shelf>; 3] = [None, Some(Shelf::Mine), Some(Shelf::Shared)];
-const SORTS: [(Sort, &str); 3] =
-    [(Sort::Relevance, "Best match"), (Sort::Newest, "Newest"), (Sort::Name, "Name")];
+const SORTS: [(Sort, &str); 4] = [
+    (Sort::Relevance, "Best match"),
+    (Sort::Newest, "Newest"),
+    (Sort::Use, "Most used"),
+    (Sort::Name, "Name"),
+];
 
+const OFFERED_TAGS: usize = 12;
 /// Stands for the first page in a trail of cursors.
 const FIRST: &str = "1";
 /// How many pages back a trail leads.
@@ -34,6 +42,7 @@ impl Search<'_> {
     pub fn is_narrowed(&self) -> bool {
         let query = self.query;
         self.words().is_some()
+            || query.tag.is_some()
             || query.host.is_some()
             || query.instructions_only
             || query.cursor.is_some()
@@ -72,6 +81,28 @@ impl Search<'_> {
                 {self.sort_menu()}
             </nav>
         }
+    }
+
+    /// The chosen tag, or else the commonest among `listings`.
+    pub fn tags(&self, listings: &[Listing]) -> Option<Markup> {
+        let mut counts = BTreeMap::<&String, usize>::new();
+        listings
+            .iter()
+            .flat_map(|it| &it.tags)
+            .for_each(|tag| *counts.entry(tag).or_default() += 1);
+        let mut tags = Vec::from_iter(counts);
+        tags.sort_by_key(|(_, count)| Reverse(*count));
+        let links = match &self.query.tag {
+            Some(tag) => vec![markup! {
+                <a class="filter" href=self.changed(|query| query.tag = None) aria-current="true" title="Show every tag">{Icon::CHECK.view()} {format!("#{tag}")}</a>
+            }],
+            None => each(tags.into_iter().take(OFFERED_TAGS), |(tag, _)| {
+                markup! {
+                    <a class="filter" href=self.changed(|query| query.tag = Some(tag.clone()))>{format!("#{tag}")}</a>
+                }
+            }),
+        };
+        (!links.is_empty()).then(|| markup! { <nav class="row" aria-label="Tags">{links}</nav> })
     }
 
     pub fn pager(&self, next: Option<&str>) -> Option<Markup> {

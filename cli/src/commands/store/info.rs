@@ -89,6 +89,8 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
                 if version.digest.is_some() { "" } else { &ask }
             )),
         ),
+        ("note", version.note.clone()),
+        ("tags", (!listing.tags.is_empty()).then(|| listing.tags.join(", "))),
         ("licence", listing.license.clone()),
         ("size", Some(format!("{bound}{}{kind}", byte_size(version.size)))),
         (
@@ -107,7 +109,10 @@ fn text(skill: &str, detail: &ListingDetail) -> String {
             it.number.to_string(),
             day(&it.published_at),
             it.digest.map(|digest| digest.to_string()).unwrap_or_default(),
-            yanked.or(it.withheld.then(|| format!("withheld: {WITHHELD}"))).unwrap_or_default(),
+            yanked
+                .or(it.withheld.then(|| format!("withheld: {WITHHELD}")))
+                .or(it.note.clone())
+                .unwrap_or_default(),
         ]
     });
     format!(

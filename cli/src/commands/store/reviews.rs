@@ -165,6 +165,7 @@ fn facts(review: &Review, from: Option<u32>) -> String {
         ("digest", Some(review.digest.to_string())),
         ("size", Some(byte_size(review.size))),
         ("new access", review.access.map(|access| access.id().into())),
+        ("note", review.note.clone()),
         ("new store description", review.store_description.as_ref().map(description)),
         ("credential", review.allow_credentials.then(|| "its author let one pass".into())),
         ("compared with", from.map(|number| format!("version {number}"))),

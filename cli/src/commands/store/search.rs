@@ -25,6 +25,9 @@ pub struct Args {
     /// Only this publisher's skills
     #[arg(long, value_name = "NAME", value_parser = publisher_name)]
     publisher: Option<String>,
+    /// Only skills with this tag
+    #[arg(long)]
+    tag: Option<String>,
     /// Only skills that this host loads undamaged
     #[arg(long, value_name = "ID", value_parser = host_ids())]
     host: Option<HostId>,
@@ -38,7 +41,7 @@ pub struct Args {
     #[arg(long)]
     shared: bool,
     /// The order [default: relevance, or newest if no words are given]
-    #[arg(long, value_parser = api_words::<Sort>(["relevance", "newest", "name"]))]
+    #[arg(long, value_parser = api_words::<Sort>(["relevance", "newest", "use", "name"]))]
     sort: Option<Sort>,
     /// The maximum number of results
     #[arg(long, value_name = "N", default_value_t = 20)]
@@ -51,6 +54,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let query = ListingQuery {
         q: (!args.words.is_empty()).then(|| args.words.join(" ")),
         publisher: args.publisher,
+        tag: args.tag,
         host: args.host,
         instructions_only: args.instructions_only,
         shelf: args.mine.then_some(Shelf::Mine).or(args.shared.then_some(Shelf::Shared)),

@@ -15,7 +15,7 @@ pub const EXAMPLES: &str = "  \
   skillpin settings @acme/draft-notes@2 --access open     Version 2 too, and not only the latest
   skillpin settings @acme/draft-notes --bind https://github.com/acme/skills --require-proof";
 
-/// Show or change a skill's access level, store description and repository
+/// Show or change a skill's access level, store description, tags and repository
 #[derive(clap::Args)]
 pub struct Args {
     /// @publisher/name; with @VERSION, the access level also applies to that earlier version
@@ -27,6 +27,9 @@ pub struct Args {
     /// The description to show in the store instead of the skill's own; empty text removes it
     #[arg(long, value_name = "TEXT")]
     store_description: Option<String>,
+    /// Its tags, between commas; empty text removes them
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    tags: Option<Vec<String>>,
     /// Take new versions only from this git repository (owners only)
     #[arg(long, value_name = "ADDRESS")]
     bind: Option<String>,
@@ -96,8 +99,13 @@ fn apply(args: &Args, skill: &Reference) -> Result<Row> {
             .with_context(|| skill.skill())?;
     }
     let mut call = Call::skill(skill, &["settings"]);
-    if access.is_some() || store_description.is_some() {
-        call = call.patch(&SkillUpdate { access, versions, store_description });
+    if access.is_some() || store_description.is_some() || args.tags.is_some() {
+        call = call.patch(&SkillUpdate {
+            access,
+            versions,
+            store_description,
+            tags: args.tags.clone(),
+        });
     }
     let done = if binds { " has its new binding, but" } else { "" };
     let settings = client.json(&call).with_context(|| format!("{}{done}", skill.skill()))?;
@@ -115,6 +123,10 @@ fn facts(Row { skill, settings }: &Row) -> String {
         ["access".into(), access],
         ["description".into(), settings.description.clone()],
         ["store description".into(), settings.store_description.clone().unwrap_or("(none)".into())],
+        [
+            "tags".into(),
+            if settings.tags.is_empty() { "(none)".into() } else { settings.tags.join(", ") },
+        ],
         [
             "versions from".into(),
             settings.binding.as_ref().map_or("(not bound yet)".into(), Binding::to_string),

@@ -27,6 +27,8 @@ pub struct Preview {
     from: Option<Version>,
     to: Option<Version>,
     paths: Vec<String>,
+    /// What the publisher says of each version up to the new one, by its number.
+    notes: BTreeMap<u32, String>,
     /// What the new version can run, and what the review finds, that the old one did not have.
     pub risks: Risks,
     /// The hosts whose verdicts change.
@@ -82,6 +84,7 @@ impl Preview {
                 .map(|old| version(&old.source, old.pin.as_ref().map(|pin| pin.digest))),
             to: (*change != Change::Removed).then(|| version(&new.source, Some(new.digest))),
             paths: copies.iter().map(|on_disk| project.label(&on_disk.path)).collect(),
+            notes: BTreeMap::new(),
             risks: Risks::default(),
             hosts: BTreeMap::new(),
             agents: agents::defined_in(project, new),
@@ -144,7 +147,18 @@ impl Preview {
         self.skipped = refusal.err().map(|error| error.to_string()).or(foreign);
         warnings.extend(self.skipped.clone());
         if let Some(source) = new.source.registry() {
-            match agents::at_registry(&fetcher.client(source)?, &source.skill) {
+            let client = fetcher.client(source)?;
+            let from = old.as_ref().and_then(|old| old.source.version());
+            let is_new = |number| {
+                Some(number) == source.version
+                    || (from.is_some_and(|it| it < number) && Some(number) < source.version)
+            };
+            let versions = client.find(&source.skill)?.into_iter().flat_map(|it| it.versions);
+            self.notes = versions
+                .filter(|it| is_new(it.number))
+                .filter_map(|it| Some((it.number, it.note?)))
+                .collect();
+            match agents::at_registry(&client, &source.skill) {
                 Ok(served) => self.agents.extend(served),
                 Err(error) => warnings.push(format!("cannot list your agents: {error:#}")),
             }
@@ -196,6 +210,11 @@ impl Preview {
                 facts.extend(self.to.iter().map(|it| version("to", it)));
             }
         }
+        facts.extend(
+            self.notes
+                .iter()
+                .map(|(number, note)| ["  note".into(), format!("version {number}: {note}")]),
+        );
         facts.extend(self.hosts.iter().map(|(host, shift)| {
             [
                 "  host".into(),

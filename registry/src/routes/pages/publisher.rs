@@ -1,6 +1,8 @@
 //! A publisher's pages and forms.
 
-use skillpin_api::{ListingQuery, MemberUpdate, NewInvitation, PublisherUpdate, Role, Scope};
+use skillpin_api::{
+    ListingQuery, MemberUpdate, NewInvitation, PageQuery, PublisherUpdate, Role, Scope,
+};
 use skillpin_web::{Done, FormResult, Visit, pages, paths};
 
 use super::form::{Fields, Next};
@@ -11,12 +13,17 @@ use crate::http::{Reply, Request};
 use crate::model::handle;
 use crate::service;
 
+/// How many sets a publisher's first page names.
+const SHOWN_SETS: u32 = 6;
+
 pub async fn skills(req: &Request, visit: Visit) -> Result<Reply> {
     let publisher = service::publishers::get(req, req.param("publisher")).await?;
     let query = ListingQuery { publisher: None, ..req.query()? };
     let theirs = ListingQuery { publisher: Some(publisher.name.clone()), ..query.clone() };
     let found = service::catalog::search(req, &theirs).await?;
-    render(&visit, |visit| pages::publisher::skills(visit, &publisher, &query, &found))
+    let few = PageQuery { cursor: None, limit: Some(SHOWN_SETS) };
+    let sets = service::sets::list(req, &publisher.name, &few).await?;
+    render(&visit, |visit| pages::publisher::skills(visit, &publisher, &sets, &query, &found))
 }
 
 pub async fn members(req: &Request, visit: Visit) -> Result<Reply> {
@@ -83,6 +90,11 @@ pub async fn configure(req: &Request, fields: &Fields) -> Result<Next> {
     let now = service::publishers::get(req, name).await?;
     let switch = |on: Option<bool>| on.unwrap_or_default().to_string();
     let changes = fields
+        .only_changed(
+            "description",
+            "the description",
+            now.description.as_deref().unwrap_or_default(),
+        )?
         .only_changed("default_access", "the default", now.default_access.unwrap_or_default().id())?
         .only_changed("require_review", "the need for review", &switch(now.require_review))?
         .only_changed("show_provenance", "who sees provenance", &switch(now.show_provenance))?;

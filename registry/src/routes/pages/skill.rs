@@ -128,7 +128,8 @@ pub async fn save(req: &Request, fields: &Fields) -> Result<Next> {
     let description = now.store_description.unwrap_or_default();
     let changes = fields
         .only_changed("access", "the access level", now.access.id())?
-        .only_changed("store_description", "the store description", &description)?;
+        .only_changed("store_description", "the store description", &description)?
+        .only_changed("tags", "the tags", &now.tags.join(", "))?;
     service::skills::update(req, &named(req), &changes.parse()?).await?;
     Ok(back(req, "/settings", Done::Saved))
 }

@@ -50,6 +50,7 @@ pub const KINDS: &[Kind] = &[
         &[
             Plain("id"),
             Plain("name"),
+            Plain("description"),
             Plain("quota_bytes"),
             Plain("default_access"),
             Flag("require_review"),
@@ -66,6 +67,7 @@ pub const KINDS: &[Kind] = &[
             Owner("publisher_id", "publishers"),
             Plain("name"),
             Plain("access"),
+            Json("tags"),
             Plain("store_description"),
             Json("binding"),
             Words("store_words", "store_description", |text| {
@@ -95,6 +97,7 @@ pub const KINDS: &[Kind] = &[
             Plain("access_ceiling"),
             Json("origin"),
             Json("source"),
+            Plain("note"),
             Owner("published_by", "accounts"),
             Plain("published_at"),
             Owner("approved_by", "accounts"),
@@ -119,6 +122,7 @@ pub const KINDS: &[Kind] = &[
             Flag("allow_withdrawn"),
             Json("origin"),
             Json("source"),
+            Plain("note"),
             Owner("author_id", "accounts"),
             Plain("created_at"),
             Pin("decided_by", "accounts"),

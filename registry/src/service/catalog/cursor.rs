@@ -15,7 +15,7 @@ pub struct Cursor {
     pub ceiling: Option<Id>,
     /// The skill's name, when sorting by name.
     pub name: String,
-    /// The skill's id when sorting by name, and otherwise the version's.
+    /// The skill's id when sorting by name or use, and otherwise the version's.
     pub id: Id,
 }
 
@@ -31,7 +31,7 @@ impl Cursor {
                 cursor.shown = shown.parse().map_err(|_| wrong_cursor())?;
                 id
             }
-            (Sort::Newest, &["t", id]) => id,
+            (Sort::Newest, &["t", id]) | (Sort::Use, &["u", id]) => id,
             (Sort::Name, &["n", name, id]) => {
                 cursor.name = name.into();
                 id
@@ -46,6 +46,7 @@ impl Cursor {
         match sort {
             Sort::Relevance => format!("r.{}.{shown}.{id}", ceiling.unwrap_or(MAX_ID)),
             Sort::Newest => format!("t.{id}"),
+            Sort::Use => format!("u.{id}"),
             Sort::Name => format!("n.{name}.{id}"),
         }
     }

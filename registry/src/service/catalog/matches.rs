@@ -36,8 +36,8 @@ const NEAR: f64 = 0.5;
 /// SQL: the listings in the index, as the skill `s` and the version `v`.
 pub const INDEXED: &str = "search CROSS JOIN skills s ON s.shown_id = search.rowid
     CROSS JOIN versions v ON v.id = s.shown_id";
-const COLUMNS: &str =
-    "v.id, s.id AS skill, s.name, ifnull(s.store_description, v.description) AS description";
+const COLUMNS: &str = "v.id, s.id AS skill, s.name,
+    ifnull(s.store_description, v.description) || ifnull(s.tags, '') AS description";
 
 #[derive(Deserialize)]
 pub struct Match {
@@ -70,7 +70,8 @@ pub struct Scope<'a> {
     pub filter: &'a str,
     /// SQL: the `FROM` and `WHERE` of older versions that stand for their skill, for this caller.
     pub earlier: Option<String>,
-    pub publisher: Option<&'a str>,
+    /// FTS5: what to add to a query, so that it reads fewer rows which the filter would refuse.
+    pub narrowing: &'a str,
     /// The newest version that counts, so that a later page has the same order as the first.
     pub ceiling: Id,
     pub bind: &'a dyn Fn(Sql) -> Sql,
@@ -106,12 +107,8 @@ impl Scope<'_> {
         Ok(Matches { best: ranked(found, &terms), more, has_every_word, corrections, terms })
     }
 
-    /// Adds the publisher's name to an FTS5 `query`, to read fewer rows. The match is not exact.
-    pub fn narrowed(&self, query: String) -> String {
-        match self.publisher {
-            Some(name) => format!("{query} AND publisher: \"{}\"", words::of(name).join(" ")),
-            None => query,
-        }
+    fn narrowed(&self, query: String) -> String {
+        query + self.narrowing
     }
 
     async fn with_every_term(&self, terms: &Terms) -> Result<Vec<Match>> {
@@ -224,7 +221,7 @@ impl Scope<'_> {
             queries = terms.list.iter().map(|it| self.narrowed(query(it))).collect::<Vec<_>>(),
         );
         let (rows, mut unknown): (Vec<Row>, _) = (self.all(select).await?, Vec::new());
-        for (term, Row { sample: (count, oldest) }) in
+        for (mut term, Row { sample: (count, oldest) }) in
             std::mem::take(&mut terms.list).into_iter().zip(rows)
         {
             let Some(oldest) = oldest else {
@@ -232,7 +229,8 @@ impl Scope<'_> {
                 continue;
             };
             let span = self.ceiling + 1 - if count == SAMPLE { oldest } else { 1 };
-            terms.list.push(Term { weight: (span as f64 / f64::from(count)).ln_1p(), ..term });
+            term.weight = (span as f64 / f64::from(count)).ln_1p();
+            terms.list.push(term);
         }
         Ok(unknown)
     }

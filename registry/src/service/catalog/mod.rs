@@ -20,7 +20,7 @@ use crate::storage::Runs;
 /// It then needs [`complete`].
 fn version_columns() -> String {
     format!(
-        r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked, {},
+        r#"v.number AS version, v.digest, v.published_at, v.size, v.yanked, v.note, {},
            v.blocked AS "blocked:bool", v.tokens AS "tokens:json", v.hosts AS "hosts:json",
            v.origin AS "origin:json",
            json_object('account', (SELECT name FROM accounts WHERE id = v.published_by),
@@ -41,5 +41,5 @@ fn complete(cx: &Cx, version: &mut Version, readable: bool, show_provenance: boo
 }
 
 /// SQL: a `Listing`'s remaining columns, except `access`, for the skill `s` of the publisher `p`.
-const LISTING: &str = "p.name AS publisher, s.name, v.license,
-    ifnull(s.store_description, v.description) AS description";
+const LISTING: &str = r#"p.name AS publisher, s.name, v.license, ifnull(s.tags, '[]') AS "tags:json",
+    ifnull(s.store_description, v.description) AS description"#;

@@ -11,12 +11,11 @@ use crate::auth::Cx;
 use crate::auth::access::{AccessFacts, GRANTED, Right, granted_skills, right, visibility_filter};
 use crate::error::Result;
 use crate::limits::{LISTINGS_PER_PAGE, SCORED_MATCHES};
-use crate::model::handle;
-use crate::service::paging;
-use crate::service::unread;
+use crate::model::{handle, tag};
+use crate::service::{paging, unread, words};
 use crate::storage::{Id, PUBLISHER_ID, Runs, Sql, sql};
 
-/// Up to this many matches are fetched and then sorted. With more, scanning by name is faster.
+/// Up to this many matches are fetched and then sorted. With more, scanning in order is faster.
 const FEW_MATCHES: u32 = 2000;
 
 const SHOWN: &str = "CROSS JOIN versions v ON v.id = s.shown_id";
@@ -39,6 +38,7 @@ struct Finder<'a> {
     cx: &'a Cx,
     query: &'a ListingQuery,
     publisher: Option<String>,
+    tag: Option<String>,
     sort: Sort,
     cursor: Cursor,
     /// SQL: the conditions on the skill `s` and the version `v`, apart from the search terms.
@@ -58,12 +58,13 @@ pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
         cx,
         query,
         publisher: query.publisher.as_deref().map(handle),
+        tag: query.tag.as_deref().map(tag).transpose()?,
         sort,
         cursor: Cursor::read(sort, query.cursor.as_deref())?,
         filter: filter(cx, query)?,
     };
     let (found, matches) = match terms {
-        None => (finder.browsing(), None),
+        None => (finder.browsing().await?, None),
         Some(terms) if terms.list.is_empty() => {
             return Ok(ListingPage {
                 search: Some(SearchSummary::default()),
@@ -79,7 +80,12 @@ pub async fn search(cx: &Cx, query: &ListingQuery) -> Result<ListingPage> {
     let next_cursor = paging::cut(&mut rows, size).map(|last| finder.after(last).text(sort));
     let mut page = ListingPage { next_cursor, ..ListingPage::default() };
     for Row { mut listing, facts, is_latest, show_provenance, .. } in rows {
-        complete(cx, &mut listing.version, right(cx.caller(), facts) == Right::Package, show_provenance);
+        complete(
+            cx,
+            &mut listing.version,
+            right(cx.caller(), facts) == Right::Package,
+            show_provenance,
+        );
         let marks = |text| matches.iter().flat_map(|it| ranking::marks(&it.terms, text)).collect();
         let (name, description) = (marks(listing.name.as_str()), marks(&listing.description));
         page.marks.push(Marks { name, description, is_earlier_version: !is_latest });
@@ -96,6 +102,9 @@ fn filter(cx: &Cx, query: &ListingQuery) -> Result<String> {
     let mut conditions = vec![visibility_filter(cx.caller())];
     if query.publisher.is_some() {
         conditions.push(format!("s.publisher_id = {PUBLISHER_ID}"));
+    }
+    if query.tag.is_some() {
+        conditions.push("instr(s.tags, json_quote(:tag))".into());
     }
     if query.host.is_some() {
         conditions.push("v.hosts ->> :host IN ('loads', 'warns')".into());
@@ -132,15 +141,37 @@ fn granted_version() -> String {
 }
 
 impl Finder<'_> {
-    fn browsing(&self) -> Sql {
-        let (version, age) = match self.query.shelf {
-            Some(Shelf::Shared) => (granted_version(), "v.id"),
-            _ => (SHOWN.into(), "s.shown_id"),
-        };
-        self.in_order(&format!("skills s {version} WHERE"), age)
+    async fn browsing(&self) -> Result<Sql> {
+        Ok(match (self.query.shelf, &self.tag) {
+            (Some(Shelf::Shared), _) => {
+                self.in_order(&format!("skills s {} WHERE", granted_version()), "v.id")
+            }
+            (_, Some(tag)) => self.all_matching(&format!("\"{tag}\"{}", self.narrowing())).await?,
+            _ => self.in_order(&format!("skills s {SHOWN} WHERE"), "s.shown_id"),
+        })
     }
 
-    /// Selects a page by name, or else by the column `age`. `from` must end in `WHERE` or `AND`.
+    /// FTS5: the words of the publisher and the tag. They match some other listings too.
+    fn narrowing(&self) -> String {
+        let publisher = self.publisher.iter().map(|it| ("publisher", it));
+        let parts = publisher.chain(self.tag.iter().map(|it| ("description", it)));
+        parts
+            .map(|(column, text)| format!(" AND {column}: \"{}\"", words::of(text).join(" ")))
+            .collect()
+    }
+
+    /// Selects a page of the listings that match an FTS5 query.
+    async fn all_matching(&self, words: &str) -> Result<Sql> {
+        let from = if self.sort != Sort::Newest && self.are_many(words).await? {
+            let among = "+s.shown_id IN (SELECT rowid FROM search WHERE search MATCH :words)";
+            format!("skills s {SHOWN} WHERE {among} AND")
+        } else {
+            format!("{INDEXED} WHERE search MATCH :words AND")
+        };
+        Ok(self.in_order(&from, "search.rowid").with("words", words))
+    }
+
+    /// Selects a page by name, by use, or else by the column `age`. `from` must end in `WHERE` or `AND`.
     fn in_order(&self, from: &str, age: &str) -> Sql {
         let filter = &self.filter;
         match self.sort {
@@ -148,6 +179,12 @@ impl Finder<'_> {
                 "SELECT NULL AS place, s.id, v.id AS version_id FROM {from} {filter}
                    AND (s.name, s.id) > (:after, :id) ORDER BY s.name, s.id LIMIT :limit",
                 after = self.cursor.name,
+            ),
+            // The cursor holds no count, since only the publisher may know that.
+            Sort::Use => sql!(
+                "SELECT NULL AS place, s.id, v.id AS version_id FROM {from} {filter}
+                   AND (s.uses, s.id) < (ifnull((SELECT uses FROM skills WHERE id = :id), :id), :id)
+                 ORDER BY s.uses DESC, s.id DESC LIMIT :limit"
             ),
             _ => sql!(
                 "SELECT NULL AS place, v.id, v.id AS version_id FROM {from} {filter} AND {age} < :id
@@ -169,29 +206,24 @@ impl Finder<'_> {
                 self.filter.clone()
             },
             earlier: self.earlier(),
-            publisher: self.publisher.as_deref(),
+            narrowing: &self.narrowing(),
             ceiling: self.cursor.ceiling.unwrap_or(0),
             bind: &|sql| self.bind(sql),
         };
         let matches = scope.find(terms).await?;
-        let words = scope.narrowed(matches.terms.joined(Term::query, "AND"));
-        let matching = format!("{INDEXED} WHERE search MATCH :words AND");
+        let words = matches.terms.joined(Term::query, "AND") + scope.narrowing;
         let scored = "json_each(:best) b CROSS JOIN versions v ON v.id = b.value
             CROSS JOIN skills s ON s.id = v.skill_id WHERE";
         let found = match self.sort {
             Sort::Relevance => {
                 let others = format!(
-                    "{matching} +v.id NOT IN (SELECT value FROM json_each(:best)) AND
+                    "{INDEXED} WHERE search MATCH :words AND +v.id NOT IN (SELECT value FROM json_each(:best)) AND
                     search.rowid <= :ceiling AND"
                 );
                 self.by_relevance(matches.more.then(|| self.in_order(&others, "search.rowid")))
             }
             _ if !matches.more => self.in_order(scored, "+v.id"),
-            Sort::Name if self.are_many(&words).await? => {
-                let among = "+s.shown_id IN (SELECT rowid FROM search WHERE search MATCH :words)";
-                self.in_order(&format!("skills s {SHOWN} WHERE {among} AND"), "")
-            }
-            _ => self.in_order(&matching, "search.rowid"),
+            _ => self.all_matching(&words).await?,
         };
         let best: Vec<_> = matches.best.iter().map(|it| it.id).collect();
         Ok((
@@ -248,8 +280,11 @@ impl Finder<'_> {
     /// Wraps `found` in a query that selects each row's listing.
     fn listings(&self, found: Sql, limit: usize) -> Sql {
         let (facts, columns) = (AccessFacts::columns(), version_columns());
-        let order =
-            if self.sort == Sort::Name { "s.name, f.id" } else { "f.place NULLS LAST, f.id DESC" };
+        let order = match self.sort {
+            Sort::Name => "s.name, f.id",
+            Sort::Use => "s.uses DESC, f.id DESC",
+            _ => "f.place NULLS LAST, f.id DESC",
+        };
         let listings = found.within(|found| {
             format!(
                 r#"SELECT f.place, f.id, v.id = s.shown_id AS "is_latest:bool", {LISTING}, {columns},
@@ -265,6 +300,7 @@ impl Finder<'_> {
     /// Gives `sql` the values that the filter needs.
     fn bind(&self, sql: Sql) -> Sql {
         sql.with("publisher", &self.publisher)
+            .with("tag", &self.tag)
             .with("host", &self.query.host.map(|host| format!("$.\"{host}\"")))
     }
 }

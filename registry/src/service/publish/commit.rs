@@ -177,11 +177,11 @@ fn index_statements(package: &Package) -> Vec<Sql> {
 fn inserting(upload: &Admitted, submission: &Submission) -> Sql {
     sql!(
         "INSERT INTO versions (skill_id, number, digest, package_id, size, description, words, license,
-           instructions_only, capabilities, tokens, hosts, origin, source, published_by, published_at,
+           instructions_only, capabilities, tokens, hosts, origin, source, note, published_by, published_at,
            approved_by, approved_at)
          SELECT s.id, 1 + (SELECT ifnull(max(number), 0) FROM versions WHERE skill_id = s.id),
            :digest, :package, :size, :description, :words, :license,
-           :instructions_only, :capabilities, :tokens, :hosts, :origin, :source,
+           :instructions_only, :capabilities, :tokens, :hosts, :origin, :source, :note,
            (SELECT id FROM accounts WHERE name = :author), :now,
            iif(:approved, :account, NULL), iif(:approved, :now, NULL)
          FROM skills s WHERE s.id = {SKILL_ID}",
@@ -193,6 +193,10 @@ fn inserting(upload: &Admitted, submission: &Submission) -> Sql {
         capabilities = upload.runs.capabilities,
         tokens = upload.tokens,
         hosts = upload.hosts,
-        origin = submission.origin, source = submission.source, author = submission.author, approved = submission.approval.is_some(),
+        note = submission.options.note,
+        origin = submission.origin,
+        source = submission.source,
+        author = submission.author,
+        approved = submission.approval.is_some(),
     )
 }

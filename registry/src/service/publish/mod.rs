@@ -25,9 +25,9 @@ use super::origin;
 use super::rate::{self, Action};
 use crate::auth::{Cx, Permission};
 use crate::error::{Error, Result};
-use crate::model::{SkillRef, new_handle};
+use crate::limits::NOTE_CHARS;
+use crate::model::{SkillRef, checked_text, new_handle};
 use crate::ports::Upload;
-
 use crate::time::Time;
 
 const ATTEMPTS: usize = 4;
@@ -41,6 +41,7 @@ pub async fn upload(
 ) -> Result<Published> {
     let publisher = new_handle(publisher)?;
     let caller = cx.signed_in()?.require(Permission::Publish, &publisher)?;
+    checked_text("note", options.note.as_deref().unwrap_or_default(), NOTE_CHARS)?;
     rate::count(cx, Action::Upload).await?;
     let submission = Submission {
         publisher,
@@ -122,6 +123,7 @@ fn preview(upload: &Admitted, submission: &Submission, plan: &Plan, now: Time) -
         name: upload.name.clone(),
         description: plan.after.store_description.as_ref().unwrap_or(&upload.description).clone(),
         license: upload.license.clone(),
+        tags: plan.tags.clone(),
         access: plan.after.access,
         version: Version {
             number: plan.version,
@@ -133,6 +135,7 @@ fn preview(upload: &Admitted, submission: &Submission, plan: &Plan, now: Time) -
             capabilities: upload.runs.capabilities.clone(),
             withheld: false,
             hosts: upload.hosts.clone(),
+            note: submission.options.note.clone(),
             yanked: None,
             blocked: false,
             origin: submission.origin.clone(),

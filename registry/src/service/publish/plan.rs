@@ -28,6 +28,8 @@ pub struct Plan {
     pub creates: bool,
     /// The expected version number. A concurrent publish may take it first.
     pub version: u32,
+    /// The skill's, which an upload leaves alone.
+    pub tags: Vec<String>,
     /// Whether the skill is new, or has only deleted versions.
     pub vacant: bool,
     /// Whether the upload may have the same digest as a yanked or deleted version.
@@ -61,6 +63,7 @@ struct State {
     access: Option<Access>,
     store_description: Option<String>,
     /// How many versions are not deleted.
+    tags: Option<Vec<String>>,
     kept: u32,
     last_number: Option<u32>,
     latest_number: Option<u32>,
@@ -131,7 +134,7 @@ impl Plan {
                    'origin', json(r.origin), 'source', json(r.source))) AS "waiting:json",
                  (SELECT reason FROM reviews
                   WHERE digest = :digest AND publisher_id = p.id AND name = :name
-                  ORDER BY id DESC LIMIT 1) AS rejected,
+                  ORDER BY id DESC LIMIT 1) AS rejected, s.tags AS "tags:json",
                  (SELECT count(*) FROM versions WHERE skill_id = s.id AND package_id IS NOT NULL)
                    AS kept,
                  (SELECT max(number) FROM versions WHERE skill_id = s.id) AS last_number
@@ -203,6 +206,7 @@ impl Plan {
         Ok(Self {
             creates: same.is_none(),
             version: same.unwrap_or(state.last_number.unwrap_or(0) + 1),
+            tags: state.tags.clone().unwrap_or_default(),
             vacant,
             allow_withdrawn: options.allow_withdrawn,
             stored_binding: state.binding.clone(),

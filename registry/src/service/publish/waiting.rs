@@ -14,16 +14,17 @@ pub(super) fn inserting(upload: &Admitted, submission: &Submission, plan: &Plan)
     sql!(
         "INSERT INTO reviews (publisher_id, name, digest, package_id, size, status, access,
            access_before, store_description, allow_credentials, allow_withdrawn, origin, source,
-           author_id, created_at)
+           note, author_id, created_at)
          VALUES ({PUBLISHER_ID}, :name, :digest, :package, :size, 'waiting', :access,
            :access_before, :store_description, :allow_credentials, :allow_withdrawn, :origin,
-           :source, :account, :now)",
+           :source, :note, :account, :now)",
         size = upload.size(),
         access = plan.asked.access,
         access_before = (!plan.vacant).then_some(plan.before.access),
         store_description = plan.asked.store_description,
         allow_credentials = upload.secrets > 0,
         allow_withdrawn = submission.options.allow_withdrawn,
+        note = submission.options.note,
         origin = submission.origin,
         source = submission.source,
     )
@@ -38,7 +39,7 @@ pub(super) fn settling(skill: &SkillRef, submission: &Submission, plan: &Plan) -
     }
     let mut batch = closing(skill, id, ReviewStatus::Approved, None);
     batch.push(skill.bind(sql!(
-        "UPDATE reviews AS r SET origin = NULL, source = NULL, version_id =
+        "UPDATE reviews AS r SET origin = NULL, source = NULL, note = NULL, version_id =
            (SELECT max(id) FROM versions WHERE skill_id = {SKILL_ID} AND digest = r.digest)
          WHERE id = :review",
         review = id,

@@ -92,6 +92,7 @@ async fn submission(cx: &Cx, review: &Review) -> Result<Submission> {
             // For a skill that was deleted meanwhile.
             default_access: Some(Access::Private),
             store_description: review.store_description.clone(),
+            note: review.note.clone(),
             allow_credentials: review.allow_credentials,
             allow_withdrawn,
             ..PublishOptions::default()

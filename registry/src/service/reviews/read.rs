@@ -13,7 +13,7 @@ use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, sql};
 const REVIEWS: &str = r#"
     SELECT r.id AS cursor, r.id, p.name AS publisher, r.name, r.digest, r.size, r.status,
       a.name AS author, r.created_at, nullif(r.access, r.access_before) AS access,
-      r.store_description, r.allow_credentials AS "allow_credentials:bool",
+      r.store_description, r.note, r.allow_credentials AS "allow_credentials:bool",
       r.origin AS "origin:json", r.source AS "source:json", r.decided_at, r.reason,
       (SELECT name FROM accounts WHERE id = r.decided_by) AS decided_by,
       (SELECT number FROM versions WHERE id = r.version_id) AS version,

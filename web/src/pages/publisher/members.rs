@@ -40,6 +40,7 @@ pub fn members(
     };
     let side = markup! {
         {links.map(|_| section("Invite someone", invitation_form(visit, &invite)))}
+        {links.map(|_| section("About", about_form(visit, publisher)))}
         {links.map(|_| section("New skills", default_form(visit, publisher)))}
         {links.map(|_| section("New versions", versions_form(visit, publisher)))}
         {publisher.storage.map(|it| section("Storage", storage(visit, &publisher.name, it)))}
@@ -86,6 +87,13 @@ fn invitation_form(visit: &Visit, action: &str) -> Markup {
         "radio",
         roles,
     ))
+}
+
+fn about_form(visit: &Visit, publisher: &Publisher) -> Markup {
+    let field = Field("description", "Description", "Anyone can read it on this publisher's page.");
+    let now = publisher.description.as_deref().unwrap_or_default();
+    let form = Form::new(visit, paths::team(&publisher.name, "settings"));
+    form.area(field, now).was(field.0, now).submit("Set the description")
 }
 
 fn default_form(visit: &Visit, publisher: &Publisher) -> Markup {

@@ -8,6 +8,7 @@ mod webhooks;
 use leptos::prelude::*;
 use skillpin_api::{
     AccessRequest, Agent, ListingPage, ListingQuery, Page as Paged, Publisher, Review, Role, Scope,
+    Set,
 };
 
 pub use self::ci::ci;
@@ -18,24 +19,36 @@ use super::search::Search;
 use super::{Events, agent, audit, catalog, requests, review};
 use crate::markup::{Markup, each};
 use crate::parts::badge::Tone;
-use crate::parts::block::{hint, notice, section, text};
+use crate::parts::block::{hint, link, notice, section, text};
 use crate::parts::layout::{heading, tabbed, tabs};
 use crate::parts::list::List;
+use crate::text::revealed;
 use crate::{Page, Visit, paths};
 
 pub fn skills(
     visit: &Visit,
     publisher: &Publisher,
+    sets: &Paged<Set>,
     query: &ListingQuery,
     found: &ListingPage,
 ) -> Page {
     let name = &publisher.name;
     let search = Search { path: &paths::publisher(name), query };
+    let about = publisher.description.as_deref();
+    let about = about.map(|it| markup! { <p class="description" dir="auto">{revealed(it)}</p> });
+    let links = each(
+        &sets.items,
+        |set| markup! { <a class="filter" href=paths::set(&set.reference())>{format!("+{}", set.name)}</a> },
+    );
+    let all = sets.next_cursor.as_ref().map(|_| link(&paths::team(name, "sets"), "All sets"));
+    let sets = (!links.is_empty()).then(|| markup! { <nav class="row" aria-label="Sets"><span class="muted">"Sets"</span> {links} {all}</nav> });
     let content = markup! {
+        {about} {sets}
         {search.form(&format!("Search @{name}"))} {catalog::results(visit, &search, found)}
     };
-    Page::new(format!("@{name}"), body(visit, publisher, "Skills", content))
-        .summary(&format!("Agent Skills published by @{name}."))
+    Page::new(format!("@{name}"), body(visit, publisher, "Skills", content)).summary(
+        &publisher.description.clone().unwrap_or(format!("Agent Skills published by @{name}.")),
+    )
 }
 
 pub fn requests(visit: &Visit, publisher: &Publisher, received: &Paged<AccessRequest>) -> Page {

@@ -45,6 +45,7 @@ pub fn overview(
         {caution(detail)}
         {capabilities::withheld(detail)}
         <p class="description" dir="auto">{revealed(&listing.description)}</p>
+        {tags(listing)}
         {listing.version.digest.is_none().then(|| request::ask(visit, detail, requests.asked.as_ref()))}
         {capabilities::capabilities(detail)}
         {(!listing.version.blocked && !listing.version.withheld).then(|| install::install(visit, detail, host))}
@@ -52,6 +53,14 @@ pub fn overview(
         {section("Versions", versions(detail))}
     };
     frame(visit, detail, OVERVIEW, columns(main, about(listing)))
+}
+
+fn tags(listing: &Listing) -> Option<Markup> {
+    let links = each(
+        &listing.tags,
+        |tag| markup! { <a class="filter" href=paths::with_query(paths::CATALOG, &[("tag", tag)])>{format!("#{tag}")}</a> },
+    );
+    (!links.is_empty()).then(|| markup! { <nav class="row" aria-label="Tags">{links}</nav> })
 }
 
 /// A notice if this version is blocked, yanked or not the latest.
@@ -103,7 +112,7 @@ fn versions(detail: &ListingDetail) -> Markup {
                 <a href=path aria-current=shown>{format!("Version {}", version.number)}</a>
                 {mark.map(badge)}
             },
-            markup! { {version.digest.map(|it| markup! { <code class="digest">{it.to_string()}</code> })} },
+            markup! { {version.note.as_deref().map(|it| markup! { <p class="message" dir="auto">{revealed(it)}</p> })} {version.digest.map(|it| markup! { <code class="digest">{it.to_string()}</code> })} },
             vec![markup! { <p class="muted small">{changes} {date(&version.published_at)}</p> }],
         )
     };

@@ -45,6 +45,7 @@ pub fn settings(
 
 fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings) -> Markup {
     let description = settings.store_description.as_deref();
+    let tags = settings.tags.join(", ");
     let advice = (description.is_none() && trigger::reads_as_trigger(&settings.description))
         .then(|| notice(Tone::Info, trigger::ADVICE));
     Form::new(visit, paths::within(&detail.listing, "settings"))
@@ -56,6 +57,11 @@ fn listing_form(visit: &Visit, detail: &ListingDetail, settings: &SkillSettings)
         )
         .was("store_description", description.unwrap_or(""))
         .with(markup! { {advice} })
+        .optional_line(
+            Field("tags", "Tags", "Up to 8, between commas, such as writing, git."),
+            &tags,
+        )
+        .was("tags", &tags)
         .submit("Save")
 }
 
@@ -118,7 +124,7 @@ fn version(
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))
             .with(affected())
-            .with(hint("Its bytes go for good, pins of it stop fetching, and its number is never used again."))
+            .with(hint(&deletion(detail, version)))
             .confirm("Delete", &subject, &format!("Delete {subject} for good"))
     }));
 
@@ -135,6 +141,17 @@ fn version(
         markup! { {reason} {date(&version.published_at)} {format!(" · {}", byte_size(version.size))} {agents} },
         actions,
     )
+}
+
+/// What deleting `version` does.
+fn deletion(detail: &ListingDetail, version: &Version) -> String {
+    let mut others = detail.versions.iter().filter(|it| it.number != version.number);
+    let effect = match others.find(|it| it.digest == version.digest) {
+        Some(twin) => format!("Version {} has the same bytes, so they stay, and pins go on fetching them for those who may read that version.", twin.number),
+        None if detail.versions.len() == 1 => "It is the only version, so the skill goes too, with its page and every grant. Pins stop fetching.".into(),
+        None => "Its bytes go for good, and pins of it stop fetching.".into(),
+    };
+    format!("{effect} Its number is never used again.")
 }
 
 fn withdrawal(

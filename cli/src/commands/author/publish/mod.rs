@@ -61,6 +61,9 @@ pub struct Args {
     /// The description to show in the store instead of the skill's own; for one skill only
     #[arg(long, value_name = "TEXT")]
     store_description: Option<String>,
+    /// What has changed; the history and `update` show it for each new version
+    #[arg(long, value_name = "TEXT")]
+    note: Option<String>,
     /// Ask the registry what would happen and what the store would show, without publishing
     #[arg(long)]
     dry_run: bool,
@@ -132,6 +135,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         replace: args.replace,
         access: args.access,
         store_description: args.store_description,
+        note: args.note,
         dry_run: args.dry_run,
         allow_credentials: args.allow_credentials,
         allow_withdrawn: args.allow_withdrawn,

@@ -64,6 +64,13 @@ enum Action {
         #[arg(value_parser = roles())]
         role: Role,
     },
+    /// Set the description on a publisher's page; empty text removes it
+    Describe {
+        #[command(flatten)]
+        of: Named,
+        /// Anyone can read it
+        text: String,
+    },
     /// Set the access level for a publisher's new skills
     SetDefaultAccess {
         #[command(flatten)]
@@ -153,6 +160,9 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         Action::Ci(action) => ci::run(*action, &remote, &client),
         Action::Webhook(action) => webhook::run(action, &remote, &client),
         Action::Show(of) => show(of.call(&[])),
+        Action::Describe { of, text } => {
+            configure(of, PublisherSettings { description: Some(text), ..same })
+        }
         Action::SetDefaultAccess { of, level } => {
             configure(of, PublisherSettings { default_access: Some(level), ..same })
         }
