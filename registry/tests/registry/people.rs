@@ -58,8 +58,9 @@ fn a_link_ends_when_it_expires_is_withdrawn_or_its_maker_is_no_owner_any_more() 
     }
     assert_like!(owner.items("invitations?publisher=acme"), [{ "id": kept["id"] }]);
 
-    assert_json!(owner.post("join", json!({ "invitation": kept["url"] })).ok(), {
-        "account": owner.name,
+    let third = app.member("acme", "owner");
+    assert_json!(third.post("join", json!({ "invitation": kept["url"] })).ok(), {
+        "account": third.name,
         "membership": { "publisher": "acme", "role": "owner" },
         "token": null,
     });

@@ -8,11 +8,12 @@ use std::collections::BTreeSet;
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// What people put around the words that matter.
-const FILLERS: &str = "a about after all also am an and any are as at be been being best but by can \
-    could d did do does for from get give has have help how i if in into is it its just let like ll m \
-    me might my need of on onto or our please s should show skill skills so some something t than \
-    that the their them then there these they this to too up us use using ve want was way we were \
-    what when where which who why will with would you your";
+const FILLERS: &str = "\
+    a about after all also am an and any are as at be been being best but by can could d did do \
+    does for from get give has have help how i if in into is it its just let like ll m many me \
+    might more much my need of on onto or our own please s should show so some something t than \
+    that the their them then there these they this to too up us use using ve want was way we \
+    were what when where which who why will with would you your";
 
 const ENDINGS: &str = "e s es ed ing ings y ying ies ied er ers or ors ly al ally ive able ability ity \
     ment ments ement ements ion ions ate ates ated ating ation ations ator ators ize izes ized izing ization \
