@@ -64,11 +64,11 @@ pub use grant::{
     RequestStatus, StillAllowed,
 };
 pub use identity::{Identity, IdentityProvider, Newcomer};
+pub use listing::{Correction, Listing, ListingDetail, ListingPage, Marks, SearchSummary, Version};
 pub use oauth::{
     AgentChoice, Applicant, Connection, Destination, DeviceCodes, DeviceLogin, DeviceRequest,
     GrantedTokens, TokenRequest,
 };
-pub use listing::{Correction, Listing, ListingDetail, ListingPage, Marks, SearchSummary, Version};
 pub use origin::VersionOrigin;
 pub use page::{Page, PageQuery};
 pub use pieces::{Piece, PieceKind};

@@ -10,6 +10,15 @@ ALTER TABLE skills ADD COLUMN uses INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX skills_by_use ON skills (uses);
 CREATE INDEX public_skills_by_use ON skills (uses) WHERE access <> 'private';
 
+CREATE TRIGGER fetcher_added AFTER INSERT ON fetches BEGIN
+  UPDATE skills SET uses = uses + iif(new.account_id IS NULL, new.count, 1) WHERE id = new.skill_id;
+END;
+
+CREATE TRIGGER fetched_anonymously AFTER UPDATE OF count ON fetches
+WHEN new.account_id IS NULL BEGIN
+  UPDATE skills SET uses = uses + new.count - old.count WHERE id = new.skill_id;
+END;
+
 -- The index drops symbols, so a name that has one is also indexed as a word. `words.rs` has the
 -- same list.
 DROP VIEW searchable;

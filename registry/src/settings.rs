@@ -11,7 +11,9 @@ use skillpin_api::{Access, CapabilityPolicy, Membership};
 use skillpin_core::HostId;
 use url::Host;
 
-pub(crate) use self::providers::{CiSystem, Forge, GITHUB, Protocol, Provider, is_protected};
+pub(crate) use self::providers::{
+    CiSystem, Forge, GITHUB, Protocol, Provider, is_loopback, is_protected,
+};
 use crate::error::{Error, Result};
 use crate::limits::FEATURED_SKILLS;
 use crate::model::{Entitled, HashedSecret, Seal, Secret, SigningKey, SkillRef};

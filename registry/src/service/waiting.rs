@@ -2,6 +2,7 @@
 
 use skillpin_api::Waiting;
 
+use super::requests;
 use crate::auth::{Cx, Permission};
 use crate::error::Result;
 use crate::storage::sql;
@@ -23,10 +24,11 @@ pub async fn for_caller(cx: &Cx) -> Result<Vec<Waiting>> {
                WHERE name IN (SELECT value FROM json_each(:managed)))"
         }
     };
+    let status = requests::status();
     let select = sql!(
         "WITH w AS MATERIALIZED (
-           SELECT 'request' AS kind, publisher_id FROM access_requests
-           WHERE status = 'pending' AND {theirs}
+           SELECT 'request' AS kind, publisher_id FROM access_requests r
+           WHERE status = 'pending' AND {theirs} AND {status} = 'pending'
            UNION ALL SELECT 'review', publisher_id FROM reviews INDEXED BY waiting_reviews
            WHERE status = 'waiting' AND {theirs} AND author_id <> :account LIMIT {MOST})
          SELECT p.name AS publisher, w.kind, count(*) AS count

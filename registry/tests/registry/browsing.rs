@@ -101,6 +101,9 @@ fn the_question_before_a_delete_says_what_it_does_to_this_version() {
     for description in ["B.", "A."] {
         app.publish("acme", skill("notes").description(description), "replace=true");
     }
+    let buyer = app.account().name;
+    app.post("skills/acme/notes/grants", json!({ "to": { "account": buyer }, "version": 1 })).ok();
+    assert_contains(&page(), &format!("for this version alone end: {buyer}."));
     assert_contains(&page(), "Version 3 has the same bytes");
     assert_eq!(page().matches("pins of it stop fetching").count(), 1);
 }

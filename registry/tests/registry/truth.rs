@@ -43,6 +43,7 @@ fn a_request_stops_waiting_once_the_skill_is_open_unless_it_is_for_an_earlier_ve
     app.patch(format!("{NOTES}/settings"), json!({ "access": "open" })).ok();
     assert_status(&app, &buyer, "granted");
     assert_json!(app.items("publishers/acme/requests?status=pending"), []);
+    assert_lacks(&app.get("/").send().text(), "/publishers/acme/requests");
     buyer.post(format!("{NOTES}/requests"), json!({})).ok();
     assert_status(&app, &buyer, "pending");
 }

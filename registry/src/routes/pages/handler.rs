@@ -22,8 +22,9 @@ pub fn form(
     act: impl AsyncFn(&Request, &Fields) -> Result<Next> + Copy + Send + Sync + 'static,
     show: impl Show,
 ) -> Route {
-    let resumed =
-        async move |req: &Request| show(req, resume::restore(req, full_visit(req, None).await).await?).await;
+    let resumed = async move |req: &Request| {
+        show(req, resume::restore(req, full_visit(req, None).await).await?).await
+    };
     let mut route = Route::form(path, async move |req: &Request| {
         let fields = Fields::read(req).await?;
         let (outcome, refusal) = match act(req, &fields).await {

@@ -108,8 +108,10 @@ pub async fn settings(req: &Request, visit: Visit) -> Result<Reply> {
         agents: service::agents::usage(req, &skill).await?,
         fetches: service::fetches::summary(req, &skill).await?,
         recent: Vec::new(),
+        grants: Vec::new(),
     };
     if visit.has_scope(Scope::Manage) {
+        usage.grants = service::grants::list(req, &skill, &PageQuery::default()).await?.items;
         usage.recent = service::fetches::list(req, &skill, &FetchQuery::default()).await?.items;
     }
     render(&visit, |visit| pages::settings(visit, &detail, &settings, &usage))

@@ -1,10 +1,11 @@
 //! The addresses to which a client may have a person's answer sent.
 
 use skillpin_api::Destination;
-use url::{Host, Url};
+use url::Url;
 
 use crate::error::{Error, Result};
 use crate::limits::CLIENT_URL_BYTES;
+use crate::settings::is_loopback;
 
 /// RFC 8252 wants an app's scheme to be a reversed domain name. These editors use a plain word, as
 /// do the schemes that run scripts, read files or start parts of the system.
@@ -58,13 +59,5 @@ impl RedirectUri {
             let _ = url.set_port(self.url.port());
         }
         url == self.url
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }

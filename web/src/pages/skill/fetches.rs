@@ -2,7 +2,8 @@
 
 use leptos::prelude::*;
 use skillpin_api::{
-    AgentUsage, Fetch, FetchQuery, FetchSummary, FetcherKind, ListingDetail, Page as Paged, Scope,
+    AgentUsage, Fetch, FetchQuery, FetchSummary, FetcherKind, Grant, ListingDetail, Page as Paged,
+    Scope,
 };
 
 use super::{frame, may};
@@ -23,6 +24,8 @@ pub struct Usage {
     pub fetches: FetchSummary,
     /// The newest fetchers, if the viewer may see their names.
     pub recent: Vec<Fetch>,
+    /// The newest grants, on the same condition.
+    pub grants: Vec<Grant>,
 }
 
 impl Usage {

@@ -1,7 +1,7 @@
 //! A skill's settings: its listing, and yanking or deleting its versions.
 
 use leptos::prelude::*;
-use skillpin_api::{ListingDetail, Role, Scope, SkillSettings, Version};
+use skillpin_api::{Grant, ListingDetail, Role, Scope, SkillSettings, Version};
 use skillpin_core::byte_size;
 
 use super::{Usage, frame, may};
@@ -124,7 +124,7 @@ fn version(
     actions.extend(may(visit, detail, Scope::Manage).then(|| {
         Form::new(visit, action("delete"))
             .with(affected())
-            .with(hint(&deletion(detail, version)))
+            .with(hint(&deletion(detail, version, &usage.grants)))
             .confirm("Delete", &subject, &format!("Delete {subject} for good"))
     }));
 
@@ -144,14 +144,18 @@ fn version(
 }
 
 /// What deleting `version` does.
-fn deletion(detail: &ListingDetail, version: &Version) -> String {
+fn deletion(detail: &ListingDetail, version: &Version, grants: &[Grant]) -> String {
     let mut others = detail.versions.iter().filter(|it| it.number != version.number);
     let effect = match others.find(|it| it.digest == version.digest) {
         Some(twin) => format!("Version {} has the same bytes, so they stay, and pins go on fetching them for those who may read that version.", twin.number),
         None if detail.versions.len() == 1 => "It is the only version, so the skill goes too, with its page and every grant. Pins stop fetching.".into(),
         None => "Its bytes go for good, and pins of it stop fetching.".into(),
     };
-    format!("{effect} Its number is never used again.")
+    let is_only_one = |it: &&Grant| it.version == Some(version.number);
+    let holders: Vec<_> = grants.iter().filter(is_only_one).map(|it| it.to.to_string()).collect();
+    let losers = (!holders.is_empty())
+        .then(|| format!(" The grants for this version alone end: {}.", holders.join(", ")));
+    format!("{effect}{} Its number is never used again.", losers.unwrap_or_default())
 }
 
 fn withdrawal(
