@@ -41,6 +41,7 @@ CREATE INDEX reviews_by_publisher ON reviews (publisher_id);
 CREATE INDEX reviews_by_status ON reviews (publisher_id, status);
 CREATE INDEX waiting_reviews ON reviews (publisher_id, name, status) WHERE status = 'waiting';
 CREATE INDEX reviews_by_digest ON reviews (digest, publisher_id, name);
+CREATE INDEX reviews_by_version ON reviews (version_id);
 CREATE INDEX reviews_by_package ON reviews (package_id);
 
 CREATE TRIGGER review_added AFTER INSERT ON reviews WHEN new.package_id IS NOT NULL BEGIN

@@ -28,18 +28,14 @@ pub async fn list(cx: &Cx, query: &PageQuery) -> Result<Page<Token>> {
 }
 
 pub async fn create(cx: &Cx, wanted: &NewToken) -> Result<IssuedToken> {
-    let (secret, batch) = creating(cx, wanted, None)?;
+    let (secret, batch) = creating(cx, wanted)?;
     let details = cx.db().batch(batch).await.map_err(|error| error.on_conflict(TOO_MANY))?.one()?;
     Ok(IssuedToken { details, token: secret.reveal() })
 }
 
 /// Returns a new token's secret, and the statements that store it. They abort if the account has
-/// [`TOO_MANY`]. The token expires by `latest`.
-pub(super) fn creating(
-    cx: &Cx,
-    wanted: &NewToken,
-    latest: Option<String>,
-) -> Result<(Secret, Vec<Sql>)> {
+/// [`TOO_MANY`].
+pub(super) fn creating(cx: &Cx, wanted: &NewToken) -> Result<(Secret, Vec<Sql>)> {
     let caller = cx.signed_in()?.require_scope(Scope::Manage)?;
     let name = required("token's name", &wanted.name, TOKEN_NAME_CHARS)?;
     let scopes: Vec<_> =
@@ -55,8 +51,7 @@ pub(super) fn creating(
 
     let mut token = NewCredential::token(&caller.name, name, &scopes);
     token.parent.id = caller.token();
-    let expiry = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
-    token.expires_at = expiry.into_iter().chain(latest).min();
+    token.expires_at = caller.expiry(wanted.expires_in.map(|seconds| cx.now().plus(seconds)));
     let (secret, mut batch) = token.issue_audited(cx);
     let most = TOKENS_PER_ACCOUNT;
     batch.insert(

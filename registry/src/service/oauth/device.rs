@@ -117,23 +117,22 @@ pub async fn find(cx: &Cx, typed: &str) -> Result<DeviceLogin> {
     let Row { name, scopes, address } =
         cx.db().first(select).await?.ok_or(Error::InvalidUserCode)?;
     let network = address.as_ref().and_then(|address| address.parse().ok()).map(client_network);
-    let session_end = caller.credential.as_ref().and_then(|session| session.expires_at.clone());
     Ok(DeviceLogin {
         user_code: code.shown(),
         name,
         scopes: scopes.into_iter().filter(|scope| caller.has(*scope)).collect(),
         address,
         is_elsewhere: network != cx.client.address.map(client_network),
-        token_expires_at: caller.expiry(None).into_iter().chain(session_end).min(),
+        token_expires_at: caller.expiry(None),
     })
 }
 
-/// Gives the login those of the `ticked` scopes that it asked for, until the caller's session ends.
+/// Gives the login those of the `ticked` scopes that it asked for.
 pub async fn approve(cx: &Cx, typed: &str, ticked: &[Scope]) -> Result<()> {
-    let DeviceLogin { name, mut scopes, token_expires_at, .. } = find(cx, typed).await?;
+    let DeviceLogin { name, mut scopes, .. } = find(cx, typed).await?;
     scopes.retain(|scope| ticked.contains(scope));
     let wanted = NewToken { name, scopes, expires_in: None };
-    let (unused, storing) = tokens::creating(cx, &wanted, token_expires_at)?;
+    let (unused, storing) = tokens::creating(cx, &wanted)?;
     answer(cx, typed, storing, Some(unused.hash())).await
 }
 

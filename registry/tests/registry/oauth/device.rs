@@ -153,7 +153,7 @@ fn the_token_has_only_scopes_that_were_asked_for_ticked_and_held() {
 }
 
 #[test]
-fn the_token_lasts_no_longer_than_the_session_and_is_revoked_with_its_token() {
+fn the_token_expires_and_is_revoked_with_the_token_of_its_session() {
     let app = App::new();
     let person = app.account();
     let approved = |browser: &Client| {
@@ -168,10 +168,9 @@ fn the_token_lasts_no_longer_than_the_session_and_is_revoked_with_its_token() {
     collected.get("me").refused(401, "invalid_token");
     fails(waiting.poll(), "invalid_grant");
 
-    let browser = person.session();
-    // As in a session that a provider opened.
-    app.sql("UPDATE credentials SET parent_id = NULL");
-    app.advance(29 * DAY);
+    let brief = json!({ "name": "b", "scopes": ["manage"], "expires_in": DAY });
+    let browser = app.holder_of(&person.post("tokens", brief).ok()).session();
+    let lasting = approved(&person.session()).collect();
     let granted = approved(&browser).poll().ok();
     assert!(
         (u64::from(DAY) - 9..=DAY.into()).contains(&granted["expires_in"].number()),
@@ -181,6 +180,8 @@ fn the_token_lasts_no_longer_than_the_session_and_is_revoked_with_its_token() {
     command.get("me").ok();
     app.advance(DAY);
     command.get("me").refused(401, "invalid_token");
+    app.advance(40 * DAY);
+    lasting.get("me").ok();
 }
 
 #[test]

@@ -70,7 +70,10 @@ fn status(draft: Draft, status: PublishStatus) -> impl IntoView {
     match status {
         PublishStatus::Sending => EitherOf6::A(view! { <p class="notice plain">"Publishing…"</p> }),
         PublishStatus::Refused(reason) => {
-            EitherOf6::B(view! { <p class="notice bad">{reason}</p> })
+            let sign_in = (reason == upload::SIGNED_OUT).then(
+                || view! { <a href=paths::SIGN_IN target="_blank">"Sign in in a new tab"</a> },
+            );
+            EitherOf6::B(view! { <p class="notice bad">{reason} {sign_in}</p> })
         }
         PublishStatus::Existing(existing) => EitherOf6::C(view! {
             <div class="notice warn">

@@ -15,6 +15,9 @@ use crate::paths;
 /// before the browser has read its 413.
 const PROXY_LIMIT: f64 = 1024.0 * 1024.0;
 
+pub const SIGNED_OUT: &str = "Your session has ended, so nothing was published. The skill and what you \
+    typed stay here: sign in, come back and publish again.";
+
 /// The version that an upload created, or the existing one with the same digest.
 #[derive(Clone, Deserialize)]
 pub struct Receipt {
@@ -86,6 +89,8 @@ pub async fn existing(publisher: &str, name: &str) -> Result<Existing, Refusal> 
 async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Refusal> {
     if response.ok() {
         return Ok(response.json().await?);
+    } else if response.status() == 401 {
+        return Err(Refusal::local(SIGNED_OUT));
     }
     // A proxy's refusal is a page of its own, and not one of the API's errors.
     Err(response.json().await.unwrap_or_else(|_| match response.status() {

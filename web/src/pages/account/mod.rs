@@ -5,7 +5,6 @@ mod identities;
 mod people;
 mod tokens;
 
-use leptos::prelude::*;
 use skillpin_api::{AccessRequest, Membership, Page as Paged, Role, Scope, Viewer};
 
 pub use self::agents::agents;
