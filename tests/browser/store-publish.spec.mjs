@@ -156,3 +156,19 @@ test("what the store would refuse is not offered for publishing", async ({
   await choose(page, skillFiles());
   await expect(page.getByText("Publish…")).toBeVisible();
 });
+
+test("a drop outlives the session, and is published after a sign-in in another tab", async ({
+  registry,
+  visitor,
+}) => {
+  const page = await visitor(registry.token);
+  await start(page, skillFiles());
+  await page.getByLabel("Publisher", { exact: true }).fill(unique("acme"));
+  await page.context().clearCookies();
+  await button(form(page), "Publish").click();
+  await expect(link(page, "Sign in in a new tab")).toHaveAttribute("target", "_blank");
+
+  await registry.signIn(page);
+  await button(form(page), "Publish").click();
+  await expect(form(page).getByRole("status")).toContainText("Published as version 1");
+});
