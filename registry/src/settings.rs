@@ -85,14 +85,18 @@ impl Settings {
             listers.or(openers.or(Entitled::Anyone)?)?,
             openers.or(listers.or(Entitled::Anyone)?)?,
         );
+        let require_sign_in = get("SKILLPIN_REQUIRE_SIGN_IN").or(false)?;
+        // Open skills are then internal, and a publisher's agents and CI jobs would go on reading
+        // them for a maker who has left.
+        let makers = if require_sign_in { Entitled::Members(Vec::new()) } else { Entitled::Anyone };
         Ok(Self {
             seal: Seal::new(&operator_token),
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
             open_sign_up: get("SKILLPIN_OPEN_SIGN_UP").or(false)?,
-            publisher_makers: get("SKILLPIN_WHO_MAKES_PUBLISHERS").or(Entitled::Anyone)?,
+            publisher_makers: get("SKILLPIN_WHO_MAKES_PUBLISHERS").or(makers)?,
             listers,
             openers,
-            require_sign_in: get("SKILLPIN_REQUIRE_SIGN_IN").or(false)?,
+            require_sign_in,
             providers: Provider::read_all(&get)?,
             recheck_seconds: MINUTE
                 * u32::from(get("SKILLPIN_RECHECK_MINUTES").or(RECHECK_MINUTES)?.get()),

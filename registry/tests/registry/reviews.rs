@@ -351,3 +351,25 @@ fn the_page_shows_the_diff_and_the_capabilities_and_its_form_approves() {
     assert_contains(&browser.get(&path).send().text(), "It is version 2.");
     assert_contains(&browser.get("/@acme/notes").send().text(), "Approved by");
 }
+
+#[test]
+fn going_back_to_the_latest_version_withdraws_ones_own_upload() {
+    let Team { app, author, reviewer } = team();
+    let upload = submit(&author, &marked("notes"), "");
+    reviewer.publish("acme", skill("notes"), "replace=true");
+    assert_eq!(app.get(route(&upload, "")).ok()["status"], "waiting");
+    author.publish("acme", skill("notes"), "replace=true");
+    assert_eq!(app.get(route(&upload, "")).ok()["status"], "replaced");
+    assert_sound(&app);
+}
+
+#[test]
+fn the_same_bytes_keep_their_proof_and_take_a_new_note() {
+    let Team { app, author, .. } = team();
+    let (job, fresh) =
+        (app.job("acme", "https://github.com/acme/skills", &"1".repeat(40)), marked("fresh"));
+    let proved = submit(&job, &fresh, "");
+    assert_eq!(submit(&author, &fresh, "")["review"], proved["review"]);
+    let noted = submit(&job, &fresh, "note=New.");
+    assert_like!(app.get(route(&noted, "")).ok(), { "note": "New.", "source": { "proved": true } });
+}

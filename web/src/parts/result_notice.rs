@@ -39,7 +39,9 @@ impl Done {
             }
             Self::LoginDenied => "The login is denied, and its code no longer works.",
             Self::Disconnected => "The connection is revoked. That client must sign in again.",
-            Self::Disabled => "The account is disabled, and all that it held has ended.",
+            Self::Disabled => {
+                "The account is disabled, and all that it held has ended. Its publishers' agents, CI identities and webhooks go on."
+            }
             Self::Enabled => "The account is enabled. It needs a sign-in link to get in again.",
             Self::Requested => "Your request is sent.",
             Self::Granted => "Access is granted.",

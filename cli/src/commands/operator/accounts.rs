@@ -66,7 +66,9 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
     let account: Account = client.json(&call.idempotent())?;
     let name = &account.name;
     let sentence = match disabled {
-        true => format!("Disabled {name}. All that it held has ended."),
+        true => format!(
+            "Disabled {name}. All that it held has ended, but not its publishers' agents, CI identities and webhooks."
+        ),
         false => {
             format!("Enabled {name}. `skillpin invitations create --recover {name}` lets them in.")
         }

@@ -91,7 +91,7 @@ pub async fn settings(
     } else if plan.asked.access.is_some() {
         batch.push(skills::lift_access_ceiling(skill, false, &[plan.version]));
     }
-    if submission.approval.is_some() {
+    if submission.approval.is_some() || plan.retracts {
         batch.extend(waiting::settling(skill, submission, plan));
     }
     cx.db().batch(batch).await.map(drop)

@@ -46,6 +46,8 @@ pub struct Plan {
     /// The skill's review that waits now, and the same again if the upload only repeats it.
     pub waiting: Option<Id>,
     pub repeats: Option<Id>,
+    /// Whether the author of what waits has gone back to the latest version.
+    pub retracts: bool,
 }
 
 /// What an upload asks of the skill's settings. `None` keeps one.
@@ -62,8 +64,8 @@ struct State {
     quota: Option<u64>,
     access: Option<Access>,
     store_description: Option<String>,
-    /// How many versions are not deleted.
     tags: Option<Vec<String>>,
+    /// How many versions are not deleted.
     kept: u32,
     last_number: Option<u32>,
     latest_number: Option<u32>,
@@ -83,6 +85,8 @@ struct Waiting {
     id: Id,
     digest: Digest,
     size: u64,
+    author: String,
+    note: Option<String>,
     #[serde(flatten)]
     asked: Asked,
     origin: Option<VersionOrigin>,
@@ -130,7 +134,8 @@ impl Plan {
                   FROM versions WHERE skill_id = s.id AND digest = :digest
                   ORDER BY number DESC LIMIT 1) AS "twin:json",
                  iif(r.id IS NULL, NULL, json_object('id', r.id, 'digest', r.digest, 'size', r.size,
-                   'access', r.access, 'store_description', r.store_description,
+                   'access', r.access, 'store_description', r.store_description, 'note', r.note,
+                   'author', (SELECT name FROM accounts WHERE id = r.author_id),
                    'origin', json(r.origin), 'source', json(r.source))) AS "waiting:json",
                  (SELECT reason FROM reviews
                   WHERE digest = :digest AND publisher_id = p.id AND name = :name
@@ -201,7 +206,13 @@ impl Plan {
         let waits = same.is_none() && state.require_review && approval.is_none();
         let is_repeated = |it: &&Waiting| {
             let places = Places::of(it.origin.as_ref(), it.source.as_ref());
-            waits && it.digest == digest && it.asked == asked && places == submission.places()
+            // A claim never displaces a proof of the same bytes.
+            let is_proved =
+                |source: &Option<VersionSource>| source.as_ref().is_some_and(|it| it.proved);
+            let is_as_good = places == submission.places()
+                || (is_proved(&it.source) && !is_proved(&submission.source));
+            let is_same_note = options.note.is_none() || options.note == it.note;
+            waits && it.digest == digest && it.asked == asked && is_same_note && is_as_good
         };
         Ok(Self {
             creates: same.is_none(),
@@ -215,6 +226,9 @@ impl Plan {
             waits,
             waiting,
             repeats: state.waiting.as_ref().filter(is_repeated).map(|it| it.id),
+            retracts: same.is_some()
+                && options.replace
+                && state.waiting.as_ref().is_some_and(|it| it.author == submission.author),
             before,
             after,
             asked,

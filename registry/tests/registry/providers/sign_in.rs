@@ -182,6 +182,7 @@ fn where_sign_in_is_required_an_anonymous_caller_can_only_sign_in() {
         assert_eq!(company.anonymous.get(route).status(), 401, "{route}");
     }
     assert_contains(&ada.get("/@acme/notes").send().text(), "skillpin login");
+    ada.post("publishers", json!({ "name": "adas-own" })).refused(403, "restricted");
     let document = company.anonymous.get("openapi.json").ok();
     let api = document["paths"].as_object().unwrap().keys().map(String::as_str);
     let site =
