@@ -3,7 +3,7 @@
 use super::rate::{self, Action};
 use super::tickets;
 use crate::auth::Cx;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits::SIGN_IN_SECONDS;
 use crate::model::{Seal, Secret};
 
@@ -19,7 +19,11 @@ impl Place<'_> {
     pub async fn keep(&self, cx: &Cx, fields: &[(String, String)]) -> Result<()> {
         rate::count(cx, Action::SignIn).await?;
         let issuing = tickets::issuing(&self.seal(), &fields, cx.now().plus(SIGN_IN_SECONDS));
-        cx.db().batch(issuing.into()).await.map(drop)
+        match cx.db().batch(issuing.into()).await {
+            // The same form was sent twice.
+            Err(Error::Conflict) => Ok(()),
+            stored => stored.map(drop),
+        }
     }
 
     pub async fn read(&self, cx: &Cx) -> Result<Option<Vec<(String, String)>>> {

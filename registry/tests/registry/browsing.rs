@@ -65,7 +65,8 @@ fn use_counts_each_reader_once_and_orders_pages_of_any_size() {
     for (reader, name) in [(0, "a"), (1, "a"), (0, "b"), (0, "b"), (0, "b")] {
         assert_eq!(readers[reader].fetch_status(&app.get(format!("skills/acme/{name}")).ok()), 200);
     }
-    app.upkeep();
+    app.advance(MINUTE);
+    app.settle();
     for (q, limit) in [("", 1), ("", 9), ("here", 1)] {
         assert_eq!(
             find(&app.anonymous, json!({ "q": q, "sort": "use", "limit": limit })),

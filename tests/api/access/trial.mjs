@@ -3,6 +3,9 @@ import { transcript } from "../../support/replies.mjs";
 import { maySee } from "./rules.mjs";
 import { FILE, LISTED_WORD, MARKER } from "./world.mjs";
 
+/** Without this cookie, each reply that asks for a sign-in would set a random one. */
+const BROWSER = "skillpin_browser=skb_0";
+
 /** Other ways to ask for the same thing, each of which could tell something. */
 const PROBES = [
   { method: "HEAD" },
@@ -77,7 +80,7 @@ export class Trial {
         token: bearer ? token : undefined,
         headers: {
           "Accept-Encoding": "identity",
-          ...(!bearer && cookie && { Cookie: cookie }),
+          ...(!bearer && { Cookie: [BROWSER, cookie].filter(Boolean).join("; ") }),
           ...headers,
         },
       }),

@@ -3,12 +3,12 @@
 //! The form is never sent again by itself, since the page may have changed meanwhile.
 
 use skillpin_api::Problem;
+use skillpin_core::Digest;
 use skillpin_web::{FormResult, Visit, pages, paths};
 
 use super::form::Fields;
 use crate::error::{Error, Result};
 use crate::http::{Reply, Request};
-use crate::model::Secret;
 use crate::service::drafts::Place;
 use crate::service::registry;
 
@@ -17,10 +17,11 @@ pub const RESUMED: &str = "resumed";
 
 /// The sign-in page, which leads back to the form.
 pub async fn sign_in_first(req: &Request, mut visit: Visit) -> Reply {
-    let (browser, id) = (req.browser_or_new(), Secret::generate("d").reveal());
+    let (browser, fields) = (req.browser_or_new(), Fields::read(req).await.map(|it| it.0));
+    // Two tabs may each have a draft for one form.
+    let id = Digest::of(format!("{fields:?}").as_bytes()).hex();
     let place = Place { browser: &browser, path: &visit.path, id: &id };
-    let kept = async { place.keep(req, &Fields::read(req).await?.0).await };
-    let detail = match kept.await {
+    let detail = match async { place.keep(req, &fields?).await }.await {
         Ok(()) => {
             "Your session has ended, so nothing was changed. Sign in, and what you typed is still there."
         }
