@@ -63,7 +63,7 @@ test.beforeAll(async () => {
   provider.serve(store);
   await store.publish("acme", notes(BODY.replace("Group", "Sort")));
   for (const body of [BODY.replace("**user**", "reader"), BODY]) {
-    await store.publish("acme", notes(body), { replace: true });
+    await store.publish("acme", notes(body), { replace: true, note: "Groups the changes." });
   }
   await store.api("/skills/acme/release-notes/versions/2/yank", {
     method: "PUT",
@@ -73,6 +73,10 @@ test.beforeAll(async () => {
   await store.publish("acme", skillFiles({ name: LONG, description: LONG.repeat(16) }), {
     access: "open",
   });
+
+  const set = (route, json) => store.api(`${route}/settings`, { method: "PATCH", json });
+  await set("/skills/acme/release-notes", { tags: ["git", "writing"] });
+  await set("/publishers/acme", { description: "The skills of Acme's platform team." });
 
   people.operator = store.token;
   people.owner = (await store.account({ name: "ada", publisher: "acme", role: "owner" })).token;
@@ -179,6 +183,7 @@ const PAGES = [
     "/?q=nothing",
     (page) => page.getByRole("banner").getByText("ada").click(),
   ],
+  ["search", null, "/?q=drafting+relese+notes"],
   ["publisher", null, "/@acme"],
   ["listing", null, SKILL],
   ["listing-long", null, `/@acme/${LONG}?host=kiro`],
@@ -193,7 +198,12 @@ const PAGES = [
   ["set", "owner", "/@acme/+starter"],
   ["sets", "owner", "/publishers/acme/sets"],
   ["grants", "owner", "/publishers/acme/grants"],
-  ["ci", "owner", "/publishers/acme/ci", (page) => page.getByText("GitHub Actions").click()],
+  [
+    "ci",
+    "owner",
+    "/publishers/acme/ci",
+    (page) => page.getByText("GitHub Actions", { exact: true }).click(),
+  ],
   ["inbox", "owner", "/publishers/acme/requests"],
   ["audit", "owner", "/publishers/acme/audit"],
   ["fetches", "owner", `${SKILL}/fetches`],

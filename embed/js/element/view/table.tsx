@@ -108,7 +108,7 @@ function Row(props: {
         <button type="button" class="link clamped" onClick={(event) => open(event.currentTarget)}>
           {name}
         </button>
-        {path !== name && (
+        {(path !== name || skill.within !== null) && (
           <p class="muted">
             {path}
             {skill.within !== null && `, within ${relative(skill.within)}`}

@@ -123,7 +123,8 @@ fn mismatch(identity: &CiIdentity, job: &Job) -> Option<String> {
     let is_ref = |wanted: &str, found: &str| {
         wanted.strip_suffix('*').map_or(wanted == found, |start| found.starts_with(start))
     };
-    let checks: [(_, _, _, fn(&str, &str) -> bool); 4] = [
+    type Agree = fn(&str, &str) -> bool;
+    let checks: [(_, _, _, Agree); 4] = [
         ("owner's number", owner_id, Some(&job.owner_number), |a, b| a == b),
         ("workflow", workflow, Some(&job.facts.workflow), |a, b| a == b),
         ("ref", git_ref, job.facts.git_ref.as_ref(), is_ref),
