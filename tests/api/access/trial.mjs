@@ -6,6 +6,9 @@ import { FILE, LISTED_WORD, MARKER } from "./world.mjs";
 /** Without this cookie, each reply that asks for a sign-in would set a random one. */
 const BROWSER = "skillpin_browser=skb_0";
 
+/** A kept form's id is a hash of what was sent, so it differs where the form holds the name. */
+const withoutDraftId = (reply) => reply.replace(/(?<=resumed(?:=|%3D))[0-9a-f]{64}/g, "");
+
 /** Other ways to ask for the same thing, each of which could tell something. */
 const PROBES = [
   { method: "HEAD" },
@@ -53,7 +56,7 @@ export class Trial {
       if (reply.includes(LISTED_WORD)) yield `${how} told the private description`;
       if (!/\{name\}|\{hex\}/.test(this.path) || (parts.name !== world.name && parts.agent)) {
         if (reply.includes(world.name)) yield `${how} told the private name`;
-      } else if (reply !== (await this.#sendForNothing(probe))) {
+      } else if (withoutDraftId(reply) !== withoutDraftId(await this.#sendForNothing(probe))) {
         yield `${how} differs from the reply for a skill that does not exist`;
       }
     }

@@ -18,8 +18,10 @@ pub const RESUMED: &str = "resumed";
 /// The sign-in page, which leads back to the form.
 pub async fn sign_in_first(req: &Request, mut visit: Visit) -> Reply {
     let (browser, fields) = (req.browser_or_new(), Fields::read(req).await.map(|it| it.0));
-    // Two tabs may each have a draft for one form.
-    let id = Digest::of(format!("{fields:?}").as_bytes()).hex();
+    // Two tabs may each have a draft for one form. The id goes into an address, so the browser's
+    // secret keeps it from confirming a guess at the text.
+    let id =
+        Digest::of(format!("{}{fields:?}", serde_json::json!(browser.hash())).as_bytes()).hex();
     let place = Place { browser: &browser, path: &visit.path, id: &id };
     let detail = match async { place.keep(req, &fields?).await }.await {
         Ok(()) => {
