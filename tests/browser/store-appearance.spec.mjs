@@ -2,6 +2,7 @@
 // folder, each is also saved there to be looked at.
 import path from "node:path";
 import axe from "axe-core";
+import { keyboardFaults } from "../support/keyboard.mjs";
 import { authorizationQuery, connectClient, startLogin } from "../support/oauth.mjs";
 import { startReceiver } from "../support/receiver.mjs";
 import { signInAt, startProvider } from "../support/provider.mjs";
@@ -242,7 +243,7 @@ const PAGES = [
 ];
 
 for (const [name, person, address, prepare] of PAGES) {
-  test(`${name} passes axe and fits the screen @long`, async ({ visitor }) => {
+  test(`${name} passes axe, fits the screen and works by keyboard @long`, async ({ visitor }) => {
     const page = await visitor(people[person], { at: store });
     const response = await page.goto(typeof address === "string" ? address : address());
     expect(response.status()).toBe(name === "not-found" ? 404 : 200);
@@ -267,5 +268,6 @@ for (const [name, person, address, prepare] of PAGES) {
       const spill = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
       expect.soft(spill, look).toBeLessThanOrEqual(0);
     }
+    expect(await keyboardFaults(page)).toEqual([]);
   });
 }

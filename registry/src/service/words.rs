@@ -9,9 +9,16 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Names with symbols, and the word that the view `searchable` indexes each as.
-const SYMBOLS: [(&str, &str); 4] =
-    [("c#", "csharp"), ("f#", "fsharp"), ("c++", "cpp"), (".net", "dotnet")];
+/// Names that the index would lose the symbols of, or take for plurals, and the word that the view
+/// `searchable` indexes each as.
+const NAMES: [(&str, &str); 6] = [
+    ("c#", "csharp"),
+    ("f#", "fsharp"),
+    ("c++", "cpp"),
+    (".net", "dotnet"),
+    ("news", "news0"),
+    ("ios", "ios0"),
+];
 
 /// A word as the index has it, and the bytes of the text that it came from.
 pub struct Word {
@@ -19,7 +26,7 @@ pub struct Word {
     pub at: Range<usize>,
 }
 
-/// As [`of`], but without Latin accents, and with the names that have symbols.
+/// As [`of`], but without Latin accents, and with the [`NAMES`].
 pub fn located(text: &str) -> Vec<Word> {
     let (mut words, mut from) = (Vec::new(), 0);
     while let Some(start) = text[from..].find(char::is_alphanumeric).map(|it| from + it) {
@@ -27,7 +34,7 @@ pub fn located(text: &str) -> Vec<Word> {
         let goes_on =
             |c: char| is_combining_mark(c) || (c.is_alphanumeric() && is_unspaced(c) == unspaced);
         from = text[start..].find(|c| !goes_on(c)).map_or(text.len(), |it| start + it);
-        let named = SYMBOLS.iter().find_map(|(symbol, name)| {
+        let named = NAMES.iter().find_map(|(symbol, name)| {
             let first = start.checked_sub(symbol.starts_with('.').into())?;
             let at = first..first + symbol.len();
             let is_it = at.end >= from && text.get(at.clone())?.eq_ignore_ascii_case(symbol);
@@ -44,6 +51,12 @@ pub fn located(text: &str) -> Vec<Word> {
         }
     }
     words
+}
+
+/// A word from [`located`], without what was added for the index.
+pub fn as_written(word: &str) -> String {
+    let name = NAMES.iter().find(|(name, indexed)| word == *indexed && word.starts_with(name));
+    name.map_or_else(|| word.replace(' ', ""), |(name, _)| name.to_string())
 }
 
 fn without_accent(c: char) -> char {

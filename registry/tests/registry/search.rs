@@ -14,6 +14,9 @@ fn store() -> App {
         ("routing", "Routes in Next.js, for the person on-call."),
         ("bundles", "Trims a nextjs bundle."),
         ("zh", "把文档转换为表格"),
+        ("headlines", "Today's news, with its configuration."),
+        ("fresh", "Deployment of a new site to draw.io."),
+        ("create-agentsmd", "Instructions for iOS machine learning."),
     ])
 }
 
@@ -34,6 +37,15 @@ fn forms_fillers_slips_and_symbols_lead_to_the_skill() {
         ("nextjs", &["bundles", "routing"]),
         ("oncall", &["routing"]),
         ("帮我转换文档", &["zh"]),
+        ("spreadsheet", &["zh"]),
+        ("新闻", &["headlines"]),
+        ("news", &["headlines"]),
+        ("ios", &["create-agentsmd"]),
+        ("deploy", &["fresh"]),
+        ("configurat", &["headlines"]),
+        ("AGENTS.md", &["create-agentsmd"]),
+        ("ml", &["create-agentsmd"]),
+        ("prs", &["code-review"]),
         ("zebra", &[]),
     ] {
         assert_eq!(sorted(find(&app.anonymous, json!({ "q": q }))), names, "{q}");

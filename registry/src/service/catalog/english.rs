@@ -1,9 +1,7 @@
-//! The other spellings that an English search word may stand for.
-//!
-//! They are generated and then looked up, so the index needs no list of its words, which would hold
-//! those of private listings.
+//! What a search knows of English: fillers, stems, words of like meaning, and typing slips.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -15,62 +13,63 @@ const FILLERS: &str = "\
     that the their them then there these they this to too up us use using ve want was way we \
     were what when where which who why will with would you your";
 
-const ENDINGS: &str = "e s es ed ing ings y ying ies ied er ers or ors ly al ally ive able ability ity \
-    ment ments ement ements ion ions ate ates ated ating ation ations ator ators ize izes ized izing ization \
-    izer ic ics ical ance ence ant ent ency";
-
-/// Each line has words that stand for one another in talk of software and office work.
 const SYNONYMS: &str = include_str!("synonyms.txt");
+
+/// By the [`key`] of a word or phrase, those that it leads to.
+static THESAURUS: LazyLock<BTreeMap<String, BTreeSet<&str>>> = LazyLock::new(|| {
+    let mut thesaurus = BTreeMap::<_, BTreeSet<_>>::new();
+    for line in SYNONYMS.lines().filter(|line| !line.starts_with('#')) {
+        let (from, to) = line.split_once('>').unwrap_or((line, line));
+        for word in from.split_whitespace() {
+            let others = to.split_whitespace().filter(|other| *other != word);
+            thesaurus.entry(key(word)).or_default().extend(others);
+        }
+    }
+    thesaurus
+});
+
+/// The letters that may follow one another, as far as the thesaurus shows.
+static PAIRS: LazyLock<BTreeSet<&[u8]>> =
+    LazyLock::new(|| SYNONYMS.as_bytes().windows(2).collect());
 
 pub fn is_filler(word: &str) -> bool {
     FILLERS.split(' ').any(|filler| filler == word)
 }
 
-/// The spellings that have the same stem as `word`, and the word itself. Most are no real words.
-pub fn forms(word: &str) -> BTreeSet<String> {
-    let mut forms = BTreeSet::from([word.into()]);
-    if word.len() < 2 || !word.is_ascii() {
-        return forms;
-    }
-    let stemmer = Stemmer::create(Algorithm::English);
-    let stem = stemmer.stem(word);
-    let (start, last) = stem.split_at(stem.len() - 1);
-    for root in [&*stem, start, &format!("{stem}{last}")] {
-        let spellings = ENDINGS.split(' ').chain([""]).map(|ending| format!("{root}{ending}"));
-        forms.extend(spellings.filter(|spelling| stemmer.stem(spelling) == stem));
-    }
+pub fn stem(word: &str) -> String {
     // The stemmer leaves abbreviations such as `pdfs` and `prs` as they are.
-    let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-    match word.strip_suffix('s') {
-        _ if has_vowel => {}
-        Some(one) if one.len() > 1 && !one.ends_with('s') => drop(forms.insert(one.into())),
-        _ => drop(forms.insert(format!("{word}s"))),
-    }
-    forms
+    let is_short_for = |one: &&str| one.len() > 1 && !one.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let word =
+        word.strip_suffix('s').filter(is_short_for).filter(|it| !it.ends_with('s')).unwrap_or(word);
+    Stemmer::create(Algorithm::English).stem(word).into()
 }
 
-/// The forms of the words that mean much the same as the one that has the forms `own`.
-pub fn synonyms(own: &BTreeSet<String>) -> BTreeSet<String> {
-    let groups = SYNONYMS.lines().filter(|line| line.split(' ').any(|word| own.contains(word)));
-    groups
-        .flat_map(|line| line.split(' '))
-        .filter(|word| !own.contains(*word))
-        .flat_map(forms)
-        .collect()
+fn key(phrase: &str) -> String {
+    phrase.split('-').map(stem).collect::<Vec<_>>().join("-")
 }
 
-/// What `word` would be with one letter dropped, added or changed, or with two swapped.
+/// What means much the same as `phrase`, in any of its forms. Hyphens join the words of a phrase.
+pub fn synonyms(phrase: &str) -> Option<&'static BTreeSet<&'static str>> {
+    THESAURUS.get(&key(phrase))
+}
+
+/// What `word` would be with one letter dropped, added or changed, or with two swapped. Each costs a
+/// lookup, so a letter is not tried where English would not have it.
 pub fn slips(word: &str) -> BTreeSet<String> {
     let mut meant = BTreeSet::new();
     if !(4..=24).contains(&word.len()) || !word.bytes().all(|it| it.is_ascii_lowercase()) {
         return meant;
     }
+    let adjoin =
+        |a: Option<u8>, b: Option<u8>| a.zip(b).is_none_or(|(a, b)| PAIRS.contains(&[a, b][..]));
     for (before, rest) in (0..=word.len()).map(|at| word.split_at(at)) {
         let (this, after) = rest.split_at(rest.len().min(1));
         let (next, later) = after.split_at(after.len().min(1));
         meant.extend([format!("{before}{after}"), format!("{before}{next}{this}{later}")]);
-        for letter in 'a'..='z' {
-            meant.extend([format!("{before}{letter}{rest}"), format!("{before}{letter}{after}")]);
+        for letter in (b'a'..=b'z').filter(|it| adjoin(before.bytes().last(), Some(*it))) {
+            let ends = [rest, after].into_iter();
+            let ends = ends.filter(|end| adjoin(Some(letter), end.bytes().next()));
+            meant.extend(ends.map(|end| format!("{before}{}{end}", char::from(letter))));
         }
     }
     meant
@@ -81,21 +80,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_form_of_a_word_leads_to_the_others() {
-        for family in [
-            "merge merges merged merging",
-            "plan plans planning",
-            "query queries queried querying",
-            "deploy deploys deployment deploying",
-            "optimize optimization optimizing",
-            "pdf pdfs",
-            "api apis",
-        ] {
-            let words: Vec<_> = family.split(' ').collect();
-            for (word, other) in words.iter().flat_map(|a| words.iter().map(move |b| (a, b))) {
-                assert!(forms(word).contains(*other), "{word} {other}");
-            }
+    fn the_forms_of_a_word_have_one_stem() {
+        for family in ["merge merges merging", "deploy deployment", "pdf pdfs", "api apis"] {
+            assert_eq!(family.split(' ').map(stem).collect::<BTreeSet<_>>().len(), 1, "{family}");
         }
-        assert!(!forms("plan").contains("plane") && !forms("css").contains("cs"));
+        assert!(stem("plan") != stem("plane") && stem("css") != stem("cs"));
+    }
+
+    #[test]
+    fn a_line_of_the_thesaurus_with_an_arrow_leads_one_way() {
+        let leads = |from, to| synonyms(from).is_some_and(|it| it.contains(to));
+        assert!(leads("pull-requests", "pr") && leads("prs", "pull-request"));
+        assert!(leads("hackers", "security") && !leads("security", "hacker"));
     }
 }

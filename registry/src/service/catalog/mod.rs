@@ -4,9 +4,12 @@ mod cursor;
 mod detail;
 mod english;
 mod matches;
+mod phrase;
 mod ranking;
+mod scope;
 mod search;
 mod terms;
+mod weights;
 
 use skillpin_api::Version;
 

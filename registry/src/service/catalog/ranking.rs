@@ -2,17 +2,19 @@
 
 use std::ops::Range;
 
-use super::terms::Terms;
-use crate::service::words::{self, Word, is_unspaced};
+use super::terms::{Hit, Terms};
+use crate::service::words;
 
 /// The score is BM25 with two fields. A match in the name counts as this many in the description.
-const IN_NAME: f64 = 2.0;
+const IN_NAME: f64 = 3.0;
+/// A description opens with what the skill does, so a match in this many first words counts twice.
+const OPENING: usize = 15;
 const SATURATION: f64 = 0.9;
 /// How far a long description dilutes its matches, and how many words one usually has.
 const DILUTION: f64 = 0.6;
 const USUAL_WORDS: f64 = 40.0;
 /// The bonus for a name that the search covers in full.
-const FOR_WHOLE_NAME: f64 = 0.3;
+const FOR_WHOLE_NAME: f64 = 0.4;
 /// What a term counts if the index found it elsewhere, as in the publisher's name.
 const ELSEWHERE: f64 = 0.4;
 
@@ -21,8 +23,10 @@ pub fn score(terms: &Terms, name: &str, description: &str, has_every_term: bool)
     let length = 1.0 - DILUTION + DILUTION * description.len() as f64 / USUAL_WORDS;
     let (mut total, mut named) = (0.0, 0.0);
     for term in &terms.list {
-        let in_name = term.hits(&name).fold(0.0, f64::max);
-        let mut times = IN_NAME * in_name + term.hits(&description).sum::<f64>() / length.max(1.0);
+        let in_name = term.hits(&name).map(|it| it.strength).fold(0.0, f64::max);
+        let worth = |hit: Hit| hit.strength * if hit.index < OPENING { 2.0 } else { 1.0 };
+        let in_description: f64 = term.hits(&description).map(worth).sum();
+        let mut times = IN_NAME * in_name + in_description / length.max(1.0);
         if times == 0.0 && has_every_term {
             times = ELSEWHERE;
         }
@@ -35,23 +39,21 @@ pub fn score(terms: &Terms, name: &str, description: &str, has_every_term: bool)
 /// Whether each term is somewhere in these texts.
 pub fn has_every_term(terms: &Terms, texts: &[&str]) -> bool {
     let words = words::located(&texts.join("\n"));
-    terms.list.iter().all(|term| term.hits(&words).any(|hit| hit > 0.0))
+    terms.list.iter().all(|term| term.hits(&words).next().is_some())
 }
 
 /// The bytes of `text` that match, in order and apart.
 pub fn marks(terms: &Terms, text: &str) -> Vec<Range<usize>> {
     let words = words::located(text);
     let mut marks = Vec::new();
-    for term in &terms.list {
-        let matching = words.iter().zip(term.hits(&words)).filter(|(_, hit)| *hit > 0.0);
-        for (Word { at, .. }, _) in matching {
-            if term.word.starts_with(is_unspaced) {
-                let run = term.word.replace(' ', "");
+    for Hit { index, phrase, .. } in terms.list.iter().flat_map(|term| term.hits(&words)) {
+        let at = words[index].at.start..words[index + phrase.word_count() - 1].at.end;
+        match phrase.run() {
+            Some(run) => {
                 let starts = text[at.clone()].match_indices(&run).map(|it| at.start + it.0);
                 marks.extend(starts.map(|start| start..start + run.len()));
-            } else {
-                marks.push(at.clone());
             }
+            None => marks.push(at),
         }
     }
     marks.sort_by_key(|mark| mark.start);

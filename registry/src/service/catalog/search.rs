@@ -4,7 +4,8 @@ use serde::Deserialize;
 use skillpin_api::{Listing, ListingPage, ListingQuery, Marks, Scope, SearchSummary, Shelf, Sort};
 
 use super::cursor::Cursor;
-use super::matches::{self, INDEXED, Matches};
+use super::matches::Matches;
+use super::scope::{self, INDEXED};
 use super::terms::{Term, Terms};
 use super::{LISTING, complete, ranking, version_columns};
 use crate::auth::Cx;
@@ -198,7 +199,7 @@ impl Finder<'_> {
             self.cursor.ceiling = self.cx.db().value(sql!("SELECT max(id) FROM versions")).await?;
         }
         let is_shared = self.query.shelf == Some(Shelf::Shared);
-        let scope = matches::Scope {
+        let scope = scope::Scope {
             cx: self.cx,
             filter: &if is_shared {
                 format!("{} AND {GRANTED}", self.filter)
