@@ -74,7 +74,9 @@ pub use page::{Page, PageQuery};
 pub use pieces::{Piece, PieceKind};
 pub use problem::Problem;
 pub use provenance::{Binding, Provenance, VersionSource, repository_address};
-pub use publish::{PublishOptions, Published, SkillSettings, SkillUpdate, Yank};
+pub use publish::{
+    Candidates, PublishOptions, Published, SkillSettings, SkillUpdate, Unchanged, Yank,
+};
 pub use publisher::{
     Member, MemberUpdate, Membership, NewPublisher, Publisher, PublisherSettings, PublisherUpdate,
     Role, Storage,

@@ -118,6 +118,27 @@ pub struct Published {
     pub report: Option<Report>,
 }
 
+/// Packages that are about to be uploaded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Candidates {
+    /// At most 500.
+    pub digests: Vec<Digest>,
+}
+
+impl Candidates {
+    pub const MOST: usize = 500;
+}
+
+/// The candidates whose upload would change nothing, unless it set `access` to another level or set
+/// `store_description`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Unchanged {
+    pub skills: Vec<Published>,
+}
+
 /// A skill's settings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

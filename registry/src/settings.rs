@@ -53,6 +53,7 @@ pub struct Settings {
     /// Per account, as is the limit on uploads.
     pub(crate) access_requests_per_hour: u32,
     pub(crate) uploads_per_minute: u32,
+    pub(crate) uploads_per_hour: u32,
     /// The timeout for a body's next chunk, a database or bucket call, or a wait for memory.
     pub stall: Duration,
     /// The hosts at private addresses that users may have the registry send requests to.
@@ -89,6 +90,7 @@ impl Settings {
         // Open skills are then internal, and a publisher's agents and CI jobs would go on reading
         // them for a maker who has left.
         let makers = if require_sign_in { Entitled::Members(Vec::new()) } else { Entitled::Anyone };
+        let uploads_per_minute: Option<u32> = get("SKILLPIN_UPLOADS_PER_MINUTE").optional()?;
         Ok(Self {
             seal: Seal::new(&operator_token),
             operator_token: operator_token.map(|token| Secret::new(&token).hash()),
@@ -111,7 +113,9 @@ impl Settings {
             quota_bytes: get("SKILLPIN_QUOTA_BYTES").or(1 << 30)?,
             sign_ins_per_minute: get("SKILLPIN_SIGN_INS_PER_MINUTE").or(20)?,
             access_requests_per_hour: get("SKILLPIN_ACCESS_REQUESTS_PER_HOUR").or(20)?,
-            uploads_per_minute: get("SKILLPIN_UPLOADS_PER_MINUTE").or(120)?,
+            uploads_per_minute: uploads_per_minute.unwrap_or(1000),
+            uploads_per_hour: get("SKILLPIN_UPLOADS_PER_HOUR")
+                .or(uploads_per_minute.map_or(3000, |it| it.saturating_mul(60)))?,
             stall: Duration::from_secs(
                 get("SKILLPIN_STALL_SECONDS").or(STALL_SECONDS)?.get().into(),
             ),

@@ -115,20 +115,27 @@ test("a publish that is cut off stops, and says what was not tried", async ({
   serve,
 }) => {
   let uploads = 0;
+  let isCut = true;
   const url = await serve(async (request, response) => {
     const body = Buffer.concat(await request.toArray());
-    const reply = await registry.fetch(request.url, { token: registry.token, body });
+    const headers = { "Content-Type": request.headers["content-type"] };
+    const reply = await registry.fetch(request.url, { token: registry.token, body, headers });
     // Every upload after the first reaches the registry, but its response is lost.
-    if (uploads++ > 0) response.destroy();
+    const isLost = request.url.includes("/skills") && uploads++ > 0 && isCut;
+    if (isLost) response.destroy();
     else response.writeHead(reply.status).end(await reply.text());
   });
-  const words = `publish -p ${unique("acme")} --replace`;
-  project.write(repository("a", "b", "c"));
-  const cut = await project.fails(`${words} --registry ${url}`, 2);
-  expect(cut).toContain("1 published, 1 failed, 1 not tried");
+  const words = `publish -p ${unique("acme")} --replace --registry ${url}`;
+  project.write(repository(..."abcdefghijkl"));
+  // Eight are under way at once.
+  expect(await project.fails(words, 2)).toContain("1 published, 8 failed, 3 not tried");
+
+  [uploads, isCut] = [0, false];
   const { skills } = await project.json(words);
-  expect(skills.map(({ status }) => status)).toEqual(["unchanged", "unchanged", "published"]);
-  expect(skills.map(({ version }) => version)).toEqual([1, 1, 1]);
+  const statuses = skills.map(({ status }) => status).sort();
+  expect(statuses).toEqual([...Array(3).fill("published"), ...Array(9).fill("unchanged")]);
+  expect(skills.map(({ version }) => version)).toEqual(Array(12).fill(1));
+  expect(uploads).toBe(3);
 });
 
 test("a registry's required host is named when it refuses", async ({ ownRegistry }) => {

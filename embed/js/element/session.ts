@@ -203,7 +203,7 @@ export class Session implements Actions {
     let listed = 0;
     const gaps = new Gaps();
     await walk(items, {
-      isLitter: (name) => this.#checker.isLitter(name),
+      areLitter: (names) => this.#checker.areLitter(names),
       take: async (entries) => {
         gaps.note(entries);
         await this.#checker.add(entries);

@@ -4,6 +4,13 @@ import { unreadable } from "./error.ts";
 
 /** Enough to hide a disk's latency, and far below any limit on open files. */
 const READS_AT_ONCE = 32;
+/** The most bytes of a skill that is read before its turn. */
+const AHEAD_BYTES = 256 * 1024;
+
+export interface Reading {
+  /** The next skills will be asked for too, so the small ones are read while this one is used. */
+  inTurn?: boolean;
+}
 
 /** Runs `use`, then frees the wasm memory behind `handle`. */
 export async function freeing<Handle extends { free(): void }, Result>(
@@ -25,6 +32,8 @@ export class Input {
   readonly paths: string[];
   readonly #skills: Skills;
   readonly #files: (Lazy | undefined)[];
+  /** The contents of the skills that are being read before their turn, and how many files each has. */
+  readonly #ahead = new Map<number, { contents: Promise<Uint8Array[]>; files: number }>();
 
   private constructor(skills: Skills, files: (Lazy | undefined)[] = []) {
     this.paths = skills.paths();
@@ -64,8 +73,27 @@ export class Input {
     return [...this.paths.keys()].filter((index) => !this.#skills.isInner(index));
   }
 
-  async read(index: number): Promise<Skill> {
-    return this.#skills.read(index, await readAll(this.#files, this.#skills.wanted(index)));
+  async read(index: number, { inTurn = false }: Reading = {}): Promise<Skill> {
+    const early = this.#ahead.get(index)?.contents;
+    const contents = early ?? readAll(this.#files, this.#skills.wanted(index));
+    this.#ahead.delete(index);
+    if (inTurn) this.#readAhead(index + 1);
+    return this.#skills.read(index, await contents);
+  }
+
+  #readAhead(first: number): void {
+    for (let index = first, files = 0; index < this.paths.length; index++) {
+      if (!this.#ahead.has(index)) {
+        const wanted = this.#skills.wanted(index);
+        const bytes = Array.from(wanted).reduce((sum, file) => sum + this.#files[file]!.size, 0);
+        if (bytes > AHEAD_BYTES || files + wanted.length > READS_AT_ONCE) return;
+        const contents = readAll(this.#files, wanted);
+        // A failure is reported in that skill's turn.
+        contents.catch(() => {});
+        this.#ahead.set(index, { contents, files: Math.max(1, wanted.length) });
+      }
+      files += this.#ahead.get(index)!.files;
+    }
   }
 
   free(): void {

@@ -27,7 +27,7 @@ export async function eachSkill<Result>(
   for (const contents of await inputsOf(source, name)) {
     await freeing(await Input.open(contents), async (input) => {
       for (const index of input.paths.keys()) {
-        results.push(await freeing(await input.read(index), use));
+        results.push(await freeing(await input.read(index, { inTurn: true }), use));
       }
     });
   }

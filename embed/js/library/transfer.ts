@@ -26,6 +26,9 @@ export async function readDataTransfer(transfer: Transfer): Promise<MemorySource
   if (items.length === 1 && items[0] instanceof File) return items[0];
   await ready();
   const listed: Listed = [];
-  await walk(items, { isLitter, take: (entries) => void listed.push(...entries) });
+  await walk(items, {
+    areLitter: (names) => names.map(isLitter),
+    take: (entries) => void listed.push(...entries),
+  });
   return markLoose(listed);
 }

@@ -3,43 +3,60 @@ import { unreadable } from "./error.ts";
 import type { InputEntry, InputFile } from "./source.ts";
 
 export interface Walker {
-  /** Whether a folder of this name is listed without its contents. */
-  isLitter(name: string): boolean | Promise<boolean>;
+  /** For each name, whether a folder of that name is listed without its contents. */
+  areLitter(names: string[]): boolean[] | Promise<boolean[]>;
   /** Receives the next batch of entries. */
   take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
 }
 
-/** Small enough that posting a batch to the worker does not block the main thread for long. */
-const BATCH = 20;
+/** Something that is still to be listed, and the path of its folder with a slash. */
+interface Waiting<Item = Dropped[number]> {
+  item: Item;
+  within: string;
+}
+
+/** How many are asked of the browser at once, since each answer comes from another process. */
+const BATCH = 64;
 
 /** Lists everything in `items`, at any depth, without reading a file. */
-export async function walk(items: Dropped, walker: Walker, within = ""): Promise<void> {
-  const files = items.filter((item) => !isFolder(item));
-  for (let first = 0; first < files.length; first += BATCH) {
-    const batch = files.slice(first, first + BATCH).map((file) => listed(file, within));
-    await walker.take(await Promise.all(batch));
+export async function walk(items: Dropped, walker: Walker): Promise<void> {
+  const waiting: Waiting[] = items.map((item) => ({ item, within: "" })).reverse();
+  while (waiting.length > 0) {
+    const batch = waiting.splice(-BATCH).reverse();
+    const folders = batch.filter((it): it is Waiting<FileSystemDirectoryEntry> =>
+      isFolder(it.item),
+    );
+    const litter = folders.length ? await walker.areLitter(folders.map((it) => it.item.name)) : [];
+    const open = async (
+      { item, within }: (typeof folders)[number],
+      at: number,
+    ): Promise<InputEntry[]> => {
+      const path = within + item.name;
+      if (litter[at]) return [{ path, kind: "folder" }];
+      const children = await childrenOf(item, path);
+      for (const child of children) waiting.push({ item: child, within: `${path}/` });
+      return children.length > 0 ? [] : [{ path, kind: "empty" }];
+    };
+    const files = batch.filter(({ item }) => !isFolder(item));
+    const found = await Promise.all([...files.map(listed), ...folders.map(open)]);
+    const entries = found.flat();
+    if (entries.length > 0) await walker.take(entries);
   }
-  for (const folder of items.filter(isFolder)) {
-    const path = within + folder.name;
-    if (await walker.isLitter(folder.name)) {
-      await walker.take([{ path, kind: "folder" }]);
-      continue;
-    }
-    // `readEntries` returns a folder in batches, and ends with an empty one.
-    const reader = folder.createReader();
-    const next = (): Promise<FileSystemEntry[]> =>
-      promisified(path, reader.readEntries.bind(reader));
-    let portion = await next();
-    if (portion.length === 0) await walker.take([{ path, kind: "empty" }]);
-    for (; portion.length; portion = await next()) await walk(portion, walker, `${path}/`);
-  }
+}
+
+async function childrenOf(folder: FileSystemDirectoryEntry, path: string): Promise<Dropped> {
+  // `readEntries` returns a folder in portions, and ends with an empty one.
+  const [reader, portions] = [folder.createReader(), [] as FileSystemEntry[][]];
+  do portions.push(await promisified(path, reader.readEntries.bind(reader)));
+  while (portions.at(-1)!.length > 0);
+  return portions.flat();
 }
 
 function isFolder(item: FileSystemEntry | File): item is FileSystemDirectoryEntry {
   return !(item instanceof File) && item.isDirectory;
 }
 
-async function listed(item: FileSystemEntry | File, within: string): Promise<InputFile> {
+async function listed({ item, within }: Waiting): Promise<InputFile> {
   if (item instanceof File) return { path: item.webkitRelativePath || item.name, bytes: item };
   const path = within + item.name;
   const entry = item as FileSystemFileEntry;

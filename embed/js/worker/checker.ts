@@ -56,7 +56,7 @@ export interface Detail {
 }
 
 /** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
-const BATCH = { milliseconds: 100, skills: 25 };
+const BATCH = { milliseconds: 100, skills: 50 };
 
 export class Checker {
   readonly #listed: Listed = [];
@@ -84,8 +84,8 @@ export class Checker {
     this.#options = settings(options);
   }
 
-  isLitter(name: string): boolean {
-    return isLitter(name);
+  areLitter(names: string[]): boolean[] {
+    return names.map(isLitter);
   }
 
   add(entries: Listed): void {
@@ -106,7 +106,11 @@ export class Checker {
     for (let index = first; index < end && performance.now() < deadline; index++) {
       const check = (skill: Skill): SkillReport => this.#check(index, skill);
       const edited = this.#edited.get(index);
-      reports.push(edited ? check(edited) : await freeing(await this.#drop.read(index), check));
+      reports.push(
+        edited
+          ? check(edited)
+          : await freeing(await this.#drop.read(index, { inTurn: true }), check),
+      );
     }
     return reports;
   }

@@ -1,5 +1,5 @@
 import type { Skill } from "#bindings";
-import { Input } from "../library/input.ts";
+import { Input, type Reading } from "../library/input.ts";
 import { type Listed, markLoose } from "../library/loose.ts";
 import { contentsOf } from "../library/source.ts";
 import type { Contents } from "../platform/contents.ts";
@@ -27,9 +27,9 @@ export class Drop {
     return "entries" in this.#places[skill]!.contents;
   }
 
-  async read(skill: number): Promise<Skill> {
+  async read(skill: number, options?: Reading): Promise<Skill> {
     const { contents, index } = this.#places[skill]!;
-    return (await this.#input(contents)).read(index);
+    return (await this.#input(contents)).read(index, options);
   }
 
   async #input(contents: Contents): Promise<Input> {

@@ -28,15 +28,19 @@ pub enum Action {
 /// Counts one action, and fails over the limit. The operator is limited only on sign-ins.
 pub async fn count(cx: &Cx, action: Action) -> Result<()> {
     let settings = cx.settings();
-    let (name, most, window) = match action {
-        Action::SignIn => ("sign-in", settings.sign_ins_per_minute, MINUTE),
-        Action::AccessRequest => ("request", settings.access_requests_per_hour, HOUR),
-        Action::Delivery => ("delivery", MANUAL_DELIVERIES_PER_MINUTE, MINUTE),
-        Action::Upload => ("upload", settings.uploads_per_minute, MINUTE),
-        Action::DeviceLogin => ("device", settings.sign_ins_per_minute, MINUTE),
-        Action::UserCode => ("user-code", USER_CODES_PER_MINUTE, MINUTE),
-        Action::Registration => ("registration", settings.sign_ins_per_minute, MINUTE),
-        Action::ClientDocument => ("client-document", CLIENT_DOCUMENTS_PER_MINUTE, MINUTE),
+    let limits: &[_] = match action {
+        Action::SignIn => &[("sign-in", settings.sign_ins_per_minute, MINUTE)],
+        Action::AccessRequest => &[("request", settings.access_requests_per_hour, HOUR)],
+        Action::Delivery => &[("delivery", MANUAL_DELIVERIES_PER_MINUTE, MINUTE)],
+        // A large repository fits in a minute, and the hour's limit stops a flood.
+        Action::Upload => &[
+            ("upload", settings.uploads_per_minute, MINUTE),
+            ("uploads", settings.uploads_per_hour, HOUR),
+        ],
+        Action::DeviceLogin => &[("device", settings.sign_ins_per_minute, MINUTE)],
+        Action::UserCode => &[("user-code", USER_CODES_PER_MINUTE, MINUTE)],
+        Action::Registration => &[("registration", settings.sign_ins_per_minute, MINUTE)],
+        Action::ClientDocument => &[("client-document", CLIENT_DOCUMENTS_PER_MINUTE, MINUTE)],
     };
     let who = match (action, cx.caller()) {
         (Action::SignIn, _) | (_, None) => {
@@ -48,20 +52,26 @@ pub async fn count(cx: &Cx, action: Action) -> Result<()> {
 
     #[derive(Deserialize)]
     struct Counted {
+        key: String,
         count: u32,
         seconds: u32,
     }
+    let key = |name| format!("{name} {who}");
+    let windows = limits.iter().map(|(name, _, window)| (key(name), cx.now().plus(*window).text()));
     let counting = sql!(
-        "INSERT INTO rate_limits (key, count, resets_at) VALUES (:key, 1, :resets_at)
+        "INSERT INTO rate_limits (key, count, resets_at)
+         SELECT value ->> 0, 1, value ->> 1 FROM json_each(:windows) WHERE true
          ON CONFLICT DO UPDATE SET
            count = iif(resets_at > :now, count + 1, 1),
-           resets_at = iif(resets_at > :now, resets_at, :resets_at)
-         RETURNING count, max(1, unixepoch(resets_at) - unixepoch(:now)) AS seconds",
-        key = format!("{name} {who}"),
-        resets_at = cx.now().plus(window).text(),
+           resets_at = iif(resets_at > :now, resets_at, excluded.resets_at)
+         RETURNING key, count, max(1, unixepoch(resets_at) - unixepoch(:now)) AS seconds",
+        windows = windows.collect::<Vec<_>>(),
     );
-    let Counted { count, seconds } = cx.db().run(counting).await?.one()?;
-    if count > most { Err(Error::RateLimited { seconds }) } else { Ok(()) }
+    let is_over =
+        |it: &Counted| limits.iter().any(|(name, most, _)| it.key == key(name) && it.count > *most);
+    let counted: Vec<Counted> = cx.db().all(counting).await?;
+    let wait = counted.into_iter().filter(is_over).map(|it| it.seconds).max();
+    wait.map_or(Ok(()), |seconds| Err(Error::RateLimited { seconds }))
 }
 
 /// The rate-limit key of an address. IPv6 is keyed by /64, since one subscriber has a whole /64.

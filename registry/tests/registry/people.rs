@@ -197,4 +197,6 @@ fn sign_ins_requests_and_uploads_are_limited_each_for_a_while() {
     is_limited(MINUTE, 401, &|| app.anonymous.post("session", json!({ "token": "wrong" })));
     is_limited(HOUR, 201, &|| buyer.post("skills/acme/notes/requests", json!({})));
     is_limited(MINUTE, 201, &|| member.upload("acme", any_skill(), ""));
+    app.restart(&[("SKILLPIN_UPLOADS_PER_HOUR", "2")]);
+    is_limited(HOUR, 201, &|| member.upload("acme", any_skill(), ""));
 }

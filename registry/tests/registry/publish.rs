@@ -190,3 +190,27 @@ fn a_quota_holds_against_simultaneous_uploads_and_deleting_frees_it() {
     assert_json!(app.get("publishers/acme").ok()["storage"], { "used": size, "quota": 25_000 });
     assert_eq!(upload(5).status(), 201);
 }
+
+#[test]
+fn only_a_publishers_own_latest_versions_need_no_upload() {
+    let app = App::new();
+    let publish = |publisher, name, body: &str| {
+        app.publish(publisher, skill(name).body(body), "replace=true")["digest"].take()
+    };
+    let digests = [
+        publish("acme", "notes", "Old."),
+        publish("acme", "notes", "New."),
+        publish("acme", "yanked", "A."),
+        publish("acme", "waits", "A."),
+        publish("other", "theirs", "A."),
+    ];
+    app.put("skills/acme/yanked/versions/1/yank", json!({ "reason": "Wrong." })).ok();
+    app.patch("publishers/acme/settings", json!({ "require_review": true })).ok();
+    app.upload("acme", skill("waits").body("B."), "replace=true").ok();
+
+    let ask =
+        |digests: &[Value]| app.post("publishers/acme/unchanged", json!({ "digests": digests }));
+    let again = app.upload("acme", skill("notes").body("New."), "").ok();
+    assert_json!(ask(&digests).ok(), { "skills": [again] });
+    ask(&vec![digests[0].clone(); 501]).refused(400, "bad_request");
+}

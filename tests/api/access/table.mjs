@@ -183,6 +183,7 @@ export const TABLE = {
   "GET /api/v1/skills": [anyone, ofPublisher],
   [`GET ${SKILL}`]: [listing],
   [`GET ${SKILL}/versions/{version}`]: [listing],
+  [`POST ${PUBLISHER}/unchanged`]: [publishing, given({ json: { digests: [NO_BACKUP] } })],
   [`POST ${PUBLISHER}/skills`]: [
     publishing,
     (world) => ({ query: `access=${world.level}`, body: tarGz(markedSkill(unique("new"), 1)) }),

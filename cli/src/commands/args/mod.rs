@@ -12,7 +12,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 pub use consent::RunConsent;
 pub use destination::{Artifact, Destination};
 pub use paths::Paths;
-pub use remote::{Remote, day, lifetime, row_id};
+pub use remote::{PublisherArg, Remote, day, lifetime, row_id};
 pub use selection::Selection;
 use serde::de::DeserializeOwned;
 use skillpin_api::{Access, Role};

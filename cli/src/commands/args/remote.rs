@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::client::{Client, Reference, RegistryArg, SetReference};
+use crate::client::{Client, Reference, RegistryArg, SetReference, publisher_name};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{Output, table, visible_lines};
 
@@ -65,4 +65,11 @@ pub fn row_id(text: &str) -> Result<u64> {
 /// Parses a duration, such as `12h` or `90d`, into seconds.
 pub fn lifetime(text: &str) -> Result<u32> {
     Ok(humantime::parse_duration(text)?.as_secs().try_into()?)
+}
+
+#[derive(clap::Args)]
+pub struct PublisherArg {
+    /// The publisher [default: the token's only one]
+    #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
+    pub publisher: Option<String>,
 }

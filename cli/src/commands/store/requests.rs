@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 use serde_json::json;
 use skillpin_api::{AccessRequest, Approval, RequestQuery, RequestStatus};
 
-use crate::client::{Call, publisher_name};
-use crate::commands::args::{Remote, day, row_id};
+use crate::client::Call;
+use crate::commands::args::{PublisherArg, Remote, day, row_id};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::word;
 
@@ -27,9 +27,8 @@ pub struct Args {
 enum Action {
     /// List the pending requests for a publisher's skills
     List {
-        /// The publisher [default: the token's only one]
-        #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
-        publisher: Option<String>,
+        #[command(flatten)]
+        of: PublisherArg,
         /// Include requests that have been answered
         #[arg(long)]
         all: bool,
@@ -78,7 +77,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         )
     };
     match action {
-        Action::List { publisher, all } => {
+        Action::List { of: PublisherArg { publisher }, all } => {
             if publisher.is_none() && client.me()?.publishers.is_empty() {
                 bail!("name a publisher with --publisher; `skillpin requests sent` lists your own");
             }

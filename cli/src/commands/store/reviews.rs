@@ -5,8 +5,8 @@ use serde_json::json;
 use skillpin_api::{Rejection, Review, ReviewApproval, ReviewQuery, ReviewStatus};
 use skillpin_core::{Digest, byte_size};
 
-use crate::client::{Call, Client, Reference, publisher_name, verify_package};
-use crate::commands::args::{Remote, day, row_id};
+use crate::client::{Call, Client, Reference, verify_package};
+use crate::commands::args::{PublisherArg, Remote, day, row_id};
 use crate::skill::convert::risks_between;
 use crate::skill::diff;
 use crate::skill::report::risks;
@@ -31,9 +31,8 @@ pub struct Args {
 enum Action {
     /// List the uploads that wait
     List {
-        /// The publisher [default: the token's only one]
-        #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
-        publisher: Option<String>,
+        #[command(flatten)]
+        of: PublisherArg,
         /// Include those that no longer wait
         #[arg(long)]
         all: bool,
@@ -84,7 +83,7 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         )
     };
     match action {
-        Action::List { publisher, all } => {
+        Action::List { of: PublisherArg { publisher }, all } => {
             let publisher = client.publisher(publisher.as_deref())?;
             let status = (!all).then_some(ReviewStatus::Waiting);
             let query = ReviewQuery { status, ..ReviewQuery::default() };

@@ -34,6 +34,13 @@ pub fn routes() -> Vec<Route> {
             .with_openapi(describe_upload)
             .uploads(),
         Route::api(
+            "POST /api/v1/publishers/{publisher}/unchanged",
+            "Find the packages that need no upload",
+            async |req, Json(candidates)| {
+                publish::unchanged(req, req.param("publisher"), &candidates).await.map(Json)
+            },
+        ),
+        Route::api(
             "GET /api/v1/skills/{publisher}/{name}/settings",
             "Read a skill's settings",
             async |req, ()| skills::settings(req, &skill(req)).await.map(Json),

@@ -20,7 +20,7 @@ use crate::storage::{Id, sql};
 /// How many candidates come from each further source, such as the matches in names.
 const FURTHER: usize = 60;
 /// About how many of a word's newest listings count when looking for those with the most words.
-const DEPTH: f64 = 1000.0;
+const DEPTH: f64 = 600.0;
 /// How many of the rarest words count there.
 const COUNTED_WORDS: usize = 8;
 /// A listing that lacks a word is kept if it is among this many best, or has this share of the best
@@ -138,10 +138,11 @@ impl Scope<'_> {
         });
         let (filter, columns) = (self.filter, columns());
         let select = sql!(
-            "SELECT {columns} FROM (
-               SELECT search.rowid AS id, sum(t.value ->> 1) AS weight
-               FROM json_each(:lists) t CROSS JOIN search WHERE search MATCH (t.value ->> 0)
-                 AND search.rowid BETWEEN (t.value ->> 2) AND :ceiling
+            "WITH t AS MATERIALIZED (SELECT value ->> 0 AS query, value ->> 1 AS weight,
+               value ->> 2 AS floor FROM json_each(:lists))
+             SELECT {columns} FROM (
+               SELECT search.rowid AS id, sum(t.weight) FROM t CROSS JOIN search
+               WHERE search MATCH t.query AND search.rowid BETWEEN t.floor AND :ceiling
                GROUP BY 1 ORDER BY 2 DESC, 1 DESC LIMIT -1) f
              CROSS JOIN skills s ON s.shown_id = f.id CROSS JOIN versions v ON v.id = s.shown_id
              WHERE {filter} LIMIT {FURTHER}",

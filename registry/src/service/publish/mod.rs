@@ -11,6 +11,7 @@ mod commit;
 mod gate;
 mod plan;
 mod submission;
+mod unchanged;
 mod waiting;
 
 use skillpin_api::{Listing, Provenance, PublishOptions, Published, Version};
@@ -18,6 +19,7 @@ use skillpin_api::{Listing, Provenance, PublishOptions, Published, Version};
 pub(super) use self::commit::indexing;
 use self::gate::Admitted;
 use self::plan::Plan;
+pub use self::unchanged::unchanged;
 pub(super) use self::waiting::closing;
 
 pub(super) use self::submission::{Approval, Submission};

@@ -3,18 +3,17 @@
 mod changes;
 mod mirror;
 mod prepare;
+mod progress;
 mod receipt;
 mod send;
 
 use std::collections::HashSet;
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::{fs, process};
 
 use anyhow::{Result, ensure};
 use mirror::Mirror;
 use prepare::{Prepared, prepare};
-use receipt::{Receipt, Status, text};
+use progress::Progress;
+use receipt::{Receipt, text};
 use send::Sender;
 use skillpin_api::{Access, PublishOptions};
 use skillpin_core::SkillName;
@@ -23,9 +22,6 @@ use crate::client::{Client, RegistryArg, publisher_name};
 use crate::commands::args::{Choice, Paths, RunConsent, access_levels};
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{self, Output};
-
-/// The conventional exit status after Ctrl-C.
-const INTERRUPTED: i32 = 130;
 
 pub const EXAMPLES: &str = "  \
   skillpin publish draft-notes --publisher acme     Becomes @acme/draft-notes
@@ -144,14 +140,18 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     };
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
+    // A dry run shows what the store would have of every skill.
+    if !args.dry_run {
+        progress.pass_over_unchanged(&sender(options.clone()));
+    }
     if args.all_or_nothing && exit == ExitStatus::Success && !args.dry_run {
-        exit =
-            progress.send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false);
+        exit = progress
+            .send_all(&sender(PublishOptions { dry_run: true, ..options.clone() }), false)?;
     }
     if args.all_or_nothing && exit != ExitStatus::Success {
         terminal::error("nothing was published, since not every skill passes");
     } else {
-        exit.worsen(progress.send_all(&sender(options), true));
+        exit.worsen(progress.send_all(&sender(options), true)?);
     }
     if args.list_missing && exit != ExitStatus::Failure {
         match missing(&client, &publisher, names) {
@@ -167,73 +167,6 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         }
     }
     Ok(exit)
-}
-
-/// The receipt so far, shared with the Ctrl-C handler that prints it.
-#[derive(Clone, Default)]
-struct Progress(Arc<Mutex<Option<Receipt>>>);
-
-impl Progress {
-    fn until_interrupted(output: Output, spool: &Path) -> Result<Self> {
-        let progress = Self::default();
-        let (seen, spool) = (progress.clone(), spool.to_owned());
-        ctrlc::set_handler(move || {
-            // Hold the mutex until the process exits, so that no further upload starts.
-            let receipt = seen.receipt();
-            terminal::tell("\nInterrupted. Running the same command again finishes the job.\n");
-            let _ = receipt.as_ref().map(|receipt| output.print(receipt, text));
-            let _ = fs::remove_dir_all(&spool);
-            process::exit(INTERRUPTED);
-        })?;
-        Ok(progress)
-    }
-
-    fn receipt(&self) -> MutexGuard<'_, Option<Receipt>> {
-        self.0.lock().expect("no holder of the lock panics")
-    }
-
-    fn update<T>(&self, change: impl FnOnce(&mut Receipt) -> T) -> T {
-        change(self.receipt().as_mut().expect("the skills have been prepared"))
-    }
-
-    /// Uploads each skill that has not failed. Without `record_all`, only failures enter the
-    /// receipt.
-    fn send_all(&self, sender: &Sender<'_>, record_all: bool) -> ExitStatus {
-        let waiting: Vec<_> = self.update(|receipt| {
-            let rows =
-                receipt.skills.iter().enumerate().filter(|(_, row)| row.status == Status::Skipped);
-            rows.filter_map(|(index, row)| {
-                Some((index, row.name.clone()?, row.digest?, row.place()))
-            })
-            .collect()
-        });
-        let bar =
-            terminal::progress(if record_all { "Publishing" } else { "Trying" }, waiting.len());
-        let mut exit = ExitStatus::Success;
-        for (index, name, digest, place) in waiting {
-            bar.set_message(name.to_string());
-            if !sender.options.dry_run {
-                self.update(|receipt| receipt.skills[index].status = Status::Unknown);
-            }
-            let sent = sender.send(&name, digest, place);
-            let failure =
-                sent.as_ref().err().map(|error| bar.suspend(|| ExitStatus::report(error)));
-            self.update(|Receipt { skills, .. }| match sent {
-                Ok(sent) if record_all => skills[index].record(sent),
-                Ok(_) => {}
-                Err(error) => {
-                    (skills[index].status, skills[index].error) =
-                        (Status::Failed, Some(format!("{error:#}")))
-                }
-            });
-            exit.worsen(failure.unwrap_or_default());
-            if exit == ExitStatus::Failure {
-                break;
-            }
-            bar.inc(1);
-        }
-        exit
-    }
 }
 
 /// The publisher's skills that are not in `names`. `None` if any local skill has no name.

@@ -1,10 +1,13 @@
 //! Uploads one skill, and interprets the registry's response.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use skillpin_api::{PublishOptions, Published, VersionOrigin, VersionSource};
+use skillpin_api::{
+    Candidates, PublishOptions, Published, Unchanged, VersionOrigin, VersionSource,
+};
 use skillpin_core::{Digest, Severity, SkillName};
 
 use super::receipt::{Row, Status, followers_note};
@@ -22,7 +25,7 @@ pub struct Sender<'a> {
 }
 
 /// The repository that a skill mirrors, and the checkout that it is in.
-type Place = (Option<VersionOrigin>, Option<VersionSource>);
+pub type Place = (Option<VersionOrigin>, Option<VersionSource>);
 
 /// The registry's reply to an upload.
 pub struct Sent {
@@ -31,6 +34,24 @@ pub struct Sent {
 }
 
 impl Sender<'_> {
+    /// The replies for those of `digests` whose upload would change nothing. If the registry
+    /// refuses to say, each upload will give the reason.
+    pub fn unchanged(&self, digests: &[Digest]) -> HashMap<Digest, Sent> {
+        let PublishOptions { access, store_description, .. } = &self.options;
+        let ask = |digests: &[Digest]| {
+            let call = Call::api(&["publishers", self.publisher, "unchanged"]);
+            let call = call.post(&Candidates { digests: digests.into() }).idempotent();
+            self.client.json::<Unchanged>(&call).ok()
+        };
+        let replies = digests.chunks(Candidates::MOST).map_while(ask).flat_map(|it| it.skills);
+        replies
+            .filter(|it| {
+                access.is_none_or(|level| level == it.access) && store_description.is_none()
+            })
+            .map(|reply| (reply.digest, Sent { reply, following_agents: None }))
+            .collect()
+    }
+
     pub fn send(&self, name: &SkillName, digest: Digest, place: Place) -> Result<Sent> {
         let (client, skill): (_, Reference) =
             (self.client, format!("@{}/{name}", self.publisher).parse()?);
