@@ -46,6 +46,9 @@ fn forms_fillers_slips_and_symbols_lead_to_the_skill() {
         ("AGENTS.md", &["create-agentsmd"]),
         ("ml", &["create-agentsmd"]),
         ("prs", &["code-review"]),
+        ("rewiews", &["code-review"]),
+        ("routhing", &["routing"]),
+        ("filling", &[]),
         ("zebra", &[]),
     ] {
         assert_eq!(sorted(find(&app.anonymous, json!({ "q": q }))), names, "{q}");

@@ -127,7 +127,12 @@ impl Scope<'_> {
         }
         let mut counts = BTreeMap::<&str, u32>::new();
         words.iter().for_each(|it| *counts.entry(&it.text).or_default() += 1);
-        let stems: BTreeSet<_> = slips.iter().map(|it| english::stem(it)).collect();
+        // Another form of a slip counts too, unless its stem is so short that this may be chance.
+        let stems: BTreeSet<_> = slips
+            .iter()
+            .map(|it| english::stem(it))
+            .filter(|it| it.len() > SHORTEST_STEM)
+            .collect();
         let likeness = |word: &str| match words::as_written(word) {
             word if word.starts_with(&term.word) => Some(2),
             word if slips.contains(&word) => Some(1),
