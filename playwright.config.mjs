@@ -6,6 +6,7 @@ const BOTH = [
   "api/access/routes",
   "api/fixtures",
   "api/host",
+  "api/log",
   "api/packages",
   "api/records",
   "api/cli-ci",

@@ -7,7 +7,7 @@ use serde_json::Value;
 use skillpin_core::Digest;
 
 /// The current backup format version. Increase it for every new record kind or field.
-pub const BACKUP_FORMAT: u32 = 5;
+pub const BACKUP_FORMAT: u32 = 6;
 
 /// One line of a backup: an account, a skill, a grant and so on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

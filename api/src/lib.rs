@@ -19,6 +19,7 @@ mod grant;
 mod hunks;
 mod identity;
 mod listing;
+mod log;
 mod oauth;
 mod origin;
 mod page;
@@ -65,6 +66,7 @@ pub use grant::{
 };
 pub use identity::{Identity, IdentityProvider, Newcomer};
 pub use listing::{Correction, Listing, ListingDetail, ListingPage, Marks, SearchSummary, Version};
+pub use log::{LogAction, LogLine};
 pub use oauth::{
     AgentChoice, Applicant, Connection, Destination, DeviceCodes, DeviceLogin, DeviceRequest,
     GrantedTokens, TokenRequest,

@@ -192,6 +192,8 @@ errors! {
         => 503 "provider_unavailable" "Provider unavailable",
         "The registry could not ask {provider}, since {cause}. Try again in a moment; if it goes \
          on, tell the operator.";
+    LogBehind => 503 "log_behind" "Log not ready",
+        "The registry is still adding recent changes to its transparency log. Try again in a moment.";
     Restoring => 503 "restoring" "Being restored",
         "The registry is being restored from a backup, and opens when that is finished.";
 }
@@ -271,7 +273,7 @@ impl Error {
             Self::MethodNotAllowed { allowed } => (ALLOW, allowed.clone()),
             Self::RangeNotSatisfiable { size } => (CONTENT_RANGE, format!("bytes */{size}")),
             Self::RateLimited { seconds } => (RETRY_AFTER, seconds.to_string()),
-            Self::Busy => (RETRY_AFTER, "1".into()),
+            Self::Busy | Self::LogBehind => (RETRY_AFTER, "1".into()),
             Self::StorageDown { .. } | Self::ProviderDown { .. } => (RETRY_AFTER, "2".into()),
             Self::Restoring => (RETRY_AFTER, "120".into()),
             _ => return None,

@@ -150,6 +150,12 @@ pub const KNOWN_FETCHES: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 pub const FIRST_FETCH_SECONDS: u32 = 1;
 pub const REPEATED_FETCH_SECONDS: u32 = 15;
 
+/// How many entries or earlier versions the log takes in one step at most, and how many steps a request and
+/// an upkeep take. Cloudflare allows either 1,000 queries.
+pub const LOG_STEP: u64 = 256;
+pub const LOG_STEPS_BY_REQUEST: u32 = 12;
+pub const LOG_STEPS_BY_UPKEEP: u32 = 50;
+
 pub const WEBHOOKS_PER_PUBLISHER: u32 = 10;
 pub const WEBHOOK_URL_BYTES: usize = 1024;
 /// Pings and redeliveries, from one account.

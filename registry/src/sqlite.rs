@@ -26,6 +26,7 @@ const MIGRATIONS: &[(&str, &str)] = migrations![
     "0011_review.sql",
     "0012_records.sql",
     "0013_finding.sql",
+    "0014_log.sql",
 ];
 
 /// The table of applied migrations, as Wrangler makes it, so that both hosts have one schema.

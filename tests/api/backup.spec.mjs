@@ -22,6 +22,7 @@ const TRANSIENT = [
   "d1_migrations",
   "device_logins",
   "discarded_packages",
+  "log_backlog",
   "rate_limits",
   "replies",
   "restore",
@@ -32,6 +33,8 @@ const TRANSIENT_COLUMNS = ["identities.asking_until", "packages.claimed_at"];
 
 /** Every row of every table, found from the schema. Package ids differ between registries, so digests replace them. */
 async function dump(registry) {
+  // The log's tree catches up when it is read.
+  await statusOf(registry.fetch("/log/checkpoint"));
   const tables = await registry.sql(`SELECT name FROM sqlite_schema WHERE type = 'table'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_cf_*' AND name NOT GLOB 'search_*'`);
   const packages = await registry.sql("SELECT id, digest FROM packages");
@@ -110,7 +113,7 @@ for (const [from, to] of [HOSTS, HOSTS.toReversed()]) {
   });
 }
 
-test("a backup holds no secret, is its owner's alone, and survives Git's line ends", async ({
+test("a backup holds no token, is its owner's alone, and survives Git's line ends", async ({
   ownRegistry,
 }) => {
   const { source, secrets, project } = await backedUp(ownRegistry);

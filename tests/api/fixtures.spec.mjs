@@ -53,6 +53,12 @@ for (const format of FORMATS) {
     await project.run("verify --strict");
     expect(project.read(".claude/skills/notes/SKILL.md")).toContain("Two.");
     expect(project.read("skills-lock.json")).toBe(lock);
+
+    // Every version enters the log, and a log that a lock has seen goes on.
+    project.write({ "skills-lock.json": lock.replaceAll(/http:[/][/][\d.:]+/g, registry.url) });
+    expect((await project.json("log check")).skills).toHaveLength(2);
+    await project.run("log audit -p acme --record record.txt --accept");
+    expect(project.read("record.txt")).toMatch(/^yank @acme.notes@4 /m);
   }
 
   test(`the backup and the lock of ${format} open`, async ({ ownRegistry }) => {

@@ -4,7 +4,7 @@ import { randomBytes, randomInt } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { scratch } from "../support/disk.mjs";
 import { digestOf, packageUrl, skillFiles, tarGz } from "../support/skills.mjs";
-import { call, fsck, serve } from "./server.mjs";
+import { audit, call, fsck, serve } from "./server.mjs";
 
 const CLIENTS = 4;
 const VERSIONS = 4;
@@ -41,7 +41,7 @@ export async function publishThroughKills({ host = "workerd", publishes, between
     const uploads = uploadsOf(client, publishes / CLIENTS);
     return { uploads, next: uploads.next().value };
   });
-  const acknowledged = [];
+  const [acknowledged, checkpoints] = [[], new Map()];
   const counts = { kills: 0, interrupted: 0, committedUnacknowledged: 0 };
   let server = await serve(host, data);
   try {
@@ -61,7 +61,11 @@ export async function publishThroughKills({ host = "workerd", publishes, between
           assert.equal(reply.json().version, client.next.version, "a retry made another version");
           if (reply.status === 200) counts.committedUnacknowledged++;
           if (acknowledged.push(reply.json()) >= due) resolve();
+          const asked = `/log/proofs?versions=@acme/${client.next.name}@${client.next.version}`;
           client.next = client.uploads.next().value;
+          // This extends the log's tree, so kills meet that work too.
+          const proofs = await call(server, asked).catch((error) => assert(killed, error));
+          if (proofs) checkpoints.set(asked, proofs.json().versions[0].checkpoint);
         }
       });
       await Promise.race([isDue, Promise.all(publishing)]);
@@ -80,6 +84,11 @@ export async function publishThroughKills({ host = "workerd", publishes, between
     for (const published of acknowledged)
       assert.equal(await stored(server, published), published.digest);
     assert.deepEqual(fsck(server), { packages: publishes, defects: [] });
+    const { size, entries } = audit(server);
+    const lines = (all) => all.map((it) => `${it.name}@${it.version} ${it.digest}`).sort();
+    assert.deepEqual([size, lines(entries)], [publishes + 1, lines(acknowledged)]);
+    for (const [asked, checkpoint] of checkpoints)
+      assert.equal((await call(server, asked)).json().versions[0].checkpoint, checkpoint, asked);
     return counts;
   } finally {
     await server.kill();

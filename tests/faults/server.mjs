@@ -3,7 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { repo, SKILLPIN } from "../support/disk.mjs";
+import { repo, scratch, SKILLPIN } from "../support/disk.mjs";
 import { SERVER } from "../support/hosts/server.mjs";
 
 export const TOKEN = `skp_${randomBytes(32).toString("hex")}`;
@@ -51,11 +51,19 @@ export async function call({ url }, route, { token = TOKEN, json, ...init } = {}
   return { status: reply.status, bytes, json: () => JSON.parse(bytes) };
 }
 
-/** The report of `skillpin admin fsck`, which must find nothing broken. */
-export function fsck({ url }) {
-  const env = { SKILLPIN_REGISTRY: url, SKILLPIN_TOKEN: TOKEN };
-  return JSON.parse(execFileSync(SKILLPIN, ["admin", "fsck", "--format", "json"], { env }));
+/** Runs the command as the operator, and gives its result. It must succeed. */
+function run({ url }, words) {
+  const home = scratch();
+  const env = { SKILLPIN_REGISTRY: url, SKILLPIN_TOKEN: TOKEN, HOME: home };
+  const args = `${words} --format json`.split(" ");
+  return JSON.parse(execFileSync(SKILLPIN, args, { env, cwd: home }));
 }
+
+/** The report of `skillpin admin fsck`, which must find nothing broken. */
+export const fsck = (server) => run(server, "admin fsck");
+
+/** The report of `skillpin log audit` on @acme, which must find no fault. */
+export const audit = (server) => run(server, "log audit -p acme --record record --accept");
 
 // Ctrl-C does not reach another group, so it must end this process in a way that runs `exit`.
 process.once("SIGINT", () => process.exit(130));

@@ -28,7 +28,10 @@ async function expectWorking(program, project, acme) {
 }
 
 test("it installs from its crates", async ({ project, acme }) => {
-  const [folder, crates] = [scratch(), ["skillpin-core", "skillpin-api", "skillpin"]];
+  const [folder, crates] = [
+    scratch(),
+    ["skillpin-core", "skillpin-api", "skillpin-log", "skillpin"],
+  ];
   const flags = ["--quiet", "--no-verify", "--allow-dirty", "--target-dir", folder];
   output("cargo", ["package", ...flags, ...crates.flatMap((name) => ["-p", name])], {
     cwd: repo(""),
@@ -41,7 +44,7 @@ test("it installs from its crates", async ({ project, acme }) => {
       fs.readdirSync(folder).find((it) => new RegExp(`^${name}-\\d`).test(it)),
     );
   const patches = crates
-    .slice(0, 2)
+    .slice(0, -1)
     .flatMap((name) => ["--config", `patch.crates-io.${name}.path="${unpacked(name)}"`]);
   await expectWorking(install(["--path", unpacked("skillpin"), ...patches]), project, acme);
 });

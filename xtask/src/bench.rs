@@ -22,6 +22,8 @@ pub enum Suite {
     Server,
     /// The Worker's fetches, its growth to 100,000 skills, and its CPU time and memory
     Registry,
+    /// What the transparency log adds to a publish and to `add`, and a proof at a million entries
+    Log,
     /// The catalog page's size and layout shift
     Catalog,
 }
@@ -50,6 +52,11 @@ pub fn run(suites: &[Suite]) -> Result<()> {
             setup::wrk()?;
             build::parts(&[Part::Worker])?;
             command("node tests/bench/registry.mjs").run()
+        }
+        Suite::Log => {
+            build::parts(&[Part::Worker, Part::Cli])?;
+            dist::products(&[Product::Server])?;
+            command("node tests/bench/log.mjs").run()
         }
         Suite::Catalog => {
             setup::chromium()?;

@@ -107,7 +107,7 @@ pub fn wasm(package: &str, features: &str, host: Host) -> Command {
         Host::Browser => _ = cargo.args(["--", "-Clto=fat"]),
         // The Worker's size matters little, so our own crates favour speed and quick rebuilds.
         Host::Workerd => {
-            for name in ["api", "core", "registry", "web", "worker"] {
+            for name in ["api", "core", "log", "registry", "web", "worker"] {
                 for setting in [r#"opt-level="s""#, "codegen-units=16", "incremental=true"] {
                     cargo.arg(format!("--config=profile.wasm.package.skillpin-{name}.{setting}"));
                 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::setup::apt_install;
 use crate::shell::{Run, command, lock, path};
@@ -12,11 +12,12 @@ use crate::shell::{Run, command, lock, path};
 const RECENT_NODE: (u32, u32) = (22, 20);
 
 /// Each program, by the variable that names it to the tests.
-pub fn for_tests() -> [(&'static str, Result<PathBuf>); 4] {
+pub fn for_tests() -> [(&'static str, Result<PathBuf>); 5] {
     [
         ("SKILLPIN_RECENT_NODE", recent_node()),
         ("SKILLPIN_NGINX", nginx()),
         ("SKILLPIN_STRACE", from_debian("strace", "strace")),
+        ("SKILLPIN_GO", go()),
         ("SKILLPIN_WEED", from_conda_forge("seaweedfs", "weed")),
     ]
 }
@@ -55,6 +56,16 @@ pub fn gh() -> Result<PathBuf> {
 
 pub fn nginx() -> Result<PathBuf> {
     from_debian("nginx", "nginx")
+}
+
+/// With `golang.org/x/mod`, where Debian puts it.
+fn go() -> Result<PathBuf> {
+    let has_library = Path::new("/usr/share/gocode/src/golang.org/x/mod/sumdb").exists();
+    ensure!(
+        has_library || apt_install("golang-golang-x-mod-dev"),
+        "Debian's golang-golang-x-mod-dev is missing: install it"
+    );
+    from_debian("golang-go", "go")
 }
 
 fn from_conda_forge(package: &str, program: &str) -> Result<PathBuf> {

@@ -29,6 +29,7 @@ const SENTENCES: &[(&str, &str)] = &[
     ("identity.unlink", "unlinked {subject} from {detail}"),
     ("invitation.create", "made an invitation link for {subject}[, with the role {detail}]"),
     ("invitation.revoke", "withdrew an invitation link for {subject}"),
+    ("log.key", "replaced the key of the transparency log[, which is now {detail}]"),
     ("login.deny", "denied \"{subject}\"[, which asked from {detail}]"),
     ("member.groups", "[became {after} in|left] [@{publisher}|a publisher] through their groups[, and was {before}]"),
     ("member.join", "joined [@{publisher}|a publisher] as {detail}[, and was {before}]"),

@@ -15,6 +15,8 @@ use super::routes;
 use crate::system::disk::{self, At};
 use crate::system::terminal;
 
+/// How far each publisher's audit has read its registry's log.
+pub const AUDITS: &str = "audits";
 pub const CHECKS: &str = "checks";
 pub const INDEX_HASHES: &str = "index-hashes";
 pub const JOBS: &str = "jobs";
@@ -22,7 +24,7 @@ pub const OMISSIONS: &str = "omissions";
 const PACKAGES: &str = "packages";
 /// Which digests are known to be versions of which skill.
 pub const VERSIONS: &str = "versions";
-const KINDS: [&str; 6] = [CHECKS, INDEX_HASHES, JOBS, OMISSIONS, PACKAGES, VERSIONS];
+const KINDS: [&str; 7] = [AUDITS, CHECKS, INDEX_HASHES, JOBS, OMISSIONS, PACKAGES, VERSIONS];
 
 /// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {

@@ -67,6 +67,11 @@ impl<'a> Call<'a> {
         self
     }
 
+    /// The length of its path and query.
+    pub fn length(&self) -> usize {
+        self.target.len()
+    }
+
     pub fn post(self, body: &impl Serialize) -> Self {
         self.send(Method::POST, body)
     }

@@ -105,6 +105,7 @@ commands! {
         Publisher = store::publisher,
         Invitations = store::invitations,
         Audit = store::audit,
+        Log = store::log,
     }
     "Account" {
         Login = account::login,

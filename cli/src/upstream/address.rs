@@ -69,6 +69,21 @@ impl Address {
     }
 }
 
+impl FilesAddress {
+    /// Itself and, if it is the root of a git checkout, the commits behind that.
+    pub fn and_its_history(self) -> Vec<Self> {
+        let history = match &self.readings[..] {
+            [(Location::Path(path), _)] if path.join(".git").exists() => {
+                Url::from_file_path(path).ok()
+            }
+            _ => None,
+        };
+        let git =
+            |url: Url| only(Location::Git { url: SecretUrl::new(url.as_str()), reference: None });
+        [self].into_iter().chain(history.map(git)).collect()
+    }
+}
+
 fn only(location: Location) -> FilesAddress {
     FilesAddress { readings: vec![(location, String::new())], skill: None }
 }

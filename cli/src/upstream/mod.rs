@@ -1,6 +1,8 @@
-//! Where skills come from: their addresses and sources, fetching packages and updating pins.
+//! Where skills come from: their addresses and sources, fetching packages, checking a registry's
+//! log, and updating pins.
 
 mod address;
+pub mod log;
 pub mod needs;
 mod replacement;
 mod sets;

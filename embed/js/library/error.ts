@@ -8,6 +8,8 @@ export type ErrorCode =
   | "invalid-skill"
   | "digest-mismatch"
   | "host-refuses"
+  | "log-mismatch"
+  | "log-unavailable"
   | "invalid-path"
   | "no-such-file";
 

@@ -1,6 +1,8 @@
 import * as core from "#bindings";
 import type { Digest, FileInfo, HostId, SkillReport, TokenEstimate } from "#report";
 import { type ErrorCode, messageOf, SkillpinError } from "./error.ts";
+import { type LogOptions, prover } from "./log/ask.ts";
+import type { LogEntry } from "./log/proofs.ts";
 import { onlySkill, ready } from "./open.ts";
 import { known } from "./options.ts";
 import type { InputFile, Source } from "./source.ts";
@@ -10,6 +12,8 @@ export interface LoadOptions {
   digest?: string;
   /** A host that must neither reject nor damage the skill. */
   host?: HostId;
+  /** A version in a registry, whose transparency log must have this very package. */
+  log?: LogOptions;
 }
 
 /** A skill's metadata, without its instructions. */
@@ -34,6 +38,8 @@ export interface LoadedSkill {
   readonly listing: Listing;
   readonly report: SkillReport;
   readonly files: FileInfo[];
+  /** Only with the `log` option. */
+  readonly log?: LogEntry;
   /** The instructions without the frontmatter, and then the skill's other files. */
   prompt(options?: PromptOptions): string;
   /** @throws {SkillpinError} `invalid-path` for a path out of the skill, or `no-such-file`. */
@@ -56,12 +62,13 @@ interface Loaded {
 /**
  * Loads the one skill in `source` completely, or throws.
  *
- * @throws {SkillpinError} `digest-mismatch`, `invalid-skill`, `host-refuses`, `several-skills` or
- * `unreadable`, with the offending `path` if there is one.
+ * @throws {SkillpinError} `digest-mismatch`, `invalid-skill`, `host-refuses`, `several-skills`,
+ * `unreadable`, `log-mismatch` or `log-unavailable`, with the offending `path` if there is one.
  */
 export async function loadSkill(source: Source, options: LoadOptions = {}): Promise<LoadedSkill> {
   // A misspelt or missing pin must not load a skill unpinned.
-  const { digest, host } = known(options, ["digest", "host"]);
+  const { digest, host, log } = known(options, ["digest", "host", "log"]);
+  const prove = log === undefined ? log : await prover(log);
   const demands = [digest, host].map((value) => (value === undefined ? value : String(value)));
   await ready();
   const load = (skill: core.Skill): LoadedSkill => {
@@ -73,12 +80,13 @@ export async function loadSkill(source: Source, options: LoadOptions = {}): Prom
   };
   // A generator can be read only once.
   const files = "next" in Object(source) ? Array.from(source as Iterable<InputFile>) : source;
-  return onlySkill(files, load).catch(async (error: unknown) => {
+  const skill = await onlySkill(files, load).catch(async (error: unknown) => {
     if (!(error instanceof SkillpinError && error.code === "digest-mismatch")) throw error;
     // Retry verbatim: an installed copy may contain files that would be excluded from a source
     // folder.
     return onlySkill(files, load, true).catch(() => Promise.reject(error));
   });
+  return prove ? { ...skill, log: await prove(skill.listing.digest, skill.report) } : skill;
 }
 
 function loadedSkill(report: Loading["report"], loaded: Loaded, zip: Uint8Array): LoadedSkill {

@@ -21,7 +21,7 @@ use crate::service::standing;
 use crate::state::Registry;
 
 /// Path prefixes under which an unknown URL gets a JSON error instead of an HTML page.
-const API_ROOTS: [&str; 5] = ["/api/", "/packages/", "/mcp", "/oauth/", "/.well-known/"];
+const API_ROOTS: [&str; 6] = ["/api/", "/packages/", "/log/", "/mcp", "/oauth/", "/.well-known/"];
 
 static TABLE: LazyLock<Table> = LazyLock::new(Table::new);
 

@@ -20,6 +20,7 @@ pub mod invitations;
 pub mod join;
 mod lineage;
 mod links;
+pub mod log;
 mod lookalikes;
 mod machines;
 pub mod members;

@@ -1,7 +1,7 @@
 //! The hourly cleanup of expired and abandoned data.
 
 use super::agents::expiring_loads;
-use super::{audit, oauth, standing, unread, webhooks};
+use super::{audit, log, oauth, standing, unread, webhooks};
 use crate::auth::Cx;
 use crate::error::Result;
 use crate::limits::CLAIM_SECONDS;
@@ -12,7 +12,7 @@ use crate::storage::{Bucket, Db, Object, sql};
 const OBJECTS_PER_CALL: usize = 1000;
 
 /// Removes expired rows, and the packages of deleted versions and of interrupted publishes. Then
-/// reads some versions that lack their capabilities, and returns whether work is left.
+/// reads some versions that lack their capabilities, extends the log, and returns whether work is left.
 pub async fn run(registry: &Registry) -> Result<bool> {
     let now = registry.ports.runtime.now();
     let db = registry.db(now, None);
@@ -35,7 +35,8 @@ pub async fn run(registry: &Registry) -> Result<bool> {
     db.batch(oauth::expiring(now)).await?;
     remove_discarded(db, registry.bucket()).await?;
     standing::for_upkeep(registry).await?;
-    Ok(audit::expire(registry, now).await? | unread::for_upkeep(registry).await?)
+    let is_left = audit::expire(registry, now).await? | unread::for_upkeep(registry).await?;
+    Ok(is_left | log::for_upkeep(db).await?)
 }
 
 /// Only logs a failure: the packages are already unreachable, and the hourly upkeep retries.

@@ -31,6 +31,7 @@ pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Resul
     cx.signed_in()?.require(Permission::Publish, &skill.publisher)?;
     let reason = required("reason", &yank.reason, YANK_REASON_CHARS)?;
     let (action, twins) = (if yank.block { "version.block" } else { "version.yank" }, twins());
+    // The block comes first, so that the log has no yank before it.
     let blocking = yank.block.then(|| {
         sql!("UPDATE versions SET blocked = 1, yanked = ifnull(yanked, :reason) WHERE {twins}")
     });
@@ -40,7 +41,7 @@ pub async fn yank(cx: &Cx, skill: &SkillRef, version: u32, yank: &Yank) -> Resul
     };
     let now = if yank.block || stays_blocked { "blocked" } else { "yanked" };
     let yanked = event(action, skill.at(Some(version))).detail(reason).change_of(was(), now);
-    set_yanked(cx, skill, version, Some(reason), blocking, yanked).await
+    change(cx, skill, version, Some(reason), blocking.into_iter().chain([yanking()]), yanked).await
 }
 
 pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
@@ -48,29 +49,31 @@ pub async fn unyank(cx: &Cx, skill: &SkillRef, version: u32) -> Result<()> {
     let twins = twins();
     let unblocking = sql!("UPDATE versions SET blocked = 0 WHERE {twins}");
     let undone = event("version.unyank", skill.at(Some(version))).change_of(was(), "available");
-    set_yanked(cx, skill, version, None, Some(unblocking), undone).await
+    change(cx, skill, version, None, [yanking(), unblocking], undone).await
 }
 
-async fn set_yanked(
+fn yanking() -> Sql {
+    sql!("UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version")
+}
+
+async fn change(
     cx: &Cx,
     skill: &SkillRef,
     version: u32,
     reason: Option<&str>,
-    block: Option<Sql>,
+    updates: impl IntoIterator<Item = Sql>,
     event: Event<'_>,
 ) -> Result<()> {
     skills::must_exist(cx, skill, Some(version)).await?;
-    let update = sql!(
-        "UPDATE versions SET yanked = :reason WHERE skill_id = {SKILL_ID} AND number = :version"
-    );
-    let batch = event.for_publisher(&*skill.publisher).into_iter().chain([update]).chain(block);
+    let batch = event.for_publisher(&*skill.publisher).into_iter().chain(updates);
     let bind = |sql: Sql| sql.with("reason", &reason).with("version", &version);
     cx.db().batch(skill.bind_all(batch.map(bind))).await?;
     cx.registry().open_packages.invalidate();
     Ok(())
 }
 
-/// Deletes one version, or all. Only the number, the digest, the size and the dates remain.
+/// Deletes one version, or all. Only the number, the digest, the size, the dates and the entries
+/// of the log remain.
 pub async fn delete(cx: &Cx, skill: &SkillRef, version: Option<u32>) -> Result<()> {
     cx.signed_in()?.require(Permission::Manage, &skill.publisher)?;
     skills::must_exist(cx, skill, version).await?;

@@ -25,3 +25,6 @@ pub use warm::{Coding, WarmCache, gzip};
 
 /// A row's primary key.
 pub type Id = u64;
+
+/// SQL: whether a restore is in progress.
+pub const RESTORING: &str = "EXISTS (SELECT 1 FROM restore WHERE id = 1 AND restored < records)";

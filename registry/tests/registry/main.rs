@@ -16,6 +16,7 @@ mod credentials;
 mod faults;
 mod fetches;
 mod leaks;
+mod log;
 mod oauth;
 mod operation;
 mod origins;

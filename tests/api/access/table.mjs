@@ -342,6 +342,16 @@ export const TABLE = {
 
   "GET /api/v1/registry": [anyone],
   "GET /api/v1/registry/audit": [administrator],
+  "GET /log/key": [anyone],
+  "GET /log/checkpoint": [anyone],
+  "GET /log/tile/{tile}": [anyone, given({ tile: "entries/000.p/2" })],
+  "GET /log/proofs": [
+    anyone,
+    ({ publisher, name }) => ({ query: `versions=@${publisher}/${name}@2` }),
+  ],
+  [`GET ${PUBLISHER}/log`]: [member],
+  [`GET ${PUBLISHER}/log/secret`]: [member],
+  "POST /api/v1/admin/log/key": [operator()],
   "GET /api/v1/health": [anyone],
   "GET /api/v1/openapi.json": [anyone],
 

@@ -7,13 +7,14 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use skillpin_core::Digest;
 
+use crate::client::RegistryArg;
 use crate::commands::args::RunConsent;
-use crate::project::lock::{Entry, Source};
+use crate::project::lock::{Entry, Lock, Source};
 use crate::project::{DiskCopy, ScopeArg, Writer};
-use crate::system::exit::{ExitStatus, fault};
+use crate::system::exit::{ExitStatus, Fault, fault};
 use crate::system::terminal::{self, Consent, Output, count, in_words};
 use crate::upstream::update::{Change, Context, PinUpdate, Preview};
-use crate::upstream::{Fetcher, Newcomer, Sets};
+use crate::upstream::{Fetcher, Newcomer, Sets, log};
 
 pub const EXAMPLES: &str = "  \
   skillpin update                             Review every newer version, and confirm
@@ -92,6 +93,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     };
     let (mut previews, mut exit) = preview(&context, &entries, &args)?;
     drop(guard);
+    check_logs(&lock, &entries, &mut previews, &mut exit)?;
     let states: String = previews.iter().map(|preview| preview.planned.state()).collect();
     let id = format!("{:.ID_DIGITS$}", Digest::of(states.as_bytes()).hex());
     if let Some(expected) = args.expect.as_ref().filter(|expected| **expected != id) {
@@ -171,6 +173,40 @@ fn preview(
         }
     }
     Ok((previews, exit))
+}
+
+/// Checks the log of each registry that was asked, even if it has nothing new. A log that is wrong
+/// stops the command, and one that cannot be read holds back only its own registry's skills.
+fn check_logs(
+    lock: &Lock,
+    entries: &[&Entry],
+    previews: &mut Vec<Preview>,
+    exit: &mut ExitStatus,
+) -> Result<()> {
+    let fetched = previews.iter_mut().filter(|it| it.package.is_some());
+    let mut registries = log::by_registry(fetched.map(|it| &mut it.planned.new));
+    for source in entries.iter().filter_map(|entry| entry.source.registry()) {
+        registries.entry(source.address.clone()).or_default();
+    }
+    let mut unchecked = Vec::new();
+    for (address, pins) in registries {
+        // A registry that is down has been reported for each of its skills.
+        let is_reported = pins.is_empty() && *exit == ExitStatus::Failure;
+        match log::prove(&RegistryArg::default().client_for(&address)?, lock, pins) {
+            Err(error) if error.is::<Fault>() => return Err(error),
+            Err(error) => {
+                if !is_reported {
+                    exit.worsen(ExitStatus::report(&error));
+                }
+                unchecked.push(address);
+            }
+            Ok(()) => {}
+        }
+    }
+    previews.retain(|preview| {
+        preview.planned.new.source.registry().is_none_or(|it| !unchecked.contains(&it.address))
+    });
+    Ok(())
 }
 
 /// The lock knows a set only through its members, so the last ones stay until another can be added.

@@ -8,6 +8,7 @@ mod fetches;
 pub mod grants;
 pub mod info;
 pub mod invitations;
+pub mod log;
 pub mod publisher;
 pub mod request;
 pub mod requests;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skillpin_api::SetRef;
 use skillpin_core::{Digest, HostId, SKILL_MD};
+use skillpin_log::Checkpoint;
 
 use super::{Location, Object, RegistrySkill, Scope, SecretUrl, SkillFiles, Source};
 use crate::system::disk::{self, label};
@@ -48,6 +49,8 @@ pub struct Pin {
     pub sets: BTreeSet<SetRef>,
     /// With `sets`: whether it was also asked for by itself.
     pub also_by_itself: bool,
+    /// Its registry's log, up to the entry of this version.
+    pub log: Option<Checkpoint>,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +79,7 @@ struct SkillpinFields {
     needed_by: Option<BTreeSet<String>>,
     sets: Option<Vec<String>>,
     also_by_itself: Option<bool>,
+    log: Option<Checkpoint>,
 }
 
 impl Entry {
@@ -100,7 +104,7 @@ impl Entry {
                  that ends in its name",
             )?;
         }
-        let SkillpinFields { hosts, needed_by, sets, also_by_itself, .. } =
+        let SkillpinFields { hosts, needed_by, sets, also_by_itself, log, .. } =
             it.skillpin.unwrap_or_default();
         let sets = sets.iter().flatten().map(|set| source.registry().and(SetRef::parse(set)));
         let sets = (sets.collect::<Option<_>>()).context(
@@ -115,6 +119,7 @@ impl Entry {
             needed_by,
             sets,
             also_by_itself: also_by_itself.unwrap_or_default(),
+            log,
         });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
         Ok(Self {
@@ -197,6 +202,7 @@ impl Pin {
             needed_by: [].into(),
             sets: [].into(),
             also_by_itself: false,
+            log: None,
         }
     }
 
@@ -299,6 +305,7 @@ impl Pin {
                 .map(SetRef::to_string)
                 .collect()),
             also_by_itself: self.also_by_itself.then_some(true),
+            log: self.log.clone(),
         });
         if let (Value::Object(ours), Value::Object(fields)) =
             (entry.entry(SKILLPIN_KEY).or_insert(json!({})), fields)

@@ -122,7 +122,7 @@ impl Lock {
         })
     }
 
-    /// Changes only the hosts of an entry, and why it is there.
+    /// Changes only the hosts of an entry, why it is there, and its checkpoint.
     pub fn set_use(&mut self, pin: &Pin) -> Result<()> {
         self.edit(pin, |_| {})
     }

@@ -3,6 +3,7 @@
 mod commit;
 mod fetcher;
 mod git;
+mod history;
 mod index;
 mod latest;
 mod layout;

@@ -5,6 +5,7 @@ mod agents;
 mod audit;
 mod ci;
 mod installers;
+mod log;
 mod oauth;
 mod openapi;
 mod packages;
@@ -38,6 +39,7 @@ fn groups() -> Vec<(&'static str, Vec<Route>)> {
         ("People", people::routes()),
         ("Webhooks", webhooks::routes()),
         ("Audit log", audit::routes()),
+        ("Transparency log", log::routes()),
         ("Registry", registry::routes()),
         ("Operator", admin::routes()),
     ]

@@ -53,7 +53,8 @@ pub async fn overview(req: &Request, mut visit: Visit) -> Result<Reply> {
         let one = PageQuery { cursor: None, limit: Some(1) };
         standing.awaited = !pending(req, &detail, one).await?.items.is_empty();
     }
-    render(&visit, |visit| pages::overview(visit, &detail, &standing, host))
+    let entries = service::log::of_version(req, &skill, detail.listing.version.number).await?;
+    render(&visit, |visit| pages::overview(visit, &detail, &standing, &entries, host))
 }
 
 pub async fn pending(

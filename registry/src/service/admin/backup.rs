@@ -13,8 +13,8 @@ use super::kinds::{Field, KINDS, Kind};
 use super::{read_cursor, require_operator, write_cursor};
 use crate::auth::Cx;
 use crate::error::{Error, Result};
-use crate::service::fetches;
 use crate::service::paging::{cut, wrong_cursor};
+use crate::service::{fetches, log};
 use crate::storage::{Id, Sql, sql};
 
 type Row = BTreeMap<String, Value>;
@@ -60,6 +60,8 @@ pub async fn records(cx: &Cx, query: &PageQuery) -> Result<RecordPage> {
 impl BackupCursor {
     async fn first(cx: &Cx) -> Result<Self> {
         fetches::write_pending(cx.registry()).await;
+        // A key that was made after the backup would be lost with the registry.
+        log::public_key(cx).await?;
         let newest = |Kind { table, .. }: &Kind| {
             format!("ifnull((SELECT max(id) FROM {table}), 0) AS {table}")
         };

@@ -76,6 +76,17 @@ const CHECKS: &[Check] = &[
                    WHERE publisher_id = t.id AND status = 'waiting')",
         repair: "UPDATE publishers AS t SET used_bytes = :right WHERE",
     },
+    Check {
+        code: "unlogged_version",
+        detail: "the transparency log lacks its latest change",
+        table: "versions",
+        subject: "(SELECT '@' || publisher || '/' || name || '@' || version
+                   FROM logged_versions WHERE id = t.id)",
+        wrong: "t.id <= ifnull((SELECT done FROM log_backlog WHERE id = 1), t.id)
+                AND (SELECT state IS NOT logged FROM logged_versions WHERE id = t.id)",
+        right: "",
+        repair: "INSERT INTO logged_versions (id) SELECT t.id FROM versions t WHERE",
+    },
 ];
 
 #[derive(Serialize, Deserialize)]

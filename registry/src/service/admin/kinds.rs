@@ -424,6 +424,22 @@ pub const KINDS: &[Kind] = &[
             Plain("next_at"),
         ],
     ),
+    kind("log_key", "log_key", &[Plain("id"), Plain("seed")]),
+    kind(
+        "log_entry",
+        "log_entries",
+        &[
+            Plain("id"),
+            Plain("publisher"),
+            Plain("action"),
+            Plain("name"),
+            Plain("version"),
+            Plain("digest"),
+            Plain("repository"),
+            Plain("git_commit"),
+            Plain("salt"),
+        ],
+    ),
 ];
 
 impl Kind {

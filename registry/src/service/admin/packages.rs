@@ -9,13 +9,12 @@ use skillpin_api::{Defect, DefectState, Page, PageQuery, StoredPackage};
 use skillpin_core::{Digest, Package, Upload};
 
 use super::require_operator;
-use super::restore::UNFINISHED;
 use crate::auth::{Cx, StoredFile};
 use crate::error::{Error, Result};
 use crate::ports::{self, WhenFull};
 use crate::service::paging::page;
 use crate::service::publish;
-use crate::storage::{Object, Runs, sql};
+use crate::storage::{Object, RESTORING, Runs, sql};
 
 /// The most versions that one defect names.
 const NAMED_VERSIONS: u32 = 10;
@@ -138,7 +137,7 @@ pub async fn write(
     let package = Arc::new(parse_canonical(cx, bytes, digest).await?.ok_or_else(wrong)?);
     let find = vec![
         sql!(
-            "INSERT INTO packages (digest, claimed_at) SELECT :digest, :now WHERE {UNFINISHED}
+            "INSERT INTO packages (digest, claimed_at) SELECT :digest, :now WHERE {RESTORING}
              ON CONFLICT DO UPDATE SET claimed_at = iif(claimed_at IS NULL, NULL, :now)",
             digest = digest,
         ),
@@ -151,7 +150,7 @@ pub async fn write(
         sql!("EXISTS (SELECT 1 FROM packages WHERE id = :package)").or_abort(),
         sql!("DELETE FROM files WHERE package_id = :package"),
         // Clear the claim, so that upkeep does not delete the package during a long restore.
-        sql!("UPDATE packages SET claimed_at = NULL WHERE id = :package AND {UNFINISHED}"),
+        sql!("UPDATE packages SET claimed_at = NULL WHERE id = :package AND {RESTORING}"),
     ];
     batch.extend(publish::indexing(cx, &package).await?);
     let batch = batch.into_iter().map(|sql| sql.with("package", &object.id)).collect();

@@ -15,12 +15,9 @@ use super::require_operator;
 use crate::auth::{Cx, OPERATOR};
 use crate::error::{Error, Result};
 use crate::ports::Upload;
-use crate::service::unread;
-use crate::storage::{Sql, sql};
+use crate::service::{log, unread};
+use crate::storage::{RESTORING, Sql, sql};
 
-/// SQL: whether a restore is in progress.
-pub(super) const UNFINISHED: &str =
-    "EXISTS (SELECT 1 FROM restore WHERE id = 1 AND restored < records)";
 /// SQL: whether there is a publisher, or an account besides the operator's. Neither is ever
 /// deleted, so once true it stays true.
 const IN_USE: &str = "((SELECT max(id) FROM publishers) IS NOT NULL
@@ -38,7 +35,7 @@ pub async fn require_not_restoring(cx: &Cx) -> Result<()> {
         return Ok(());
     }
     let select = sql!(
-        r#"SELECT {UNFINISHED} AS "unfinished:bool", {IN_USE} AS "in_use:bool""#,
+        r#"SELECT {RESTORING} AS "unfinished:bool", {IN_USE} AS "in_use:bool""#,
         operator = OPERATOR,
     );
     let State { unfinished, in_use } = cx.db().run(select).await?.one()?;
@@ -62,10 +59,10 @@ pub async fn begin(cx: &Cx, wanted: &NewRestore) -> Result<Restore> {
     }
 
     // This deletes only the operator's own rows, or another backup's unfinished restore.
-    let mut batch = vec![sql!("{UNFINISHED} OR NOT {IN_USE}", operator = OPERATOR).or_abort()];
+    let mut batch = vec![sql!("{RESTORING} OR NOT {IN_USE}", operator = OPERATOR).or_abort()];
     batch.push(sql!("UPDATE credentials SET parent_id = NULL"));
     let tables = KINDS.iter().rev().map(|kind| kind.table);
-    let tables = tables.chain(["packages", "search", "restore"]);
+    let tables = tables.chain(["packages", "search", "log_tree", "log_backlog", "restore"]);
     batch.extend(tables.map(|table| sql!("DELETE FROM {table}")));
     batch.push(sql!(
         "INSERT INTO restore (id, backup, records, restored) VALUES (1, :backup, :records, 0)
@@ -109,6 +106,7 @@ pub async fn add(cx: &Cx, body: impl Future<Output = Result<Upload>>) -> Result<
             {
                 unread::a_few(cx).await;
             }
+            log::keep_up_with_restore(cx).await;
             Ok(Restore { restored })
         }
         Err(Error::Conflict) => {

@@ -6,6 +6,7 @@ mod diff;
 mod fetches;
 mod hosts;
 mod install;
+mod log;
 mod overview;
 mod package;
 

@@ -2,10 +2,10 @@
 //! viewer is.
 
 use leptos::prelude::*;
-use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, Version};
+use skillpin_api::{AccessRequest, DiffQuery, Listing, ListingDetail, LogLine, Version};
 use skillpin_core::{HostId, byte_size};
 
-use super::{OVERVIEW, capabilities, frame, hosts, install, latest, request};
+use super::{OVERVIEW, capabilities, frame, hosts, install, latest, log, request};
 use crate::format::count;
 use crate::markup::{Markup, each};
 use crate::pages::provenance::{origin, provenance};
@@ -33,6 +33,7 @@ pub fn overview(
     visit: &Visit,
     detail: &ListingDetail,
     requests: &RelevantRequests,
+    entries: &[LogLine],
     host: Option<HostId>,
 ) -> Page {
     let listing = &detail.listing;
@@ -52,7 +53,7 @@ pub fn overview(
         {hosts::hosts(detail, host)}
         {section("Versions", versions(detail))}
     };
-    frame(visit, detail, OVERVIEW, columns(main, about(listing)))
+    frame(visit, detail, OVERVIEW, columns(main, about(listing, entries)))
 }
 
 fn tags(listing: &Listing) -> Option<Markup> {
@@ -125,7 +126,7 @@ fn versions(detail: &ListingDetail) -> Markup {
     markup! { <ol class="records">{recent}</ol> {earlier} }
 }
 
-fn about(listing: &Listing) -> Markup {
+fn about(listing: &Listing, entries: &[LogLine]) -> Markup {
     let version = &listing.version;
     let bound = if version.digest.is_some() { "" } else { "Up to " };
     let tokens = |estimate: u32| match estimate {
@@ -154,6 +155,7 @@ fn about(listing: &Listing) -> Markup {
             {section("About", general)}
             {section("Estimated context", cost)}
             {section("Digest", digest)}
+            {log::entries(entries)}
             {version.provenance.as_ref().map(provenance)}
             {version.origin.as_ref().map(origin)}
         </div>

@@ -10,10 +10,10 @@ use skillpin_api::{Defect, StoredPackage};
 use skillpin_core::{Digest, byte_size};
 
 use crate::client::backup::Summary;
-use crate::client::{Call, Client};
+use crate::client::{Call, Client, fresh_key};
 use crate::commands::args::Remote;
 use crate::system::exit::ExitStatus;
-use crate::system::terminal::{self, count};
+use crate::system::terminal::{self, Consent, count};
 
 pub const EXAMPLES: &str = "  \
   skillpin admin backup backups/monday             Copy the whole registry into a folder
@@ -36,6 +36,8 @@ enum Action {
     Backup(backup::Args),
     Restore(restore::Args),
     Fsck(fsck::Args),
+    /// Replace the key of the transparency log. Every client then stops until its user trusts the new one
+    ReplaceLogKey(Consent),
 }
 
 pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
@@ -43,7 +45,24 @@ pub fn run(Args { action, remote }: Args) -> Result<ExitStatus> {
         Action::Backup(args) => backup::run(&args, &remote),
         Action::Restore(args) => restore::run(&args, &remote),
         Action::Fsck(args) => fsck::run(&args, &remote),
+        Action::ReplaceLogKey(consent) => replace_log_key(&consent, &remote),
     }
+}
+
+fn replace_log_key(consent: &Consent, remote: &Remote) -> Result<ExitStatus> {
+    let client = remote.client()?;
+    let address = &client.address;
+    consent.ask(&format!(
+        "Stop every `add` and `update` from {address} until the new key is trusted?"
+    ))?;
+    let call = Call::api(&["admin", "log", "key"]).post(&()).with_idempotency_key(&fresh_key()?);
+    let key = String::from_utf8(client.bytes(&call)?)?;
+    let key = key.trim();
+    let sentence = format!(
+        "Replaced the key. Take a backup, and tell your users to run this in each project:\n  \
+         skillpin log trust {key} --registry {address}"
+    );
+    remote.done(&serde_json::json!({ "key": key }), &sentence)
 }
 
 /// This many packages of up to [`SMALL_BYTES`] fit in a registry's memory at once.

@@ -24,7 +24,7 @@ use crate::skill::report::{self, risks};
 use crate::system::disk::{self, label};
 use crate::system::exit::{ExitStatus, fault};
 use crate::system::terminal::{self, Consent, FAINT, GOOD, in_words, visible};
-use crate::upstream::{Address, Fetcher, Replacement};
+use crate::upstream::{Address, Fetcher, Replacement, log};
 
 /// How many of one skill's findings are printed.
 const FINDINGS_SHOWN: usize = 8;
@@ -124,6 +124,9 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     }
     if args.link {
         return link::run(&args, &project, writer, lock, &fetched).map(|()| ExitStatus::Success);
+    }
+    for (address, pins) in log::by_registry(fetched.iter_mut().map(|it| &mut it.pin)) {
+        log::prove(&args.remote.registry.client_for(&address)?, &lock, pins)?;
     }
     let adder = Adder {
         project: &project,
