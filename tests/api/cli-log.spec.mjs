@@ -20,6 +20,12 @@ const test = base.extend({
   },
 });
 
+/** What the lock has of the log, with the pin of `notes`. */
+function locked(project) {
+  const [key, , size] = project.lock().skills.notes.skillpin.log.split("\n");
+  return { key, size: Number(size) };
+}
+
 const state = (project) => new Project({ folder: project.home }).files(".local/state/skillpin");
 const remembered = (project) =>
   Object.entries(state(project)).filter(([it]) => it.includes("checkpoint"));
@@ -48,12 +54,11 @@ test("add takes one more request, and the lock gets the key and a checkpoint", a
   expect(stderr).not.toContain("warning");
   expect(front.requests.filter((path) => path.startsWith("/log/"))).toHaveLength(1);
   expect(front.requests).toHaveLength(5);
-  const { log } = project.lock().skills.notes.skillpin;
-  expect([log.key, log.checkpoint.split("\n")[1]]).toEqual([await key(), "2"]);
+  expect(locked(project)).toEqual({ key: await key(), size: 2 });
 
   await world.publish(version(2));
   await project.run("update --yes");
-  expect(project.lock().skills.notes.skillpin.log.checkpoint.split("\n")[1]).toBe("4");
+  expect(locked(project).size).toBe(4);
   expect((await project.run("log check")).stdout).toContain("Checked 2 pins");
   expect(await project.json("log show @acme/notes@1")).toMatchObject({
     key: await key(),
@@ -198,7 +203,7 @@ test("a new key stops everyone until a person trusts it", async ({ world }) => {
 
   expect(await project.fails(`log trust ${old}`)).toContain("not the key");
   expect(await project.json(`log trust ${replaced.key}`)).toMatchObject({ renewed: ["notes"] });
-  expect(project.lock().skills.notes.skillpin.log.key).toBe(replaced.key);
+  expect(locked(project).key).toBe(replaced.key);
   await project.run("add @acme/other");
 });
 
@@ -243,7 +248,7 @@ test("a lock from before the log works, and a damaged checkpoint is named", asyn
   for (const words of ["install", "update", "log check", "add @acme/notes"]) await old.run(words);
   expect(old.read("skills-lock.json")).toBe(whole);
 
-  const damaged = edited({ key: await key(), checkpoint: "x" });
+  const damaged = edited("x");
   await damaged.run("install");
   expect(await damaged.fails("update")).toContain("is damaged");
   await damaged.run(`log trust ${await key()}`);
@@ -277,7 +282,7 @@ test("more checkpoints than one request holds are all checked", async ({ world }
     for (const { checkpoint, opening } of versions) {
       const entry = structuredClone(lock.skills.notes);
       entry.sourceUrl = entry.sourceUrl.replace("notes", `skill-${1000 + opening.version}`);
-      entry.skillpin.log = { key, checkpoint };
+      entry.skillpin.log = `${key}\n${checkpoint}`;
       lock.skills[`skill-${1000 + opening.version}`] = entry;
     }
   }

@@ -15,7 +15,6 @@ function buildVerifier() {
     GOCACHE: repo("target/go-cache"),
     GOPROXY: "off",
     GOTELEMETRY: "off",
-    CGO_ENABLED: "0",
   };
   output(GO, ["build", "-o", program, repo("tests/oracles/tlog.go")], { env });
   return program;

@@ -37,7 +37,7 @@ test("a skill loads only if the log has it, and the log has only grown", async (
   const mismatch = (log, message, files = version(1)) =>
     expectRefused(load(files, { url, token, ...log }), "log-mismatch", message);
   const { cause } = await mismatch({}, "has that version as sha256:", version(2));
-  expect(JSON.parse(cause.answer).key).toBe(ours.log.key);
+  expect(JSON.parse(cause.answer).key).toBe(ours.log.split("\n")[0]);
   await mismatch({ token: undefined }, "no entry");
   await cutLog(registry, 4);
   await mismatch({ seen }, "rolled back");
@@ -93,7 +93,7 @@ test("a wrong option cannot turn the check off", async () => {
     { url, sen: [] },
     { url, seen: {} },
     { url, seen: [undefined] },
-    { url, seen: [{ key: "a", checkpoint: "b" }] },
+    { url, seen: ["a\nb"] },
   ])
     await expect(load(version(1), log), JSON.stringify(log)).rejects.toThrow(TypeError);
 });

@@ -72,9 +72,10 @@ func open(key, checkpoint string) tlog.Tree {
 
 // Every entry, each checked against the tiles of hashes, which are checked against the checkpoint.
 func entries(tree tlog.Tree, hashes tlog.HashReader) (leaves []string) {
-	for _, tile := range tlog.NewTiles(8, 0, tree.N) {
-		if tile.L != 0 {
-			continue
+	for start := int64(0); start < tree.N; start += 256 {
+		tile := tlog.Tile{H: 8, N: start / 256, W: 256}
+		if tree.N-start < 256 {
+			tile.W = int(tree.N - start)
 		}
 		signed := must(tlog.ReadTileData(tile, hashes))
 		tile.L = -1

@@ -9,7 +9,7 @@ export function addVersions(registry, name, count) {
      INSERT INTO versions (skill_id, number, digest, package_id, size, description,
        instructions_only, capabilities, tokens, hosts, published_by, published_at)
      SELECT skill_id, (SELECT max(number) FROM versions WHERE skill_id = s.id) + n, digest, package_id,
-       0, '', instructions_only, capabilities, tokens, '{}', published_by, published_at
+       size, '', instructions_only, capabilities, tokens, '{}', published_by, published_at
      FROM skills s CROSS JOIN versions v ON v.skill_id = s.id AND v.number = 1 CROSS JOIN n
      WHERE s.name = ?1`,
     name,

@@ -12,7 +12,6 @@ export {
 } from "./load.ts";
 export type { LogOptions } from "./log/ask.ts";
 export type { LogEntry } from "./log/proofs.ts";
-export type { Checkpoint } from "./log/tree.ts";
 export type { CheckOptions } from "./options.ts";
 export type { Bytes, InputEntry, InputFile, MemorySource, Source } from "./source.ts";
 export { readDataTransfer } from "./transfer.ts";

@@ -85,6 +85,8 @@ fn whichever_call_fails_the_next_upkeep_reads_the_rest() {
     app.publish("acme", skill("plain"), "");
     app.publish("acme", runner("runs"), "");
     let now = app.get("skills").ok();
+    // The first upkeep also hashes the log's entries, which later ones need not.
+    app.upkeep();
     make_earlier(&app);
     for call in 0..app.calls_of(|| app.upkeep()).len() {
         make_earlier(&app);

@@ -108,7 +108,7 @@ fn each_change_of_a_version_is_one_entry_and_nothing_else_is() {
 fn an_upload_for_review_enters_when_it_is_approved() {
     let app = App::new();
     app.post("publishers", json!({ "name": "acme" })).ok();
-    app.patch("publishers/acme", json!({ "require_review": true })).ok();
+    app.patch("publishers/acme/settings", json!({ "require_review": true })).ok();
     let waiting = next(&app.member("acme", "publisher"), "");
     assert!(changes(&app).is_empty());
     let approval = json!({ "digest": waiting["digest"] });
@@ -283,12 +283,35 @@ fn earlier_versions_enter_once_however_the_work_is_interrupted() {
 }
 
 #[test]
-fn an_audit_does_not_wait_for_the_earlier_versions() {
+fn a_page_and_an_audit_do_not_wait_for_the_earlier_versions() {
     let app = App::new();
     next(&app, "");
+    next(&app, "");
     forget_log(&app);
+    assert_contains(&app.get("/@acme/tdd").send().text(), "Entry 1");
     app.get("publishers/acme/log/secret").ok();
-    assert_eq!(changes(&app), ["publish tdd@1"]);
+    assert_eq!(changes(&app), ["publish tdd@2", "publish tdd@1"]);
+}
+
+#[test]
+fn fsck_finds_and_enters_a_change_that_the_log_lacks() {
+    let app = App::new();
+    next(&app, "");
+    app.sql("DROP TRIGGER log_changed_version");
+    app.put(format!("{TDD}/versions/1/yank"), json!({ "reason": "No." })).ok();
+    let fsck = |repair: bool| {
+        let step = |cursor: &Value| {
+            app.post("admin/fsck", json!({ "cursor": cursor, "repair": repair })).ok()
+        };
+        let more =
+            |page: &Value| page["next_cursor"].is_string().then(|| step(&page["next_cursor"]));
+        let pages = std::iter::successors(Some(step(&Value::Null)), more);
+        json!(Vec::from_iter(pages.flat_map(|page| page["items"].list().to_vec())))
+    };
+    assert_like!(fsck(false), [{ "code": "unlogged_version", "subject": "@acme/tdd@1" }]);
+    assert_like!(fsck(true), [{ "state": "repaired" }]);
+    assert_json!(fsck(false), []);
+    assert_eq!(changes(&app), ["publish tdd@1", "yank tdd@1"]);
 }
 
 #[test]

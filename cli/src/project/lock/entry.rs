@@ -75,11 +75,13 @@ struct SkillpinFields {
     commit: Option<String>,
     /// A registry's skill has `wellKnownDigest` instead.
     digest: Option<Digest>,
+    /// The key, a line feed and the checkpoint. As one line of the file, and the first of these
+    /// fields, it lets git merge two locks wherever it could without it.
+    log: Option<String>,
     hosts: BTreeSet<HostId>,
     needed_by: Option<BTreeSet<String>>,
     sets: Option<Vec<String>>,
     also_by_itself: Option<bool>,
-    log: Option<Checkpoint>,
 }
 
 impl Entry {
@@ -119,7 +121,10 @@ impl Entry {
             needed_by,
             sets,
             also_by_itself: also_by_itself.unwrap_or_default(),
-            log,
+            log: log.map(|text| {
+                let (key, note) = text.split_once('\n').unwrap_or_default();
+                Checkpoint { key: key.into(), note: note.into() }
+            }),
         });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
         Ok(Self {
@@ -305,12 +310,15 @@ impl Pin {
                 .map(SetRef::to_string)
                 .collect()),
             also_by_itself: self.also_by_itself.then_some(true),
-            log: self.log.clone(),
+            log: self.log.as_ref().map(|Checkpoint { key, note }| format!("{key}\n{note}")),
         });
         if let (Value::Object(ours), Value::Object(fields)) =
             (entry.entry(SKILLPIN_KEY).or_insert(json!({})), fields)
         {
             fields.into_iter().for_each(|(key, value)| set(ours, &key, value));
+            if let Some(log) = ours.shift_remove("log") {
+                ours.shift_insert(0, "log".into(), log);
+            }
         }
     }
 }

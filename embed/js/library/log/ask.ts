@@ -4,15 +4,15 @@ import type { SkillReport } from "#report";
 import { messageOf, SkillpinError } from "../error.ts";
 import { known } from "../options.ts";
 import { checked, type LogEntry, type Proofs } from "./proofs.ts";
-import { type Checkpoint, open } from "./tree.ts";
+import { open } from "./tree.ts";
 
 export interface LogOptions {
   /** The version's page, such as `https://skills.example.com/@acme/notes@3`: a lock's `sourceUrl`. */
   url: string | URL;
   /** For a skill that is not open. It is sent only to the registry of `url`. */
   token?: string;
-  /** Up to 200 checkpoints that the log must extend: a lock's, or the `newest` of an earlier load. */
-  seen?: Checkpoint[];
+  /** Up to 200 checkpoints that the log must extend: a pin's `skillpin.log`, or an earlier `newest`. */
+  seen?: string[];
   /** Sends the one request, in place of the global `fetch`. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
@@ -38,11 +38,12 @@ export async function prover(options: LogOptions): Promise<Prover> {
     throw new TypeError(`options: \`log.seen\` is a list of up to ${MOST_SEEN} checkpoints`);
   }
   const roots = await Promise.all(
-    seen.map(async (checkpoint) => {
-      const root = await open(checkpoint);
+    seen.map(async (text) => {
+      const [key = "", ...lines] = String(text).split("\n");
+      const root = await open(key, lines.join("\n"));
       if (!root)
         throw new TypeError("options: a checkpoint in `log.seen` is not signed by its key");
-      return { ...root, key: checkpoint.key };
+      return { ...root, key };
     }),
   );
   const since = roots.map((root) => root.size).join();

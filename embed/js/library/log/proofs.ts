@@ -1,7 +1,7 @@
 // Checks a registry's answer to `GET /log/proofs`, as log/src/proofs.rs does for the command.
 
 import { hashOf, x25519 } from "./crypto.ts";
-import { type Checkpoint, extendsTree, includes, open, type Root } from "./tree.ts";
+import { extendsTree, includes, open, type Root } from "./tree.ts";
 
 /** A version's entry in its registry's transparency log. */
 export interface LogEntry {
@@ -9,8 +9,8 @@ export interface LogEntry {
   /** `null`, as is `commit`, unless a CI job proved it. */
   repository: string | null;
   commit: string | null;
-  /** The log as it is now. Keep it, and pass it in `seen` the next time. */
-  newest: Checkpoint;
+  /** The log's key and its newest checkpoint. Keep it, and pass it in `seen` the next time. */
+  newest: string;
 }
 
 export interface Claim {
@@ -20,7 +20,9 @@ export interface Claim {
   digest: string;
 }
 
-export interface Proofs extends Checkpoint {
+export interface Proofs {
+  key: string;
+  checkpoint: string;
   consistency: Record<number, string[]>;
   versions: (VersionProof | null)[];
 }
@@ -40,7 +42,7 @@ export async function checked(
   claim: Claim,
   seen: (Root & { key: string })[],
 ): Promise<LogEntry | string> {
-  const newest = await open({ key, checkpoint });
+  const newest = await open(key, checkpoint);
   if (!newest) return "its log's checkpoint is not signed by its key";
   const follows = (root: Root) => extendsTree(newest, root, consistency[root.size] ?? []);
   for (const earlier of seen) {
@@ -51,7 +53,7 @@ export async function checked(
   const [proof] = versions;
   if (!proof) return "its log gives you no entry for that version";
   const { position, digest, repository, commit } = proof.opening;
-  const root = await open({ key, checkpoint: proof.checkpoint });
+  const root = await open(key, proof.checkpoint);
   const [change, announcement] = await leaves(claim, proof);
   const holds =
     root?.size === position + 1 &&
@@ -60,7 +62,7 @@ export async function checked(
     (await includes(root, proof.announcement, announcement, proof.announcement_inclusion));
   if (!holds) return "its proof that the version is in its log is wrong";
   if (digest !== claim.digest) return `its log has that version as ${digest}`;
-  return { position, repository, commit, newest: { key, checkpoint } };
+  return { position, repository, commit, newest: `${key}\n${checkpoint}` };
 }
 
 /** The version's own leaf, and the one that announces the audit key that it is addressed to. */

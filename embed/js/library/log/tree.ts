@@ -2,12 +2,6 @@
 
 import { decode, encode, isSigned, sha256, utf8 } from "./crypto.ts";
 
-/** A signed statement of a log's size and contents, as `skillpin.log` in a lock's entry has it. */
-export interface Checkpoint {
-  key: string;
-  checkpoint: string;
-}
-
 export interface Root {
   size: number;
   hash: string;
@@ -17,7 +11,7 @@ const KEY = /^([^+\s]+)\+([0-9a-f]{8})\+(A[Q-Za-f][A-Za-z0-9+/]{42})$/;
 const NOTE = /^((.+)\n(0|[1-9]\d{0,14})\n([A-Za-z0-9+/]{43}=)\n(?:.+\n)*)\n((?:— .+\n)+)$/;
 
 /** What a checkpoint states, or `null` unless its key has signed it. */
-export async function open({ key, checkpoint }: Checkpoint): Promise<Root | null> {
+export async function open(key: string, checkpoint: string): Promise<Root | null> {
   const [, name, id = "", bytes = ""] = KEY.exec(key) ?? [];
   const [, text = "", origin, size, hash = "", lines = ""] = NOTE.exec(checkpoint) ?? [];
   if (!name || origin !== name) return null;

@@ -53,7 +53,7 @@ pub async fn overview(req: &Request, mut visit: Visit) -> Result<Reply> {
         let one = PageQuery { cursor: None, limit: Some(1) };
         standing.awaited = !pending(req, &detail, one).await?.items.is_empty();
     }
-    let entries = service::log::of_version(req, &skill, detail.listing.version.number).await?;
+    let entries = service::log::of_version(req, &detail.listing).await?;
     render(&visit, |visit| pages::overview(visit, &detail, &standing, &entries, host))
 }
 

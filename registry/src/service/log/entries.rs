@@ -1,7 +1,7 @@
 //! The openings of entries, for those who may download their versions.
 
 use serde::Deserialize;
-use skillpin_api::{LogLine, Page, PageQuery};
+use skillpin_api::{Listing, LogLine, Page, PageQuery};
 use skillpin_log::{AuditSecret, Opening};
 
 use super::backlog;
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::limits::MOST_PER_PAGE;
 use crate::model::{SkillRef, handle};
 use crate::service::paging;
-use crate::storage::{Id, PUBLISHER_ID, sql};
+use crate::storage::{Id, PUBLISHER_ID, SKILL_ID, sql};
 
 /// SQL: the [`Opening`] of the entry `e`, as JSON.
 pub(super) const OPENING: &str = "json_object('position', e.id - 1, 'action', e.action,
@@ -82,18 +82,27 @@ async fn readable(cx: &Cx, versions: &[(SkillRef, u32)]) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// A version's entries, oldest first. Empty if the caller may not download it.
-pub async fn of_version(cx: &Cx, skill: &SkillRef, number: u32) -> Result<Vec<LogLine>> {
-    if publications(cx, &[(skill.clone(), number)]).await?.iter().all(Option::is_none) {
+/// The entries of a listing's version, oldest first. Empty if the caller may not download it, which
+/// is when the listing has no digest.
+pub async fn of_version(cx: &Cx, listing: &Listing) -> Result<Vec<LogLine>> {
+    if listing.version.digest.is_none() {
         return Ok(Vec::new());
     }
-    let select = sql!(
+    let skill = SkillRef::new(&listing.publisher, listing.name.as_str());
+    let bind = |sql| skill.bind(sql).with("version", &listing.version.number);
+    let select = bind(sql!(
         "SELECT id - 1 AS position, action FROM log_entries
-         WHERE publisher = :publisher AND name = :name AND version = :version ORDER BY id LIMIT :most",
-        version = number,
+         WHERE publisher = :publisher AND name = :name AND version = :version
+         ORDER BY id LIMIT :most",
         most = MOST_PER_PAGE,
-    );
-    cx.db().all(skill.bind(select)).await
+    ));
+    let lines = cx.db().all(select.clone()).await?;
+    if !lines.is_empty() {
+        return Ok(lines);
+    }
+    let version = sql!("SELECT id FROM versions WHERE skill_id = {SKILL_ID} AND number = :version");
+    backlog::out_of_turn(cx.db(), bind(version)).await?;
+    cx.db().all(select).await
 }
 
 /// An audit starts with this, so it first enters all of the publisher's earlier versions.

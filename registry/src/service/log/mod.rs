@@ -26,7 +26,7 @@ pub(super) async fn for_upkeep(db: Db<'_>) -> Result<bool> {
             State { restoring: true, .. } => return Ok(false),
             State { seed: None, .. } => drop(key::current(db, None).await?),
             State { size, entries, .. } if size < entries => {
-                drop(tree::extend(db, size, step).await?)
+                _ = tree::extend(db, size, step).await?
             }
             State { has_backlog: true, .. } => backlog::step(db).await?,
             _ => return Ok(false),
