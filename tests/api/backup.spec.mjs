@@ -160,6 +160,8 @@ test("whatever changes while a backup is read, it restores, with all that was th
   const source = await ownRegistry(FAULTY);
   await populate(source);
   const project = operator(source);
+  // Only the first backup would make the log's key, and so one call more.
+  await statusOf(source.fetch("/log/key"));
   const { calls } = await withFaults(source, {}, () => project.run("admin backup first"));
   const lastPage = calls.indexOf("r2.get") - 2;
   // Early, between a kind and those that refer to it, and when only the packages are left.
@@ -191,6 +193,7 @@ test("whatever changes while a backup is read, it restores, with all that was th
     );
     expect(await statusOf(target.fetch(packageUrl(doomed.digest), target))).toBe(410);
     expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(3);
+    await operator(target).run("log audit -p acme --record record --accept");
     await expectJustWhatIsListed(target);
   }
 });

@@ -31,13 +31,15 @@ test("a clone gets the same folders, though the pinned version is old and yanked
 
 test("the entry is the skills CLI's, with one more key", async ({ pinned, acme, registry }) => {
   const computedHash = (await pinned.run(`hash ${CLAUDE} --as skills-cli`)).stdout.trim();
+  const proofs = await registry.fetch(`/log/proofs?versions=${acme.notes}@1`, registry);
+  const { key, versions } = await proofs.json();
   const notes = {
     source: "127.0.0.1",
     sourceUrl: `${registry.url}/${acme.notes}@1`,
     sourceType: "well-known",
     computedHash,
     wellKnownDigest: acme.first.digest,
-    skillpin: { hosts: ["claude-code", "codex"] },
+    skillpin: { log: `${key}\n${versions[0].checkpoint}`, hosts: ["claude-code", "codex"] },
   };
   const lock = JSON.stringify({ version: 1, skills: { notes } }, null, 2);
   expect(pinned.read("skills-lock.json")).toBe(`${lock}\n`);
@@ -137,6 +139,9 @@ test("a lock follows a registry that has moved once its address is edited", asyn
   const [from, to] = [registry, moved].map(({ url }) => new URL(url).host);
   pinned.write({ "skills-lock.json": pinned.read("skills-lock.json").replaceAll(from, to) });
   await pinned.run("verify");
+  // It was not restored from a backup, so it has another log.
+  expect(await pinned.fails("update --yes")).toContain("key has changed");
+  await pinned.run(["log", "trust", await (await moved.fetch("/log/key")).text()]);
   await pinned.run("update --yes");
   expect(pinned.files(SHARED)).toEqual(version(2));
 });

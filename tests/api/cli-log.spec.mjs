@@ -76,13 +76,13 @@ test("branches that pin at different sizes of the log merge without a conflict",
   world,
 }) => {
   const { project, publish } = world;
-  for (const name of ["alpha", "omega"]) await publish(skillFiles({ name }));
+  for (const name of ["alpha", "middle", "zebra"]) await publish(skillFiles({ name }));
   await project
     .write({ ".gitignore": ".agents\n" })
-    .run("add @acme/notes @acme/other --host codex");
+    .run("add @acme/middle @acme/notes @acme/other --host codex");
   await project.commit();
   await publish(version(2));
-  for (const name of ["alpha", "omega"]) {
+  for (const name of ["alpha", "zebra"]) {
     await project.git(`checkout -b ${name} main`);
     project.remove(".agents");
     await project.run("install");
@@ -93,7 +93,7 @@ test("branches that pin at different sizes of the log merge without a conflict",
   }
   await project.git("merge alpha");
   const clone = world.machine({ folder: project.folder });
-  expect((await clone.json("log check")).skills).toHaveLength(4);
+  expect((await clone.json("log check")).skills).toHaveLength(5);
 });
 
 test("a swapped digest is caught", async ({ world: { registry, project, publish, machine } }) => {

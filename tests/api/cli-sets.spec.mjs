@@ -32,7 +32,11 @@ const changes = ({ skills }) => skills.map((it) => `${it.change} ${it.name}`);
 test("update follows a set through one preview", async ({ shop }) => {
   const { set, project, publish, change } = shop;
   await project.run(`add ${set} --host claude-code`);
-  expect(project.lock().skills.a.skillpin).toEqual({ hosts: ["claude-code"], sets: [set] });
+  expect(project.lock().skills.a.skillpin).toEqual({
+    log: expect.any(String),
+    hosts: ["claude-code"],
+    sets: [set],
+  });
   await project.run("status --check --fail-on outdated");
 
   await publish("a", "Newer.\n");
@@ -70,7 +74,10 @@ test("a skill that was asked for by itself outlives its set", async ({ shop }) =
   expect((await project.run("remove c")).stderr).toContain("offer it again");
   await project.run(`remove ${set}`);
   expect(locked(project)).toBe("ab");
-  expect(project.lock().skills.b.skillpin).toEqual({ hosts: ["skills-cli"] });
+  expect(project.lock().skills.b.skillpin).toEqual({
+    log: expect.any(String),
+    hosts: ["skills-cli"],
+  });
 });
 
 test("consent, forbid and local edits hold for members", async ({ shop }) => {

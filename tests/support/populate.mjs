@@ -6,7 +6,7 @@ import { skillFiles } from "./skills.mjs";
 /** Text that JSON, SQL or a line reader could trip over. */
 const AWKWARD = 'Zählt "Zebras" \\ \'; -- 斑马を数える\u2028 🦓\nOn a second line.';
 
-/** The rows that a sign-in with a provider, and one by a CI job, would leave. */
+/** The rows that a sign-in with a provider, and a CI job, would leave. */
 const FROM_OTHER_SERVERS = [
   `INSERT INTO identities (account_id, issuer, subject, label, linked, roles, sealed, created_at, confirmed_at)
    SELECT id, 'https://id.example', '1', 'ex@example.com', 1, '[{"publisher":"acme","role":"reader"}]',
@@ -18,6 +18,8 @@ const FROM_OTHER_SERVERS = [
    SELECT lower(hex(randomblob(32))), 'token', account_id, name, '["read"]', created_at,
      json_object('repository', repository, 'commit', '${"1".repeat(40)}', 'workflow', workflow)
    FROM ci_identities`,
+  `UPDATE log_entries SET repository = 'https://git.example/skills', git_commit = '${"1".repeat(40)}'
+   WHERE publisher = 'mirror' AND action = 'publish'`,
 ];
 
 /** A webhook whose secret fits no key, so that no copy of this registry sends anything. */
