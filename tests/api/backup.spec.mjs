@@ -22,6 +22,7 @@ const TRANSIENT = [
   "d1_migrations",
   "device_logins",
   "discarded_packages",
+  "log_backlog",
   "rate_limits",
   "replies",
   "restore",
@@ -32,6 +33,8 @@ const TRANSIENT_COLUMNS = ["identities.asking_until", "packages.claimed_at"];
 
 /** Every row of every table, found from the schema. Package ids differ between registries, so digests replace them. */
 async function dump(registry) {
+  // The log's tree catches up when it is read.
+  await statusOf(registry.fetch("/log/checkpoint"));
   const tables = await registry.sql(`SELECT name FROM sqlite_schema WHERE type = 'table'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_cf_*' AND name NOT GLOB 'search_*'`);
   const packages = await registry.sql("SELECT id, digest FROM packages");
@@ -110,7 +113,7 @@ for (const [from, to] of [HOSTS, HOSTS.toReversed()]) {
   });
 }
 
-test("a backup holds no secret, is its owner's alone, and survives Git's line ends", async ({
+test("a backup holds no token, is its owner's alone, and survives Git's line ends", async ({
   ownRegistry,
 }) => {
   const { source, secrets, project } = await backedUp(ownRegistry);
@@ -157,6 +160,8 @@ test("whatever changes while a backup is read, it restores, with all that was th
   const source = await ownRegistry(FAULTY);
   await populate(source);
   const project = operator(source);
+  // Only the first backup would make the log's key, and so one call more.
+  await statusOf(source.fetch("/log/key"));
   const { calls } = await withFaults(source, {}, () => project.run("admin backup first"));
   const lastPage = calls.indexOf("r2.get") - 2;
   // Early, between a kind and those that refer to it, and when only the packages are left.
@@ -188,6 +193,7 @@ test("whatever changes while a backup is read, it restores, with all that was th
     );
     expect(await statusOf(target.fetch(packageUrl(doomed.digest), target))).toBe(410);
     expect(await target.sql("SELECT name FROM agent_skills")).toHaveLength(3);
+    await operator(target).run("log audit -p acme --record record --accept");
     await expectJustWhatIsListed(target);
   }
 });

@@ -10,6 +10,8 @@ export {
   loadSkill,
   type PromptOptions,
 } from "./load.ts";
+export type { LogOptions } from "./log/ask.ts";
+export type { LogEntry } from "./log/proofs.ts";
 export type { CheckOptions } from "./options.ts";
 export type { Bytes, InputEntry, InputFile, MemorySource, Source } from "./source.ts";
 export { readDataTransfer } from "./transfer.ts";

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use skillpin_api::SetRef;
 use skillpin_core::{Digest, HostId, SKILL_MD};
+use skillpin_log::Checkpoint;
 
 use super::{Location, Object, RegistrySkill, Scope, SecretUrl, SkillFiles, Source};
 use crate::system::disk::{self, label};
@@ -48,6 +49,8 @@ pub struct Pin {
     pub sets: BTreeSet<SetRef>,
     /// With `sets`: whether it was also asked for by itself.
     pub also_by_itself: bool,
+    /// Its registry's log, up to the entry of this version.
+    pub log: Option<Checkpoint>,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,6 +75,9 @@ struct SkillpinFields {
     commit: Option<String>,
     /// A registry's skill has `wellKnownDigest` instead.
     digest: Option<Digest>,
+    /// The key, a line feed and the checkpoint. As one line of the file, and the first of these
+    /// fields, it lets git merge two locks wherever it could without it.
+    log: Option<String>,
     hosts: BTreeSet<HostId>,
     needed_by: Option<BTreeSet<String>>,
     sets: Option<Vec<String>>,
@@ -100,7 +106,7 @@ impl Entry {
                  that ends in its name",
             )?;
         }
-        let SkillpinFields { hosts, needed_by, sets, also_by_itself, .. } =
+        let SkillpinFields { hosts, needed_by, sets, also_by_itself, log, .. } =
             it.skillpin.unwrap_or_default();
         let sets = sets.iter().flatten().map(|set| source.registry().and(SetRef::parse(set)));
         let sets = (sets.collect::<Option<_>>()).context(
@@ -115,6 +121,10 @@ impl Entry {
             needed_by,
             sets,
             also_by_itself: also_by_itself.unwrap_or_default(),
+            log: log.map(|text| {
+                let (key, note) = text.split_once('\n').unwrap_or_default();
+                Checkpoint { key: key.into(), note: note.into() }
+            }),
         });
         let hash = it.computed_hash.or(it.skill_folder_hash).filter(|hash| !hash.is_empty());
         Ok(Self {
@@ -197,6 +207,7 @@ impl Pin {
             needed_by: [].into(),
             sets: [].into(),
             also_by_itself: false,
+            log: None,
         }
     }
 
@@ -299,11 +310,15 @@ impl Pin {
                 .map(SetRef::to_string)
                 .collect()),
             also_by_itself: self.also_by_itself.then_some(true),
+            log: self.log.as_ref().map(|Checkpoint { key, note }| format!("{key}\n{note}")),
         });
         if let (Value::Object(ours), Value::Object(fields)) =
             (entry.entry(SKILLPIN_KEY).or_insert(json!({})), fields)
         {
             fields.into_iter().for_each(|(key, value)| set(ours, &key, value));
+            if let Some(log) = ours.shift_remove("log") {
+                ours.shift_insert(0, "log".into(), log);
+            }
         }
     }
 }
