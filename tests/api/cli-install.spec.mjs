@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { Project } from "../support/cli.mjs";
 import { scratch } from "../support/disk.mjs";
 import { CLAUDE, expect, SHARED, skillFiles, test, version } from "../support/pins.mjs";
+import { unique } from "../support/skills.mjs";
 
 test("a clone gets the same folders, though the pinned version is old and yanked", async ({
   pinned,
@@ -258,4 +259,21 @@ test("--global keeps the user's skills in the home folder", async ({ project, ac
   await project.run("remove -g notes");
   expect([home.has(CLAUDE), project.files()]).toEqual([false, {}]);
   expect(await project.fails("verify", 2)).toContain("there is no");
+});
+
+test("large skills take turns, and are added whether or not the cache can hold them", async ({
+  project,
+  registry,
+}) => {
+  const publisher = unique("acme");
+  const files = (name) => skillFiles({ name, files: { "assets/a.txt": name.repeat(2 << 20) } });
+  for (const name of "abc") await registry.publish(publisher, files(name), { access: "open" });
+  project.write({ "a-file": "" });
+  for (const cache of [project.path("a-file/cache"), project.path("cache")]) {
+    const env = { SKILLPIN_CACHE: cache };
+    await project.run(`add @${publisher} --host codex`, { env });
+    expect(project.read(".agents/skills/c/assets/a.txt") === "c".repeat(2 << 20)).toBe(true);
+    await project.run("verify", { env });
+    await project.run("remove a b c", { env });
+  }
 });

@@ -1,6 +1,6 @@
 // Fills a registry with many listings at once, through its own tables and triggers.
 
-const PER_BATCH = 1000;
+const PER_BATCH = 5000;
 const SKILLS_PER_PUBLISHER = 50;
 
 /**
@@ -8,10 +8,14 @@ const SKILLS_PER_PUBLISHER = 50;
  * private, and each has a grant. The other facts are those of a version that is already published.
  */
 export async function addCrowd(registry, count, models) {
-  const database = await registry.miniflare.getD1Database("DB");
-  const rows = `(SELECT 1000000 + (value ->> 0) AS n, value ->> 1 AS name, value ->> 2 AS description,
-    1000000 + (value ->> 0) / ${SKILLS_PER_PUBLISHER} AS team,
-    'sha256:' || printf('%064x', value ->> 0) AS digest FROM json_each(?)) r`;
+  await registry.sql("CREATE TABLE models (id INTEGER PRIMARY KEY, name TEXT, description TEXT)");
+  await registry.sql(
+    "INSERT INTO models SELECT key, value ->> 0, value ->> 1 FROM json_each(?)",
+    JSON.stringify(models),
+  );
+  const rows = `(SELECT 1000000 + value AS n, m.name, m.description,
+    1000000 + value / ${SKILLS_PER_PUBLISHER} AS team, 'sha256:' || printf('%064x', value) AS digest
+    FROM json_each(?) CROSS JOIN models m ON m.id = value % ${models.length}) r`;
   const inserts = [
     `INSERT OR IGNORE INTO accounts (id, name, created_at) SELECT team, 'member-' || team, '2026' FROM ${rows}`,
     `INSERT OR IGNORE INTO publishers (id, name, created_by, created_at)
@@ -28,8 +32,9 @@ export async function addCrowd(registry, count, models) {
     `INSERT INTO grants (skill_id, account_id, granted_by, created_at) SELECT n, team, team, '2026' FROM ${rows}`,
   ];
   for (let start = 0; start < count; start += PER_BATCH) {
-    const row = (_, index) => [start + index, ...models[(start + index) % models.length]];
-    const json = JSON.stringify(Array.from({ length: Math.min(PER_BATCH, count - start) }, row));
-    await database.batch(inserts.map((insert) => database.prepare(insert).bind(json)));
+    const length = Math.min(PER_BATCH, count - start);
+    const numbers = JSON.stringify(Array.from({ length }, (_, index) => start + index));
+    for (const insert of inserts) await registry.sql(insert, numbers);
   }
+  await registry.sql("DROP TABLE models");
 }

@@ -16,10 +16,14 @@ pub enum Suite {
     Command,
     /// `add` and `install` from a git server, beside the `skills` CLI
     Sources,
+    /// The memory of `add` and `install` on large skills, and a first publish of many
+    Many,
     /// A check's time and memory on ten times the input, and on bombs
     Bounds,
     /// The server's fetches and memory, beside nginx
     Server,
+    /// The server's pages and search with a million skills
+    Million,
     /// The Worker's fetches, its growth to 100,000 skills, and its CPU time and memory
     Registry,
     /// What the transparency log adds to a publish and to `add`, and a proof at a million entries
@@ -42,11 +46,19 @@ pub fn run(suites: &[Suite]) -> Result<()> {
             let node = programs::recent_node()?;
             command("node tests/bench/sources.mjs").env("SKILLPIN_RECENT_NODE", node).run()
         }
+        Suite::Many => {
+            build::parts(&[Part::Worker, Part::Server])?;
+            of_command("tests/bench/many.mjs")
+        }
         Suite::Bounds => of_command("tests/bench/bounds.mjs"),
         Suite::Server => {
             setup::wrk()?;
             dist::products(&[Product::Server])?;
             command("node tests/bench/server.mjs").env("SKILLPIN_NGINX", programs::nginx()?).run()
+        }
+        Suite::Million => {
+            dist::products(&[Product::Server])?;
+            command("node tests/bench/million.mjs").run()
         }
         Suite::Registry => {
             setup::wrk()?;

@@ -1,10 +1,13 @@
 //! The per-user cache of packages and small JSON values. It is safe to delete at any time.
 
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::routes;
 use crate::system::disk::{self, At};
-use crate::system::terminal;
+use crate::system::{jobs, terminal};
 
 /// How far each publisher's audit has read its registry's log.
 pub const AUDITS: &str = "audits";
@@ -28,12 +31,49 @@ const KINDS: [&str; 7] = [AUDITS, CHECKS, INDEX_HASHES, JOBS, OMISSIONS, PACKAGE
 
 /// The cached package with this digest. A corrupt file is a cache miss.
 pub fn package(digest: Digest) -> Option<Package> {
-    routes::verify_package(&fs::read(package_path(digest).ok()?).ok()?, digest)
+    let path = package_path(digest).ok()?;
+    jobs::about_to_read(path.metadata().ok()?.len());
+    routes::verify_package(&fs::read(path).ok()?, digest)
+}
+
+/// A package that is needed again later, and until then is left to the cache if it is there.
+pub enum Kept {
+    Held(Package),
+    Cached(Digest),
+}
+
+impl Kept {
+    /// For a smaller package, reading it again costs more than the memory is worth.
+    const HELD_BYTES: usize = 64 * 1024;
+
+    pub fn new(package: Package) -> Self {
+        match package.bytes().len() > Self::HELD_BYTES && has(&package) {
+            true => Self::Cached(package.digest()),
+            false => Self::Held(package),
+        }
+    }
+
+    pub fn get(&self) -> Result<Cow<'_, Package>> {
+        match self {
+            Self::Held(package) => Ok(Cow::Borrowed(package)),
+            Self::Cached(digest) => (package(*digest).map(Cow::Owned))
+                .context("the cache was cleared meanwhile; run the command again"),
+        }
+    }
+}
+
+fn has(package: &Package) -> bool {
+    let Ok(Ok(mut file)) = package_path(package.digest()).map(File::open) else { return false };
+    let mut read = vec![0; 64 * 1024];
+    package.bytes().chunks(read.len()).all(|piece| {
+        let read = &mut read[..piece.len()];
+        file.read_exact(read).is_ok() && read == piece
+    }) && file.read(&mut read).is_ok_and(|more| more == 0)
 }
 
 pub fn store_package(package: &Package) {
-    let path = package_path(package.digest());
-    if !path.as_ref().is_ok_and(|path| fs::read(path).is_ok_and(|kept| kept == package.bytes())) {
+    if !has(package) {
+        let path = package_path(package.digest());
         warn_once(path.and_then(|path| disk::write_disposable(&path, package.bytes())));
     }
 }

@@ -23,6 +23,8 @@ pub struct Call<'a> {
     pub(super) key: Option<String>,
     /// The skill that a package is wanted for.
     pub(super) skill: Option<String>,
+    /// Whether the reply is a package, and so may be large.
+    pub(super) is_package: bool,
 }
 
 impl<'a> Call<'a> {
@@ -36,7 +38,15 @@ impl<'a> Call<'a> {
         let target = parts.iter().fold(path.into(), |path, part| {
             format!("{path}/{}", utf8_percent_encode(part, RESERVED))
         });
-        Self { method: Method::GET, target, body: None, idempotent: true, key: None, skill: None }
+        Self {
+            method: Method::GET,
+            target,
+            body: None,
+            idempotent: true,
+            key: None,
+            skill: None,
+            is_package: false,
+        }
     }
 
     pub fn api(parts: &[&str]) -> Self {
@@ -49,7 +59,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn package(digest: Digest) -> Self {
-        Self::new(&["packages", &format!("{}.zip", digest.hex())])
+        Self { is_package: true, ..Self::new(&["packages", &format!("{}.zip", digest.hex())]) }
     }
 
     /// Tells the registry for which skill to record the fetch, since several may have the digest.

@@ -1,6 +1,6 @@
 //! Sends requests to one registry, with timeouts and retries.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::time::{Duration, SystemTime};
 use std::{error, fmt, thread};
 
@@ -8,11 +8,13 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use skillpin_api::{IDEMPOTENCY_KEY, Problem};
 use skillpin_core::limits::UPLOAD_BYTES;
+use tempfile::SpooledData;
 use ureq::http::{Method, Request, Response, StatusCode, header};
 
 use super::connection::{Connection, RESPONSE_TIMEOUT};
 use super::{Address, Call, Token, proxy, retry, tls, unresponsive};
 use crate::system::exit::Fault;
+use crate::system::jobs;
 use crate::system::terminal::{self, visible};
 
 pub struct Client {
@@ -176,12 +178,23 @@ impl Client {
             error => error.into_io(),
         });
         let (head, body) = reply?.into_parts();
-        let mut bytes = Vec::new();
+        // A large package waits on disk for its turn, so that no connection has to.
+        let in_memory = if call.is_package { jobs::LARGE_BYTES } else { UPLOAD_BYTES + 1 };
+        let (mut spool, mut size) = (tempfile::spooled_tempfile(in_memory as usize), 0);
         // Cloudflare may label an empty body as gzip, and decoding that would fail.
         if head.status != StatusCode::NO_CONTENT {
-            body.into_reader().take(UPLOAD_BYTES + 1).read_to_end(&mut bytes)?;
+            size = io::copy(&mut body.into_reader().take(UPLOAD_BYTES + 1), &mut spool)?;
         }
-        ensure!(bytes.len() as u64 <= UPLOAD_BYTES, "it is longer than any package");
+        ensure!(size <= UPLOAD_BYTES, "it is longer than any package");
+        let bytes = match spool.into_inner() {
+            SpooledData::InMemory(bytes) => bytes.into_inner(),
+            SpooledData::OnDisk(mut file) => {
+                jobs::about_to_read(size);
+                let mut bytes = Vec::new();
+                file.rewind().and_then(|()| file.read_to_end(&mut bytes))?;
+                bytes
+            }
+        };
         Ok(Response::from_parts(head, bytes))
     }
 

@@ -1,9 +1,10 @@
-//! The terminal, the exit status, the file system, the browser and `git`.
+//! The terminal, the exit status, the file system, the browser, `git` and threads.
 
 pub mod browser;
 pub mod disk;
 pub mod exit;
 pub mod git;
+pub mod jobs;
 pub mod terminal;
 
 /// An empty variable counts as unset, since CI systems leave one empty when its secret is missing.

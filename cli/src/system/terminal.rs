@@ -12,8 +12,6 @@ use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, ensure};
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
 use serde::Serialize;
 pub use skillpin_core::visible;
 use unicode_width::UnicodeWidthStr;
@@ -28,8 +26,6 @@ pub const FAINT: Style = Style::new().dimmed();
 
 /// A wider cell overflows in its own row, instead of widening the column.
 const MAX_COLUMN_WIDTH: usize = 72;
-/// The maximum number of concurrent requests.
-const MAX_PARALLEL: usize = 8;
 
 /// The `--format text|json` option.
 #[derive(Clone, Copy, clap::Args)]
@@ -220,13 +216,12 @@ pub fn in_parallel<J: Sync, T: Send>(
     work: impl Fn(&J) -> T + Sync,
 ) -> Result<Vec<T>> {
     let bar = progress(doing, jobs.len());
-    let pool = ThreadPoolBuilder::new().num_threads(jobs.len().clamp(1, MAX_PARALLEL)).build()?;
-    let one = |job| {
+    let one = |job: &J| {
         let result = work(job);
         bar.inc(1);
         result
     };
-    Ok(pool.install(|| jobs.par_iter().with_max_len(1).map(one).collect()))
+    Ok(super::jobs::run(jobs, one)?)
 }
 
 #[cfg(test)]

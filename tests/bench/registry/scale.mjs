@@ -1,4 +1,4 @@
-// A registry of 100,000 skills, beside one of 1,000.
+// A registry of very many skills, beside one of 1,000.
 import { addCrowd } from "../../support/crowd.mjs";
 import { packageUrl, skillFiles, startRegistry } from "../../support/registry.mjs";
 import { median, percentile, realSkills, timed } from "../table.mjs";
@@ -50,14 +50,16 @@ function searches(listings) {
   ];
 }
 
-export async function rows() {
-  const registries = [await startRegistry(), await startRegistry()];
+/** `options` are those of `startRegistry`. */
+export async function rows(count = 100_000, options = {}) {
+  const registries = [await startRegistry(options), await startRegistry(options)];
+  const label = count.toLocaleString("en");
   const listings = await realListings(registries[0]);
   const sizes = [
     await fill(registries[0], 1000, listings),
-    await fill(registries[1], 100_000, listings),
+    await fill(registries[1], count, listings),
   ];
-  const table = [];
+  const [table, pages] = [[], []];
   for (const [work, time] of Object.entries({
     "A private package": (at) => at.time(packageUrl(at.digest), at.reader),
     "A listing page": (at) => at.time("/@acme/notes"),
@@ -68,22 +70,24 @@ export async function rows() {
       few.push(await time(sizes[0]));
       many.push(await time(sizes[1]));
     }
+    pages.push(percentile(many, 0.95));
     const peer = { name: "with 1,000", value: median(few) };
     table.push({
-      work: `${work}, with 100,000 skills`,
+      work: `${work}, with ${label} skills`,
       unit: "ms",
       value: median(many),
       peer,
       maxRatio: 1.5,
     });
   }
+  table.push({ work: "The slowest of those, p95", unit: "ms", value: Math.max(...pages), max: 50 });
   for (const sort of ["relevance", "newest", "name"]) {
     const times = [];
     for (const q of [...searches(listings), ...searches(listings)]) {
       times.push(await sizes[1].time(`/api/v1/skills?${new URLSearchParams({ q, sort })}`));
     }
     table.push({
-      work: `Search of 100,000 by ${sort}, p95`,
+      work: `Search of ${label} by ${sort}, p95`,
       unit: "ms",
       value: percentile(times, 0.95),
       max: 50,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 use skillpin_core::{Digest, Package};
 
+use crate::client::cache::Kept;
 use crate::project::lock::{Entry, Pin};
 use crate::project::{DiskCopy, Policy, Project, ScopeArg, Writer, inspect};
 use crate::system::exit::{ExitStatus, fault};
@@ -106,7 +107,7 @@ pub fn run(mut args: Args) -> Result<ExitStatus> {
             error,
         });
         match found {
-            Some((pin, package)) if args.pin => lock.set(&pin, &package)?,
+            Some((pin, package)) if args.pin => lock.set(&pin, &*package.get()?)?,
             Some((pin, _)) => lock.assume(pin),
             None => {}
         }
@@ -128,7 +129,7 @@ struct Staged {
     paths: Vec<String>,
     warning: Option<String>,
     /// For another tool's entry: the version that has its hash.
-    found: Option<(Pin, Package)>,
+    found: Option<(Pin, Kept)>,
 }
 
 impl Installer<'_> {
@@ -142,7 +143,7 @@ impl Installer<'_> {
             let paths = self.write(entry, &package, &copies)?;
             let is_taken = self.args.pin && !entry.is_ours;
             let pin = is_taken.then(|| project.take_over(entry, pin.clone())).transpose()?;
-            return Ok(Staged { paths, warning, found: pin.map(|pin| (pin, package)) });
+            return Ok(Staged { paths, warning, found: pin.map(|pin| (pin, Kept::new(package))) });
         }
         let is_intact = |on_disk: &DiskCopy| {
             !on_disk.is_vacant() && inspect::is_intact(entry, on_disk).unwrap_or(false)
@@ -165,7 +166,7 @@ impl Installer<'_> {
         let mut copies = DiskCopy::all(&project.install_dirs_of(&pin)?)?;
         copies.retain(|on_disk| self.args.pin || !is_intact(on_disk));
         let paths = self.write(entry, &found.package, &copies)?;
-        Ok(Staged { paths, warning: None, found: Some((pin, found.package)) })
+        Ok(Staged { paths, warning: None, found: Some((pin, Kept::new(found.package))) })
     }
 
     /// Stages each copy that differs from `package`, and returns their paths.

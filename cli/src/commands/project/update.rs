@@ -8,6 +8,7 @@ use serde::Serialize;
 use skillpin_core::Digest;
 
 use crate::client::RegistryArg;
+use crate::client::cache::Kept;
 use crate::commands::args::RunConsent;
 use crate::project::lock::{Entry, Lock, Source};
 use crate::project::{DiskCopy, ScopeArg, Writer};
@@ -247,6 +248,7 @@ fn apply(context: &Context<'_>, previews: &[&Preview], args: &Args) -> Result<()
     terminal::in_parallel("Confirming", previews, confirm)?.into_iter().collect::<Result<()>>()?;
     let (mut removed, mut emptied) = (Vec::new(), Vec::new());
     for preview @ Preview { planned, package, .. } in previews {
+        let package = package.as_ref().map(Kept::get).transpose()?;
         for on_disk in &planned.copies {
             // Litter that appeared since the preview is not a conflict. Read the folder again to
             // keep it.
@@ -254,11 +256,11 @@ fn apply(context: &Context<'_>, previews: &[&Preview], args: &Args) -> Result<()
             plan.authorize(project, on_disk, args.force)?;
             let is_adopted = planned.old.is_none() && !on_disk.is_vacant();
             if !is_adopted && (package.is_some() || on_disk.fingerprint.is_some()) {
-                writer.stage(on_disk, package.as_ref(), &plan.kept)?;
+                writer.stage(on_disk, package.as_deref(), &plan.kept)?;
             }
         }
         match package {
-            Some(package) => lock.set(&planned.new, package)?,
+            Some(package) => lock.set(&planned.new, &package)?,
             None if planned.change == Change::Regrouped => lock.set_use(&planned.new)?,
             None => {
                 for dir in project.install_dirs_of(&planned.new)? {

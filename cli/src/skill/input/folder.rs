@@ -9,6 +9,7 @@ use skillpin_core::{Digest, FileRef, Found, Origin, Skill, TreeError, find_skill
 
 use super::disk_tree::{DiskTree, join, split_root};
 use crate::system::disk::{At, label};
+use crate::system::jobs;
 
 /// A skill's folder, whose files have been listed but not read.
 pub struct Folder {
@@ -102,6 +103,7 @@ impl Folder {
     }
 
     pub fn read(&self) -> Result<Skill> {
+        jobs::about_to_read(self.found.wanted().map(|(_, size)| size).sum());
         self.found.clone().read(|file, into| self.open(file, |path| read_exactly(path, into)))
     }
 

@@ -10,6 +10,7 @@ use skillpin_core::{Entry, Found, Listing, Origin, Skill, Tree, byte_size};
 use super::git::{Mode, Node, Repository};
 use crate::project::inspect::SourceFiles;
 use crate::system::exit::fault;
+use crate::system::jobs;
 
 pub struct Commit {
     pub id: String,
@@ -64,6 +65,7 @@ impl Commit {
     }
 
     pub fn read(&self, found: &Found) -> Result<Skill> {
+        jobs::about_to_read(found.wanted().map(|(_, size)| size).sum());
         let skill =
             found.clone().read(|file, into| self.repository.read(&self.nodes[file.entry], into))?;
         let inside = self.submodules().find_map(|path| {

@@ -8,6 +8,7 @@ use skillpin_core::{Digest, HostId, Package, Risks, SkillReport, Verdict};
 
 use super::agents;
 use super::plan::{Change, Context, PinUpdate};
+use crate::client::cache::Kept;
 use crate::project::lock::{Entry, Lock, Pin, Source};
 use crate::project::{DiskCopy, ensure_loads, inspect};
 use crate::skill::convert::{check_package, risks_between};
@@ -43,7 +44,7 @@ pub struct Preview {
     pub planned: PinUpdate,
     /// The previewed package, which is the one that gets installed. `None` if none is.
     #[serde(skip)]
-    pub package: Option<Package>,
+    pub package: Option<Kept>,
 }
 
 #[derive(Serialize)]
@@ -172,7 +173,7 @@ impl Preview {
             .flat_map(|it| verdict_changes(check_package(&folder, it), &report))
             .collect();
         self.files = diff::packages(before.as_ref(), &package);
-        (self.warnings, self.package) = (warnings, Some(package));
+        (self.warnings, self.package) = (warnings, Some(Kept::new(package)));
         Ok(())
     }
 
@@ -184,7 +185,10 @@ impl Preview {
             Some(_) if self.change == Change::Removed && on_disk.path.is_symlink() => {
                 Ok(Replacement::default())
             }
-            old => Replacement::plan(fetcher, old.as_ref(), on_disk, self.package.as_ref()),
+            old => {
+                let package = self.package.as_ref().map(Kept::get).transpose()?;
+                Replacement::plan(fetcher, old.as_ref(), on_disk, package.as_deref())
+            }
         }
     }
 

@@ -14,6 +14,7 @@ use super::receipt::{Row, Status, followers_note};
 use crate::client::{Call, Client, Reference, Refused};
 use crate::system::disk::At;
 use crate::system::exit::fault;
+use crate::system::jobs;
 use crate::system::terminal::visible;
 
 pub struct Sender<'a> {
@@ -64,6 +65,7 @@ impl Sender<'_> {
 
     fn upload(&self, digest: Digest, (origin, source): Place) -> Result<Published> {
         let file = self.spool.join(digest.hex());
+        jobs::about_to_read(file.metadata().at("read", &file)?.len());
         let package = fs::read(&file).at("read", &file)?;
         let options = self.options.clone().with_origin(origin).with_source(source);
         let call = Call::api(&["publishers", self.publisher, "skills"]).query(&options);

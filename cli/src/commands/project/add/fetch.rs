@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use skillpin_core::{LeftOut, Package};
 
+use crate::client::cache::Kept;
 use crate::client::{Reference, Selector};
 use crate::commands::args::Remote;
 use crate::project::lock::{Entry, Location, Lock, Pin, RegistrySkill, Source, folder_name};
@@ -12,6 +13,7 @@ use crate::project::{SourceCheck, SourceStatus};
 use crate::system::exit::fault;
 use crate::system::terminal::{self, in_words};
 use crate::upstream::Fetcher;
+use crate::upstream::needs::{self, Need};
 use crate::upstream::sources::{Offer, Snapshot, whole_package};
 
 /// A longer name leaves no room for the name of its staging folder.
@@ -42,7 +44,8 @@ pub struct Fetched {
     pub wanted: Wanted,
     /// It has the hosts of the pin that it replaces, and no others yet.
     pub pin: Pin,
-    pub package: Package,
+    pub package: Kept,
+    pub needs: Vec<Need>,
     /// What the source says of the pin.
     pub check: SourceCheck,
     pub warnings: Vec<String>,
@@ -66,9 +69,11 @@ impl Session<'_> {
             };
             pin.hosts =
                 old.and_then(|old| Some(old.pin.as_ref()?.hosts.clone())).unwrap_or_default();
+            let package = pin.verify_and_cache(package)?;
             Ok(Fetched {
                 wanted: wanted.clone(),
-                package: pin.verify_and_cache(package)?,
+                needs: Vec::from_iter(needs::of(&package)),
+                package: Kept::new(package),
                 pin,
                 check,
                 warnings,

@@ -35,6 +35,7 @@ pub fn run(
     let (policy, mut links, mut rows, mut running) =
         (project.policy()?, Vec::new(), Vec::new(), Vec::new());
     for Fetched { pin, package, .. } in skills {
+        let package = &*package.get()?;
         let target = pin.source.local_folder().context("--link needs a folder on this machine")?;
         if lock.get(&pin.folder()).is_some() {
             return Err(fault!("the lock has {}; `skillpin remove` it first", pin.name));

@@ -148,7 +148,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
         args.run.ask(&running.map(|row| &row.name).collect::<Vec<_>>())?;
     }
 
-    fetched.iter().try_for_each(|it| lock.set(&it.pin, &it.package))?;
+    fetched.iter().try_for_each(|it| lock.set(&it.pin, &*it.package.get()?))?;
     for (name, needing) in needed {
         let pin = lock.get(&name).and_then(|entry| entry.pin.clone());
         if let Some(mut pin) = pin.filter(|pin| !pin.needed_by.is_empty()) {
@@ -181,6 +181,7 @@ impl Adder<'_> {
     fn stage(&self, fetched: &Fetched, entry: Option<&Entry>) -> Result<Added> {
         let (Self { project, fetcher, .. }, Fetched { pin, package, .. }) = (self, fetched);
         let (folder, old) = (pin.folder(), entry.and_then(|entry| entry.pin.as_ref()));
+        let package = &*package.get()?;
         let report = check_package(&folder, package);
         self.policy.admit(&folder, package)?;
         ensure_loads(pin, &report)?;

@@ -10,7 +10,7 @@ use super::fetch::{Fetched, Session, Wanted};
 use crate::client::Reference;
 use crate::project::lock::{Location, folder_name};
 use crate::system::terminal::{self, in_words};
-use crate::upstream::needs::{self, Need};
+use crate::upstream::needs::Need;
 
 /// Adds to `fetched` the skills that they need, and that those need, if the user agrees. Returns
 /// each needed skill that the lock already has, with the one that needs it.
@@ -24,7 +24,7 @@ pub fn offer(
         let (name, mut lacking, mut warnings) =
             (skill.pin.name.clone(), BTreeMap::new(), BTreeSet::new());
         let mut needed = Vec::new();
-        for need in needs::of(&skill.package) {
+        for need in skill.needs.clone() {
             let found = find(session, skill, &need);
             let folder = found.as_ref().map(Wanted::name).or(need.sibling()).map(folder_name);
             let entry = folder.as_ref().and_then(|folder| session.lock.get(folder));
