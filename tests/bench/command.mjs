@@ -41,7 +41,7 @@ function checkRows() {
   const memory = { work: `${work}: peak memory`, unit: "MB", value: ours.mb };
   return [
     // On a few skills, the start of the process is all that is measured.
-    { ...time("agnix", agnix), maxRatio: process.env.SKILLPIN_CORPUS ? 0.2 : undefined },
+    { ...time("agnix", agnix), maxRatio: process.env.SKILLPIN_CORPUS ? 0.1 : undefined },
     time("skills-ref", reference),
     time("`openssl dgst -sha256`", floor),
     { ...memory, peer: { name: "agnix", value: agnix.mb }, maxRatio: 1 },

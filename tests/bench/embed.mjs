@@ -77,6 +77,13 @@ async function timeDrop(browser, url, folder) {
     for (const type of ["drop", "skill-report"]) {
       document.addEventListener(type, () => performance.mark(type), { capture: true });
     }
+    const { shadowRoot } = document.querySelector("skill-validator");
+    const rows = new MutationObserver(() => {
+      if (!shadowRoot.querySelector("tbody tr")) return;
+      performance.mark("rows");
+      rows.disconnect();
+    });
+    rows.observe(shadowRoot, { childList: true, subtree: true });
     globalThis.reported = new Promise((done) => document.addEventListener("skill-report", done));
   });
   await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
@@ -92,13 +99,14 @@ async function timeDrop(browser, url, folder) {
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   await page.close();
 
-  const [start, end] = ["drop", "skill-report"].map((mark) =>
+  const [start, end, rows] = ["drop", "skill-report", "rows"].map((mark) =>
     traceEvents.find(({ name }) => name === mark),
   );
   const tasks = traceEvents.filter(
     ({ pid, tid, ts, dur }) => pid === start.pid && tid === start.tid && ts + dur >= start.ts,
   );
   return {
+    rows: (rows?.ts - start.ts) / 1000,
     total: (end.ts - start.ts) / 1000,
     task: Math.max(...tasks.map(({ dur }) => dur)) / 1000,
   };
@@ -118,6 +126,38 @@ async function timeReadAndHash(browser, url, folder) {
   return time;
 }
 
+/** What a page cannot avoid with a dropped folder: it asks for each folder, each file and its bytes. */
+async function timeListAndRead(browser, url, folder) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  const timing = await page.evaluateHandle(() => {
+    const asked = (entry, method) => new Promise((...ends) => entry[method](...ends));
+    const read = async (entry) => {
+      if (entry.isFile) return (await asked(entry, "file")).arrayBuffer();
+      const [reader, children] = [entry.createReader(), []];
+      for (let some; (some = await asked(reader, "readEntries")).length;) {
+        children.push(...some.map(read));
+      }
+      return Promise.all(children);
+    };
+    const time = new Promise((done) => {
+      const take = async (event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        const start = performance.now();
+        await read(event.dataTransfer.items[0].webkitGetAsEntry());
+        done(performance.now() - start);
+      };
+      document.addEventListener("drop", take, { capture: true });
+    });
+    return { time };
+  });
+  await dropOn(part(page, "drop-zone"), folder);
+  const time = await timing.evaluate((it) => it.time);
+  await page.close();
+  return time;
+}
+
 function largeInputs() {
   const prose = Buffer.from(skills.map(({ files }) => Object.values(files)).join("\n"));
   const skill = (count, name, content) => {
@@ -128,7 +168,7 @@ function largeInputs() {
   return [
     [
       "a 30 MB skill of 30 binary files",
-      1000,
+      { max: 1000 },
       skill(
         30,
         (n) => `assets/${n}.bin`,
@@ -137,7 +177,7 @@ function largeInputs() {
     ],
     [
       "a 30 MB skill of 30 Markdown files",
-      1000,
+      { maxRatio: 3 },
       skill(
         30,
         (n) => `references/${n}.md`,
@@ -146,7 +186,7 @@ function largeInputs() {
     ],
     [
       "a skill of 4,000 small files",
-      undefined,
+      {},
       skill(
         4000,
         (n) => `assets/${n}.txt`,
@@ -155,7 +195,7 @@ function largeInputs() {
     ],
     [
       `a repository of ${skills.length} skills`,
-      undefined,
+      { maxRatio: 2.5 },
       writeFolder("repo", Object.assign({}, ...repository)),
     ],
   ];
@@ -177,21 +217,34 @@ async function browserRows() {
     { work: "The element before use, brotli", unit: "KB", value: kilobytes(loaded), max: 10 },
   ];
 
-  for (const [name, max, folder] of largeInputs()) {
-    const runs = [];
-    for (let run = 0; run < (max ? RUNS : 3); run++) {
+  let longestTask = 0;
+  for (const [name, target, folder] of largeInputs()) {
+    const [runs, isRepository] = [[], name.includes("repository")];
+    for (let run = 0; run < RUNS; run++) {
       runs.push({
         ...(await timeDrop(browser, url, folder)),
         floor: await timeReadAndHash(browser, url, folder),
+        listing: isRepository && (await timeListAndRead(browser, url, folder)),
       });
     }
     const of = (figure) => median(runs.map((run) => run[figure]));
     const peer = { name: "reading and WebCrypto alone", value: of("floor") };
-    rows.push(
-      { work: `Dropping ${name}`, unit: "ms", value: of("total"), max, peer },
-      { work: "Its longest main-thread task", unit: "ms", value: of("task"), max: 50 },
-    );
+    const dropping = { work: `Dropping ${name}`, unit: "ms", value: of("total") };
+    rows.push({ ...dropping, ...target, peer });
+    if (isRepository) {
+      rows.push(
+        { ...dropping, peer: { name: "listing and reading the drop alone", value: of("listing") } },
+        { work: "Its first rows", unit: "ms", value: of("rows"), max: 500 },
+      );
+    }
+    longestTask = Math.max(longestTask, of("task"));
   }
+  rows.push({
+    work: "The longest main-thread task of those",
+    unit: "ms",
+    value: longestTask,
+    max: 50,
+  });
   await browser.close();
   return rows;
 }
@@ -199,6 +252,6 @@ async function browserRows() {
 const wasm = readdirSync(installed).filter((name) => name.endsWith(".wasm"));
 printTable([
   ...(await corpusRows()),
-  { work: "The wasm, brotli", unit: "KB", value: kilobytes(wasm), max: 250 },
+  { work: "The wasm, brotli", unit: "KB", value: kilobytes(wasm), max: 180 },
   ...(await browserRows()),
 ]);

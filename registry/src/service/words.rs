@@ -29,12 +29,15 @@ pub struct Word {
 /// As [`of`], but without Latin accents, and with the [`NAMES`].
 pub fn located(text: &str) -> Vec<Word> {
     let (mut words, mut from) = (Vec::new(), 0);
-    while let Some(start) = text[from..].find(char::is_alphanumeric).map(|it| from + it) {
+    while let Some(start) =
+        skip(text, from, |byte| !byte.is_ascii_alphanumeric(), |c| !c.is_alphanumeric())
+    {
         let unspaced = text[start..].starts_with(is_unspaced);
         let goes_on =
             |c: char| is_combining_mark(c) || (c.is_alphanumeric() && is_unspaced(c) == unspaced);
-        from = text[start..].find(|c| !goes_on(c)).map_or(text.len(), |it| start + it);
-        let named = NAMES.iter().find_map(|(symbol, name)| {
+        let ascii_goes_on = |byte: u8| byte.is_ascii_alphanumeric() && !unspaced;
+        from = skip(text, start, ascii_goes_on, goes_on).unwrap_or(text.len());
+        let named = NAMES.iter().filter(|_| from - start <= 4).find_map(|(symbol, name)| {
             let first = start.checked_sub(symbol.starts_with('.').into())?;
             let at = first..first + symbol.len();
             let is_it = at.end >= from && text.get(at.clone())?.eq_ignore_ascii_case(symbol);
@@ -51,6 +54,32 @@ pub fn located(text: &str) -> Vec<Word> {
         }
     }
     words
+}
+
+/// The first place from `at` on that does not pass its test. A search reads hundreds of listings, and
+/// testing ASCII as bytes is several times as fast.
+fn skip(
+    text: &str,
+    mut at: usize,
+    ascii: impl Fn(u8) -> bool,
+    other: impl Fn(char) -> bool,
+) -> Option<usize> {
+    let bytes = text.as_bytes();
+    while at < bytes.len() {
+        if bytes[at] < 0x80 {
+            if !ascii(bytes[at]) {
+                return Some(at);
+            }
+            at += 1;
+        } else {
+            let c = text[at..].chars().next()?;
+            if !other(c) {
+                return Some(at);
+            }
+            at += c.len_utf8();
+        }
+    }
+    None
 }
 
 /// A word from [`located`], without what was added for the index.

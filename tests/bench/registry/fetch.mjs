@@ -35,6 +35,6 @@ export async function rows() {
   const row = { unit: "requests/s", peer: { name: "a bare Worker", value: peer } };
   return [
     { ...row, work: "A warm open package of 20 KB", value: ours[0], minRatio: 2 },
-    { ...row, work: "A warm private one, for a grantee", value: ours[1], minRatio: 0.6 },
+    { ...row, work: "A warm private one, for a grantee", value: ours[1], minRatio: 0.9 },
   ];
 }

@@ -26,6 +26,10 @@ impl Phrase {
         self.0.len()
     }
 
+    pub fn initial(&self) -> u8 {
+        self.0[0].word.as_bytes()[0]
+    }
+
     /// Its text, if it is in a script without spaces, and so may be any part of a word.
     pub fn run(&self) -> Option<String> {
         let word = &self.0.first()?.word;
@@ -52,6 +56,9 @@ impl Phrase {
 
 impl Part {
     fn is(&self, word: &str) -> bool {
+        if self.word.as_bytes()[0].is_ascii() && self.word.as_bytes()[0] != word.as_bytes()[0] {
+            return false;
+        }
         if !self.word.is_ascii() {
             return word == self.word
                 || (self.word.starts_with(is_unspaced) && word.contains(&self.word));

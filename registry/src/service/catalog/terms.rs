@@ -167,7 +167,16 @@ impl Term {
 
     pub fn hits<'a>(&'a self, words: &'a [Word]) -> impl Iterator<Item = Hit<'a>> + 'a {
         let can_be_start = can_be_start(&self.word);
-        (0..words.len()).filter_map(move |index| {
+        // Most words start with another letter than any that could match.
+        let mut initials = [false; 256];
+        for phrase in self.spellings.iter().chain(&self.synonyms) {
+            initials[usize::from(phrase.initial())] = true;
+        }
+        let may_match = move |index: &usize| {
+            let first = words[*index].text.as_bytes()[0];
+            !first.is_ascii() || initials[usize::from(first)]
+        };
+        (0..words.len()).filter(may_match).filter_map(move |index| {
             let (rest, text) = (&words[index..], &words[index].text);
             let among = |phrases: &'a [Phrase]| phrases.iter().find(|it| it.begins(rest));
             let (phrase, strength) = if let Some(phrase) = among(&self.spellings) {
