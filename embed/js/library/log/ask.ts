@@ -56,7 +56,8 @@ export async function prover(options: LogOptions): Promise<Prover> {
     };
     const answer = await get(send, `${origin}/log/proofs?${query}`, token).catch(unavailable);
     const claim = { publisher, name, version: Number(number), digest };
-    const check = async () => checked(JSON.parse(answer) as Proofs, claim, roots);
+    const check = async (): Promise<LogEntry | string> =>
+      checked(JSON.parse(answer) as Proofs, claim, roots);
     const entry = await check().catch((error) => `its answer is no proof: ${messageOf(error)}`);
     if (typeof entry !== "string") return entry;
     const cause = { registry: origin, offered: [claim], known: seen, answer };

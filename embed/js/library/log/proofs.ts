@@ -44,7 +44,8 @@ export async function checked(
 ): Promise<LogEntry | string> {
   const newest = await open(key, checkpoint);
   if (!newest) return "its log's checkpoint is not signed by its key";
-  const follows = (root: Root) => extendsTree(newest, root, consistency[root.size] ?? []);
+  const follows = (root: Root): Promise<boolean> =>
+    extendsTree(newest, root, consistency[root.size] ?? []);
   for (const earlier of seen) {
     if (earlier.key !== key) return "its log's key has changed";
     if (earlier.size > newest.size) return "its log has been rolled back";

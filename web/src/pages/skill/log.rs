@@ -6,9 +6,8 @@ use crate::format::number;
 use crate::markup::Markup;
 use crate::parts::block::{facts, hint, section, text};
 
-const MEANING: &str = "The registry has signed this version's name, number and digest into a log \
-    that it cannot rewrite unnoticed. Skillpin checks that when you add it, so you get the same \
-    files as everyone else, or its publisher can see that you did not.";
+const MEANING: &str = "This version is on a signed record that the registry cannot change unnoticed. \
+    The skillpin command checks it, so nobody can secretly give you other files than its publisher's.";
 
 /// `entries` is empty for someone who may not download the version.
 pub fn entries(entries: &[LogLine]) -> Markup {
