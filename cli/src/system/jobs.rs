@@ -34,7 +34,10 @@ pub fn run<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> io::R
             let Some(job) = jobs.get(index) else { return done };
             JOB.set(Job::Small);
             done.push((index, work(job)));
-            JOB.set(Job::None);
+            if let Job::Large { _turn } = JOB.replace(Job::None) {
+                // Otherwise the allocator keeps the freed packages while the next job reads its own.
+                mimalloc::collect(true);
+            }
         }
     };
     thread::scope(|scope| {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use skillpin_api::Correction;
+use skillpin_api::{Correction, Sort};
 
 use super::ranking;
 use super::scope::{DESCRIPTION, Scope};
@@ -58,7 +58,8 @@ pub struct Matches {
 }
 
 impl Scope<'_> {
-    pub async fn find(&self, mut terms: Terms) -> Result<Matches> {
+    /// In another order than relevance, `best` is needed only if it has all the matches.
+    pub async fn find(&self, mut terms: Terms, sort: Sort) -> Result<Matches> {
         let earlier = self.earlier(&terms).await?;
         // The index does not have the words of an earlier version.
         let (corrections, is_whole) = match earlier.is_empty() {
@@ -68,11 +69,13 @@ impl Scope<'_> {
         let mut found = self.with_every_term(&terms).await?;
         let more = found.len() > SCORED_MATCHES;
         found.extend(earlier);
-        if more {
-            found.extend(self.by_name(&terms).await?);
+        let has_every_word = is_whole && !found.is_empty();
+        match (more, sort) {
+            (true, Sort::Relevance) => found.extend(self.by_name(&terms).await?),
+            (true, _) => found.clear(),
+            (false, _) => {}
         }
         found.iter_mut().for_each(|it| it.has_every_term = true);
-        let has_every_word = is_whole && !found.is_empty();
         if !more && terms.list.iter().any(|it| terms.list.len() > 1 || it.weight_of_synonyms > 0.0)
         {
             found.extend(self.with_most_terms(&terms).await?);

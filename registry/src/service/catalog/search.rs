@@ -211,7 +211,7 @@ impl Finder<'_> {
             ceiling: self.cursor.ceiling.unwrap_or(0),
             bind: &|sql| self.bind(sql),
         };
-        let matches = scope.find(terms).await?;
+        let matches = scope.find(terms, self.sort).await?;
         let words = matches.terms.joined(Term::query, "AND") + scope.narrowing;
         let scored = "json_each(:best) b CROSS JOIN versions v ON v.id = b.value
             CROSS JOIN skills s ON s.id = v.skill_id WHERE";
