@@ -255,6 +255,16 @@ test("a lock from before the log works, and a damaged checkpoint is named", asyn
   expect(damaged.read("skills-lock.json")).toBe(whole);
 });
 
+test("the user's own pins carry a checkpoint too", async ({ world }) => {
+  const { registry, project, machine } = world;
+  await project.run("add @acme/notes --global --host codex");
+  const { key } = await machine({ registry }).json("admin replace-log-key --yes");
+  await project.run(`log trust ${key}`);
+  await expectCaught(project, "update --global", "by what notes in");
+  await project.run(`log trust ${key} --global`);
+  await project.run("log check --global");
+});
+
 test("a home folder that cannot be written is a warning", async ({ world: { project } }) => {
   project.writeHome({ ".local/state": "" });
   expect((await project.run("add @acme/notes")).stderr).toContain("is not remembered");

@@ -70,5 +70,5 @@ fn show(skill: Option<&Reference>, remote: &Remote) -> Result<ExitStatus> {
     });
     let entry = entry.map(|it| format!("\nEntry {}: {}", it.position, it.change));
     let (address, entry) = (&client.address, entry.unwrap_or_default());
-    remote.done(&result, &format!("The log of {address} has the size {size}.\nKey: {key}{entry}"))
+    remote.done(&result, &format!("The log of {address}\nEntries: {size}\nKey: {key}{entry}"))
 }

@@ -81,10 +81,12 @@ pub fn trust(args: &Trust, remote: &Remote) -> Result<ExitStatus> {
     }
     drop(witness);
     writer.commit(&lock)?;
-    let mut sentence = format!("This machine now trusts the log of {address}, at the size {size}.");
+    let mut sentence = format!("This machine now trusts the log of {address}.");
+    if !lost.is_empty() {
+        sentence += &format!(" It lacks {}.", count(lost.len(), "pin"));
+    }
     if lock.has_changed() {
-        let (renewed, lost) = (count(renewed.len(), "pin"), lost.len());
-        sentence += &format!(" Commit the lock: the log has {renewed} of it, and lacks {lost}.");
+        sentence += " The lock has changed, so commit it.";
     }
     remote.done(&json!({ "size": size, "renewed": renewed, "lost": lost }), &sentence)
 }
