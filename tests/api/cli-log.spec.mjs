@@ -438,3 +438,18 @@ test.describe("an audit", () => {
     );
   });
 });
+
+test("a pin that one has lost access to is no accusation, and the others are checked", async ({
+  world: { registry, machine },
+}) => {
+  const project = machine({ token: (await registry.account()).token });
+  await project.run("add @acme/notes @acme/other --host codex");
+  await registry.api("/skills/acme/notes/settings", {
+    method: "PATCH",
+    json: { access: "private" },
+  });
+  const printed = await project.fails("log check");
+  expect(printed).toContain("cannot check @acme/notes@1: either you may no longer download it");
+  expect(printed).toContain("Checked 1 pin");
+  expect(printed).not.toContain("evidence");
+});

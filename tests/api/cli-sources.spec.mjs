@@ -192,10 +192,14 @@ test("on every merge: all or nothing, and what the source no longer has", async 
 });
 
 test("Ctrl-C prints what has been published", async ({ registry }) => {
-  const project = author(registry).write({ ...skillAt("a"), ...skillAt("b"), ...skillAt("c") });
+  const project = author(registry);
+  for (const name of "abcdefghij") project.write(skillAt(name));
   let [run, uploads] = [null, 0];
   const proxy = createServer(async (request, response) => {
-    if (++uploads === 2) return run.child.kill("SIGINT");
+    // The first upload is answered, and the next eight are under way together.
+    if (request.url.includes("/skills") && ++uploads > 1) {
+      return uploads === 9 && run.child.kill("SIGINT");
+    }
     const body = Buffer.concat(await request.toArray());
     const reply = await registry.fetch(request.url, { token: registry.token, body });
     response
@@ -208,7 +212,8 @@ test("Ctrl-C prints what has been published", async ({ registry }) => {
   await run.done;
   proxy.close().closeAllConnections();
   expect(run.code).toBe(130);
-  expect(statuses(run.json())).toEqual({ a: "published", b: "unknown", c: "skipped" });
+  const expected = ["published", ...Array(8).fill("unknown"), "skipped"];
+  expect(Object.values(statuses(run.json()))).toEqual(expected);
 });
 
 test("a script in another encoding shows in every diff and in the viewer", async ({ registry }) => {

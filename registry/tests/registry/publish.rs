@@ -214,3 +214,21 @@ fn only_a_publishers_own_latest_versions_need_no_upload() {
     assert_json!(ask(&digests).ok(), { "skills": [again] });
     ask(&vec![digests[0].clone(); 501]).refused(400, "bad_request");
 }
+
+#[test]
+fn a_latest_version_that_the_settings_now_refuse_needs_its_upload() {
+    let app = App::new();
+    let skills = [
+        skill("plain"),
+        skill("script").file("scripts/a.sh", "#!/bin/sh\n"),
+        skill("stray").file("notes.txt", "A."),
+    ];
+    let digests = skills.map(|it| app.publish("acme", it, "")["digest"].take());
+    let unchanged = |setting| {
+        app.restart(&[setting]);
+        let reply = app.post("publishers/acme/unchanged", json!({ "digests": digests })).ok();
+        reply["skills"].each("name")
+    };
+    assert_json!(unchanged(("SKILLPIN_FORBID", "script")), ["plain", "stray"]);
+    assert_json!(unchanged(("SKILLPIN_REQUIRED_HOSTS", "magec")), ["plain", "script"]);
+}

@@ -25,6 +25,8 @@ pub struct Witness<'a> {
     locked: Vec<Known>,
     /// The key that a person has chosen to trust instead of all that.
     trusted: Option<String>,
+    /// Whether a claim that the registry gives no entry for is passed over.
+    excuses_omissions: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -36,7 +38,7 @@ struct Known {
     root: Root,
 }
 
-/// The log as it is now, and one entry for each claim.
+/// The log as it is now, and one entry for each claim that is not excused.
 pub struct Seen {
     pub checkpoint: Checkpoint,
     pub root: Root,
@@ -66,13 +68,25 @@ impl<'a> Witness<'a> {
                 ))
             });
         let (newest, locked) = (newest.transpose()?, locked.collect::<Result<_>>()?);
-        Ok(Self { client, memory, newest, locked, trusted: None })
+        Ok(Self { client, memory, newest, locked, trusted: None, excuses_omissions: false })
     }
 
     /// Starts over with the log as `key` now signs it.
     pub fn trusting(client: &'a Client, key: &str) -> Result<Self> {
         let memory = Memory::of(&client.address)?;
-        Ok(Self { client, memory, newest: None, locked: Vec::new(), trusted: Some(key.into()) })
+        Ok(Self {
+            client,
+            memory,
+            newest: None,
+            locked: Vec::new(),
+            trusted: Some(key.into()),
+            excuses_omissions: false,
+        })
+    }
+
+    /// For versions that were pinned earlier, which the caller may since have lost access to.
+    pub fn excusing_omissions(self) -> Self {
+        Self { excuses_omissions: true, ..self }
     }
 
     pub fn prove(&mut self, claims: &[Claim]) -> Result<Seen> {
@@ -155,6 +169,9 @@ impl<'a> Witness<'a> {
             })?;
         }
         let proved = claims.iter().enumerate().map(|(index, claim)| head.includes(index, claim));
+        let is_excused =
+            |it: &Result<_, _>| self.excuses_omissions && matches!(it, Err(Breach::Omitted { .. }));
+        let proved = proved.filter(|it| !is_excused(it));
         let proved = proved.collect::<Result<_, Breach>>().map_err(|it| accuse(&it, false))?;
         Ok(Some((head, proved)))
     }

@@ -141,7 +141,7 @@ pub fn run(args: Args) -> Result<ExitStatus> {
     let sender =
         |options| Sender { client: &client, publisher: &publisher, options, spool: spool.path() };
     // A dry run shows what the store would have of every skill.
-    if !args.dry_run {
+    if !args.dry_run && (exit == ExitStatus::Success || !args.all_or_nothing) {
         progress.pass_over_unchanged(&sender(options.clone()));
     }
     if args.all_or_nothing && exit == ExitStatus::Success && !args.dry_run {

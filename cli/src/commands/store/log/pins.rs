@@ -1,5 +1,7 @@
 //! `skillpin log check` and `skillpin log trust`, which go through a lock's pins.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde_json::json;
 
@@ -7,10 +9,12 @@ use crate::client::RegistryArg;
 use crate::commands::args::Remote;
 use crate::project::lock::{Lock, Pin};
 use crate::project::{ScopeArg, Writer};
-use crate::system::exit::{ExitStatus, Fault};
+use crate::system::exit::{ExitStatus, Fault, fault};
 use crate::system::terminal::{self, count};
 use crate::upstream::Fetcher;
 use crate::upstream::log::{self, Witness};
+
+const NO_ENTRY: &str = "either you may no longer download it, or the log lacks it";
 
 /// Check that each pin from a registry is in its log, without changing the project
 #[derive(clap::Args)]
@@ -46,29 +50,39 @@ pub fn check(args: &Check, remote: &Remote) -> Result<ExitStatus> {
             pin.label()
         ));
     }
+    let mut exit = ExitStatus::Success;
     for (address, pins) in log::by_registry(&mut pins) {
         let client = RegistryArg::default().client_for(&address)?;
         let claims: Vec<_> = pins.iter().filter_map(|pin| pin.claim()).collect();
-        for it in Witness::open(&client, &lock)?.prove(&claims)?.entries {
+        let entries = Witness::open(&client, &lock)?.excusing_omissions().prove(&claims)?.entries;
+        let proved: BTreeSet<_> = entries.iter().map(|it| &it.change.name).collect();
+        for claim in claims.iter().filter(|it| !proved.contains(&it.name)) {
+            exit = ExitStatus::report(&fault!("cannot check {claim}: {NO_ENTRY}"));
+        }
+        for it in entries {
             lines.push(format!("Entry {}: {}", it.position, it.change));
             rows.push(json!({ "registry": address, "position": it.position, "entry": it.change }));
         }
     }
     lines.push(format!("Checked {} against the log.", count(rows.len(), "pin")));
-    remote.done(&json!({ "skills": rows }), &lines.join("\n"))
+    remote.done(&json!({ "skills": rows }), &lines.join("\n")).map(|_| exit)
 }
 
 pub fn trust(args: &Trust, remote: &Remote) -> Result<ExitStatus> {
     let (project, client) = (args.scope.project()?, remote.client()?);
     let writer = Writer::open(&project)?;
     let (mut lock, address) = (project.lock()?, &client.address);
-    let mut witness = Witness::trusting(&client, args.key.trim())?;
+    let mut witness = Witness::trusting(&client, args.key.trim())?.excusing_omissions();
     let size = witness.prove(&[])?.root.size;
     let (mut renewed, mut lost) = (Vec::new(), Vec::new());
     let is_from_there = |pin: &Pin| pin.source.registry().is_some_and(|it| it.address == *address);
     for mut pin in pins(&lock).into_iter().filter(|pin| pin.log.is_some() && is_from_there(pin)) {
         // A pin that the log has lost stays, since its digest is what was reviewed.
         pin.log = match witness.prove(&Vec::from_iter(pin.claim())) {
+            Ok(seen) if seen.entries.is_empty() => {
+                terminal::warn(format_args!("{} stays pinned, although {NO_ENTRY}", pin.label()));
+                None
+            }
             Ok(mut seen) => seen.entries.pop().map(|entry| entry.checkpoint),
             Err(error) if error.is::<Fault>() => {
                 terminal::warn(format_args!("{} stays pinned, although {error:#}", pin.label()));
