@@ -11,7 +11,7 @@ use serde::Deserialize;
 use skillpin_api::{Correction, Sort};
 
 use super::ranking;
-use super::scope::{DESCRIPTION, Scope};
+use super::scope::{DESCRIPTION, NEWEST, Scope};
 use super::terms::{AS_SYNONYM, Term, Terms};
 use crate::error::Result;
 use crate::limits::SCORED_MATCHES;
@@ -20,7 +20,7 @@ use crate::storage::{Id, sql};
 /// How many candidates come from each further source, such as the matches in names.
 const FURTHER: usize = 60;
 /// About how many of a word's newest listings count when looking for those with the most words.
-const DEPTH: f64 = 600.0;
+const DEPTH: f64 = 500.0;
 /// How many of the rarest words count there.
 const COUNTED_WORDS: usize = 8;
 /// A listing that lacks a word is kept if it is among this many best, or has this share of the best
@@ -64,7 +64,11 @@ impl Scope<'_> {
         // The index does not have the words of an earlier version.
         let (corrections, is_whole) = match earlier.is_empty() {
             true => self.weigh(&mut terms).await?,
-            false => (Vec::new(), true),
+            false => {
+                let newest = sql!("SELECT {NEWEST}", ceiling = self.ceiling.get());
+                self.ceiling.set(self.cx.db().value(newest).await?.unwrap_or(0));
+                (Vec::new(), true)
+            }
         };
         let mut found = self.with_every_term(&terms).await?;
         let more = found.len() > SCORED_MATCHES;
@@ -76,7 +80,10 @@ impl Scope<'_> {
             (false, _) => {}
         }
         found.iter_mut().for_each(|it| it.has_every_term = true);
-        if !more && terms.list.iter().any(|it| terms.list.len() > 1 || it.weight_of_synonyms > 0.0)
+        // After pages of listings that have every word, those that lack one add little.
+        if !more
+            && found.len() < FURTHER
+            && terms.list.iter().any(|it| terms.list.len() > 1 || it.weight_of_synonyms > 0.0)
         {
             found.extend(self.with_most_terms(&terms).await?);
         }
@@ -118,7 +125,7 @@ impl Scope<'_> {
             "SELECT * FROM (SELECT {columns} FROM skills s CROSS JOIN versions v ON v.id = s.shown_id
                WHERE s.name = :exact AND +s.shown_id <= :ceiling AND {filter}
                ORDER BY s.id DESC LIMIT {FURTHER})
-             UNION ALL SELECT * FROM ({whole}) UNION ALL SELECT * FROM ({partly})",
+             UNION SELECT * FROM ({whole}) UNION SELECT * FROM ({partly})",
             exact = terms.name,
             whole = self.narrowed(format!("name: {}", terms.joined(Term::whole, "AND"))),
             some = self.narrowed(format!("name: {some}")),
@@ -135,7 +142,7 @@ impl Scope<'_> {
             let own = own.into_iter().map(|(query, share)| (query, share, term.weight));
             let alike = term.alike().map(|query| (query, AS_SYNONYM, term.weight_of_synonyms));
             own.chain(alike).filter(|it| it.2 > 0.0).map(|(query, share, rarity)| {
-                let floor = self.ceiling.saturating_sub((DEPTH * rarity.exp_m1()) as Id);
+                let floor = self.ceiling.get().saturating_sub((DEPTH * rarity.exp_m1()) as Id);
                 (self.narrowed(query), share * term.weight, floor)
             })
         });

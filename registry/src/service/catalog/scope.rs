@@ -1,5 +1,7 @@
 //! The listings that one search may find, and how to ask the index for them.
 
+use std::cell::Cell;
+
 use serde::de::DeserializeOwned;
 
 use crate::auth::Cx;
@@ -9,6 +11,8 @@ use crate::storage::{Id, Sql};
 /// SQL: the listings in the index, as the skill `s` and the version `v`.
 pub const INDEXED: &str = "search CROSS JOIN skills s ON s.shown_id = search.rowid
     CROSS JOIN versions v ON v.id = s.shown_id";
+/// SQL: the ceiling, lowered to the newest version.
+pub const NEWEST: &str = "min(:ceiling, ifnull((SELECT max(id) FROM versions), 0)) AS newest";
 /// SQL: the text of their listing, apart from the name.
 pub const DESCRIPTION: &str = "ifnull(s.store_description, v.description) || ifnull(s.tags, '')";
 
@@ -20,8 +24,9 @@ pub struct Scope<'a> {
     pub earlier: Option<String>,
     /// FTS5: what to add to a query, so that it reads fewer rows which the filter would refuse.
     pub narrowing: &'a str,
-    /// The newest version that counts, so that a later page has the same order as the first.
-    pub ceiling: Id,
+    /// The newest version that counts, so that a later page has the same order as the first. For a
+    /// first page it starts out too high, and the first query lowers it, which saves a call.
+    pub ceiling: Cell<Id>,
     pub bind: &'a dyn Fn(Sql) -> Sql,
 }
 
@@ -40,6 +45,6 @@ impl Scope<'_> {
     }
 
     pub async fn all<T: DeserializeOwned>(&self, select: Sql) -> Result<Vec<T>> {
-        self.cx.db().all((self.bind)(select).with("ceiling", &self.ceiling)).await
+        self.cx.db().all((self.bind)(select).with("ceiling", &self.ceiling.get())).await
     }
 }

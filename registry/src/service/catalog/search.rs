@@ -195,9 +195,6 @@ impl Finder<'_> {
     }
 
     async fn searching(&mut self, terms: Terms) -> Result<(Sql, Matches)> {
-        if self.cursor.ceiling.is_none() {
-            self.cursor.ceiling = self.cx.db().value(sql!("SELECT max(id) FROM versions")).await?;
-        }
         let is_shared = self.query.shelf == Some(Shelf::Shared);
         let scope = scope::Scope {
             cx: self.cx,
@@ -208,7 +205,7 @@ impl Finder<'_> {
             },
             earlier: self.earlier(),
             narrowing: &self.narrowing(),
-            ceiling: self.cursor.ceiling.unwrap_or(0),
+            ceiling: self.cursor.ceiling.unwrap_or(paging::MAX_ID).into(),
             bind: &|sql| self.bind(sql),
         };
         let matches = scope.find(terms, self.sort).await?;
@@ -226,11 +223,10 @@ impl Finder<'_> {
             _ if !matches.more => self.in_order(scored, "+v.id"),
             _ => self.all_matching(&words).await?,
         };
+        let ceiling = scope.ceiling.get();
+        self.cursor.ceiling = Some(ceiling);
         let best: Vec<_> = matches.best.iter().map(|it| it.id).collect();
-        Ok((
-            found.with("words", &words).with("best", &best).with("ceiling", &scope.ceiling),
-            matches,
-        ))
+        Ok((found.with("words", &words).with("best", &best).with("ceiling", &ceiling), matches))
     }
 
     /// SQL: the old versions that stand for their skills, since the caller has a grant for those and

@@ -9,7 +9,7 @@ use skillpin_api::Correction;
 
 use super::english;
 use super::phrase::{Phrase, any_of};
-use super::scope::{DESCRIPTION, Scope};
+use super::scope::{DESCRIPTION, NEWEST, Scope};
 use super::terms::{Term, Terms};
 use crate::error::Result;
 use crate::service::words;
@@ -65,6 +65,7 @@ impl Scope<'_> {
             /// Only for a rare word. Finding the words that start with a common one is slow.
             started: Option<Sample>,
             alike: Option<Sample>,
+            newest: Id,
         }
         if terms.is_empty() {
             return Ok((Vec::new(), Vec::new()));
@@ -79,13 +80,14 @@ impl Scope<'_> {
         };
         let select = sql!(
             r#"SELECT whole AS "whole:json", iif(whole IS NULL, ({started}), NULL) AS "started:json",
-                 iif(t.value ->> 2 IS NULL, NULL, ({alike})) AS "alike:json"
+                 iif(t.value ->> 2 IS NULL, NULL, ({alike})) AS "alike:json", {NEWEST}
                FROM (SELECT t.value, ({whole} HAVING count(*) = {SAMPLE}) AS whole
                  FROM json_each(:queries) t LIMIT -1 OFFSET 0) t"#,
             queries = terms.iter().map(queries).collect::<Vec<_>>(),
         );
         let rows: Vec<Row> = self.all(select).await?;
-        for (term, Row { whole, started, alike }) in terms.iter_mut().zip(rows) {
+        for (term, Row { whole, started, alike, newest }) in terms.iter_mut().zip(rows) {
+            self.ceiling.set(newest);
             term.seeks_starts &= whole.is_none();
             term.weight_of_synonyms = self.weight(alike).unwrap_or(0.0);
             term.weight = self.weight(whole.or(started)).unwrap_or(term.weight_of_synonyms);
@@ -96,7 +98,7 @@ impl Scope<'_> {
     fn weight(&self, sample: Option<Sample>) -> Option<f64> {
         let (count, oldest) = sample?;
         let first = oldest.map(|id| if count == SAMPLE { id } else { 1 })?;
-        Some(((self.ceiling + 1 - first) as f64 / count as f64).ln_1p())
+        Some(((self.ceiling.get() + 1 - first) as f64 / count as f64).ln_1p())
     }
 
     /// The term as two words, or else the commonest word that is one slip away or begins with it.
