@@ -15,8 +15,8 @@ interface Waiting<Item = Dropped[number]> {
   within: string;
 }
 
-/** How many are asked of the browser at once, since each answer comes from another process. */
-const BATCH = 64;
+/** How many are asked of the browser at once. More would make the main thread's tasks too long. */
+const BATCH = 32;
 
 /** Lists everything in `items`, at any depth, without reading a file. */
 export async function walk(items: Dropped, walker: Walker): Promise<void> {

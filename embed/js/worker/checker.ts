@@ -56,7 +56,7 @@ export interface Detail {
 }
 
 /** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
-const BATCH = { milliseconds: 100, skills: 50 };
+const BATCH = { milliseconds: 100, skills: 25 };
 
 export class Checker {
   readonly #listed: Listed = [];
