@@ -51,7 +51,7 @@ pub use base::location::SourceLocation;
 pub use base::message::{byte_size, visible};
 pub use base::name::{InvalidName, SkillName};
 pub use base::path::{
-    InvalidPath, SKILL_MD, SkillPath, has_archive_ending, is_litter, is_skill_md,
+    InvalidPath, LITTER, SKILL_MD, SkillPath, has_archive_ending, is_litter, is_skill_md,
 };
 pub use base::plugin::PluginPart;
 pub use base::report::{

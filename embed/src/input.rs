@@ -142,6 +142,15 @@ impl Skills {
         }
     }
 
+    /// Whether the first `count` skills are exactly those of `earlier`, a part of the same listing.
+    #[wasm_bindgen(js_name = startsAs)]
+    pub fn starts_as(&self, earlier: &Self, count: usize) -> bool {
+        (0..count).all(|index| match (self.0.get(index), earlier.0.get(index)) {
+            (Some(Member::Listed(now)), Some(Member::Listed(before))) => now == before,
+            _ => false,
+        })
+    }
+
     /// The entries of the listing whose contents [`Self::read`] needs.
     pub fn wanted(&self, index: usize) -> Vec<usize> {
         match &self.0[index] {

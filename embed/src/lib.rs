@@ -25,6 +25,12 @@ pub fn is_litter(name: &str) -> bool {
     skillpin_core::is_litter(name)
 }
 
+/// The names of the folders that are not worth listing.
+#[wasm_bindgen]
+pub fn litter() -> Vec<String> {
+    skillpin_core::LITTER.map(String::from).into()
+}
+
 #[wasm_bindgen(js_name = hasArchiveEnding)]
 pub fn has_archive_ending(name: &str) -> bool {
     skillpin_core::has_archive_ending(name)

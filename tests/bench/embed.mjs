@@ -68,8 +68,11 @@ async function corpusRows() {
   });
 }
 
-/** Drops `folder` on a fresh page. The time runs from the drop to the report, wasm load included. */
-async function timeDrop(browser, url, folder) {
+/**
+ * Drops `folder` on a fresh page. The time runs from the drop to the report, wasm load included.
+ * Tracing slows the page, so a run gives either its times or, if `traced`, its longest task.
+ */
+async function timeDrop(browser, url, folder, { traced = false } = {}) {
   const page = await browser.newPage();
   await page.goto(url);
   await part(page, "drop-zone").waitFor();
@@ -86,30 +89,24 @@ async function timeDrop(browser, url, folder) {
     rows.observe(shadowRoot, { childList: true, subtree: true });
     globalThis.reported = new Promise((done) => document.addEventListener("skill-report", done));
   });
-  await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
-  // The report stays in the page, since copying it out would be the page's longest task.
+  if (traced) await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
   await dropOn(part(page, "drop-zone"), folder);
-  await page.evaluate(async () => {
+  // The report stays in the page, since copying it out would be the page's longest task.
+  const times = await page.evaluate(async () => {
     await globalThis.reported;
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    const at = (mark) => performance.getEntriesByName(mark)[0]?.startTime;
+    return { rows: at("rows") - at("drop"), total: at("skill-report") - at("drop") };
   });
-  await part(page, "files").or(part(page, "skills")).waitFor();
-  await page.evaluate(
-    () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))),
-  );
-  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const trace = traced && JSON.parse(await browser.stopTracing()).traceEvents;
   await page.close();
+  if (!traced) return times;
 
-  const [start, end, rows] = ["drop", "skill-report", "rows"].map((mark) =>
-    traceEvents.find(({ name }) => name === mark),
-  );
-  const tasks = traceEvents.filter(
+  const start = trace.find(({ name }) => name === "drop");
+  const tasks = trace.filter(
     ({ pid, tid, ts, dur }) => pid === start.pid && tid === start.tid && ts + dur >= start.ts,
   );
-  return {
-    rows: (rows?.ts - start.ts) / 1000,
-    total: (end.ts - start.ts) / 1000,
-    task: Math.max(...tasks.map(({ dur }) => dur)) / 1000,
-  };
+  return { task: Math.max(...tasks.map(({ dur }) => dur)) / 1000 };
 }
 
 /** The floor: the same browser reads the same files, and hashes them natively. */
@@ -223,6 +220,7 @@ async function browserRows() {
     for (let run = 0; run < RUNS; run++) {
       runs.push({
         ...(await timeDrop(browser, url, folder)),
+        ...(await timeDrop(browser, url, folder, { traced: true })),
         floor: await timeReadAndHash(browser, url, folder),
         listing: isRepository && (await timeListAndRead(browser, url, folder)),
       });

@@ -14,6 +14,26 @@ const REPOSITORY = Object.assign(
 
 const rows = (page) => part(page, "skills").locator("tbody tr");
 
+/** Keeps the browser from listing any folder called `name`, until the result is given an outcome. */
+const holdListing = (page, name) =>
+  page.evaluateHandle((name) => {
+    const held = Promise.withResolvers();
+    const { webkitGetAsEntry } = DataTransferItem.prototype;
+    DataTransferItem.prototype.webkitGetAsEntry = function () {
+      const entry = webkitGetAsEntry.call(this);
+      const folders = Object.getPrototypeOf(entry);
+      const { createReader } = folders;
+      folders.createReader = function () {
+        const reader = createReader.call(this);
+        const readEntries = (done, failed) =>
+          held.promise.then(() => reader.readEntries(done, failed), failed);
+        return this.name === name ? { readEntries } : reader;
+      };
+      return entry;
+    };
+    return held;
+  }, name);
+
 test.beforeEach(({ page }) => page.goto("/validate"));
 
 test("its skills come in a table, with progress, and each can be opened", async ({ page }) => {
@@ -58,6 +78,41 @@ test("its skills come in a table, with progress, and each can be opened", async 
   await expect(part(page, "summary")).toContainText("skill-078");
   await page.goBack();
   await expect(button(page, "skill-078")).toBeFocused();
+});
+
+for (const [rest, parents] of Object.entries({
+  "comes after them": ["skills"],
+  // Both spellings are one folder in a report.
+  "comes between them": ["caf\u00e9", "cafe\u0301"],
+})) {
+  test(`rows come before the listing ends, and are right if the rest ${rest}`, async ({ page }) => {
+    const skills = NAMES.map((name, n) =>
+      under(`${parents[n % parents.length]}/${name}/`, skillFiles({ name })),
+    );
+    const late = parents.map((parent, n) => ({ [`${parent}/unlisted/${n}.md`]: "" }));
+    const folder = writeFolder("repo", Object.assign({}, ...skills, ...late));
+    await page.locator("input[webkitdirectory]").setInputFiles(folder);
+    const element = page.locator("skill-validator");
+    await expect.poll(() => element.evaluate((it) => it.report?.skills.length)).toBe(120);
+    const picked = await element.evaluate((it) => it.report);
+
+    await page.reload();
+    const held = await holdListing(page, "unlisted");
+    const report = drop(page, folder);
+    await expect(rows(page).first()).toContainText("skill-00");
+    expect(await element.evaluate((it) => it.report)).toBeNull();
+    await held.evaluate((it) => it.resolve());
+    expect(await report).toEqual(picked);
+  });
+}
+
+test("a folder that cannot be listed leaves no table that looks whole", async ({ page }) => {
+  const held = await holdListing(page, "skill-119");
+  await dropOn(part(page, "drop-zone"), writeFolder("repo", REPOSITORY));
+  await expect(rows(page).first()).toBeVisible();
+  await held.evaluate((it) => it.reject(new DOMException("it is gone")));
+  await expect(part(page, "alert")).toContainText(/cannot read .*skills\/skill-119/);
+  await expect(part(page, "skills")).toHaveCount(0);
 });
 
 test("on a phone with large text, rows say the archive once and nothing overflows", async ({

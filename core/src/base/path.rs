@@ -11,7 +11,8 @@ use crate::base::limits::PATH_BYTES;
 /// The name of a skill's main file.
 pub const SKILL_MD: &str = "SKILL.md";
 
-const LITTER: [&str; 7] =
+/// The whole names that are litter. See [`is_litter`].
+pub const LITTER: [&str; 7] =
     [".git", "node_modules", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"];
 
 const ARCHIVE_ENDINGS: [&str; 5] = [".zip", ".skill", ".tar.gz", ".tgz", ".tar"];

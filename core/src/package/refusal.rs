@@ -2,7 +2,7 @@
 
 use crate::{InvalidPath, LeftOut, Unresolved};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Refusal {
     /// There is no `SKILL.md`. `near` is a file that was probably meant.
     NoSkill {
@@ -44,7 +44,7 @@ pub(crate) enum Refusal {
 }
 
 /// Why a symlink cannot be packed as a copy of its target.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum BadLink {
     Dangles,
     Loops,
@@ -68,7 +68,7 @@ impl From<Unresolved> for BadLink {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Unreadable {
     Damaged,
     Encrypted,
@@ -80,7 +80,7 @@ pub(crate) enum Unreadable {
     Format(&'static str),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Limit {
     SkillBytes(u64),
     SkillFiles(usize),

@@ -14,7 +14,7 @@ pub struct Skill {
 }
 
 /// A skill's metadata and file list, known before any file is read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Outline {
     pub path: String,
     /// The path of the enclosing skill, if this one is nested.
@@ -32,7 +32,7 @@ pub(crate) struct Outline {
     pub refusals: Vec<Refusal>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ListedFile {
     pub path: SkillPath,
     pub size: u64,
@@ -46,7 +46,7 @@ pub(crate) struct ListedFile {
 }
 
 /// The folder that a skill was found in.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Folder {
     /// A lone file, or the root of an archive.
     #[default]

@@ -68,7 +68,7 @@ pub struct Stat {
 }
 
 /// Where a file of a skill is read from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileRef {
     /// Its path in the tree.
     pub path: Vec<u8>,

@@ -1,10 +1,10 @@
 import { type Remote, wrap } from "comlink";
-import type { Checker, Host } from "../worker/checker.ts";
+import type { Checker, Started } from "../worker/checker.ts";
 
 export interface Connection {
   checker: Remote<Checker>;
   /** Resolves when the wasm has loaded, and rejects if it cannot. */
-  started: Promise<Host[]>;
+  started: Promise<Started>;
   close(): void;
 }
 
@@ -23,7 +23,7 @@ export function connect(): Connection {
         );
   const worker = new Worker(address, { type: "module", name: "skill-validator" });
   const checker = wrap<Checker>(worker);
-  const started = new Promise<Host[]>((resolve, reject) => {
+  const started = new Promise<Started>((resolve, reject) => {
     const fail = (cause: unknown): void => {
       const advice = "Check your connection, and the page's Content-Security-Policy.";
       reject(new Error(`The validator could not start. ${advice}`, { cause }));

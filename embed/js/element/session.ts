@@ -40,7 +40,14 @@ export interface Owner {
 
 /** The debounce delay for checking typed edits, in milliseconds. */
 const TYPING_PAUSE = 150;
+/** The least time between two drawings of progress, in milliseconds. */
+const PROGRESS_PAUSE = 150;
 const sheet = styleSheet(css);
+
+/** Picked files are all known at once, and in no order, so none is checked before the last. */
+function isPicked({ items }: Choice): boolean {
+  return items.every((item) => item instanceof File);
+}
 
 /**
  * Handles one drop, from listing its files to the last edit. Steps run one at a time, in a Web
@@ -51,7 +58,11 @@ export class Session implements Actions {
   readonly #connection = connect();
   readonly #checker = this.#connection.checker;
   readonly #trail: Trail | null;
+  readonly #gaps = new Gaps();
   #allHosts: Host[] = [];
+  #listed = 0;
+  /** When the screen was last drawn. */
+  #drawn = 0;
   #state: State;
   #report: Report | null = null;
   #queue = Promise.resolve();
@@ -69,7 +80,7 @@ export class Session implements Actions {
     this.#trail = owner.history ? new Trail((index) => this.#select(index)) : null;
     this.#state = {
       hosts: chooseHosts([], []),
-      progress: { listed: 0 },
+      progress: { listed: 0, total: null },
       skills: [],
       lists: [],
       shown: null,
@@ -82,9 +93,12 @@ export class Session implements Actions {
     const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
     if (!sheets.includes(sheet)) sheets.push(sheet);
     this.#run(async () => {
-      this.#allHosts = await this.#connection.started;
+      const { hosts, litter } = await this.#connection.started;
+      this.#allHosts = hosts;
       await this.#configure(hostIds);
-      await this.#checkAll(await this.#open(choice));
+      const listing = this.#list(choice, litter);
+      if (isPicked(choice)) await listing;
+      await this.#checkAll();
     });
   }
 
@@ -127,7 +141,7 @@ export class Session implements Actions {
   requireHosts(ids: string[]): void {
     this.#run(async () => {
       await this.#configure(ids);
-      await this.#checkAll(this.#state.skills.length);
+      await this.#checkAll();
     });
   }
 
@@ -199,29 +213,39 @@ export class Session implements Actions {
     this.#update({ hosts: chooseHosts(this.#allHosts, hosts) });
   }
 
-  async #open({ items }: Choice): Promise<number> {
-    let listed = 0;
-    const gaps = new Gaps();
-    await walk(items, {
-      areLitter: (names) => this.#checker.areLitter(names),
-      take: async (entries) => {
-        gaps.note(entries);
-        await this.#checker.add(entries);
-        this.#update({ progress: { listed: (listed += entries.length) } });
-      },
-    });
-    const { skills, hasFolder } = await this.#checker.open();
-    if (hasFolder) this.#state = { ...this.#state, gaps };
-    return skills;
+  /** Sends the worker each entry. A listing that fails ends the session, since skills are missing. */
+  async #list(choice: Choice, litter: string[]): Promise<void> {
+    try {
+      for await (const entries of walk(choice.items, litter)) {
+        if (this.#ended) return;
+        this.#gaps.note(entries);
+        this.#listed += entries.length;
+        const added = this.#checker.add(entries);
+        // Nothing else would let the page breathe between batches.
+        if (isPicked(choice)) await added;
+        if (this.#state.progress) this.#progress(this.#state.skills, null);
+      }
+      await this.#checker.endListing();
+    } catch (thrown) {
+      if (!this.#ended) this.#owner.fail(messageOf(thrown));
+    }
   }
 
-  async #checkAll(total: number): Promise<void> {
-    if (total === 1) return this.#show(0, { changed: true });
-    let skills: SkillReport[] = [];
-    while (skills.length < total) {
-      this.#update({ skills, progress: { total } });
-      skills = [...skills, ...(await this.#checker.checkFrom(skills.length))];
+  async #checkAll(): Promise<void> {
+    let [skills, total]: [SkillReport[], number | null] = [[], null];
+    for (let asked = this.#checker.checkFrom(0); skills.length !== total;) {
+      const { first, reports, ...batch } = await asked;
+      total = batch.total;
+      if (total === 1) break;
+      // The worker goes on while these are shown.
+      const next = first + reports.length;
+      if (next !== total) asked = this.#checker.checkFrom(next);
+      skills = skills.slice(0, first).concat(reports.map((it) => JSON.parse(it) as SkillReport));
+      this.#progress(skills, total);
     }
+    const gaps = (await this.#checker.hasFolder()) ? this.#gaps : null;
+    this.#state = { ...this.#state, gaps };
+    if (total === 1) return this.#show(0, { changed: true });
     const lists = await this.#checker.lists();
     this.#state = { ...this.#state, skills, lists, progress: null };
     const isFirst = this.#report === null;
@@ -285,8 +309,17 @@ export class Session implements Actions {
     this.#publish();
   }
 
+  /** Draws at once what is news, such as the first rows, and a mere count now and then. */
+  #progress(skills: SkillReport[], total: number | null): void {
+    const before = this.#state;
+    this.#state = { ...before, skills, progress: { listed: this.#listed, total } };
+    const isNews = total !== before.progress?.total || before.skills.length < 2;
+    if (isNews || performance.now() > this.#drawn + PROGRESS_PAUSE) this.#update({});
+  }
+
   #update(change: Partial<State>): void {
     this.#state = { ...this.#state, ...change };
+    this.#drawn = performance.now();
     if (!this.#ended) render(h(Screen, { ...this.#state, actions: this }), this.#owner.container);
   }
 

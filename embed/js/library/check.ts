@@ -3,7 +3,7 @@ import type { Digest, Report, SkillReport } from "#report";
 import { SkillpinError } from "./error.ts";
 import { freeing } from "./input.ts";
 import { eachSkill, onlySkill, ready } from "./open.ts";
-import { type CheckOptions, reportIn, reportOf, settings } from "./options.ts";
+import { type CheckOptions, reportOf, settings } from "./options.ts";
 import type { Bytes, Source } from "./source.ts";
 
 /**
@@ -32,7 +32,8 @@ async function checkNamed(source: Source, options: CheckOptions, name?: string):
   return freeing(settings(options), (settings) =>
     freeing(new Comparison(), async (set) => {
       let index = 0;
-      const next = (skill: Skill): SkillReport => reportIn(set, index++, skill, settings);
+      const next = (skill: Skill): SkillReport =>
+        JSON.parse(set.check(index++, skill, settings)) as SkillReport;
       return { skills: await eachSkill(source, next, name) };
     }),
   );

@@ -73,6 +73,11 @@ export class Input {
     return [...this.paths.keys()].filter((index) => !this.#skills.isInner(index));
   }
 
+  /** Whether the first `count` skills are exactly those of `earlier`, a part of the same listing. */
+  startsAs(earlier: Input, count: number): boolean {
+    return this.#skills.startsAs(earlier.#skills, count);
+  }
+
   async read(index: number, { inTurn = false }: Reading = {}): Promise<Skill> {
     const early = this.#ahead.get(index)?.contents;
     const contents = early ?? readAll(this.#files, this.#skills.wanted(index));

@@ -1,4 +1,4 @@
-import { type Comparison, Settings, type Skill } from "#bindings";
+import { Settings, type Skill } from "#bindings";
 import type { HostId, Severity, SkillReport } from "#report";
 
 /** How to check a skill. The default is what a registry uses. */
@@ -50,14 +50,4 @@ function isRecord(value: unknown): boolean {
 
 export function reportOf(skill: Skill, settings: Settings): SkillReport {
   return JSON.parse(skill.check(settings)) as SkillReport;
-}
-
-/** Like `reportOf`, and also compares the skill with those before `index` in its input. */
-export function reportIn(
-  set: Comparison,
-  index: number,
-  skill: Skill,
-  settings: Settings,
-): SkillReport {
-  return JSON.parse(set.check(index, skill, settings)) as SkillReport;
 }

@@ -1,4 +1,4 @@
-import { isLitter } from "#bindings";
+import { litter } from "#bindings";
 import { droppedItems } from "./dropped.ts";
 import { type Listed, markLoose } from "./loose.ts";
 import { ready } from "./open.ts";
@@ -26,9 +26,6 @@ export async function readDataTransfer(transfer: Transfer): Promise<MemorySource
   if (items.length === 1 && items[0] instanceof File) return items[0];
   await ready();
   const listed: Listed = [];
-  await walk(items, {
-    areLitter: (names) => names.map(isLitter),
-    take: (entries) => void listed.push(...entries),
-  });
+  for await (const entries of walk(items, litter())) listed.push(...entries);
   return markLoose(listed);
 }

@@ -1,46 +1,47 @@
 import type { Dropped } from "./dropped.ts";
 import { unreadable } from "./error.ts";
-import type { InputEntry, InputFile } from "./source.ts";
-
-export interface Walker {
-  /** For each name, whether a folder of that name is listed without its contents. */
-  areLitter(names: string[]): boolean[] | Promise<boolean[]>;
-  /** Receives the next batch of entries. */
-  take(entries: (InputFile | InputEntry)[]): void | Promise<void>;
-}
+import type { Listed } from "./loose.ts";
+import type { InputFile } from "./source.ts";
 
 /** Something that is still to be listed, and the path of its folder with a slash. */
-interface Waiting<Item = Dropped[number]> {
-  item: Item;
+interface Waiting {
+  item: Dropped[number];
   within: string;
 }
 
 /** How many are asked of the browser at once. More would make the main thread's tasks too long. */
 const BATCH = 32;
 
-/** Lists everything in `items`, at any depth, without reading a file. */
-export async function walk(items: Dropped, walker: Walker): Promise<void> {
-  const waiting: Waiting[] = items.map((item) => ({ item, within: "" })).reverse();
-  while (waiting.length > 0) {
-    const batch = waiting.splice(-BATCH).reverse();
-    const folders = batch.filter((it): it is Waiting<FileSystemDirectoryEntry> =>
-      isFolder(it.item),
-    );
-    const litter = folders.length ? await walker.areLitter(folders.map((it) => it.item.name)) : [];
-    const open = async (
-      { item, within }: (typeof folders)[number],
-      at: number,
-    ): Promise<InputEntry[]> => {
-      const path = within + item.name;
-      if (litter[at]) return [{ path, kind: "folder" }];
-      const children = await childrenOf(item, path);
-      for (const child of children) waiting.push({ item: child, within: `${path}/` });
-      return children.length > 0 ? [] : [{ path, kind: "empty" }];
-    };
-    const files = batch.filter(({ item }) => !isFolder(item));
-    const found = await Promise.all([...files.map(listed), ...folders.map(open)]);
-    const entries = found.flat();
-    if (entries.length > 0) await walker.take(entries);
+/**
+ * Lists everything in `items`, at any depth, without reading a file. A folder that `litter` names
+ * is listed without its contents.
+ *
+ * A folder's own files come first, and then each of its folders whole, in the order of a report. So
+ * a skill can be checked as soon as a later one has been reached.
+ */
+export async function* walk(items: Dropped, litter: string[]): AsyncGenerator<Listed> {
+  const isOpened = (item: Waiting["item"]): item is FileSystemDirectoryEntry =>
+    isFolder(item) && !litter.includes(item.name);
+  const inOrder = (items: Dropped, within: string): Waiting[] =>
+    items
+      .map((item) => ({ item, within, key: isOpened(item) ? `${item.name.normalize()}/` : "" }))
+      .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key));
+  const advance = async (next: Waiting | Listed[number]): Promise<(Waiting | Listed[number])[]> => {
+    if ("path" in next) return [next];
+    const path = next.within + next.item.name;
+    if (!isFolder(next.item)) return [await listed(next)];
+    if (!isOpened(next.item)) return [{ path, kind: "folder" }];
+    const children = await childrenOf(next.item, path);
+    return children.length > 0 ? inOrder(children, `${path}/`) : [{ path, kind: "empty" }];
+  };
+
+  // The next in order is on top. An entry that is ready stays until all before it are.
+  const stack: (Waiting | Listed[number])[] = inOrder(items, "").reverse();
+  while (stack.length > 0) {
+    const advanced = await Promise.all(stack.splice(-BATCH).map(advance));
+    for (const some of advanced) for (const next of some.reverse()) stack.push(next);
+    const ready = stack.splice(stack.findLastIndex((next) => "item" in next) + 1);
+    if (ready.length > 0) yield ready.reverse() as Listed;
   }
 }
 

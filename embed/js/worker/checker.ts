@@ -2,9 +2,9 @@ import init, {
   byteSize,
   Comparison,
   hosts,
-  isLitter,
   isSkillMd,
   leftOutLabel,
+  litter,
   type Settings,
   type Skill,
   SkillSet,
@@ -13,7 +13,7 @@ import init, {
 import type { Finding, HostId, SkillReport } from "#report";
 import { freeing } from "../library/input.ts";
 import type { Listed } from "../library/loose.ts";
-import { type CheckOptions, reportIn, settings } from "../library/options.ts";
+import { type CheckOptions, settings } from "../library/options.ts";
 import { Drop } from "./drop.ts";
 import { type Excerpt, excerpts } from "./excerpt.ts";
 
@@ -22,6 +22,13 @@ export interface Host {
   label: string;
   /** Whether it is widely used. */
   common: boolean;
+}
+
+/** What the page needs to know from the core. */
+export interface Started {
+  hosts: Host[];
+  /** The names of the folders that are not worth listing. */
+  litter: string[];
 }
 
 /** How much of a skill's description a model gets. */
@@ -55,15 +62,22 @@ export interface Detail {
   undone: boolean;
 }
 
+/** The reports of a few skills, which replace any from `first` on. */
+export interface Batch {
+  first: number;
+  /** Each is JSON, which reaches the page faster than an object would. */
+  reports: string[];
+  /** The number of skills in the drop, once that is known. */
+  total: number | null;
+}
+
 /** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
-const BATCH = { milliseconds: 100, skills: 25 };
+const BATCH = { milliseconds: 100, skills: 50 };
 
 export class Checker {
-  readonly #listed: Listed = [];
-  #drop!: Drop;
+  readonly #drop = new Drop();
   #options!: Settings;
-  #set!: SkillSet;
-  #comparison!: Comparison;
+  #together?: { set: SkillSet; comparison: Comparison };
   /** The skills that have been changed, by index. */
   readonly #edited = new Map<number, Skill>();
   /** The changes that were undone, kept until that skill is changed again. */
@@ -71,12 +85,10 @@ export class Checker {
   /** The last skill that was shown, as it was dropped. */
   #original?: { index: number; skill: Skill };
 
-  async start(wasm: string): Promise<Host[]> {
+  async start(wasm: string): Promise<Started> {
     await init({ module_or_path: wasm });
     this.#options = settings({});
-    this.#set = new SkillSet();
-    this.#comparison = new Comparison();
-    return JSON.parse(hosts()) as Host[];
+    return { hosts: JSON.parse(hosts()) as Host[], litter: litter() };
   }
 
   configure(options: CheckOptions): void {
@@ -84,45 +96,47 @@ export class Checker {
     this.#options = settings(options);
   }
 
-  areLitter(names: string[]): boolean[] {
-    return names.map(isLitter);
-  }
-
   add(entries: Listed): void {
-    this.#listed.push(...entries);
+    this.#drop.add(entries);
   }
 
-  /** Finds the skills in what has been added, and counts them. */
-  async open(): Promise<{ skills: number; hasFolder: boolean }> {
-    this.#drop = await Drop.open(this.#listed);
-    return { skills: this.#drop.size, hasFolder: this.#drop.isListed(0) };
+  endListing(): void {
+    this.#drop.end();
   }
 
-  /** The reports of the next few skills. */
-  async checkFrom(first: number): Promise<SkillReport[]> {
+  /** Checks the next few skills, as soon as any has been listed. A lone skill is left to `show`. */
+  async checkFrom(next: number): Promise<Batch> {
+    const drop = this.#drop;
+    let first = next;
+    while (first === drop.size && !drop.isWhole) if (!(await drop.grow())) first = 0;
+    if (first === 0) this.#startOver();
+    const total = drop.isWhole ? drop.size : null;
     const deadline = performance.now() + BATCH.milliseconds;
-    const end = Math.min(first + BATCH.skills, this.#drop.size);
-    const reports: SkillReport[] = [];
+    const end = total === 1 ? 0 : Math.min(first + BATCH.skills, drop.size);
+    const reports: string[] = [];
     for (let index = first; index < end && performance.now() < deadline; index++) {
-      const check = (skill: Skill): SkillReport => this.#check(index, skill);
+      const check = (skill: Skill): string => this.#check(index, skill);
       const edited = this.#edited.get(index);
       reports.push(
-        edited
-          ? check(edited)
-          : await freeing(await this.#drop.read(index, { inTurn: true }), check),
+        edited ? check(edited) : await freeing(await drop.read(index, { inTurn: true }), check),
       );
     }
-    return reports;
+    return { first, reports, total };
+  }
+
+  /** Whether a folder was dropped, and not only archives. */
+  hasFolder(): boolean {
+    return this.#drop.isListed(0);
   }
 
   /** Each measured host's list, for the skills as they were last checked. */
   lists(): SkillList[] {
-    return JSON.parse(this.#set.lists()) as SkillList[];
+    return JSON.parse(this.#together!.set.lists()) as SkillList[];
   }
 
   async show(index: number): Promise<Detail> {
     const skill = await this.#skill(index);
-    const report = this.#check(index, skill);
+    const report = JSON.parse(this.#check(index, skill)) as SkillReport;
     const bytes = skill.gitIgnored().length > 0 ? undefined : skill.package();
     const name = `${report.valid ? report.name : "skill"}.zip`;
     return {
@@ -163,9 +177,16 @@ export class Checker {
     move(index, this.#undone, this.#edited);
   }
 
-  #check(index: number, skill: Skill): SkillReport {
-    if (this.#drop.size > 1) this.#set.put(index, skill);
-    return reportIn(this.#comparison, index, skill, this.#options);
+  #startOver(): void {
+    this.#together?.set.free();
+    this.#together?.comparison.free();
+    this.#together = { set: new SkillSet(), comparison: new Comparison() };
+  }
+
+  #check(index: number, skill: Skill): string {
+    const { set, comparison } = this.#together!;
+    if (this.#drop.size > 1 || !this.#drop.isWhole) set.put(index, skill);
+    return comparison.check(index, skill, this.#options);
   }
 
   #replace(index: number, skill: Skill): void {

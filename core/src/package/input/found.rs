@@ -8,7 +8,7 @@ use crate::package::tree::FileRef;
 use crate::{Skill, is_skill_md};
 
 /// A skill in a listing, ready to be read.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
     pub(super) outline: Outline,
     pub(super) reached_by: Vec<u8>,

@@ -8,7 +8,7 @@ import { SkillTable } from "./table.tsx";
 /** Everything under the drop zone. */
 export function Screen({ actions, ...state }: State & { actions: Actions }): VNode {
   const { progress, skills, shown } = state;
-  const several = skills.length > 1 || (progress !== null && "total" in progress);
+  const several = skills.length > 1;
   return (
     <div class="screen">
       <p role="status" class="unseen">
@@ -44,7 +44,7 @@ function Progress(props: {
   const { progress, checked, actions } = props;
   return (
     <div class="card progress" part="progress">
-      {"total" in progress ? (
+      {progress.total !== null ? (
         <label key="checking">
           Checked {number(checked)} of {count(progress.total, "skill")}
           <progress value={checked} max={progress.total} />

@@ -5,8 +5,8 @@ import type { HostChoice } from "../verdict.ts";
 
 export interface State {
   hosts: HostChoice;
-  /** The number of entries listed so far, and later the number of skills to check. */
-  progress: { listed: number } | { total: number } | null;
+  /** The number of entries listed so far, and of skills to check once that is known. */
+  progress: { listed: number; total: number | null } | null;
   skills: SkillReport[];
   /** Empty until several skills have been checked. */
   lists: SkillList[];

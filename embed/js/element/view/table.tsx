@@ -10,7 +10,7 @@ import type { Actions, State } from "./state.ts";
  * The skills of a repository. It stays mounted but hidden while one is shown, to keep its state.
  */
 export function SkillTable(props: State & { actions: Actions }): VNode {
-  const { skills, hosts, shown, gaps, actions } = props;
+  const { skills, hosts, shown, gaps, progress, actions } = props;
   const [onlyFailing, setOnlyFailing] = useState(false);
   const all = skills.map((skill, index) => ({ skill, index }));
   const failing = all.filter(({ skill }) => !statusOf(skill, hosts).ok);
@@ -38,7 +38,7 @@ export function SkillTable(props: State & { actions: Actions }): VNode {
             Only the {number(failing.length)} that must be fixed
           </label>
         ) : (
-          <span class="muted">None has an error</span>
+          <span class="muted">None has an error{progress && " so far"}</span>
         )}
         <Button press={() => actions.clear()}>Clear</Button>
       </header>
