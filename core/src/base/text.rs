@@ -13,6 +13,31 @@ pub(crate) fn sum_bytes(text: impl AsRef<[u8]>, weight: impl Fn(u8) -> u8) -> us
     chunks.iter().map(|it| usize::from(sum_chunk(it))).sum::<usize>() + usize::from(sum_chunk(rest))
 }
 
+/// How many characters of `text` take one, two, three and four bytes. It reads eight bytes at a time,
+/// since a build for size does not vectorise.
+pub(crate) fn count_by_width(text: &str) -> [usize; 4] {
+    const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+    // The bytes that start with at least one, two, three and four set bits.
+    let mut at_least = [0; 4];
+    let mut count = |word: u64| {
+        let mut starts = HIGH_BITS;
+        for (bit, count) in at_least.iter_mut().enumerate() {
+            starts &= word << bit;
+            *count += starts.count_ones() as usize;
+        }
+    };
+    let (words, rest) = text.as_bytes().as_chunks::<8>();
+    for word in words {
+        let word = u64::from_le_bytes(*word);
+        if word & HIGH_BITS != 0 {
+            count(word);
+        }
+    }
+    rest.iter().for_each(|&byte| count(byte.into()));
+    let [not_ascii, two, three, four] = at_least;
+    [text.len() - not_ascii, two - three, three - four, four]
+}
+
 /// The offset of the first `---`.
 pub(crate) fn find_dashes(text: &str) -> Option<usize> {
     static DASHES: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("---"));
@@ -64,3 +89,16 @@ pub(crate) const BLANK: [char; 2] = [' ', '\t'];
 
 /// The byte order mark.
 pub(crate) const BOM: &str = "\u{feff}";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widths_are_counted_wherever_a_character_falls() {
+        for padding in 0..16 {
+            let text = " ".repeat(padding) + "é\u{7f}\u{80}\u{7ff}\u{800}語\u{ffff}🦀a\u{10ffff}ß";
+            assert_eq!(count_by_width(&text), [padding + 2, 4, 3, 2]);
+        }
+    }
+}

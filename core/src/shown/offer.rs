@@ -131,20 +131,29 @@ impl<'a> Reading<'a> {
 
     /// An offer of `description`, judged against what the author wrote.
     pub fn offer(&self, description: &str) -> Offer {
+        let at_most = if description.trim().is_empty() {
+            Some((Shown::Name, "the host finds no description"))
+        } else {
+            self.loss(description)
+        };
+        let name = self.text("name").unwrap_or(folder_of(self.skill, Some(self.document))).into();
+        Offer { name, description: description.into(), addition: String::new(), at_most }
+    }
+
+    /// What the model misses if `description` lacks some of the written one's letters.
+    fn loss(&self, description: &str) -> Option<(Shown, &'static str)> {
+        if self.written.iter().any(|text| text.trim() == description.trim()) {
+            return None;
+        }
         let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
         let read = letters(description);
         let written: Vec<_> = self.written.iter().map(|text| letters(text)).collect();
-        let is_kept = |text: &String| *text == read || !text.is_empty() && read.contains(text);
-        let at_most = if description.trim().is_empty() {
-            Some((Shown::Name, "the host finds no description"))
-        } else if written.iter().any(is_kept) {
+        if written.iter().any(|text| *text == read || !text.is_empty() && read.contains(text)) {
             None
         } else if written.iter().any(|text| text.starts_with(&read)) {
             Some((Shown::Cut, "the host misreads the description; see `skillpin check`"))
         } else {
             Some((Shown::Name, "the host finds no description, and sends other text for it"))
-        };
-        let name = self.text("name").unwrap_or(folder_of(self.skill, Some(self.document))).into();
-        Offer { name, description: description.into(), addition: String::new(), at_most }
+        }
     }
 }

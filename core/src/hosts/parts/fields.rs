@@ -3,7 +3,7 @@
 use super::{At, Loader};
 use crate::Verdict;
 use crate::base::message::quoted;
-use crate::base::text::{BLANK, sum_bytes};
+use crate::base::text::{BLANK, count_by_width};
 use crate::document::SPEC_KEYS;
 use crate::document::yaml::{Node, Schema, Style, Type};
 
@@ -20,8 +20,10 @@ impl Unit {
         match self {
             Self::Bytes => text.len(),
             Self::CodePoints => text.chars().count(),
-            // A character of four bytes is two units.
-            Self::Utf16 => text.chars().count() + sum_bytes(text, |byte| u8::from(byte >= 0xf0)),
+            Self::Utf16 => {
+                let [one, two, three, four] = count_by_width(text);
+                one + two + three + 2 * four
+            }
         }
     }
 
