@@ -108,7 +108,11 @@ pub fn wasm(package: &str, features: &str, host: Host) -> Command {
         // The Worker's size matters little, so our own crates favour speed and quick rebuilds.
         Host::Workerd => {
             for name in ["api", "core", "log", "registry", "web", "worker"] {
-                for setting in [r#"opt-level="s""#, "codegen-units=16", "incremental=true"] {
+                // A fetch spends its time in these two.
+                let level = if matches!(name, "registry" | "worker") { "2" } else { r#""s""# };
+                for setting in
+                    [&format!("opt-level={level}"), "codegen-units=16", "incremental=true"]
+                {
                     cargo.arg(format!("--config=profile.wasm.package.skillpin-{name}.{setting}"));
                 }
             }

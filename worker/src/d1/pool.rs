@@ -16,8 +16,9 @@ use worker::wasm_bindgen_futures::{JsFuture, future_to_promise};
 use super::binding::Binding;
 use crate::timer::{Timer, now};
 
-/// How long a call waits for more reads. A read that finds none under way does not wait at all.
-const GATHERING: Duration = Duration::from_millis(1);
+/// A call lets the runtime take in other requests for as long as they bring reads, and at most this
+/// many times. It never waits for the clock, and a read that finds none under way does not wait at all.
+const GATHERINGS: usize = 6;
 const READS_PER_CALL: usize = 50;
 
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub struct Pool(Rc<RefCell<State>>);
 struct State {
     /// Counts the reads in progress: each holds a clone.
     waiting: Rc<()>,
+    /// How many reads have ever joined a call.
+    joined: u64,
     open: Option<Call>,
 }
 
@@ -46,7 +49,8 @@ impl Pool {
 
     async fn shared(&self, d1: &Binding, now: Time, read: &Statement) -> Result<JsValue, JsValue> {
         let (index, results) = {
-            let open = &mut self.0.borrow_mut().open;
+            let State { open, joined, .. } = &mut *self.0.borrow_mut();
+            *joined += 1;
             // A call is never sent if the request that opened it was ended by the runtime.
             open.take_if(|call| {
                 call.reads.borrow().len() == READS_PER_CALL || call.opened.plus(1) < now
@@ -66,7 +70,13 @@ impl Pool {
         let reads = Rc::new(RefCell::new(Vec::new()));
         let (state, own) = (self.0.clone(), reads.clone());
         let results = future_to_promise(async move {
-            Timer::new(GATHERING).await;
+            for _ in 0..GATHERINGS {
+                let before = state.borrow().joined;
+                Timer::new(Duration::ZERO).await;
+                if state.borrow().joined == before {
+                    break;
+                }
+            }
             state.borrow_mut().open.take_if(|call| Rc::ptr_eq(&call.reads, &own));
             d1.batch(&own.take()).await.map(JsValue::from)
         });
