@@ -28,6 +28,7 @@ const MIGRATIONS: &[(&str, &str)] = migrations![
     "0013_finding.sql",
     "0014_log.sql",
     "0015_stems.sql",
+    "0016_ordered_matches.sql",
 ];
 
 /// The table of applied migrations, as Wrangler makes it, so that both hosts have one schema.

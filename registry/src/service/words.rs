@@ -37,12 +37,13 @@ pub fn located(text: &str) -> Vec<Word> {
             |c: char| is_combining_mark(c) || (c.is_alphanumeric() && is_unspaced(c) == unspaced);
         let ascii_goes_on = |byte: u8| byte.is_ascii_alphanumeric() && !unspaced;
         from = skip(text, start, ascii_goes_on, goes_on).unwrap_or(text.len());
-        let named = NAMES.iter().filter(|_| from - start <= 4).find_map(|(symbol, name)| {
-            let first = start.checked_sub(symbol.starts_with('.').into())?;
-            let at = first..first + symbol.len();
-            let is_it = at.end >= from && text.get(at.clone())?.eq_ignore_ascii_case(symbol);
-            is_it.then(|| Word { text: name.to_string(), at })
-        });
+        let named =
+            NAMES.iter().filter(|it| from - start <= it.0.len()).find_map(|(symbol, name)| {
+                let first = start.checked_sub(symbol.starts_with('.').into())?;
+                let at = first..first + symbol.len();
+                let is_it = at.end >= from && text.get(at.clone())?.eq_ignore_ascii_case(symbol);
+                is_it.then(|| Word { text: name.to_string(), at })
+            });
         let (piece, at) = (&text[start..from], start..from);
         match named {
             Some(word) => words.push(word),

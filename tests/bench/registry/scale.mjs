@@ -81,7 +81,7 @@ export async function rows(count = 100_000, options = {}) {
     });
   }
   table.push({ work: "The slowest of those, p95", unit: "ms", value: Math.max(...pages), max: 50 });
-  for (const sort of ["relevance", "newest", "name"]) {
+  for (const sort of ["relevance", "newest", "name", "use"]) {
     const times = [];
     for (const q of [...searches(listings), ...searches(listings)]) {
       times.push(await sizes[1].time(`/api/v1/skills?${new URLSearchParams({ q, sort })}`));

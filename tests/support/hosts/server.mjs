@@ -4,6 +4,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { setImmediate } from "node:timers/promises";
 import { python, repo } from "../disk.mjs";
 import { Registry } from "./registry.mjs";
 
@@ -53,7 +54,10 @@ export class ServerRegistry extends Registry {
   async sql(text, ...values) {
     const file = path.join(this.data, "database/skillpin.sqlite");
     const input = JSON.stringify([text, values]);
-    return JSON.parse(python(["-Sc", RUN_SQL, file], { input }));
+    const rows = JSON.parse(python(["-Sc", RUN_SQL, file], { input }));
+    // Lets `fetch` notice a connection that the server has closed meanwhile.
+    await setImmediate();
+    return rows;
   }
 
   /** The hourly job also runs at each start. */

@@ -1,4 +1,4 @@
-//! Browsing and searching, a page at a time. No order reads more than a page's worth of an index.
+//! Browsing and searching, a page at a time. Only a search by name or by use reads all its matches.
 
 use serde::Deserialize;
 use skillpin_api::{Listing, ListingPage, ListingQuery, Marks, Scope, SearchSummary, Shelf, Sort};
@@ -18,6 +18,8 @@ use crate::storage::{Id, PUBLISHER_ID, Runs, Sql, sql};
 
 /// Up to this many matches are fetched and then sorted. With more, scanning in order is faster.
 const FEW_MATCHES: u32 = 2000;
+/// In a large registry, so is one for each this many versions, since a scan is then long.
+const VERSIONS_PER_MATCH: u32 = 128;
 
 const SHOWN: &str = "CROSS JOIN versions v ON v.id = s.shown_id";
 
@@ -246,9 +248,9 @@ impl Finder<'_> {
 
     async fn are_many(&self, words: &str) -> Result<bool> {
         let beyond = sql!(
-            "SELECT rowid FROM search WHERE search MATCH :words LIMIT 1 OFFSET :few",
+            "SELECT rowid FROM search WHERE search MATCH :words LIMIT 1 OFFSET
+               max({FEW_MATCHES}, ifnull((SELECT max(id) FROM versions), 0) / {VERSIONS_PER_MATCH})",
             words = words,
-            few = FEW_MATCHES,
         );
         Ok(self.cx.db().value::<Id>(beyond).await?.is_some())
     }
