@@ -8,7 +8,7 @@ use skillpin_core::{Skill, SkillReport, SourceLocation, is_skill_md};
 use super::disk_tree::join;
 use crate::system::disk::{self, label};
 
-/// A skill up to this size is kept whole until its report is printed.
+/// A skill is kept whole until its report is printed, unless more than this could be freed.
 const KEPT_BYTES: u64 = 64 << 10;
 
 /// A skill, and where it came from.
@@ -55,11 +55,12 @@ impl Input {
 
     /// Frees the files that are not needed to print `report`.
     pub fn keep_for(mut self, report: &SkillReport) -> Self {
-        if report.files.iter().map(|file| file.size).fold(0, u64::saturating_add) > KEPT_BYTES {
-            let reasons = report.hosts.values().flat_map(|host| &host.reasons).map(|it| &it.place);
-            let places = report.findings.iter().map(|it| &it.place).chain(reasons);
-            let quoted: HashSet<_> =
-                places.filter_map(|it| it.line.and(it.file.as_deref())).collect();
+        let reasons = report.hosts.values().flat_map(|host| &host.reasons).map(|it| &it.place);
+        let places = report.findings.iter().map(|it| &it.place).chain(reasons);
+        let quoted: HashSet<_> = places.filter_map(|it| it.line.and(it.file.as_deref())).collect();
+        let others = report.files.iter().filter(|file| !is_skill_md(&file.path));
+        let spare = others.filter(|file| !quoted.contains(&*file.path)).map(|file| file.size);
+        if spare.fold(0, u64::saturating_add) > KEPT_BYTES {
             self.skill = self.skill.with_only(|path| quoted.contains(path));
         }
         self

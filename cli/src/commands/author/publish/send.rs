@@ -38,7 +38,6 @@ impl Sender<'_> {
     /// The replies for those of `digests` whose upload would change nothing. If the registry
     /// refuses to say, each upload will give the reason.
     pub fn unchanged(&self, digests: &[Digest]) -> HashMap<Digest, Sent> {
-        let PublishOptions { access, store_description, .. } = &self.options;
         let ask = |digests: &[Digest]| {
             let call = Call::api(&["publishers", self.publisher, "unchanged"]);
             let call = call.post(&Candidates { digests: digests.into() }).idempotent();
@@ -46,9 +45,7 @@ impl Sender<'_> {
         };
         let replies = digests.chunks(Candidates::MOST).map_while(ask).flat_map(|it| it.skills);
         replies
-            .filter(|it| {
-                access.is_none_or(|level| level == it.access) && store_description.is_none()
-            })
+            .filter(|it| self.options.access.is_none_or(|level| level == it.access))
             .map(|reply| (reply.digest, Sent { reply, following_agents: None }))
             .collect()
     }

@@ -4,8 +4,9 @@ mod backup;
 mod fsck;
 mod restore;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::Result;
-use rayon::prelude::*;
 use skillpin_api::{Defect, StoredPackage};
 use skillpin_core::{Digest, byte_size};
 
@@ -13,6 +14,7 @@ use crate::client::backup::Summary;
 use crate::client::{Call, Client, fresh_key};
 use crate::commands::args::Remote;
 use crate::system::exit::ExitStatus;
+use crate::system::jobs;
 use crate::system::terminal::{self, Consent, count};
 
 pub const EXAMPLES: &str = "  \
@@ -65,24 +67,23 @@ fn replace_log_key(consent: &Consent, remote: &Remote) -> Result<ExitStatus> {
     remote.done(&serde_json::json!({ "key": key }), &sentence)
 }
 
-/// This many packages of up to [`SMALL_BYTES`] fit in a registry's memory at once.
-const MAX_PARALLEL: usize = 6;
-const SMALL_BYTES: u64 = 4 << 20;
-
-/// Runs `work` on each package, and collects the results that are `Some`. Small packages run in
-/// parallel, and large ones one by one. It stops at the first error.
+/// Runs `work` on each package, and collects the results that are `Some`. Large packages take turns,
+/// which the registry's memory needs too. None is started after an error.
 fn each_package<T: Send>(
     doing: &'static str,
     packages: impl IntoIterator<Item = (Digest, u64)>,
     work: impl Fn(Digest) -> Result<Option<T>> + Sync,
 ) -> Result<Vec<T>> {
-    let (small, large): (Vec<_>, Vec<_>) =
-        packages.into_iter().partition(|(_, size)| *size <= SMALL_BYTES);
-    let bar = terminal::progress(doing, small.len() + large.len());
-    let one = |&(digest, _): &(Digest, u64)| work(digest).inspect(|_| bar.inc(1)).transpose();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(MAX_PARALLEL).build()?;
-    let found: Vec<T> = pool.install(|| small.par_iter().filter_map(one).collect::<Result<_>>())?;
-    found.into_iter().map(Ok).chain(large.iter().filter_map(one)).collect()
+    let has_failed = AtomicBool::new(false);
+    let one = |&(digest, size): &(Digest, u64)| {
+        jobs::about_to_read(size);
+        if has_failed.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        work(digest).inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+    };
+    let results = terminal::in_parallel(doing, &Vec::from_iter(packages), one)?;
+    results.into_iter().filter_map(Result::transpose).collect()
 }
 
 fn stored_packages(client: &Client) -> Result<Vec<StoredPackage>> {

@@ -10,8 +10,7 @@ use skillpin_core::Digest;
 use skillpin_log::{Change, Checkpoint};
 
 use super::record::Record;
-use crate::client::publisher_name;
-use crate::commands::args::Remote;
+use crate::commands::args::{PublisherArg, Remote};
 use crate::project::Project;
 use crate::system::exit::ExitStatus;
 use crate::system::terminal::{BAD, GOOD, count, visible};
@@ -25,9 +24,8 @@ use crate::upstream::{Address, Fetcher};
 /// the exit status 1, as does a listing that differs from the log.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The publisher [default: your only one]
-    #[arg(long, short, value_name = "NAME", value_parser = publisher_name)]
-    publisher: Option<String>,
+    #[command(flatten)]
+    of: PublisherArg,
     /// A repository, whose history counts, or a folder that you publish from; may be repeated
     #[arg(long = "source", value_name = "SOURCE")]
     sources: Vec<String>,
@@ -72,8 +70,8 @@ enum Known {
 pub fn run(args: &Args, remote: &Remote) -> Result<ExitStatus> {
     let record = args.record.as_ref().map(|path| Record::read(path, args.accept)).transpose()?;
     let record = record.unwrap_or_default();
-    let client = remote.registry.client_as(args.publisher.as_deref())?;
-    let publisher = client.publisher(args.publisher.as_deref())?;
+    let client = remote.registry.client_as(args.of.publisher.as_deref())?;
+    let publisher = client.publisher(args.of.publisher.as_deref())?;
     let lock = Project::current(false)?.lock()?;
     let audit::Audit { checkpoint, size, changes, mut faults, evidence } =
         audit::run(&mut Witness::open(&client, &lock)?, &publisher)?;
