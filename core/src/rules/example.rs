@@ -1,4 +1,4 @@
-//! Writes a rule's example for people. `docs/checking.md` has the notation that it is made from.
+//! Writes a rule's example for people. `docs/development.md` has the notation that it is made from.
 
 use std::fmt::Write;
 

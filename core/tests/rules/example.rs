@@ -1,4 +1,4 @@
-//! The examples in the manual, as skills. `docs/checking.md` has their notation.
+//! The examples in the manual, as skills. `docs/development.md` has their notation.
 
 use skillpin_core::{Entry, Origin, SKILL_MD, Skill, Upload, read_entries};
 
