@@ -44,6 +44,7 @@ export async function sampledTime({ call }, work) {
   await work();
   const { nodes, samples, timeDeltas } = (await call("Profiler.stop")).profile;
   const idle = nodes.find((node) => node.callFrame.functionName === "(idle)")?.id;
-  const interval = timeDeltas.toSorted((a, b) => a - b)[timeDeltas.length >> 1];
+  // If the isolate runs in short bursts, most gaps between samples include a wait.
+  const interval = timeDeltas.toSorted((a, b) => a - b)[timeDeltas.length >> 3];
   return (samples.filter((id) => id !== idle).length * interval) / 1000;
 }

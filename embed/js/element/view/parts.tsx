@@ -5,8 +5,8 @@ import type { Severity, SkillReport } from "#report";
 import { type HostChoice, failingHost } from "../verdict.ts";
 
 export function number(value: number): string {
-  // The first use of a locale loads its data, which is a long task.
-  return value < 1000 ? String(value) : value.toLocaleString("en");
+  // `toLocaleString` would load a locale's data, which is a long task.
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {
