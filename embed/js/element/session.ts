@@ -1,10 +1,10 @@
 import { h, render } from "preact";
 import type { HostId, Report, SkillReport } from "#report";
 import { messageOf } from "../library/error.ts";
-import { walk } from "../library/walk.ts";
 import type { Host } from "../worker/checker.ts";
 import { connect } from "./connect.ts";
 import { styleSheet } from "./dom.ts";
+import { arePicked, receiveReports, sendEntries } from "./feed.ts";
 import { Gaps } from "./gaps.ts";
 import { Trail } from "./trail.ts";
 import { chooseHosts, obstacle } from "./verdict.ts";
@@ -43,11 +43,6 @@ const TYPING_PAUSE = 150;
 /** The least time between two drawings of progress, in milliseconds. */
 const PROGRESS_PAUSE = 150;
 const sheet = styleSheet(css);
-
-/** Picked files are all known at once, and in no order, so none is checked before the last. */
-function isPicked({ items }: Choice): boolean {
-  return items.every((item) => item instanceof File);
-}
 
 /**
  * Handles one drop, from listing its files to the last edit. Steps run one at a time, in a Web
@@ -93,11 +88,10 @@ export class Session implements Actions {
     const sheets = (owner.container.getRootNode() as ShadowRoot).adoptedStyleSheets;
     if (!sheets.includes(sheet)) sheets.push(sheet);
     this.#run(async () => {
-      const { hosts, litter } = await this.#connection.started;
-      this.#allHosts = hosts;
+      this.#allHosts = (await this.#connection.started).hosts;
       await this.#configure(hostIds);
-      const listing = this.#list(choice, litter);
-      if (isPicked(choice)) await listing;
+      const listing = this.#list(choice);
+      if (arePicked(choice.items)) await listing;
       await this.#checkAll();
     });
   }
@@ -213,39 +207,30 @@ export class Session implements Actions {
     this.#update({ hosts: chooseHosts(this.#allHosts, hosts) });
   }
 
-  /** Sends the worker each entry. A listing that fails ends the session, since skills are missing. */
-  async #list(choice: Choice, litter: string[]): Promise<void> {
+  /** A listing that fails ends the session, since skills are missing. */
+  async #list({ items }: Choice): Promise<void> {
     try {
-      for await (const entries of walk(choice.items, litter)) {
+      for await (const entries of sendEntries(this.#connection, items)) {
         if (this.#ended) return;
         this.#gaps.note(entries);
         this.#listed += entries.length;
-        const added = this.#checker.add(entries);
-        // Nothing else would let the page breathe between batches.
-        if (isPicked(choice)) await added;
         if (this.#state.progress) this.#progress(this.#state.skills, null);
       }
-      await this.#checker.endListing();
     } catch (thrown) {
       if (!this.#ended) this.#owner.fail(messageOf(thrown));
     }
   }
 
   async #checkAll(): Promise<void> {
-    let [skills, total]: [SkillReport[], number | null] = [[], null];
-    for (let asked = this.#checker.checkFrom(0); skills.length !== total;) {
-      const { first, reports, ...batch } = await asked;
-      total = batch.total;
-      if (total === 1) break;
-      // The worker goes on while these are shown.
-      const next = first + reports.length;
-      if (next !== total) asked = this.#checker.checkFrom(next);
-      skills = skills.slice(0, first).concat(reports.map((it) => JSON.parse(it) as SkillReport));
-      this.#progress(skills, total);
+    let skills: SkillReport[] = [];
+    for await (const checked of receiveReports(this.#connection)) {
+      this.#state = { ...this.#state, gaps: checked.hasFolder ? this.#gaps : null };
+      if (checked.total === 1) return this.#show(0, { changed: true });
+      // If one batch is all, a bar would only flash, and move the rows under the pointer.
+      const isAll = skills.length === 0 && checked.skills.length === checked.total;
+      skills = checked.skills;
+      if (!isAll) this.#progress(skills, checked.total);
     }
-    const gaps = (await this.#checker.hasFolder()) ? this.#gaps : null;
-    this.#state = { ...this.#state, gaps };
-    if (total === 1) return this.#show(0, { changed: true });
     const lists = await this.#checker.lists();
     this.#state = { ...this.#state, skills, lists, progress: null };
     const isFirst = this.#report === null;

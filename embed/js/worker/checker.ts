@@ -69,6 +69,8 @@ export interface Batch {
   reports: string[];
   /** The number of skills in the drop, once that is known. */
   total: number | null;
+  /** Whether a folder was dropped, and not only archives. */
+  hasFolder: boolean;
 }
 
 /** A batch of reports ends at either limit, so that progress is visible and messages stay small. */
@@ -121,12 +123,7 @@ export class Checker {
         edited ? check(edited) : await freeing(await drop.read(index, { inTurn: true }), check),
       );
     }
-    return { first, reports, total };
-  }
-
-  /** Whether a folder was dropped, and not only archives. */
-  hasFolder(): boolean {
-    return this.#drop.isListed(0);
+    return { first, reports, total, hasFolder: drop.isListed(0) };
   }
 
   /** Each measured host's list, for the skills as they were last checked. */
